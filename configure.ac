@@ -1,0 +1,44 @@
+AC_PREREQ([2.69])
+AC_INIT([clprobe], [1.0.0])
+AC_CONFIG_SRCDIR([src/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall])
+AM_SILENT_RULES([yes])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+
+AC_USE_SYSTEM_EXTENSIONS
+AC_PROG_CC
+AC_SYS_LARGEFILE
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_AWK
+AC_PROG_SED
+
+PKG_PROG_PKG_CONFIG
+PKG_CHECK_MODULES([JSON_C], [json-c >= 0.15])
+AC_CHECK_HEADER([CL/cl.h], [],
+  [AC_MSG_ERROR([the OpenCL headers are missing (Debian: opencl-c-headers)])],
+  [#define CL_TARGET_OPENCL_VERSION 300])
+
+# The ICD loader is opened at run time, so nothing links against it.
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([ilogb], [m])
+AC_SEARCH_LIBS([iconv_open], [iconv])
+AC_CHECK_HEADERS([sys/inotify.h])
+AC_CHECK_FUNCS([sched_getaffinity])
+
+# Only the tests need these.
+PKG_CHECK_MODULES([CHECK], [check >= 0.12], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+AC_ARG_VAR([PYTHON], [Python 3 with pytest, jsonschema and NumPy, for the tests])
+AC_CACHE_CHECK([for a Python that can run the tests], [ac_cv_path_PYTHON],
+  [AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
+    [AS_IF(["$ac_path_PYTHON" -c 'import pytest, jsonschema, numpy' >/dev/null 2>&1],
+      [ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:])],
+    [ac_cv_path_PYTHON=no])])
+AC_SUBST([PYTHON], [$ac_cv_path_PYTHON])
+
+AC_CONFIG_HEADERS([config.h])
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

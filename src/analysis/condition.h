@@ -1,0 +1,34 @@
+/* The conditions of `require`. */
+#ifndef CLPROBE_ANALYSIS_CONDITION_H
+#define CLPROBE_ANALYSIS_CONDITION_H
+
+#include "opencl/queries.h"
+#include "report/device.h"
+
+enum condition_kind {
+    NEEDS_EXTENSION,
+    NEEDS_CAPABILITY,
+    NEEDS_VERSION,
+    NEEDS_LANGUAGE,
+    NEEDS_PROPERTY
+};
+
+/* A comparison is the set of orders that satisfy it; none means "is present and not zero". */
+enum { IF_LESS = 1, IF_EQUAL = 2, IF_GREATER = 4 };
+
+struct condition {
+    const char *text;
+    enum condition_kind kind;
+    char *name;
+    const struct query *query;
+    unsigned orders;
+    const char *operand;
+};
+
+/* Free the condition also after a failure. It borrows the text. */
+bool condition_parse(struct condition *condition, const char *text, struct text *error);
+/* Sets `actual` to what the device has instead: a new value, or NULL if it reports none. */
+bool condition_holds(const struct condition *condition, const struct device *device, js **actual);
+void condition_free(struct condition *condition);
+
+#endif

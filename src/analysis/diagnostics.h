@@ -1,0 +1,28 @@
+/* Orders diagnostics, and merges those of several devices. */
+#ifndef CLPROBE_ANALYSIS_DIAGNOSTICS_H
+#define CLPROBE_ANALYSIS_DIAGNOSTICS_H
+
+#include "util/js.h"
+
+struct merged {
+    const js *diagnostic;
+    /* The ids of the devices that gave it. */
+    struct list devices;
+    size_t arrival;
+};
+
+struct merged_list {
+    struct merged *items;
+    size_t count;
+};
+
+/* The builds of an array from `first` on that have the same files: how many there are. */
+size_t builds_of_one_program(const js *builds, size_t first);
+/* Each distinct diagnostic of these builds once, in source order. It borrows from the builds. */
+struct merged_list diagnostics_merge(const js *builds, size_t first, size_t count);
+void merged_list_free(struct merged_list *list);
+/* Puts one build's diagnostics in source order, without duplicates. */
+void diagnostics_tidy(js *build);
+size_t count_severity(const js *build, const char *severity);
+
+#endif

@@ -1,0 +1,14 @@
+/* Draws findings from the facts in a report. Each has a section in doc/findings.md. */
+#ifndef CLPROBE_ANALYSIS_FINDINGS_H
+#define CLPROBE_ANALYSIS_FINDINGS_H
+
+#include "report/report.h"
+
+/* What can be said from the drivers' entries alone. */
+void findings_about_drivers(js *report);
+/* All the rest, for a report whose host has the inventory. Call it after the other. */
+void findings_about_machine(js *report);
+/* The finding that best explains why there is no device, or NULL. */
+const js *likeliest_cause(const js *report);
+
+#endif

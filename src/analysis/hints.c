@@ -1,0 +1,281 @@
+#include "analysis/hints.h"
+
+#include "opencl/queries.h"
+#include "report/device.h"
+#include "util/file.h"
+
+/* Past this many diagnostics, more hints would only be noise. */
+enum { MOST_HINTS = 12 };
+
+void hint_add(js *build, const char *code, js *message)
+{
+    js *hints = js_get(build, "hints");
+    if (js_count(hints) >= MOST_HINTS || js_find(hints, "message", js_as_text(message))) {
+        js_free(message);
+        return;
+    }
+    js *hint = js_push(hints, js_object());
+    js_set_text(hint, "code", code);
+    js_set(hint, "message", message);
+}
+
+/* The identifier or quoted name after the phrase, or NULL. */
+static char *name_after(const char *message, const char *phrase)
+{
+    const char *start = message ? strstr(message, phrase) : NULL;
+    if (!start)
+        return NULL;
+    start += strlen(phrase);
+    start += strspn(start, " '\"");
+    return *start ? xstrndup(start, strcspn(start, " '\"\n(")) : NULL;
+}
+
+/* The version that the last -cl-std asks for; 0 if there is none, or it names C++. */
+static unsigned requested_standard(const js *build)
+{
+    const char *last = NULL;
+    for (const char *at = js_text_or(build, "options", ""); (at = strstr(at, "-cl-std=")); at++)
+        last = at + strlen("-cl-std=");
+    return last && starts_with(last, "CL") && is_digit(last[2]) ? version_in(last) : 0;
+}
+
+static void hint_standard(js *build, const js *device)
+{
+    static const unsigned versions[] = {100, 101, 102, 200, 300, 301};
+    const unsigned wanted = requested_standard(build);
+    if (!wanted || device_takes_language(device, wanted))
+        return;
+    struct text offered = {0};
+    for (size_t i = 0; i < COUNT_OF(versions); i++) {
+        if (device_takes_language(device, versions[i])) {
+            text_separate(&offered, ", ");
+            text_format(&offered, "CL%u.%u", versions[i] / 100, versions[i] % 100);
+        }
+    }
+    hint_add(build, "cl-std-unsupported",
+             js_format("the device does not report -cl-std=CL%u.%u; it has %s", wanted / 100,
+                       wanted % 100, text_view(&offered)));
+    text_free(&offered);
+}
+
+static void hint_precision(js *build, const js *device, const char *message)
+{
+    static const struct {
+        const char *type;
+        const char *quoted;
+        const char *extension;
+        const char *capability;
+    } types[] = {{"double", "'double", "cl_khr_fp64", "fp64"},
+                 {"half", "half", "cl_khr_fp16", "fp16"}};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        const bool about_type =
+            contains(message, types[i].quoted) &&
+            (contains(message, "not allowed") || contains(message, "unknown type") ||
+             contains(message, "undeclared") || contains(message, "requires"));
+        if (!about_type && !contains(message, types[i].extension))
+            continue;
+        if (!device_can(device, types[i].capability))
+            hint_add(build, types[i].capability,
+                     js_format("the device lacks %s, so it cannot compute with %s; use float",
+                               types[i].extension, types[i].type));
+        else if (contains(message, "not allowed") || contains(message, "requires"))
+            hint_add(build, types[i].capability,
+                     js_format("the device has %s; add '#pragma OPENCL EXTENSION %s : enable'",
+                               types[i].extension, types[i].extension));
+    }
+}
+
+/* Built-ins of OpenCL C 2.0 by prefix, with the feature that makes them optional in 3.0. */
+static const struct builtin {
+    const char *prefixes;
+    const char *feature;
+} builtins[] = {
+    {"work_group_reduce_ work_group_scan_ work_group_broadcast work_group_all work_group_any",
+     "__opencl_c_work_group_collective_functions"},
+    {"sub_group_ get_sub_group_ get_num_sub_groups get_max_sub_group_size", "__opencl_c_subgroups"},
+    {"to_global to_local to_private get_fence generic __generic",
+     "__opencl_c_generic_address_space"},
+    {"read_pipe write_pipe reserve_read_pipe reserve_write_pipe pipe", "__opencl_c_pipes"},
+    {"enqueue_kernel get_default_queue ndrange_ queue_t clk_event_t", "__opencl_c_device_enqueue"},
+    {"atomic_load atomic_store atomic_init atomic_exchange atomic_fetch_ atomic_compare_exchange_ "
+     "atomic_flag atomic_int atomic_uint atomic_float atomic_long atomic_work_item_fence "
+     "memory_order "
+     "memory_scope work_group_barrier get_global_linear_id get_local_linear_id "
+     "get_enqueued_local_size ctz",
+     NULL},
+};
+
+static const struct builtin *newer_builtin(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(builtins); i++) {
+        struct list prefixes = {0};
+        list_split(&prefixes, builtins[i].prefixes, " ");
+        bool found = false;
+        for (size_t p = 0; p < prefixes.count; p++)
+            found |= strchr(prefixes.items[p], '_') ? starts_with(name, prefixes.items[p])
+                                                    : equal(name, prefixes.items[p]);
+        list_free(&prefixes);
+        if (found)
+            return &builtins[i];
+    }
+    return NULL;
+}
+
+static void hint_builtin(js *build, const js *device, const char *name,
+                         const struct builtin *builtin)
+{
+    const bool in_version_3 = device_takes_language(device, 300) &&
+                              (!builtin->feature || device_has(device, builtin->feature));
+    const unsigned highest = device_language_version(device);
+    js *message = NULL;
+    if (requested_standard(build) < 200 && (in_version_3 || device_takes_language(device, 200)))
+        message = js_format("'%s' is from OpenCL C 2.0, and the default is 1.2; add -cl-std=CL%s",
+                            name, in_version_3 ? "3.0" : "2.0");
+    else if (highest < 200)
+        message = js_format("'%s' is from OpenCL C 2.0, and the device has only %u.%u", name,
+                            highest / 100, highest % 100);
+    else if (!in_version_3 && builtin->feature)
+        message = js_format("'%s' needs -cl-std=CL3.0 and the feature %s, which the device lacks",
+                            name, builtin->feature);
+    if (message)
+        hint_add(build, "newer-builtin", message);
+}
+
+/* "_Z6helperf" is the symbol of helper. */
+static char *demangled(char *symbol)
+{
+    const char *cursor = symbol + strlen("_Z");
+    uint64_t length = 0;
+    if (starts_with(symbol, "_Z") && scan_unsigned(&cursor, &length) && length <= strlen(cursor)) {
+        memmove(symbol, cursor, (size_t)length);
+        symbol[length] = '\0';
+    }
+    return symbol;
+}
+
+static void hint_unknown_name(js *build, const js *device, const char *message)
+{
+    static const struct {
+        const char *phrase;
+        bool is_function;
+    } phrases[] = {
+        {"undeclared identifier", false},
+        {"unknown type name", false},
+        {"implicit declaration of function", true},
+        {"undeclared function", true},
+        {"Cannot find symbol", true},
+        {"Unresolved extern function", true},
+        {"Unresolved external reference to", true},
+        {"Undefined external function:", true},
+        {"undefined hidden symbol:", true},
+        {"undefined symbol:", true},
+        {"Symbols not found: [", true},
+    };
+    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
+        char *name = name_after(message, phrases[i].phrase);
+        const struct builtin *builtin = name ? newer_builtin(demangled(name)) : NULL;
+        if (builtin)
+            hint_builtin(build, device, name, builtin);
+        else if (name && phrases[i].is_function)
+            hint_add(build, "undefined-function",
+                     js_format(
+                         "the function '%s' is called but not defined; name the file that defines "
+                         "it too, or check its spelling (a plain 'inline' function needs 'static')",
+                         name));
+        free(name);
+    }
+}
+
+static void hint_header(js *build, const js *diagnostic)
+{
+    const char *message = js_text_or(diagnostic, "message", "");
+    const char *end = strstr(message, "' file not found");
+    if (*message != '\'' || !end || end == message)
+        return;
+    struct text places = {0};
+    if (!contains(js_text(diagnostic, "source"), "<")) {
+        char *beside =
+            path_directory(js_flag(build, "verbatim") ? "" : js_text_or(diagnostic, "file", ""));
+        text_put(&places, *beside ? beside : "./");
+        free(beside);
+    }
+    JS_EACH (directory, js_get(build, "search_path")) {
+        text_separate(&places, ", ");
+        js_join(&places, directory, "");
+    }
+    const int length = (int)(end - message - 1);
+    hint_add(
+        build, "header-not-found",
+        places.length
+            ? js_format("%.*s was searched for in %s; add its directory with -I", length,
+                        message + 1, places.data)
+            : js_format("<%.*s> is searched for in the -I directories only, and there are none",
+                        length, message + 1));
+    text_free(&places);
+}
+
+static void hint_local_memory(js *build, const js *device, const char *kernel, uint64_t needed)
+{
+    const uint64_t available = property_uint(device, "CL_DEVICE_LOCAL_MEM_SIZE", UINT64_MAX);
+    if (needed <= available)
+        return;
+    struct text message = {0};
+    text_format(&message, "kernel %s needs ", kernel);
+    text_bytes(&message, needed);
+    text_put(&message, " of local memory and the device has ");
+    text_bytes(&message, available);
+    text_put(&message, ", so it cannot be launched");
+    hint_add(build, "local-memory", js_string(message.data));
+    text_free(&message);
+}
+
+/* NVIDIA: Entry function 'k' uses too much shared data (0x40000 bytes, 0xc000 max) */
+static void hint_shared_data(js *build, const js *device, const char *message)
+{
+    char *kernel = name_after(message, "Entry function");
+    char *size = name_after(message, "too much shared data (");
+    if (kernel && size)
+        hint_local_memory(build, device, kernel, strtoull(size, NULL, 0));
+    free(kernel);
+    free(size);
+}
+
+static void hint_failure(js *build, const js *device)
+{
+    JS_EACH (diagnostic, js_get(build, "diagnostics")) {
+        const char *message = js_text(diagnostic, "message");
+        if (js_count(js_get(build, "hints")) >= MOST_HINTS)
+            break;
+        hint_precision(build, device, message);
+        hint_unknown_name(build, device, message);
+        hint_header(build, diagnostic);
+        hint_shared_data(build, device, message);
+    }
+    JS_EACH (line, js_get(build, "other_lines"))
+        hint_unknown_name(build, device, js_as_text(line));
+    hint_unknown_name(build, device, js_text(build, "output"));
+    if (js_is(build, "call", "clLinkProgram") && !*js_text_or(build, "log", ""))
+        hint_add(build, "no-link-log",
+                 js_string("this driver keeps no log of a failed link; build without --link to see "
+                           "the cause"));
+    if (js_is(build, "error", "CL_INVALID_BINARY"))
+        hint_add(build, "foreign-binary",
+                 js_string("a saved binary suits only the device and driver version that made it; "
+                           "choose that one with -d"));
+}
+
+void hints_add(js *build, const struct device *device)
+{
+    hint_standard(build, device->entry);
+    JS_EACH (kernel, js_get(build, "kernels"))
+        hint_local_memory(build, device->entry, name_of(kernel),
+                          js_uint_or(js_get(kernel, "resources"), "local_mem_size", 0));
+    if (!js_is(build, "status", "ok"))
+        hint_failure(build, device->entry);
+    else if (js_is(device->platform, "name", "rusticl") && !*js_text_or(build, "log", "") &&
+             js_is(build, "form", "source") && !has_word(js_text(build, "options"), "-w") &&
+             !has_word(js_text(build, "options"), "-Werror"))
+        hint_add(
+            build, "warnings-hidden",
+            js_string("rusticl hides the warnings of a build that succeeds; -Werror shows them"));
+}

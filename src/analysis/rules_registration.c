@@ -1,0 +1,188 @@
+/* Drivers that are there, and that the loader does not get to see. */
+#include "analysis/rules.h"
+
+#include "util/file.h"
+#include "util/shell.h"
+
+static bool is_registered(const js *report, const char *library)
+{
+    JS_EACH (driver, js_get(report, "drivers")) {
+        const char *other = js_text(driver, "library");
+        if (other && !js_is(driver, "cause", "library-missing") &&
+            (equal(path_base(other), path_base(library)) ||
+             (known_driver_of(other) && known_driver_of(other) == known_driver_of(library))))
+            return true;
+    }
+    return false;
+}
+
+/* The user has chosen the drivers, so the others are left out on purpose. */
+static const char *narrowing_variable(const js *report)
+{
+    static const char *const names[] = {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (host_variable(report, names[i]) && *host_variable(report, names[i]) &&
+            js_has_string(js_get(host_fact(report, "loader"), "variables"), names[i]))
+            return names[i];
+    return NULL;
+}
+
+static void rule_ignored_icd(js *report, const js *ignored)
+{
+    const char *path = js_text_or(ignored, "path", "");
+    const char *library = js_text(ignored, "library");
+    const char *variable = narrowing_variable(report);
+    const bool on_purpose = count_devices(report, true) &&
+                            (js_is(ignored, "reason", "name")
+                                 ? contains(path_base(path), ".icd.") && !ends_with(path, ".txt")
+                                 : variable != NULL);
+    js *added = NULL;
+    if (!library) {
+        added = finding(report, "icd-ignored", "error", path,
+                        "this user may not read the directory %s", path);
+        js_set(added, "fix", fix_command(report, "chmod a+rx", path, NULL));
+    } else if (is_registered(report, library)) {
+        return;
+    } else if (js_is(ignored, "reason", "name")) {
+        added = finding(report, "icd-ignored", on_purpose ? "note" : "warning", path,
+                        "loaders ignore %s, since its name does not end in .icd", path);
+        const char *base = path_base(path);
+        const int stem = (int)strcspn(base, ".");
+        char *renamed = xformat("%.*s%.*s.icd", (int)(base - path), path, stem ? stem : 6,
+                                stem ? base : "driver");
+        js_set(added, "fix", fix_command(report, "mv -n", path, renamed));
+        free(renamed);
+    } else if (variable) {
+        added = finding(report, "icd-ignored", on_purpose ? "note" : "warning", path,
+                        "the loader does not read %s, since %s is set", path, variable);
+        js_set(added, "fix", js_format("unset %s", variable));
+    } else {
+        added = finding(
+            report, "icd-ignored", "warning", path, "the loader does not read %s; it reads only %s",
+            path, js_text_or(js_get(report, "host"), "vendor_directory", "another directory"));
+        js_set(added, "fix", fix_register(report, library));
+    }
+    js_set(added, "evidence",
+           library ? js_format("it names %s", library) : js_string("Permission denied"));
+}
+
+static void rule_unregistered(js *report, const char *path)
+{
+    const struct known_driver *known = known_driver_of(path);
+    JS_EACH (ignored, host_fact(report, "ignored_icds"))
+        if (known_driver_of(js_text(ignored, "library")) == known)
+            return;
+    if (!known || is_registered(report, path))
+        return;
+    /* Oclgrind is meant to be started by its own command. */
+    const bool on_purpose = equal(known->icd, "oclgrind") ||
+                            (narrowing_variable(report) && count_devices(report, true));
+    const bool in_container =
+        known->package == PACKAGE_NVIDIA && js_as_bool(host_fact(report, "container"));
+    js *added = finding(report, "driver-unregistered", on_purpose ? "note" : "warning", path,
+                        "%s is an OpenCL driver that no .icd file names%s", path_base(path),
+                        in_container ? "; container runtimes mount the library without one" : "");
+    js_set(added, "evidence", js_format("found %s", path));
+    js_set(added, "fix", fix_register(report, path));
+}
+
+static const js *hidden_driver(const js *report)
+{
+    JS_EACH (driver, js_get(report, "drivers"))
+        if (!js_flag(driver, "visible") && js_text(driver, "library") &&
+            js_is(driver, "status", "ok"))
+            return driver;
+    return NULL;
+}
+
+/* Why the loader makes nothing of the variable, or NULL. */
+static const char *why_ignored(const js *report, const char *name, const char *value)
+{
+    const js *loader = host_fact(report, "loader");
+    if (!js_has_string(js_get(loader, "variables"), name))
+        return *value ? "this loader does not read it" : NULL;
+    if (equal(name, "OPENCL_VENDOR_PATH"))
+        return *value && equal(narrowing_variable(report), "OCL_ICD_VENDORS") &&
+                       js_is(js_get(report, "host"), "vendor_directory",
+                             host_variable(report, "OCL_ICD_VENDORS"))
+                   ? "OCL_ICD_VENDORS overrides it"
+                   : NULL;
+    if (!equal(name, "OCL_ICD_VENDORS") || host_fact(report, "vendor_directory"))
+        return NULL;
+    if (!js_is(loader, "family", "ocl-icd"))
+        return ends_with(js_text(loader, "directory"), "/")
+                   ? "this loader takes only a directory there, with a final slash"
+                   : "this loader takes only a directory there";
+    return js_find(js_get(report, "drivers"), "source", "file") ||
+                   js_find(js_get(report, "drivers"), "source", name)
+               ? NULL
+               : "it names no directory, .icd file or library that exists";
+}
+
+static void rule_variables(js *report)
+{
+    static const char *const names[] = {"OCL_ICD_VENDORS",          "OCL_ICD_FILENAMES",
+                                        "OPENCL_VENDOR_PATH",       "OCL_ICD_PLATFORM_SORT",
+                                        "OCL_ICD_DEFAULT_PLATFORM", "OPENCL_LAYERS"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *value = host_variable(report, names[i]);
+        const char *reason = value ? why_ignored(report, names[i], value) : NULL;
+        if (!reason)
+            continue;
+        const bool names_drivers = i < 3;
+        const js *hidden = names_drivers ? hidden_driver(report) : NULL;
+        js *added = finding(
+            report, "variable-ignored",
+            hidden || (names_drivers && !count_devices(report, true)) ? "warning" : "note",
+            names[i], "%s is set, but %s%s%s", names[i], reason,
+            hidden ? ", so programs do not get " : "", hidden ? js_text(hidden, "library") : "");
+        js_set(added, "evidence",
+               js_format("%s=%s; the loader is %s", names[i], value,
+                         js_text_or(host_fact(report, "loader"), "path", "")));
+        if (contains(reason, "final slash") && hidden && js_text(hidden, "icd") &&
+            !ends_with(value, ".icd"))
+            js_set_text(added, "fix", "export OCL_ICD_VENDORS=\"$OCL_ICD_VENDORS/\"");
+        else if (hidden && host_fact(report, "vendor_directory"))
+            js_set(added, "fix", fix_register(report, js_text(hidden, "library")));
+        else if (equal(names[i], "OCL_ICD_FILENAMES") && count_devices(report, true))
+            js_set_text(added, "fix",
+                        "# nothing to do: its drivers are registered in other ways too");
+        else
+            js_set(added, "fix", js_format("unset %s", names[i]));
+    }
+}
+
+static void rule_no_drivers(js *report)
+{
+    JS_EACH (driver, js_get(report, "drivers"))
+        if (js_flag(driver, "visible"))
+            return;
+    const char *directory = js_text(js_get(report, "host"), "vendor_directory");
+    const char *variable = narrowing_variable(report);
+    js *added = finding(report, "no-drivers", "error", directory ? directory : "OCL_ICD_VENDORS",
+                        "no OpenCL driver is registered%s%s", directory ? " in " : "",
+                        directory ? directory : "");
+    js_set(added, "evidence",
+           variable ? js_format("%s=%s", variable, host_variable(report, variable))
+                    : js_string("the directory has no .icd file"));
+    js_set(added, "fix",
+           variable ? js_format("unset %s", variable) : fix_install(report, PACKAGE_POCL, false));
+}
+
+void rules_for_registration(js *report)
+{
+    rule_no_drivers(report);
+    rule_variables(report);
+    JS_EACH (ignored, host_fact(report, "ignored_icds"))
+        rule_ignored_icd(report, ignored);
+    JS_EACH (library, host_fact(report, "driver_libraries"))
+        rule_unregistered(report, js_text_or(library, "path", ""));
+    JS_EACH (layer, host_fact(report, "missing_layers")) {
+        js *added =
+            finding(report, "layer-broken", "warning", "OPENCL_LAYERS",
+                    "the layer %s does not exist, and loaders skip it silently", js_as_text(layer));
+        js_set(added, "evidence",
+               js_format("OPENCL_LAYERS=%s", host_variable(report, "OPENCL_LAYERS")));
+        js_set_text(added, "fix", "unset OPENCL_LAYERS");
+    }
+}

@@ -1,0 +1,69 @@
+/* The commands build and kernels. */
+#include "cli/commands.h"
+
+#include "cli/compile.h"
+#include "probe/smoke.h"
+#include "render/builds.h"
+#include "render/runs.h"
+#include "report/run.h"
+#include "util/terminal.h"
+
+/* On the devices where every program was built. */
+static void smoke_after_build(struct compilation *compilation)
+{
+    struct task *task = &compilation->task;
+    const struct options *options = task->options;
+    const js *builds = js_get(task->report, "builds");
+    struct devices devices = report_devices(task->report);
+    size_t kept = 0;
+    for (size_t i = 0; i < devices.count; i++) {
+        const char *id = id_of(devices.items[i].entry);
+        bool good = js_count(builds) > 0;
+        JS_EACH (build, builds)
+            good &= js_is(build, "status", "ok") ||
+                    !(js_is(build, "device", id) ||
+                      js_has_string(js_get(build, "identical_devices"), id));
+        if (good)
+            devices.items[kept++] = devices.items[i];
+    }
+    devices.count = kept;
+    smoke_devices(&task->probe, &devices, (uint32_t)options->size);
+    free(devices.items);
+    task_fail(task, status_of_runs(js_get(task->report, "runs")));
+    if (kept && !options->json && !options->quiet)
+        put_block(OUT, "", "\nSmoke test\n");
+    if (options->json)
+        render_run_problems(task->report, options->verbose);
+    else
+        render_smoke(task->report, options->quiet, options->verbose);
+}
+
+static void conclude(struct compilation *compilation)
+{
+    const struct options *options = compilation->task.options;
+    const struct build_view view = {
+        .diagnostics = {.raw_log = options->raw_log,
+                        .verbose = options->verbose,
+                        .quiet = options->quiet},
+        .kernels = options->resources                 ? KERNEL_RESOURCES
+                   : options->command->bit == KERNELS ? KERNEL_SIGNATURES
+                                                      : KERNEL_ARITIES,
+        .each = compilation->units.each,
+        .diagnostics_only = options->json,
+    };
+    render_builds(compilation->task.report, &view);
+    if (options->smoke)
+        smoke_after_build(compilation);
+}
+
+enum status command_build(const struct options *options)
+{
+    const bool listing = options->command->bit == KERNELS;
+    struct compilation compilation = {
+        .plan = {.signatures = listing || options->json,
+                 .resources = options->resources,
+                 .list_only = listing && !options->resources && !options->output},
+        .conclude = conclude,
+    };
+    return compile_and_conclude(&compilation, options, listing);
+}

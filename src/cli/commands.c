@@ -1,0 +1,62 @@
+#include "cli/commands.h"
+
+#define FILES_HELP                                                                            \
+    "Several files form one program. A directory means its *.cl files, each by itself; - is " \
+    "standard input; @FILE holds more arguments. "
+
+const struct command commands[] = {
+    {"info", INFO, command_info, NULL, "what each platform and device supports (the default)",
+     "Prints a summary of each device, then every property that its driver offers. It builds "
+     "nothing.",
+     "clprobe info -d gpu\n"
+     "clprobe info -d 0:0 --prop global_mem_size --value\n"
+     "clprobe info --json > machine.json\n"},
+    {"list", LIST, command_list, NULL, "the devices, one line each",
+     "Prints each device's id, type, version and name. The ids are those of clinfo -l.",
+     "clprobe list\n"
+     "clprobe list --from machine.json\n"},
+    {"build", BUILD, command_build, "FILE...", "build files, and show diagnostics and kernels",
+     FILES_HELP "Builds on all devices unless -d chooses.",
+     "clprobe build kernel.cl -I include -D 'T=unsigned int'\n"
+     "clprobe build --watch -d gpu kernels/\n"
+     "clprobe build -d 0:0 kernel.cl -o kernel.bin\n"},
+    {"kernels", KERNELS, command_build, "FILE...", "the kernels in files, with their signatures",
+     FILES_HELP "Uses the first GPU, else the first device, unless -d chooses.",
+     "clprobe kernels kernel.cl\n"
+     "clprobe kernels --each --resources *.cl\n"},
+    {"smoke", SMOKE, command_smoke, NULL, "check that each device really computes",
+     "Builds and runs a vector addition, a byte-wide kernel and a 2-D launch, and checks every "
+     "element.",
+     "clprobe smoke\n"
+     "clprobe smoke -d gpu --size 256M\n"},
+    {"run", RUN, command_run, "FILE...", "run your own kernel, without a host program",
+     "Parameters that are not set get defaults, which are printed. VALUE is [TYPE:] and then one "
+     "of: 1.5 or 1,2,3; zeros:N; fill:N:V; iota:N[:START[:STEP]]; random:N; text:STRING; @FILE "
+     "(.npy or raw); local:BYTES; image:WxH[xD][:CONTENTS]; sampler[:MODES]; null. Uses the first "
+     "GPU, else the first device, unless -d chooses.",
+     "clprobe run vecadd.cl --print c\n"
+     "clprobe run vecadd.cl -a a=iota:10 -a b=fill:10:1 --expect c=iota:10:1\n"
+     "clprobe run blur.cl -d all -a in=image:64x64:@in.npy\n"},
+    {"doctor", DOCTOR, command_doctor, NULL, "why a device is missing or broken, and the fix",
+     "Follows each driver from its registration to a running kernel, then loads all together as an "
+     "application would. It changes nothing.",
+     "clprobe doctor\n"
+     "clprobe doctor --json > report.json\n"},
+    {"require", REQUIRE, command_require, "CONDITION...", "whether some device meets conditions",
+     "Prints the ids of the devices that meet every condition. A condition is an extension or "
+     "feature; fp64, fp16, images, svm, subgroups or spirv; opencl>=2.0; opencl-c>=3.0; type=gpu; "
+     "or any property compared by = != < <= > >=.",
+     "clprobe require type=gpu fp64 'global_mem_size>=4GiB'\n"
+     "clprobe require --all cl_khr_icd 'opencl>=1.2'\n"},
+    {"diff", DIFF, command_diff, "REPORT...", "what differs between saved reports",
+     "Compares reports saved by 'clprobe info --json'. With more than two, it groups identical "
+     "machines and shows how the odd ones differ.",
+     "clprobe diff before.json after.json\n"
+     "clprobe diff reports/*.json\n"},
+    {"clinfo", CLINFO, command_clinfo, "[FLAG...]", "the same as clinfo, for existing scripts",
+     "Takes clinfo's flags: -l or --list, --raw, --json, --human, --prop NAME, -d or --device P:D, "
+     "-a or --all-props, and -A or --always-all-props. A link named clinfo runs this command too.",
+     "clprobe clinfo -l\n"
+     "clprobe clinfo --raw --prop CL_DEVICE_NAME\n"},
+    {0},
+};

@@ -1,0 +1,23 @@
+/* The commands' entry points, and what describes them to the user. */
+#ifndef CLPROBE_CLI_COMMANDS_H
+#define CLPROBE_CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+enum status command_info(const struct options *options);
+enum status command_list(const struct options *options);
+enum status command_build(const struct options *options);
+enum status command_smoke(const struct options *options);
+enum status command_run(const struct options *options);
+enum status command_doctor(const struct options *options);
+enum status command_require(const struct options *options);
+enum status command_diff(const struct options *options);
+enum status command_clinfo(const struct options *options);
+
+/* For one command, or the overview for NULL. */
+void print_help(const struct command *command);
+void print_version(void);
+/* For the shells' completion scripts: the candidates for the last word, one per line. */
+void print_completions(const struct list *words);
+
+#endif

@@ -1,0 +1,70 @@
+#include "cli/commands.h"
+
+#include "util/terminal.h"
+
+enum { OPTION_COLUMN = 26, COMMAND_COLUMN = 12 };
+
+void print_version(void)
+{
+    put_line(OUT, PLAIN, "clprobe %s", PACKAGE_VERSION);
+}
+
+static void put_heading(const char *heading)
+{
+    end_line(OUT);
+    put_line(OUT, BOLD, "%s:", heading);
+}
+
+/* The options that all of these commands take. */
+static void put_options(unsigned wanted)
+{
+    put_heading("Options");
+    for (const struct option_spec *spec = option_specs; spec->apply; spec++) {
+        if ((spec->commands & wanted) != wanted)
+            continue;
+        put(OUT, PLAIN, "  %s%s%s", spec->short_name ? spec->short_name : "    ",
+            spec->short_name && spec->long_name ? ", " : "",
+            spec->long_name ? spec->long_name : "");
+        if (spec->value_name)
+            put(OUT, PLAIN, " %s", spec->value_name);
+        pad_to(OUT, OPTION_COLUMN, 2);
+        put_wrapped(OUT, OPTION_COLUMN, spec->help);
+    }
+}
+
+static void print_overview(void)
+{
+    put_line(OUT, PLAIN, "Usage: clprobe [COMMAND] [OPTION...] [FILE...]");
+    put_line(OUT, PLAIN, "Check OpenCL drivers, debug build errors, and list and run kernels.");
+    put_heading("Commands");
+    for (const struct command *command = commands; command->name; command++) {
+        put(OUT, PLAIN, "  %s", command->name);
+        pad_to(OUT, COMMAND_COLUMN, 2);
+        put_wrapped(OUT, COMMAND_COLUMN, command->summary);
+    }
+    put_options(INFO | BUILD);
+    put_heading("Examples");
+    put_block(OUT, "  ",
+              "clprobe list\nclprobe kernel.cl       # the same as: clprobe build "
+              "kernel.cl\nclprobe build --help    # each command has its own help\n");
+    put_heading("Exit status");
+    put_block(OUT, "  ",
+              "0 success; 1 the check failed; 2 wrong usage or input; 3 no device;\n4 a driver "
+              "crashed or hung\n");
+}
+
+void print_help(const struct command *command)
+{
+    if (!command) {
+        print_overview();
+        return;
+    }
+    put_line(OUT, PLAIN, "Usage: clprobe %s%s%s%s", command->name,
+             command->bit == CLINFO ? "" : " [OPTION...]", command->operands ? " " : "",
+             command->operands ? command->operands : "");
+    put_wrapped(OUT, 0, command->details);
+    if (command->bit != CLINFO)
+        put_options(command->bit);
+    put_heading("Examples");
+    put_block(OUT, "  ", command->examples);
+}

@@ -1,0 +1,117 @@
+#include "cli/commands.h"
+
+#include "cli/task.h"
+#include "render/devices.h"
+#include "render/property.h"
+
+static bool name_matches(const struct query *query, const char *typed)
+{
+    char *part = xstrdup(typed);
+    for (char *dash = strchr(part, '-'); dash; dash = strchr(dash, '-'))
+        *dash = '_';
+    const bool matches = contains_nocase(query->name, part) || query_lookup(typed) == query;
+    free(part);
+    return matches;
+}
+
+static bool check_options(const struct options *options, struct text *error)
+{
+    if (options->value && options->properties.count != 1)
+        return fail(error, "--value needs one --prop with a property's exact name");
+    for (size_t p = 0; p < options->properties.count; p++) {
+        const char *typed = options->properties.items[p];
+        bool known = query_lookup(typed) != NULL;
+        for (size_t i = 0; i < query_count && !options->value; i++)
+            known |= name_matches(&queries[i], typed);
+        if (!known) {
+            fail(error,
+                 options->value ? "no property has the exact name '%s'"
+                                : "no property's name has '%s'",
+                 typed);
+            query_suggest(error, typed);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Returns how many answers are left. */
+static size_t filter_owner(const js *owner, const struct list *wanted)
+{
+    for (size_t i = 0; i < query_count; i++) {
+        bool keep = false;
+        for (size_t p = 0; p < wanted->count; p++)
+            keep |= name_matches(&queries[i], wanted->items[p]);
+        if (!keep) {
+            js_remove(js_get(owner, "properties"), queries[i].name);
+            js_remove(js_get(owner, "errors"), queries[i].name);
+        }
+    }
+    return js_count(js_get(owner, "properties")) + js_count(js_get(owner, "errors"));
+}
+
+static void filter_report(const struct task *task)
+{
+    size_t left = 0;
+    JS_EACH (platform, js_get(task->report, "platforms")) {
+        left += filter_owner(platform, &task->options->properties);
+        JS_EACH (device, js_get(platform, "devices"))
+            left += filter_owner(device, &task->options->properties);
+    }
+    js_set(task->report, "partial", js_bool(true));
+    if (!left && !task->options->value)
+        put_line(ERR, PLAIN,
+                 "clprobe: note: no selected device offers such a property; --all asks regardless");
+}
+
+static void print_value(struct task *task)
+{
+    const struct query *query = query_lookup(task->options->properties.items[0]);
+    const struct devices devices = report_devices(task->report);
+    const bool of_platform = query->group == GROUP_PLATFORM;
+    const js *owner = of_platform ? devices.items[0].platform : devices.items[0].entry;
+    struct text value = {0};
+    if (of_platform ? devices.items[devices.count - 1].platform != owner : devices.count > 1) {
+        complain("--value needs one device; choose it with -d:");
+        render_list(task->report, ERR);
+        task_fail(task, STATUS_USAGE);
+    } else if (!js_has(js_get(owner, "properties"), query->name)) {
+        complain("%s gives no %s: %s", id_of(owner), query->name,
+                 js_text_or(js_get(owner, "errors"), query->name, "it is not offered"));
+        task_fail(task, is_fault(devices.items[0].driver) ? STATUS_DRIVER_FAULT : STATUS_FAILED);
+    } else if (!task->options->json) {
+        describe_bare(&value, property(owner, query->name));
+        put_line(OUT, PLAIN, "%s", text_view(&value));
+    }
+    text_free(&value);
+    free(devices.items);
+}
+
+enum status command_info(const struct options *options)
+{
+    struct text error = {0};
+    struct task task;
+    if (!check_options(options, &error)) {
+        complain("%s", error.data);
+        text_free(&error);
+        return STATUS_USAGE;
+    }
+    if (!task_open(&task, options, CACHES_UNTOUCHED))
+        return STATUS_USAGE;
+    if (!task_choose_devices(&task, false, LEVEL_FULL))
+        return task_finish(&task);
+
+    if (options->value)
+        print_value(&task);
+    if (options->properties.count)
+        filter_report(&task);
+    if (!options->json && !options->quiet && !options->value) {
+        if (options->properties.count)
+            render_properties(task.report);
+        if (options->image_formats)
+            render_image_formats(task.report);
+        if (!options->properties.count && !options->image_formats)
+            render_info(task.report);
+    }
+    return task_finish(&task);
+}

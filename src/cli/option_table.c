@@ -1,0 +1,200 @@
+#include "cli/options.h"
+
+#include "util/terminal.h"
+
+#include <math.h>
+
+static void *field_of(struct options *options, const struct option_spec *spec)
+{
+    return (char *)options + spec->field;
+}
+
+static const char *name_of_option(const struct option_spec *spec)
+{
+    return spec->long_name ? spec->long_name : spec->short_name;
+}
+
+static bool refuse(const struct option_spec *spec, const char *value, const char *wanted,
+                   struct text *error)
+{
+    return fail(error, "%s takes %s, not '%s'", name_of_option(spec), wanted, value);
+}
+
+static bool set_flag(struct options *options, const struct option_spec *spec, const char *value,
+                     struct text *error)
+{
+    (void)value;
+    (void)error;
+    *(bool *)field_of(options, spec) = true;
+    return true;
+}
+
+static bool set_string(struct options *options, const struct option_spec *spec, const char *value,
+                       struct text *error)
+{
+    *(const char **)field_of(options, spec) = value;
+    return *value || refuse(spec, value, spec->value_name, error);
+}
+
+static bool add_string(struct options *options, const struct option_spec *spec, const char *value,
+                       struct text *error)
+{
+    list_add(field_of(options, spec), value);
+    /* Scripts pass --options "$FLAGS" whether or not there are any. */
+    return *value || equal(spec->long_name, "--options") ||
+           refuse(spec, value, spec->value_name, error);
+}
+
+static bool add_assignment(struct options *options, const struct option_spec *spec,
+                           const char *value, struct text *error)
+{
+    const char *equals = strchr(value, '=');
+    return equals && equals != value && equals[1] ? add_string(options, spec, value, error)
+                                                  : refuse(spec, value, spec->value_name, error);
+}
+
+static bool add_macro(struct options *options, const struct option_spec *spec, const char *value,
+                      struct text *error)
+{
+    return compile_options_add_macro(&options->compile, spec->short_name[1], value, error);
+}
+
+static bool set_count(struct options *options, const struct option_spec *spec, const char *value,
+                      struct text *error)
+{
+    uint64_t *count = field_of(options, spec);
+    return (parse_quantity(value, count) && *count && *count <= UINT32_MAX) ||
+           refuse(spec, value, "a number from 1 to 4294967295", error);
+}
+
+static bool set_seed(struct options *options, const struct option_spec *spec, const char *value,
+                     struct text *error)
+{
+    return parse_unsigned(value, field_of(options, spec)) ||
+           refuse(spec, value, "a whole number", error);
+}
+
+static bool set_real(struct options *options, const struct option_spec *spec, const char *value,
+                     struct text *error)
+{
+    const bool may_be_zero = equal(spec->long_name, "--tolerance");
+    char *end = NULL;
+    const double real = *(double *)field_of(options, spec) = strtod(value, &end);
+    return (end != value && !*end && isfinite(real) && (real > 0 || (may_be_zero && real >= 0))) ||
+           refuse(spec, value, may_be_zero ? "a number of 0 or more" : "a number above 0", error);
+}
+
+static bool set_range(struct options *options, const struct option_spec *spec, const char *value,
+                      struct text *error)
+{
+    struct range *range = field_of(options, spec);
+    const char *cursor = value;
+    range->axes = scan_extent(&cursor, range->sizes);
+    bool good = range->axes && !*cursor;
+    for (size_t i = 0; i < range->axes && !equal(spec->long_name, "--offset"); i++)
+        good = good && range->sizes[i];
+    return good || refuse(spec, value, "one to three sizes, such as 1024 or 4x4", error);
+}
+
+static bool set_color(struct options *options, const struct option_spec *spec, const char *value,
+                      struct text *error)
+{
+    (void)options;
+    terminal_set_color(equal(value, "always")  ? COLOR_ALWAYS
+                       : equal(value, "never") ? COLOR_NEVER
+                                               : COLOR_AUTO);
+    return has_word("auto always never", value) ||
+           refuse(spec, value, "auto, always or never", error);
+}
+
+#define AT(member) offsetof(struct options, member)
+
+enum {
+    COMPILING = BUILD | KERNELS | RUN,
+    PROBING = INFO | LIST | COMPILING | SMOKE | DOCTOR | REQUIRE,
+    COMMON = PROBING | DIFF,
+};
+
+const struct option_spec option_specs[] = {
+    {NULL, "--prop", "TEXT", INFO, add_string, AT(properties),
+     "only the properties whose name has TEXT"},
+    {NULL, "--value", NULL, INFO, set_flag, AT(value),
+     "print the bare value of one --prop of one device"},
+    {NULL, "--image-formats", NULL, INFO, set_flag, AT(image_formats),
+     "show the supported image formats"},
+    {NULL, "--all", NULL, INFO, set_flag, AT(all), "also ask what the driver does not advertise"},
+    {NULL, "--all", NULL, REQUIRE, set_flag, AT(all), "every selected device must qualify"},
+    {NULL, "--all", NULL, DIFF, set_flag, AT(all),
+     "also compare clocks, free memory, UUIDs and PCI addresses"},
+    {NULL, "--from", "REPORT", INFO | LIST | REQUIRE, set_string, AT(from),
+     "read a saved --json report and load no driver"},
+
+    {"-k", "--kernel", "NAME", RUN, set_string, AT(run.kernel), "the kernel, if there are several"},
+    {"-a", "--arg", "ARG=VALUE", RUN, add_assignment, AT(run.arguments),
+     "set a parameter, by name or index"},
+    {NULL, "--global", "SIZE", RUN, set_range, AT(run.global), "work-items, such as 1024 or 4x4"},
+    {NULL, "--local", "SIZE", RUN, set_range, AT(run.local), "work-items per group"},
+    {NULL, "--offset", "SIZE", RUN, set_range, AT(run.offset), "the first global id"},
+    {NULL, "--expect", "ARG=VALUE", RUN, add_assignment, AT(run.expectations),
+     "compare a buffer afterwards"},
+    {NULL, "--tolerance", "REL", RUN, set_real, AT(run.tolerance),
+     "relative difference allowed between reals"},
+    {NULL, "--print", "ARG", RUN, add_string, AT(run.prints), "show a buffer afterwards"},
+    {NULL, "--save", "ARG=FILE", RUN, add_assignment, AT(run.saves),
+     "save a buffer, as .npy or raw"},
+    {NULL, "--repeat", "N", RUN, set_count, AT(run.repeat), "time N runs after a warm-up"},
+    {NULL, "--seed", "N", RUN, set_seed, AT(run.seed), "for random values (default 0)"},
+
+    {"-D", NULL, "NAME[=VALUE]", COMPILING, add_macro, 0, "define a macro, as in cc"},
+    {"-U", NULL, "NAME", COMPILING, add_macro, 0, "undefine a macro"},
+    {"-I", NULL, "DIR", COMPILING, add_string, AT(compile.include_directories),
+     "search DIR for headers"},
+    {"-cl-*", NULL, NULL, COMPILING, add_string, AT(compile.flags),
+     "passed to the driver, such as -cl-std=CL3.0"},
+    {"-w", NULL, NULL, COMPILING, add_string, AT(compile.flags), "no warnings"},
+    {"-Werror", NULL, NULL, COMPILING, add_string, AT(compile.flags), "warnings are errors"},
+    {"-g", NULL, NULL, COMPILING, add_string, AT(compile.flags),
+     "build with debugging information"},
+    {NULL, "--options", "STRING", COMPILING, add_string, AT(compile.flags),
+     "passed to the driver untouched"},
+    {NULL, "--each", NULL, COMPILING, set_flag, AT(each), "every file is its own program"},
+    {"-j", "--jobs", "N", COMPILING, set_count, AT(jobs),
+     "builds at once (default: the usable cores)"},
+    {NULL, "--link", NULL, COMPILING, set_flag, AT(compile.link),
+     "compile each file separately, then link"},
+    {NULL, "--verbatim", NULL, COMPILING, set_flag, AT(compile.verbatim),
+     "pass bytes and options as an application would"},
+    {NULL, "--raw-log", NULL, COMPILING, set_flag, AT(raw_log),
+     "also print the driver's whole log"},
+    {NULL, "--watch", NULL, COMPILING, set_flag, AT(watch),
+     "start again whenever a file or header changes"},
+    {NULL, "--sarif", "FILE", COMPILING, set_string, AT(sarif),
+     "write the diagnostics as SARIF 2.1.0"},
+    {NULL, "--depfile", "FILE", COMPILING, set_string, AT(depfile),
+     "write header dependencies for make and ninja"},
+    {"-o", "--output", "FILE", COMPILING, set_string, AT(output),
+     "save the device binary (one device)"},
+    {NULL, "--smoke", NULL, BUILD | KERNELS, set_flag, AT(smoke),
+     "after a good build, run the smoke test"},
+    {NULL, "--resources", NULL, KERNELS, set_flag, AT(resources),
+     "work-group limits and memory per kernel"},
+    {NULL, "--size", "N", SMOKE | BUILD | KERNELS, set_count, AT(size),
+     "the smoke test's vector length; reports GB/s"},
+
+    {NULL, "--root", "DIR", DOCTOR | LIST | INFO, set_string, AT(root),
+     "read /etc, /sys and /dev below DIR"},
+    {"-d", "--device", "SELECTOR", PROBING, add_string, AT(selectors),
+     "P:D, P, all, gpu, cpu, accelerator, or part of a name; repeatable"},
+    {NULL, "--json", NULL, COMMON, set_flag, AT(json), "one JSON document on standard output"},
+    {NULL, "--timeout", "SECONDS", PROBING, set_real, AT(timeout),
+     "longest wait for one driver call (default 30; 600 for a build)"},
+    {NULL, "--loader", "PATH", PROBING, set_string, AT(loader),
+     "the ICD loader, instead of libOpenCL.so.1"},
+    {NULL, "--color", "WHEN", COMMON, set_color, 0, "auto, always or never"},
+    {"-q", "--quiet", NULL, COMMON, set_flag, AT(quiet), "problems only"},
+    {"-v", "--verbose", NULL, COMMON, set_flag, AT(verbose),
+     "also what the driver was given and printed"},
+    {"-h", "--help", NULL, COMMON, set_flag, AT(help), "show this help"},
+    {NULL, "--version", NULL, COMMON, set_flag, AT(version), "show the version"},
+    {0},
+};

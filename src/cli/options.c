@@ -1,0 +1,241 @@
+#include "cli/options.h"
+
+#include "util/file.h"
+#include "util/shell.h"
+#include "util/suggest.h"
+#include "util/unicode.h"
+#include "value/compare.h"
+
+enum { MOST_RESPONSE_FILES = 100 };
+
+struct occurrence {
+    const struct option_spec *spec;
+    const char *value;
+};
+
+/* The command may come after options, so they are gathered first and applied once it is known. */
+struct parser {
+    struct options *options;
+    size_t next;
+    struct occurrence *occurrences;
+    size_t occurrence_count;
+    unsigned response_files;
+    struct text *error;
+};
+
+const struct command *command_named(const char *name)
+{
+    for (const struct command *command = commands; command->name; command++)
+        if (equal(name, command->name))
+            return command;
+    return NULL;
+}
+
+static bool expand_response_file(struct parser *parser, const char *path)
+{
+    struct list *words = &parser->options->words;
+    struct text content = {0};
+    struct text reason = {0};
+    struct list expanded = {0};
+    if (++parser->response_files > MOST_RESPONSE_FILES)
+        fail(&reason, "response files name each other without end");
+    else if (file_read(path, 16 * MIB, &content, &reason) && wide_encoding(&content))
+        convert_to_utf8(&content, wide_encoding(&content));
+    strip_bom(&content);
+    if (!reason.length && strlen(text_view(&content)) != content.length)
+        fail(&reason, "it is not text");
+    const bool good = !reason.length && shell_split(text_view(&content), &expanded, &reason);
+    if (!good)
+        fail(parser->error, "cannot read @%s: %s", path, text_view(&reason));
+
+    const size_t rest = words->count - parser->next;
+    for (size_t i = 0; i < expanded.count; i++)
+        list_add_owned(words, NULL);
+    memmove(words->items + parser->next + expanded.count, words->items + parser->next,
+            rest * sizeof(char *));
+    for (size_t i = 0; i < expanded.count; i++)
+        words->items[parser->next + i] = expanded.items[i];
+    free(expanded.items);
+    text_free(&content);
+    text_free(&reason);
+    return good;
+}
+
+static bool refuse_unknown(const struct parser *parser, const char *word)
+{
+    char *name = xstrndup(word, strcspn(word, "="));
+    struct suggestion suggestion = {.typed = name};
+    for (const struct option_spec *spec = option_specs; spec->apply; spec++) {
+        suggestion_consider(&suggestion, spec->long_name);
+        if (spec->short_name && strlen(spec->short_name) > 2)
+            suggestion_consider(&suggestion, spec->short_name);
+    }
+    fail(parser->error, "unknown option '%s'", name);
+    suggestion_add(parser->error, &suggestion);
+    if (!suggestion.best && word[1] != '-')
+        text_put(parser->error, "; to pass it to the driver, use --options");
+    free(name);
+    return false;
+}
+
+/* `attached` is the value that came in the same word, or NULL. */
+static bool take_option(struct parser *parser, const struct option_spec *spec, const char *name,
+                        const char *attached)
+{
+    const struct list *words = &parser->options->words;
+    if (!spec->value_name && attached)
+        return fail(parser->error, "%s takes no value", name);
+    if (spec->value_name && !attached && parser->next == words->count)
+        return fail(parser->error, "%s needs a value: %s", name, spec->value_name);
+    const char *value = !spec->value_name ? name
+                        : attached        ? attached
+                                          : words->items[parser->next++];
+    *APPEND(parser->occurrences, parser->occurrence_count) = (struct occurrence){spec, value};
+    return true;
+}
+
+static const struct option_spec *spec_of_letter(char letter)
+{
+    for (const struct option_spec *spec = option_specs; spec->apply; spec++)
+        if (spec->short_name && spec->short_name[1] == letter && !spec->short_name[2])
+            return spec;
+    return NULL;
+}
+
+static bool parse_option(struct parser *parser, const char *word)
+{
+    const size_t length = strcspn(word, "=");
+    for (const struct option_spec *spec = option_specs; spec->apply; spec++) {
+        if (spec->long_name && strlen(spec->long_name) == length &&
+            starts_with(word, spec->long_name))
+            return take_option(parser, spec, spec->long_name,
+                               word[length] ? word + length + 1 : NULL);
+        const bool by_start = ends_with(spec->short_name, "*") &&
+                              strncmp(word, spec->short_name, strlen(spec->short_name) - 1) == 0;
+        if (by_start || equal(word, spec->short_name))
+            return take_option(parser, spec, word, NULL);
+        /* -json must not be read as -j son. */
+        if (spec->long_name && equal(word, spec->long_name + 1))
+            return refuse_unknown(parser, word);
+    }
+    for (const char *letter = word + 1; *letter; letter++) {
+        const struct option_spec *spec = spec_of_letter(*letter);
+        if (!spec)
+            return refuse_unknown(parser, word);
+        if (!take_option(parser, spec, spec->short_name,
+                         spec->value_name && letter[1] ? letter + 1 : NULL))
+            return false;
+        if (spec->value_name)
+            break;
+    }
+    return true;
+}
+
+static bool take_command(struct parser *parser, const char *word)
+{
+    struct options *options = parser->options;
+    options->command = command_named(word);
+    if (options->command)
+        return true;
+    if (equal(word, "help") && !options->help && !path_exists(word))
+        return options->help = true;
+    if (path_exists(word) || equal(word, "-") || strchr(word, '/') || ends_with(word, ".cl")) {
+        options->command = command_named("build");
+        list_add(&options->operands, word);
+        return true;
+    }
+    struct suggestion suggestion = {.typed = word};
+    for (const struct command *command = commands; command->name; command++)
+        suggestion_consider(&suggestion, command->name);
+    fail(parser->error, "'%s' is neither a command nor a file", word);
+    suggestion_add(parser->error, &suggestion);
+    return false;
+}
+
+static bool parse_words(struct parser *parser)
+{
+    struct options *options = parser->options;
+    bool only_operands = false;
+    bool good = true;
+    while (good && parser->next < options->words.count) {
+        const char *word = options->words.items[parser->next++];
+        if (!only_operands && equal(word, "--"))
+            only_operands = true;
+        else if (!only_operands && *word == '@' && word[1])
+            good = expand_response_file(parser, word + 1);
+        else if (!only_operands && *word == '-' && word[1])
+            good = parse_option(parser, word);
+        else if (!options->command)
+            good = take_command(parser, word);
+        else
+            list_add(&options->operands, word);
+        /* clinfo has flags of its own. */
+        only_operands |= options->command && options->command->bit == CLINFO;
+    }
+    return good;
+}
+
+static bool apply(struct parser *parser, const struct occurrence *occurrence,
+                  const struct command *command)
+{
+    const struct option_spec *given = occurrence->spec;
+    unsigned takers = 0;
+    for (const struct option_spec *spec = option_specs; spec->apply; spec++) {
+        if (spec != given && !equal(spec->long_name, given->long_name))
+            continue;
+        if (spec->commands & command->bit)
+            return spec->apply(parser->options, spec, occurrence->value, parser->error);
+        takers |= spec->commands;
+    }
+    fail(parser->error, "%s is not an option of %s, but of",
+         given->long_name ? given->long_name : given->short_name, command->name);
+    const char *separator = " ";
+    for (const struct command *other = commands; other->name; other++) {
+        if (takers & other->bit) {
+            text_format(parser->error, "%s%s", separator, other->name);
+            separator = ", ";
+        }
+    }
+    return false;
+}
+
+static bool check_operands(const struct options *options, struct text *error)
+{
+    const struct command *command = options->command;
+    if (!command->operands && options->operands.count)
+        return fail(error, "%s takes no operand, so '%s' is one too many", command->name,
+                    options->operands.items[0]);
+    if (command->operands && *command->operands != '[' && !options->operands.count)
+        return fail(error, "%s needs %s; see 'clprobe %s --help'", command->name, command->operands,
+                    command->name);
+    return true;
+}
+
+bool options_parse(struct options *options, const struct list *arguments, struct text *error)
+{
+    *options = (struct options){.run.tolerance = DEFAULT_TOLERANCE};
+    for (size_t i = 0; i < arguments->count; i++)
+        list_add(&options->words, arguments->items[i]);
+    struct parser parser = {.options = options, .error = error};
+    bool good = parse_words(&parser);
+    const struct command *command = options->command ? options->command : command_named("info");
+    for (size_t i = 0; good && i < parser.occurrence_count; i++)
+        good = apply(&parser, &parser.occurrences[i], command);
+    free(parser.occurrences);
+    if (!good || options->help || options->version)
+        return good;
+    options->command = command;
+    return check_operands(options, error);
+}
+
+void options_free(struct options *options)
+{
+    struct list *const lists[] = {
+        &options->operands,   &options->words,         &options->selectors,
+        &options->properties, &options->run.arguments, &options->run.expectations,
+        &options->run.prints, &options->run.saves,
+    };
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        list_free(lists[i]);
+    compile_options_free(&options->compile);
+}

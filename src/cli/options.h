@@ -1,0 +1,99 @@
+/* The commands and options. One table of each drives parsing, --help and completion. */
+#ifndef CLPROBE_CLI_OPTIONS_H
+#define CLPROBE_CLI_OPTIONS_H
+
+#include "run/plan.h"
+#include "source/compile_options.h"
+#include "util/status.h"
+
+enum command_bit {
+    INFO = 1,
+    LIST = 2,
+    BUILD = 4,
+    KERNELS = 8,
+    SMOKE = 16,
+    RUN = 32,
+    DOCTOR = 64,
+    REQUIRE = 128,
+    DIFF = 256,
+    CLINFO = 512,
+};
+
+struct options;
+
+struct command {
+    const char *name;
+    enum command_bit bit;
+    enum status (*run)(const struct options *options);
+    /* What follows the options; NULL if nothing may. */
+    const char *operands;
+    const char *summary;
+    const char *details;
+    const char *examples;
+};
+
+struct options {
+    /* NULL only for --help and --version without one. */
+    const struct command *command;
+    struct list operands;
+    /* The arguments, with those from @FILE among them. The strings below point into it. */
+    struct list words;
+
+    struct list selectors;
+    bool json;
+    bool quiet;
+    bool verbose;
+    bool help;
+    bool version;
+    bool all;
+    double timeout;
+    const char *loader;
+    const char *root;
+    const char *from;
+
+    struct list properties;
+    bool value;
+    bool image_formats;
+
+    struct compile_options compile;
+    bool each;
+    uint64_t jobs;
+    bool raw_log;
+    bool watch;
+    bool smoke;
+    bool resources;
+    const char *sarif;
+    const char *depfile;
+    const char *output;
+    uint64_t size;
+
+    struct run_options run;
+};
+
+struct option_spec;
+typedef bool option_handler(struct options *options, const struct option_spec *spec,
+                            const char *value, struct text *error);
+
+struct option_spec {
+    /* Either may be NULL. A short name that ends in * stands for all with that start. */
+    const char *short_name;
+    const char *long_name;
+    /* What to call its value; NULL if it takes none. */
+    const char *value_name;
+    unsigned commands;
+    option_handler *apply;
+    /* Where in struct options the handler stores. */
+    size_t field;
+    const char *help;
+};
+
+/* Each ends with a row of zeros. */
+extern const struct command commands[];
+extern const struct option_spec option_specs[];
+
+const struct command *command_named(const char *name);
+/* Parses the words after the program's name. Free the options also after a failure. */
+bool options_parse(struct options *options, const struct list *arguments, struct text *error);
+void options_free(struct options *options);
+
+#endif

@@ -1,0 +1,102 @@
+#include "cli/commands.h"
+
+#include "analysis/condition.h"
+#include "cli/task.h"
+#include "render/property.h"
+#include "util/terminal.h"
+
+static void explain(const struct device *device, const struct condition *condition,
+                    const js *actual)
+{
+    struct text text = {0};
+    if (!actual)
+        text_put(&text, "it is not reported");
+    else if (condition->kind == NEEDS_EXTENSION || condition->kind == NEEDS_CAPABILITY)
+        text_put(&text, "the device lacks it");
+    else
+        text_put(&text, "it is ");
+    if (actual && condition->kind != NEEDS_EXTENSION && condition->kind != NEEDS_CAPABILITY)
+        describe_readable(&text, condition->query, actual);
+    /* A rounded size could seem to meet the condition. */
+    if (actual && condition->query && condition->query->unit == UNIT_BYTES)
+        text_format(&text, " (%s)", js_serialise(actual, NULL));
+    put_line(ERR, PLAIN, "%s (%s) fails %s: %s", id_of(device->entry), name_of(device->entry),
+             condition->text, text_view(&text));
+    text_free(&text);
+}
+
+static bool judge(const struct task *task, const struct device *device,
+                  const struct condition *conditions)
+{
+    const struct options *options = task->options;
+    js *verdict = report_add(task->report, "requirements", js_object());
+    js_set_text(verdict, "device", id_of(device->entry));
+    js *failed = js_set(verdict, "failed", js_array());
+    for (size_t i = 0; i < options->operands.count; i++) {
+        js *actual = NULL;
+        if (!condition_holds(&conditions[i], device, &actual)) {
+            js *failure = js_push(failed, js_object());
+            js_set_text(failure, "condition", conditions[i].text);
+            js_set(failure, "actual", js_share(actual));
+        }
+        js_free(actual);
+    }
+    js_set(verdict, "met", js_bool(!js_count(failed)));
+    return !js_count(failed);
+}
+
+static void render(const struct task *task, const struct condition *conditions, bool satisfied)
+{
+    const struct options *options = task->options;
+    JS_EACH (verdict, js_get(task->report, "requirements")) {
+        const struct device device = report_device(task->report, js_text(verdict, "device"));
+        if (js_flag(verdict, "met") && !options->quiet)
+            put_line(OUT, PLAIN, "%s", id_of(device.entry));
+        for (size_t i = 0; i < options->operands.count && !(options->quiet && satisfied); i++) {
+            const js *failure = js_find(js_get(verdict, "failed"), "condition", conditions[i].text);
+            if (failure)
+                explain(&device, &conditions[i], js_get(failure, "actual"));
+        }
+    }
+}
+
+static enum status check_devices(const struct options *options, const struct condition *conditions)
+{
+    struct task task;
+    if (!task_open(&task, options, CACHES_UNTOUCHED))
+        return STATUS_USAGE;
+    js_set(task.report, "requirements", js_array());
+    if (js_flag(task.report, "partial")) {
+        complain("%s lacks most properties; save it with 'clprobe info --json'", options->from);
+        task_fail(&task, STATUS_USAGE);
+    } else if (task_choose_devices(&task, false, LEVEL_FULL)) {
+        const struct devices devices = report_devices(task.report);
+        size_t qualified = 0;
+        for (size_t i = 0; i < devices.count; i++)
+            qualified += judge(&task, &devices.items[i], conditions);
+        const bool satisfied = options->all ? qualified == devices.count : qualified > 0;
+        task_fail(&task, satisfied ? STATUS_OK : STATUS_FAILED);
+        if (!options->json)
+            render(&task, conditions, satisfied);
+        free(devices.items);
+    }
+    return task_finish(&task);
+}
+
+enum status command_require(const struct options *options)
+{
+    struct condition *conditions = xcalloc(options->operands.count, sizeof *conditions);
+    bool understood = true;
+    for (size_t i = 0; understood && i < options->operands.count; i++) {
+        struct text error = {0};
+        understood = condition_parse(&conditions[i], options->operands.items[i], &error);
+        if (!understood)
+            complain("condition '%s': %s", options->operands.items[i], text_view(&error));
+        text_free(&error);
+    }
+    const enum status status = understood ? check_devices(options, conditions) : STATUS_USAGE;
+    for (size_t i = 0; i < options->operands.count; i++)
+        condition_free(&conditions[i]);
+    free(conditions);
+    return status;
+}

@@ -1,0 +1,77 @@
+#include "cli/commands.h"
+
+#include "cli/compile.h"
+#include "host/capacity.h"
+#include "render/builds.h"
+#include "render/runs.h"
+#include "report/run.h"
+#include "run/execute.h"
+#include "util/terminal.h"
+
+/* The kernels of a good build, with signatures if any device gave them. */
+static const js *best_kernels(const js *builds)
+{
+    const js *best = NULL;
+    JS_EACH (build, builds) {
+        bool described = true;
+        JS_EACH (kernel, js_get(build, "kernels"))
+            described &= js_get(kernel, "args") != NULL;
+        if (js_is(build, "status", "ok") && described)
+            return js_get(build, "kernels");
+        if (js_is(build, "status", "ok") && !best)
+            best = js_get(build, "kernels");
+    }
+    return best;
+}
+
+static void set_limits(struct run_plan *plan, const struct build_plan *built)
+{
+    /* A value is held here, in the request, in the worker and, on a CPU, by the device. */
+    enum { COPIES_OF_A_VALUE = 6 };
+    uint64_t largest = 0;
+    for (size_t i = 0; i < built->target_count; i++) {
+        const uint64_t limit =
+            property_uint(built->targets[i].device.entry, "CL_DEVICE_MAX_MEM_ALLOC_SIZE", SIZE_MAX);
+        largest = limit > largest ? limit : largest;
+    }
+    const uint64_t share = usable_memory() / COPIES_OF_A_VALUE;
+    plan->device_limit = largest < SIZE_MAX / 2 ? (size_t)largest : SIZE_MAX / 2;
+    plan->host_limit = share < SIZE_MAX / 4 ? (size_t)share : SIZE_MAX / 4;
+}
+
+static void conclude(struct compilation *compilation)
+{
+    struct task *task = &compilation->task;
+    const struct options *options = task->options;
+    const js *builds = js_get(task->report, "builds");
+    const struct build_view view = {
+        .diagnostics = {.raw_log = options->raw_log, .verbose = options->verbose, .quiet = true},
+        .diagnostics_only = true};
+    render_builds(task->report, &view);
+    const js *kernels = best_kernels(builds);
+    if (!kernels)
+        return;
+
+    struct text error = {0};
+    struct run_plan plan = {.options = &options->run,
+                            .kernel = choose_kernel(kernels, options->run.kernel, &error)};
+    set_limits(&plan, &compilation->plan);
+    const bool good = plan.kernel && run_plan_resolve(&plan, &error) &&
+                      run_execute(&task->probe, &plan, &compilation->plan, builds, &error);
+    if (options->json)
+        render_run_problems(task->report, options->verbose);
+    else
+        render_runs(task->report, options->quiet, options->verbose);
+    if (!good)
+        complain("%s", text_view(&error));
+    task_fail(task, good ? status_of_runs(js_get(task->report, "runs")) : STATUS_USAGE);
+    run_plan_free(&plan);
+    text_free(&error);
+}
+
+enum status command_run(const struct options *options)
+{
+    struct compilation compilation = {.plan = {.signatures = true, .resources = true, .keep = true},
+                                      .conclude = conclude};
+    return compile_and_conclude(&compilation, options, true);
+}

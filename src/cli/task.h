@@ -1,0 +1,31 @@
+/* What the commands that look at devices share: the report, -d, warnings and the exit status. */
+#ifndef CLPROBE_CLI_TASK_H
+#define CLPROBE_CLI_TASK_H
+
+#include "cli/options.h"
+#include "probe/probe.h"
+
+struct task {
+    const struct options *options;
+    /* Not used for a report from --from. */
+    struct probe probe;
+    js *report;
+    enum status status;
+};
+
+/* Looks at the machine, or reads --from. False, after a message, if there is no report. */
+bool task_open(struct task *task, const struct options *options, enum cache_policy caches);
+/* Marks the drivers that -d asks for. False, after a message, if it matches no device. */
+bool task_mark_selected(struct task *task);
+/*
+ * Leaves the selected devices in the report with their properties up to the level, and warns
+ * of faulty drivers. Without -d, `one` keeps only the default device. False, after a message,
+ * if no device is left.
+ */
+bool task_choose_devices(struct task *task, bool one, enum query_level level);
+void task_warn_of_drivers(const struct task *task);
+void task_fail(struct task *task, enum status status);
+/* Prints the JSON if that was asked for, frees all, and gives the exit status. */
+enum status task_finish(struct task *task);
+
+#endif

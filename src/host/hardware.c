@@ -1,0 +1,169 @@
+#include "host/inventory.h"
+
+#include "util/file.h"
+#include "util/shell.h"
+
+#include <grp.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char *read_line(const char *root, const char *directory, const char *name)
+{
+    char *path = xformat("%s%s/%s", root, directory, name);
+    char *line = file_first_line(path);
+    free(path);
+    return line;
+}
+
+static bool exists(const char *root, const char *path)
+{
+    char *rooted = xformat("%s%s", root, path);
+    const bool found = path_exists(rooted);
+    free(rooted);
+    return found;
+}
+
+static bool read_file(const char *root, const char *path, struct text *content)
+{
+    char *rooted = xformat("%s%s", root, path);
+    struct text error = {0};
+    const bool found = is_regular_file(rooted) && file_read(rooted, MIB, content, &error);
+    text_free(&error);
+    free(rooted);
+    return found;
+}
+
+/* ID, then the words of ID_LIKE. */
+static js *distribution(const char *root)
+{
+    struct text content = {0};
+    struct text error = {0};
+    struct list words = {0};
+    struct list names = {0};
+    if (read_file(root, "/etc/os-release", &content) ||
+        read_file(root, "/usr/lib/os-release", &content))
+        shell_split(text_view(&content), &words, &error);
+    list_sort(&words, 0);
+    for (size_t i = 0; i < words.count; i++)
+        if (starts_with(words.items[i], "ID=") || starts_with(words.items[i], "ID_LIKE="))
+            list_split(&names, strchr(words.items[i], '=') + 1, " ");
+    js *result = js_from_list(&names);
+    list_free(&names);
+    list_free(&words);
+    text_free(&content);
+    text_free(&error);
+    return result;
+}
+
+/* The last part of where a sysfs link leads, or NULL. */
+static js *link_name(const char *root, const char *directory, const char *name)
+{
+    char *path = xformat("%s%s/%s", root, directory, name);
+    char *target = path_resolve(path);
+    js *result = path_exists(path) ? js_string(path_base(target)) : NULL;
+    free(target);
+    free(path);
+    return result;
+}
+
+static js *read_hex(const char *root, const char *directory, const char *name)
+{
+    char *line = read_line(root, directory, name);
+    js *number = line ? js_uint(strtoull(line, NULL, 16)) : NULL;
+    free(line);
+    return number;
+}
+
+static void add_gpu(js *gpus, const char *root, const char *directory)
+{
+    js *address = link_name(root, directory, ".");
+    if (!address || js_find(gpus, "address", js_as_text(address))) {
+        js_free(address);
+        return;
+    }
+    js *gpu = js_push(gpus, js_object());
+    js_set(gpu, "address", address);
+    js_set(gpu, "vendor_id", read_hex(root, directory, "vendor"));
+    js_set(gpu, "device_id", read_hex(root, directory, "device"));
+    js_set(gpu, "kernel_driver", link_name(root, directory, "driver"));
+}
+
+static js *find_gpus(const char *root)
+{
+    js *gpus = js_array();
+    struct list paths = {0};
+    path_glob(root, "/sys/bus/pci/devices/*", &paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        char *class_code = read_line(root, paths.items[i], "class");
+        /* Display controllers, and the accelerators of AMD's Instinct line. */
+        if (starts_with(class_code, "0x03") ||
+            (starts_with(class_code, "0x1200") && exists(root, "/dev/kfd")))
+            add_gpu(gpus, root, paths.items[i]);
+        free(class_code);
+    }
+    list_free(&paths);
+    /* A GPU inside a system on a chip shows only here. */
+    path_glob(root, "/sys/class/drm/renderD*/device", &paths);
+    for (size_t i = 0; i < paths.count; i++)
+        add_gpu(gpus, root, paths.items[i]);
+    list_free(&paths);
+    return gpus;
+}
+
+static js *group_name(const char *root, gid_t id)
+{
+    const struct group *group = *root ? NULL : getgrgid(id);
+    js *name = group ? js_string(group->gr_name) : NULL;
+    struct text content = {0};
+    struct list lines = {0};
+    if (!name && read_file(root, "/etc/group", &content))
+        list_split(&lines, content.data, "\n");
+    char *needle = xformat(":%lu:", (unsigned long)id);
+    for (size_t i = 0; i < lines.count && !name; i++)
+        if (contains(lines.items[i], needle))
+            name = js_format("%.*s", (int)strcspn(lines.items[i], ":"), lines.items[i]);
+    free(needle);
+    list_free(&lines);
+    text_free(&content);
+    return name;
+}
+
+static js *find_nodes(const char *root)
+{
+    static const char *const patterns[] = {
+        "/dev/dri/renderD*", "/dev/kfd",        "/dev/nvidia[0-9]*", "/dev/nvidiactl",
+        "/dev/nvidia-uvm",   "/dev/mali[0-9]*", "/dev/dxg"};
+    struct list paths = {0};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        path_glob(root, patterns[i], &paths);
+    js *nodes = js_array();
+    for (size_t i = 0; i < paths.count; i++) {
+        char *rooted = xformat("%s%s", root, paths.items[i]);
+        struct stat status;
+        if (stat(rooted, &status) == 0) {
+            js *node = js_push(nodes, js_object());
+            js_set_text(node, "path", paths.items[i]);
+            js_set(node, "mode", js_format("%04o", (unsigned)status.st_mode & 0777));
+            js_set(node, "group", group_name(root, status.st_gid));
+            js_set_uint(node, "group_id", status.st_gid);
+            js_set(node, "accessible", js_bool(access(rooted, R_OK | W_OK) == 0));
+        }
+        free(rooted);
+    }
+    list_free(&paths);
+    return nodes;
+}
+
+void inventory_hardware(js *host, const char *root)
+{
+    char *kernel = read_line(root, "/proc", "version");
+    js_set(host, "distribution", distribution(root));
+    js_set(host, "superuser", js_bool(geteuid() == 0));
+    js_set(host, "container",
+           js_bool(exists(root, "/.dockerenv") || exists(root, "/run/.containerenv") ||
+                   exists(root, "/.singularity.d") || exists(root, "/run/secrets/kubernetes.io")));
+    js_set(host, "wsl", js_bool(contains_nocase(kernel, "microsoft")));
+    js_set(host, "gpus", find_gpus(root));
+    js_set(host, "nodes", find_nodes(root));
+    free(kernel);
+}

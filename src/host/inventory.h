@@ -1,0 +1,12 @@
+/* Facts about the machine that explain a missing device, read below a replaceable root. */
+#ifndef CLPROBE_HOST_INVENTORY_H
+#define CLPROBE_HOST_INVENTORY_H
+
+#include "util/js.h"
+
+/* Adds the distribution, GPUs and device nodes to a report's host. */
+void inventory_hardware(js *host, const char *root);
+/* Adds the loaders, driver libraries and .icd files that lie about. */
+void inventory_software(js *host, const char *root);
+
+#endif

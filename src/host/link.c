@@ -1,0 +1,214 @@
+#include "host/link.h"
+
+#include "util/clock.h"
+#include "util/frame.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#define LARGEST_FRAME (1024 * MIB)
+#define OUTPUT_LIMIT (16 * MIB)
+#define ERRORS_LIMIT (MIB / 16)
+
+/* Reading in rounds keeps a driver that floods a pipe from starving the other workers. */
+enum { CHUNK = 1 << 16, CHUNKS_PER_ROUND = 32 };
+
+void job_set_verdict(struct job *job, enum verdict verdict, char *detail)
+{
+    job->verdict = verdict;
+    free(job->detail);
+    job->detail = detail;
+}
+
+void job_reset(struct job *job)
+{
+    job_set_verdict(job, JOB_DONE, NULL);
+    js_free(job->result);
+    free(job->call);
+    job->result = NULL;
+    job->call = NULL;
+    text_free(&job->output);
+    text_free(&job->errors);
+}
+
+void job_free(struct job *job)
+{
+    job_reset(job);
+    js_free(job->request);
+    job->request = NULL;
+    text_free(&job->data);
+}
+
+const char *verdict_name(enum verdict verdict)
+{
+    static const char *const names[] = {"ok", "crashed", "timed_out", "exited", "cancelled"};
+    return names[verdict];
+}
+
+static void start_call(struct link *link, const char *name, size_t length, double limit)
+{
+    free(link->job->call);
+    link->job->call = xstrndup(name, length);
+    link->call_started = clock_seconds();
+    link->call_limit = limit;
+}
+
+void link_send(struct link *link, struct job *job, const struct timeouts *timeouts)
+{
+    static const char first_step[] = "start-up";
+    size_t length = 0;
+    const char *request = js_serialise(job->request, &length);
+    const struct frame_header header = {FRAME_REQUEST, (uint32_t)length, job->data.length};
+    text_add(&link->outgoing, &header, sizeof header);
+    text_add(&link->outgoing, request, length);
+    text_add(&link->outgoing, job->data.data, job->data.length);
+    link->sent = 0;
+    link->job = job;
+    job->result = js_object();
+    start_call(link, first_step, strlen(first_step), timeouts->call);
+}
+
+void link_descriptors(const struct link *link, struct pollfd descriptors[LINK_DESCRIPTORS])
+{
+    descriptors[0] = (struct pollfd){
+        .fd = link->hung_up ? -1 : link->process.channel,
+        .events = link->outgoing.length ? POLLIN | POLLOUT : POLLIN,
+    };
+    descriptors[1] = (struct pollfd){.fd = link->process.output, .events = POLLIN};
+    descriptors[2] = (struct pollfd){.fd = link->process.errors, .events = POLLIN};
+}
+
+static void send_some(struct link *link)
+{
+    while (link->sent < link->outgoing.length) {
+        const ssize_t count = write(link->process.channel, link->outgoing.data + link->sent,
+                                    link->outgoing.length - link->sent);
+        if (count < 0 && (errno == EAGAIN || errno == EINTR))
+            return;
+        if (count < 0)
+            break;
+        link->sent += (size_t)count;
+    }
+    text_free(&link->outgoing);
+}
+
+static void capture(int *descriptor, struct text *captured, size_t limit)
+{
+    for (int round = 0; round < CHUNKS_PER_ROUND && *descriptor >= 0; round++) {
+        char chunk[CHUNK];
+        const ssize_t count = read(*descriptor, chunk, sizeof chunk);
+        if (count < 0)
+            return;
+        if (count == 0) {
+            close(*descriptor);
+            *descriptor = -1;
+        }
+        if (captured->length > limit)
+            continue;
+        /* A NUL would hide the rest of the text. */
+        for (ssize_t i = 0; i < count; i++)
+            if (!chunk[i])
+                chunk[i] = '?';
+        text_add(captured, chunk, (size_t)count);
+        if (captured->length > limit)
+            text_put(captured, "\n[clprobe: the rest of this output is cut]\n");
+    }
+}
+
+static bool take_record(struct job *job, const char *text, const struct frame_header *header)
+{
+    struct text error = {0};
+    js *record = js_parse(text, header->text_length, &error);
+    const bool valid = js_is_object(record);
+    if (valid && !(job->on_record && job->on_record(job, record, text + header->text_length,
+                                                    (size_t)header->data_length)))
+        js_merge(job->result, record);
+    js_free(record);
+    text_free(&error);
+    return valid;
+}
+
+/* Handles the complete frames that have arrived. True if they end the job. */
+static bool take_frames(struct link *link, const struct timeouts *timeouts)
+{
+    struct text *incoming = &link->incoming;
+    struct frame_header header;
+    size_t at = 0;
+    bool sound = true;
+    while (sound && incoming->length - at >= sizeof header) {
+        memcpy(&header, incoming->data + at, sizeof header);
+        sound = header.kind >= FRAME_CALL && header.kind <= FRAME_END &&
+                header.text_length <= LARGEST_FRAME && header.data_length <= LARGEST_FRAME;
+        const size_t size = sizeof header + header.text_length + (size_t)header.data_length;
+        if (!sound || incoming->length - at < size)
+            break;
+        const char *text = incoming->data + at + sizeof header;
+        at += size;
+        if (header.kind == FRAME_END) {
+            scan_unsigned(&text, &link->peak_kib);
+            text_free(incoming);
+            return true;
+        }
+        if (header.kind == FRAME_RECORD)
+            sound = take_record(link->job, text, &header);
+        else
+            start_call(link, text, header.text_length,
+                       header.kind == FRAME_CALL ? timeouts->call : timeouts->build);
+    }
+    if (!sound) {
+        job_set_verdict(link->job, JOB_CRASHED, xstrdup("it corrupted the worker's messages"));
+        return true;
+    }
+    if (at) {
+        memmove(incoming->data, incoming->data + at, incoming->length - at);
+        text_truncate(incoming, incoming->length - at);
+    }
+    return false;
+}
+
+static bool receive(struct link *link, const struct timeouts *timeouts)
+{
+    for (int round = 0; round < CHUNKS_PER_ROUND && !link->hung_up; round++) {
+        char chunk[CHUNK];
+        const ssize_t count = read(link->process.channel, chunk, sizeof chunk);
+        if (count <= 0) {
+            link->hung_up = count == 0 || (errno != EAGAIN && errno != EINTR);
+            break;
+        }
+        text_add(&link->incoming, chunk, (size_t)count);
+        if (take_frames(link, timeouts))
+            return true;
+    }
+    return false;
+}
+
+bool link_advance(struct link *link, const struct timeouts *timeouts)
+{
+    struct job *job = link->job;
+    struct ending ending = {0};
+    /* Asked first, so that all that a dead worker wrote is read before it is judged. */
+    const bool ended = process_ended(&link->process, &ending);
+    send_some(link);
+    const bool answered = receive(link, timeouts);
+    capture(&link->process.output, &job->output, OUTPUT_LIMIT);
+    capture(&link->process.errors, &job->errors, ERRORS_LIMIT);
+    if (answered)
+        return true;
+
+    if (ended && ending.signalled) {
+        job_set_verdict(job, JOB_CRASHED, signal_describe(ending.number));
+    } else if (ended) {
+        job->exit_status = ending.number;
+        job_set_verdict(job, JOB_EXITED, xformat("exit status %d", ending.number));
+    } else if (clock_seconds() - link->call_started >= link->call_limit) {
+        job_set_verdict(job, JOB_TIMED_OUT, xformat("no answer in %g s", link->call_limit));
+    }
+    return job->verdict != JOB_DONE;
+}
+
+void link_close(struct link *link)
+{
+    process_kill(&link->process);
+    text_free(&link->outgoing);
+    text_free(&link->incoming);
+}

@@ -1,0 +1,135 @@
+#include "host/loader.h"
+
+#include "host/scratch.h"
+#include "util/file.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+static bool holds(const struct text *image, const char *string)
+{
+    return image->length && memmem(image->data, image->length, string, strlen(string) + 1);
+}
+
+/* The directory is compiled in: conda's loader, for one, reads its own prefix. */
+static js *compiled_in_directory(const struct text *image)
+{
+    for (size_t at = 0; at < image->length; at += strlen(image->data + at) + 1) {
+        const char *string = image->data + at;
+        if (*string == '/' && (ends_with(string, "/vendors") || ends_with(string, "/vendors/")))
+            return js_string(string);
+    }
+    return js_string("/etc/OpenCL/vendors");
+}
+
+/* Old loaders do not say who they are, but each holds the names of the variables that it reads. */
+static void add_habits(js *loader)
+{
+    static const char *const variables[] = {
+        "OCL_ICD_VENDORS",       "OCL_ICD_FILENAMES",        "OPENCL_VENDOR_PATH",
+        "OCL_ICD_PLATFORM_SORT", "OCL_ICD_DEFAULT_PLATFORM", "OPENCL_LAYERS",
+    };
+    struct text image = {0};
+    struct text error = {0};
+    file_read(js_text(loader, "path"), 16 * MIB, &image, &error);
+    js *reads = js_set(loader, "variables", js_array());
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        if (holds(&image, variables[i]))
+            js_push(reads, js_string(variables[i]));
+    const bool ocl_icd =
+        js_has_string(reads, "OPENCL_VENDOR_PATH") || js_has_string(reads, "OCL_ICD_PLATFORM_SORT");
+    const bool narrows =
+        js_has_string(reads, "OCL_ICD_VENDORS") || js_has_string(reads, "OCL_ICD_FILENAMES");
+    js_set_text(loader, "family", ocl_icd ? "ocl-icd" : narrows ? "khronos" : "vendor");
+    js_set(loader, "directory", ocl_icd || narrows ? compiled_in_directory(&image) : NULL);
+    text_free(&image);
+    text_free(&error);
+}
+
+js *loader_describe(struct pool *pool, const char *name)
+{
+    static const char *const fields[] = {"path",   "name",           "version",
+                                         "vendor", "opencl_version", "error"};
+    struct team *team = pool_add_team(pool, name, name, NULL);
+    /* Asking a loader its name loads every driver, so it is shown none. */
+    list_add(&team->environment, "OCL_ICD_VENDORS=/dev/null/none/");
+    list_add(&team->environment, "OCL_ICD_FILENAMES");
+    list_add(&team->environment, "OPENCL_LAYERS");
+    struct job job = {.request = js_object()};
+    js_set_text(job.request, "op", "loader");
+    team_submit(team, &job);
+    pool_run(pool);
+    pool_dismiss(pool, team);
+
+    js *loader = js_object();
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        js_set(loader, fields[i], js_share(js_get(job.result, fields[i])));
+    if (js_text(loader, "path"))
+        add_habits(loader);
+    else if (job.verdict != JOB_DONE)
+        js_set(loader, "error", js_format("%s failed in %s: %s", name, job.call, job.detail));
+    job_free(&job);
+    return loader;
+}
+
+/* Loaders follow readdir, so the files are made first and then filled in the order it gives. */
+static char *write_vendor_directory(const struct list *libraries)
+{
+    char *directory = scratch_path(".vendors/");
+    struct list names = {0};
+    bool written = mkdir(directory, 0700) == 0;
+    for (size_t i = 0; i < libraries->count; i++) {
+        char *path = xformat("%s%zu.icd", directory, i);
+        FILE *file = fopen(path, "w");
+        written = file && fclose(file) == 0 && written;
+        free(path);
+    }
+    written = written && directory_list(directory, &names) && names.count == libraries->count;
+    for (size_t i = 0; written && i < names.count; i++) {
+        char *path = path_join(directory, names.items[i]);
+        FILE *file = fopen(path, "w");
+        if (file)
+            fprintf(file, "%s\n", libraries->items[i]);
+        written = file && fclose(file) == 0;
+        free(path);
+    }
+    if (!written)
+        die("cannot write in %s", directory);
+    list_free(&names);
+    return directory;
+}
+
+static void use_directory(struct team *team, const struct list *libraries)
+{
+    char *directory = write_vendor_directory(libraries);
+    list_add_owned(&team->environment, xformat("OCL_ICD_VENDORS=%s", directory));
+    list_add(&team->environment, "OCL_ICD_FILENAMES");
+    free(directory);
+}
+
+struct team *team_for_driver(struct pool *pool, const char *loader, const char *label,
+                             const char *library)
+{
+    struct team *team = pool_add_team(pool, label, loader, library);
+    list_add(&team->environment, "OCL_ICD_DEFAULT_PLATFORM");
+    list_add(&team->environment, "OCL_ICD_PLATFORM_SORT=none");
+    /* A loader would split such a name, or take it for something other than a library. */
+    if (strchr(library, ':') || ends_with(library, ".icd") || is_directory(library)) {
+        struct list alone = {0};
+        list_add(&alone, library);
+        use_directory(team, &alone);
+        list_free(&alone);
+    } else {
+        list_add_owned(&team->environment, xformat("OCL_ICD_VENDORS=%s", library));
+        list_add_owned(&team->environment, xformat("OCL_ICD_FILENAMES=%s", library));
+    }
+    return team;
+}
+
+struct team *team_for_libraries(struct pool *pool, const char *loader, const char *label,
+                                const struct list *libraries)
+{
+    struct team *team = pool_add_team(pool, label, loader, NULL);
+    use_directory(team, libraries);
+    return team;
+}

@@ -1,0 +1,21 @@
+/* What an ICD loader is, and how it looks for drivers. */
+#ifndef CLPROBE_HOST_LOADER_H
+#define CLPROBE_HOST_LOADER_H
+
+#include "host/pool.h"
+
+#define DEFAULT_LOADER "libOpenCL.so.1"
+
+/*
+ * Opens the loader in a worker, and describes it as a report's host.loader. If it does not
+ * open, "path" is null and "error" says why.
+ */
+js *loader_describe(struct pool *pool, const char *name);
+/* A team whose loader sees this one driver. */
+struct team *team_for_driver(struct pool *pool, const char *loader, const char *label,
+                             const char *library);
+/* A team whose loader sees these drivers, and loads them in this order. */
+struct team *team_for_libraries(struct pool *pool, const char *loader, const char *label,
+                                const struct list *libraries);
+
+#endif

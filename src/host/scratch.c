@@ -1,0 +1,131 @@
+#include "host/scratch.h"
+
+#include "util/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/statvfs.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char *directory;
+static volatile sig_atomic_t janitor;
+static volatile sig_atomic_t lifeline = -1;
+
+bool path_is_plain(const char *path)
+{
+    for (; *path; path++)
+        if (!is_identifier_char(*path) && !strchr("/.-+", *path))
+            return false;
+    return true;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status;
+    (void)kind;
+    (void)walk;
+    remove(path);
+    return 0;
+}
+
+/* A process of its own can tidy up after a signal handler, and even after SIGKILL. */
+static _Noreturn void run_janitor(int from_parent)
+{
+    enum { ATTEMPTS = 20, PAUSE_MS = 25, OPEN_DIRECTORIES = 16, INHERITED_AT_MOST = 4096 };
+    setpgid(0, 0);
+    /* Holding a worker's socket would hide the parent's death from that worker. */
+    for (int descriptor = 0; descriptor < INHERITED_AT_MOST; descriptor++)
+        if (descriptor != from_parent)
+            close(descriptor);
+    struct pollfd parent = {.fd = from_parent, .events = POLLIN};
+    while (poll(&parent, 1, -1) < 0 && errno == EINTR)
+        continue;
+    /* A dying worker may still be adding files. */
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        nftw(directory, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
+        if (!path_exists(directory))
+            break;
+        poll(NULL, 0, PAUSE_MS);
+    }
+    _exit(0);
+}
+
+static char *create_directory(void)
+{
+    const char *const parents[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
+    for (size_t i = 0; i < COUNT_OF(parents); i++) {
+        if (!starts_with(parents[i], "/") || !path_is_plain(parents[i]))
+            continue;
+        char *path = path_join(parents[i], "clprobe-XXXXXX");
+        if (mkdtemp(path))
+            return path;
+        free(path);
+    }
+    die("cannot create a temporary directory in $TMPDIR or /tmp: %s", strerror(errno));
+}
+
+const char *scratch_directory(void)
+{
+    if (directory)
+        return directory;
+    /* The janitor inherits the mask, so the signals that end its parent leave it alone. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    directory = create_directory();
+    int ends[2];
+    const pid_t child = pipe(ends) == 0 ? fork() : -1;
+    if (child < 0) {
+        const int problem = errno;
+        rmdir(directory);
+        die("cannot start a process: %s", strerror(problem));
+    }
+    if (child == 0) {
+        close(ends[1]);
+        run_janitor(ends[0]);
+    }
+    close(ends[0]);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    lifeline = ends[1];
+    janitor = child;
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return directory;
+}
+
+char *scratch_path(const char *suffix)
+{
+    static unsigned long serial;
+    return xformat("%s/%lu%s", scratch_directory(), ++serial, suffix);
+}
+
+bool scratch_exists(void)
+{
+    return janitor > 0;
+}
+
+bool scratch_allows_execution(void)
+{
+#ifdef ST_NOEXEC
+    struct statvfs status;
+    return statvfs(scratch_directory(), &status) == 0 && !(status.f_flag & ST_NOEXEC);
+#else
+    return true;
+#endif
+}
+
+void scratch_remove(void)
+{
+    const pid_t child = janitor;
+    if (child <= 0)
+        return;
+    close(lifeline);
+    while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    janitor = 0;
+}

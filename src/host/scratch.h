@@ -1,0 +1,19 @@
+/* One private temporary directory, removed however the program ends. */
+#ifndef CLPROBE_HOST_SCRATCH_H
+#define CLPROBE_HOST_SCRATCH_H
+
+#include <stdbool.h>
+
+/* Created on first use. Its path never needs quoting. */
+const char *scratch_directory(void);
+/* A path in it that has not been handed out before. The caller frees it. */
+char *scratch_path(const char *suffix);
+bool scratch_exists(void);
+/* Whether programs that a driver writes there could be executed. */
+bool scratch_allows_execution(void);
+/* Safe in a signal handler. */
+void scratch_remove(void);
+/* Whether a compiler takes the path unquoted and prints it unchanged. */
+bool path_is_plain(const char *path);
+
+#endif

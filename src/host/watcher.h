@@ -1,0 +1,25 @@
+/* Waits for files to change. It watches directories, so it sees files appear and be replaced. */
+#ifndef CLPROBE_HOST_WATCHER_H
+#define CLPROBE_HOST_WATCHER_H
+
+#include "util/js.h"
+
+struct watcher {
+    /* -1 where the system cannot notify; the watcher then looks a few times a second. */
+    int descriptor;
+    /* The names in watched directories that matter, and the watches held, as keys. */
+    js *names;
+    js *watches;
+    /* Any *.cl file or directory matters too. */
+    bool whole_directories;
+};
+
+void watcher_open(struct watcher *watcher);
+/* The file need not exist. These return true if a directory is newly watched. */
+bool watcher_add_file(struct watcher *watcher, const char *path);
+bool watcher_add_directory(struct watcher *watcher, const char *path);
+/* Whether something that matters happens within the time; -1 waits without limit. */
+bool watcher_wait(struct watcher *watcher, int milliseconds);
+void watcher_close(struct watcher *watcher);
+
+#endif

@@ -1,0 +1,313 @@
+#include "opencl/constants.h"
+
+const struct constant external_memory_handle_type_khr_names[] = {
+    {0x2060, "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR"},
+    {0x2061, "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR"},
+    {0x2062, "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR"},
+    {0x2067, "CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR"},
+    {0x2069, "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR"},
+    {0x2070, "CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR"},
+    {0},
+};
+
+const struct constant semaphore_type_khr_names[] = {
+    {0x1, "CL_SEMAPHORE_TYPE_BINARY_KHR"},
+    {0},
+};
+
+const struct constant external_semaphore_handle_type_khr_names[] = {
+    {0x2055, "CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR"},
+    {0x2056, "CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR"},
+    {0x2057, "CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR"},
+    {0x2058, "CL_SEMAPHORE_HANDLE_SYNC_FD_KHR"},
+    {0x2059, "CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR"},
+    {0x2068, "CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR"},
+    {0},
+};
+
+const struct constant platform_command_buffer_caps_khr_names[] = {
+    {0x1, "CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR"},
+    {0x2, "CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR"},
+    {0x4, "CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR"},
+    {0},
+};
+
+const struct constant svm_caps_khr_names[] = {
+    {0x1, "CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR"},
+    {0x2, "CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR"},
+    {0x4, "CL_SVM_CAPABILITY_DEVICE_OWNED_KHR"},
+    {0x8, "CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR"},
+    {0x10, "CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR"},
+    {0x20, "CL_SVM_CAPABILITY_HOST_OWNED_KHR"},
+    {0x40, "CL_SVM_CAPABILITY_HOST_READ_KHR"},
+    {0x80, "CL_SVM_CAPABILITY_HOST_WRITE_KHR"},
+    {0x100, "CL_SVM_CAPABILITY_HOST_MAP_KHR"},
+    {0x200, "CL_SVM_CAPABILITY_DEVICE_READ_KHR"},
+    {0x400, "CL_SVM_CAPABILITY_DEVICE_WRITE_KHR"},
+    {0x800, "CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR"},
+    {0x1000, "CL_SVM_CAPABILITY_CONCURRENT_ACCESS_KHR"},
+    {0x2000, "CL_SVM_CAPABILITY_CONCURRENT_ATOMIC_ACCESS_KHR"},
+    {0x4000, "CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR"},
+    {0},
+};
+
+const struct constant device_type_names[] = {
+    {0x1, "CL_DEVICE_TYPE_DEFAULT"}, {0x2, "CL_DEVICE_TYPE_CPU"},
+    {0x4, "CL_DEVICE_TYPE_GPU"},     {0x8, "CL_DEVICE_TYPE_ACCELERATOR"},
+    {0x10, "CL_DEVICE_TYPE_CUSTOM"}, {0},
+};
+
+const struct constant feature_caps_intel_names[] = {
+    {0x1, "CL_DEVICE_FEATURE_FLAG_DP4A_INTEL"},
+    {0x2, "CL_DEVICE_FEATURE_FLAG_DPAS_INTEL"},
+    {0},
+};
+
+const struct constant fp_config_names[] = {
+    {0x1, "CL_FP_DENORM"},
+    {0x2, "CL_FP_INF_NAN"},
+    {0x4, "CL_FP_ROUND_TO_NEAREST"},
+    {0x8, "CL_FP_ROUND_TO_ZERO"},
+    {0x10, "CL_FP_ROUND_TO_INF"},
+    {0x20, "CL_FP_FMA"},
+    {0x40, "CL_FP_SOFT_FLOAT"},
+    {0x80, "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"},
+    {0},
+};
+
+const struct constant integer_dot_product_caps_names[] = {
+    {0x1, "CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED"},
+    {0x2, "CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT"},
+    {0},
+};
+
+const struct constant mem_cache_type_names[] = {
+    {0x0, "CL_NONE"},
+    {0x1, "CL_READ_ONLY_CACHE"},
+    {0x2, "CL_READ_WRITE_CACHE"},
+    {0},
+};
+
+const struct constant local_mem_type_names[] = {
+    {0x0, "CL_NONE"},
+    {0x1, "CL_LOCAL"},
+    {0x2, "CL_GLOBAL"},
+    {0},
+};
+
+const struct constant mem_alloc_flags_img_names[] = {
+    {0x1, "CL_MEM_ALLOC_RELAX_REQUIREMENTS_IMG"},
+    {0x2, "CL_MEM_ALLOC_GPU_WRITE_COMBINE_IMG"},
+    {0x4, "CL_MEM_ALLOC_GPU_CACHED_IMG"},
+    {0x8, "CL_MEM_ALLOC_CPU_LOCAL_IMG"},
+    {0x10, "CL_MEM_ALLOC_GPU_LOCAL_IMG"},
+    {0x20, "CL_MEM_ALLOC_GPU_PRIVATE_IMG"},
+    {0},
+};
+
+const struct constant svm_caps_names[] = {
+    {0x1, "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER"},
+    {0x2, "CL_DEVICE_SVM_FINE_GRAIN_BUFFER"},
+    {0x4, "CL_DEVICE_SVM_FINE_GRAIN_SYSTEM"},
+    {0x8, "CL_DEVICE_SVM_ATOMICS"},
+    {0},
+};
+
+const struct constant svm_caps_arm_names[] = {
+    {0x1, "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER_ARM"},
+    {0x2, "CL_DEVICE_SVM_FINE_GRAIN_BUFFER_ARM"},
+    {0x4, "CL_DEVICE_SVM_FINE_GRAIN_SYSTEM_ARM"},
+    {0x8, "CL_DEVICE_SVM_ATOMICS_ARM"},
+    {0},
+};
+
+const struct constant usm_caps_intel_names[] = {
+    {0x1, "CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL"},
+    {0x2, "CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL"},
+    {0x4, "CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL"},
+    {0x8, "CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL"},
+    {0},
+};
+
+const struct constant atomic_caps_names[] = {
+    {0x1, "CL_DEVICE_ATOMIC_ORDER_RELAXED"},      {0x2, "CL_DEVICE_ATOMIC_ORDER_ACQ_REL"},
+    {0x4, "CL_DEVICE_ATOMIC_ORDER_SEQ_CST"},      {0x8, "CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM"},
+    {0x10, "CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP"},  {0x20, "CL_DEVICE_ATOMIC_SCOPE_DEVICE"},
+    {0x40, "CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES"}, {0},
+};
+
+const struct constant fp_atomic_caps_ext_names[] = {
+    {0x1, "CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT"},
+    {0x2, "CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT"},
+    {0x4, "CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT"},
+    {0x10000, "CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT"},
+    {0x20000, "CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT"},
+    {0x40000, "CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT"},
+    {0},
+};
+
+const struct constant exec_caps_names[] = {
+    {0x1, "CL_EXEC_KERNEL"},
+    {0x2, "CL_EXEC_NATIVE_KERNEL"},
+    {0},
+};
+
+const struct constant queue_properties_names[] = {
+    {0x1, "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"},
+    {0x2, "CL_QUEUE_PROFILING_ENABLE"},
+    {0x4, "CL_QUEUE_ON_DEVICE"},
+    {0x8, "CL_QUEUE_ON_DEVICE_DEFAULT"},
+    {0x20000000, "CL_QUEUE_NO_SYNC_OPERATIONS_INTEL"},
+    {0x80000000, "CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL"},
+    {0},
+};
+
+const struct constant queue_caps_intel_names[] = {
+    {0x1, "CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL"},
+    {0x2, "CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL"},
+    {0x4, "CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL"},
+    {0x8, "CL_QUEUE_CAPABILITY_CROSS_QUEUE_EVENT_WAIT_LIST_INTEL"},
+    {0x100, "CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_INTEL"},
+    {0x200, "CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_RECT_INTEL"},
+    {0x400, "CL_QUEUE_CAPABILITY_MAP_BUFFER_INTEL"},
+    {0x800, "CL_QUEUE_CAPABILITY_FILL_BUFFER_INTEL"},
+    {0x1000, "CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_INTEL"},
+    {0x2000, "CL_QUEUE_CAPABILITY_MAP_IMAGE_INTEL"},
+    {0x4000, "CL_QUEUE_CAPABILITY_FILL_IMAGE_INTEL"},
+    {0x8000, "CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_IMAGE_INTEL"},
+    {0x10000, "CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_BUFFER_INTEL"},
+    {0x1000000, "CL_QUEUE_CAPABILITY_MARKER_INTEL"},
+    {0x2000000, "CL_QUEUE_CAPABILITY_BARRIER_INTEL"},
+    {0x4000000, "CL_QUEUE_CAPABILITY_KERNEL_INTEL"},
+    {0},
+};
+
+const struct constant device_enqueue_caps_names[] = {
+    {0x1, "CL_DEVICE_QUEUE_SUPPORTED"},
+    {0x2, "CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT"},
+    {0},
+};
+
+const struct constant command_buffer_caps_khr_names[] = {
+    {0x1, "CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR"},
+    {0x2, "CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR"},
+    {0x4, "CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR"},
+    {0x8, "CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR"},
+    {0x10, "CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR"},
+    {0},
+};
+
+const struct constant mutable_dispatch_fields_khr_names[] = {
+    {0x1, "CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR"}, {0x2, "CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR"},
+    {0x4, "CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR"},    {0x8, "CL_MUTABLE_DISPATCH_ARGUMENTS_KHR"},
+    {0x10, "CL_MUTABLE_DISPATCH_EXEC_INFO_KHR"},    {0},
+};
+
+const struct constant scheduling_controls_caps_arm_names[] = {
+    {0x1, "CL_DEVICE_SCHEDULING_KERNEL_BATCHING_ARM"},
+    {0x2, "CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_ARM"},
+    {0x4, "CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_MODIFIER_ARM"},
+    {0x8, "CL_DEVICE_SCHEDULING_DEFERRED_FLUSH_ARM"},
+    {0x10, "CL_DEVICE_SCHEDULING_REGISTER_ALLOCATION_ARM"},
+    {0x20, "CL_DEVICE_SCHEDULING_WARP_THROTTLING_ARM"},
+    {0x40, "CL_DEVICE_SCHEDULING_COMPUTE_UNIT_BATCH_QUEUE_SIZE_ARM"},
+    {0x80, "CL_DEVICE_SCHEDULING_COMPUTE_UNIT_LIMIT_ARM"},
+    {0},
+};
+
+const struct constant scheduling_controls_caps_img_names[] = {
+    {0x1, "CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_LINEAR_ORDER_IMG"},
+    {0x2, "CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_MORTON_ORDER_IMG"},
+    {0x4, "CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_TWOD_MORTON_ORDER_IMG"},
+    {0x8, "CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_THREED_MORTON_ORDER_IMG"},
+    {0x100, "CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_TASK_DEMAND_IMG"},
+    {0x200, "CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_ROUND_ROBIN_IMG"},
+    {0x400, "CL_DEVICE_WORK_GROUP_EXECUTE_COUNT_IMG"},
+    {0},
+};
+
+const struct constant terminate_capability_khr_names[] = {
+    {0x1, "CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR"},
+    {0},
+};
+
+const struct constant controlled_termination_caps_arm_names[] = {
+    {0x1, "CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM"},
+    {0x2, "CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM"},
+    {0x4, "CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM"},
+    {0},
+};
+
+const struct constant kernel_clock_caps_khr_names[] = {
+    {0x1, "CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR"},
+    {0x2, "CL_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR"},
+    {0x4, "CL_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR"},
+    {0},
+};
+
+const struct constant partition_property_names[] = {
+    {0x1086, "CL_DEVICE_PARTITION_EQUALLY"},
+    {0x1087, "CL_DEVICE_PARTITION_BY_COUNTS"},
+    {0x1088, "CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN"},
+    {0x4052, "CL_DEVICE_PARTITION_BY_NAMES_INTEL"},
+    {0},
+};
+
+const struct constant affinity_domain_names[] = {
+    {0x1, "CL_DEVICE_AFFINITY_DOMAIN_NUMA"},
+    {0x2, "CL_DEVICE_AFFINITY_DOMAIN_L4_CACHE"},
+    {0x4, "CL_DEVICE_AFFINITY_DOMAIN_L3_CACHE"},
+    {0x8, "CL_DEVICE_AFFINITY_DOMAIN_L2_CACHE"},
+    {0x10, "CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE"},
+    {0x20, "CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE"},
+    {0},
+};
+
+const struct constant partition_property_ext_names[] = {
+    {0x4050, "CL_DEVICE_PARTITION_EQUALLY_EXT"},
+    {0x4051, "CL_DEVICE_PARTITION_BY_COUNTS_EXT"},
+    {0x4052, "CL_DEVICE_PARTITION_BY_NAMES_EXT"},
+    {0x4053, "CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT"},
+    {0},
+};
+
+const struct constant affinity_domain_ext_names[] = {
+    {0x1, "CL_AFFINITY_DOMAIN_L1_CACHE_EXT"},
+    {0x2, "CL_AFFINITY_DOMAIN_L2_CACHE_EXT"},
+    {0x3, "CL_AFFINITY_DOMAIN_L3_CACHE_EXT"},
+    {0x4, "CL_AFFINITY_DOMAIN_L4_CACHE_EXT"},
+    {0x10, "CL_AFFINITY_DOMAIN_NUMA_EXT"},
+    {0x100, "CL_AFFINITY_DOMAIN_NEXT_FISSIONABLE_EXT"},
+    {0},
+};
+
+const struct constant channel_order_names[] = {
+    {0x10B0, "CL_R"},         {0x10B1, "CL_A"},     {0x10B2, "CL_RG"},
+    {0x10B3, "CL_RA"},        {0x10B4, "CL_RGB"},   {0x10B5, "CL_RGBA"},
+    {0x10B6, "CL_BGRA"},      {0x10B7, "CL_ARGB"},  {0x10B8, "CL_INTENSITY"},
+    {0x10B9, "CL_LUMINANCE"}, {0x10BA, "CL_Rx"},    {0x10BB, "CL_RGx"},
+    {0x10BC, "CL_RGBx"},      {0x10BD, "CL_DEPTH"}, {0x10BE, "CL_DEPTH_STENCIL"},
+    {0x10BF, "CL_sRGB"},      {0x10C0, "CL_sRGBx"}, {0x10C1, "CL_sRGBA"},
+    {0x10C2, "CL_sBGRA"},     {0x10C3, "CL_ABGR"},  {0},
+};
+
+const struct constant channel_type_names[] = {
+    {0x10D0, "CL_SNORM_INT8"},
+    {0x10D1, "CL_SNORM_INT16"},
+    {0x10D2, "CL_UNORM_INT8"},
+    {0x10D3, "CL_UNORM_INT16"},
+    {0x10D4, "CL_UNORM_SHORT_565"},
+    {0x10D5, "CL_UNORM_SHORT_555"},
+    {0x10D6, "CL_UNORM_INT_101010"},
+    {0x10D7, "CL_SIGNED_INT8"},
+    {0x10D8, "CL_SIGNED_INT16"},
+    {0x10D9, "CL_SIGNED_INT32"},
+    {0x10DA, "CL_UNSIGNED_INT8"},
+    {0x10DB, "CL_UNSIGNED_INT16"},
+    {0x10DC, "CL_UNSIGNED_INT32"},
+    {0x10DD, "CL_HALF_FLOAT"},
+    {0x10DE, "CL_FLOAT"},
+    {0x10DF, "CL_UNORM_INT24"},
+    {0x10E0, "CL_UNORM_INT_101010_2"},
+    {0},
+};

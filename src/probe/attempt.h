@@ -1,0 +1,31 @@
+/* One program on one device: the request, the retries, and the report's entry. */
+#ifndef CLPROBE_PROBE_ATTEMPT_H
+#define CLPROBE_PROBE_ATTEMPT_H
+
+#include "probe/build.h"
+#include "source/submission.h"
+
+struct attempt {
+    struct job job;
+    struct probe *probe;
+    const struct build_plan *plan;
+    struct unit *unit;
+    struct build_target *target;
+    /* The result; NULL until the end, and for good if the job is cancelled. */
+    js *entry;
+
+    /* Held only while the job is under way. */
+    bool loaded;
+    struct program program;
+    struct submission submission;
+    enum delivery delivery;
+    /* Flags that clprobe adds, the one most readily given up last. */
+    struct list extra_flags;
+    js *draft;
+    struct text log;
+};
+
+void attempt_submit(struct attempt *attempt, struct probe *probe, const struct build_plan *plan,
+                    struct unit *unit, struct build_target *target);
+
+#endif

@@ -1,0 +1,156 @@
+#include "probe/launch.h"
+
+void launch_init(struct launch *launch, struct probe *probe, const struct device *device,
+                 const char *kernel, js *program, const char *bytes, size_t length)
+{
+    static const char *const nulls[] = {"stage",  "error",         "call",
+                                        "detail", "global",        "local",
+                                        "offset", "build_seconds", "kernel_seconds"};
+    *launch = (struct launch){.probe = probe, .device = *device, .entry = js_object()};
+    js_set_text(launch->entry, "device", id_of(device->entry));
+    js_set_text(launch->entry, "kernel", kernel);
+    js_set_text(launch->entry, "status", "ok");
+    for (size_t i = 0; i < COUNT_OF(nulls); i++)
+        js_set(launch->entry, nulls[i], NULL);
+    js_set(launch->entry, "outputs", js_object());
+    js_set(launch->entry, "mismatches", js_array());
+    js_set(launch->entry, "overruns", js_array());
+
+    launch->job.request = probe_request(probe, "launch", device);
+    js_set_text(launch->job.request, "kernel", kernel);
+    js_set(launch->job.request, "program", program);
+    js_set(launch->job.request, "args", js_array());
+    text_add(&launch->job.data, bytes, length);
+}
+
+void launch_set_range(struct launch *launch, const char *key, const size_t *sizes, size_t axes)
+{
+    js *list = axes ? js_array() : NULL;
+    for (size_t i = 0; i < axes; i++)
+        js_push(list, js_uint(sizes[i]));
+    js_set(launch->job.request, key, js_share(js_set(launch->entry, key, list)));
+}
+
+js *launch_add_argument(struct launch *launch, const char *name, const char *kind, size_t size,
+                        const void *bytes, size_t length)
+{
+    js *argument = js_push(js_get(launch->job.request, "args"), js_object());
+    js_set_text(argument, "name", name);
+    js_set_text(argument, "kind", kind);
+    js_set_uint(argument, "size", size);
+    js_set_uint(argument, "offset", launch->job.data.length);
+    js_set_uint(argument, "length", length);
+    text_add(&launch->job.data, bytes, length);
+    return argument;
+}
+
+static const js *argument_at(const struct launch *launch, const js *record, const char *key)
+{
+    return js_at(js_get(launch->job.request, "args"), (size_t)js_uint_or(record, key, SIZE_MAX));
+}
+
+static bool take_record(struct job *job, const js *record, const char *data, size_t length)
+{
+    struct launch *launch = job->context;
+    if (argument_at(launch, record, "output")) {
+        launch->on_output(launch, (size_t)js_uint_or(record, "output", 0),
+                          (size_t)js_uint_or(record, "at", 0), data, length);
+    } else if (argument_at(launch, record, "overrun")) {
+        js *overrun = js_push(js_get(launch->entry, "overruns"), js_object());
+        js_set_text(overrun, "argument", js_text(argument_at(launch, record, "overrun"), "name"));
+        js_set_uint(overrun, "size", js_uint_or(argument_at(launch, record, "overrun"), "size", 0));
+        js_set(overrun, "byte", js_int(js_int_or(record, "byte", 0)));
+    } else if (argument_at(launch, record, "unguarded")) {
+        report_add(launch->entry, "unguarded",
+                   js_string(js_text(argument_at(launch, record, "unguarded"), "name")));
+    } else if (js_has(record, "nanoseconds")) {
+        *APPEND(launch->seconds, launch->timed_runs) =
+            (double)js_uint_or(record, "nanoseconds", 0) / 1e9;
+    } else if (js_has(record, "log")) {
+        js_set(launch->entry, "log", js_format("%.*s", (int)length, data));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static int compare_seconds(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void record_times(const struct launch *launch)
+{
+    const size_t count = launch->timed_runs;
+    js_set(launch->entry, "build_seconds", js_share(js_get(launch->job.result, "build_seconds")));
+    if (!count)
+        return;
+    qsort(launch->seconds, count, sizeof *launch->seconds, compare_seconds);
+    js_set(launch->entry, "kernel_seconds",
+           js_real((launch->seconds[count / 2] + launch->seconds[(count - 1) / 2]) / 2, 6));
+    if (js_uint_or(launch->job.request, "repeat", 0)) {
+        js_set(launch->entry, "min_kernel_seconds", js_real(launch->seconds[0], 6));
+        js_set_uint(launch->entry, "repeats", count);
+    }
+}
+
+static void finish(struct job *job)
+{
+    struct launch *launch = job->context;
+    js *entry = launch->entry;
+    record_times(launch);
+    js_set_text(entry, "printed", text_view(&job->output));
+    js_set_text(entry, "output", text_view(&job->errors));
+    if (job->verdict != JOB_DONE) {
+        probe_note_fault(launch->probe, &launch->device, job, entry);
+    } else if (js_has(job->result, "error")) {
+        js_set_text(entry, "status", "failed");
+        js_set_text(entry, "error", js_text(job->result, "error"));
+        js_set_text(entry, "call", js_text(job->result, "failed_call"));
+    }
+    if (!js_is(entry, "status", "ok"))
+        js_set_text(entry, "stage", js_text_or(job->result, "stage", "context"));
+    /* A stray write explains any crash that follows it. */
+    if (js_count(js_get(entry, "overruns"))) {
+        js_set_text(entry, "status", "out_of_bounds");
+        js_set_text(entry, "stage", "compare");
+    }
+    text_free(&job->data);
+    if (launch->on_done)
+        launch->on_done(launch);
+}
+
+void launch_submit(struct launch *launch)
+{
+    launch->job.on_record = take_record;
+    launch->job.on_done = finish;
+    launch->job.context = launch;
+    launch->job.heavy = true;
+    team_submit(probe_driver(launch->probe, launch->device.platform)->team, &launch->job);
+}
+
+void launch_refuse(struct launch *launch, const char *reason)
+{
+    js_set_text(launch->entry, "status", "failed");
+    js_set_text(launch->entry, "stage", "check");
+    js_set_text(launch->entry, "detail", reason);
+}
+
+void launch_note_mismatch(struct launch *launch, const char *argument, const char *against,
+                          js *comparison)
+{
+    js_set_text(comparison, "argument", argument);
+    js_set_text(comparison, "against", against);
+    js_push(js_get(launch->entry, "mismatches"), comparison);
+    if (js_is(launch->entry, "status", "ok")) {
+        js_set_text(launch->entry, "status", "wrong_result");
+        js_set_text(launch->entry, "stage", "compare");
+    }
+}
+
+void launch_free(struct launch *launch)
+{
+    job_free(&launch->job);
+    js_free(launch->entry);
+    free(launch->seconds);
+}

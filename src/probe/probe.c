@@ -1,0 +1,269 @@
+#include "probe/probe.h"
+
+#include "host/icd.h"
+#include "host/loader.h"
+#include "host/scratch.h"
+#include "probe/numbering.h"
+#include "report/device.h"
+#include "util/file.h"
+
+#include <sys/utsname.h>
+#include <unistd.h>
+
+struct driver *probe_driver(const struct probe *probe, const js *platform)
+{
+    return probe->drivers[js_uint_or(platform, "driver", 0)];
+}
+
+js *probe_request(const struct probe *probe, const char *operation, const struct device *device)
+{
+    return driver_request(probe_driver(probe, device->platform), operation, device->platform,
+                          device->entry);
+}
+
+void probe_note_fault(const struct probe *probe, const struct device *device, const struct job *job,
+                      js *entry)
+{
+    js_set_text(entry, "status", job->verdict == JOB_TIMED_OUT ? "timed_out" : "crashed");
+    js_set_text(entry, "call", job->call);
+    js_set_text(entry, "detail", job->detail);
+    driver_note_fault(probe_driver(probe, device->platform), job);
+}
+
+/* A cache that cannot be written breaks PoCL, and moving it would hide that. */
+static bool cache_is_writable(void)
+{
+    const char *cache = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    char *path = cache && *cache ? xstrdup(cache) : xformat("%s/.cache", home ? home : "/tmp");
+    for (char *slash = strrchr(path, '/'); slash && slash != path && !path_exists(path);
+         slash = strrchr(path, '/'))
+        *slash = '\0';
+    const bool writable = is_directory(path) && access(path, W_OK) == 0;
+    free(path);
+    return writable;
+}
+
+static void redirect(struct team *team, const char *variable)
+{
+    list_add_owned(&team->environment, xformat("%s=%s", variable, scratch_directory()));
+}
+
+void probe_equip(const struct probe *probe, struct team *team)
+{
+    const enum cache_policy policy = probe->settings.caches;
+    if (policy == CACHES_BYPASSED)
+        list_add(&team->environment, "POCL_KERNEL_CACHE=0");
+    /* PoCL loads compiled kernels from its cache directory. */
+    if (policy == CACHES_UNTOUCHED || !scratch_allows_execution())
+        return;
+    redirect(team, "TMPDIR");
+    if (policy == CACHES_BYPASSED) {
+        redirect(team, "POCL_CACHE_DIR");
+    } else if (cache_is_writable()) {
+        redirect(team, "XDG_CACHE_HOME");
+        redirect(team, "CUDA_CACHE_PATH");
+    }
+}
+
+static struct driver *start_driver(struct probe *probe, js *entry, bool with_layers)
+{
+    const char *library = js_text(entry, "library");
+    const char *loader = probe->settings.loader;
+    if (!js_is(entry, "status", "ok"))
+        return driver_new(entry, NULL);
+    struct team *team = library
+                            ? team_for_driver(&probe->pool, loader, driver_label(entry), library)
+                            : pool_add_team(&probe->pool, loader, loader, NULL);
+    probe_equip(probe, team);
+    if (!with_layers)
+        list_add(&team->environment, "OPENCL_LAYERS");
+    struct driver *driver = driver_new(entry, team);
+    survey_enumerate(driver);
+    return driver;
+}
+
+static size_t device_count(const struct driver *driver)
+{
+    size_t count = 0;
+    JS_EACH (platform, driver->platforms)
+        count += js_count(js_get(platform, "devices"));
+    return count;
+}
+
+/* A layer runs inside every worker, and its faults look like the driver's. */
+static void retry_without_layers(struct probe *probe)
+{
+    const char *layers = getenv("OPENCL_LAYERS");
+    for (size_t i = 0; layers && *layers && i < probe->driver_count; i++) {
+        struct driver *first = probe->drivers[i];
+        if (!first->team || (!is_fault(first->entry) && device_count(first)))
+            continue;
+        js *entry = icd_entry(js_text(first->entry, "icd"), js_text(first->entry, "library"),
+                              js_text(first->entry, "source"));
+        js_set(entry, "visible", js_share(js_get(first->entry, "visible")));
+        struct driver *second = start_driver(probe, entry, false);
+        pool_run(&probe->pool);
+        const bool better = !is_fault(entry) && (is_fault(first->entry) || device_count(second));
+        if (better) {
+            struct text symptom = {0};
+            if (is_fault(first->entry))
+                describe_fault(&symptom, first->entry);
+            js_set_text(entry, "with_layers", symptom.length ? symptom.data : "offered no device");
+            text_free(&symptom);
+            probe->drivers[i] = second;
+        }
+        pool_dismiss(&probe->pool, (better ? first : second)->team);
+        driver_free(better ? first : second);
+    }
+}
+
+static bool is_repeat(const struct probe *probe, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (same_file(js_text(probe->drivers[i]->entry, "path"),
+                      js_text(probe->drivers[index]->entry, "path")))
+            return true;
+    return false;
+}
+
+/* ocl-icd lists a library as often as it is registered; other loaders list it once. */
+static void publish_drivers(struct probe *probe, bool ocl_icd)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < probe->driver_count; i++) {
+        struct driver *driver = probe->drivers[kept] = probe->drivers[i];
+        const bool visible = js_flag(driver->entry, "visible");
+        const bool repeat = is_repeat(probe, kept);
+        const bool empty_stand_in = js_is(driver->entry, "source", "loader") &&
+                                    js_is(driver->entry, "status", "no_platforms");
+        if ((repeat && !visible) || empty_stand_in) {
+            driver_free(driver);
+            continue;
+        }
+        if (repeat && !ocl_icd) {
+            js_free(driver->platforms);
+            driver->platforms = js_array();
+        }
+        report_add(probe->report, "drivers", js_share(driver->entry));
+        kept++;
+    }
+    probe->driver_count = kept;
+}
+
+static void describe_environment(js *host, const js *loader, const char *root)
+{
+    static const char *const names[] = {
+        "OCL_ICD_VENDORS",
+        "OCL_ICD_FILENAMES",
+        "OPENCL_VENDOR_PATH",
+        "OCL_ICD_PLATFORM_SORT",
+        "OCL_ICD_DEFAULT_PLATFORM",
+        "OPENCL_LAYERS",
+        "RUSTICL_ENABLE",
+        "CUDA_VISIBLE_DEVICES",
+        "ROCR_VISIBLE_DEVICES",
+        "GPU_DEVICE_ORDINAL",
+        "POCL_DEVICES",
+    };
+    js *variables = js_set(host, "variables", js_object());
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (getenv(names[i]))
+            js_set_text(variables, names[i], getenv(names[i]));
+    char *directory = icd_directory(loader, root);
+    js_set_text(host, "vendor_directory", directory);
+    free(directory);
+}
+
+/* Queries are too quick to be worth a second worker for one driver. */
+static void run_queries(struct probe *probe)
+{
+    probe->pool.limit = SIZE_MAX;
+    probe->pool.team_limit = 1;
+    pool_run(&probe->pool);
+}
+
+void probe_open(struct probe *probe, const char *command, const struct probe_settings *settings)
+{
+    *probe = (struct probe){
+        .settings = *settings,
+        .pool = {.timeouts = settings->timeouts,
+                 .limit = SIZE_MAX,
+                 .team_limit = 1,
+                 .quiet = settings->quiet},
+        .report = report_new(command),
+    };
+    js *host = js_get(probe->report, "host");
+    struct utsname system;
+    js_set_text(host, "name", uname(&system) == 0 ? system.nodename : NULL);
+    const js *loader = js_set(host, "loader", loader_describe(&probe->pool, settings->loader));
+    if (!js_text(loader, "path"))
+        return;
+    describe_environment(host, loader, settings->root);
+
+    js *entries = icd_discover(loader, settings->root);
+    /* Without any .icd file, the library may be a driver itself, as on Android and macOS. */
+    if (!js_count(entries) && !*settings->root)
+        js_push(entries, icd_entry(NULL, NULL, "loader"));
+    JS_EACH (entry, entries) {
+        struct driver *driver = start_driver(probe, js_share(entry), true);
+        *APPEND(probe->drivers, probe->driver_count) = driver;
+    }
+    js_free(entries);
+    run_queries(probe);
+    retry_without_layers(probe);
+
+    const bool ocl_icd = js_is(loader, "family", "ocl-icd");
+    publish_drivers(probe, ocl_icd);
+    number_platforms(probe, ocl_icd && !equal(getenv("OCL_ICD_PLATFORM_SORT"), "none"));
+}
+
+void probe_query(struct probe *probe, enum query_level level, bool ungated)
+{
+    JS_EACH (platform, js_get(probe->report, "platforms")) {
+        survey_ask(probe_driver(probe, platform), platform, NULL, level, ungated);
+        JS_EACH (device, js_get(platform, "devices"))
+            survey_ask(probe_driver(probe, platform), platform, device, level, ungated);
+    }
+    run_queries(probe);
+    if (level == LEVEL_FULL)
+        number_handles(probe);
+}
+
+void probe_image_formats(struct probe *probe)
+{
+    const struct devices devices = report_devices(probe->report);
+    struct job *jobs = xcalloc(devices.count, sizeof *jobs);
+    for (size_t i = 0; i < devices.count; i++) {
+        const struct device *device = &devices.items[i];
+        if (!device_can(device->entry, "images"))
+            continue;
+        jobs[i].request = probe_request(probe, "formats", device);
+        js_set_uint(jobs[i].request, "version", device_version(device->entry));
+        team_submit(probe_driver(probe, device->platform)->team, &jobs[i]);
+    }
+    run_queries(probe);
+    for (size_t i = 0; i < devices.count; i++) {
+        const struct device *device = &devices.items[i];
+        js_set(device->entry, "image_formats",
+               jobs[i].request ? js_share(js_get(jobs[i].result, "formats")) : js_array());
+        if (jobs[i].verdict != JOB_DONE)
+            driver_note_fault(probe_driver(probe, device->platform), &jobs[i]);
+        if (!js_get(device->entry, "image_formats"))
+            js_set_text(js_get(device->entry, "errors"), "clGetSupportedImageFormats",
+                        js_text_or(jobs[i].result, "error", jobs[i].detail));
+        job_free(&jobs[i]);
+    }
+    free(jobs);
+    free(devices.items);
+}
+
+void probe_close(struct probe *probe)
+{
+    pool_free(&probe->pool);
+    for (size_t i = 0; i < probe->driver_count; i++)
+        driver_free(probe->drivers[i]);
+    free(probe->drivers);
+    probe->drivers = NULL;
+    probe->driver_count = 0;
+}

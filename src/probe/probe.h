@@ -1,0 +1,49 @@
+/* A look at this machine: its loader, a team of workers per driver, and the report they fill. */
+#ifndef CLPROBE_PROBE_PROBE_H
+#define CLPROBE_PROBE_PROBE_H
+
+#include "probe/survey.h"
+#include "report/report.h"
+
+/* What the drivers may do with their caches. */
+enum cache_policy {
+    CACHES_UNTOUCHED,
+    CACHES_BYPASSED,  /* no stale result or replayed log */
+    CACHES_TEMPORARY, /* working as usual, but leaving nothing behind */
+};
+
+struct probe_settings {
+    const char *loader;
+    /* Goes before the system's paths; "" for the real machine. */
+    const char *root;
+    struct timeouts timeouts;
+    enum cache_policy caches;
+    bool quiet;
+};
+
+struct probe {
+    struct probe_settings settings;
+    struct pool pool;
+    js *report;
+    /* In the order of the report's drivers. */
+    struct driver **drivers;
+    size_t driver_count;
+};
+
+/* Fills the report with every driver, platform and device, and their basic properties. */
+void probe_open(struct probe *probe, const char *command, const struct probe_settings *settings);
+/* Asks the platforms and devices that are still in the report for more. */
+void probe_query(struct probe *probe, enum query_level level, bool ungated);
+void probe_image_formats(struct probe *probe);
+/* Ends the workers. The report stays, and is the caller's to free. */
+void probe_close(struct probe *probe);
+
+struct driver *probe_driver(const struct probe *probe, const js *platform);
+js *probe_request(const struct probe *probe, const char *operation, const struct device *device);
+/* Adds what the cache policy asks for to the team's environment. */
+void probe_equip(const struct probe *probe, struct team *team);
+/* Sets an entry's status, call and detail from a job that ended in a fault. */
+void probe_note_fault(const struct probe *probe, const struct device *device, const struct job *job,
+                      js *entry);
+
+#endif

@@ -1,0 +1,14 @@
+/* Checks that devices really compute. */
+#ifndef CLPROBE_PROBE_SMOKE_H
+#define CLPROBE_PROBE_SMOKE_H
+
+#include "probe/probe.h"
+
+/* data/smoke.cl, embedded by the build. */
+extern const unsigned char smoke_source[];
+extern const size_t smoke_source_length;
+
+/* Adds up to three runs per device to the report. A size other than 0 also measures bandwidth. */
+void smoke_devices(struct probe *probe, const struct devices *devices, uint32_t size);
+
+#endif

@@ -1,0 +1,37 @@
+/* Asks drivers for their platforms, devices and properties, stepping over whatever faults. */
+#ifndef CLPROBE_PROBE_SURVEY_H
+#define CLPROBE_PROBE_SURVEY_H
+
+#include "host/pool.h"
+#include "opencl/queries.h"
+
+struct driver {
+    /* The report's entry, whose status the survey sets. */
+    js *entry;
+    /* NULL if there is nothing to load. */
+    struct team *team;
+    /* The report's platform entries, in the driver's own order. */
+    js *platforms;
+
+    unsigned crashes;
+    unsigned timeouts;
+    /* How often each property has taken a worker down. */
+    js *property_faults;
+};
+
+struct driver *driver_new(js *entry, struct team *team);
+void driver_free(struct driver *driver);
+/* Marks the driver as having faulted in the job, unless it has faulted before. */
+void driver_note_fault(struct driver *driver, const struct job *job);
+
+/* These queue work; pool_run does it. */
+void survey_enumerate(struct driver *driver);
+/* The device is NULL to ask the platform. `ungated` also asks what is not advertised. */
+void survey_ask(struct driver *driver, js *platform, js *device, enum query_level level,
+                bool ungated);
+
+/* A request that names the platform, and the device if any, as the driver counts them. */
+js *driver_request(const struct driver *driver, const char *operation, const js *platform,
+                   const js *device);
+
+#endif

@@ -1,0 +1,12 @@
+/* Loads drivers as applications do, in one process, and compares with what each offers alone. */
+#ifndef CLPROBE_PROBE_TOGETHER_H
+#define CLPROBE_PROBE_TOGETHER_H
+
+#include "probe/probe.h"
+
+/* Adds "together" and "conflicts" to the host, and what each of the host's "loaders" sees. */
+void probe_together(struct probe *probe);
+/* Lets each driver's worker end as a program does, since drivers also crash on the way out. */
+void probe_unload(struct probe *probe);
+
+#endif

@@ -1,0 +1,33 @@
+/* A report in clinfo's formats, for the scripts that parse them. */
+#ifndef CLPROBE_RENDER_CLINFO_H
+#define CLPROBE_RENDER_CLINFO_H
+
+#include "util/js.h"
+
+#define KERNEL_MULTIPLE "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"
+
+struct clinfo_view {
+    bool list;
+    bool raw;
+    bool json;
+    /* -a and -A: also what is not advertised, and with -A even where that fails. */
+    bool all;
+    bool all_errors;
+    /* Upper case; part of the names to show, or NULL. */
+    char *filter;
+    bool one_device;
+    uint64_t platform;
+    uint64_t device;
+};
+
+/* Each ends with NULL. */
+extern const char *const clinfo_platform_order[];
+extern const char *const clinfo_device_order[];
+
+void render_clinfo(const js *report, const struct clinfo_view *view);
+
+/* A value as --raw and as --json have it. */
+void clinfo_raw_value(struct text *text, const char *name, const js *value);
+js *clinfo_json_value(const char *name, const js *value);
+
+#endif

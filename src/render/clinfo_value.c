@@ -1,0 +1,92 @@
+#include "render/clinfo.h"
+
+#include "opencl/decode.h"
+
+#include <inttypes.h>
+
+static const struct query *query_for(const char *name)
+{
+    static const struct query plain_number = {.name = "", .type = AS_SIZE};
+    const struct query *query = query_lookup(name);
+    return query ? query : &plain_number;
+}
+
+/* clinfo lists a device's types from the highest bit down. */
+static js *in_clinfo_order(const struct query *query, const js *names)
+{
+    js *ordered = js_array();
+    const size_t count = js_count(names);
+    for (size_t i = 0; i < count; i++)
+        js_push(ordered,
+                js_share(js_at(names, equal(query->name, "CL_DEVICE_TYPE") ? count - 1 - i : i)));
+    if (!count && (query->type == AS_PROPERTIES || query->type == AS_LONG_PROPERTIES))
+        js_push(ordered, js_string("CL_NONE"));
+    return ordered;
+}
+
+void clinfo_raw_value(struct text *text, const char *name, const js *value)
+{
+    const struct query *query = query_for(name);
+    uint64_t number = 0;
+    if (js_is_bool(value)) {
+        text_put(text, js_as_bool(value) ? "CL_TRUE" : "CL_FALSE");
+    } else if (query->unit == UNIT_HEX && js_as_uint(value, &number)) {
+        text_format(text, "%#" PRIx64, number);
+    } else if (query->type == AS_VERSION) {
+        text_format(text, "%#x", encode_version(js_as_text(value)));
+    } else if (query->type == AS_NAME_VERSIONS) {
+        JS_EACH (entry, value)
+            text_format(text, "%s%s:%#x", entry_index ? " " : "", js_text_or(entry, "name", ""),
+                        encode_version(js_text(entry, "version")));
+    } else if (query->names && js_is_array(value)) {
+        js *names = in_clinfo_order(query, value);
+        js_join(text, names, query->type == AS_ENUMS ? " " : " | ");
+        js_free(names);
+    } else if (value) {
+        text_put(text,
+                 query->type == AS_PCI_ADDRESS || query->type == AS_AMD_TOPOLOGY ? "PCI-E, " : "");
+        js_join(text, value, " ");
+    }
+}
+
+static js *json_version(const char *version)
+{
+    js *object = js_object();
+    js_set_uint(object, "raw", encode_version(version));
+    js_set_text(object, "version", version);
+    return object;
+}
+
+static const char *bits_key(const struct query *query)
+{
+    if (query->names == fp_config_names)
+        return "config";
+    if (query->names == queue_properties_names)
+        return "queue_prop";
+    if (query->names == affinity_domain_names)
+        return "domain";
+    return has_word("CL_DEVICE_TYPE CL_DEVICE_EXECUTION_CAPABILITIES", query->name)
+               ? "type"
+               : "capabilities";
+}
+
+js *clinfo_json_value(const char *name, const js *value)
+{
+    const struct query *query = query_for(name);
+    if (query->type == AS_VERSION)
+        return json_version(js_as_text(value));
+    if (query->type == AS_PCI_ADDRESS || query->type == AS_AMD_TOPOLOGY)
+        return js_format("PCI-E, %s", js_as_text(value) ? js_as_text(value) : "");
+    if (query->type == AS_PROPERTIES || query->type == AS_LONG_PROPERTIES)
+        return in_clinfo_order(query, value);
+    if (query->type != AS_BITS && query->type != AS_NAME_VERSIONS)
+        return js_share(value);
+    js *object = js_object();
+    if (query->type == AS_BITS) {
+        js_set_uint(object, "raw", encode_names(query->names, value));
+        js_set(object, bits_key(query), in_clinfo_order(query, value));
+    }
+    JS_EACH (entry, query->type == AS_NAME_VERSIONS ? value : NULL)
+        js_set(object, js_text_or(entry, "name", ""), json_version(js_text(entry, "version")));
+    return object;
+}

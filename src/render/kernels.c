@@ -1,0 +1,132 @@
+#include "render/kernels.h"
+
+#include "report/report.h"
+#include "util/terminal.h"
+
+#include <inttypes.h>
+
+void describe_parameter(struct text *text, const js *argument)
+{
+    const js *qualifiers = js_get(argument, "qualifiers");
+    const char *type = js_text_or(argument, "type", "?");
+    const char *space = js_text(argument, "address_space");
+    const bool pointer = ends_with(type, "*");
+    /* Drivers report images and pipes as global, but no declaration says so. */
+    if (pointer && space && !equal(space, "private"))
+        text_format(text, "__%s ", space);
+    if (!pointer && js_text(argument, "access") && !js_is(argument, "access", "none"))
+        text_format(text, "__%s ", js_text(argument, "access"));
+    JS_EACH (qualifier, qualifiers) {
+        const char *word = js_as_text(qualifier);
+        if (word && !equal(word, "restrict") && !(equal(word, "const") && equal(space, "constant")))
+            text_format(text, "%s ", word);
+    }
+    int length = (int)strlen(type) - pointer;
+    while (length && type[length - 1] == ' ')
+        length--;
+    text_format(text, "%.*s %s%s%s", length, type, pointer ? "*" : "",
+                js_has_string(qualifiers, "restrict") ? "restrict " : "",
+                js_text_or(argument, "name", ""));
+}
+
+static void put_arity(const js *kernel)
+{
+    const uint64_t arity = js_uint_or(kernel, "arity", 0);
+    if (js_get(kernel, "arity"))
+        put(OUT, PLAIN, "%" PRIu64 " argument%s", arity, plural(arity));
+    else
+        put(OUT, PLAIN, "arity unknown");
+}
+
+static void put_parameters(const js *arguments, size_t indent)
+{
+    const size_t width = terminal_width(OUT);
+    const size_t hanging = current_column(OUT) < width / 2 ? current_column(OUT) : indent + 8;
+    JS_EACH (argument, arguments) {
+        struct text parameter = {0};
+        describe_parameter(&parameter, argument);
+        if (argument_index)
+            put(OUT, PLAIN, ",");
+        if (current_column(OUT) + parameter.length + 2 > width && current_column(OUT) > hanging) {
+            end_line(OUT);
+            pad_to(OUT, hanging, 0);
+        } else if (argument_index) {
+            put(OUT, PLAIN, " ");
+        }
+        put(OUT, PLAIN, "%s", parameter.data);
+        text_free(&parameter);
+    }
+    if (!js_count(arguments))
+        put(OUT, PLAIN, "void");
+}
+
+static void render_signature(const js *kernel, size_t indent)
+{
+    const char *attributes = js_text_or(kernel, "attributes", "");
+    attributes += strspn(attributes, " ");
+    if (*attributes) {
+        put_line(OUT, DIM, contains(attributes, "__attribute__") ? "%s" : "__attribute__((%s))",
+                 attributes);
+        pad_to(OUT, indent, 0);
+    }
+    put(OUT, PLAIN, "__kernel void ");
+    put(OUT, BOLD, "%s", name_of(kernel));
+    put(OUT, PLAIN, "(");
+    if (js_get(kernel, "args")) {
+        put_parameters(js_get(kernel, "args"), indent);
+    } else {
+        put(OUT, PLAIN, "/* ");
+        put_arity(kernel);
+        put(OUT, PLAIN, " */");
+    }
+    put_line(OUT, PLAIN, ")");
+}
+
+static void render_resources(const js *resources, size_t indent)
+{
+    static const struct {
+        const char *key;
+        const char *label;
+        bool is_bytes;
+    } figures[] = {
+        {"work_group_size", "work-group limit", false},  {"preferred_multiple", "multiple", false},
+        {"required_work_group_size", "required", false}, {"local_mem_size", "local", true},
+        {"private_mem_size", "private", true},           {"registers", "registers", false},
+        {"spill_stores", "spill stores", true},          {"spill_loads", "spill loads", true},
+    };
+    struct text line = {0};
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        if (!js_get(resources, figures[i].key))
+            continue;
+        text_separate(&line, ", ");
+        text_format(&line, "%s ", figures[i].label);
+        if (figures[i].is_bytes)
+            text_bytes(&line, js_uint_or(resources, figures[i].key, 0));
+        else
+            js_join(&line, js_get(resources, figures[i].key), "x");
+    }
+    pad_to(OUT, indent, 0);
+    put_wrapped(OUT, indent, line.length ? line.data : "the driver reports no resources");
+    text_free(&line);
+}
+
+void render_kernels(const js *kernels, enum kernel_view view, size_t indent)
+{
+    enum { WIDEST_NAME_COLUMN = 56 };
+    size_t widest = 0;
+    JS_EACH (kernel, kernels)
+        widest = size_max(widest, size_min(WIDEST_NAME_COLUMN, strlen(name_of(kernel))));
+    JS_EACH (kernel, kernels) {
+        pad_to(OUT, indent, 0);
+        if (view == KERNEL_ARITIES) {
+            put(OUT, BOLD, "%s", name_of(kernel));
+            pad_to(OUT, indent + widest + 2, 2);
+            put_arity(kernel);
+            end_line(OUT);
+        } else {
+            render_signature(kernel, indent);
+        }
+        if (view == KERNEL_RESOURCES)
+            render_resources(js_get(kernel, "resources"), indent + 4);
+    }
+}

@@ -1,0 +1,13 @@
+/* A build's kernels, on standard output. */
+#ifndef CLPROBE_RENDER_KERNELS_H
+#define CLPROBE_RENDER_KERNELS_H
+
+#include "util/js.h"
+
+enum kernel_view { KERNEL_ARITIES, KERNEL_SIGNATURES, KERNEL_RESOURCES };
+
+void render_kernels(const js *kernels, enum kernel_view view, size_t indent);
+/* A parameter as OpenCL C declares it. */
+void describe_parameter(struct text *text, const js *argument);
+
+#endif

@@ -1,0 +1,106 @@
+#include "report/device.h"
+
+#include "opencl/queries.h"
+
+unsigned device_version(const js *device)
+{
+    return version_in(property_text(device, "CL_DEVICE_VERSION"));
+}
+
+unsigned device_language_version(const js *device)
+{
+    size_t highest = version_in(property_text(device, "CL_DEVICE_OPENCL_C_VERSION"));
+    JS_EACH (entry, property(device, "CL_DEVICE_OPENCL_C_ALL_VERSIONS"))
+        highest = size_max(highest, version_in(js_text(entry, "version")));
+    return (unsigned)(highest ? highest : device_version(device) ? 100 : 0);
+}
+
+bool device_takes_language(const js *device, unsigned version)
+{
+    JS_EACH (entry, property(device, "CL_DEVICE_OPENCL_C_ALL_VERSIONS"))
+        if (version_in(js_text(entry, "version")) == version)
+            return true;
+    /* The older query names the highest version that includes all before it. */
+    const bool exists =
+        version == 100 || version == 101 || version == 102 || version == 200 || version == 300;
+    return exists &&
+           version <=
+               size_max(100, version_in(property_text(device, "CL_DEVICE_OPENCL_C_VERSION")));
+}
+
+bool device_is(const js *device, const char *type)
+{
+    char *name = xformat("CL_DEVICE_TYPE_%s", type);
+    const bool found = js_has_string(property(device, "CL_DEVICE_TYPE"), name);
+    free(name);
+    return found;
+}
+
+void describe_type(struct text *text, const js *device)
+{
+    static const char *const types[][2] = {
+        {"CPU", "CPU"}, {"GPU", "GPU"}, {"ACCELERATOR", "accelerator"}, {"CUSTOM", "custom"}};
+    size_t found = 0;
+    for (size_t i = 0; i < COUNT_OF(types) && found < 2; i++)
+        if (device_is(device, types[i][0]))
+            text_format(text, "%s%s", found++ ? "+" : "", types[i][1]);
+    if (!found)
+        text_put(text, "unknown");
+}
+
+bool device_has(const js *device, const char *name)
+{
+    return has_word(property_text(device, "CL_DEVICE_EXTENSIONS"), name) ||
+           js_find(property(device, "CL_DEVICE_OPENCL_C_FEATURES"), "name", name);
+}
+
+static bool has_fp64(const js *device)
+{
+    return device_has(device, "cl_khr_fp64") || device_has(device, "__opencl_c_fp64") ||
+           device_has(device, "cl_amd_fp64");
+}
+
+static bool has_fp16(const js *device)
+{
+    return device_has(device, "cl_khr_fp16");
+}
+
+static bool has_images(const js *device)
+{
+    return js_as_bool(property(device, "CL_DEVICE_IMAGE_SUPPORT"));
+}
+
+static bool has_svm(const js *device)
+{
+    return js_count(property(device, "CL_DEVICE_SVM_CAPABILITIES")) ||
+           js_count(property(device, "CL_DEVICE_SVM_CAPABILITIES_ARM"));
+}
+
+static bool has_subgroups(const js *device)
+{
+    return property_uint(device, "CL_DEVICE_MAX_NUM_SUB_GROUPS", 0) ||
+           device_has(device, "cl_khr_subgroups") || device_has(device, "cl_intel_subgroups");
+}
+
+static bool has_spirv(const js *device)
+{
+    return contains(property_text(device, "CL_DEVICE_IL_VERSION"), "SPIR-V");
+}
+
+const struct capability capabilities[] = {
+    {"fp64", "fp64", has_fp64},
+    {"fp16", "fp16", has_fp16},
+    {"images", "images", has_images},
+    {"svm", "SVM", has_svm},
+    {"subgroups", "sub-groups", has_subgroups},
+    {"spirv", "SPIR-V", has_spirv},
+    {0},
+};
+
+bool device_can(const js *device, const char *capability)
+{
+    for (const struct capability *known = capabilities; known->name; known++)
+        if (equal(known->name, capability))
+            return known->present(device);
+    return false;
+}

@@ -1,0 +1,29 @@
+/* What a device's properties say that it can do. */
+#ifndef CLPROBE_REPORT_DEVICE_H
+#define CLPROBE_REPORT_DEVICE_H
+
+#include "report/report.h"
+
+/* Versions are major * 100 + minor, and 0 if unknown. */
+unsigned device_version(const js *device);
+/* The highest OpenCL C version. */
+unsigned device_language_version(const js *device);
+bool device_takes_language(const js *device, unsigned version);
+/* For "CPU", "GPU" and so on. */
+bool device_is(const js *device, const char *type);
+/* Such as "GPU", or "CPU+GPU" for a simulator. */
+void describe_type(struct text *text, const js *device);
+/* An extension or an OpenCL C feature. */
+bool device_has(const js *device, const char *name);
+
+struct capability {
+    const char *name;
+    const char *label;
+    bool (*present)(const js *device);
+};
+
+/* fp64, fp16, images, svm, subgroups and spirv, then a row without a name. */
+extern const struct capability capabilities[];
+bool device_can(const js *device, const char *capability);
+
+#endif

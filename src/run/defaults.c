@@ -1,0 +1,241 @@
+#include "run/defaults.h"
+
+#include "report/report.h"
+
+#include <ctype.h>
+
+enum {
+    LINE_ITEMS = 1024,
+    GRID_SIDE = 16,
+    /* Far more than the work-items, since kernels index tables and take several values each. */
+    ROOMY_ELEMENTS = 65536,
+    /* Half of the least local memory, and all of the least constant memory, of OpenCL 1.2. */
+    LOCAL_BYTES = 16384,
+    CONSTANT_BYTES = 65536,
+    OPAQUE_ELEMENT_BYTES = 64,
+};
+
+enum meaning { MEANS_OTHER, MEANS_WIDTH, MEANS_HEIGHT, MEANS_DEPTH, MEANS_COUNT, MEANS_ORIGIN };
+
+/* What an integer parameter's name suggests. */
+static enum meaning meaning_of(const struct parameter *parameter)
+{
+    static const struct {
+        const char *words;
+        const char *parts[3];
+    } clues[] = {
+        [MEANS_WIDTH] = {"w wd nx cols columns", {"width", "stride", "pitch"}},
+        [MEANS_HEIGHT] = {"h ht ny rows", {"height"}},
+        [MEANS_DEPTH] = {"nz", {"depth"}},
+        [MEANS_COUNT] = {"n len num size total", {"count", "length", "elements"}},
+        [MEANS_ORIGIN] = {"x y z x0 y0 start first", {"offs", "origin"}},
+    };
+    const struct data_type type = parameter->declared_type;
+    if (parameter->role != ROLE_VALUE || !type.scalar ||
+        type.scalar->number_class == FLOATING_POINT || type.scalar->size < 4)
+        return MEANS_OTHER;
+    char *name = xstrdup(parameter->label);
+    for (char *at = name; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    enum meaning meaning = MEANS_OTHER;
+    for (size_t i = MEANS_WIDTH; i < COUNT_OF(clues); i++)
+        for (size_t p = 0; p < COUNT_OF(clues[i].parts) && clues[i].parts[p]; p++)
+            if (has_word(clues[i].words, name) || contains(name, clues[i].parts[p]))
+                meaning = (enum meaning)i;
+    free(name);
+    return meaning;
+}
+
+void describe_range(struct text *text, const struct range *range)
+{
+    for (size_t i = 0; i < range->axes; i++)
+        text_format(text, "%s%zu", i ? "x" : "", range->sizes[i]);
+}
+
+static void state_range(struct run_plan *plan, const char *flag, const struct range *range)
+{
+    struct text sizes = {0};
+    describe_range(&sizes, range);
+    list_add(&plan->defaults, flag);
+    list_add_owned(&plan->defaults, text_take(&sizes));
+}
+
+/* The elements that the user gave or expects for a buffer, or 0. */
+static size_t stated_elements(const struct parameter *parameter)
+{
+    if (parameter->role != ROLE_BUFFER)
+        return 0;
+    return parameter->has_value ? value_elements(&parameter->value)
+                                : value_elements(&parameter->expected);
+}
+
+static struct range suggested_range(const struct run_plan *plan)
+{
+    size_t axes = size_max(1, size_max(plan->local.axes, plan->options->offset.axes));
+    size_t stated = 0;
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        const struct parameter *parameter = &plan->parameters[i];
+        const size_t *extent = parameter->value.extent;
+        if (parameter->role == ROLE_IMAGE && parameter->has_value)
+            return (struct range){{extent[0], extent[1], extent[2]}, image_axes(parameter)};
+        if (!plan->options->local.axes && !plan->options->offset.axes)
+            axes = size_max(axes, parameter->role == ROLE_IMAGE           ? image_axes(parameter)
+                                  : meaning_of(parameter) == MEANS_HEIGHT ? 2
+                                                                          : 1);
+        /* The shortest is the safest, unless it is a single result. */
+        if (stated_elements(parameter) && (stated <= 1 || (stated_elements(parameter) > 1 &&
+                                                           stated_elements(parameter) < stated)))
+            stated = stated_elements(parameter);
+    }
+    if (axes == 1)
+        return (struct range){{stated ? stated : LINE_ITEMS}, 1};
+    return (struct range){{GRID_SIDE, GRID_SIDE, GRID_SIDE}, axes};
+}
+
+static void choose_ranges(struct run_plan *plan)
+{
+    const js *required = js_get(js_get(plan->kernel, "resources"), "required_work_group_size");
+    struct range *local = &plan->local;
+    const bool imposed = required && !local->axes;
+    for (size_t i = 0; imposed && i < 3; i++) {
+        local->sizes[i] = js_size_at(required, i, 1);
+        local->axes = local->sizes[i] > 1 || !i ? i + 1 : local->axes;
+    }
+    if (!plan->global.axes) {
+        plan->global = suggested_range(plan);
+        for (size_t i = 0; i < local->axes; i++)
+            plan->global.sizes[i] =
+                size_max(1, plan->global.sizes[i] / local->sizes[i]) * local->sizes[i];
+        state_range(plan, "--global", &plan->global);
+    }
+    if (imposed) {
+        local->axes = size_max(local->axes, plan->global.axes);
+        state_range(plan, "--local", local);
+    }
+}
+
+/* One past the highest global id on an axis. */
+static size_t reach(const struct run_plan *plan, size_t axis)
+{
+    if (axis >= plan->global.axes)
+        return 1;
+    const size_t offset = axis < plan->options->offset.axes ? plan->options->offset.sizes[axis] : 0;
+    return plan->global.sizes[axis] + size_min(offset, SIZE_MAX - plan->global.sizes[axis]);
+}
+
+static size_t work_items(const struct run_plan *plan)
+{
+    size_t items = 1;
+    for (size_t axis = 0; axis < 3; axis++)
+        items = items > SIZE_MAX / reach(plan, axis) ? SIZE_MAX : items * reach(plan, axis);
+    return items;
+}
+
+static size_t default_elements(const struct run_plan *plan)
+{
+    const struct run_options *options = plan->options;
+    const bool guided =
+        options->global.axes || options->arguments.count || options->expectations.count;
+    size_t elements = size_max(work_items(plan), guided ? 1 : ROOMY_ELEMENTS);
+    for (size_t i = 0; i < plan->parameter_count; i++)
+        elements = size_max(elements, stated_elements(&plan->parameters[i]));
+    return elements;
+}
+
+static void spell_buffer(struct text *spec, const struct run_plan *plan,
+                         const struct parameter *parameter, size_t elements)
+{
+    const struct data_type type = parameter->declared_type;
+    bool has_inputs = false;
+    for (size_t i = 0; i < plan->parameter_count; i++)
+        has_inputs |= plan->parameters[i].read_only && plan->parameters[i].role != ROLE_VALUE;
+    const size_t element_size = type.scalar ? data_type_size(type) : OPAQUE_ELEMENT_BYTES;
+    if (js_is(parameter->declaration, "address_space", "constant"))
+        elements = size_min(elements, CONSTANT_BYTES / element_size);
+    if (parameter->expectation)
+        elements = value_elements(&parameter->expected);
+
+    if (!type.scalar && parameter->expectation) {
+        describe_data_type(spec, parameter->expected.type);
+        text_format(spec, ":zeros:%zu", elements);
+    } else if (!type.scalar) {
+        text_format(spec, "uchar:zeros:%zu",
+                    size_min(elements, SIZE_MAX / element_size) * element_size);
+    } else {
+        /* A kernel without read-only data works in place, and needs something to work on. */
+        text_format(spec, "%s:%zu", parameter->read_only || !has_inputs ? "random" : "zeros",
+                    elements);
+    }
+}
+
+static void spell_default(struct text *spec, const struct run_plan *plan,
+                          const struct parameter *parameter, size_t elements)
+{
+    const size_t numbers[] = {
+        [MEANS_OTHER] = 1,
+        [MEANS_WIDTH] = reach(plan, 0),
+        [MEANS_HEIGHT] = reach(plan, 1),
+        [MEANS_DEPTH] = reach(plan, 2),
+        [MEANS_COUNT] = work_items(plan),
+        [MEANS_ORIGIN] = 0,
+    };
+    size_t locals = 0;
+    for (size_t i = 0; i < plan->parameter_count; i++)
+        locals += plan->parameters[i].role == ROLE_LOCAL;
+
+    if (parameter->role == ROLE_BUFFER)
+        spell_buffer(spec, plan, parameter, elements);
+    else if (parameter->role == ROLE_LOCAL)
+        text_format(spec, "local:%zu", LOCAL_BYTES / size_max(1, locals) / 128 * 128);
+    else if (parameter->role == ROLE_SAMPLER)
+        text_put(spec, "sampler");
+    for (size_t i = 0; parameter->role == ROLE_IMAGE && i < image_axes(parameter); i++)
+        text_format(spec, "%s%zu", i ? "x" : "image:", reach(plan, i));
+    for (size_t i = 0; parameter->role == ROLE_VALUE && i < parameter->declared_type.width; i++)
+        text_format(spec, "%s%zu", i ? "," : "", numbers[meaning_of(parameter)]);
+}
+
+static bool check_all_typed(const struct run_plan *plan, struct text *error)
+{
+    struct text needed = {0};
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        const struct parameter *parameter = &plan->parameters[i];
+        if (parameter->has_value ||
+            (parameter->role != ROLE_UNKNOWN &&
+             (parameter->role != ROLE_VALUE || parameter->declared_type.scalar)))
+            continue;
+        text_format(&needed, " -a %s=TYPE:VALUE", parameter->label);
+        if (js_text(parameter->declaration, "type"))
+            text_format(&needed, " (%s)", js_text(parameter->declaration, "type"));
+    }
+    if (needed.length)
+        fail(error,
+             "%s, so kernel %s needs%s; for example 0=float:zeros:64 for a buffer, 1=int:7 for a "
+             "scalar, or 2=@FILE for raw bytes",
+             js_get(plan->kernel, "args") ? "a typedef or structure has no default"
+                                          : "the driver gives no signature",
+             name_of(plan->kernel), needed.data);
+    text_free(&needed);
+    return !error->length;
+}
+
+bool choose_defaults(struct run_plan *plan, struct text *error)
+{
+    if (!check_all_typed(plan, error))
+        return false;
+    choose_ranges(plan);
+    const size_t elements = default_elements(plan);
+    bool good = true;
+    for (size_t i = 0; good && i < plan->parameter_count; i++) {
+        struct parameter *parameter = &plan->parameters[i];
+        if (parameter->has_value)
+            continue;
+        struct text spec = {0};
+        spell_default(&spec, plan, parameter, elements);
+        good = parameter_assign(plan, parameter, text_view(&spec), error);
+        list_add(&plan->defaults, "-a");
+        list_add_owned(&plan->defaults, xformat("%s=%s", parameter->label, text_view(&spec)));
+        text_free(&spec);
+    }
+    return good;
+}

@@ -1,0 +1,254 @@
+#include "run/execute.h"
+
+#include "opencl/decode.h"
+#include "probe/launch.h"
+#include "run/limits.h"
+#include "util/file.h"
+#include "value/compare.h"
+#include "value/npy.h"
+
+enum { GUARD_BYTES = 4096, LARGEST_ALIGNMENT = 1 << 20 };
+
+struct execution {
+    struct launch launch;
+    /* By parameter: the bytes as they arrive, then the values. */
+    struct text *received;
+    struct value *outputs;
+};
+
+static uint64_t constant_named(const struct constant *names, js *name)
+{
+    const uint64_t value = encode_names(names, name);
+    js_free(name);
+    return value;
+}
+
+static void describe_image(js *argument, const struct parameter *parameter)
+{
+    enum { READ_WRITE = 1, WRITE_ONLY = 2, READ_ONLY = 4 };
+    static const struct constant kinds[] = {
+        {0x10F1, "image2d_t"},
+        {0x10F2, "image3d_t"},
+        {0x10F3, "image2d_array_t"},
+        {0x10F4, "image1d_t"},
+        {0x10F5, "image1d_array_t"},
+        {0x10F6, "image1d_buffer_t"},
+        {0},
+    };
+    const struct data_type type = parameter->value.type;
+    const uint64_t declared = encode_names(kinds, js_get(parameter->declaration, "type"));
+    js_set_uint(argument, "image_type",
+                declared ? declared
+                         : constant_named(kinds, js_format("image%zud_t", image_axes(parameter))));
+    js_set_uint(argument, "channel_order",
+                constant_named(channel_order_names, js_format("CL_%.*s", (int)type.width, "RGBA")));
+    js *channel = type.scalar->number_class == FLOATING_POINT
+                      ? js_string(type.scalar->size == 2 ? "CL_HALF_FLOAT" : "CL_FLOAT")
+                      : js_format("CL_%sSIGNED_INT%zu",
+                                  type.scalar->number_class == UNSIGNED_INTEGER ? "UN" : "",
+                                  8 * type.scalar->size);
+    js_set_uint(argument, "channel_type", constant_named(channel_type_names, channel));
+    js_set_uint(argument, "flags",
+                parameter->read_only                                    ? READ_ONLY
+                : js_is(parameter->declaration, "access", "write_only") ? WRITE_ONLY
+                                                                        : READ_WRITE);
+    js *extent = js_set(argument, "extent", js_array());
+    for (size_t i = 0; i < 3; i++)
+        js_push(extent, js_uint(size_max(1, parameter->value.extent[i])));
+}
+
+/* A sub-buffer must start at a multiple of the device's alignment. */
+static size_t guard_size(const js *device)
+{
+    const size_t alignment = size_max(
+        1, size_min(LARGEST_ALIGNMENT,
+                    (size_t)property_uint(device, "CL_DEVICE_MEM_BASE_ADDR_ALIGN", 0) / 8));
+    return (GUARD_BYTES + alignment - 1) / alignment * alignment;
+}
+
+static void add_argument(struct launch *launch, const struct parameter *parameter)
+{
+    static const char *const kinds[] = {
+        [ROLE_VALUE] = "value", [ROLE_BUFFER] = "buffer",   [ROLE_LOCAL] = "local",
+        [ROLE_IMAGE] = "image", [ROLE_SAMPLER] = "sampler",
+    };
+    const struct value *value = &parameter->value;
+    struct text bytes = {0};
+    size_t size = value->count;
+    if (value->kind == VALUE_DATA || value->kind == VALUE_IMAGE) {
+        size = device_bytes(value);
+        /* A structure passed by value is sent whole, even if it is written as a fill. */
+        do
+            value_pad(value, &bytes);
+        while (parameter->role == ROLE_VALUE && bytes.length < size);
+    }
+    js *argument = launch_add_argument(launch, parameter->label,
+                                       value->kind == VALUE_NULL ? "null" : kinds[parameter->role],
+                                       size, bytes.data, bytes.length);
+    text_free(&bytes);
+    js_set(argument, "read", js_bool(parameter->read_back));
+    if (parameter->role == ROLE_BUFFER)
+        js_set_uint(argument, "guard", guard_size(launch->device.entry));
+    if (parameter->role == ROLE_IMAGE)
+        describe_image(argument, parameter);
+    if (parameter->role == ROLE_SAMPLER) {
+        js_set_uint(argument, "normalized", value->normalized);
+        js_set_uint(argument, "addressing", value->addressing);
+        js_set_uint(argument, "filter", value->filter);
+    }
+}
+
+static void take_piece(struct launch *launch, size_t argument, size_t at, const char *bytes,
+                       size_t length)
+{
+    (void)at;
+    const struct execution *execution = launch->context;
+    text_add(&execution->received[argument], bytes, length);
+}
+
+static void start(struct execution *execution, struct probe *probe, const struct run_plan *plan,
+                  const struct build_target *target, const js *build)
+{
+    struct launch *launch = &execution->launch;
+    const struct run_options *options = plan->options;
+    launch_init(launch, probe, &target->device, name_of(plan->kernel), js_share(target->program),
+                target->bytes.data, target->bytes.length);
+    launch->on_output = take_piece;
+    launch->context = execution;
+    execution->received = xcalloc(plan->parameter_count, sizeof *execution->received);
+    execution->outputs = xcalloc(plan->parameter_count, sizeof *execution->outputs);
+    launch_set_range(launch, "global", plan->global.sizes, plan->global.axes);
+    launch_set_range(launch, "local", plan->local.sizes, plan->local.axes);
+    launch_set_range(launch, "offset", options->offset.sizes, options->offset.axes);
+    js_set_uint(launch->job.request, "repeat", options->repeat);
+    js_set(launch->entry, "defaults", js_from_list(&plan->defaults));
+
+    struct text reason = {0};
+    if (check_launch(plan, target->device.entry,
+                     js_find(js_get(build, "kernels"), "name", name_of(plan->kernel)),
+                     js_text(build, "options"), &reason)) {
+        for (size_t i = 0; i < plan->parameter_count; i++)
+            add_argument(launch, &plan->parameters[i]);
+        launch_submit(launch);
+    } else {
+        launch_refuse(launch, reason.data);
+    }
+    text_free(&reason);
+}
+
+static const struct value *output_of(const struct execution *execution, const struct run_plan *plan,
+                                     const struct parameter *parameter)
+{
+    const struct value *output = &execution->outputs[parameter - plan->parameters];
+    return output->bytes.length ? output : NULL;
+}
+
+static void compare(struct execution *execution, const struct parameter *parameter,
+                    const struct value *output, const struct value *wanted, const char *against,
+                    double tolerance)
+{
+    js *comparison = output && wanted ? value_compare(output, wanted, tolerance) : NULL;
+    if (comparison)
+        launch_note_mismatch(&execution->launch, parameter->label, against, comparison);
+}
+
+/* The reference is the first device that ran, or NULL for that device itself. */
+static void judge(struct execution *execution, const struct run_plan *plan,
+                  const struct execution *reference)
+{
+    js *entry = execution->launch.entry;
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        const struct parameter *parameter = &plan->parameters[i];
+        if (parameter->read_back &&
+            execution->received[i].length == device_bytes(&parameter->value))
+            execution->outputs[i] = value_from_device(&parameter->value, &execution->received[i]);
+        const struct value *output = output_of(execution, plan, parameter);
+        if (parameter->expectation && output) {
+            report_add(entry, "expected", js_string(parameter->label));
+            compare(execution, parameter, output, &parameter->expected, NULL,
+                    plan->options->tolerance);
+        }
+        if (reference)
+            compare(execution, parameter, output, output_of(reference, plan, parameter),
+                    id_of(reference->launch.device.entry), plan->options->tolerance);
+    }
+    if (reference)
+        js_set_text(entry, "compared_with", id_of(reference->launch.device.entry));
+    js *texts = js_set(entry, "texts", js_object());
+    js *widths = js_set(entry, "vector_widths", js_object());
+    for (size_t i = 0; i < plan->options->prints.count; i++) {
+        const char *key = plan->options->prints.items[i];
+        const struct value *output = output_of(execution, plan, run_plan_find(plan, key));
+        js *text = output ? value_to_text(output) : NULL;
+        if (text)
+            js_set(texts, key, text);
+        if (output && output->type.width > 1)
+            js_set_uint(widths, key, output->type.width);
+        if (output)
+            js_set(js_get(entry, "outputs"), key, value_to_js(output));
+    }
+}
+
+static bool save(const struct execution *execution, const struct run_plan *plan, struct text *error)
+{
+    bool good = true;
+    for (size_t i = 0; good && i < plan->options->saves.count; i++) {
+        const char *option = plan->options->saves.items[i];
+        const char *path = strchr(option, '=') + 1;
+        const struct value *output = output_of(execution, plan, run_plan_find(plan, option));
+        if (!output)
+            continue;
+        struct text content = {0};
+        (ends_with(path, ".npy") ? npy_write : value_pad)(output, &content);
+        good = file_replace(path, content.data, content.length, error);
+        text_free(&content);
+    }
+    return good;
+}
+
+static void execution_free(struct execution *execution, size_t parameter_count)
+{
+    for (size_t i = 0; i < parameter_count; i++) {
+        text_free(&execution->received[i]);
+        value_free(&execution->outputs[i]);
+    }
+    free(execution->received);
+    free(execution->outputs);
+    launch_free(&execution->launch);
+}
+
+bool run_execute(struct probe *probe, struct run_plan *plan, const struct build_plan *built,
+                 const js *builds, struct text *error)
+{
+    /* Devices are compared on all that the kernel may write. */
+    for (size_t i = 0; built->target_count > 1 && i < plan->parameter_count; i++) {
+        struct parameter *parameter = &plan->parameters[i];
+        parameter->read_back |=
+            !parameter->read_only &&
+            (parameter->role == ROLE_IMAGE ||
+             (parameter->role == ROLE_BUFFER && parameter->value.kind == VALUE_DATA));
+    }
+    struct execution *executions = xcalloc(built->target_count, sizeof *executions);
+    size_t count = 0;
+    for (size_t i = 0; i < built->target_count; i++)
+        if (built->targets[i].program)
+            start(&executions[count++], probe, plan, &built->targets[i], js_at(builds, i));
+    /* Devices that are timed take turns. */
+    probe->pool.limit = plan->options->repeat ? 1 : SIZE_MAX;
+    probe->pool.team_limit = 1;
+    pool_run(&probe->pool);
+
+    const struct execution *reference = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const bool ran = js_is(executions[i].launch.entry, "status", "ok");
+        judge(&executions[i], plan, ran ? reference : NULL);
+        if (!reference && ran)
+            reference = &executions[i];
+        report_add(probe->report, "runs", js_share(executions[i].launch.entry));
+    }
+    const bool saved = !reference || save(reference, plan, error);
+    for (size_t i = 0; i < count; i++)
+        execution_free(&executions[i], plan->parameter_count);
+    free(executions);
+    return saved;
+}

@@ -1,0 +1,12 @@
+/* Runs a plan on the devices that built its program, and judges what comes back. */
+#ifndef CLPROBE_RUN_EXECUTE_H
+#define CLPROBE_RUN_EXECUTE_H
+
+#include "probe/build.h"
+#include "run/plan.h"
+
+/* Adds a run per good build to the report. False if --save could not write its file. */
+bool run_execute(struct probe *probe, struct run_plan *plan, const struct build_plan *built,
+                 const js *builds, struct text *error);
+
+#endif

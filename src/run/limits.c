@@ -1,0 +1,165 @@
+#include "run/limits.h"
+
+#include "report/device.h"
+#include "run/defaults.h"
+
+#include <inttypes.h>
+
+size_t device_bytes(const struct value *value)
+{
+    return value_elements(value) * data_type_size(value->type);
+}
+
+static bool check_bytes(const char *what, const char *label, uint64_t needed, const js *device,
+                        const char *limit, struct text *error)
+{
+    const uint64_t available = property_uint(device, limit, UINT64_MAX);
+    if (needed <= available)
+        return true;
+    fail(error, "%s%s takes ", what, label);
+    text_bytes(error, needed);
+    text_put(error, ", and the device allows ");
+    text_bytes(error, available);
+    return fail(error, " (%s)", limit);
+}
+
+static bool check_image(const struct parameter *parameter, const js *device, struct text *error)
+{
+    static const char *const flat[] = {"CL_DEVICE_IMAGE2D_MAX_WIDTH",
+                                       "CL_DEVICE_IMAGE2D_MAX_HEIGHT", ""};
+    static const char *const solid[] = {"CL_DEVICE_IMAGE3D_MAX_WIDTH",
+                                        "CL_DEVICE_IMAGE3D_MAX_HEIGHT",
+                                        "CL_DEVICE_IMAGE3D_MAX_DEPTH"};
+    const char *type = js_text(parameter->declaration, "type");
+    const size_t axes = size_min(3, image_axes(parameter));
+    if (!device_can(device, "images") || device_version(device) < 102)
+        return fail(error, "%s is an image, which needs image support and OpenCL 1.2",
+                    parameter->label);
+    for (size_t i = 0; i < axes; i++) {
+        const char *limit = axes == 3 && !contains(type, "array") ? solid[i] : flat[i];
+        if (contains(type, "array") && i == axes - 1)
+            limit = "CL_DEVICE_IMAGE_MAX_ARRAY_SIZE";
+        else if (contains(type, "buffer"))
+            limit = "CL_DEVICE_IMAGE_MAX_BUFFER_SIZE";
+        if (parameter->value.extent[i] > property_uint(device, limit, UINT64_MAX))
+            return fail(error,
+                        "image %s measures %zu in dimension %zu, and the device allows %" PRIu64
+                        " (%s)",
+                        parameter->label, parameter->value.extent[i], i,
+                        property_uint(device, limit, 0), limit);
+    }
+    return true;
+}
+
+static bool check_memory(const struct run_plan *plan, const js *device, const js *resources,
+                         struct text *error)
+{
+    uint64_t local = js_uint_or(resources, "local_mem_size", 0);
+    uint64_t global = 0;
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        const struct parameter *parameter = &plan->parameters[i];
+        if (parameter->role == ROLE_LOCAL)
+            local += parameter->value.count;
+        if (parameter->value.kind != VALUE_DATA && parameter->value.kind != VALUE_IMAGE)
+            continue;
+        const size_t bytes = device_bytes(&parameter->value);
+        const char *limit = parameter->role == ROLE_VALUE ? "CL_DEVICE_MAX_PARAMETER_SIZE"
+                            : js_is(parameter->declaration, "address_space", "constant")
+                                ? "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"
+                                : "CL_DEVICE_MAX_MEM_ALLOC_SIZE";
+        if (!check_bytes("argument ", parameter->label, bytes, device, limit, error) ||
+            (parameter->role == ROLE_IMAGE && !check_image(parameter, device, error)))
+            return false;
+        global += bytes;
+    }
+    return check_bytes("the kernel's local memory", "", local, device, "CL_DEVICE_LOCAL_MEM_SIZE",
+                       error) &&
+           check_bytes("all the data together", "", global, device, "CL_DEVICE_GLOBAL_MEM_SIZE",
+                       error);
+}
+
+static bool check_required(const struct range *local, const js *required, struct text *error)
+{
+    for (size_t i = 0; required && i < 3; i++) {
+        if (js_size_at(required, i, 1) == (i < local->axes ? local->sizes[i] : 1))
+            continue;
+        fail(error, "the kernel requires work-groups of ");
+        js_join(error, required, "x");
+        text_put(error, " (reqd_work_group_size), not ");
+        describe_range(error, local);
+        return false;
+    }
+    return true;
+}
+
+static bool allows_uneven_groups(const js *device, const char *build_options)
+{
+    const bool capable =
+        device_version(device) >= 300
+            ? js_as_bool(property(device, "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT"))
+            : device_version(device) >= 200;
+    return capable &&
+           (contains(build_options, "-cl-std=CL2") || contains(build_options, "-cl-std=CL3")) &&
+           !has_word(build_options, "-cl-uniform-work-group-size");
+}
+
+static bool check_groups(const struct run_plan *plan, const js *device, const js *resources,
+                         const char *build_options, struct text *error)
+{
+    const struct range *local = &plan->local;
+    uint64_t items = 1;
+    for (size_t i = 0; i < local->axes; i++) {
+        const size_t most =
+            js_size_at(property(device, "CL_DEVICE_MAX_WORK_ITEM_SIZES"), i, UINT16_MAX);
+        if (local->sizes[i] > most)
+            return fail(error,
+                        "--local asks for %zu work-items in dimension %zu of a work-group, and the "
+                        "device allows %zu",
+                        local->sizes[i], i, most);
+        items *= local->sizes[i];
+    }
+    const uint64_t device_most = property_uint(device, "CL_DEVICE_MAX_WORK_GROUP_SIZE", UINT64_MAX);
+    const uint64_t kernel_most = js_uint_or(resources, "work_group_size", UINT64_MAX);
+    if (local->axes && (items > device_most || items > kernel_most))
+        return fail(error,
+                    "--local asks for %" PRIu64
+                    " work-items in a work-group, and the %s allows %" PRIu64,
+                    items, items > device_most ? "device" : "kernel, on this device,",
+                    items > device_most ? device_most : kernel_most);
+    for (size_t i = 0; i < local->axes; i++)
+        if (plan->global.sizes[i] % local->sizes[i] && !allows_uneven_groups(device, build_options))
+            return fail(error,
+                        "the global size %zu is not a multiple of the local size %zu in dimension "
+                        "%zu, and work-groups must be uniform here",
+                        plan->global.sizes[i], local->sizes[i], i);
+    return true;
+}
+
+static bool check_reach(const struct run_plan *plan, const js *device, struct text *error)
+{
+    const uint64_t most =
+        property_uint(device, "CL_DEVICE_ADDRESS_BITS", 64) == 32 ? UINT32_MAX : UINT64_MAX;
+    const struct range *offset = &plan->options->offset;
+    uint64_t items = 1;
+    for (size_t i = 0; i < plan->global.axes; i++) {
+        const uint64_t size = plan->global.sizes[i];
+        if (size > most / items || (offset->axes && offset->sizes[i] > most - size))
+            return fail(error,
+                        "the global size and offset go beyond what the device's size_t can count");
+        items *= size;
+    }
+    return true;
+}
+
+bool check_launch(const struct run_plan *plan, const js *device, const js *kernel,
+                  const char *build_options, struct text *error)
+{
+    const js *resources = js_get(kernel, "resources");
+    if (!kernel || !js_equal(js_get(kernel, "arity"), js_get(plan->kernel, "arity")))
+        return fail(error, "on this device the program has no kernel %s with these parameters",
+                    name_of(plan->kernel));
+    return check_reach(plan, device, error) &&
+           check_required(&plan->local, js_get(resources, "required_work_group_size"), error) &&
+           check_groups(plan, device, resources, build_options, error) &&
+           check_memory(plan, device, resources, error);
+}

@@ -1,0 +1,13 @@
+/* Checks a launch against what the device and the kernel allow, and says why not in words. */
+#ifndef CLPROBE_RUN_LIMITS_H
+#define CLPROBE_RUN_LIMITS_H
+
+#include "run/plan.h"
+
+/* The kernel is as this device's build describes it. */
+bool check_launch(const struct run_plan *plan, const js *device, const js *kernel,
+                  const char *build_options, struct text *error);
+/* Bytes that a buffer or image takes on the device. */
+size_t device_bytes(const struct value *value);
+
+#endif

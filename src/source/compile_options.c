@@ -1,0 +1,98 @@
+#include "source/compile_options.h"
+
+#include "util/shell.h"
+
+static bool leaves_comment_open(const char *value)
+{
+    char quote = '\0';
+    for (const char *at = value; *at; at++) {
+        if (quote && *at == '\\' && at[1]) {
+            at++;
+        } else if (quote || *at == '"' || *at == '\'') {
+            quote = (char)(!quote ? *at : *at == quote ? '\0' : quote);
+        } else if (starts_with(at, "//")) {
+            break;
+        } else if (starts_with(at, "/*")) {
+            at = strstr(at + 2, "*/");
+            if (!at++)
+                return true;
+        }
+    }
+    return false;
+}
+
+bool compile_options_add_macro(struct compile_options *options, char kind, const char *argument,
+                               struct text *error)
+{
+    /* As in cc, a definition ends at its first newline. */
+    char *macro = xformat("%c%.*s", kind, (int)strcspn(argument, "\r\n"), argument);
+    const char *end = macro + 1;
+    while (is_identifier_char(*end))
+        end++;
+    if (end == macro + 1 || is_digit(macro[1]) || (*end && (kind == 'U' || !strchr("=( ", *end))))
+        fail(error, "-%c '%s': a macro's name must be an identifier", kind, argument);
+    else if (leaves_comment_open(end))
+        fail(error, "-%c '%s': a comment is not closed", kind, argument);
+    else
+        list_add(&options->macros, macro);
+    free(macro);
+    return !error->length;
+}
+
+void compile_options_prelude(const struct compile_options *options, struct text *prelude)
+{
+    for (size_t i = 0; i < options->macros.count; i++) {
+        const char *macro = options->macros.items[i] + 1;
+        const int length = (int)strcspn(macro, "=");
+        /* The empty line absorbs a backslash that ends the value. */
+        if (macro[-1] == 'U')
+            text_format(prelude, "#undef %s\n", macro);
+        else
+            text_format(prelude, "#define %.*s %s\n\n", length, macro,
+                        macro[length] ? macro + length + 1 : "1");
+    }
+}
+
+static void spell(struct text *string, char kind, const char *name, size_t length,
+                  const char *value)
+{
+    const char *quote = strchr(value, ' ') && !strchr(value, '"') ? "\"" : "";
+    text_separate(string, " ");
+    text_format(string, "-%c %.*s%s%s%s", kind, (int)length, name, quote, value, quote);
+}
+
+void compile_options_spell(const struct compile_options *options, struct text *string)
+{
+    for (size_t i = 0; i < options->macros.count; i++) {
+        const char *macro = options->macros.items[i] + 1;
+        const size_t length = size_min(strlen(macro), strcspn(macro, "=") + 1);
+        spell(string, macro[-1], macro, length, macro + length);
+    }
+    for (size_t i = 0; i < options->include_directories.count; i++)
+        spell(string, 'I', "", 0, options->include_directories.items[i]);
+}
+
+void compile_options_flag_directories(const struct compile_options *options,
+                                      struct list *directories)
+{
+    struct list words = {0};
+    struct text error = {0};
+    char *flags = list_join(&options->flags, " ");
+    shell_split(flags, &words, &error);
+    for (size_t i = 0; i < words.count; i++) {
+        if (equal(words.items[i], "-I") && i + 1 < words.count)
+            list_add(directories, words.items[++i]);
+        else if (starts_with(words.items[i], "-I") && words.items[i][2])
+            list_add(directories, words.items[i] + 2);
+    }
+    free(flags);
+    text_free(&error);
+    list_free(&words);
+}
+
+void compile_options_free(struct compile_options *options)
+{
+    list_free(&options->macros);
+    list_free(&options->include_directories);
+    list_free(&options->flags);
+}

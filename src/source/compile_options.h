@@ -1,0 +1,29 @@
+/* What the user asks of the compiler. */
+#ifndef CLPROBE_SOURCE_COMPILE_OPTIONS_H
+#define CLPROBE_SOURCE_COMPILE_OPTIONS_H
+
+#include "util/list.h"
+
+struct compile_options {
+    /* "DNAME=VALUE" and "UNAME", in the order given. */
+    struct list macros;
+    struct list include_directories;
+    /* -cl-*, -w, -Werror, -g and the strings of --options, in the order given. */
+    struct list flags;
+    bool verbatim;
+    bool link;
+};
+
+/* The kind is 'D' or 'U'. Refuses what cc refuses. */
+bool compile_options_add_macro(struct compile_options *options, char kind, const char *argument,
+                               struct text *error);
+/* The #define and #undef lines that stand for the macros, which no driver's quoting can spoil. */
+void compile_options_prelude(const struct compile_options *options, struct text *prelude);
+/* The macros and directories as an application would write them in its option string. */
+void compile_options_spell(const struct compile_options *options, struct text *string);
+/* The directories that -I names inside the flags. */
+void compile_options_flag_directories(const struct compile_options *options,
+                                      struct list *directories);
+void compile_options_free(struct compile_options *options);
+
+#endif

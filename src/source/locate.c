@@ -1,0 +1,192 @@
+#include "source/locate.h"
+
+#include "report/report.h"
+#include "util/file.h"
+#include "util/unicode.h"
+
+/* Generated code has lines of megabytes, and each diagnostic would repeat one. */
+enum { LONGEST_EXCERPT = 240 };
+
+struct locator {
+    struct program *program;
+    const struct submission *submission;
+    size_t compilation;
+    js *cache;
+};
+
+static void index_lines(struct source_file *file)
+{
+    if (file->line_starts)
+        return;
+    *APPEND(file->line_starts, file->line_count) = 0;
+    for (size_t i = 0; i < file->text.length; i++)
+        if (line_ending(file->text.data + i) == 1)
+            *APPEND(file->line_starts, file->line_count) = i + 1;
+}
+
+static size_t character_start(const char *line, size_t offset)
+{
+    for (int i = 0; i < 3 && offset && ((unsigned char)line[offset] & 0xC0) == 0x80; i++)
+        offset--;
+    return offset;
+}
+
+static void add_excerpt(js *place, struct source_file *file, size_t line, size_t column)
+{
+    index_lines(file);
+    if (!line || line > file->line_count || !file->text.length)
+        return;
+    const char *start = file->text.data + file->line_starts[line - 1];
+    size_t length = (line < file->line_count ? file->line_starts[line] : file->text.length) -
+                    file->line_starts[line - 1];
+    while (length && line_ending(start + length - 1))
+        length--;
+    size_t from = 0;
+    if (length > LONGEST_EXCERPT) {
+        from = column > LONGEST_EXCERPT / 2
+                   ? character_start(start, size_min(column, length) - LONGEST_EXCERPT / 2)
+                   : 0;
+        length = character_start(start, size_min(length, from + LONGEST_EXCERPT));
+    }
+    js_set(place, "source", js_format("%.*s", (int)(length - from), start + from));
+    if (from)
+        js_set_uint(place, "source_column", from + 1);
+}
+
+/* The line's number in the program with every header expanded. */
+static size_t program_order(const struct source_file *file, size_t line)
+{
+    size_t low = 0;
+    size_t high = file->scan.include_count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (file->scan.includes[middle].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return file->lines_before + line + (low ? file->inclusions[low - 1].added_lines : 0);
+}
+
+/* A header that only the compiler found, named by way of a directory that the user typed. */
+static char *typed_path(const struct program *program, const char *path)
+{
+    char *resolved = path_resolve(path);
+    char *typed = NULL;
+    for (size_t i = 0; !typed && i < program->input_count + program->search_path.count; i++) {
+        char *directory = i < program->input_count
+                              ? path_directory(program->inputs[i]->path)
+                              : xstrdup(program->search_path.items[i - program->input_count]);
+        char *real = path_resolve(directory);
+        if (starts_with(resolved, real) && resolved[strlen(real)] == '/')
+            typed = path_join(directory, resolved + strlen(real) + 1);
+        free(real);
+        free(directory);
+    }
+    free(resolved);
+    return typed ? typed : xstrdup(path);
+}
+
+static struct source_file *file_named(const struct locator *locator, const char *path)
+{
+    struct program *program = locator->program;
+    /* In the empty directory, a relative path is one of the driver's built-in headers. */
+    if (*path != '/' && locator->submission->directory)
+        return NULL;
+    if (!js_has(locator->cache, path)) {
+        const struct source_file *file = program_find(program, path);
+        if (!file && is_regular_file(path)) {
+            char *typed = typed_path(program, path);
+            file = program_adopt(program, path, typed);
+            free(typed);
+        }
+        size_t index = 0;
+        while (index < program->file_count && program->files[index] != file)
+            index++;
+        js_set(locator->cache, path, file ? js_uint(index) : NULL);
+    }
+    const uint64_t index = js_uint_or(locator->cache, path, UINT64_MAX);
+    return index < program->file_count ? program->files[index] : NULL;
+}
+
+/* The input file that holds a place in the submitted text; NULL for the prelude. */
+static struct source_file *file_spanning(const struct locator *locator, size_t *line,
+                                         size_t *column)
+{
+    for (size_t i = locator->submission->span_count; i-- > 0;) {
+        const struct span *span = &locator->submission->spans[i];
+        if (span->compilation != locator->compilation || span->line > *line ||
+            (span->line == *line && *column && span->column > *column))
+            continue;
+        if (span->line == *line && *column)
+            *column -= span->column - 1;
+        *line -= span->line - 1;
+        return span->file;
+    }
+    return NULL;
+}
+
+static struct source_file *locate_place(const struct locator *locator, js *place)
+{
+    const char *path = js_text(place, "file");
+    size_t line = (size_t)js_uint_or(place, "line", 0);
+    size_t column = (size_t)js_uint_or(place, "column", 0);
+    if (!path)
+        return NULL;
+    const bool submitted = !*path;
+    struct source_file *file =
+        submitted ? file_spanning(locator, &line, &column) : file_named(locator, path);
+    if (!file && submitted) {
+        js_set_text(place, "file", COMMAND_LINE);
+        js_set(place, "line", NULL);
+        js_set(place, "column", NULL);
+        js_set_uint(place, "order", 0);
+    }
+    if (!file)
+        return NULL;
+    if (!submitted && file->repairs.leading_bom && line == 1 && column > strlen(UTF8_BOM))
+        column -= strlen(UTF8_BOM);
+    js_set_text(place, "file", file->path);
+    js_set_uint(place, "line", line);
+    js_set(place, "column", column ? js_uint(column) : NULL);
+    js_set_uint(place, "order", program_order(file, line));
+    add_excerpt(place, file, line, column);
+    return file;
+}
+
+/* PoCL never says how a header was reached, and clang says it once per header. */
+static void add_include_notes(js *notes, const struct source_file *file)
+{
+    for (; file && file->parent && file->parent_line && file->inclusion_count == 1;
+         file = file->parent) {
+        js *note = js_push(notes, js_object());
+        js_set_text(note, "file", file->parent->path);
+        js_set_uint(note, "line", file->parent_line);
+        js_set(note, "column", NULL);
+        js_set_text(note, "message", INCLUDED_FROM);
+    }
+}
+
+void locate_diagnostic(js *diagnostic, struct program *program, const struct submission *submission,
+                       size_t compilation, js *cache)
+{
+    const struct locator locator = {program, submission, compilation, cache};
+    const struct source_file *file = locate_place(&locator, diagnostic);
+    js *notes = js_array();
+    bool has_include_note = false;
+    JS_EACH (note, js_get(diagnostic, "notes")) {
+        locate_place(&locator, note);
+        js_remove(note, "order");
+        if (js_is(note, "message", INCLUDED_FROM)) {
+            /* The prelude's own #include lines are none of the user's business. */
+            if (js_is(note, "file", COMMAND_LINE))
+                continue;
+            js_remove(note, "source");
+            has_include_note = true;
+        }
+        js_push(notes, js_share(note));
+    }
+    if (!has_include_note)
+        add_include_notes(notes, file);
+    js_set(diagnostic, "notes", notes);
+}

@@ -1,0 +1,32 @@
+/* Bounded reads, all-or-nothing writes, and path helpers. */
+#ifndef CLPROBE_UTIL_FILE_H
+#define CLPROBE_UTIL_FILE_H
+
+#include "util/list.h"
+
+/* Reads a file, or standard input for "-". The error names the cause but not the path. */
+bool file_read(const char *path, size_t limit, struct text *content, struct text *error);
+/* The first line of a small regular file, or NULL. */
+char *file_first_line(const char *path);
+/* Replaces the file in one step, so a failure leaves the old one. Devices and pipes are written in
+ * place. */
+bool file_replace(const char *path, const void *bytes, size_t length, struct text *error);
+bool write_all(int descriptor, const void *bytes, size_t length);
+/* The directory's entries in readdir order, without "." and "..". Sets errno on failure. */
+bool directory_list(const char *path, struct list *names);
+/* Adds the paths below root that match a shell pattern, without the root, in sorted order. */
+void path_glob(const char *root, const char *pattern, struct list *paths);
+
+bool path_exists(const char *path);
+bool is_directory(const char *path);
+bool is_regular_file(const char *path);
+bool same_file(const char *a, const char *b);
+const char *path_base(const char *path);
+/* All before the last component, with its slash: "" for a bare name. */
+char *path_directory(const char *path) NEVER_NULL;
+/* The name inside the directory, or the name alone if it is absolute or the directory is "". */
+char *path_join(const char *directory, const char *name) NEVER_NULL;
+/* Without symbolic links, or a copy of the path if it does not exist. "" means ".". */
+char *path_resolve(const char *path) NEVER_NULL;
+
+#endif

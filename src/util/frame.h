@@ -1,0 +1,28 @@
+/*
+ * The wire format between the main process and a worker: a header, then `text_length` bytes of
+ * text, then `data_length` raw bytes. Both ends are the same executable.
+ */
+#ifndef CLPROBE_UTIL_FRAME_H
+#define CLPROBE_UTIL_FRAME_H
+
+#include <stdint.h>
+
+enum frame_kind {
+    FRAME_REQUEST = 0x636C0001, /* to the worker; the text is JSON */
+    FRAME_CALL,                 /* the text names the driver call that comes next */
+    FRAME_BUILD_CALL,           /* the same, for a call that runs a compiler */
+    FRAME_RECORD,               /* one result; the text is JSON */
+    FRAME_END,                  /* the request is done; the text is the peak memory in KiB */
+};
+
+struct frame_header {
+    uint32_t kind;
+    uint32_t text_length;
+    uint64_t data_length;
+};
+
+enum { WORKER_DESCRIPTOR = 3 };
+
+#define WORKER_OPTION "--worker"
+
+#endif

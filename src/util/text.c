@@ -1,0 +1,212 @@
+#include "util/text.h"
+
+#include <strings.h>
+
+char *text_extend(struct text *text, size_t count)
+{
+    if (count >= SIZE_MAX / 2 - text->length)
+        die("out of memory");
+    const size_t needed = text->length + count + 1;
+    if (!text->data || needed > text->capacity) {
+        text->capacity = size_max(needed, size_max(32, 2 * text->capacity));
+        text->data = must_exist(realloc(text->data, text->capacity));
+    }
+    text->length += count;
+    text->data[text->length] = '\0';
+    return text->data + text->length - count;
+}
+
+void text_add(struct text *text, const void *bytes, size_t count)
+{
+    if (count)
+        memcpy(text_extend(text, count), bytes, count);
+}
+
+void text_put(struct text *text, const char *string)
+{
+    text_add(text, string, strlen(string));
+}
+
+void text_char(struct text *text, char character)
+{
+    *text_extend(text, 1) = character;
+}
+
+PRINTF_LIKE(2, 0) static void text_vformat(struct text *text, const char *format, va_list arguments)
+{
+    char *piece = xvformat(format, arguments);
+    text_put(text, piece);
+    free(piece);
+}
+
+void text_format(struct text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(text, format, arguments);
+    va_end(arguments);
+}
+
+bool fail(struct text *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(error, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void text_separate(struct text *text, const char *separator)
+{
+    if (text->length)
+        text_put(text, separator);
+}
+
+void text_truncate(struct text *text, size_t length)
+{
+    if (length < text->length) {
+        text->length = length;
+        text->data[length] = '\0';
+    }
+}
+
+const char *text_view(const struct text *text)
+{
+    return text->data ? text->data : "";
+}
+
+char *text_take(struct text *text)
+{
+    char *data = text->data ? text->data : xstrdup("");
+    *text = (struct text){0};
+    return data;
+}
+
+void text_free(struct text *text)
+{
+    free(text->data);
+    *text = (struct text){0};
+}
+
+bool equal(const char *string, const char *other)
+{
+    return string && other && strcmp(string, other) == 0;
+}
+
+bool starts_with(const char *string, const char *prefix)
+{
+    return string && strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool ends_with(const char *string, const char *suffix)
+{
+    return string && strlen(string) >= strlen(suffix) &&
+           equal(string + strlen(string) - strlen(suffix), suffix);
+}
+
+bool contains(const char *string, const char *part)
+{
+    return string && strstr(string, part);
+}
+
+bool contains_nocase(const char *string, const char *part)
+{
+    return string && strcasestr(string, part);
+}
+
+bool has_word(const char *list, const char *word)
+{
+    static const char blanks[] = " \t\r\n";
+    const size_t wanted = strlen(word);
+    while (list && *list) {
+        list += strspn(list, blanks);
+        const size_t length = strcspn(list, blanks);
+        if (length && length == wanted && memcmp(list, word, length) == 0)
+            return true;
+        list += length;
+    }
+    return false;
+}
+
+bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+bool is_identifier_char(char character)
+{
+    return is_digit(character) || character == '_' || (character >= 'a' && character <= 'z') ||
+           (character >= 'A' && character <= 'Z');
+}
+
+bool scan_unsigned(const char **cursor, uint64_t *value)
+{
+    const char *at = *cursor;
+    uint64_t total = 0;
+    for (; is_digit(*at); at++) {
+        const uint64_t digit = (uint64_t)(*at - '0');
+        if (total > (UINT64_MAX - digit) / 10)
+            return false;
+        total = total * 10 + digit;
+    }
+    if (at == *cursor)
+        return false;
+    *cursor = at;
+    *value = total;
+    return true;
+}
+
+bool parse_unsigned(const char *string, uint64_t *value)
+{
+    return scan_unsigned(&string, value) && !*string;
+}
+
+/* What a unit multiplies by, or 0 if it is none. */
+static uint64_t unit_factor(const char *unit)
+{
+    static const char letters[] = "kKmMgGtT";
+    if (!*unit || strcasecmp(unit, "B") == 0)
+        return 1;
+    const char *letter = strchr(letters, *unit);
+    const bool decimal = strcasecmp(unit + 1, "B") == 0;
+    if (!letter || (unit[1] && !decimal && strcasecmp(unit + 1, "iB") != 0))
+        return 0;
+    uint64_t factor = 1;
+    for (ptrdiff_t power = 0; power <= (letter - letters) / 2; power++)
+        factor *= decimal ? 1000 : 1024;
+    return factor;
+}
+
+bool parse_quantity(const char *string, uint64_t *value)
+{
+    uint64_t whole = 0;
+    double fraction = 0;
+    if (!scan_unsigned(&string, &whole))
+        return false;
+    if (*string == '.' && is_digit(string[1])) {
+        char *end = NULL;
+        fraction = strtod(string, &end);
+        string = end;
+    }
+    const uint64_t factor = unit_factor(string + (*string == ' '));
+    if (!factor || fraction >= 1 || (factor == 1 && fraction > 0) ||
+        (factor > 1 && whole >= UINT64_MAX / factor))
+        return false;
+    *value = whole * factor + (uint64_t)(fraction * (double)factor);
+    return true;
+}
+
+void text_bytes(struct text *text, uint64_t bytes)
+{
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    double amount = (double)bytes;
+    size_t unit = 0;
+    for (; amount >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        amount /= 1024;
+    text_format(text, "%.4g %s", amount, bytes == 1 ? "byte" : units[unit]);
+}
+
+const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,13 @@
+/* NumPy's .npy files. */
+#ifndef CLPROBE_VALUE_NPY_H
+#define CLPROBE_VALUE_NPY_H
+
+#include "value/value.h"
+
+bool npy_is(const struct text *content);
+/* Gives scalars in the host's byte order, and the shape. */
+bool npy_read(const struct text *content, struct value *array, struct text *error);
+/* The value must hold all its components. Vectors and pixels become the last axis. */
+void npy_write(const struct value *value, struct text *content);
+
+#endif

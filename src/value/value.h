@@ -1,0 +1,59 @@
+/* The value of a kernel argument, as -a and --expect write it. */
+#ifndef CLPROBE_VALUE_VALUE_H
+#define CLPROBE_VALUE_VALUE_H
+
+#include "value/number.h"
+
+enum value_kind { VALUE_DATA, VALUE_IMAGE, VALUE_LOCAL, VALUE_SAMPLER, VALUE_NULL };
+
+enum { MOST_AXES = 32 };
+
+struct value {
+    enum value_kind kind;
+    struct data_type type;
+    /* Components, not vectors. For VALUE_LOCAL, bytes. */
+    size_t count;
+    /* The components without padding. A fill holds one element, which stands for all. */
+    struct text bytes;
+    /* Written out as numbers, so it may be meant as one scalar or vector. */
+    bool is_list;
+    bool is_text;
+    /* The axes of an .npy file, slowest first. */
+    size_t shape[MOST_AXES];
+    size_t axes;
+
+    /* An image's width, height and depth; 0 for those not given. */
+    size_t extent[3];
+    /* A sampler's fields, as OpenCL's constants. */
+    bool normalized;
+    unsigned addressing;
+    unsigned filter;
+};
+
+struct value_context {
+    /* For a value that names no type; may be unknown. */
+    struct data_type type;
+    uint64_t seed;
+    /* The most bytes that a value may stand for, and the most that may be held in memory. */
+    size_t device_limit;
+    size_t host_limit;
+    /* What an image without contents gets: random numbers, or else zeros. */
+    bool random_pixels;
+};
+
+/* Free the value also after a failure. */
+bool value_parse(const char *spec, const struct value_context *context, struct value *value,
+                 struct text *error);
+/* Reads "64", "4x4" or "4x4x2" and advances the cursor. Returns how many numbers there are, 0 if
+ * malformed. */
+size_t scan_extent(const char **cursor, size_t extent[3]);
+
+size_t value_elements(const struct value *value);
+const char *value_component(const struct value *value, size_t index);
+/* Adds the stored elements as the device lays them out. */
+void value_pad(const struct value *value, struct text *padded);
+/* A value like the model, with the bytes that came back from a device. It takes them over. */
+struct value value_from_device(const struct value *model, struct text *padded);
+void value_free(struct value *value);
+
+#endif

@@ -1,0 +1,30 @@
+/* One kernel argument on the device: its memory, its guard zones, and its contents. */
+#ifndef CLPROBE_WORKER_ARGUMENT_H
+#define CLPROBE_WORKER_ARGUMENT_H
+
+#include "worker/api.h"
+
+struct argument {
+    const js *spec;
+    cl_uint index;
+    /* The initial contents, repeated to fill `size`. */
+    const char *pattern;
+    size_t pattern_length;
+    size_t size;
+    /* Bytes on each side of a buffer; 0 without guards. */
+    size_t guard;
+    /* The allocation, and the part of it that the kernel gets, where those differ. */
+    cl_mem backing;
+    cl_mem memory;
+    cl_sampler sampler;
+};
+
+bool argument_create(struct argument *argument, const struct request *request, cl_context context);
+bool argument_bind(const struct argument *argument, cl_kernel kernel);
+bool argument_write(const struct argument *argument, cl_command_queue queue);
+/* Sends a record if the kernel wrote in a guard zone. */
+bool argument_check_guards(const struct argument *argument, cl_command_queue queue);
+bool argument_send(const struct argument *argument, cl_command_queue queue);
+void argument_release(const struct argument *argument);
+
+#endif

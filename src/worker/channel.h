@@ -1,0 +1,28 @@
+/* The worker's end of the connection to the main process. */
+#ifndef CLPROBE_WORKER_CHANNEL_H
+#define CLPROBE_WORKER_CHANNEL_H
+
+#include "util/js.h"
+
+struct request {
+    js *fields;
+    struct text data;
+};
+
+/* Takes over the descriptor, and ends the process group once the parent is gone. */
+void channel_open(void);
+/* False when the parent has closed the connection. */
+bool channel_receive(struct request *request);
+/* The part of the request's data that an object's "offset" and "length" name. */
+const char *request_slice(const struct request *request, const js *part, size_t *length);
+
+/* Names the call that comes next, with its subject if any, and restarts the parent's timeout. */
+void announce(const char *call, const char *subject);
+/* The call last announced. */
+const char *announced_call(void);
+/* These take over the value. */
+void send_record(js *record, const void *data, size_t length);
+void send_field(const char *key, js *value);
+void send_end(void);
+
+#endif

@@ -1,0 +1,155 @@
+/* Describes the kernels of a built program. */
+#include "opencl/decode.h"
+#include "worker/fetch.h"
+#include "worker/program.h"
+
+enum { MOST_KERNELS = 1 << 24, MOST_ARGUMENTS = 1 << 16 };
+
+static js *argument_enum(struct info *info, cl_uint code, const struct constant *names)
+{
+    cl_uint value = 0;
+    info->code = code;
+    return info_call(info, sizeof value, &value, NULL) == CL_SUCCESS ? decode_enum(names, value)
+                                                                     : NULL;
+}
+
+static js *argument_qualifiers(struct info *info)
+{
+    static const struct constant names[] = {
+        {CL_KERNEL_ARG_TYPE_CONST, "const"},
+        {CL_KERNEL_ARG_TYPE_VOLATILE, "volatile"},
+        {CL_KERNEL_ARG_TYPE_RESTRICT, "restrict"},
+        {CL_KERNEL_ARG_TYPE_PIPE, "pipe"},
+    };
+    cl_kernel_arg_type_qualifier bits = 0;
+    info->code = CL_KERNEL_ARG_TYPE_QUALIFIER;
+    if (info_call(info, sizeof bits, &bits, NULL) != CL_SUCCESS)
+        return NULL;
+    js *list = js_array();
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (bits & names[i].value)
+            js_push(list, js_string(names[i].name));
+    return list;
+}
+
+/* NULL if the driver has no details. */
+static js *describe_arguments(cl_kernel kernel, cl_uint arity)
+{
+    static const struct constant spaces[] = {
+        {CL_KERNEL_ARG_ADDRESS_GLOBAL, "global"},
+        {CL_KERNEL_ARG_ADDRESS_LOCAL, "local"},
+        {CL_KERNEL_ARG_ADDRESS_CONSTANT, "constant"},
+        {CL_KERNEL_ARG_ADDRESS_PRIVATE, "private"},
+        {0},
+    };
+    static const struct constant accesses[] = {
+        {CL_KERNEL_ARG_ACCESS_READ_ONLY, "read_only"},
+        {CL_KERNEL_ARG_ACCESS_WRITE_ONLY, "write_only"},
+        {CL_KERNEL_ARG_ACCESS_READ_WRITE, "read_write"},
+        {CL_KERNEL_ARG_ACCESS_NONE, "none"},
+        {0},
+    };
+    js *arguments = js_array();
+    for (cl_uint i = 0; i < arity; i++) {
+        struct info info = {.source = OF_KERNEL_ARGUMENT,
+                            .object = kernel,
+                            .code = CL_KERNEL_ARG_NAME,
+                            .argument = i};
+        js *argument = js_push(arguments, js_object());
+        const js *name = js_set(argument, "name", info_string(&info));
+        info.code = CL_KERNEL_ARG_TYPE_NAME;
+        if (!js_set(argument, "type", info_string(&info)) && !name) {
+            js_free(arguments);
+            return NULL;
+        }
+        js_set(argument, "address_space",
+               argument_enum(&info, CL_KERNEL_ARG_ADDRESS_QUALIFIER, spaces));
+        js_set(argument, "access", argument_enum(&info, CL_KERNEL_ARG_ACCESS_QUALIFIER, accesses));
+        js_set(argument, "qualifiers", argument_qualifiers(&info));
+    }
+    return arguments;
+}
+
+static js *memory_size(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info code)
+{
+    cl_ulong bytes = 0;
+    return CALL(clGetKernelWorkGroupInfo, kernel, device, code, sizeof bytes, &bytes, NULL) ==
+                   CL_SUCCESS
+               ? js_uint(bytes)
+               : NULL;
+}
+
+static js *group_size(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info code)
+{
+    size_t items = 0;
+    return CALL(clGetKernelWorkGroupInfo, kernel, device, code, sizeof items, &items, NULL) ==
+                   CL_SUCCESS
+               ? js_uint(items)
+               : NULL;
+}
+
+static js *required_group(cl_kernel kernel, cl_device_id device)
+{
+    size_t sizes[3] = {0};
+    if (CALL(clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+             sizeof sizes, sizes, NULL) != CL_SUCCESS ||
+        !sizes[0])
+        return NULL;
+    js *list = js_array();
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        js_push(list, js_uint(sizes[i]));
+    return list;
+}
+
+static js *describe_resources(cl_kernel kernel, cl_device_id device, bool all)
+{
+    js *resources = js_object();
+    js_set(resources, "local_mem_size", memory_size(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE));
+    if (all) {
+        js_set(resources, "private_mem_size",
+               memory_size(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE));
+        js_set(resources, "work_group_size", group_size(kernel, device, CL_KERNEL_WORK_GROUP_SIZE));
+        js_set(resources, "preferred_multiple",
+               group_size(kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
+        js_set(resources, "required_work_group_size", required_group(kernel, device));
+    }
+    return resources;
+}
+
+static void send_kernel(const js *wishes, cl_kernel kernel, cl_device_id device)
+{
+    struct info info = {.source = OF_KERNEL, .object = kernel, .code = CL_KERNEL_FUNCTION_NAME};
+    js *entry = js_object();
+    js_set(entry, "name", info_string(&info));
+    cl_uint arity = 0;
+    info.code = CL_KERNEL_NUM_ARGS;
+    const bool counted =
+        info_call(&info, sizeof arity, &arity, NULL) == CL_SUCCESS && arity <= MOST_ARGUMENTS;
+    js_set(entry, "arity", counted ? js_uint(arity) : NULL);
+
+    const bool details = js_flag(wishes, "signatures");
+    js_set(entry, "args",
+           counted && (details || !arity) ? describe_arguments(kernel, arity) : NULL);
+    info.code = CL_KERNEL_ATTRIBUTES;
+    js_set(entry, "attributes", details ? info_string(&info) : NULL);
+    js_set(entry, "resources", describe_resources(kernel, device, js_flag(wishes, "resources")));
+    send_field("kernel", entry);
+}
+
+void send_kernels(const js *wishes, cl_program program, cl_device_id device)
+{
+    cl_uint count = 0;
+    const cl_int status = CALL(clCreateKernelsInProgram, program, 0, NULL, &count);
+    if (!succeeded(status) || !count ||
+        !succeeded(count <= MOST_KERNELS ? CL_SUCCESS : CL_INVALID_VALUE))
+        return;
+    cl_kernel *kernels = xcalloc(count, sizeof(cl_kernel));
+    if (!succeeded(CALL(clCreateKernelsInProgram, program, count, kernels, NULL)))
+        count = 0;
+    for (cl_uint i = 0; i < count; i++)
+        send_kernel(wishes, kernels[i], device);
+    /* Last first: a driver that keeps them in a list then finds each at its head. */
+    for (cl_uint i = count; i-- > 0;)
+        CALL(clReleaseKernel, kernels[i]);
+    free(kernels);
+}

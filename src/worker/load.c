@@ -1,0 +1,126 @@
+/* Opens the loader and its driver, and finds out why a driver offers nothing. */
+#include "util/file.h"
+#include "worker/api.h"
+#include "worker/serve.h"
+
+#include <dlfcn.h>
+
+typedef cl_int (*loader_info_function)(cl_uint name, size_t size, void *value,
+                                       size_t *size_returned);
+typedef cl_int (*platform_list_function)(cl_uint room, cl_platform_id *ids, cl_uint *count);
+
+static js *path_holding(const void *address)
+{
+    Dl_info info = {0};
+    return address && dladdr(address, &info) ? js_string(info.dli_fname) : NULL;
+}
+
+void serve_loader(const struct request *request)
+{
+    /* In the order of their query codes, from 1. */
+    static const char *const fields[] = {"opencl_version", "version", "name", "vendor"};
+    (void)request;
+    void *loader = api_open();
+    if (!loader)
+        return;
+    send_field("path", path_holding(dlsym(loader, "clGetPlatformIDs")));
+    loader_info_function get_info = NULL;
+    if (api.clGetExtensionFunctionAddress)
+        set_function(&get_info, CALL(clGetExtensionFunctionAddress, "clGetICDLoaderInfoOCLICD"));
+    for (cl_uint i = 0; get_info && i < COUNT_OF(fields); i++) {
+        size_t size = 0;
+        if (get_info(i + 1, 0, NULL, &size) != CL_SUCCESS || size > MIB)
+            continue;
+        char *value = xcalloc(size + 1, 1);
+        if (get_info(i + 1, size, value, NULL) == CL_SUCCESS)
+            send_field(fields[i], js_string(value));
+        free(value);
+    }
+}
+
+/* The cause is the code of the finding that explains it. */
+static void send_load_failure(const char *cause, const char *detail)
+{
+    send_field("cause", js_string(cause));
+    send_field("detail", js_string(detail));
+}
+
+/* The loader answers -1001 for all of these; only dlerror tells them apart. */
+static const char *classify(const char *library, const char *message)
+{
+    const bool about_library = starts_with(message, library) && message[strlen(library)] == ':';
+    if (contains(message, "wrong ELF class"))
+        return "wrong-architecture";
+    if (contains(message, "cannot open shared object") && about_library) {
+        /* glibc reports a library for another processor as absent. */
+        const bool readable =
+            strchr(library, '/') && path_exists(library) && !contains(message, "Permission denied");
+        return readable ? "wrong-architecture" : "library-missing";
+    }
+    if (contains(message, "cannot open shared object") || contains(message, "not found") ||
+        contains(message, "undefined symbol"))
+        return "dependency-missing";
+    return "not-a-driver";
+}
+
+static void explain_no_platform(const char *library)
+{
+    announce("dlopen", library);
+    void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
+    if (!handle) {
+        const char *message = dlerror();
+        send_load_failure(classify(library, message), message);
+        return;
+    }
+    __typeof__(clGetExtensionFunctionAddress) *get_address = NULL;
+    platform_list_function list_platforms = NULL;
+    set_function(&get_address, dlsym(handle, "clGetExtensionFunctionAddress"));
+    set_function(&list_platforms, dlsym(handle, "clIcdGetPlatformIDsKHR"));
+    announce("clIcdGetPlatformIDsKHR", NULL);
+    if (!list_platforms && get_address)
+        set_function(&list_platforms, get_address("clIcdGetPlatformIDsKHR"));
+    cl_uint count = 0;
+    if (!list_platforms)
+        send_load_failure("not-a-driver", "it has no clIcdGetPlatformIDsKHR");
+    else if (list_platforms(0, NULL, &count) == CL_SUCCESS && count)
+        send_load_failure(
+            "not-a-driver",
+            "it offers a platform that the loader rejects, usually for lack of cl_khr_icd");
+}
+
+/* Whether the library is loaded; if so, records where from. */
+static void *note_if_loaded(const char *library)
+{
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+    if (handle)
+        send_field("path", path_holding(dlsym(handle, "clGetExtensionFunctionAddress")));
+    return handle;
+}
+
+void serve_platforms(const struct request *request)
+{
+    (void)request;
+    const char *library = api_library();
+    const void *loader = api_open();
+    if (!loader)
+        return;
+    /* Some loaders wait for ever on a lock when told to load themselves. */
+    if (library && note_if_loaded(library) == loader) {
+        send_load_failure("not-a-driver", "it is the ICD loader itself");
+        return;
+    }
+    size_t count = 0;
+    api_platforms(&count);
+    if (library && !count)
+        explain_no_platform(library);
+    if (library)
+        note_if_loaded(library);
+    send_field("count", js_uint(count));
+}
+
+void serve_devices(const struct request *request)
+{
+    struct platform *platform = platform_of(request->fields);
+    if (platform && find_devices(platform))
+        send_field("count", js_uint(platform->device_count));
+}

@@ -1,0 +1,46 @@
+#include "worker/worker.h"
+
+#include "worker/api.h"
+#include "worker/serve.h"
+
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* Runs the drivers' exit handlers, as the end of an application would. */
+static void serve_exit(const struct request *request)
+{
+    (void)request;
+    size_t count = 0;
+    api_platforms(&count);
+    announce("exit", NULL);
+    exit(0);
+}
+
+void worker_main(const char *loader, const char *library)
+{
+    static const struct {
+        const char *name;
+        void (*serve)(const struct request *request);
+    } operations[] = {
+        {"loader", serve_loader}, {"platforms", serve_platforms}, {"devices", serve_devices},
+        {"query", serve_query},   {"formats", serve_formats},     {"build", serve_build},
+        {"launch", serve_launch}, {"exit", serve_exit},
+    };
+    /* Crashes are expected here, and must not litter the user's directory. */
+    const struct rlimit no_core = {0, 0};
+    setrlimit(RLIMIT_CORE, &no_core);
+    /* What a kernel printed before it crashed is worth having. */
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    channel_open();
+    api_configure(loader, library);
+
+    static struct request request;
+    while (channel_receive(&request)) {
+        for (size_t i = 0; i < COUNT_OF(operations); i++)
+            if (js_is(request.fields, "op", operations[i].name))
+                operations[i].serve(&request);
+        send_end();
+    }
+    _exit(0);
+}
