@@ -129,8 +129,8 @@ static void hint_builtin(js *build, const js *device, const char *name,
     const unsigned highest = device_language_version(device);
     js *message = NULL;
     if (requested_standard(build) < 200 && (in_version_3 || device_takes_language(device, 200)))
-        message = js_format("'%s' is from OpenCL C 2.0, and the default is 1.2; add -cl-std=CL%s",
-                            name, in_version_3 ? "3.0" : "2.0");
+        message = js_format("'%s' is from OpenCL C 2.0; build with -cl-std=CL%s", name,
+                            in_version_3 ? "3.0" : "2.0");
     else if (highest < 200)
         message = js_format("'%s' is from OpenCL C 2.0, and the device has only %u.%u", name,
                             highest / 100, highest % 100);
@@ -240,8 +240,28 @@ static void hint_shared_data(js *build, const js *device, const char *message)
     free(size);
 }
 
+static void hint_options(js *build)
+{
+    struct list words = {0};
+    list_split(&words, js_text(build, "options"), " ");
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        const bool takes_value = has_word("-D -I -U", word);
+        if ((takes_value && ++i == words.count) || *word != '-' || strchr(words.items[i], '"')) {
+            hint_add(build, "fragile-options",
+                     js_format("the option string has '%s'; several drivers crash on a stray word, "
+                               "a quote, or a -D or -I without its value",
+                               i < words.count ? words.items[i] : word));
+            break;
+        }
+    }
+    list_free(&words);
+}
+
 static void hint_failure(js *build, const js *device)
 {
+    if (js_is(build, "status", "crashed"))
+        hint_options(build);
     JS_EACH (diagnostic, js_get(build, "diagnostics")) {
         const char *message = js_text(diagnostic, "message");
         if (js_count(js_get(build, "hints")) >= MOST_HINTS)

@@ -49,7 +49,9 @@ static bool names_submitted_text(const char *file)
         "<source>",
         "BC-src-code",
         "*/OCL*[0-9]T[0-9]*.cl",
-        "/tmp/OCL*.cl",
+        "/tmp/OCL[0-9]*.cl",
+        "/tmp/OCL????.cl",
+        "/tmp/OCL??????.cl",
         "<stdin>",
     };
     return !*file || !file[strspn(file, "0123456789")] || matches_any(file, names, COUNT_OF(names));
@@ -291,8 +293,9 @@ static bool parse_includer(struct parser *parser, const char *line)
 /* Errors of linkers, assemblers and option parsers, which know no place in the source. */
 static bool parse_placeless(struct parser *parser, const char *line)
 {
-    static const char *const whole[] = {"Cannot find symbol *", "Invalid build option*",
-                                        "Error in processing command line: *"};
+    static const char *const whole[] = {
+        "Cannot find symbol *", "Invalid build option*", "Unrecognized build options: *",
+        "Build option -cl-std specified *", "Error in processing command line: *"};
     static const char *const after_colon[] = {"(file=*): *", "[[]Error] At word No.*: *"};
     static const char *const tools[] = {"", "ptxas ", "lld: ", "ld.lld: ", "(): ", "JIT session "};
     const char *colon = strstr(line, ": ");

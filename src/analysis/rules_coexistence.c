@@ -12,11 +12,9 @@ static const js *driver_at(const js *report, size_t index)
 static void rule_duplicates(js *report)
 {
     JS_EACH (driver, js_get(report, "drivers")) {
-        const js *first = js_text(driver, "path")
-                              ? js_find(js_get(report, "drivers"), "path", js_text(driver, "path"))
-                              : driver;
+        const js *first = driver_at(report, (size_t)js_uint_or(driver, "same_as", SIZE_MAX));
         /* Naming a driver in a variable and in a file is how to reach both kinds of loader. */
-        if (first == driver || !js_text(driver, "icd") || !js_text(first, "icd"))
+        if (!js_text(driver, "icd") || !js_text(first, "icd"))
             continue;
         const bool twice = js_is(host_fact(report, "loader"), "family", "ocl-icd");
         js *added = driver_finding(

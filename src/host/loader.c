@@ -2,6 +2,7 @@
 
 #include "host/scratch.h"
 #include "util/file.h"
+#include "util/unicode.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -16,8 +17,14 @@ static js *compiled_in_directory(const struct text *image)
 {
     for (size_t at = 0; at < image->length; at += strlen(image->data + at) + 1) {
         const char *string = image->data + at;
-        if (*string == '/' && (ends_with(string, "/vendors") || ends_with(string, "/vendors/")))
-            return js_string(string);
+        if (!ends_with(string, "/vendors") && !ends_with(string, "/vendors/"))
+            continue;
+        /* In CUDA's loader, machine code runs straight into the string. */
+        const char *start = string + strlen(string);
+        while (start > string && (is_identifier_char(start[-1]) || strchr("/.-+@ ", start[-1])))
+            start--;
+        return js_string(utf8_valid(string, strlen(string)) && *string == '/' ? string
+                                                                              : strchr(start, '/'));
     }
     return js_string("/etc/OpenCL/vendors");
 }

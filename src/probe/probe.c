@@ -118,13 +118,14 @@ static void retry_without_layers(struct probe *probe)
     }
 }
 
-static bool is_repeat(const struct probe *probe, size_t index)
+/* The first driver with the same library: this one, unless it is a repeat. */
+static size_t first_with_library(const struct probe *probe, size_t index)
 {
-    for (size_t i = 0; i < index; i++)
-        if (same_file(js_text(probe->drivers[i]->entry, "path"),
-                      js_text(probe->drivers[index]->entry, "path")))
-            return true;
-    return false;
+    size_t first = 0;
+    while (first < index && !same_file(js_text(probe->drivers[first]->entry, "path"),
+                                       js_text(probe->drivers[index]->entry, "path")))
+        first++;
+    return first;
 }
 
 /* ocl-icd lists a library as often as it is registered; other loaders list it once. */
@@ -134,13 +135,16 @@ static void publish_drivers(struct probe *probe, bool ocl_icd)
     for (size_t i = 0; i < probe->driver_count; i++) {
         struct driver *driver = probe->drivers[kept] = probe->drivers[i];
         const bool visible = js_flag(driver->entry, "visible");
-        const bool repeat = is_repeat(probe, kept);
+        const size_t first = first_with_library(probe, kept);
+        const bool repeat = first < kept;
         const bool empty_stand_in = js_is(driver->entry, "source", "loader") &&
                                     js_is(driver->entry, "status", "no_platforms");
         if ((repeat && !visible) || empty_stand_in) {
             driver_free(driver);
             continue;
         }
+        if (repeat)
+            js_set_uint(driver->entry, "same_as", first);
         if (repeat && !ocl_icd) {
             js_free(driver->platforms);
             driver->platforms = js_array();

@@ -219,10 +219,10 @@ static void put_loader(const struct printer *printer, bool framed)
 {
     const struct clinfo_view *view = printer->view;
     const js *loader = js_get(js_get(printer->report, "host"), "loader");
-    if (!js_text(loader, "name") || (!framed && !view->filter))
-        return;
     if (framed && (!view->raw || js_count(printer->platforms)))
         end_line(OUT);
+    if (!js_text(loader, "name") || (!framed && !view->filter))
+        return;
     if (!view->raw)
         put_line(OUT, PLAIN, "ICD loader properties");
     for (size_t i = 0; i < COUNT_OF(loader_fields); i++)
@@ -291,14 +291,19 @@ static void put_document(const struct printer *printer)
 void render_clinfo(const js *report, const struct clinfo_view *view)
 {
     struct printer printer = {report, view, js_array(), 0};
+    size_t most_devices = 0;
     JS_EACH (platform, js_get(report, "platforms")) {
         if (!js_flag(platform_driver(report, platform), "visible"))
             continue;
-        if (wants_platform(&printer, js_count(printer.platforms)))
+        if (wants_platform(&printer, js_count(printer.platforms))) {
             printer.prefix_width =
                 size_max(printer.prefix_width, strlen(suffix_of(platform)) + strlen("[/*]  "));
+            most_devices = size_max(most_devices, js_count(js_get(platform, "devices")));
+        }
         js_push(printer.platforms, js_share(platform));
     }
+    for (; most_devices >= 10; most_devices /= 10)
+        printer.prefix_width++;
     if (view->json)
         put_document(&printer);
     else if (view->list)

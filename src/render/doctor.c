@@ -67,6 +67,13 @@ static void render_driver(const js *report, const js *driver, size_t label_width
     bool failed = false;
     const enum step reached = progress_of(report, driver, &failed);
     put(OUT, PLAIN, "%s", driver_label(driver));
+    if (js_has(driver, "same_as") && !failed) {
+        pad_to(OUT, label_width, 1);
+        put_line(OUT, DIM, "the same as %s",
+                 driver_label(
+                     js_at(js_get(report, "drivers"), (size_t)js_uint_or(driver, "same_as", 0))));
+        return;
+    }
     for (size_t step = 0; step < STEP_COUNT && step <= reached; step++) {
         pad_to(OUT, label_width + step * STEP_WIDTH, 1);
         if (step == REGISTERED && !js_flag(driver, "visible"))
@@ -119,7 +126,7 @@ static void render_checklist(const js *report)
     if (members > 1) {
         put(OUT, BOLD, "Together ");
         put(OUT, harmed ? RED : GREEN, "%s", harmed ? "FAILED" : "ok");
-        put_line(OUT, PLAIN, ", %zu drivers in one process", members);
+        put_line(OUT, PLAIN, ", loaded in one process as applications do");
     }
 }
 

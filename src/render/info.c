@@ -57,9 +57,9 @@ static void render_summary(const struct device *device)
         }
         if (text.length)
             put_row(2,
-                    present                             ? "Has"
-                    : js_count(js_get(entry, "errors")) ? "Not reported"
-                                                        : "Lacks",
+                    present                         ? "Has"
+                    : capabilities_are_known(entry) ? "Lacks"
+                                                    : "Not reported",
                     SUMMARY_COLUMN, &text);
     }
 }

@@ -97,6 +97,16 @@ const struct capability capabilities[] = {
     {0},
 };
 
+bool capabilities_are_known(const js *device)
+{
+    JS_MEMBERS (error, js_get(device, "errors"))
+        if (has_word("CL_DEVICE_VERSION CL_DEVICE_EXTENSIONS CL_DEVICE_IMAGE_SUPPORT "
+                     "CL_DEVICE_SVM_CAPABILITIES CL_DEVICE_MAX_NUM_SUB_GROUPS CL_DEVICE_IL_VERSION",
+                     error.key))
+            return false;
+    return true;
+}
+
 bool device_can(const js *device, const char *capability)
 {
     for (const struct capability *known = capabilities; known->name; known++)

@@ -24,6 +24,8 @@ struct capability {
 
 /* fp64, fp16, images, svm, subgroups and spirv, then a row without a name. */
 extern const struct capability capabilities[];
+/* False if a query behind them failed, so that an absent one may only be unknown. */
+bool capabilities_are_known(const js *device);
 bool device_can(const js *device, const char *capability);
 
 #endif

@@ -116,6 +116,27 @@ static js *describe_resources(cl_kernel kernel, cl_device_id device, bool all)
     return resources;
 }
 
+/* Oclgrind returns freed memory here; the required size can still be had by another query. */
+static js *describe_attributes(cl_kernel kernel, cl_device_id device)
+{
+    const struct info info = {.source = OF_KERNEL, .object = kernel, .code = CL_KERNEL_ATTRIBUTES};
+    js *attributes = info_string(&info);
+    const char *string = js_as_text(attributes);
+    bool sound = contains(string, "_") && contains(string, ")");
+    for (const char *at = string; sound && *at; at++)
+        sound = is_identifier_char(*at) || strchr(" (),\"", *at);
+    if (sound)
+        return attributes;
+    js_free(attributes);
+    js *required = required_group(kernel, device);
+    attributes = required
+                     ? js_format("reqd_work_group_size(%zu,%zu,%zu)", js_size_at(required, 0, 1),
+                                 js_size_at(required, 1, 1), js_size_at(required, 2, 1))
+                     : NULL;
+    js_free(required);
+    return attributes;
+}
+
 static void send_kernel(const js *wishes, cl_kernel kernel, cl_device_id device)
 {
     struct info info = {.source = OF_KERNEL, .object = kernel, .code = CL_KERNEL_FUNCTION_NAME};
@@ -130,8 +151,7 @@ static void send_kernel(const js *wishes, cl_kernel kernel, cl_device_id device)
     const bool details = js_flag(wishes, "signatures");
     js_set(entry, "args",
            counted && (details || !arity) ? describe_arguments(kernel, arity) : NULL);
-    info.code = CL_KERNEL_ATTRIBUTES;
-    js_set(entry, "attributes", details ? info_string(&info) : NULL);
+    js_set(entry, "attributes", details ? describe_attributes(kernel, device) : NULL);
     js_set(entry, "resources", describe_resources(kernel, device, js_flag(wishes, "resources")));
     send_field("kernel", entry);
 }
