@@ -19,7 +19,7 @@ static js *compiled_in_directory(const struct text *image)
         const char *string = image->data + at;
         if (!ends_with(string, "/vendors") && !ends_with(string, "/vendors/"))
             continue;
-        /* In CUDA's loader, machine code runs straight into the string. */
+        /* In CUDA's loader, other data runs straight into the string. */
         const char *start = string + strlen(string);
         while (start > string && (is_identifier_char(start[-1]) || strchr("/.-+@ ", start[-1])))
             start--;

@@ -1,0 +1,167 @@
+"""Times clprobe beside clinfo and the baseline, and prints ratios. Run it with `make bench`."""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+CLPROBE = str(Path("clprobe").resolve())
+BASELINE = str(Path("tests/bench/baseline").resolve())
+SMALL = "__kernel void k{0}(__global float *a) {{ a[get_global_id(0)] *= {0}; }}\n"
+
+
+def darktable_kernels():
+    """Fetches the corpus into the user's cache, outside the repository."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "clprobe-bench"
+    kernels = cache / "usr/share/darktable/kernels"
+    if not kernels.is_dir():
+        cache.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["apt-get", "download", "darktable"], cwd=cache, check=True)
+        subprocess.run(["dpkg", "-x", next(cache.glob("darktable*.deb")), cache], check=True)
+    return kernels
+
+
+class Bench:
+    def __init__(self, directory, options):
+        self.directory = directory
+        self.cache = directory / "cache"
+        self.corpus = Path(options.corpus or darktable_kernels())
+        self.rounds = options.rounds
+        self.env = {
+            **os.environ,
+            "OCL_ICD_VENDORS": options.driver,
+            "OCL_ICD_FILENAMES": options.driver,
+            "XDG_CACHE_HOME": str(self.cache),
+            "CUDA_CACHE_PATH": str(self.cache),
+        }
+
+    def seconds(self, *commands, cold=False):
+        if cold:
+            shutil.rmtree(self.cache, ignore_errors=True)
+        # clprobe leaves its killed workers to the kernel; they must not slow what follows.
+        time.sleep(0.05)
+        started = time.perf_counter()
+        for command in commands:
+            quiet = subprocess.DEVNULL
+            subprocess.run(command, env=self.env, stdout=quiet, stderr=quiet, check=True)
+        return time.perf_counter() - started
+
+    def compare(self, title, ours, theirs, target, rounds):
+        pairs = [(ours(), theirs()) for _ in range(rounds)]
+        mine, other = (median(times) for times in zip(*pairs))
+        verdict = "ok" if mine / other <= target else "MISSED"
+        print(f"{title:34}{mine:9.3f} s{other:9.3f} s{mine / other:7.2f}{target:7.2f}  {verdict}")
+
+    def against(self, title, ours, theirs, target, rounds, cold):
+        self.compare(
+            title,
+            lambda: self.seconds([CLPROBE, *ours], cold=cold),
+            lambda: self.seconds(*theirs, cold=cold),
+            target,
+            rounds,
+        )
+
+    def queries(self):
+        self.seconds(["clinfo"])
+        self.against("list / clinfo -l", ["list"], [["clinfo", "-l"]], 1.15, 51, False)
+        self.against("info / clinfo, warm cache", ["info"], [["clinfo"]], 0.6, 51, False)
+        self.against("info / clinfo, cold cache", ["info"], [["clinfo"]], 0.1, 11, True)
+
+    def one(self):
+        path = self.directory / "one.cl"
+        path.write_text(SMALL.format(1))
+        self.against("build of one file", ["build", path], [[BASELINE, path, ""]], 1.05, 21, True)
+
+    def tree(self):
+        files = sorted(self.corpus.glob("*.cl"))
+        ours = ["build", "--each", "-I", self.corpus, *files]
+        theirs = [[BASELINE, path, f"-I {self.corpus}"] for path in files]
+        self.against(f"build --each, {len(files)} files", ours, theirs, 0.2, self.rounds, True)
+
+    def watch(self):
+        path = self.directory / "edited.cl"
+        path.write_text(SMALL.format(0))
+        edits = iter(range(1, 1000))
+        command = [CLPROBE, "build", "--watch", "--json", path]
+        with subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE) as process:
+            process.stdout.readline()
+
+            def save():
+                number = next(edits)
+                started = time.perf_counter()
+                path.write_text(SMALL.format(number))
+                (build,) = json.loads(process.stdout.readline())["builds"]
+                assert build["kernels"][0]["name"] == f"k{number}"
+                return time.perf_counter() - started
+
+            def baseline():
+                return self.seconds([BASELINE, path, ""])
+
+            self.compare("--watch, save to result", save, baseline, 0.3, 11)
+            process.terminate()
+
+    def peak(self, *args):
+        """Seconds, and the main process's own peak in MiB; rusage would add its workers'."""
+        started = time.perf_counter()
+        peak = 0
+        with open(self.directory / "output", "w") as sink:
+            process = subprocess.Popen([CLPROBE, *args], env=self.env, stdout=sink, stderr=sink)
+            while process.poll() is None:
+                for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
+                    peak = int(line.split()[1]) if line.startswith("VmHWM") else peak
+                time.sleep(0.005)
+        assert process.returncode == 0, (self.directory / "output").read_text()[-500:]
+        return time.perf_counter() - started, peak / 1024
+
+    def memory(self):
+        many = self.directory / "many"
+        many.mkdir()
+        for number in range(1000):
+            (many / f"{number}.cl").write_text(SMALL.format(number))
+        for title, tree, target in (("the corpus", self.corpus, 16), ("1,000 files", many, 64)):
+            seconds, peak = self.peak("build", "--json", "-I", self.corpus, tree)
+            verdict = "ok" if peak <= target else "MISSED"
+            print(f"{'peak MiB, ' + title:34}{seconds:9.3f} s{peak:18.1f}{target:7}  {verdict}")
+
+    def scale(self):
+        path = self.directory / "large.cl"
+        for kind, line, counts in (
+            ("kernels", SMALL, (1000, 10000)),
+            ("diagnostics", "#warning number {0}\n", (10000, 100000)),
+        ):
+            for count in counts:
+                path.write_text("".join(line.format(number) for number in range(count)))
+                seconds, peak = self.peak("build", path)
+                print(f"{f'peak MiB, {count} {kind}':34}{seconds:9.3f} s{peak:18.1f}")
+
+    def fleet(self):
+        report = subprocess.check_output([CLPROBE, "info", "--json"], env=self.env)
+        paths = [self.directory / f"node{number}.json" for number in range(1000)]
+        for path in paths:
+            path.write_bytes(report)
+        seconds, peak = self.peak("diff", *paths)
+        print(f"{'peak MiB, diff of 1,000 reports':34}{seconds:9.3f} s{peak:18.1f}")
+
+
+def main():
+    parts = ["queries", "one", "tree", "watch", "memory", "scale", "fleet"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=parts, help=" ".join(parts))
+    parser.add_argument("--driver", default="libpocl.so.2", help="the driver's library")
+    parser.add_argument("--corpus", help="a directory of kernels, instead of darktable's")
+    parser.add_argument("--rounds", type=int, default=3, help="how often to build the corpus")
+    options = parser.parse_args()
+    print(f"{'':34}{'clprobe':>11}{'other':>11}{'ratio':>7}{'target':>7}")
+    with tempfile.TemporaryDirectory() as directory:
+        bench = Bench(Path(directory), options)
+        for part in options.parts:
+            getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,71 @@
+"""Fixtures, and TAP output for Automake's test driver."""
+
+import os
+import sys
+
+import pytest
+from harness import Machine, extra_drivers
+
+REAL_DRIVERS = list(extra_drivers()) or ["pocl", "rusticl", "oclgrind"]
+
+
+@pytest.fixture
+def machine(tmp_path):
+    """A machine without any driver; tests add their own."""
+    return Machine(tmp_path)
+
+
+@pytest.fixture
+def pocl(machine):
+    machine.add_real("pocl")
+    return machine
+
+
+@pytest.fixture(params=REAL_DRIVERS)
+def real(machine, request):
+    """Runs the test once on each real driver."""
+    machine.add_real(request.param)
+    machine.driver = request.param
+    return machine
+
+
+@pytest.fixture
+def three(machine):
+    for name in ("pocl", "rusticl", "oclgrind"):
+        machine.add_real(name)
+    return machine
+
+
+class Tap:
+    def __init__(self):
+        self.count = 0
+
+    def emit(self, report):
+        self.count += 1
+        name = report.nodeid.split("::")[-1].replace("#", "")
+        line = f"{self.count} {name}"
+        if report.skipped and not os.environ.get("CLPROBE_NO_SKIP"):
+            print(f"ok {line} # SKIP {report.longrepr[2]}")
+        elif report.passed:
+            print(f"ok {line}")
+        else:
+            print(f"not ok {line}")
+            for detail in str(report.longrepr).splitlines():
+                print("#", detail)
+        sys.stdout.flush()
+
+    def pytest_runtest_logreport(self, report):
+        if report.when == "call" or not report.passed:
+            self.emit(report)
+
+    def pytest_collectreport(self, report):
+        if report.failed:
+            self.emit(report)
+
+    def pytest_unconfigure(self):
+        print(f"1..{self.count}")
+
+
+def pytest_configure(config):
+    if os.environ.get("CLPROBE_TAP"):
+        config.pluginmanager.register(Tap())

@@ -1,0 +1,199 @@
+"""Runs the real binary on a machine whose drivers each test chooses."""
+
+import glob
+import json
+import os
+import pty
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CLPROBE_BUILD", SOURCE / "build")).resolve()
+CLPROBE = str(BUILD / "clprobe")
+CASES = SOURCE / "tests/cases"
+LOGS = SOURCE / "tests/logs"
+REPORTS = SOURCE / "tests/reports"
+SCHEMA = json.loads((SOURCE / "data/clprobe.schema.json").read_text())
+VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
+KERNEL = "__kernel void k(__global int *a) { a[0] = 1; }\n"
+
+# Only keeps a hang from stalling the suite; no test measures time.
+PATIENCE = 300
+
+LIBRARIES = {
+    "pocl": "libpocl.so.2",
+    "rusticl": "libRusticlOpenCL.so.1",
+    "clover": "libMesaOpenCL.so.1",
+    "oclgrind": "liboclgrind-rt-icd.so",
+}
+PLACES = ["/usr/lib*", "/usr/lib/*-linux-*", "/usr/lib*/oclgrind", "/usr/local/lib"]
+
+
+def extra_drivers():
+    """CLPROBE_TEST_DRIVERS="name=library ..." replaces the three usual real drivers."""
+    pairs = os.environ.get("CLPROBE_TEST_DRIVERS", "").split()
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+def find_library(name):
+    chosen = extra_drivers().get(name) or os.environ.get(f"CLPROBE_{name.upper()}")
+    if chosen:
+        return chosen
+    for place in PLACES if name in LIBRARIES else []:
+        for path in glob.glob(f"{place}/{LIBRARIES[name]}"):
+            return path
+    pytest.skip(f"the {name} driver is not installed")
+
+
+def need(program):
+    return shutil.which(program) or pytest.skip(f"{program} is not installed")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+def reject_constant(name):
+    raise ValueError(f"{name} is not JSON")
+
+
+def parse_report(text):
+    report = json.loads(text, parse_constant=reject_constant)
+    VALIDATOR.validate(report)
+    return report
+
+
+def devices(report):
+    return [d for platform in report["platforms"] for d in platform["devices"]]
+
+
+def arities(build):
+    return {kernel["name"]: kernel["arity"] for kernel in build["kernels"]}
+
+
+def places(entries):
+    return [(entry["file"], entry["line"], entry["column"]) for entry in entries]
+
+
+def findings(report, code):
+    return [finding for finding in report["findings"] if finding["code"] == code]
+
+
+def driver_named(report, name):
+    return next(d for d in report["drivers"] if d["icd"].endswith(f"/{name}.icd"))
+
+
+class Machine:
+    def __init__(self, directory):
+        self.directory = directory
+        self.driver = None
+        for name in ("vendors", "work", "tmp", "home", "lib"):
+            (directory / name).mkdir()
+        self.vendors = directory / "vendors"
+        self.work = directory / "work"
+        self.tmp = directory / "tmp"
+        foreign = ("OCL_ICD_", "OPENCL_", "POCL_", "XDG_CACHE", "NO_COLOR", "CONDA_")
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
+        self.env.update(
+            OCL_ICD_VENDORS=f"{self.vendors}/",
+            RUSTICL_ENABLE="llvmpipe",
+            LP_CL="1",
+            TMPDIR=str(self.tmp),
+            HOME=str(directory / "home"),
+            TERM="xterm",
+        )
+
+    def register(self, name, library):
+        (self.vendors / f"{name}.icd").write_text(f"{library}\n")
+
+    def add_real(self, name):
+        self.register(name, find_library(name))
+
+    def make_fake(self, *script, name="fake"):
+        library = self.directory / "lib" / f"lib{name}.so"
+        shutil.copy(BUILD / "tests/fake/libfake.so", library)
+        Path(f"{library}.conf").write_text("".join(f"{line}\n" for line in script))
+        return library
+
+    def add_fake(self, *script, name="fake"):
+        library = self.make_fake(*script, name=name)
+        self.register(name, library)
+        return library
+
+    def load_in_order(self, *libraries):
+        """Loaders follow readdir, so the files are filled in the order that it gives."""
+        for index in range(len(libraries)):
+            self.register(f"driver{index}", "")
+        names = os.listdir(self.vendors)
+        for name, library in zip(names, libraries):
+            (self.vendors / name).write_text(f"{library}\n")
+        return names
+
+    def trace(self):
+        """A script line that makes a fake record its calls for calls()."""
+        return f"trace {self.directory}/trace"
+
+    def calls(self, name):
+        """The process id of each recorded call of that name."""
+        path = self.directory / "trace"
+        lines = path.read_text().splitlines() if path.exists() else []
+        return [int(line.split()[0]) for line in lines if line.endswith(f" {name}")]
+
+    def write(self, name, content):
+        path = self.work / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else os.fsencode(content))
+        return name
+
+    def start(self, *args, program=CLPROBE, **options):
+        options = {
+            "cwd": self.work,
+            "env": self.env,
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+            **options,
+        }
+        return subprocess.Popen([program, *map(str, args)], **options)
+
+    def run(self, *args, status=0, input=None, **options):
+        """Checks the exit status, and that the output is UTF-8."""
+        if input is not None:
+            options["stdin"] = subprocess.PIPE
+        with self.start(*args, **options) as process:
+            try:
+                out, err = process.communicate(input, timeout=PATIENCE)
+            finally:
+                process.kill()
+        process.out, process.err = (out or b"").decode(), (err or b"").decode()
+        assert process.returncode == status, f"{process.returncode}: {process.err[-2000:]}"
+        return process
+
+    def report(self, *args, **options):
+        """Every document is validated against the schema."""
+        return parse_report(self.run(*args, "--json", **options).out)
+
+    def build(self, *args, **options):
+        (build,) = self.report("build", *args, **options)["builds"]
+        return build
+
+    def on_terminal(self, *args):
+        primary, secondary = pty.openpty()
+        shown = b""
+        with self.start(*args, stdout=secondary, stderr=secondary):
+            os.close(secondary)
+            try:
+                while chunk := os.read(primary, 65536):
+                    shown += chunk
+            except OSError:
+                pass  # Linux ends a terminal's output with EIO.
+        os.close(primary)
+        return shown.decode()

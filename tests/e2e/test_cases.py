@@ -1,0 +1,131 @@
+"""The inputs in tests/cases, each with its right result on every real driver."""
+
+import pytest
+from harness import CASES, arities, places
+
+GOOD = [
+    (
+        "basics/simple.cl basics/simple_2.cl -cl-finite-math-only -cl-no-signed-zeros",
+        {"simpleAdd": 3, "simpleAdd_2": 3},
+    ),
+    ("basics/vecadd.cl", {"Vecadd": 3}),
+    ("basics/lowercase.cl", {"tolower": 2}),
+    ("basics/hello.cl", {"hello": 0}),
+    ("basics/generated_names.cl", {"fill_float": 2, "fill_int": 2, "fill_uchar": 2}),
+    (
+        "inputs/no_final_newline.cl inputs/bom_crlf.cl inputs/gbk_comment.cl",
+        {"before_comment": 1, "legacy_comment": 1, "with_bom": 1},
+    ),
+    ("includes/left/kernel.cl includes/right/kernel.cl", {"from_left": 1, "from_right": 1}),
+]
+
+
+@pytest.mark.parametrize("args, kernels", GOOD, ids=[args.split()[0] for args, _ in GOOD])
+def test_kernels_and_arity(real, args, kernels):
+    build = real.build(*args.split(), cwd=CASES)
+    assert list(arities(build).items()) == list(kernels.items())
+
+
+def test_kernels_of_a_program_without_arguments(real):
+    assert "__kernel void hello(void)" in real.run("kernels", CASES / "basics/hello.cl").out
+
+
+def test_errors_name_the_file_as_typed(real):
+    build = real.build("errors/first.cl", "errors/second.cl", cwd=CASES, status=1)
+    assert build["error"] == "CL_BUILD_PROGRAM_FAILURE"
+    assert places(build["diagnostics"]) == [
+        ("errors/second.cl", 4, 12),
+        ("errors/second.cl", 5, 12),
+    ]
+    assert places(build["diagnostics"][1]["notes"]) == [("errors/macros.h", 1, 24)]
+    assert build["other_lines"] == []
+
+
+def test_undefined_function(real):
+    crashes = real.driver == "oclgrind"
+    result = real.run(CASES / "errors/undefined_function.cl", status=4 if crashes else 1)
+    assert "hint: the function 'helper'" in result.err
+    assert ("oclgrind.icd" in result.err and "SIGSEGV" in result.err) == crashes
+
+
+def test_warning_shows_on_every_run(real):
+    for _ in range(2):
+        result = real.run("warning.cl", cwd=CASES / "errors")
+        if real.driver == "rusticl":
+            assert "rusticl hides the warnings" in result.err
+        else:
+            assert result.err.count("warning.cl:3:14: warning: implicit conversion") == 1
+
+
+def test_werror_holds(real):
+    build = real.build("warning.cl", "-Werror", cwd=CASES / "errors", status=1)
+    assert [(d["line"], d["severity"]) for d in build["diagnostics"]] == [(3, "error")]
+
+
+def test_utf16(real):
+    result = real.run(CASES / "inputs/utf16.cl")
+    assert "wide" in result.out and "an application would have to convert it" in result.err
+
+
+def test_nul_byte(real):
+    assert "line 5 has a NUL" in real.run(CASES / "inputs/embedded_nul.cl", status=2).err
+
+
+@pytest.mark.parametrize("name", ["empty.cl", "no_kernels.cl"])
+def test_no_kernels(real, name):
+    assert "no kernels" in real.run(CASES / "inputs" / name).out
+
+
+def test_header_in_the_working_directory_does_not_win(real):
+    build = real.build("left/kernel.cl", "right/kernel.cl", cwd=CASES / "includes")
+    assert list(arities(build)) == ["from_left", "from_right"]
+
+
+def test_search_path_with_a_space(real):
+    build = real.build("includes/needs_search_path.cl", "-I", "includes/with space", cwd=CASES)
+    assert list(arities(build)) == ["from_spaced_dir"]
+
+
+def test_macros_with_spaces_and_quotes(real):
+    macros = ["-D", "T=unsigned int", "-D", 'LABEL="a b"']
+    (build,) = real.report("kernels", CASES / "options/defines.cl", *macros)["builds"]
+    assert build["kernels"][0]["args"][0]["type"] == "uint*"
+
+
+def test_header_edits_are_never_stale(real):
+    real.write("k.cl", '#include "h.h"\n__kernel void k(__global int *a) { a[0] = 1; }\n')
+    warned = [] if real.driver == "rusticl" else ["warning"]
+    for text, status, severities in [
+        ("", 0, []),
+        ("#warning careful\n", 0, warned),
+        ("#error stop\n", 1, ["error"]),
+        ("", 0, []),
+    ]:
+        real.write("h.h", text)
+        build = real.build("k.cl", status=status)
+        assert [d["severity"] for d in build["diagnostics"]] == severities
+
+
+def test_signatures_read_like_opencl_c(real):
+    real.write(
+        "k.cl",
+        "__kernel __attribute__((reqd_work_group_size(2, 1, 1))) void k("
+        "__global const float4 *restrict in, __constant int *table, __local uint *shared,"
+        "__read_only image2d_t picture, sampler_t how, float scale) {}",
+    )
+    shown = " ".join(real.run("kernels", "k.cl").out.split())
+    assert "reqd_work_group_size(2,1,1" in shown.replace(" ", "")
+    assert (
+        "__kernel void k(__global const float4 *restrict in, __constant int *table, "
+        "__local uint *shared, __read_only image2d_t picture, sampler_t how, float scale)"
+    ) in shown
+
+
+def test_smoke(real):
+    runs = real.report("smoke")["runs"]
+    assert [(run["kernel"], run["status"]) for run in runs] == [
+        ("vecadd", "ok"),
+        ("bytes", "ok"),
+        ("grid", "ok"),
+    ]
+    assert runs[0]["build_seconds"] > 0

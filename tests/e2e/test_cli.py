@@ -1,0 +1,206 @@
+"""Options, help, bad input and failing output."""
+
+import os
+import re
+import subprocess
+
+import pytest
+from harness import BUILD, CASES, CLPROBE, KERNEL, SOURCE, devices, need
+
+COMMANDS = "info list build kernels smoke run doctor require diff clinfo".split()
+
+
+@pytest.mark.parametrize(
+    "args, message",
+    [
+        (["biuld"], "did you mean 'build'"),
+        (["list", "--jsno"], "did you mean '--json'"),
+        (["list", "-json"], "did you mean '--json'"),
+        (["list", "--each"], "not an option of list, but of build"),
+        (["list", "extra"], "takes no operand"),
+        (["list", "--json=1"], "takes no value"),
+        (["list", "-d"], "needs a value"),
+        (["list", "--timeout", "soon"], "--timeout takes a number above 0"),
+        (["list", "--color", "purple"], "auto, always or never"),
+        (["build"], "needs FILE"),
+        (["build", "-O3", "k.cl"], "use --options"),
+        (["build", "-D", "1X", "k.cl"], "must be an identifier"),
+        (["build", "-D", "X=/*", "k.cl"], "comment is not closed"),
+        (["build", "-j0", "k.cl"], "a number from 1"),
+        (["build", "absent.cl"], "cannot read absent.cl: No such file"),
+        (["build", "@absent"], "cannot read @absent"),
+        (["build", "@loop"], "without end"),
+        (["build", "@open"], "quote is not closed"),
+        (["build", "/dev/zero"], "larger than the limit of 64 MiB"),
+        (["build", CLPROBE], "NUL byte"),
+        (["build", "nothing"], "no *.cl files"),
+        (["build", "k.cl", "-o", "k.cl"], "would be overwritten"),
+        (["build", "--watch", "-"], "cannot follow standard input"),
+        (["info", "--prop", "global_mem_sise"], "did you mean 'GLOBAL_MEM_SIZE'"),
+        (["diff", "k.cl"], "two reports"),
+    ],
+    ids=lambda value: " ".join(map(os.path.basename, value)) if type(value) is list else "",
+)
+def test_bad_usage_gets_one_message(machine, args, message):
+    machine.write("k.cl", KERNEL)
+    machine.write("loop", "@loop")
+    machine.write("open", "-D 'X")
+    machine.write("nothing/readme.txt", "")
+    result = machine.run(*args, status=2)
+    assert message in result.err and result.err.count("\n") == 1 and not result.out
+    assert (machine.work / "k.cl").read_text() == KERNEL
+
+
+def test_unreadable_file(machine):
+    os.symlink("circle.cl", machine.work / "circle.cl")
+    assert "Too many levels" in machine.run("build", "circle.cl", status=2).err
+
+
+def test_oversized_file_is_refused_by_its_size(machine):
+    with open(machine.work / "huge.cl", "wb") as file:
+        file.truncate((64 << 20) + 1)
+    assert "64 MiB" in machine.run("huge.cl", status=2).err
+
+
+def test_no_loader(machine):
+    result = machine.run("list", "--loader", "/absent/libOpenCL.so", status=3)
+    assert "loader cannot be loaded" in result.err and "clprobe doctor" in result.err
+
+
+@pytest.mark.parametrize("command", ["list", "info", "smoke"])
+def test_no_driver(machine, command):
+    assert "clprobe doctor" in machine.run(command, status=3).err
+    assert devices(machine.report(command, status=3)) == []
+
+
+def test_likeliest_cause_of_no_device(machine):
+    said = machine.run("list", "--root", machine.work, status=3).err
+    assert "no OpenCL driver is registered" in said
+
+
+def test_unmatched_device_lists_what_exists(machine):
+    machine.add_fake()
+    result = machine.run("list", "-d", "7:7", status=3)
+    assert "no device matches -d 7:7" in result.err and "Fake Device" in result.err
+
+
+@pytest.mark.parametrize(
+    "selectors, ids",
+    [
+        ("gpu", ["0:0", "0:1"]),
+        ("0:1", ["0:1"]),
+        ("1", ["1:0"]),
+        ("ACCELERATOR", ["1:0"]),
+        ("4090", ["0:0", "0:1"]),
+        ("slow.icd", ["1:0"]),
+        ("ACME", ["0:0", "0:1"]),
+        ("0:0 1:0", ["0:0", "1:0"]),
+        ("all", ["0:0", "0:1", "1:0"]),
+    ],
+)
+def test_selectors(machine, selectors, ids):
+    machine.add_fake("name Part 0", name="slow")
+    machine.add_fake("type 4", "devices 2", "name X 4090", "platform Acme", name="quick")
+    report = machine.report("list", *(f"-d{word}" for word in selectors.split()))
+    assert [device["id"] for device in devices(report)] == ids
+
+
+def test_kernels_takes_the_first_gpu_and_build_merges_twins(machine):
+    machine.add_fake(name="slow")
+    machine.add_fake("type 4", "devices 3", name="quick")
+    machine.write("k.cl", KERNEL)
+    assert [b["device"] for b in machine.report("kernels", "k.cl")["builds"]] == ["0:0"]
+    builds = machine.report("k.cl")["builds"]
+    assert [(b["device"], b["identical_devices"]) for b in builds] == [
+        ("0:0", ["0:1", "0:2"]),
+        ("1:0", []),
+    ]
+
+
+def test_options_go_anywhere(machine):
+    machine.add_fake()
+    machine.write("-odd.cl", KERNEL)
+    assert "fake_kernel" in machine.run("-d0", "--color=never", "build", "--", "-odd.cl").out
+    assert machine.run("-qv", "list").out == ""
+
+
+def test_full_disk(machine):
+    machine.add_fake()
+    with open("/dev/full", "w") as full:
+        result = machine.run("info", stdout=full, status=2)
+    assert result.err.count("\n") == 1 and "No space left" in result.err
+
+
+def test_closed_pipe(machine):
+    machine.add_fake()
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = machine.run("list", stdout=writer, status=2)
+    os.close(writer)
+    assert result.err.count("\n") == 1 and "Broken pipe" in result.err
+
+
+def test_colour(machine):
+    machine.add_fake()
+    assert "\033[" not in machine.run("list").out
+    assert "\033[1m" in machine.run("list", "--color", "always").out
+    assert "\033[1m" in machine.on_terminal("list")
+    machine.env["NO_COLOR"] = "1"
+    assert "\033[1m" not in machine.on_terminal("list")
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_has_examples_and_fits(machine, command):
+    text = machine.run(*command.split(), "--help").out
+    assert f"Examples:\n  clprobe {command}" in text
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_version(machine):
+    assert re.fullmatch(r"clprobe \d+\.\d+\.\d+\n", machine.run("--version").out)
+
+
+def test_man_page_is_in_step_with_help(machine):
+    page = (SOURCE / "doc/clprobe.1").read_text().replace("\\-", "-")
+    option = r"(?<![\w-])(--[a-z][a-z-]+|-cl-\*|-Werror|-[A-Za-z](?![\w-]))"
+    helped = set()
+    for command in COMMANDS:
+        assert re.search(rf"^\.TP\n\.BI? \"?{command}\b", page, re.M), command
+        text = machine.run(command, "--help").out.split("Examples:")[0]
+        helped |= set(re.findall(option, text))
+    tags = " ".join(re.findall(r"^\.TP\n(.*)", page, re.M))
+    assert helped == set(re.findall(option, tags))
+    assert set(re.findall(r"^  (\w+)  ", machine.run("--help").out, re.M)) == set(COMMANDS)
+
+
+def complete(machine, shell, script):
+    machine.env["PATH"] = f"{BUILD}:{machine.env['PATH']}"
+    return machine.run("-c", script, program=need(shell), cwd=CASES / "basics").out.split()
+
+
+def test_bash_completion(machine):
+    script = f""". {SOURCE}/data/completions/clprobe
+        COMP_WORDS=(clprobe run --tol); COMP_CWORD=2; _clprobe; echo "${{COMPREPLY[@]}}"
+        COMP_WORDS=(clprobe doc); COMP_CWORD=1; _clprobe; echo "${{COMPREPLY[@]}}" """
+    assert complete(machine, "bash", script) == ["--tolerance", "doctor"]
+
+
+def test_zsh_completion(machine):
+    script = f"""compadd() {{ shift; print -- $@ }}; _files() {{ print files }}
+        words=(clprobe list -d g); CURRENT=4; . {SOURCE}/data/completions/_clprobe
+        words=(clprobe build ve); CURRENT=3; . {SOURCE}/data/completions/_clprobe"""
+    assert complete(machine, "zsh", script) == ["gpu", "files"]
+
+
+def test_fish_completion(machine):
+    script = f"""source {SOURCE}/data/completions/clprobe.fish
+        complete -C 'clprobe kernels --res'; complete -C 'clprobe build veca'"""
+    assert complete(machine, "fish", script) == ["--resources", "vecadd.cl"]
+
+
+def test_closed_standard_input_and_output(machine):
+    machine.add_fake()
+    result = subprocess.run(
+        ["sh", "-c", '"$0" list <&- >&-', CLPROBE], env=machine.env, capture_output=True
+    )
+    assert result.returncode == 2 and b"standard output" in result.stderr

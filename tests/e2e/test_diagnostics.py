@@ -1,0 +1,212 @@
+"""How build results are shown and saved."""
+
+import json
+import re
+import resource
+
+import pytest
+from harness import CASES, KERNEL, LOGS, arities, need, places
+
+ERRORS = ("errors/first.cl", "errors/second.cl")
+
+
+def test_shared_diagnostic_shows_once_with_a_verdict_per_device(three):
+    result = three.run(*ERRORS, cwd=CASES, status=1)
+    assert result.err.startswith(
+        "errors/second.cl:4:12: error: use of undeclared identifier 'no_such_name'"
+        " [0:0, 1:0, 2:0]\n"
+        "    4 |     a[0] = no_such_name;\n"
+        "      |            ^\n"
+    )
+    assert result.err.count("error:") == 2 and result.err.count("note:") == 1
+    assert re.findall(r"^(\d:0) +failed .*CL_BUILD_PROGRAM_FAILURE", result.out, re.M) == [
+        "0:0",
+        "1:0",
+        "2:0",
+    ]
+
+
+def test_caret_with_tabs_and_wide_characters(real):
+    real.write("k.cl", "int f(void) {\n\t/* 日本 */\treturn oops;\n}\n")
+    lines = real.run("k.cl", status=1).err.splitlines()
+    assert lines[1] == "    2 |         /* 日本 */      return oops;"
+    assert lines[2] == "      | " + " " * 31 + "^"
+
+
+def test_source_order_and_include_notes(real):
+    real.write("k.cl", '#warning one\n#include "inc/a.h"\n#warning four\n#error five\n')
+    real.write("inc/a.h", '\n\n\n\n\n#include "b.h"\n#warning three\n')
+    real.write("inc/b.h", "#error two\n")
+    found = real.build("k.cl", status=1)["diagnostics"]
+    assert [d["message"] for d in found] == ["one", "two", "three", "four", "five"]
+    assert [(n["file"], n["line"]) for n in found[1]["notes"]] == [("inc/a.h", 6), ("k.cl", 2)]
+
+
+def test_vim_reads_the_output(three):
+    result = three.run(*ERRORS, cwd=CASES, status=1)
+    three.write("log", result.err + result.out)
+    entries = "map(filter(getqflist(), 'v:val.valid'), 'bufname(v:val.bufnr).\" \".v:val.lnum')"
+    script = ["-c", "cgetfile log", "-c", f"call writefile({entries}, 'found')", "-c", "qa!"]
+    three.run("-es", "-u", "NONE", "-i", "NONE", *script, program=need("vim"))
+    assert (three.work / "found").read_text().splitlines() == [
+        "errors/second.cl 4",
+        "errors/second.cl 5",
+        "errors/macros.h 1",
+    ]
+
+
+@pytest.mark.parametrize(
+    "driver, body, options, hint",
+    [
+        ("rusticl", "double d = 1;", [], "lacks cl_khr_fp64"),
+        ("pocl", "half h = 1;", [], "lacks cl_khr_fp16"),
+        ("pocl", "*a = get_global_linear_id();", ["-cl-std=CL1.2"], "with -cl-std=CL3.0"),
+        ("oclgrind", "*a = get_global_linear_id();", [], "the device has only 1.2"),
+        ("pocl", "*a = work_group_reduce_add(1);", ["-cl-std=CL3.0"], "which the device lacks"),
+        ("pocl", '\n#include "gone.h"\n', ["-I", "inc"], "searched for in ./, inc"),
+    ],
+)
+def test_hints_on_failure(machine, driver, body, options, hint):
+    machine.add_real(driver)
+    machine.write("k.cl", f"__kernel void k(__global int *a) {{ {body} }}\n")
+    assert hint in machine.run("k.cl", *options, status=1).err
+
+
+def test_hints_on_success(machine):
+    machine.add_real("rusticl")
+    machine.write(
+        "k.cl",
+        "__kernel void k(__global int *a) { __local int t[99999];"
+        "t[*a] = 1; barrier(CLK_LOCAL_MEM_FENCE); *a = t[a[1]]; }",
+    )
+    said = machine.run("k.cl", "-cl-std=CL2.0").err
+    assert "it has CL1.0, CL1.1, CL1.2, CL3.0" in said
+    assert re.search("kernel k needs .* of local memory and the device has 32 KiB", said)
+
+
+def test_crash_on_a_stray_option_gets_a_hint(machine):
+    machine.add_real("rusticl")
+    result = machine.run(machine.write("k.cl", KERNEL), "--options", "stray", status=4)
+    assert "the option string has 'stray'" in result.err
+
+
+def failing_fake(machine, log, *script):
+    path = machine.work / machine.write("log", log)
+    machine.add_fake(f"log {path}", "fault clBuildProgram * error -11", *script)
+    return machine.write("k.cl", KERNEL)
+
+
+def test_unknown_lines_are_never_dropped(machine):
+    said = machine.run(failing_fake(machine, "gibberish 1\n\ngibberish 2"), status=1).err
+    assert "CL_BUILD_PROGRAM_FAILURE" in said and "  gibberish 1\n  gibberish 2\n" in said
+
+
+def test_empty_log_is_said_to_be_empty(machine):
+    said = machine.run(failing_fake(machine, "", "fault options * print"), status=1).err
+    assert "CL_BUILD_PROGRAM_FAILURE from clBuildProgram, and the build log is empty" in said
+    assert "complaint from the driver" in said
+
+
+def test_no_control_sequence_reaches_the_terminal(machine):
+    name = failing_fake(machine, b"<source>:1:1: error: \x1b[2J\xc2\x9b\xff\n\x1b]0;x\x07\n")
+    machine.write(name, "\x1b[31m\u202e\n")
+    for extra in ([], ["--json"]):
+        result = machine.run(name, "--verbatim", "--raw-log", "-v", *extra, status=1)
+        assert "\\x1b[2J" in result.err and "\\x1b[31m" in result.err
+        assert not re.search("[\x1b\x07\x9b\u202e]", result.out + result.err)
+
+
+def test_long_log_is_whole_and_one_over_the_limit_is_cut(machine):
+    log = "".join(f"<source>:1:1: error: number {n}\n" for n in range(5000))
+    name = failing_fake(machine, log)
+    assert machine.run(name, status=1).err.count("error: number") == 5000
+    machine.write("log", b"ptxas info " + b"x" * (65 << 20))
+    assert "cut this log of 68157451 bytes at 64 MiB" in machine.run(name, status=1).err
+
+
+def test_added_flag_never_fails_a_good_program(machine):
+    machine.add_fake("fault options -cl-kernel-arg-info error -11")
+    result = machine.run("kernels", machine.write("k.cl", KERNEL))
+    assert "__kernel void fake_kernel(/* 2 arguments */)" in result.out and not result.err
+
+
+def test_kernels_falls_back_from_skipping_optimisation(pocl):
+    pocl.write("k.cl", "inline int f(int x) { return x; }\n" + KERNEL.replace("1", "f(*a)"))
+    assert arities(pocl.report("kernels", "k.cl")["builds"][0]) == {"k": 1}
+    pocl.write("k.cl", "#ifdef __OPTIMIZE__\n" + KERNEL + "#endif\n")
+    assert arities(pocl.report("kernels", "k.cl")["builds"][0]) == arities(pocl.build("k.cl"))
+
+
+def test_resources(real):
+    real.write(
+        "k.cl",
+        "__kernel void k(__global int *a) { __local int t[64];"
+        "t[*a] = 1; barrier(CLK_LOCAL_MEM_FENCE); *a = t[a[1]]; }",
+    )
+    (build,) = real.report("kernels", "--resources", "k.cl")["builds"]
+    resources = build["kernels"][0]["resources"]
+    assert resources["local_mem_size"] >= 256 and resources["work_group_size"] >= 1
+    assert ("registers" in resources) == (real.driver == "nvidia")
+    assert "-cl-opt-disable" not in build["options"]
+
+
+def test_registers_and_spills_from_an_nvidia_log(machine):
+    log = LOGS / "nvidia-verbose.log"
+    machine.add_fake(f"log {log}", "kernel narrow", "extensions cl_nv_compiler_options")
+    result = machine.run("kernels", "--resources", "-v", machine.write("k.cl", KERNEL))
+    assert "registers 6, spill stores 0 bytes" in result.out and "-cl-nv-verbose" in result.err
+
+
+def test_spirv(machine):
+    machine.add_real("clover")
+    machine.add_real("oclgrind")
+    flags = ["-c", "-emit-llvm", "-target", "spir64", "-Xclang", "-finclude-default-header"]
+    machine.run(*flags, CASES / "basics/vecadd.cl", "-o", "k.bc", program=need("clang-14"))
+    machine.run("--spirv-max-version=1.0", "k.bc", "-o", "k.spv", program=need("llvm-spirv-14"))
+    refused, built = machine.report("build", "k.spv", status=1)["builds"]
+    assert refused["detail"] == "the device does not take SPIR-V" and refused["call"] is None
+    assert arities(built) == {"Vecadd": 3}
+    assert "must be built alone" in machine.run("k.spv", "k.spv", status=2).err
+
+
+def test_output_is_all_or_nothing(machine):
+    machine.add_real("oclgrind")
+    machine.write("k.bin", "old")
+    machine.run(machine.write("k.cl", "broken"), "-o", "k.bin", status=1)
+
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+
+    result = machine.run(machine.write("k.cl", KERNEL), "-ok.bin", status=2, preexec_fn=small_disk)
+    assert "cannot write k.bin" in result.err
+    assert sorted(p.name for p in machine.work.iterdir()) == ["k.bin", "k.cl"]
+    assert (machine.work / "k.bin").read_text() == "old"
+
+
+def test_output_needs_one_device(three):
+    assert "one device" in three.run(three.write("k.cl", KERNEL), "-o", "k.bin", status=2).err
+
+
+def test_sarif(pocl):
+    pocl.write("a b.cl", "/* é */ int f(void) { return oops; }\n")
+    build = pocl.build("a b.cl", "--sarif", "out.sarif", status=1)
+    sarif = json.loads((pocl.work / "out.sarif").read_text())
+    (result,) = sarif["runs"][0]["results"]
+    assert sarif["version"] == "2.1.0" and result["level"] == "error"
+    assert places(build["diagnostics"]) == [("a b.cl", 1, 31)]
+    assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "a%20b.cl"},
+        "region": {"startLine": 1, "startColumn": 30},
+    }
+
+
+def test_make_follows_the_depfile(machine):
+    machine.add_fake()
+    machine.write("k.cl", '#include "odd dir/$h#.h"\n')
+    machine.write("odd dir/$h#.h", "")
+    machine.write("Makefile", "k.ok:\n\ttouch $@\ninclude k.ok.d\n")
+    machine.run("k.cl", "--depfile", "k.ok.d")
+    machine.env["MAKEFLAGS"] = ""
+    machine.run(program=need("make"))
+    machine.run("-q", program="make")
+    machine.run("-q", "-W", "odd dir/$h#.h", program="make", status=1)

@@ -1,0 +1,323 @@
+"""Each finding, on replayed machines and on real drivers."""
+
+import os
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from harness import BUILD, CLPROBE, SCHEMA, SOURCE, Machine, devices, find_library, findings
+
+GPU = ("compute", "type 4")
+
+
+class Replay(Machine):
+    """A machine whose /etc, /sys and /dev lie in a directory."""
+
+    def __init__(self, directory):
+        super().__init__(directory)
+        self.root = directory / "root"
+        self.vendors = self.root / "etc/OpenCL/vendors"
+        self.vendors.mkdir(parents=True)
+        del self.env["OCL_ICD_VENDORS"]
+        self.put("etc/os-release", 'NAME="Debian GNU/Linux"\nID=debian\n')
+
+    def put(self, path, content=""):
+        path = self.root / path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content)
+        return path
+
+    def add_pci_gpu(self, vendor, kernel_driver):
+        directory = "sys/bus/pci/devices/0000:03:00.0"
+        self.put(f"{directory}/class", "0x030000\n")
+        self.put(f"{directory}/device", "0x1234\n")
+        link = self.put(f"{directory}/vendor", f"{vendor}\n").parent / "driver"
+        if kernel_driver:
+            link.symlink_to(self.put(f"sys/bus/pci/drivers/{kernel_driver}/bind").parent)
+
+    def doctor(self, *args, **options):
+        return self.report("doctor", "--root", self.root, *args, **options)
+
+    def finding(self, code, *args, **options):
+        (finding,) = findings(self.doctor(*args, **options), code)
+        assert finding["evidence"] and finding["fix"]
+        return finding
+
+    def apply(self, finding):
+        self.run("-c", 'sudo() { "$@"; }; ' + finding["fix"], program="sh")
+
+
+@pytest.fixture
+def replay(tmp_path):
+    return Replay(tmp_path)
+
+
+def test_healthy_machine_exits_0_and_is_left_unchanged(three):
+    before = sorted(three.directory.rglob("*"))
+    result = three.run("doctor")
+    assert len(re.findall(r"^\w+\.icd( +ok){6}$", result.out, re.M)) == 3
+    assert "Together ok" in result.out and sorted(three.directory.rglob("*")) == before
+
+
+def test_every_code_is_documented_and_tested():
+    manual = (SOURCE / "doc/findings.md").read_text()
+    codes = SCHEMA["definitions"]["finding"]["properties"]["code"]["enum"]
+    assert sorted(re.findall(r"^## `([a-z-]+)`", manual, re.M)) == sorted(codes)
+    tests = "".join(path.read_text() for path in Path(__file__).parent.glob("test_*.py"))
+    assert [code for code in codes if f'"{code}"' not in tests] == []
+
+
+@pytest.mark.parametrize(
+    "release, command",
+    [
+        ("ID=debian", "apt install ocl-icd-libopencl1"),
+        ('ID="rocky"\nID_LIKE="rhel centos fedora"', "dnf install ocl-icd"),
+        ("ID=manjaro\nID_LIKE=arch", "pacman -S ocl-icd"),
+        ("ID=other", "# install an OpenCL ICD loader, such as ocl-icd"),
+    ],
+)
+def test_no_loader(replay, release, command):
+    replay.put("etc/os-release", release)
+    assert replay.finding("no-loader", "--loader", "/absent.so", status=1)["fix"].endswith(command)
+
+
+def test_no_drivers(replay):
+    assert replay.finding("no-drivers", status=1)["fix"].endswith("apt install pocl-opencl-icd")
+
+
+@pytest.mark.parametrize(
+    "form, where",
+    [
+        ("{}\r\n", "(0x0d) is a carriage return"),
+        ("{} \n", "(0x20) is a stray space"),
+        (" {}\n", "byte 0 (0x20)"),
+        ("\ufeff{}\n", "byte 0 (0xef) starts a byte order mark"),
+        ("# driver\n{}\n", "byte 0 (0x23) is the start of a comment"),
+        ("{}\n\n", "(0x0a) is the end of a line"),
+    ],
+)
+def test_malformed_icd_and_its_fix(replay, form, where):
+    library = replay.make_fake("compute", name="it's odd")
+    (replay.vendors / "a b.icd").write_bytes(form.format(library).encode())
+    finding = replay.finding("icd-malformed", status=1)
+    assert where in finding["message"]
+    assert where in replay.run("list", "--root", replay.root, status=3).err
+    replay.apply(finding)
+    assert replay.doctor()["findings"] == []
+
+
+def test_icd_that_would_hang_a_loader(replay):
+    replay.add_fake("compute")
+    os.mkfifo(replay.vendors / "pipe.icd")
+    (replay.vendors / "empty.icd").touch()
+    replay.register("loader", "libOpenCL.so.1")
+    report = replay.doctor(status=1)
+    assert len(findings(report, "icd-malformed")) == 2 and len(devices(report)) == 1
+    assert "the ICD loader itself" in findings(report, "not-a-driver")[0]["message"]
+
+
+@pytest.mark.parametrize("path", ["etc/OpenCL/vendors/x.ICD", "usr/share/OpenCL/vendors/x.icd"])
+def test_ignored_icd_and_its_fix(replay, path):
+    replay.put(path, f"{replay.make_fake('compute')}\n")
+    replay.apply(replay.finding("icd-ignored", status=1))
+    assert replay.doctor()["findings"] == []
+
+
+def test_missing_library(replay):
+    replay.register("intel", "/absent/libigdrcl.so")
+    assert "intel-opencl-icd" in replay.finding("library-missing", status=1)["fix"]
+
+
+def patch(library, old, new):
+    library.write_bytes(library.read_bytes().replace(old, new, 1))
+
+
+def test_missing_dependency(replay):
+    patch(replay.add_fake(), b"libc.so.6", b"libq.so.6")
+    assert "needs libq.so.6" in replay.finding("dependency-missing", status=1)["message"]
+
+
+def test_wrong_architecture_is_harmless_beside_its_twin(replay):
+    library = replay.make_fake("compute")
+    narrow = replay.put("usr/lib32/libfake.so")
+    shutil.copy(library, narrow)
+    patch(narrow, b"\x7fELF\x02", b"\x7fELF\x01")
+    replay.register("narrow", narrow)
+    assert replay.finding("wrong-architecture", status=1)["severity"] == "error"
+    replay.register("wide", library)
+    assert replay.finding("wrong-architecture")["severity"] == "note"
+
+
+def test_not_a_driver_and_its_fix(replay):
+    replay.add_fake("compute")
+    replay.register("maths", "libm.so.6")
+    replay.apply(replay.finding("not-a-driver", status=1))
+    assert replay.finding("icd-ignored")["severity"] == "note"
+
+
+@pytest.mark.parametrize("action, code", [("abort", "driver-crashed"), ("hang", "driver-hung")])
+def test_faulty_driver(replay, action, code):
+    replay.add_fake("compute", name="good")
+    replay.add_fake(f"fault load * {action}")
+    assert "fake.icd" in replay.finding(code, "--timeout", "2", status=1)["message"]
+    assert replay.finding(code, "--timeout", "2", "-d", "good")["severity"] == "warning"
+
+
+@pytest.mark.parametrize(
+    "line, code",
+    [("fault clIcdGetPlatformIDsKHR * error -1001", "no-platforms"), ("devices 0", "no-devices")],
+)
+def test_driver_without_hardware_is_a_note(replay, line, code):
+    replay.add_fake(line)
+    assert findings(replay.doctor(status=1), "no-devices")[0]["severity"] == "error"
+    replay.add_fake("compute", name="good")
+    assert replay.finding(code)["severity"] == "note"
+
+
+@pytest.mark.parametrize("value", [None, "1"])
+def test_rusticl_disabled(replay, value):
+    replay.add_real("rusticl")
+    replay.env.pop("RUSTICL_ENABLE")
+    replay.env.update({"RUSTICL_ENABLE": value} if value else {})
+    assert replay.finding("rusticl-disabled", status=1)["fix"] == "export RUSTICL_ENABLE=llvmpipe"
+    assert "RUSTICL_ENABLE" in replay.run("list", "--root", replay.root, status=3).err
+
+
+def test_duplicate_driver(replay):
+    replay.register("again", replay.add_fake("compute"))
+    assert len(devices(replay.doctor())) == 2
+    replay.apply(replay.finding("duplicate-driver"))
+    assert replay.doctor()["findings"] == []
+
+
+@pytest.mark.parametrize("action, loss", [("error -1", "(Victim)"), ("abort", "every device")])
+def test_conflict_names_the_pair(replay, action, loss):
+    names = replay.load_in_order(
+        replay.make_fake("compute", "platform A", name="a"),
+        replay.make_fake("compute", "platform B", "marks BULLY", name="b"),
+        replay.make_fake(
+            "compute", "name Victim", "fears BULLY", f"fault clGetDeviceIDs afraid {action}"
+        ),
+    )
+    message = replay.finding("driver-conflict", status=1)["message"]
+    assert [name in message for name in names] == [False, True, True] and loss in message
+
+
+@pytest.mark.parametrize("second", ["pocl7", "intel_cpu"])
+def test_real_conflict(replay, second):
+    names = replay.load_in_order(find_library("pocl"), find_library(second))
+    message = replay.finding("driver-conflict", status=1)["message"]
+    assert message.startswith(f"{names[1]} works alone, but not in one process with {names[0]}")
+
+
+def test_six_drivers_that_hide_each_other_are_all_listed(machine):
+    for name in ("pocl", "rusticl", "clover", "oclgrind", "pocl7", "intel_cpu"):
+        machine.add_real(name)
+    assert len(devices(machine.report("list"))) == 6
+
+
+def test_unregistered_driver_in_a_container(replay):
+    library = replay.put("usr/lib/x86_64-linux-gnu/libnvidia-opencl.so.1")
+    shutil.copy(replay.make_fake(), library)
+    Path(f"{library}.conf").write_text("compute\n")
+    replay.put(".dockerenv")
+    finding = replay.finding("driver-unregistered", status=1)
+    assert "container" in finding["message"] and "nvidia.icd" in finding["fix"]
+    replay.apply(finding)
+    assert replay.doctor()["findings"] == []
+
+
+def test_loaders_disagree_and_the_fix_works(replay):
+    cuda = replay.put("usr/local/cuda/lib64/libOpenCL.so.1")
+    shutil.copy(BUILD / "tests/fake/libcudaloader.so", cuda)
+    replay.env["OCL_ICD_FILENAMES"] = str(replay.make_fake(*GPU, "name Big GPU"))
+    assert "[not seen by this loader]" in replay.run("list", "--root", replay.root).out
+    assert "OCL_ICD_FILENAMES is set" in replay.finding("variable-ignored", status=1)["message"]
+    finding = replay.finding("loaders-disagree", status=1)
+    assert re.match("programs that use ocl-icd .* not see Big GPU.*CUDA's", finding["message"])
+    replay.apply(finding)
+    assert [f["severity"] for f in replay.doctor()["findings"]] == ["note"]
+    assert len(devices(replay.report("list", "--root", replay.root, "--loader", cuda))) == 1
+    shown = replay.run("doctor", "--root", replay.root, "--loader", cuda).out
+    assert re.search(r"^driver\.icd +the same as libfake\.so$", shown, re.M)
+
+
+def test_unseen_drivers_come_last(machine):
+    machine.add_fake()
+    machine.env["OCL_ICD_FILENAMES"] = str(machine.make_fake(*GPU, "name Unseen", name="gpu"))
+    assert [d["name"] for d in devices(machine.report("list"))] == ["Fake Device", "Unseen"]
+
+
+def test_library_that_is_no_loader_is_used_as_it_is(machine):
+    report = machine.report("list", "--loader", machine.make_fake())
+    assert len(devices(report)) == 1 and report["host"]["loader"]["family"] == "vendor"
+
+
+def test_library_with_a_colon_in_its_path(machine):
+    machine.add_fake(name="a:b")
+    assert len(devices(machine.report("list"))) == 1
+
+
+def test_layer_is_blamed_before_the_driver(replay):
+    replay.add_fake("compute")
+    replay.env["OPENCL_LAYERS"] = str(replay.make_fake("fault load * crash", name="layer"))
+    report = replay.doctor(status=1)
+    assert [f["code"] for f in report["findings"]] == ["layer-broken"] and devices(report)
+
+
+def test_device_permission():
+    """Root may open anything, so it runs as another user, who must reach the files."""
+    with tempfile.TemporaryDirectory() as directory:
+        os.chmod(directory, 0o755)
+        replay = Replay(Path(directory))
+        replay.tmp.chmod(0o777)
+        replay.add_fake("devices 0")
+        node = replay.put("dev/dri/renderD128")
+        if os.geteuid() == 0:
+            os.chown(node, 0, 4242)
+        node.chmod(0o060)
+        replay.put("etc/group", f"gpu-users:x:{node.stat().st_gid}:\n")
+        user = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
+        program = shutil.copy(CLPROBE, directory)
+        finding = replay.finding("device-permission", status=1, program=program, **user)
+        assert finding["fix"].startswith("sudo usermod -aG gpu-users ")
+
+
+@pytest.mark.parametrize(
+    "vendor, kernel_driver, files, said, fix",
+    [
+        ("0x1002", "amdgpu", {}, "the AMD GPU", "mesa-opencl-icd"),
+        ("0x8086", "i915", {}, "the Intel GPU", "intel-opencl-icd"),
+        ("0x10de", "nouveau", {}, "kernel driver is nouveau", "nvidia-opencl-icd"),
+        ("0x10de", "nvidia", {".dockerenv": ""}, "container", "--gpus all"),
+        ("0x1414", "dxgkrnl", {"proc/version": "5.15-microsoft-WSL2"}, "WSL", "install"),
+    ],
+)
+def test_gpu_without_driver(replay, vendor, kernel_driver, files, said, fix):
+    replay.add_fake("compute")
+    replay.add_pci_gpu(vendor, kernel_driver)
+    for path, content in files.items():
+        replay.put(path, content)
+    finding = replay.finding("gpu-without-driver")
+    assert said in finding["message"] and fix in finding["fix"]
+    replay.add_fake(*GPU, f"vendor_id {vendor}", "name GPU", name="gpu")
+    assert replay.doctor()["findings"] == []
+
+
+def test_gpu_known_only_from_drm(replay):
+    replay.add_fake("compute")
+    replay.add_pci_gpu("0x1a03", "ast")
+    device = replay.put("sys/devices/platform/ff9a0000.gpu/uevent").parent
+    (device / "driver").symlink_to(replay.put("sys/bus/platform/drivers/panfrost/bind").parent)
+    (replay.put("sys/class/drm/renderD128/dev").parent / "device").symlink_to(device)
+    assert "Mali GPU at ff9a0000.gpu" in replay.finding("gpu-without-driver")["message"]
+
+
+def test_smoke_failed_comes_before_the_checklist(replay):
+    replay.add_fake()
+    assert "compare stage" in replay.finding("smoke-failed", status=1)["message"]
+    shown = replay.run("doctor", "--root", replay.root, status=1).out
+    assert shown.startswith("error [smoke-failed]")
+    assert re.search(r"^fake\.icd( +ok){5} +FAILED$", shown, re.M)

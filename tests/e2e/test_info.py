@@ -1,0 +1,256 @@
+"""Properties, conditions, saved reports and their differences."""
+
+import copy
+import json
+import re
+import struct
+
+import pytest
+from harness import REPORTS, devices, parse_report
+
+NVIDIA = REPORTS / "format1-nvidia.json"
+CPUS = REPORTS / "format1-cpus.json"
+
+
+def packed(layout, *values):
+    return "bytes {} " + struct.pack("=" + layout, *values).hex()
+
+
+DECODERS = [
+    (0x102C, "VENDOR", "text {} Acme", "Acme"),
+    (0x103F, "BUILT_IN_KERNELS", "text {} a;b", "a;b"),
+    (0x1016, "IMAGE_SUPPORT", packed("I", 1), True),
+    (0x100C, "MAX_CLOCK_FREQUENCY", packed("I", 4000000000), 4000000000),
+    (0x101F, "GLOBAL_MEM_SIZE", packed("Q", 2**64 - 1), 2**64 - 1),
+    (0x1004, "MAX_WORK_GROUP_SIZE", packed("Q", 1024), 1024),
+    (0x12BB, "SPIRV_CAPABILITIES_KHR", packed("2I", 4, 6), [4, 6]),
+    (0x1005, "MAX_WORK_ITEM_SIZES", packed("3Q", 8, 4, 2), [8, 4, 2]),
+    (0x1022, "LOCAL_MEM_TYPE", packed("I", 2), "CL_GLOBAL"),
+    (0x101C, "GLOBAL_MEM_CACHE_TYPE", packed("I", 9), "0x9"),
+    (0x204C, "SEMAPHORE_TYPES_KHR", packed("2I", 1, 7), ["CL_SEMAPHORE_TYPE_BINARY_KHR", "0x7"]),
+    (0x101B, "SINGLE_FP_CONFIG", packed("Q", 1 << 40 | 1), ["CL_FP_DENORM", "0x10000000000"]),
+    (0x1070, "DEVICE_ENQUEUE_CAPABILITIES", packed("I", 1), ["CL_DEVICE_QUEUE_SUPPORTED"]),
+    (
+        0x1077,
+        "SVM_TYPE_CAPABILITIES_KHR",
+        packed("2Q", 0x40, 0),
+        [["CL_SVM_CAPABILITY_HOST_READ_KHR"], []],
+    ),
+    (0x1044, "PARTITION_PROPERTIES", packed("2Q", 0x1086, 0), ["CL_DEVICE_PARTITION_EQUALLY"]),
+    (0x4056, "AFFINITY_DOMAINS_EXT", packed("Q", 0x10), ["CL_AFFINITY_DOMAIN_NUMA_EXT"]),
+    (0x105E, "NUMERIC_VERSION", packed("I", 3 << 22 | 1 << 12 | 7), "3.1.7"),
+    (
+        0x1061,
+        "ILS_WITH_VERSION",
+        packed("I64s", 1 << 22, b"x" * 64),
+        [{"name": "x" * 64, "version": "1.0.0"}],
+    ),
+    (0x106A, "UUID_KHR", packed("16B", *range(16)), "00010203-0405-0607-0809-0a0b0c0d0e0f"),
+    (0x106D, "LUID_KHR", packed("8B", *range(8)), "0001-020304050607"),
+    (0x410F, "PCI_BUS_INFO_KHR", packed("4I", 1, 0xC1, 2, 3), "0001:c1:02.3"),
+    (0x4037, "TOPOLOGY_AMD", packed("I17x3B", 1, 0xC1, 2, 3), "0000:c1:02.3"),
+    (
+        0x1074,
+        "INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR",
+        packed("6I", 0, 1, 0, 0, 0, 1),
+        {
+            "signed_accelerated": False,
+            "unsigned_accelerated": True,
+            "mixed_signedness_accelerated": False,
+            "accumulating_saturating_signed_accelerated": False,
+            "accumulating_saturating_unsigned_accelerated": False,
+            "accumulating_saturating_mixed_signedness_accelerated": True,
+        },
+    ),
+    (
+        0x418B,
+        "QUEUE_FAMILY_PROPERTIES_INTEL",
+        packed("QQI64s4x", 2, 0x4000000, 4, b"ccs"),
+        [
+            {
+                "name": "ccs",
+                "count": 4,
+                "properties": ["CL_QUEUE_PROFILING_ENABLE"],
+                "capabilities": ["CL_QUEUE_CAPABILITY_KERNEL_INTEL"],
+            }
+        ],
+    ),
+    (0x12BA, "SPIRV_EXTENSIONS_KHR", "strings {}", ["first", "second"]),
+    (0x1031, "PLATFORM", "", "1"),
+    (0x1042, "PARENT_DEVICE", "handles {} 1", "1:1"),
+    (0x12AC, "COMMAND_BUFFER_SYNC_DEVICES_KHR", "handles {} 2", ["1:1", "1:0"]),
+]
+
+
+@pytest.mark.parametrize("code, name, line, value", DECODERS, ids=[row[1] for row in DECODERS])
+def test_decoder(machine, code, name, line, value):
+    machine.add_fake("type 4", name="first")
+    machine.add_fake("devices 2", line.format(f"{code:#06x}"))
+    (device,) = devices(machine.report("info", "--all", "-d", "1:0"))
+    assert device["properties"][f"CL_DEVICE_{name}"] == value
+    shown = machine.run("info", "--all", "-d", "1:0", "--prop", name).out
+    assert re.search(rf"^1:0 +CL_DEVICE_{name} +[^<\s]", shown, re.M)
+
+
+def test_gates(machine):
+    def asked(*args):
+        (device,) = devices(machine.report("info", *args))
+        return set(device["properties"]) | set(device["errors"])
+
+    machine.add_fake("version OpenCL 1.1", "extensions cl_nv_device_attribute_query")
+    assert {"CL_DEVICE_PCI_BUS_ID_NV", "CL_DEVICE_OPENCL_C_VERSION"} <= asked()
+    assert not {"CL_DEVICE_LINKER_AVAILABLE", "CL_DEVICE_BOARD_NAME_AMD"} & asked()
+    assert len(asked("--all")) == 217
+
+
+def test_info_builds_nothing(machine):
+    machine.add_fake(machine.trace())
+    machine.run("info", "--all")
+    assert machine.calls("clGetDeviceInfo") and not machine.calls("clCreateContext")
+
+
+def test_summary_comes_first_and_lines_fit(real):
+    shown = real.run().out
+    assert re.match(r"Device 0:0 .*\n  Type .*\n  Versions +OpenCL \d\.\d, OpenCL C", shown)
+    assert max(map(len, shown.splitlines())) <= 80
+
+
+def test_value(three):
+    assert "needs one device" in three.run("--prop", "address_bits", "--value", status=2).err
+    assert three.run("-d", "oclgrind", "--prop", "Global_Mem_Size", "--value").out == "134217728\n"
+    three.run("-d", "oclgrind", "--prop", "warp_size_nv", "--value", status=1)
+
+
+def test_image_formats(real):
+    (device,) = devices(real.report("info", "--image-formats"))
+    uses = {(f["channel_order"], f["channel_type"]): f["access"] for f in device["image_formats"]}
+    assert {"read", "write"} <= set(uses["CL_RGBA", "CL_FLOAT"]["2d"])
+    assert re.search(r"RGBA +FLOAT +rw", real.run("info", "--image-formats").out)
+
+
+@pytest.mark.parametrize(
+    "condition, ids",
+    [
+        ("cl_khr_fp64", "0:0 1:0"),
+        ("fp16", ""),
+        ("__opencl_c_images svm", "0:0 1:0"),
+        ("type=gpu opencl>=3.0 opencl-c>=3", "1:0"),
+        ("type!=GPU", "0:0"),
+        ("opencl<2.0", ""),
+        ("opencl-c=2.0", ""),
+        ("CL_DEVICE_MAX_COMPUTE_UNITS>100 max_compute_units<=132", "1:0"),
+        ("vendor_id=0x10de global_mem_size>=4GiB", "1:0"),
+        ("driver_version>=535.54", "1:0"),
+        ("warp_size_nv!=64", "1:0"),
+        ("max_work_item_sizes>=2048x2048x64", "0:0"),
+        ("local_mem_type=local single_fp_config=fma image_support=yes", "1:0"),
+    ],
+)
+def test_require(machine, condition, ids):
+    result = machine.run("require", "--from", NVIDIA, *condition.split(), status=0 if ids else 1)
+    assert result.out.split() == ids.split()
+
+
+def test_require_explains_with_the_actual_value(three):
+    condition = "global_mem_size>=1GiB"
+    result = three.run("require", condition)
+    assert result.out == "1:0\n2:0\n" and f"fails {condition}: it is 128 MiB" in result.err
+    verdict = three.report("require", "--all", condition, status=1)["requirements"][0]
+    assert verdict["failed"] == [{"condition": condition, "actual": 128 << 20}]
+
+
+@pytest.mark.parametrize(
+    "condition, message",
+    [
+        ("fp46", "did you mean 'fp64'"),
+        ("globl_mem_size>1", "did you mean 'GLOBAL_MEM_SIZE'"),
+        ("global_mem_size>=lots", "is no number"),
+        ("global_mem_size", "in quotes"),
+        ("opencl", "in quotes"),
+        ("type=gpy", "has no value 'gpy'"),
+        ("type>gpu", "only with = and !="),
+    ],
+)
+def test_bad_condition(machine, condition, message):
+    assert message in machine.run("require", condition, status=2).err
+
+
+@pytest.mark.parametrize("path", [CPUS, NVIDIA], ids=lambda path: path.name)
+def test_format_1_opens_whole_without_a_driver(machine, path):
+    saved = parse_report(path.read_text())
+    assert machine.report("info", "--from", path, "--loader", "/absent") == saved
+    shown = machine.run("info", "--from", path).out
+    assert all(device["name"] in shown for device in devices(saved))
+
+
+def test_saved_report_renders_as_the_machine_did(pocl):
+    pocl.write("saved.json", pocl.run("info", "--json").out)
+    assert pocl.run("list", "--from", "saved.json").out == pocl.run("list").out
+    pocl.run("diff", "saved.json", pocl.write("again.json", pocl.run("--json").out))
+    pocl.run("diff", "saved.json", pocl.write("short.json", pocl.run("list", "--json").out))
+    assert "lacks most" in pocl.run("require", "fp64", "--from", "short.json", status=2).err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_report_saved_on_windows(machine, encoding):
+    machine.write("r.json", CPUS.read_text().replace("\n", "\r\n").encode(encoding))
+    assert machine.run("list", "--from", "r.json").out == machine.run("list", "--from", CPUS).out
+
+
+@pytest.mark.parametrize(
+    "damage, reason",
+    [
+        (lambda text: text[:5000], "cut short"),
+        (lambda text: "", "empty"),
+        (lambda text: text + text, "not one JSON document"),
+        (lambda text: "Number of platforms 1", "not JSON"),
+        (lambda text: '{"platforms": []}', "not a clprobe report"),
+        (lambda text: "[" * 9999, "too deep"),
+        (lambda text: text.replace('"format_version": 1', '"format_version": 2'), "newer"),
+        (lambda text: text.replace('"properties"', '"gone"'), "damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_report_is_refused_with_the_reason(machine, damage, reason):
+    machine.write("r.json", damage(CPUS.read_text()))
+    assert reason in machine.run("info", "--from", "r.json", status=2).err
+
+
+def variant(machine, name, change=None, **properties):
+    report = json.loads(NVIDIA.read_text())
+    report["host"]["name"] = name
+    report["platforms"][1]["devices"][0]["properties"].update(properties)
+    if change:
+        change(report)
+    return machine.write(f"{name}.json", json.dumps(report))
+
+
+def test_diff_of_two(machine):
+    def upgrade(report):
+        gpus = report["platforms"][1]["devices"]
+        gpus.append({**copy.deepcopy(gpus[0]), "id": "1:1", "name": "Second"})
+        values = gpus[0]["properties"]
+        values["CL_DEVICE_EXTENSIONS"] = values["CL_DEVICE_EXTENSIONS"].replace("_fp64", "_fp16")
+        report["platforms"][0]["devices"].clear()
+
+    paths = variant(machine, "old"), variant(machine, "new", upgrade, CL_DRIVER_VERSION="999")
+    shown = machine.run("diff", *paths, status=1).out
+    for part in (" -> 999", "+ cl_khr_fp16", "- cl_khr_fp64", "gained device: Second", "lost dev"):
+        assert part in shown
+    assert len(machine.report("diff", *paths, status=1)["groups"][1]["differences"]) == 4
+
+
+def test_diff_ignores_what_drifts_unless_asked(machine):
+    paths = variant(machine, "a"), variant(machine, "b", CL_DEVICE_MAX_CLOCK_FREQUENCY=5)
+    machine.run("diff", *paths)
+    assert "5 MHz" in machine.run("diff", "--all", *paths, status=1).out
+
+
+def test_diff_of_many_finds_the_odd_ones(machine):
+    paths = [variant(machine, "odd", CL_DRIVER_VERSION="1")]
+    paths += [variant(machine, f"n{i}", CL_DEVICE_UUID_KHR=str(i)) for i in range(20)]
+    paths += [variant(machine, "reordered", lambda report: report["platforms"].reverse())]
+    usual, odd = machine.report("diff", *paths, status=1)["groups"]
+    assert len(usual["reports"]) == 21 and odd["reports"] == ["odd.json"]
+    result = machine.run("diff", *paths, machine.write("cut.json", "{"), status=2)
+    assert "1 report differs: odd.json" in result.out and "cut.json" in result.err

@@ -1,0 +1,148 @@
+"""Files as people save them, and options as cc takes them."""
+
+import os
+
+import pytest
+from harness import KERNEL, arities, places
+
+BROKEN = "// größe\n__kernel void k(__global int *a)\n{\n    a[0] = oops;\n}\n"
+SAVED_AS = {
+    "crlf": BROKEN.replace("\n", "\r\n").encode(),
+    "cr": BROKEN.replace("\n", "\r").encode(),
+    "bom": BROKEN.encode("utf-8-sig"),
+    "utf16": BROKEN.encode("utf-16"),
+    "utf16be-without-bom": BROKEN.encode("utf-16-be"),
+    "utf32": BROKEN.encode("utf-32"),
+    "latin1": BROKEN.encode("latin-1"),
+    "shift-jis": BROKEN.replace("größe", "表").encode("shift-jis"),
+    "dos-end-mark": BROKEN.encode() + b"\x1a",
+}
+
+
+def errors(build):
+    return places(d for d in build["diagnostics"] if d["severity"] == "error")
+
+
+def test_every_form_gives_the_clean_result(real):
+    for name, content in SAVED_AS.items():
+        real.write(f"{name}.cl", content)
+        real.write(f"{name}.h", content)
+        real.write(f"through-{name}.cl", f'#include "{name}.h"\n')
+    builds = real.report("build", ".", status=1)["builds"]
+    assert len(builds) == 2 * len(SAVED_AS)
+    for build in builds:
+        path = build["files"][0]
+        at_fault = path.replace("through-", "")[:-2] + "h" if "through" in path else path
+        assert errors(build) == [(at_fault, 4, 12)]
+
+
+def test_bom_does_not_shift_columns(real):
+    real.write("k.cl", "\ufeffint f(void) { return oops; }\n")
+    assert errors(real.build("k.cl", status=1)) == [("k.cl", 1, 22)]
+
+
+def test_any_characters_in_a_path(real):
+    names = ["a b/c d.cl", 'q"uote/x".cl', "co:1:2: error: lon.cl", "back\\slash.cl"]
+    names += ["new\nline.cl", "日本/語.cl", "tri??/graph.cl", "input.cl", "\udcff.cl"]
+    for name in names:
+        real.write(name, '#include "local.h"\n' + BROKEN)
+        real.write(os.path.join(os.path.dirname(name), "local.h"), "")
+    builds = real.report("build", "--each", *names, status=1)["builds"]
+    assert [errors(b) for b in builds] == [[(n.replace("\udcff", "\ufffd"), 5, 12)] for n in names]
+
+
+def test_standard_input(real):
+    real.write("local.h", "#define NAME piped\n")
+    source = b'#include "local.h"\n__kernel void NAME(__global int *a) {}\n'
+    assert arities(real.build("-", input=source)) == {"piped": 1}
+    assert errors(real.build("-", input=BROKEN.encode(), status=1)) == [("<stdin>", 4, 12)]
+
+
+def test_search_order_is_that_of_cc(real):
+    real.write("config.h", "#error the working directory must not be searched\n")
+    real.write("first/config.h", "#define A first\n")
+    real.write("second/config.h", "#error too late\n")
+    real.write("second/other.h", "#error the header beside the file comes first\n")
+    real.write("src/other.h", '#include "../shared.h"\n')
+    real.write("shared.h", "#define B beside\n")
+    real.write(
+        "src/k.cl",
+        '#include "config.h"\n#define OTHER "other.h"\n#include OTHER\n'
+        "__kernel void A(int a) {}\n__kernel void B(int a) {}\n",
+    )
+    build = real.build("src/k.cl", "-Ifirst", "-I", "second", "--depfile", "k.d")
+    assert list(arities(build)) == ["beside", "first"]
+    assert "src/other.h" in (real.work / "k.d").read_text()
+
+
+def test_macros_apply_in_order_also_from_a_response_file(real):
+    real.write("flags", "# a comment\r\n-DGONE -U GONE '-DF(x)=x ## _made'\r\n-D ONE k.cl")
+    real.write(
+        "k.cl", "#if defined GONE || ONE != 1\n#error\n#endif\n__kernel void F(k)(int a) {}\n"
+    )
+    assert arities(real.build("@flags")) == {"k_made": 1}
+
+
+def test_option_string_is_untouched(real):
+    real.write("inc/h.h", "#define NAME found\n")
+    real.write("src/k.cl", '#include "h.h"\n__kernel void NAME(T a) {}\n')
+    build = real.build("src/k.cl", "--options", "-I inc -DT=int")
+    assert arities(build) == {"found": 1} and build["options"].endswith("-I inc -DT=int")
+
+
+def test_verbatim_maps_lines_back(real):
+    real.write("a.cl", KERNEL.replace(" k(", " a(") + "\n\n")
+    real.write("b.cl", BROKEN)
+    build = real.build("--verbatim", "a.cl", "b.cl", "-DX=1", "-v", status=1)
+    assert errors(build) == [("b.cl", 4, 12)] and build["options"] == "-D X=1"
+    assert build["source"] == (real.work / "a.cl").read_text() + BROKEN
+
+
+def test_link(real):
+    real.write("a.cl", "int twice(int);\n__kernel void k(__global int *a) { *a = twice(*a); }\n")
+    # Signed arithmetic would make this a newer SPIR-V version, which rusticl 22 cannot link.
+    real.write("b.cl", "int twice(int x) { return 2u * x; }\n")
+    assert arities(real.build("--link", "a.cl", "b.cl")) == {"k": 1}
+    real.write("b.cl", "\nint twice(int x) { return oops; }\n")
+    assert errors(real.build("--link", "a.cl", "b.cl", status=1)) == [("b.cl", 2, 27)]
+
+
+def test_saved_binary_is_input(real):
+    real.run(real.write("k.cl", KERNEL), "-o", "k.bin")
+    build = real.build("k.bin")
+    assert build["form"] == "binary" and arities(build) == {"k": 1}
+
+
+@pytest.mark.parametrize(
+    "first, second, message",
+    [
+        ("// open", KERNEL, "would lose the first line of b.cl"),
+        ("#define X", KERNEL, "would lose the first line of b.cl"),
+        ("", "\ufeff" + KERNEL, "byte order mark"),
+        ("\n\ufeff", KERNEL, "byte order mark inside the file"),
+    ],
+)
+def test_what_would_fail_in_an_application_is_a_warning(machine, first, second, message):
+    machine.add_fake()
+    assert message in machine.run(machine.write("a.cl", first), machine.write("b.cl", second)).err
+
+
+def test_harmless_forms_get_no_warning(machine):
+    machine.add_fake()
+    machine.write("a.cl", b"\xef\xbb\xbf/* \xe9 */\r\nint f();")
+    assert machine.run("a.cl", machine.write("b.cl", "// last")).err == ""
+
+
+def test_header_that_is_no_text_is_refused(machine):
+    machine.write("k.cl", '#include "h.h"\n')
+    machine.write("h.h", b"\n\0")
+    assert "h.h: line 2 has a NUL" in machine.run("k.cl", status=2).err
+    machine.write("k.cl", '#include "/dev/zero"\n')
+    assert "must be a regular file" in machine.run("k.cl", status=2).err
+
+
+def test_compiler_without_access_to_files_gets_the_text(machine):
+    log = machine.work / machine.write("log", "<source>:9:12: warning: odd\n")
+    machine.add_fake("no_files", f"log {log}")
+    build = machine.build(machine.write("a.cl", "\n"), machine.write("b.cl", BROKEN), "-DX", "-v")
+    assert BROKEN in build["source"] and places(build["diagnostics"]) == [("b.cl", 4, 12)]

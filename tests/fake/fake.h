@@ -1,0 +1,40 @@
+/* A driver for the faults and the hardware that real ones do not offer. See tests/README.md. */
+#ifndef CLPROBE_TESTS_FAKE_FAKE_H
+#define CLPROBE_TESTS_FAKE_FAKE_H
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl_icd.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+/* Every handle starts with the table, as loaders require. */
+struct object {
+    const cl_icd_dispatch *dispatch;
+    char *bytes;
+    size_t size;
+    struct object *arguments[4];
+};
+
+extern cl_icd_dispatch table;
+
+/* What follows the key on a line of the script, or NULL. */
+const char *setting(const char *key);
+/* The same for a key with a query's code, as in "value 0x1002". */
+const char *setting_for(const char *key, cl_uint code);
+const char *setting_or(const char *key, const char *fallback);
+long number_setting(const char *key, long fallback);
+/* Acts out the script's fault for a call whose subject has the fault's text. Returns its error. */
+cl_int enter(const char *call, const char *subject);
+
+void *new_object(const char *bytes, size_t size);
+cl_int answer(const void *value, size_t size, size_t room, void *out, size_t *size_out);
+cl_int answer_text(const char *value, size_t room, void *out, size_t *size_out);
+void add_program_functions(void);
+
+#endif

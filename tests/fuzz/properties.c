@@ -1,0 +1,207 @@
+#include "fuzz/properties.h"
+
+#include "analysis/condition.h"
+#include "analysis/difference.h"
+#include "analysis/log.h"
+#include "report/load.h"
+#include "source/content.h"
+#include "source/scan.h"
+#include "util/shell.h"
+#include "util/unicode.h"
+#include "value/compare.h"
+#include "value/npy.h"
+
+#include <stdio.h>
+
+#define HOLDS(condition) holds((condition), #condition)
+
+static void holds(bool condition, const char *text)
+{
+    if (!condition) {
+        fprintf(stderr, "this does not hold: %s\n", text);
+        abort();
+    }
+}
+
+static void check_prints_safely(const js *value)
+{
+    struct text printed = {0};
+    struct text error = {0};
+    js_print(&printed, value, false);
+    js *again = js_parse(printed.data, printed.length, &error);
+    HOLDS(again && utf8_valid(printed.data, printed.length) && !strchr(printed.data, '\033'));
+    js_free(again);
+    text_free(&printed);
+}
+
+/* Whatever comes before, a later error is found, and no line yields two entries. */
+static void check_log(const struct text *input)
+{
+    char *log = xformat("%s\nend\nend\nend\nx.cl:3:4: error: last\n", text_view(input));
+    js *diagnostics = js_array();
+    js *others = js_array();
+    log_parse(log, diagnostics, others);
+    const js *last = js_at(diagnostics, js_count(diagnostics) - 1);
+    HOLDS(js_is(last, "message", "last") && js_uint_or(last, "column", 0) == 4);
+    HOLDS(js_count(diagnostics) + js_count(others) <= line_at(input, input->length) + 4);
+    check_prints_safely(diagnostics);
+    js_free(diagnostics);
+    js_free(others);
+    free(log);
+}
+
+/* Quoting any word gives that word back, and splitting anything ends in words or a reason. */
+static void check_options(const struct text *input)
+{
+    struct list words = {0};
+    struct text error = {0};
+    HOLDS(shell_split(text_view(input), &words, &error) == !error.length);
+    list_free(&words);
+    char *quoted = shell_quoted(text_view(input));
+    HOLDS(shell_split(quoted, &words, &error) && words.count == 1 &&
+          equal(words.items[0], text_view(input)));
+    free(quoted);
+    list_free(&words);
+    text_free(&error);
+}
+
+static void check_source(const struct text *input)
+{
+    struct text text = {0};
+    struct text error = {0};
+    struct repairs repairs;
+    text_add(&text, input->data, input->length);
+    const enum form form = content_form(&text);
+    HOLDS(content_clean(&text, &repairs, &error) == !error.length);
+    if (form == FORM_SOURCE && !error.length) {
+        HOLDS(strlen(text.data) == text.length);
+        HOLDS(needs_copy(&repairs) || text.length + (repairs.leading_bom ? 3 : 0) == input->length);
+        struct scan scan;
+        scan_text(text.data, &scan);
+        for (size_t i = 0; i < scan.include_count; i++) {
+            const struct directive *directive = &scan.includes[i];
+            HOLDS(text.data[directive->start + directive->length] ==
+                  (directive->angled ? '>' : '"'));
+            HOLDS(directive->line == line_at(&text, directive->start));
+        }
+        scan_free(&scan);
+    }
+    text_free(&text);
+    text_free(&error);
+}
+
+/* What the device would hold comes back the same through an .npy file. */
+static void check_survives_npy(const struct value *value)
+{
+    struct text file = {0};
+    struct text error = {0};
+    struct value again = {0};
+    npy_write(value, &file);
+    HOLDS(npy_read(&file, &again, &error) && again.count == value->count);
+    HOLDS(!again.count || value_compare(&again, value, 0) == NULL);
+    value_free(&again);
+    text_free(&file);
+}
+
+static void check_value(const struct text *input)
+{
+    enum { LIMIT = 4096 };
+    const struct value_context context = {data_type_named("short3", 6), 1, LIMIT, LIMIT, true};
+    struct text error = {0};
+    struct value value;
+    /* An arbitrary path could name a device, or a pipe that never ends. */
+    if (contains(input->data, "@"))
+        return;
+    HOLDS(value_parse(text_view(input), &context, &value, &error) == !error.length);
+    if (!error.length && (value.kind == VALUE_DATA || value.kind == VALUE_IMAGE)) {
+        HOLDS(value.count && value.count % value.type.width == 0);
+        HOLDS(value_elements(&value) * data_type_size(value.type) <= LIMIT);
+        js *numbers = value_to_js(&value);
+        check_prints_safely(numbers);
+        js_free(numbers);
+        if (value.bytes.length == value.count * value.type.scalar->size)
+            check_survives_npy(&value);
+    }
+    value_free(&value);
+    text_free(&error);
+}
+
+static void check_npy_file(const struct text *file)
+{
+    struct text error = {0};
+    struct value array = {0};
+    HOLDS(npy_read(file, &array, &error) == !error.length);
+    if (!error.length)
+        check_survives_npy(&array);
+    value_free(&array);
+    text_free(&error);
+}
+
+/* As a whole file, and as the header of one, which chance would seldom get to. */
+static void check_npy(const struct text *input)
+{
+    const unsigned char lead[] = {1, 0, input->length & 0xFF, input->length >> 8 & 0xFF};
+    struct text file = {0};
+    text_put(&file, "\x93NUMPY");
+    text_add(&file, lead, sizeof lead);
+    text_add(&file, input->data, input->length);
+    text_put(&file, "12345678");
+    check_npy_file(input);
+    check_npy_file(&file);
+    text_free(&file);
+}
+
+/* The input stands for a device's properties. A report never differs from itself. */
+static void check_report(const struct text *input)
+{
+    static const char *const conditions[] = {"fp64", "opencl-c>=2", "type=gpu", "name=x",
+                                             "max_work_item_sizes>1x2"};
+    struct text content = {0};
+    struct text error = {0};
+    text_format(&content,
+                "{\"format\":\"clprobe\",\"format_version\":1,\"drivers\":[{}],\"platforms\":[{"
+                "\"id\":\"0\",\"driver\":0,\"properties\":{},\"devices\":[{\"id\":\"0:0\","
+                "\"properties\":{%s\"\":0}}]}]}",
+                text_view(input));
+    js *report = report_parse(&content, &error);
+    HOLDS(!report == (error.length > 0));
+    const struct device device = report_device(report, "0:0");
+    for (size_t i = 0; device.entry && i < COUNT_OF(conditions); i++) {
+        struct condition condition;
+        js *actual = NULL;
+        HOLDS(condition_parse(&condition, conditions[i], &error));
+        HOLDS(!condition_holds(&condition, &device, &actual) || actual);
+        js_free(actual);
+        condition_free(&condition);
+    }
+    js *outline = outline_of(report, (struct comparison_scope){true, true});
+    js *differences = outline_differences(outline, outline);
+    HOLDS(js_count(differences) == 0);
+    js_free(differences);
+    js_free(outline);
+    js_free(report);
+    text_free(&content);
+    text_free(&error);
+}
+
+const struct property properties[] = {
+    {"log", check_log,
+     "\n|\r|a.cl|<kernel>|:|1|99999999999999999999|: |error: |note: |warning|  |^| "
+     "<Spelling=|>|\"|\", line |(|)|In file included from |ptxas |[Error] At word No.0: |(file=): "
+     "| [-W|]|\033|\xFF"},
+    {"options", check_options, " |\n|\r\n|'|\"|\\|#|$|-D|a|=|\xC3"},
+    {"source", check_source,
+     "#|include|define| |\"|<|>|a.h|\n|\r|\\|//|/*|*/|'|~|\xEF\xBB\xBF|\xFF\xFE|\x95|\x1A|kernel"},
+    {"value", check_value,
+     "zeros:|fill:|iota:|random:|text:|local:|image:|sampler|half:|ulong2:|float4:|char:|1|2|0|-|.|"
+     "e|,|:|x|nan|18446744073709551615"},
+    {"npy", check_npy,
+     "'descr': '<f4', 'fortran_order': False, 'shape': (|'descr': '>i8',|'descr': "
+     "'b1'|'fortran_order': True|'shape': (|1,|2,|0,|8|)|4611686018427387904,|~"},
+    {"report", check_report,
+     "\"CL_DEVICE_TYPE\":|\"CL_DEVICE_NAME\":|\"CL_DEVICE_EXTENSIONS\":|\"CL_DEVICE_EXTENSIONS_"
+     "WITH_VERSION\":|\"CL_DEVICE_MAX_WORK_ITEM_SIZES\":|[1,null,{}],|\"x\",|null,|-1,|{\"name\":1}"
+     ","},
+};
+
+const size_t property_count = COUNT_OF(properties);

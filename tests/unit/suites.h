@@ -1,0 +1,19 @@
+/* Each adds its tests to the case. */
+#ifndef CLPROBE_TESTS_UNIT_SUITES_H
+#define CLPROBE_TESTS_UNIT_SUITES_H
+
+#include "util/js.h"
+
+#include <check.h>
+
+void add_util_tests(TCase *tests);
+void add_table_tests(TCase *tests);
+void add_log_tests(TCase *tests);
+void add_source_tests(TCase *tests);
+void add_value_tests(TCase *tests);
+void add_property_tests(TCase *tests);
+
+/* Compares a value with compact JSON in which ' stands for ", and frees it. */
+void assert_json(js *value, const char *expected);
+
+#endif
