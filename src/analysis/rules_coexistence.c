@@ -143,6 +143,14 @@ static bool rule_disagreement(js *report, const js *sighted, const js *blind)
             js_set(added, "fix", fix_register(report, library));
             return true;
         }
+        const char *chosen = host_variable(report, "OCL_ICD_VENDORS");
+        if (chosen) {
+            js_set(added, "evidence",
+                   js_format("they take OCL_ICD_VENDORS=%s differently", chosen));
+            js_set_text(added, "fix",
+                        "unset OCL_ICD_VENDORS  # or set it to a directory, with a final slash");
+            return true;
+        }
         char *directory = path_join(js_text_or(sighted, "directory", "/etc/OpenCL/vendors"), "");
         char *quoted = shell_quoted(directory);
         js_set(added, "evidence",

@@ -42,15 +42,14 @@ static const struct gpu_family *family_of(const js *report, const js *gpu)
     return NULL;
 }
 
-/* Any vendor's for NULL, or for a family that has no id to go by. Simulators claim to be CPUs too.
- */
-static bool has_gpu_device(const js *report, const struct gpu_family *family)
+/* Any vendor's where there is no id to go by. Simulators claim to be CPUs too. */
+static bool has_gpu_device(const js *report, uint64_t vendor_id)
 {
-    const bool any = !family || !family->vendor_id || family->vendor_id == VENDOR_MICROSOFT;
+    const bool any = !vendor_id || vendor_id == VENDOR_MICROSOFT;
     JS_EACH (platform, js_get(report, "platforms"))
         JS_EACH (device, js_get(platform, "devices"))
             if (device_is(device, "GPU") && !device_is(device, "CPU") &&
-                (any || property_uint(device, "CL_DEVICE_VENDOR_ID", 0) == family->vendor_id))
+                (any || property_uint(device, "CL_DEVICE_VENDOR_ID", 0) == vendor_id))
                 return true;
     return false;
 }
@@ -58,7 +57,7 @@ static bool has_gpu_device(const js *report, const struct gpu_family *family)
 static const struct gpu_family *first_unserved_family(const js *report)
 {
     JS_EACH (gpu, host_fact(report, "gpus"))
-        if (family_of(report, gpu) && !has_gpu_device(report, family_of(report, gpu)))
+        if (family_of(report, gpu) && !has_gpu_device(report, family_of(report, gpu)->vendor_id))
             return family_of(report, gpu);
     return NULL;
 }
@@ -139,7 +138,7 @@ static void rule_gpus(js *report)
 {
     JS_EACH (gpu, host_fact(report, "gpus")) {
         const struct gpu_family *family = family_of(report, gpu);
-        if (!family || has_gpu_device(report, family))
+        if (!family || has_gpu_device(report, family->vendor_id))
             continue;
         struct text why = {0};
         js *fix = explain_gpu(report, gpu, family, &why);
@@ -180,7 +179,7 @@ static void rule_permissions(js *report)
             continue;
         const char *path = js_text_or(node, "path", "");
         js *added =
-            finding(report, "device-permission", has_gpu_device(report, NULL) ? "warning" : "error",
+            finding(report, "device-permission", has_gpu_device(report, 0) ? "warning" : "error",
                     path, "this user may not open %s, so drivers cannot reach that GPU", path);
         js_set(added, "evidence",
                js_format("mode %s, group %s (%" PRIu64 ")", js_text_or(node, "mode", "?"),

@@ -106,8 +106,10 @@ static bool check_inputs(const struct compilation *compilation, const struct opt
     if (units->count > 1 && (options->output || options->command->bit == RUN))
         return fail(error, "%s needs one program, and --each or a directory gives %zu",
                     options->output ? "-o" : "run", units->count);
-    if (options->watch && list_has(&options->operands, "-"))
-        return fail(error, "--watch cannot follow standard input");
+    for (size_t u = 0; options->watch && u < units->count; u++)
+        for (size_t i = 0; i < units->items[u].input_count; i++)
+            if (units->items[u].inputs[i].is_held)
+                return fail(error, "--watch cannot follow standard input or a pipe");
     if (options->size && !options->smoke)
         return fail(error, "--size goes with --smoke");
     /* Under --watch a broken file may yet be mended; among many it costs only itself. */

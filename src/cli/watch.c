@@ -133,8 +133,8 @@ static void await_save(struct watcher *watcher)
 {
     watcher_wait(watcher, -1);
     const double started = clock_seconds();
-    while (watcher_wait(watcher, QUIET_MS) && clock_seconds() - started < LONGEST_BURST_SECONDS)
-        continue;
+    while (watcher_wait(watcher, QUIET_MS) && clock_seconds() - started < LONGEST_BURST_SECONDS) {
+    }
 }
 
 void compilation_watch(struct compilation *compilation)

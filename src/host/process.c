@@ -249,8 +249,8 @@ int process_wakeup_descriptor(void)
 void process_collect(void)
 {
     char bytes[64];
-    while (read(wakeup[0], bytes, sizeof bytes) > 0)
-        continue;
+    while (read(wakeup[0], bytes, sizeof bytes) > 0) {
+    }
     const sigset_t before = hold_signals();
     reap_killed();
     release_signals(&before);

@@ -43,8 +43,8 @@ static _Noreturn void run_janitor(int from_parent)
         if (descriptor != from_parent)
             close(descriptor);
     struct pollfd parent = {.fd = from_parent, .events = POLLIN};
-    while (poll(&parent, 1, -1) < 0 && errno == EINTR)
-        continue;
+    while (poll(&parent, 1, -1) < 0 && errno == EINTR) {
+    }
     /* A dying worker may still be adding files. */
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         nftw(directory, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
@@ -59,7 +59,7 @@ static char *create_directory(void)
 {
     const char *const parents[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
     for (size_t i = 0; i < COUNT_OF(parents); i++) {
-        if (!starts_with(parents[i], "/") || !path_is_plain(parents[i]))
+        if (!parents[i] || *parents[i] != '/' || !path_is_plain(parents[i]))
             continue;
         char *path = path_join(parents[i], "clprobe-XXXXXX");
         if (mkdtemp(path))
@@ -125,7 +125,7 @@ void scratch_remove(void)
     if (child <= 0)
         return;
     close(lifeline);
-    while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
-        continue;
+    while (waitpid(child, NULL, 0) < 0 && errno == EINTR) {
+    }
     janitor = 0;
 }

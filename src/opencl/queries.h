@@ -68,6 +68,7 @@ enum query_level {
     LEVEL_BASIC,  /* what listing, selecting and the gates read */
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): ordered as a row is read */
 struct query {
     const char *name;
     uint32_t code;

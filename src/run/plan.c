@@ -68,7 +68,7 @@ size_t image_axes(const struct parameter *parameter)
     return (contains(type, "3d") ? 3U : contains(type, "2d") ? 2U : 1U) + contains(type, "array");
 }
 
-struct parameter *run_plan_find(const struct run_plan *plan, const char *option)
+static size_t index_of(const struct run_plan *plan, const char *option)
 {
     char *name = xstrndup(option, strcspn(option, "="));
     uint64_t index = 0;
@@ -76,15 +76,21 @@ struct parameter *run_plan_find(const struct run_plan *plan, const char *option)
         while (index < plan->parameter_count && !equal(plan->parameters[index].label, name))
             index++;
     free(name);
+    return index < plan->parameter_count ? (size_t)index : plan->parameter_count;
+}
+
+struct parameter *run_plan_find(const struct run_plan *plan, const char *option)
+{
+    const size_t index = index_of(plan, option);
     return index < plan->parameter_count ? &plan->parameters[index] : NULL;
 }
 
 static struct parameter *find_or_explain(const struct run_plan *plan, const char *flag,
                                          const char *option, struct text *error)
 {
-    struct parameter *parameter = run_plan_find(plan, option);
-    if (parameter)
-        return parameter;
+    const size_t index = index_of(plan, option);
+    if (index < plan->parameter_count)
+        return &plan->parameters[index];
     char *name = xstrndup(option, strcspn(option, "="));
     struct suggestion suggestion = {.typed = name};
     fail(error, "%s: kernel %s has no parameter '%s'; it has%s", flag, name_of(plan->kernel), name,

@@ -12,7 +12,7 @@
 
 /* Adds one zeroed element to an array that only APPEND has sized, and yields its address. */
 #define APPEND(items, count) \
-    ((items) = grow_array((items), (count), sizeof *(items)), &(items)[(count)++])
+    ((items) = grow_array((items), (count), sizeof(__typeof__(*(items)))), &(items)[(count)++])
 
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1, 2);
 void *must_exist(void *allocation) NEVER_NULL;

@@ -116,7 +116,7 @@ static void write_shape(const struct value *value, struct text *header)
         text_format(header, "%zu,", value->shape[i]);
     if (value->axes)
         return;
-    for (size_t i = 3; value->kind == VALUE_IMAGE && i-- > 0;)
+    for (int i = 2; value->kind == VALUE_IMAGE && i >= 0; i--)
         if (value->extent[i])
             text_format(header, "%zu,", value->extent[i]);
     if (value->kind != VALUE_IMAGE)

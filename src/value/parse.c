@@ -15,9 +15,10 @@ struct parse {
 
 static bool need_type(const struct parse *parse)
 {
-    return parse->value->type.scalar ||
-           fail(parse->error,
-                "its type is not known; put one before the value, as in uint:7 or float:zeros:64");
+    if (!parse->value->type.scalar)
+        fail(parse->error,
+             "its type is not known; put one before the value, as in uint:7 or float:zeros:64");
+    return parse->value->type.scalar != NULL;
 }
 
 static bool check_size(const struct parse *parse, uint64_t elements, size_t limit,
@@ -201,7 +202,7 @@ static bool parse_file(const struct parse *parse, const char *path)
         good = content.length % data_type_size(value->type) == 0 ||
                fail(parse->error, "the %zu bytes of %s are no whole number of %zu-byte elements",
                     content.length, path, data_type_size(value->type));
-        *value = value_from_device(value, &content);
+        value->bytes = value_from_device(value, &content).bytes;
         good = good && adopt_bytes(parse);
     }
     text_free(&content);

@@ -27,8 +27,8 @@ static void *watch_parent(void *unused)
 {
     (void)unused;
     struct pollfd parent = {.fd = channel};
-    while (poll(&parent, 1, -1) <= 0)
-        continue;
+    while (poll(&parent, 1, -1) <= 0) {
+    }
     end_group();
 }
 

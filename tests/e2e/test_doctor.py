@@ -244,6 +244,15 @@ def test_loaders_disagree_and_the_fix_works(replay):
     assert re.search(r"^driver\.icd +the same as libfake\.so$", shown, re.M)
 
 
+def test_directory_without_the_slash_that_cudas_loader_needs(replay):
+    replay.add_fake("compute")
+    replay.env["OCL_ICD_VENDORS"] = str(replay.vendors)
+    cuda = BUILD / "tests/fake/libcudaloader.so"
+    assert (
+        "final slash" in replay.finding("variable-ignored", "--loader", cuda, status=1)["message"]
+    )
+
+
 def test_unseen_drivers_come_last(machine):
     machine.add_fake()
     machine.env["OCL_ICD_FILENAMES"] = str(machine.make_fake(*GPU, "name Unseen", name="gpu"))
