@@ -4,7 +4,7 @@
 #include "util/terminal.h"
 #include "util/unicode.h"
 
-enum { CELL_WIDTH = 11, DETAIL_COLUMN = 48, WIDEST_FILE_COLUMN = 44 };
+enum { CELL_WIDTH = 11, DETAIL_COLUMN = 54, WIDEST_FILE_COLUMN = 44 };
 
 static const char *outcome_word(const js *build, enum style *style)
 {
@@ -23,6 +23,12 @@ static void put_outcome(const js *build)
     put(OUT, style, "%s", word);
 }
 
+/* Emacs would take a line that starts with the bare id for an error's line and column. */
+static void put_id(const js *build)
+{
+    put(OUT, BOLD, "device %s  ", js_text_or(build, "device", "?"));
+}
+
 static void put_device(const js *report, const js *build)
 {
     put(OUT, PLAIN, "%s", name_of(report_device(report, js_text(build, "device")).entry));
@@ -36,10 +42,10 @@ static void put_device(const js *report, const js *build)
 static void render_verdict(const js *report, const js *build)
 {
     const size_t kernels = js_count(js_get(build, "kernels"));
-    put(OUT, BOLD, "%s", js_text_or(build, "device", "?"));
-    pad_to(OUT, 5, 1);
+    put_id(build);
+    const size_t outcome_column = current_column(OUT);
     put_outcome(build);
-    pad_to(OUT, 5 + CELL_WIDTH - 1, 1);
+    pad_to(OUT, outcome_column + CELL_WIDTH - 1, 1);
     put_device(report, build);
     if (js_count(js_get(report, "builds")) > 1 && !is_fault(build))
         pad_to(OUT, DETAIL_COLUMN, 0);
@@ -150,6 +156,7 @@ static void render_matrix(const js *report, const js *builds, bool problems_only
     JS_EACH (build, builds)
         width = size_max(width, size_min(WIDEST_FILE_COLUMN,
                                          display_width(file_of(build), strlen(file_of(build)))));
+    put(OUT, BOLD, "file");
     for (size_t c = 0; c < columns; c++) {
         pad_to(OUT, width + 2 + c * CELL_WIDTH, 1);
         put(OUT, BOLD, "%s", js_text_or(js_at(builds, c), "device", "?"));
@@ -175,7 +182,7 @@ static void render_matrix(const js *report, const js *builds, bool problems_only
     }
     end_line(OUT);
     for (size_t c = 0; c < columns; c++) {
-        put(OUT, BOLD, "%s  ", js_text_or(js_at(builds, c), "device", "?"));
+        put_id(js_at(builds, c));
         put_device(report, js_at(builds, c));
         end_line(OUT);
     }

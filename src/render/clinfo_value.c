@@ -11,15 +11,20 @@ static const struct query *query_for(const char *name)
     return query ? query : &plain_number;
 }
 
-/* clinfo lists types from the highest bit down, and names one bit for single precision only. */
+/*
+ * clinfo lists types from the highest bit down, has no name for the newest command buffer bit,
+ * and shows one rounding bit for single precision only.
+ */
 static js *in_clinfo_order(const struct query *query, const js *names)
 {
     js *ordered = js_array();
     const size_t count = js_count(names);
     for (size_t i = 0; i < count; i++) {
         const js *name = js_at(names, equal(query->name, "CL_DEVICE_TYPE") ? count - 1 - i : i);
-        if (!equal(js_as_text(name), "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT") ||
-            contains(query->name, "SINGLE"))
+        if (equal(js_as_text(name), "CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR"))
+            js_push(ordered, js_format("%#" PRIx64, encode_names(query->names, name)));
+        else if (!equal(js_as_text(name), "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT") ||
+                 contains(query->name, "SINGLE"))
             js_push(ordered, js_share(name));
     }
     if (!count && (query->type == AS_PROPERTIES || query->type == AS_LONG_PROPERTIES))

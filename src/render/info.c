@@ -78,9 +78,9 @@ static bool describe_answer(struct text *text, const js *owner, const struct que
 /* Lists of long names read better at full width than in the value column. */
 static bool is_long_list(const struct query *query, const struct text *value)
 {
-    return (query->type == AS_WORDS || query->type == AS_NAME_VERSIONS ||
-            query->type == AS_STRING_POINTERS) &&
-           value->length + VALUE_COLUMN > terminal_width(OUT);
+    const bool has_long_names = query->type == AS_WORDS || query->type == AS_NAME_VERSIONS ||
+                                query->type == AS_STRING_POINTERS || query->type == AS_DOT_PRODUCT;
+    return has_long_names && value->length + VALUE_COLUMN > terminal_width(OUT);
 }
 
 /* Nearly all extensions are at 1.0.0, and the list of names comes just before. */

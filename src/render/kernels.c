@@ -5,8 +5,22 @@
 
 #include <inttypes.h>
 
-void describe_parameter(struct text *text, const js *argument)
+/* For a pointer to an array, compilers give the qualifiers as part of the type. */
+static bool describe_array_pointer(struct text *text, const js *argument)
 {
+    const char *type = js_text_or(argument, "type", "");
+    const char *bounds = strchr(type, '[');
+    if (!bounds || !ends_with(type, "]*") || !contains(type, "__"))
+        return false;
+    text_format(text, "%.*s (*%s)%.*s", (int)(bounds - type), type,
+                js_text_or(argument, "name", ""), (int)strlen(bounds) - 1, bounds);
+    return true;
+}
+
+static void describe_parameter(struct text *text, const js *argument)
+{
+    if (describe_array_pointer(text, argument))
+        return;
     const js *qualifiers = js_get(argument, "qualifiers");
     const char *type = js_text_or(argument, "type", "?");
     const char *space = js_text(argument, "address_space");

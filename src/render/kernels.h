@@ -7,7 +7,5 @@
 enum kernel_view { KERNEL_ARITIES, KERNEL_SIGNATURES, KERNEL_RESOURCES };
 
 void render_kernels(const js *kernels, enum kernel_view view, size_t indent);
-/* A parameter as OpenCL C declares it. */
-void describe_parameter(struct text *text, const js *argument);
 
 #endif

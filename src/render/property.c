@@ -101,6 +101,8 @@ void describe_readable(struct text *text, const struct query *query, const js *v
         describe_constant(text, query->names, string);
     else if (string && *string)
         text_put(text, string);
+    else if (js_is_real(value))
+        js_join(text, value, "");
     else if (js_is_object(value))
         describe_structure(text, query, value);
     else if (!js_count(value))

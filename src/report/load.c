@@ -18,7 +18,7 @@ static bool check_shape(const js *report, struct text *error)
     if (!js_is(report, "format", "clprobe"))
         return fail(error, "it is not a clprobe report; save one with 'clprobe info --json'");
     if (!version)
-        return fail(error, "it is damaged: format_version is missing");
+        return fail(error, "it is damaged: format_version is missing or no whole number");
     if (version > REPORT_FORMAT_VERSION)
         return fail(error,
                     "its format %" PRIu64 " is newer than this clprobe's %d; upgrade clprobe",

@@ -27,7 +27,7 @@ static enum meaning meaning_of(const struct parameter *parameter)
         [MEANS_WIDTH] = {"w wd nx cols columns", {"width", "stride", "pitch"}},
         [MEANS_HEIGHT] = {"h ht ny rows", {"height"}},
         [MEANS_DEPTH] = {"nz", {"depth"}},
-        [MEANS_COUNT] = {"n len num size total", {"count", "length", "elements"}},
+        [MEANS_COUNT] = {"n len num total", {"count", "length", "elements"}},
         [MEANS_ORIGIN] = {"x y z x0 y0 start first", {"offs", "origin"}},
     };
     const struct data_type type = parameter->declared_type;
@@ -37,10 +37,13 @@ static enum meaning meaning_of(const struct parameter *parameter)
     char *name = xstrdup(parameter->label);
     for (char *at = name; *at; at++)
         *at = (char)tolower((unsigned char)*at);
+    /* The last word counts too, as in roi_x. */
+    const char *last_word = strrchr(name, '_') ? strrchr(name, '_') + 1 : name;
     enum meaning meaning = MEANS_OTHER;
     for (size_t i = MEANS_WIDTH; i < COUNT_OF(clues); i++)
         for (size_t p = 0; p < COUNT_OF(clues[i].parts) && clues[i].parts[p]; p++)
-            if (has_word(clues[i].words, name) || contains(name, clues[i].parts[p]))
+            if (has_word(clues[i].words, last_word) || (i == MEANS_COUNT && equal(name, "size")) ||
+                contains(name, clues[i].parts[p]))
                 meaning = (enum meaning)i;
     free(name);
     return meaning;

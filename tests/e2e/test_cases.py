@@ -121,6 +121,11 @@ def test_signatures_read_like_opencl_c(real):
     ) in shown
 
 
+def test_signature_with_a_pointer_to_an_array(pocl):
+    pocl.write("k.cl", "__kernel void k(__global const int (*rows)[6]) {}")
+    assert "k(const __global int (*rows)[6])" in pocl.run("kernels", "k.cl").out
+
+
 def test_smoke(real):
     runs = real.report("smoke")["runs"]
     assert [(run["kernel"], run["status"]) for run in runs] == [

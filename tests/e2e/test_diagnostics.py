@@ -19,7 +19,7 @@ def test_shared_diagnostic_shows_once_with_a_verdict_per_device(three):
         "      |            ^\n"
     )
     assert result.err.count("error:") == 2 and result.err.count("note:") == 1
-    assert re.findall(r"^(\d:0) +failed .*CL_BUILD_PROGRAM_FAILURE", result.out, re.M) == [
+    assert re.findall(r"^device (\d:0) +failed .*CL_BUILD_PROGRAM_FAILURE", result.out, re.M) == [
         "0:0",
         "1:0",
         "2:0",

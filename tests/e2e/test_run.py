@@ -126,6 +126,11 @@ def test_defaults_can_be_pasted(quick):
     assert "(65536 elements in all)" in " ".join(quick.on_terminal(*pasted).split())
 
 
+def test_integer_defaults_follow_the_last_word_of_the_name(quick):
+    run = launch(quick, "__kernel void k(int roi_wd, int roi_x, int n, int tile_size) {}", "")
+    assert run["defaults"][3::2] == ["roi_wd=1024", "roi_x=0", "n=1024", "tile_size=1"]
+
+
 def test_required_group_size_is_the_default(quick):
     source = KERNEL.replace("void", "__attribute__((reqd_work_group_size(3, 1, 1))) void")
     run = launch(quick, source, "")

@@ -21,7 +21,7 @@ def test_matrix_and_disagreement(three):
     three.write("tree/.hidden.cl", "broken")
     (three.work / "tree/b/circle").symlink_to("..")
     shown = three.run("tree", status=1).out
-    rusticl = re.search(r"^(\d):0  llvmpipe", shown, re.M).group(1)
+    rusticl = re.search(r"^device (\d):0  llvmpipe", shown, re.M).group(1)
     rows = [line.split() for line in re.findall(r"^tree/\S+  .*", shown, re.M)]
     assert rows == [
         ["tree/a.cl"] + ["ok" if str(i) == rusticl else "warnings" for i in range(3)],
