@@ -14,6 +14,10 @@ AC_PROG_RANLIB
 AC_PROG_AWK
 AC_PROG_SED
 
+# Autoconf's test programs draw warnings, so a user's -Werror would fail them.
+user_CFLAGS=$CFLAGS
+AS_IF([test "$GCC" = yes], [CFLAGS="$CFLAGS -Wno-error"])
+
 PKG_PROG_PKG_CONFIG
 PKG_CHECK_MODULES([JSON_C], [json-c >= 0.15])
 AC_CHECK_HEADER([CL/cl.h], [],
@@ -27,6 +31,7 @@ AC_SEARCH_LIBS([ilogb], [m])
 AC_SEARCH_LIBS([iconv_open], [iconv])
 AC_CHECK_HEADERS([sys/inotify.h])
 AC_CHECK_FUNCS([sched_getaffinity])
+CFLAGS=$user_CFLAGS
 
 # Only the tests need these.
 PKG_CHECK_MODULES([CHECK], [check >= 0.12], [have_check=yes], [have_check=no])

@@ -67,6 +67,9 @@ static void render_problem(const js *report, const js *run, bool verbose)
     }
     if (js_is(run, "error", "CL_INVALID_ARG_SIZE"))
         text_put(&text, "; the value's size is not the parameter's, padding included");
+    if (js_is(run, "status", "crashed") && js_has(run, "defaults") &&
+        has_word("launch read release", js_text_or(run, "stage", "?")))
+        text_put(&text, "; a kernel that reaches far outside its buffers does this");
     if (text.length)
         complain("device %s: %s", id, text.data);
     text_free(&text);

@@ -184,7 +184,9 @@ void locate_diagnostic(js *diagnostic, struct program *program, const struct sub
             js_remove(note, "source");
             has_include_note = true;
         }
-        js_push(notes, js_share(note));
+        /* A header that includes itself gives the same note hundreds of times. */
+        if (!js_count(notes) || !js_equal(js_at(notes, js_count(notes) - 1), note))
+            js_push(notes, js_share(note));
     }
     if (!has_include_note)
         add_include_notes(notes, file);

@@ -42,6 +42,13 @@ def test_source_order_and_include_notes(real):
     assert [(n["file"], n["line"]) for n in found[1]["notes"]] == [("inc/a.h", 6), ("k.cl", 2)]
 
 
+def test_repeated_notes_show_once(machine):
+    machine.add_real("oclgrind")
+    machine.write("loop.h", '#include "loop.h"\n')
+    (error,) = machine.build(machine.write("k.cl", '#include "loop.h"\n'), status=1)["diagnostics"]
+    assert [note["file"] for note in error["notes"]] == ["loop.h", "k.cl"]
+
+
 def test_vim_reads_the_output(three):
     result = three.run(*ERRORS, cwd=CASES, status=1)
     three.write("log", result.err + result.out)
