@@ -87,7 +87,8 @@ dist_fishcompletion_DATA = data/completions/clprobe.fish
 
 EXTRA_DIST = README quickstart data/smoke.cl pyproject.toml tests/README.md $(e2e_tests) \
 	tests/e2e/conftest.py tests/e2e/harness.py tests/cases tests/logs tests/reports \
-	$(fake_sources) tests/fake/fake.h tests/fake/cuda_loader.c tests/fuzz/fuzz.c \
+	$(fake_sources) tests/fake/fake.h tests/fake/cuda_loader.c tests/fake/driver_leaks.c \
+	tests/fuzz/fuzz.c \
 	tests/bench/baseline.c tests/bench/bench.py tests/bench/sweep.py
 
 # Tests

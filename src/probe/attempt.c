@@ -132,6 +132,8 @@ static bool prepare(struct job *job)
     js_set(job->request, "program", describe_program(attempt, text_view(&options)));
     js_set(job->request, "signatures",
            js_bool(plan->signatures && device_version(device->entry) >= 102));
+    /* Oclgrind answers this query from memory that it has freed. */
+    js_set(job->request, "attributes", js_bool(!js_is(device->platform, "name", "Oclgrind")));
     js_set(job->request, "resources", js_bool(plan->resources));
     js_set(job->request, "binary", js_bool(plan->wants_binary));
     text_add(&job->data, attempt->submission.data.data, attempt->submission.data.length);

@@ -116,16 +116,12 @@ static js *describe_resources(cl_kernel kernel, cl_device_id device, bool all)
     return resources;
 }
 
-/* Oclgrind returns freed memory here; the required size can still be had by another query. */
-static js *describe_attributes(cl_kernel kernel, cl_device_id device)
+/* Where the driver has no answer or must not be asked, another query gives the required size. */
+static js *describe_attributes(cl_kernel kernel, cl_device_id device, bool may_ask)
 {
     const struct info info = {.source = OF_KERNEL, .object = kernel, .code = CL_KERNEL_ATTRIBUTES};
-    js *attributes = info_string(&info);
-    const char *string = js_as_text(attributes);
-    bool sound = contains(string, "_") && contains(string, ")");
-    for (const char *at = string; sound && *at; at++)
-        sound = is_identifier_char(*at) || strchr(" (),\"", *at);
-    if (sound)
+    js *attributes = may_ask ? info_string(&info) : NULL;
+    if (contains(js_as_text(attributes), "_"))
         return attributes;
     js_free(attributes);
     js *required = required_group(kernel, device);
@@ -151,7 +147,8 @@ static void send_kernel(const js *wishes, cl_kernel kernel, cl_device_id device)
     const bool details = js_flag(wishes, "signatures");
     js_set(entry, "args",
            counted && (details || !arity) ? describe_arguments(kernel, arity) : NULL);
-    js_set(entry, "attributes", details ? describe_attributes(kernel, device) : NULL);
+    js_set(entry, "attributes",
+           details ? describe_attributes(kernel, device, js_flag(wishes, "attributes")) : NULL);
     js_set(entry, "resources", describe_resources(kernel, device, js_flag(wishes, "resources")));
     send_field("kernel", entry);
 }

@@ -68,4 +68,6 @@ class Tap:
 
 def pytest_configure(config):
     if os.environ.get("CLPROBE_TAP"):
+        # Explaining a failed assertion reads this option of the terminal plugin, which is off.
+        config.option.verbose = 0
         config.pluginmanager.register(Tap())
