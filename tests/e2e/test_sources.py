@@ -63,8 +63,8 @@ def test_search_order_is_that_of_cc(real):
     real.write("first/config.h", "#define A first\n")
     real.write("second/config.h", "#error too late\n")
     real.write("second/other.h", "#error the header beside the file comes first\n")
-    real.write("src/other.h", '#include "../shared.h"\n')
-    real.write("shared.h", "#define B beside\n")
+    real.write("src/other.h", '#include "../common.h"\n')
+    real.write("common.h", "#define B beside\n")
     real.write(
         "src/k.cl",
         '#include "config.h"\n#define OTHER "other.h"\n#include OTHER\n'
