@@ -103,6 +103,14 @@ def failing_fake(machine, log, *script):
     return machine.write("k.cl", KERNEL)
 
 
+def test_local_memory_hint_from_an_nvidia_log(machine):
+    """The line is written from public reports of ptxas's message."""
+    log = "ptxas error   : Entry function 'k' uses too much shared data (0x10000 bytes, 0xc000 max)"
+    name = failing_fake(machine, log, "bytes 0x1023 00c0000000000000")
+    said = machine.run(name, status=1).err
+    assert "kernel k needs 64 KiB of local memory and the device has 48 KiB" in said
+
+
 def test_unknown_lines_are_never_dropped(machine):
     said = machine.run(failing_fake(machine, "gibberish 1\n\ngibberish 2"), status=1).err
     assert "CL_BUILD_PROGRAM_FAILURE" in said and "  gibberish 1\n  gibberish 2\n" in said
