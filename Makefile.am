@@ -49,9 +49,9 @@ libclprobe_a_SOURCES = \
 	src/source/scan.h src/source/submission.c src/source/submission.h \
 	src/util/alloc.c src/util/alloc.h src/util/clock.h src/util/file.c src/util/file.h \
 	src/util/frame.h src/util/js.c src/util/js.h src/util/list.c src/util/list.h \
-	src/util/shell.c src/util/shell.h src/util/status.h src/util/suggest.c src/util/suggest.h \
-	src/util/terminal.c src/util/terminal.h src/util/text.c src/util/text.h src/util/unicode.c \
-	src/util/unicode.h \
+	src/util/shell.c src/util/shell.h src/util/signals.h src/util/status.h src/util/suggest.c \
+	src/util/suggest.h src/util/terminal.c src/util/terminal.h src/util/text.c src/util/text.h \
+	src/util/unicode.c src/util/unicode.h \
 	src/value/compare.c src/value/compare.h src/value/npy.c src/value/npy.h src/value/number.c \
 	src/value/number.h src/value/parse.c src/value/value.c src/value/value.h \
 	src/worker/api.c src/worker/api.h src/worker/argument.c src/worker/argument.h \

@@ -35,6 +35,14 @@ bool selector_matches(const char *selector, const struct device *device)
            contains_nocase(driver_label(device->driver), selector);
 }
 
+bool selectors_want(const struct list *selectors, const struct device *device)
+{
+    for (size_t i = 0; i < selectors->count; i++)
+        if (selector_matches(selectors->items[i], device))
+            return true;
+    return !selectors->count;
+}
+
 void select_devices(js *report, const struct list *selectors)
 {
     js *platforms = js_array();
@@ -42,10 +50,7 @@ void select_devices(js *report, const struct list *selectors)
         js *kept = js_array();
         JS_EACH (entry, js_get(platform, "devices")) {
             const struct device device = {entry, platform, platform_driver(report, platform)};
-            bool wanted = false;
-            for (size_t i = 0; i < selectors->count && !wanted; i++)
-                wanted = selector_matches(selectors->items[i], &device);
-            if (wanted)
+            if (selectors_want(selectors, &device))
                 js_push(kept, js_share(entry));
         }
         if (js_count(js_set(platform, "devices", kept)))

@@ -14,9 +14,7 @@ static void smoke_selected(struct task *task)
     struct devices devices = report_devices(task->report);
     size_t kept = 0;
     for (size_t i = 0; i < devices.count; i++) {
-        bool wanted = !selectors->count;
-        for (size_t s = 0; s < selectors->count; s++)
-            wanted |= selector_matches(selectors->items[s], &devices.items[i]);
+        const bool wanted = selectors_want(selectors, &devices.items[i]);
         /* A driver that has hung already would only keep the user waiting again. */
         if (wanted && !js_is(devices.items[i].driver, "status", "timed_out"))
             devices.items[kept++] = devices.items[i];

@@ -3,6 +3,7 @@
 #include "host/scratch.h"
 #include "util/file.h"
 #include "util/frame.h"
+#include "util/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,25 +22,11 @@ struct child {
     bool killed;
 };
 
+/* The handlers read the list, so it changes only with signals held. */
 static struct child *children;
 static size_t child_count;
 static const char *invoked_as;
 static int wakeup[2] = {-1, -1};
-
-/* The handlers read the list of children, so it changes only with signals held. */
-static sigset_t hold_signals(void)
-{
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    return before;
-}
-
-static void release_signals(const sigset_t *before)
-{
-    sigprocmask(SIG_SETMASK, before, NULL);
-}
 
 static void reap_killed(void)
 {

@@ -1,6 +1,7 @@
 #include "host/scratch.h"
 
 #include "util/file.h"
+#include "util/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -74,10 +75,7 @@ const char *scratch_directory(void)
     if (directory)
         return directory;
     /* The janitor inherits the mask, so the signals that end its parent leave it alone. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
+    const sigset_t before = hold_signals();
     directory = create_directory();
     int ends[2];
     const pid_t child = pipe(ends) == 0 ? fork() : -1;
@@ -94,7 +92,7 @@ const char *scratch_directory(void)
     fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     lifeline = ends[1];
     janitor = child;
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    release_signals(&before);
     return directory;
 }
 

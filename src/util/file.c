@@ -1,5 +1,7 @@
 #include "util/file.h"
 
+#include "util/signals.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -81,10 +83,7 @@ static int write_and_rename(const char *path, mode_t mode, const void *bytes, si
     char *directory = path_directory(path);
     char *temporary = xformat("%s.clprobe-XXXXXX", directory);
     /* A signal between creating and renaming would leave the temporary file behind. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
+    const sigset_t before = hold_signals();
     const int descriptor = mkstemp(temporary);
     if (descriptor >= 0)
         fchmod(descriptor, mode);
@@ -93,7 +92,7 @@ static int write_and_rename(const char *path, mode_t mode, const void *bytes, si
         problem = errno;
     if (problem && descriptor >= 0)
         unlink(temporary);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    release_signals(&before);
     free(temporary);
     free(directory);
     return problem;

@@ -2,6 +2,7 @@
 
 #include "util/file.h"
 #include "util/frame.h"
+#include "util/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -43,14 +44,11 @@ void channel_open(void)
         close(WORKER_DESCRIPTOR);
         channel = moved;
     }
-    sigset_t all;
-    sigset_t before;
     pthread_t watcher;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
+    const sigset_t before = hold_signals();
     if (pthread_create(&watcher, NULL, watch_parent, NULL) == 0)
         pthread_detach(watcher);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    release_signals(&before);
 }
 
 static bool read_all(void *bytes, size_t length)

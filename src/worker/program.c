@@ -130,9 +130,8 @@ static cl_program compile_and_link(const struct request *request, const struct t
     }
     cl_program program = NULL;
     if (compiled == js_count(parts)) {
-        program =
-            CALL(clLinkProgram, target->context, 1, &target->device,
-                 js_text_or(spec, "link_options", ""), compiled, objects, NULL, NULL, &status);
+        program = CALL(clLinkProgram, target->context, 1, &target->device, "", compiled, objects,
+                       NULL, NULL, &status);
         program = conclude(program, status, target->device, 0);
     }
     for (cl_uint i = 0; i < compiled; i++)
