@@ -9,7 +9,7 @@ static bool lacks_only_kernels(const struct result *result, const js *answer,
 {
     const size_t errors = result->diagnostics.kept[SEVERITY_ERROR];
     if (js_is(answer, "error", "CL_INVALID_PROGRAM_EXECUTABLE"))
-        return program->form == FORM_SOURCE && !program->mentions_kernel && !errors;
+        return program->form == FORM_SOURCE && !program->total_bytes && !errors;
     return errors == 1 && contains(result->log.data, "No OpEntryPoint instruction was found");
 }
 

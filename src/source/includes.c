@@ -12,8 +12,6 @@ struct scanner {
 static void advance(struct scanner *scanner)
 {
     scanner->token = lexer_next(&scanner->lexer);
-    scanner->scan->mentions_kernel |=
-        token_is(&scanner->token, "kernel") || token_is(&scanner->token, "__kernel");
 }
 
 static bool is_path_part(const struct token *token)

@@ -33,7 +33,6 @@ struct include_scan {
     struct list possible_names;
     /* "NAME=value" for each macro that could be a part of a path. */
     struct list path_macros;
-    bool mentions_kernel;
     bool starts_with_directive;
     /* Text appended to the file would become part of a comment or directive. */
     bool ends_open;

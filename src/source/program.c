@@ -41,7 +41,6 @@ static struct source_file *add_file(const struct loader *loader, const struct so
         hash_bytes(program->fingerprint, &text->fingerprint, sizeof text->fingerprint);
     program->total_bytes += text->bytes.length;
     program->computes_includes |= text->scan.computes_includes;
-    program->mentions_kernel |= text->scan.mentions_kernel;
     return file;
 }
 

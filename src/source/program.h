@@ -67,7 +67,6 @@ struct program {
     bool has_impostor;
     /* Its name, if an #include line spells that out. */
     char *impostor;
-    bool mentions_kernel;
     bool has_unsaved_text;
 };
 

@@ -160,10 +160,28 @@ static void send_kernel(const js *wishes, cl_kernel kernel, cl_device_id device)
     send_field("kernel", entry);
 }
 
+static bool is_built_without_kernels(cl_program program, cl_device_id device)
+{
+    cl_build_status state = CL_BUILD_NONE;
+    size_t count = SIZE_MAX;
+    return CALL(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_STATUS, sizeof state,
+                &state, NULL) == CL_SUCCESS &&
+           state == CL_BUILD_SUCCESS &&
+           CALL(clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL) ==
+               CL_SUCCESS &&
+           !count;
+}
+
 void send_kernels(const js *wishes, cl_program program, cl_device_id device)
 {
     cl_uint count = 0;
     const cl_int status = CALL(clCreateKernelsInProgram, program, 0, NULL, &count);
+    /* rusticl gives this error for a program without kernels too. */
+    if (status == CL_INVALID_PROGRAM_EXECUTABLE) {
+        if (is_built_without_kernels(program, device))
+            return;
+        announce("clCreateKernelsInProgram", NULL);
+    }
     if (!succeeded(status) || !count ||
         !succeeded(count <= MOST_KERNELS ? CL_SUCCESS : CL_INVALID_VALUE))
         return;

@@ -85,10 +85,12 @@ def test_no_kernels_is_no_error_where_the_driver_calls_it_one(machine):
     assert [(d["severity"], d["message"]) for d in build["diagnostics"]] == [("warning", "careful")]
 
 
-def test_empty_program_is_no_error_on_rusticl(machine):
-    """Only when it gets no text at all does it refuse to list the kernels."""
+@pytest.mark.parametrize("text", ["", "\ufeff", f"#if 0\n{KERNEL}#endif\n"])
+@pytest.mark.parametrize("way", [[], ["--verbatim"]])
+def test_program_without_kernels_is_no_error_on_rusticl(machine, text, way):
+    """Version 22 refuses to list the kernels when it gets no text, and 25 when there are none."""
     machine.add_real("rusticl")
-    build = machine.build(CASES / "inputs/empty.cl", "--verbatim")
+    build = machine.build(machine.write("k.cl", text), *way)
     assert (build["status"], build["error"], build["kernels"]) == ("ok", None, [])
 
 
@@ -99,11 +101,22 @@ def test_error_in_a_program_without_kernels_stays(machine, driver):
     assert build["status"] == "failed" and places(build["diagnostics"]) == [("k.cl", 1, 22)]
 
 
-@pytest.mark.parametrize("source, status", [("int f(void);\n", 0), (KERNEL, 1)])
-def test_missing_executable_is_excused_only_without_kernels(machine, source, status):
-    machine.add_fake("platform rusticl", "fault clCreateKernelsInProgram * error -45")
-    build = machine.build(machine.write("k.cl", source), status=status)
-    assert build["error"] == ("CL_INVALID_PROGRAM_EXECUTABLE" if status else None)
+@pytest.mark.parametrize(
+    "source, build_status, count, status",
+    [(KERNEL, 0, 0, 0), (KERNEL, 0, 1, 1), (KERNEL, -2, 0, 1), (KERNEL, -1, 0, 1), ("", -1, 0, 0)],
+)
+def test_missing_executable_is_excused_only_without_kernels(
+    machine, source, build_status, count, status
+):
+    machine.add_fake(
+        "platform rusticl",
+        f"build_status {build_status}",
+        f"kernels {count}",
+        "fault clCreateKernelsInProgram * error -45",
+    )
+    build = machine.build(machine.write("k.cl", source), "--verbatim", status=status)
+    failure = ("CL_INVALID_PROGRAM_EXECUTABLE", "clCreateKernelsInProgram")
+    assert (build["error"], build["call"]) == (failure if status else (None, None))
 
 
 def test_header_in_the_working_directory_does_not_win(builder):

@@ -104,6 +104,9 @@ static cl_int get_program_info(cl_program handle, cl_program_info code, size_t r
 {
     const struct object *program = (struct object *)handle;
     const cl_int error = enter("clGetProgramInfo", "");
+    const size_t kernels = (size_t)number_setting("kernels", 1);
+    if (!error && code == CL_PROGRAM_NUM_KERNELS)
+        return answer(&kernels, sizeof kernels, room, out, size_out);
     if (error || (code != CL_PROGRAM_BINARY_SIZES && code != CL_PROGRAM_BINARIES))
         return error ? error : CL_INVALID_VALUE;
     if (code == CL_PROGRAM_BINARY_SIZES)

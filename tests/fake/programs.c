@@ -71,6 +71,9 @@ static cl_int build_program(cl_program program, cl_uint count, const cl_device_i
 static cl_int get_build_info(cl_program program, cl_device_id id, cl_program_build_info code,
                              size_t room, void *out, size_t *size_out)
 {
+    const cl_build_status state = (cl_build_status)number_setting("build_status", 0);
+    if (code == CL_PROGRAM_BUILD_STATUS && setting("build_status"))
+        return answer(&state, sizeof state, room, out, size_out);
     FILE *file = setting("log") && !*pending_log ? fopen(setting("log"), "rb") : NULL;
     if (!file)
         return answer_text(pending_log, room, out, size_out);

@@ -13,7 +13,7 @@ START_TEST(only_real_includes_are_found)
     ck_assert_uint_eq(scan.include_count, 2);
     ck_assert(starts_with(text + scan.includes[0].start, "a//b.h") && scan.includes[0].line == 4);
     ck_assert(scan.includes[1].angled && scan.includes[1].line == 6);
-    ck_assert(!scan.mentions_kernel && !scan.computes_includes && !scan.ends_open);
+    ck_assert(!scan.computes_includes && !scan.ends_open);
     include_scan_free(&scan);
 }
 END_TEST
