@@ -1,16 +1,8 @@
 /* What drivers need from the system, besides the libraries that they link. */
 #include "device/pocl_cache.h"
 #include "doctor/inventory.h"
+#include "doctor/rooted.h"
 #include "os/file.h"
-
-static js *first_match(const char *root, const char *pattern)
-{
-    struct list paths = {0};
-    path_glob(root, pattern, &paths);
-    js *path = paths.count ? js_string(paths.items[0]) : NULL;
-    list_free(&paths);
-    return path;
-}
 
 /* Older releases call it libnvidia-compiler. */
 static bool has_nvidia_compiler(const char *directory)
@@ -42,10 +34,11 @@ static bool nvidia_compiler_is_beside(const js *libraries)
 
 void inventory_needs(js *report, const char *root)
 {
+    static const char linker[] = "/usr/bin/ld";
     js *host = js_get(report, "host");
     js *needs = js_set(host, "needs", js_object());
     js_set(needs, "pocl_cache", describe_pocl_cache());
-    js_set(needs, "linker", first_match(root, "/usr/bin/ld"));
+    js_set(needs, "linker", rooted_exists(root, linker) ? js_string(linker) : NULL);
     js_set(needs, "nvidia_compiler",
            js_bool(nvidia_compiler_is_beside(js_get(report, "drivers")) ||
                    nvidia_compiler_is_beside(js_get(host, "driver_libraries"))));
