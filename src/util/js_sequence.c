@@ -17,21 +17,33 @@ static struct held *held_by(const js *value)
     return js_is_array(value) ? json_object_get_userdata((js *)value) : NULL;
 }
 
-/* Adds items from `start` until the text is a piece long, and returns where to go on. */
-static size_t add_items(struct text *text, const struct js_sequence *sequence, size_t start)
+typedef bool piece_taker(void *context, const char *bytes, size_t length);
+
+/* Hands over the sequence's text a piece at a time, until one is refused. */
+static bool write_pieces(const struct js_sequence *sequence, piece_taker *take, void *context)
 {
-    size_t index = start;
-    if (!start)
-        text_char(text, '[');
-    for (; index < sequence->count && text->length < PIECE_BYTES; index++) {
-        js *item = sequence->item(sequence->source, index);
-        text_put(text, index ? "," : "");
-        text_put(text, js_serialise(item, NULL));
+    struct text piece = {0};
+    bool taken = true;
+    text_char(&piece, '[');
+    for (size_t i = 0; i < sequence->count && taken; i++) {
+        js *item = sequence->item(sequence->source, i);
+        text_put(&piece, i ? "," : "");
+        text_put(&piece, js_serialise(item, NULL));
         js_free(item);
+        if (piece.length >= PIECE_BYTES) {
+            taken = take(context, piece.data, piece.length);
+            text_truncate(&piece, 0);
+        }
     }
-    if (index == sequence->count)
-        text_char(text, ']');
-    return index;
+    text_char(&piece, ']');
+    taken = taken && take(context, piece.data, piece.length);
+    text_free(&piece);
+    return taken;
+}
+
+static bool append_piece(void *buffer, const char *bytes, size_t length)
+{
+    return printbuf_memappend(buffer, bytes, (int)length) >= 0;
 }
 
 static int serialise(js *value, struct printbuf *buffer, int level, int flags)
@@ -39,17 +51,10 @@ static int serialise(js *value, struct printbuf *buffer, int level, int flags)
     (void)level;
     (void)flags;
     const struct held *held = held_by(value);
-    if (held->only_mark_place)
-        return printbuf_memappend(buffer, PLACE_MARK, 1);
-    int status = 0;
-    size_t next = 0;
-    do {
-        struct text piece = {0};
-        next = add_items(&piece, &held->sequence, next);
-        status = printbuf_memappend(buffer, piece.data, (int)piece.length);
-        text_free(&piece);
-    } while (status >= 0 && next < held->sequence.count);
-    return status;
+    const bool written = held->only_mark_place
+                             ? append_piece(buffer, PLACE_MARK, 1)
+                             : write_pieces(&held->sequence, append_piece, buffer);
+    return written ? 0 : -1;
 }
 
 static void release(js *value, void *userdata)
@@ -91,7 +96,13 @@ static void mark_places(const js *sequences, bool only_mark)
         held_by(sequence)->only_mark_place = only_mark;
 }
 
-void js_stream(const js *document, bool pretty, void (*write)(const char *bytes, size_t length))
+static bool stream_piece(void *writer, const char *bytes, size_t length)
+{
+    (*(js_writer **)writer)(bytes, length);
+    return true;
+}
+
+void js_stream(const js *document, bool pretty, js_writer *write)
 {
     js *sequences = js_array();
     json_c_visit((js *)document, 0, collect, sequences);
@@ -105,13 +116,7 @@ void js_stream(const js *document, bool pretty, void (*write)(const char *bytes,
         const size_t length = strcspn(rest, PLACE_MARK);
         write(rest, length);
         rest += length + 1;
-        size_t next = 0;
-        do {
-            struct text piece = {0};
-            next = add_items(&piece, js_as_sequence(value), next);
-            write(piece.data, piece.length);
-            text_free(&piece);
-        } while (next < js_as_sequence(value)->count);
+        write_pieces(js_as_sequence(value), stream_piece, &write);
     }
     write(rest, frame.length - (size_t)(rest - frame.data));
     text_free(&frame);

@@ -12,11 +12,13 @@ struct js_sequence {
     void (*release)(void *source);
 };
 
+typedef void js_writer(const char *bytes, size_t length);
+
 /* Takes over the source. It prints as an array, though js_count and js_at find it empty. */
 js *js_from_sequence(struct js_sequence sequence) NEVER_NULL;
 /* NULL for any other value. */
 const struct js_sequence *js_as_sequence(const js *value);
 /* As js_print, but in pieces, so that no sequence is ever spelled out whole. */
-void js_stream(const js *document, bool pretty, void (*write)(const char *bytes, size_t length));
+void js_stream(const js *document, bool pretty, js_writer *write);
 
 #endif
