@@ -69,8 +69,7 @@ static void take_piece(struct launch *launch, size_t argument, size_t at, const 
     struct text *received = &execution->received[argument];
     /* Growing in steps would leave a second copy's worth of freed memory behind. */
     if (!received->length) {
-        text_extend(received, (size_t)js_uint_or(js_at(js_get(launch->job.order, "args"), argument),
-                                                 "size", 0));
+        text_extend(received, (size_t)js_uint_or(launch_argument(launch, argument), "size", 0));
         text_truncate(received, 0);
     }
     text_add(received, bytes, length);

@@ -44,9 +44,14 @@ js *launch_add_argument(struct launch *launch, const char *name, const char *kin
     return argument;
 }
 
+const js *launch_argument(const struct launch *launch, size_t index)
+{
+    return js_at(js_get(launch->job.order, "args"), index);
+}
+
 static const js *argument_at(const struct launch *launch, const js *record, const char *key)
 {
-    return js_at(js_get(launch->job.order, "args"), (size_t)js_uint_or(record, key, SIZE_MAX));
+    return launch_argument(launch, (size_t)js_uint_or(record, key, SIZE_MAX));
 }
 
 static bool take_record(struct job *job, const js *record, const char *data, size_t length)

@@ -28,6 +28,8 @@ void launch_set_range(struct launch *launch, const char *key, const size_t *size
  * size. */
 js *launch_add_argument(struct launch *launch, const char *name, const char *kind, size_t size,
                         const void *bytes, size_t length);
+/* NULL if there is no such argument. */
+const js *launch_argument(const struct launch *launch, size_t index);
 /* Whether the device says that its byte order is not the host's. launch_submit refuses it. */
 bool has_other_byte_order(const js *device);
 void launch_submit(struct launch *launch);
