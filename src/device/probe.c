@@ -64,8 +64,7 @@ void probe_equip(const struct probe *probe, struct team *team)
     redirect(team, "TMPDIR");
     if (policy == CACHES_BYPASSED) {
         redirect(team, "POCL_CACHE_DIR");
-    } else if (pocl_cache_is_writable()) {
-        /* Otherwise applications lose PoCL, and moving the cache would hide that. */
+    } else if (probe->moves_caches) {
         redirect(team, "XDG_CACHE_HOME");
         redirect(team, "CUDA_CACHE_PATH");
     }
@@ -208,6 +207,8 @@ void probe_open(struct probe *probe, const char *command, const struct probe_set
         .settings = *settings,
         .pool = pool_new(settings->timeouts, settings->observer),
         .report = report_new(command),
+        /* Without a cache applications lose PoCL, and moving ours would hide that. */
+        .moves_caches = settings->caches == CACHES_TEMPORARY && pocl_cache_is_writable(),
     };
     js *host = js_get(probe->report, "host");
     char *name = host_name();

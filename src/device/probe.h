@@ -41,6 +41,7 @@ struct probe {
     struct probe_settings settings;
     struct pool *pool;
     js *report;
+    bool moves_caches;
     /* In the order of the report's drivers. */
     struct driver **drivers;
     size_t driver_count;
