@@ -43,13 +43,13 @@ bool has_gpu_device(const js *report)
     return false;
 }
 
-/* A pattern for the device's PCI address, or NULL. AMD's query has no domain. */
-static char *address_pattern(const js *device)
+char *pci_address_pattern(const js *device)
 {
     const char *standard = property_text(device, "CL_DEVICE_PCI_BUS_INFO_KHR");
     const char *amd = property_text(device, "CL_DEVICE_TOPOLOGY_AMD");
     if (standard)
         return xstrdup(standard);
+    /* AMD's query has no domain. */
     if (starts_with(amd, "0000:"))
         return xformat("*%s", strchr(amd, ':'));
     if (!property(device, "CL_DEVICE_PCI_BUS_ID_NV") ||
@@ -69,7 +69,7 @@ static char *address_pattern(const js *device)
 /* NULL unless exactly one GPU has the device's address. */
 static js *gpu_behind(const js *report, const js *device)
 {
-    char *pattern = is_gpu(device) ? address_pattern(device) : NULL;
+    char *pattern = is_gpu(device) ? pci_address_pattern(device) : NULL;
     js *found = NULL;
     size_t count = 0;
     JS_EACH (gpu, host_fact(report, "gpus")) {

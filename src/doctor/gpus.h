@@ -26,6 +26,8 @@ struct gpu_family {
 /* NULL for the display chips of servers and virtual machines, which cannot compute. */
 const struct gpu_family *family_of(const js *report, const js *gpu);
 bool has_gpu_device(const js *report);
+/* A wildcard for the device's PCI address, or NULL if the driver gives none. */
+char *pci_address_pattern(const js *device);
 /* Sets `matched_by` and `device` in each of the host's GPUs. The rest need that done. */
 void match_gpus(js *report);
 /* Whether it could compute, and is no device. */

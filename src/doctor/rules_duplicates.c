@@ -3,6 +3,7 @@
 
 #include "doctor/facts.h"
 #include "doctor/fixes.h"
+#include "doctor/gpus.h"
 #include "os/file.h"
 #include "report/device.h"
 
@@ -29,15 +30,17 @@ static const char *path_of(const js *driver)
 
 static bool same_gpu(const struct device *a, const struct device *b)
 {
-    static const char *const identities[] = {"CL_DEVICE_PCI_BUS_INFO_KHR", "CL_DEVICE_TOPOLOGY_AMD",
-                                             "CL_DEVICE_PCI_BUS_ID_NV"};
     if (!device_is(a->entry, "GPU") || !device_is(b->entry, "GPU"))
         return false;
-    for (size_t i = 0; i < COUNT_OF(identities); i++)
-        if (property(a->entry, identities[i]) && property(b->entry, identities[i]))
-            return js_equal(property(a->entry, identities[i]), property(b->entry, identities[i]));
-    return equal(name_of(a->entry), name_of(b->entry)) &&
-           equal(path_base(path_of(a->driver)), path_base(path_of(b->driver)));
+    char *first = pci_address_pattern(a->entry);
+    char *second = pci_address_pattern(b->entry);
+    const bool same = first && second
+                          ? wildcard_matches(first, second) || wildcard_matches(second, first)
+                          : equal(name_of(a->entry), name_of(b->entry)) &&
+                                equal(path_base(path_of(a->driver)), path_base(path_of(b->driver)));
+    free(second);
+    free(first);
+    return same;
 }
 
 /* Drivers of different makers, such as ROCm and rusticl, may well share a GPU. */

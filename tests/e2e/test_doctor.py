@@ -201,7 +201,13 @@ def at_bus(bus):
     return "extensions cl_khr_pci_bus_info", f"bytes 0x410f {struct.pack('4I', 0, bus, 0, 0).hex()}"
 
 
-@pytest.mark.parametrize("script", [(), ("devices 2",), at_bus(3)])
+def in_nvidia_domain(domain):
+    answers = {0x4008: 3, 0x4009: 0, 0x400A: domain}
+    lines = (f"bytes {code:#x} {struct.pack('I', value).hex()}" for code, value in answers.items())
+    return "extensions cl_nv_device_attribute_query", *lines
+
+
+@pytest.mark.parametrize("script", [(), ("devices 2",), at_bus(3), in_nvidia_domain(1)])
 @pytest.mark.parametrize("old, new", [("a", "b"), ("b", "a")])
 def test_two_installations_that_offer_one_gpu(replay, script, old, new):
     releases = {old: "3581.0 (HSA1.1,LC)", new: "3625.0 (HSA1.1,LC)"}
@@ -212,9 +218,16 @@ def test_two_installations_that_offer_one_gpu(replay, script, old, new):
     assert replay.doctor()["findings"] == []
 
 
-@pytest.mark.parametrize("second", [at_bus(4), (*at_bus(3), "platform Another")])
-def test_another_gpu_or_another_maker_is_no_duplicate(replay, second):
-    add_installation(replay, "a", 5.7, *at_bus(3))
+@pytest.mark.parametrize(
+    "first, second",
+    [
+        (at_bus(3), at_bus(4)),
+        (at_bus(3), (*at_bus(3), "platform Another")),
+        (in_nvidia_domain(1), in_nvidia_domain(2)),
+    ],
+)
+def test_another_gpu_or_another_maker_is_no_duplicate(replay, first, second):
+    add_installation(replay, "a", 5.7, *first)
     add_installation(replay, "b", 6.2, *second)
     assert replay.doctor()["findings"] == []
 
