@@ -94,9 +94,30 @@ void judge_build(struct result *result, const struct job *job, const struct prog
     complete_result(result, program, device);
 }
 
+static bool is_in_text(const struct program *program, const char *name)
+{
+    for (size_t i = 0; i < program->file_count; i++)
+        if (contains(text_view(&program->files[i]->text->bytes), name))
+            return true;
+    return false;
+}
+
+static void restore_argument_names(struct kernel *kernel, const struct program *program,
+                                   const char *prefix)
+{
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        char *name = kernel->arguments[i].name;
+        if (starts_with(name, prefix) && !is_in_text(program, name))
+            memmove(name, name + strlen(prefix), strlen(name) - strlen(prefix) + 1);
+    }
+}
+
 void complete_result(struct result *result, const struct program *program,
                      const struct device *device)
 {
+    const struct quirk_row *renames = quirk_of(device, QUIRK_PREFIXES_BUILT_INS);
+    for (size_t i = 0; renames && i < result->kernels.count; i++)
+        restore_argument_names(&result->kernels.items[i], program, renames->value);
     if (result->outcome == BUILD_OK)
         demote_errors(&result->diagnostics);
     kernels_sort(&result->kernels);

@@ -24,9 +24,6 @@ void parameter_declare(struct parameter *parameter, const js *declaration, size_
     const char *type = js_text(declaration, "type");
     parameter->declaration = declaration;
     const char *name = js_text(declaration, "name");
-    /* PoCL's macros put this before the name of a built-in function, such as `all` or `step`. */
-    if (starts_with(name, "_cl_") && name[strlen("_cl_")])
-        name += strlen("_cl_");
     parameter->label = name ? xstrdup(name) : xformat("%zu", index);
     if (!type)
         return;

@@ -33,14 +33,24 @@ const js *choose_kernel(const js *kernels, const char *name, struct text *error)
     return NULL;
 }
 
+static size_t index_of_label(const struct run_plan *plan, const char *label)
+{
+    size_t index = 0;
+    while (index < plan->parameter_count && !equal(plan->parameters[index].label, label))
+        index++;
+    return index;
+}
+
 static size_t index_of(const struct run_plan *plan, const char *option)
 {
     char *name = xstrndup(option, strcspn(option, "="));
     uint64_t index = 0;
-    if (!parse_unsigned(name, &index))
-        while (index < plan->parameter_count && !equal(plan->parameters[index].label, name) &&
-               !js_is(plan->parameters[index].declaration, "name", name))
-            index++;
+    if (!parse_unsigned(name, &index)) {
+        index = index_of_label(plan, name);
+        /* Scripts may have the name that PoCL gives a parameter such as `step`. */
+        if (index == plan->parameter_count && starts_with(name, "_cl_"))
+            index = index_of_label(plan, name + strlen("_cl_"));
+    }
     free(name);
     return index < plan->parameter_count ? (size_t)index : plan->parameter_count;
 }

@@ -164,6 +164,11 @@ def test_signatures_read_like_opencl_c(builder):
     ) in shown
 
 
+def test_parameter_keeps_its_name_where_a_built_in_has_it_too(pocl):
+    pocl.write("k.cl", "__kernel void k(int step, int _cl_own, __global int *all) {}")
+    assert "k(int step, int _cl_own, __global int *all)" in pocl.run("kernels", "k.cl").out
+
+
 def test_signature_with_a_pointer_to_an_array(pocl):
     pocl.write("k.cl", "__kernel void k(__global const int (*rows)[6]) {}")
     assert "k(const __global int (*rows)[6])" in pocl.run("kernels", "k.cl").out
