@@ -306,6 +306,10 @@ void invocation_query_all(struct invocation *invocation, bool ungated)
 
 enum status invocation_finish(struct invocation *invocation)
 {
+    /* doctor has tried without them. */
+    if (!js_is(invocation->report, "command", "doctor") && layers_are_suspect(invocation->report))
+        put_warning("a layer runs in the driver's process and may be the cause; ",
+                    "'clprobe doctor' tries without layers");
     probe_close(&invocation->probe);
     selection_free(&invocation->selection);
     if (invocation->options->json && !invocation->options->watch)

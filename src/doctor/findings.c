@@ -4,12 +4,23 @@
 #include "doctor/facts.h"
 #include "doctor/gpus.h"
 #include "doctor/rules.h"
+#include "report/device.h"
 
 void findings_about_drivers(js *report)
 {
     rules_for_loader(report);
     rules_for_layers(report);
     rules_for_drivers(report);
+}
+
+bool layers_are_suspect(const js *report)
+{
+    JS_EACH (platform, js_get(report, "platforms")) {
+        const js *driver = platform_driver(report, platform);
+        if (is_fault(driver) && !js_has(driver, "with_layers"))
+            return js_count(host_fact(report, "layers"));
+    }
+    return false;
 }
 
 const js *finding_of_full_directory(js *report, const char *directory, const char *severity)

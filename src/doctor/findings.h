@@ -6,6 +6,8 @@
 
 /* What can be said from the drivers' entries alone. */
 void findings_about_drivers(js *report);
+/* Whether a driver that had listed its devices then faulted, with layers in its process. */
+bool layers_are_suspect(const js *report);
 /* All the rest, for a report whose host has the inventory. Call it after the other. */
 void findings_about_machine(js *report);
 /* That compilers have no room in this temporary directory. */

@@ -260,6 +260,16 @@ def test_layer_that_crashes_only_in_a_build(replay):
     assert finding["fix"] == f"export OPENCL_LAYERS={harmless}"
 
 
+@pytest.mark.parametrize("command", ["build k.cl", "kernels k.cl", "run k.cl", "smoke"])
+def test_late_fault_with_layers_is_not_laid_on_the_driver_alone(machine, command):
+    doubt = "a layer runs in the driver's process and may be the cause"
+    machine.add_fake("compute", "fault clBuildProgram * abort")
+    machine.write("k.cl", "__kernel void k(void) {}")
+    assert doubt not in machine.run(*command.split(), status=4).err
+    machine.env["OPENCL_LAYERS"] = str(USER_LAYER)
+    assert doubt in machine.run(*command.split(), status=4).err
+
+
 @pytest.mark.parametrize("call", ["load", "clBuildProgram"])
 def test_sound_layer_is_not_blamed_for_the_drivers_fault(replay, call):
     replay.add_fake("compute", f"fault {call} * abort")
