@@ -150,8 +150,3 @@ bool module_is_loaded(const js *report, const char *name)
 {
     return js_has_string(host_fact(report, "kernel_modules"), name);
 }
-
-bool module_is_absent(const js *report, const char *name)
-{
-    return host_fact(report, "kernel_modules") && !module_is_loaded(report, name);
-}

@@ -32,6 +32,5 @@ bool system_is_changeable(const js *report);
 const char *where_changes_go(const js *report);
 /* The name is as in /proc/modules. Both are false if the kernel does not say. */
 bool module_is_loaded(const js *report, const char *name);
-bool module_is_absent(const js *report, const char *name);
 
 #endif
