@@ -7,6 +7,14 @@
 #include "os/file.h"
 #include "report/device.h"
 
+static bool links_to(const char *link, const char *path)
+{
+    char *target = link_target(link);
+    const bool links = target && same_file(link, path) && equal(path_base(target), path_base(path));
+    free(target);
+    return links;
+}
+
 static void rule_registered_twice(js *report, size_t index, const js *driver)
 {
     const js *first =
@@ -20,7 +28,9 @@ static void rule_registered_twice(js *report, size_t index, const js *driver)
         "%s and %s name the same driver, so programs that use ocl-icd see its devices twice",
         driver_label(first), driver_label(driver));
     js_set(added, "evidence", js_format("both load %s", js_text(driver, "path")));
-    fix_disable(report, added, driver);
+    /* Without its target, a link would be lost too. */
+    const bool first_leads_here = links_to(js_text(first, "icd"), js_text(driver, "icd"));
+    fix_disable(report, added, first_leads_here ? first : driver);
 }
 
 static const char *path_of(const js *driver)

@@ -187,6 +187,14 @@ def test_duplicate_driver(replay):
     assert replay.doctor()["findings"] == []
 
 
+@pytest.mark.parametrize("file, link", [("a", "b"), ("b", "a")])
+def test_of_a_file_and_a_link_to_it_the_link_is_set_aside(replay, file, link):
+    replay.add_fake("compute", name=file)
+    (replay.vendors / f"{link}.icd").symlink_to(f"{file}.icd")
+    replay.apply(replay.finding("duplicate-driver"))
+    assert len(devices(replay.doctor())) == 1
+
+
 def add_installation(replay, name, version, *script):
     (replay.directory / "lib" / name).mkdir()
     library = replay.directory / "lib" / name / "libamdocl64.so"
