@@ -30,7 +30,7 @@ bool in_sandbox(const js *report);
 bool system_is_changeable(const js *report);
 /* Where it is not: the end of a sentence that says where a change is made instead. */
 const char *where_changes_go(const js *report);
-/* The name is as in /proc/modules. Both are false if the kernel does not say. */
+/* The name is as in /proc/modules. False if the kernel does not say. */
 bool module_is_loaded(const js *report, const char *name);
 
 #endif
