@@ -62,6 +62,23 @@ static js *rule_dependency(js *report, size_t index, const js *driver)
     return added;
 }
 
+static js *rule_missing(js *report, size_t index, const js *driver)
+{
+    const char *library = js_text(driver, "library");
+    const struct known_driver *known = known_driver_of(library);
+    const bool forbidden = contains(js_text(driver, "detail"), "Permission denied");
+    js *added = driver_finding(report, index, "library-missing", "error", "%s names %s, which %s",
+                               driver_label(driver), library,
+                               forbidden ? "this user may not read" : "is not installed");
+    if (forbidden)
+        advise(added, "Let this user read the library, and enter each directory above it.");
+    /* No package corrects a variable, or a stale file beside its own. */
+    else if (known && known->package != PACKAGE_NONE && js_text(driver, "icd") &&
+             !twin_loads(report, driver))
+        fix_install(report, added, known->package, true);
+    return added;
+}
+
 static void rule_load_failure(js *report, size_t index, const js *driver)
 {
     const char *cause = js_text_or(driver, "cause", "not-a-driver");
@@ -71,11 +88,7 @@ static void rule_load_failure(js *report, size_t index, const js *driver)
     const struct known_driver *known = known_driver_of(library);
     js *added = NULL;
     if (equal(cause, "library-missing")) {
-        added = driver_finding(
-            report, index, cause, "error", "%s names %s, which %s", label, library,
-            contains(detail, "Permission denied") ? "this user may not read" : "is not installed");
-        if (known && known->package != PACKAGE_NONE)
-            fix_install(report, added, known->package, true);
+        added = rule_missing(report, index, driver);
     } else if (equal(cause, "dependency-missing")) {
         added = rule_dependency(report, index, driver);
     } else if (equal(cause, "wrong-architecture") && twin_loads(report, driver)) {

@@ -4,7 +4,7 @@ import os
 import re
 
 import pytest
-from harness import need
+from harness import findings, need
 
 SHELLS = [("sh",), ("bash", "--norc", "-i"), ("zsh", "-f", "-i", "-s")]
 
@@ -40,3 +40,12 @@ def test_file_that_appears_before_the_fix_is_pasted_is_kept(replay):
     (replay.vendors / "driver.icd").write_text("later")
     replay.apply(finding, status=2)
     assert (replay.vendors / "driver.icd").read_text() == "later"
+
+
+def test_stale_name_of_a_working_driver_is_removed_and_not_reinstalled(replay):
+    replay.add_real("pocl")
+    replay.register("old", "/opt/gone/libpocl.so.2")
+    replay.apply(replay.first("library-missing", never=["install"]))
+    assert findings(replay.doctor(), "library-missing") == []
+    replay.env["OCL_ICD_VENDORS"] = "/opt/gone/libpocl.so.2"
+    assert replay.first("library-missing", never=["install"])["fix"] == "unset OCL_ICD_VENDORS"
