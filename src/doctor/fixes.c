@@ -88,6 +88,12 @@ static void put_setting_aside(struct text *text, const js *report, const char *i
     free(start);
 }
 
+void advise_on_timeout(js *finding, const js *entry)
+{
+    if (js_is(entry, "status", "timed_out"))
+        advise(finding, "If it is only slow, raise --timeout.");
+}
+
 void fix_disable(const js *report, js *finding, const js *driver)
 {
     struct text text = {0};

@@ -13,6 +13,8 @@ void fix_with(js *finding, const char *format, ...) PRINTF_LIKE(2, 3);
 /* A command for the superuser that takes a path or two. The second may be NULL. */
 void fix_command(const js *report, js *finding, const char *command, const char *first,
                  const char *second);
+/* For the entry of a loader, a driver or a run. */
+void advise_on_timeout(js *finding, const js *entry);
 void fix_disable(const js *report, js *finding, const js *driver);
 void fix_register(const js *report, js *finding, const char *library);
 /* Sets the file aside, and writes a new one that names the library. */

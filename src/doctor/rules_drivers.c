@@ -19,6 +19,7 @@ static void rule_fault(js *report, size_t index, const js *driver)
     const char *output = js_text_or(driver, "output", "");
     js_set_text(added, "evidence",
                 *output ? output + strlen(output) - size_min(strlen(output), 400) : what.data);
+    advise_on_timeout(added, driver);
     if (!js_is(driver, "source", "loader"))
         advise(added, "Until the driver is updated, this spares other programs.");
     fix_disable(report, added, driver);

@@ -29,8 +29,7 @@ static void rule_loader_fault(js *report, const js *loader, bool in_use)
                 "the %sloader %s%s%s%s %s", in_use ? "" : "other ", name,
                 likely ? " (probably " : "", likely ? likely : "", likely ? ")" : "", what.data);
     js_set(added, "evidence", js_format("it %s", what.data));
-    if (js_is(loader, "status", "timed_out"))
-        advise(added, "If it is only slow, raise --timeout.");
+    advise_on_timeout(added, loader);
     advise(added, in_use ? "Replace that library, or try another loader with --loader."
                          : "Programs that get this loader fail; replace or remove it.");
     text_free(&what);

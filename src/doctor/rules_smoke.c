@@ -140,6 +140,7 @@ static void rule_smoke(js *report, const js *run)
                        id_of(failure.device.entry), name_of(failure.device.entry));
     struct text what = {0};
     describe_run_failure(&what, run);
+    advise_on_timeout(failure.finding, run);
     char *cause = diagnose(&failure);
     js_set(failure.finding, "message",
            js_format("%s: %s", js_text(failure.finding, "message"), cause ? cause : what.data));

@@ -49,3 +49,10 @@ def test_stale_name_of_a_working_driver_is_removed_and_not_reinstalled(replay):
     assert findings(replay.doctor(), "library-missing") == []
     replay.env["OCL_ICD_VENDORS"] = "/opt/gone/libpocl.so.2"
     assert replay.first("library-missing", never=["install"])["fix"] == "unset OCL_ICD_VENDORS"
+
+
+@pytest.mark.parametrize("call", ["clGetDeviceIDs", "clBuildProgram"])
+def test_a_timeout_may_only_be_too_short(replay, call):
+    replay.add_fake("compute", f"fault {call} * hang")
+    first, *_ = replay.doctor("--timeout", "1", status=1)["findings"]
+    assert first["advice"].startswith("If it is only slow, raise --timeout.")
