@@ -3,6 +3,7 @@
 
 #include "doctor/facts.h"
 #include "doctor/fixes.h"
+#include "os/file.h"
 #include "util/shell.h"
 
 static void rule_worker(js *report, const char *error)
@@ -63,6 +64,22 @@ static void fix_filenames(const js *report, js *added)
     list_free(&names);
 }
 
+/* A link without a target, or a name in OCL_ICD_VENDORS. */
+static void rule_absent_file(js *report, size_t index, const js *driver)
+{
+    const char *icd = js_text(driver, "icd");
+    const bool in_directory = host_fact(report, "vendor_directory");
+    js *added = driver_finding(report, index, "icd-malformed", "error",
+                               in_directory ? "%s is a link to a file that does not exist"
+                                            : "OCL_ICD_VENDORS names %s, which does not exist",
+                               icd);
+    js_set_text(added, "evidence", js_text(driver, "detail"));
+    if (in_directory)
+        fix_disable(report, added, driver);
+    else
+        fix_with(added, "unset OCL_ICD_VENDORS");
+}
+
 static void rule_malformed(js *report, size_t index, const js *driver)
 {
     const char *icd = js_text(driver, "icd");
@@ -94,9 +111,15 @@ void rules_for_loader(js *report)
         rule_loader_fault(report, loader, true);
     else if (!js_text(loader, "path"))
         rule_no_loader(report, loader);
-    JS_EACH (driver, js_get(report, "drivers"))
-        if (js_is(driver, "cause", "icd-malformed"))
+    JS_EACH (driver, js_get(report, "drivers")) {
+        if (!js_is(driver, "cause", "icd-malformed"))
+            continue;
+        if (js_text(driver, "icd") && !path_exists(js_text(driver, "icd")) &&
+            !contains(js_text(driver, "detail"), "Permission denied"))
+            rule_absent_file(report, driver_index, driver);
+        else
             rule_malformed(report, driver_index, driver);
+    }
 }
 
 void rules_for_other_loaders(js *report)

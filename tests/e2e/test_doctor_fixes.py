@@ -56,3 +56,16 @@ def test_a_timeout_may_only_be_too_short(replay, call):
     replay.add_fake("compute", f"fault {call} * hang")
     first, *_ = replay.doctor("--timeout", "1", status=1)["findings"]
     assert first["advice"].startswith("If it is only slow, raise --timeout.")
+
+
+def test_icd_file_that_does_not_exist(replay):
+    replay.add_fake("compute")
+    (replay.vendors / "gone.icd").symlink_to("nowhere")
+    finding = replay.first("icd-malformed")
+    assert finding["message"].endswith("gone.icd is a link to a file that does not exist")
+    replay.apply(finding)
+    assert replay.doctor()["findings"] == []
+    replay.env["OCL_ICD_VENDORS"] = "/absent/a.icd"
+    finding = replay.first("icd-malformed", never=["mv"])
+    assert finding["message"] == "OCL_ICD_VENDORS names /absent/a.icd, which does not exist"
+    assert finding["fix"] == "unset OCL_ICD_VENDORS"
