@@ -50,11 +50,14 @@ static void rule_ignored_icd(js *report, const js *ignored)
         added = finding(report, "icd-ignored", "error", path,
                         "this user may not read the directory %s", path);
         fix_command(report, added, "chmod a+rx", path, NULL);
-    } else if (is_registered(report, library)) {
+    } else if (is_registered(report, library) || (*library == '/' && !path_exists(library))) {
         return;
     } else if (js_is(ignored, "reason", "name")) {
         added = finding(report, "icd-ignored", on_purpose ? "note" : "warning", path,
                         "loaders ignore %s, since its name does not end in .icd", path);
+        if (contains(path_base(path), ".icd.disabled"))
+            advise(added, "If it was set aside because its driver fails, leave it, and update "
+                          "that driver or install another.");
         fix_rename_icd(report, added, path);
     } else if (variable) {
         added = finding(report, "icd-ignored", on_purpose ? "note" : "warning", path,

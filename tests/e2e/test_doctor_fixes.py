@@ -69,3 +69,15 @@ def test_icd_file_that_does_not_exist(replay):
     finding = replay.first("icd-malformed", never=["mv"])
     assert finding["message"] == "OCL_ICD_VENDORS names /absent/a.icd, which does not exist"
     assert finding["fix"] == "unset OCL_ICD_VENDORS"
+
+
+def test_ignored_file_of_an_absent_driver_is_not_to_be_registered(replay):
+    replay.add_fake("compute")
+    replay.put("etc/OpenCL/vendors/gone.txt", "/absent/libgone.so\n")
+    assert replay.doctor()["findings"] == []
+
+
+def test_driver_that_doctor_had_set_aside_is_not_simply_brought_back(replay):
+    replay.add_fake("fault load * crash")
+    replay.apply(replay.first("driver-crashed"))
+    assert "because its driver fails, leave it" in replay.first("icd-ignored")["advice"]
