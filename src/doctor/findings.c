@@ -43,7 +43,7 @@ void findings_about_machine(js *report)
         rules_for_coexistence(report);
         rules_for_duplicates(report);
         rules_for_other_loaders(report);
-        rules_for_layer_files(report);
+        rules_for_missing_layers(report);
         rules_for_registration(report);
         rules_for_hardware(report);
         rules_for_gpus(report);

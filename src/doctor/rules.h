@@ -7,7 +7,7 @@
 void rules_for_loader(js *report);
 void rules_for_other_loaders(js *report);
 void rules_for_layers(js *report);
-void rules_for_layer_files(js *report);
+void rules_for_missing_layers(js *report);
 void rules_for_drivers(js *report);
 void rules_for_smoke(js *report);
 void rules_for_needs(js *report);

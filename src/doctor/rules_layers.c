@@ -4,7 +4,6 @@
 #include "doctor/facts.h"
 #include "doctor/fixes.h"
 #include "os/file.h"
-#include "util/shell.h"
 
 static const char *source_of(const js *layer)
 {
@@ -20,23 +19,37 @@ static void fix_file(const js *report, js *added, const char *file)
     js_free(registration);
 }
 
-/* Keeps the layers that have been found sound. */
-static void fix_variable(const js *report, js *added)
+static void fix_keep_layers(const js *report, js *added, const struct list *kept)
 {
-    struct text kept = {0};
-    JS_EACH (layer, host_fact(report, "layers")) {
-        if (!js_text(layer, "file") && js_has(layer, "broken") && !js_flag(layer, "broken")) {
-            text_separate(&kept, ":");
-            text_put(&kept, js_text_or(layer, "library", ""));
-        }
-    }
-    char *quoted = shell_pasteable(text_view(&kept));
-    if (kept.length)
-        fix_with(added, "export OPENCL_LAYERS=%s", quoted);
+    char *joined = list_join(kept, ":");
+    if (kept->count)
+        fix_export(report, added, "OPENCL_LAYERS", joined);
     else
         fix_with(added, "unset OPENCL_LAYERS");
-    free(quoted);
-    text_free(&kept);
+    free(joined);
+}
+
+static void fix_keep_sound_layers(const js *report, js *added)
+{
+    struct list kept = {0};
+    JS_EACH (layer, host_fact(report, "layers"))
+        if (!js_text(layer, "file") && js_has(layer, "broken") && !js_flag(layer, "broken"))
+            list_add(&kept, js_text_or(layer, "library", ""));
+    fix_keep_layers(report, added, &kept);
+    list_free(&kept);
+}
+
+static void fix_keep_present_layers(const js *report, js *added)
+{
+    struct list named = {0};
+    struct list kept = {0};
+    list_split(&named, host_variable(report, "OPENCL_LAYERS"), ":");
+    for (size_t i = 0; i < named.count; i++)
+        if (!js_has_string(host_fact(report, "missing_layers"), named.items[i]))
+            list_add(&kept, named.items[i]);
+    fix_keep_layers(report, added, &kept);
+    list_free(&kept);
+    list_free(&named);
 }
 
 static js *add_breakage(js *report, const char *subject, const char *culprit, const js *driver)
@@ -57,7 +70,7 @@ static void blame_layer(js *report, const js *layer, const js *driver)
     if (js_text(layer, "file"))
         fix_file(report, added, js_text(layer, "file"));
     else
-        fix_variable(report, added);
+        fix_keep_sound_layers(report, added);
     free(culprit);
 }
 
@@ -97,16 +110,27 @@ void rules_for_layers(js *report)
         blame_all_layers(report, layers, victim);
 }
 
-void rules_for_layer_files(js *report)
+static js *add_missing(js *report, const char *subject, const char *library)
+{
+    return finding(report, "layer-broken", "warning", subject,
+                   "the layer %s does not exist, and loaders skip it silently", library);
+}
+
+void rules_for_missing_layers(js *report)
 {
     JS_EACH (layer, host_fact(report, "layers")) {
         const char *file = js_text(layer, "file");
         const char *library = js_text(layer, "library");
         if (!file || !starts_with(library, "/") || path_exists(library))
             continue;
-        js *added = finding(report, "layer-broken", "warning", file,
-                            "the layer %s does not exist, and loaders skip it silently", library);
+        js *added = add_missing(report, file, library);
         js_set(added, "evidence", js_format("%s names it", file));
         fix_file(report, added, file);
+    }
+    JS_EACH (layer, host_fact(report, "missing_layers")) {
+        js *added = add_missing(report, "OPENCL_LAYERS", js_as_text(layer));
+        js_set(added, "evidence",
+               js_format("OPENCL_LAYERS=%s", host_variable(report, "OPENCL_LAYERS")));
+        fix_keep_present_layers(report, added);
     }
 }

@@ -191,12 +191,4 @@ void rules_for_registration(js *report)
         rule_ignored_icd(report, ignored);
     JS_EACH (library, host_fact(report, "driver_libraries"))
         rule_unregistered(report, js_text_or(library, "path", ""));
-    JS_EACH (layer, host_fact(report, "missing_layers")) {
-        js *added =
-            finding(report, "layer-broken", "warning", "OPENCL_LAYERS",
-                    "the layer %s does not exist, and loaders skip it silently", js_as_text(layer));
-        js_set(added, "evidence",
-               js_format("OPENCL_LAYERS=%s", host_variable(report, "OPENCL_LAYERS")));
-        fix_with(added, "unset OPENCL_LAYERS");
-    }
 }

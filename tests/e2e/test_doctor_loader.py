@@ -287,6 +287,12 @@ def test_file_that_names_a_missing_layer(replay):
     assert replay.doctor()["findings"] == []
 
 
+def test_fix_for_a_missing_layer_keeps_the_others(replay):
+    replay.add_fake("compute")
+    replay.env["OPENCL_LAYERS"] = f"/absent/liblayer.so:{USER_LAYER}"
+    assert replay.finding("layer-broken")["fix"] == f"export OPENCL_LAYERS={USER_LAYER}"
+
+
 def pretend_full(machine, room):
     machine.env.update(
         LD_PRELOAD=str(BUILD / "tests/fake/libfulldisk.so"),
