@@ -156,7 +156,8 @@ static void rule_variables(js *report)
             fix_with(added, "export OCL_ICD_VENDORS=\"$OCL_ICD_VENDORS/\"");
         else if (hidden && host_fact(report, "vendor_directory"))
             fix_register(report, added, js_text(hidden, "library"));
-        else if (equal(names[i], "OCL_ICD_FILENAMES") && count_devices(report, true))
+        else if (equal(names[i], "OCL_ICD_FILENAMES") && count_devices(report, true) &&
+                 !js_find(js_get(report, "drivers"), "source", names[i]))
             advise(added, "There is nothing to do: its drivers are registered in other ways too.");
         else
             fix_with(added, "unset %s", names[i]);

@@ -81,3 +81,12 @@ def test_driver_that_doctor_had_set_aside_is_not_simply_brought_back(replay):
     replay.add_fake("fault load * crash")
     replay.apply(replay.first("driver-crashed"))
     assert "because its driver fails, leave it" in replay.first("icd-ignored")["advice"]
+
+
+def test_ignored_variable_is_harmless_only_if_its_drivers_are_registered(replay):
+    replay.add_fake("compute")
+    replay.env["OCL_ICD_FILENAMES"] = (replay.vendors / "fake.icd").read_text().strip()
+    assert "nothing to do" in replay.finding("variable-ignored")["advice"]
+    replay.env["OCL_ICD_FILENAMES"] = "/absent/libtypo.so"
+    finding = replay.finding("variable-ignored", status=1)
+    assert (finding["advice"], finding["fix"]) == (None, "unset OCL_ICD_FILENAMES")
