@@ -14,7 +14,12 @@ const char *sudo(const js *report)
 
 static const char *application_name(const js *report)
 {
-    return js_text_or(js_get(report, "host"), "application", "APPLICATION");
+    const char *name = js_text_or(js_get(report, "host"), "application", "");
+    /* It goes into a command, and no real name needs quotes. */
+    bool plain = is_identifier_char(*name);
+    for (const char *at = name; *at; at++)
+        plain &= is_identifier_char(*at) || *at == '.' || *at == '-';
+    return plain ? name : "APPLICATION";
 }
 
 void fix_with(js *finding, const char *format, ...)

@@ -90,3 +90,11 @@ def test_ignored_variable_is_harmless_only_if_its_drivers_are_registered(replay)
     replay.env["OCL_ICD_FILENAMES"] = "/absent/libtypo.so"
     finding = replay.finding("variable-ignored", status=1)
     assert (finding["advice"], finding["fix"]) == (None, "unset OCL_ICD_FILENAMES")
+
+
+def test_odd_name_of_an_application_stays_out_of_commands(replay):
+    replay.add_real("rusticl")
+    del replay.env["RUSTICL_ENABLE"]
+    replay.env.pop("LP_CL", None)
+    replay.put(".flatpak-info", "[Application]\nname=x; touch y\n")
+    assert "llvmpipe APPLICATION'" in replay.finding("rusticl-disabled", status=1)["advice"]
