@@ -13,12 +13,12 @@ enum status command_doctor(const struct options *options)
     examine_machine(&invocation.probe, &options->selectors);
     invocation.report = invocation.probe.report;
     /* Unselected devices stay in the report: conflicts and missing GPUs concern them all. */
-    invocation_mark_selected(&invocation);
+    const bool examined = invocation_mark_selected(&invocation);
     findings_about_drivers(invocation.report);
     findings_about_machine(invocation.report);
     if (js_find(js_get(invocation.report, "findings"), "severity", "error"))
         invocation_fail(&invocation, STATUS_FAILED);
     if (!options->json)
-        render_doctor(invocation.report, options->quiet, options->verbose);
+        render_doctor(invocation.report, examined, options->quiet, options->verbose);
     return invocation_finish(&invocation);
 }

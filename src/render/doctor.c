@@ -140,7 +140,7 @@ static void render_checklist(const js *report)
     }
 }
 
-void render_doctor(const js *report, bool quiet, bool verbose)
+void render_doctor(const js *report, bool examined, bool quiet, bool verbose)
 {
     size_t errors = 0;
     size_t warnings = 0;
@@ -157,11 +157,13 @@ void render_doctor(const js *report, bool quiet, bool verbose)
     JS_EACH (finding, js_get(report, "findings"))
         if (js_is(finding, "severity", "note"))
             render_finding(finding, verbose);
-    if (errors || warnings)
+    if (errors || warnings) {
         put_line(OUT, errors ? RED : YELLOW, "%zu error%s, %zu warning%s.", errors, plural(errors),
                  warnings, plural(warnings));
-    else
+    } else if (examined) {
         put(OUT, GREEN, "No problems found.");
-    if (!errors && !warnings)
         put_line(OUT, DIM, " 'clprobe smoke --all' tries what each device advertises.");
+    } else {
+        put_line(OUT, YELLOW, "No device matches -d, and nothing here says why.");
+    }
 }

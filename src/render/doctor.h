@@ -4,6 +4,7 @@
 
 #include "util/js.h"
 
-void render_doctor(const js *report, bool quiet, bool verbose);
+/* `examined` is false if -d matched no device. */
+void render_doctor(const js *report, bool examined, bool quiet, bool verbose);
 
 #endif

@@ -21,6 +21,12 @@ def test_healthy_machine_exits_0_and_is_left_unchanged(three):
     assert "Together ok" in result.out and sorted(three.directory.rglob("*")) == before
 
 
+def test_no_all_clear_when_no_device_matches(replay):
+    replay.add_fake("compute")
+    said = replay.run("doctor", "--root", replay.root, "-d", "nosuch", status=3).out
+    assert said.endswith("No device matches -d, and nothing here says why.\n")
+
+
 def test_every_code_is_documented():
     manual = (SOURCE / "doc/findings.md").read_text()
     assert sorted(re.findall(r"^## `([a-z-]+)`", manual, re.M)) == sorted(CODES)
