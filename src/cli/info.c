@@ -64,10 +64,15 @@ static void filter_report(const struct invocation *invocation)
             left += filter_owner(device, wanted);
     }
     js_free(wanted);
+    const struct options *options = invocation->options;
+    if (!left && !options->value) {
+        if (js_flag(invocation->report, "partial"))
+            put_line(ERR, PLAIN, "clprobe: note: " PARTIAL_REPORT, options->from);
+        else
+            put_line(ERR, PLAIN, "clprobe: note: no selected device offers such a property%s",
+                     options->all || options->from ? "" : "; --all asks regardless");
+    }
     js_set(invocation->report, "partial", js_bool(true));
-    if (!left && !invocation->options->value)
-        put_line(ERR, PLAIN,
-                 "clprobe: note: no selected device offers such a property; --all asks regardless");
 }
 
 static void print_value(struct invocation *invocation)
@@ -76,12 +81,17 @@ static void print_value(struct invocation *invocation)
     const struct devices devices = invocation->selection.devices;
     const bool of_platform = query->group == GROUP_PLATFORM;
     const js *owner = of_platform ? devices.items[0].platform : devices.items[0].entry;
+    const bool is_answered = js_has(js_get(owner, "properties"), query->name);
     struct text value = {0};
     if (of_platform ? devices.items[devices.count - 1].platform != owner : devices.count > 1) {
         complain("--value needs one device; choose it with -d:");
         render_list(invocation->report, ERR);
         invocation_fail(invocation, STATUS_USAGE);
-    } else if (!js_has(js_get(owner, "properties"), query->name)) {
+    } else if (!is_answered && !js_has(js_get(owner, "errors"), query->name) &&
+               js_flag(invocation->report, "partial")) {
+        complain(PARTIAL_REPORT, invocation->options->from);
+        invocation_fail(invocation, STATUS_USAGE);
+    } else if (!is_answered) {
         complain("%s gives no %s: %s", id_of(owner), query->name,
                  js_text_or(js_get(owner, "errors"), query->name, "it is not offered"));
         invocation_fail(invocation,

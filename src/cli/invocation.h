@@ -5,6 +5,9 @@
 #include "cli/options.h"
 #include "device/probe.h"
 
+/* Takes the name of a saved report. */
+#define PARTIAL_REPORT "%s lacks most properties; save it with 'clprobe info --json'"
+
 struct invocation {
     const struct options *options;
     /* Not used for a report from --from. */

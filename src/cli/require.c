@@ -68,7 +68,7 @@ static enum status check_devices(const struct options *options, const struct con
         return STATUS_USAGE;
     js_set(invocation.report, "requirements", js_array());
     if (js_flag(invocation.report, "partial")) {
-        complain("%s lacks most properties; save it with 'clprobe info --json'", options->from);
+        complain(PARTIAL_REPORT, options->from);
         invocation_fail(&invocation, STATUS_USAGE);
     } else if (invocation_choose_devices(&invocation, false, LEVEL_FULL)) {
         const struct devices devices = invocation.selection.devices;

@@ -350,6 +350,13 @@ def test_partial_report_hides_no_difference_between_others(machine, order):
     assert "partial" in result.err and "p.json" in result.err
 
 
+def test_property_that_a_partial_report_lacks_is_not_called_absent(pocl):
+    pocl.write("list.json", pocl.run("list", "--json").out)
+    asked = ("info", "--from=list.json", "--prop=global_mem_size")
+    assert "list.json lacks most properties" in pocl.run(*asked).err
+    assert "list.json lacks most properties" in pocl.run(*asked, "--value", status=2).err
+
+
 def test_majority_joins_a_partial_reference(machine):
     paths = [variant(machine, "p", partial)] * 3 + [variant(machine, "odd", CL_DRIVER_VERSION="1")]
     paths += [variant(machine, "usual")] * 2
