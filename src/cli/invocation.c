@@ -84,13 +84,6 @@ bool invocation_open(struct invocation *invocation, const struct options *option
     return invocation->report != NULL;
 }
 
-static void put_warning(const char *message, const char *advice)
-{
-    put(ERR, PLAIN, "clprobe: ");
-    put(ERR, YELLOW, "warning: ");
-    put_line(ERR, PLAIN, "%s%s", message, advice);
-}
-
 static bool mark_drivers(const js *report, const struct list *selectors, bool warn)
 {
     const struct devices devices = report_devices(report);
@@ -110,7 +103,7 @@ static bool mark_drivers(const js *report, const struct list *selectors, bool wa
     }
     const bool any = selectors->count ? unmatched.count < selectors->count : devices.count > 0;
     for (size_t i = 0; any && warn && i < unmatched.count; i++)
-        put_warning("no device matches -d ", unmatched.items[i]);
+        put_warning("no device matches -d %s", unmatched.items[i]);
     /* With no match, the faulty driver may be the very one that was meant. */
     JS_EACH (driver, any ? NULL : js_get(report, "drivers"))
         js_set(driver, "selected", js_bool(true));
@@ -133,13 +126,9 @@ static void point_to_targets(const struct invocation *invocation)
         for (size_t i = 0; i < devices.count; i++)
             has_gpu |= device_is(devices.items[i].entry, "GPU") &&
                        selector_matches(vendors[v], &devices.items[i]);
-        if (named && !has_gpu) {
-            char *message =
-                xformat("-d %s matches no GPU; to build for one that is not here, use --target ",
-                        vendors[v]);
-            put_warning(message, vendors[v]);
-            free(message);
-        }
+        if (named && !has_gpu)
+            put_warning("-d %s matches no GPU; to build for one that is not here, use --target %s",
+                        vendors[v], vendors[v]);
     }
     free(devices.items);
 }
@@ -168,7 +157,7 @@ static void warn_of_drivers(const struct invocation *invocation, const js *excep
     JS_EACH (finding, js_get(invocation->report, "findings"))
         if (finding != except && !js_is(finding, "severity", "note") &&
             has_word(codes, js_text_or(finding, "code", "?")))
-            put_warning(js_text_or(finding, "message", ""), "");
+            put_warning("%s", js_text_or(finding, "message", ""));
     JS_EACH (driver, invocation->options->verbose ? js_get(invocation->report, "drivers") : NULL) {
         if (*js_text_or(driver, "output", "")) {
             put_line(ERR, BOLD, "%s printed", driver_label(driver));
@@ -207,8 +196,8 @@ static void warn_of_unseen(const struct invocation *invocation)
         const js *driver = platform_driver(invocation->report, platform);
         if (js_has(driver, "visible") && !js_flag(driver, "visible") &&
             !(invocation->options->command->bit & (INFO | LIST)))
-            put_warning(name_of(platform),
-                        " is not seen by programs that use this loader; run 'clprobe doctor'");
+            put_warning("%s is not seen by programs that use this loader; run 'clprobe doctor'",
+                        name_of(platform));
     }
 }
 
@@ -232,7 +221,7 @@ static bool choose_simulator(struct invocation *invocation, enum query_level lev
     }
     for (size_t i = 0; i < selectors->count; i++)
         if (!contains_nocase(name_of(devices->items->entry), selectors->items[i]))
-            put_warning("--check runs on Oclgrind alone, and ignores -d ", selectors->items[i]);
+            put_warning("--check runs on Oclgrind alone, and ignores -d %s", selectors->items[i]);
     mark_drivers(invocation->report, &(struct list){0}, false);
     probe_query(&invocation->probe, &invocation->selection, level, false);
     js_set(invocation->report, "partial", js_bool(true));
@@ -308,7 +297,7 @@ enum status invocation_finish(struct invocation *invocation)
 {
     /* doctor has tried without them. */
     if (!js_is(invocation->report, "command", "doctor") && layers_are_suspect(invocation->report))
-        put_warning("a layer runs in the driver's process and may be the cause; ",
+        put_warning("a layer runs in the driver's process and may be the cause; "
                     "'clprobe doctor' tries without layers");
     probe_close(&invocation->probe);
     selection_free(&invocation->selection);

@@ -221,14 +221,29 @@ void put_json(const js *document, bool pretty)
     js_stream(document, pretty, emit_document);
 }
 
+PRINTF_LIKE(3, 0)
+static void put_message(enum style style, const char *severity, const char *format,
+                        va_list arguments)
+{
+    put(ERR, PLAIN, "clprobe: ");
+    put(ERR, style, "%s: ", severity);
+    vput(ERR, PLAIN, format, arguments);
+    end_line(ERR);
+}
+
 void complain(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    put(ERR, PLAIN, "clprobe: ");
-    put(ERR, RED, "error: ");
-    vput(ERR, PLAIN, format, arguments);
-    end_line(ERR);
+    put_message(RED, "error", format, arguments);
+    va_end(arguments);
+}
+
+void put_warning(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    put_message(YELLOW, "warning", format, arguments);
     va_end(arguments);
 }
 
