@@ -35,6 +35,9 @@ static js *load(const char *path, enum status *status)
     if (!report) {
         complain("%s", text_view(&error));
         *status = STATUS_USAGE;
+    } else if (!js_get(js_get(report, "host"), "loader") &&
+               !js_count(js_get(report, "platforms"))) {
+        put_warning("%s describes no machine; save one with 'clprobe info --json'", path);
     }
     text_free(&error);
     return report;

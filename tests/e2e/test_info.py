@@ -357,6 +357,13 @@ def test_property_that_a_partial_report_lacks_is_not_called_absent(pocl):
     assert "list.json lacks most properties" in pocl.run(*asked, "--value", status=2).err
 
 
+def test_diff_warns_of_a_report_that_describes_no_machine(machine):
+    machine.write("code.json", machine.run("explain", "-54", "--json").out)
+    assert "code.json describes no machine" in machine.run("diff", "code.json", "code.json").err
+    usual = variant(machine, "usual")
+    assert machine.run("diff", usual, usual).err == ""
+
+
 def test_majority_joins_a_partial_reference(machine):
     paths = [variant(machine, "p", partial)] * 3 + [variant(machine, "odd", CL_DRIVER_VERSION="1")]
     paths += [variant(machine, "usual")] * 2
