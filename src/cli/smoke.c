@@ -34,6 +34,21 @@ static void run_tests(struct invocation *invocation)
     free(tried.items);
 }
 
+/* False if -d asks for a device that has no saved run. Without -d, that is only worth a warning. */
+static bool check_all_were_tried(const struct invocation *invocation, const js *runs)
+{
+    const struct devices *devices = &invocation->selection.devices;
+    bool complete = true;
+    for (size_t i = 0; i < devices->count; i++) {
+        const char *id = id_of(devices->items[i].entry);
+        if (js_find(runs, "device", id))
+            continue;
+        put_warning("the report has no smoke test of device %s", id);
+        complete = false;
+    }
+    return complete || !invocation->options->selectors.count;
+}
+
 /* Keeps the saved runs of the selected devices. False, after a message, if they will not do. */
 static bool take_saved_runs(const struct invocation *invocation)
 {
@@ -46,7 +61,7 @@ static bool take_saved_runs(const struct invocation *invocation)
     js_set(invocation->report, "runs", kept);
     /* Only the vector addition has a size, which tells these runs from those of `run`. */
     if (any_has(kept, options->all ? "feature" : "size"))
-        return true;
+        return check_all_were_tried(invocation, kept);
     complain("the report %s has no such results; save one with 'clprobe smoke%s --json'",
              options->from, options->all ? " --all" : "");
     return false;

@@ -226,6 +226,15 @@ def test_devices_are_columns_that_fit_the_terminal(machine):
     assert cells(shown(machine, "-d", "0:7"))["ability"] == ["0:7"]
 
 
+def test_saved_report_does_not_pass_a_device_that_it_left_untried(machine):
+    machine.add_fake("compute", "devices 2")
+    machine.write("saved.json", machine.run("doctor", "-d", "0:0", "--json").out)
+    untried = "the report has no smoke test of device 0:1"
+    assert untried in machine.run("smoke", "--from=saved.json").err
+    assert untried in machine.run("smoke", "--from=saved.json", "-d0:0", "-d0:1", status=2).err
+    assert machine.run("smoke", "--from=saved.json", "-d0:0").err == ""
+
+
 def test_plain_smoke_tries_no_ability_and_can_be_saved(machine):
     machine.add_fake("compute", machine.trace(), *BOASTFUL)
     machine.write("saved.json", machine.run("smoke", "--json").out)
