@@ -231,7 +231,10 @@ def test_bad_file_costs_only_itself(machine):
     assert "cannot read no.cl" in machine.run("kernels", "--scan", "no.cl", status=2).err
 
 
-@pytest.mark.parametrize("option", ["--watch", "-ok.bin", "--sarif=s", "--expect-kernel=x"])
+@pytest.mark.parametrize(
+    "option",
+    "--watch -ok.bin --sarif=s --expect-kernel=x --asm=s --target=amd --compile-commands=c".split(),
+)
 def test_options_that_need_a_build(machine, option):
     said = machine.run("kernels", "--scan", machine.write("k.cl", KERNEL), option, status=2).err
     assert "needs a build" in said
