@@ -140,6 +140,12 @@ static bool check_again(struct invocation *invocation, const struct batch *batch
     return good;
 }
 
+static void note_stale(const char *path)
+{
+    if (path && is_regular_file(path))
+        put_line(ERR, PLAIN, "clprobe: note: nothing was saved, so %s is as it was before", path);
+}
+
 void outputs_write(struct invocation *invocation, const struct batch *batch)
 {
     const struct options *options = invocation->options;
@@ -151,7 +157,13 @@ void outputs_write(struct invocation *invocation, const struct batch *batch)
     /* Without its depfile, make would take a new binary for up to date ever after. */
     if (good && options->depfile)
         good = write_depfile(invocation, batch);
-    if (!good || !js_is(js_at(js_get(invocation->report, "builds"), 0), "status", "ok"))
+    const js *build = js_at(js_get(invocation->report, "builds"), 0);
+    /* The status is then 0, so nothing else would show that these files are old. */
+    if (js_is(build, "status", "skipped")) {
+        note_stale(options->output);
+        note_stale(options->assembly);
+    }
+    if (!good || !js_is(build, "status", "ok"))
         return;
     if (options->output)
         write_output(invocation, options->output, &batch_result(batch, 0, 0)->binary);
@@ -187,8 +199,7 @@ void outputs_save(struct invocation *invocation, struct batch *batch, const stru
         const char *path = strchr(saves->items[i], '=') + 1;
         if (contents && contents[i].length)
             save(invocation, batch, path, &contents[i]);
-        else if (is_regular_file(path))
-            put_line(ERR, PLAIN, "clprobe: note: nothing was saved, so %s is as it was before",
-                     path);
+        else
+            note_stale(path);
     }
 }

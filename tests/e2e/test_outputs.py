@@ -64,6 +64,13 @@ def test_output_is_all_or_nothing(machine):
     assert (machine.work / "k.bin").read_text() == "old"
 
 
+def test_skipped_build_says_that_the_output_is_old(pocl):
+    pocl.write("k.cl", "__kernel void k(void) {}")
+    pocl.write("k.bin", "old")
+    said = pocl.run("build", "k.cl", "--when", "type=gpu", "-o", "k.bin").err
+    assert "nothing was saved, so k.bin is as it was before" in said
+
+
 def test_output_needs_one_device(three):
     assert "one device" in three.run(three.write("k.cl", KERNEL), "-o", "k.bin", status=2).err
 
