@@ -138,6 +138,14 @@ bool clashes_check(const struct options *options, const struct batch *batch, con
     return good;
 }
 
+bool clashes_are_possible(const struct options *options)
+{
+    struct outputs outputs = outputs_of(options);
+    const bool has_file = outputs.count > (options->json ? 1U : 0U);
+    outputs_free(&outputs);
+    return has_file;
+}
+
 bool clashes_with_stdout(const struct options *options)
 {
     struct outputs outputs = outputs_of(options);

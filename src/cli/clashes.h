@@ -13,5 +13,7 @@ bool clashes_check(const struct options *options, const struct batch *batch, con
                    const char *only, struct text *error);
 /* Whether text on standard output would get into one of the outputs. */
 bool clashes_with_stdout(const struct options *options);
+/* Whether there is an output besides --json. */
+bool clashes_are_possible(const struct options *options);
 
 #endif

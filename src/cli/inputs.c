@@ -1,5 +1,6 @@
 #include "cli/inputs.h"
 
+#include "cli/clashes.h"
 #include "cli/manifest.h"
 #include "cli/outputs.h"
 #include "os/file.h"
@@ -86,6 +87,15 @@ static bool gather_operands(struct batch *batch, const struct options *options, 
     return good;
 }
 
+/* The snapshot then knows every header, and no output can replace one. */
+static void read_all_programs(const struct batch *batch)
+{
+    for (size_t i = 0; i < batch->recipes.count; i++) {
+        struct request request = request_make(&batch->recipes.items[i], batch->snapshot);
+        request_free(&request);
+    }
+}
+
 static bool gather(struct batch *batch, const struct options *options, struct text *error)
 {
     struct recipes *recipes = &batch->recipes;
@@ -103,6 +113,8 @@ static bool gather(struct batch *batch, const struct options *options, struct te
     for (size_t i = 0; i < recipes->count; i++)
         demands_extend(&recipes->items[i].demands, &options->demands);
     recipes_tell_apart(recipes);
+    if (options->only.count && clashes_are_possible(options))
+        read_all_programs(batch);
     return recipes_keep_matching(recipes, &options->only, error);
 }
 

@@ -316,3 +316,11 @@ def test_sarif_that_becomes_a_header_under_watch_is_spared(fake):
         save(fake, "k.cl", '#include "out"\n')
         assert "out is an input" in findings(result(), "input-refused")[0]["message"]
         assert (fake.work / "out").read_text() == "/* mine */"
+
+
+def test_header_of_a_program_that_only_leaves_out_is_no_output(fake):
+    fake.write("other.cl", '#include "other.h"\n')
+    header = fake.work / fake.write("other.h", "/* mine */\n")
+    fake.write("m", "k.cl\nother.cl\n")
+    said = fake.run("build", "--manifest=m", "--only=k.cl", "-o", "other.h", status=2).err
+    assert "other.h is an input" in said and header.read_text() == "/* mine */\n"
