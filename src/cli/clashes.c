@@ -1,6 +1,7 @@
 #include "cli/clashes.h"
 
 #include "os/destination.h"
+#include "os/file.h"
 #include "run/data_files.h"
 #include "target/profile.h"
 
@@ -108,6 +109,15 @@ static bool check_alone(const struct output *output, const struct outputs *outpu
     return true;
 }
 
+/* In "--sarif *.cl", the first source is taken for the output's name. */
+static bool check_is_no_source(const struct output *output, struct text *error)
+{
+    const char *path = output->destination.path;
+    return output->is_binary || !ends_with(path, ".cl") || !is_regular_file(path) ||
+           fail(error, "%s looks like a source, and would be overwritten by %s", path,
+                output->option);
+}
+
 static bool check_output(const struct output *output, const struct inputs *inputs,
                          struct text *error)
 {
@@ -118,7 +128,8 @@ static bool check_output(const struct output *output, const struct inputs *input
         return fail(error, "%s writes binary data, and %s is a terminal", output->option,
                     shown_path(output));
     return destination_check(destination, error) && check_spares(output, &inputs->files, error) &&
-           (may_update || check_spares(output, &inputs->arguments, error));
+           (may_update || check_spares(output, &inputs->arguments, error)) &&
+           check_is_no_source(output, error);
 }
 
 bool clashes_check(const struct options *options, const struct batch *batch, const js *dependencies,

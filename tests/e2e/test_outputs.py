@@ -324,3 +324,10 @@ def test_header_of_a_program_that_only_leaves_out_is_no_output(fake):
     fake.write("m", "k.cl\nother.cl\n")
     said = fake.run("build", "--manifest=m", "--only=k.cl", "-o", "other.h", status=2).err
     assert "other.h is an input" in said and header.read_text() == "/* mine */\n"
+
+
+@pytest.mark.parametrize("option", ["--sarif", "--depfile", "--compile-commands"])
+def test_source_that_is_taken_for_an_outputs_name_is_kept(fake, option):
+    source = fake.work / fake.write("a.cl", "/* mine */\n")
+    assert "a.cl looks like a source" in fake.run("build", option, "a.cl", "k.cl", status=2).err
+    assert source.read_text() == "/* mine */\n"
