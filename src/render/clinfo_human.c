@@ -105,6 +105,15 @@ void human_host_queue(struct human_cell *cell)
         add_answer(cell, "Local thread execution (Intel)", true);
 }
 
+void human_svm(struct human_cell *cell)
+{
+    const bool amd = device_has(cell->owner, "cl_amd_svm");
+    text_put(&cell->text, !amd                                 ? "(core)"
+                          : device_version(cell->owner) >= 200 ? "(core, cl_amd_svm)"
+                                                               : "(cl_amd_svm)");
+    human_flags(cell);
+}
+
 void human_origin(struct human_cell *cell)
 {
     struct list extensions = {0};

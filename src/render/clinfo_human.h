@@ -50,7 +50,7 @@ human_writer human_mark;
 /* The row's words for a value or a list of them. */
 human_writer human_words;
 /* The mark, and below it Yes or No for each word. */
-human_writer human_flags, human_host_queue;
+human_writer human_flags, human_host_queue, human_svm;
 /* Which of the extensions in the mark the device has; "(core)" without a mark. */
 human_writer human_origin;
 /* All the row's numbers with the mark between them, and for an image with its unit. */

@@ -86,6 +86,10 @@ void clinfo_raw_value(struct text *text, const char *name, const js *owner, cons
     } else if (equal(name, "CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL")) {
         for (size_t i = 0; i < js_count(value); i++)
             text_format(text, "%s%#zx", i ? " " : "", js_size_at(value, i, 0));
+    } else if (query->type == AS_DEVICES) {
+        text_put(text, "[ ");
+        js_join(text, value, " ");
+        text_put(text, js_count(value) ? " ]" : "]");
     } else if (query->names && js_is_array(value)) {
         js *names = clinfo_names(query, value);
         js_join(text, names, " | ");

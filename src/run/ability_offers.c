@@ -105,9 +105,9 @@ struct offer offer_of_subgroups(const js *device)
 
 struct offer offer_of_svm(const js *device)
 {
-    if (js_count(property(device, "CL_DEVICE_SVM_CAPABILITIES")))
+    if (js_count(property(device, "CL_DEVICE_SVM_CAPABILITIES")) && device_version(device) >= 200)
         return offer_with(language_from_2(device));
-    return device_can(device, "svm") ? offer_out_of_reach("clprobe cannot use Arm's extension")
+    return device_can(device, "svm") ? offer_out_of_reach("clprobe cannot use a vendor's extension")
                                      : offer_if(false);
 }
 

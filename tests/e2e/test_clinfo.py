@@ -129,6 +129,36 @@ def test_vendors_labels(machine, label, version):
     assert ours == theirs and any(label in line for line in ours)
 
 
+RARE = (
+    "text 0x0904 cl_khr_icd cl_amd_object_metadata",
+    "extensions cl_amd_device_attribute_query cl_amd_copy_buffer_p2p cl_amd_svm "
+    "cl_altera_device_temperature cl_ext_atomic_counters_32 cl_ext_atomic_counters_64 "
+    "cl_khr_terminate_context",
+    "devices 2",
+    "handles 0x4089 1",
+    *numbers([0x403C, 0x4032], "N"),
+    *numbers([0x40F3, 0x404D, 0x404E]),
+    *(f"bytes {code} 0100000000000000" for code in ("0x200f", "0x2031", "0x1053")),
+)
+
+
+@pytest.mark.parametrize("peers", [0, 1])
+@pytest.mark.parametrize("version", ["1.2", "2.1"])
+@pytest.mark.parametrize("form", ["--human", "--raw"])
+def test_labels_beyond_the_registry(machine, form, version, peers):
+    machine.add_fake(
+        "type 4", f"version OpenCL {version} fake", f"bytes 0x4088 0{peers}000000", *RARE
+    )
+    wanted = r"(?mi)^.*(?:altera|counters|p2p.devices|real.time|terminate|svm.+cap).*  [^< ].*"
+    theirs, ours = (
+        [line for line in re.findall(wanted, text) if "extensions" not in line.lower()]
+        for text in both(machine, form, "-d", "0:0")
+    )
+    assert ours == [re.sub(r"\[ 0x\w+ \]", "[ 0:1 ]", line) for line in theirs]
+    assert len(ours) == 6 + peers + 2 * (version == "2.1")
+    assert "16444" in assert_same(machine, "--prop", "MAX_KEYS")
+
+
 def test_default_platform_is_the_loaders(three):
     three.env["OCL_ICD_DEFAULT_PLATFORM"] = "1"
     theirs, ours = (text.split("NULL platform behavior")[1] for text in both(three))

@@ -101,7 +101,7 @@ def test_gates(machine):
     machine.add_fake("version OpenCL 1.1", "extensions cl_nv_device_attribute_query")
     assert {"CL_DEVICE_PCI_BUS_ID_NV", "CL_DEVICE_OPENCL_C_VERSION"} <= asked()
     assert not {"CL_DEVICE_LINKER_AVAILABLE", "CL_DEVICE_BOARD_NAME_AMD"} & asked()
-    assert len(asked("--all")) == 217
+    assert len(asked("--all")) == 224
 
 
 def test_info_builds_nothing(machine):
