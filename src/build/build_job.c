@@ -113,6 +113,7 @@ static bool prepare(struct job *job)
     js_set(job->order, "signatures", js_bool(asks_for_signatures(device, build->wishes)));
     js_set(job->order, "attributes", js_bool(!quirk_of(device, QUIRK_UNSAFE_ATTRIBUTES)));
     js_set(job->order, "local_memory", js_bool(!quirk_of(device, QUIRK_HIDES_LOCAL_MEMORY)));
+    js_set(job->order, "private_memory", js_bool(!quirk_of(device, QUIRK_HIDES_PRIVATE_MEMORY)));
     js_set(job->order, "resources", js_bool(build->wishes->resources));
     js_set(
         job->order, "binary",

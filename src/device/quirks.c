@@ -38,6 +38,8 @@ const struct quirk_row quirk_rows[] = {
     {QUIRK_HIDES_LOCAL_MEMORY, POCL, "CPU",
      "it answers CL_KERNEL_LOCAL_MEM_SIZE with 0, whatever the kernel declares", .since = 600,
      .before = 700},
+    {QUIRK_HIDES_PRIVATE_MEMORY, POCL, "CPU",
+     "it answers CL_KERNEL_PRIVATE_MEM_SIZE with one number for all kernels"},
     {QUIRK_CACHE_MISSES_HEADERS, "rusticl", NULL,
      "without any -I it caches a build, and then misses edits to its headers"},
     {QUIRK_REJECTS_NO_KERNELS, "rusticl", NULL, "it leaves a program without any text unbuilt"},

@@ -110,7 +110,9 @@ static js *describe_resources(cl_kernel kernel, cl_device_id device, const js *w
                                            : NULL);
     if (all) {
         js_set(resources, "private_mem_size",
-               memory_size(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE));
+               js_flag(wishes, "private_memory")
+                   ? memory_size(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE)
+                   : NULL);
         js_set(resources, "preferred_multiple",
                group_size(kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
     }

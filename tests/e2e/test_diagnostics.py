@@ -160,6 +160,19 @@ def test_resources(real):
     assert "-cl-opt-disable" not in build["options"]
 
 
+def test_private_memory_is_stated_only_where_it_is_counted(machine):
+    machine.add_real("pocl")
+    machine.add_real("rusticl")
+    body = "int t[1000]; for (int i = 0; i < 1000; i++) t[i] = a[i]; *a = t[a[1]];"
+    machine.write("k.cl", f"__kernel void k(__global int *a) {{ {body} }}")
+
+    def private_memory(device):
+        (build,) = machine.report("kernels", "--resources", "k.cl", "-d", device)["builds"]
+        return build["kernels"][0]["resources"]["private_mem_size"]
+
+    assert private_memory("pocl") is None and private_memory("rusticl") >= 4000
+
+
 @pytest.mark.parametrize("version, known", [("3.1", True), ("6.0+debian", False), ("7.0", True)])
 def test_local_memory_that_the_driver_does_not_count_is_not_stated(machine, version, known):
     pocl = "platform Portable Computing Language", "type 2", f"text 0x102d {version}"
