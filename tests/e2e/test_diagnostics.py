@@ -154,7 +154,7 @@ def test_resources(real):
     (build,) = real.report("kernels", "--resources", "k.cl")["builds"]
     resources = build["kernels"][0]["resources"]
     local = resources["local_mem_size"]
-    assert real.driver == "pocl" if local is None else local >= 256
+    assert real.driver in ("pocl", "rusticl") if local is None else 256 <= local < 512
     assert resources["work_group_size"] >= 1
     assert ("registers" in resources) == (real.driver == "nvidia")
     assert "-cl-opt-disable" not in build["options"]

@@ -332,7 +332,7 @@ def test_local_memory(real):
         body = f"__local int t[{ints}]; t[*a] = 1; barrier(CLK_LOCAL_MEM_FENCE); *a = t[a[1]];"
         return attempt(real, real.write("k.cl", kernel(body)))[1]
 
-    assert needing(count // 2) == {}
+    assert needing(count * 3 // 4) == {}
     counted = (
         real.report("kernels", "--resources", "k.cl")["builds"][0]["kernels"][0]["resources"][
             "local_mem_size"
