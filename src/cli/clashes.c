@@ -109,11 +109,25 @@ static bool check_alone(const struct output *output, const struct outputs *outpu
     return true;
 }
 
+/* Binaries have a NUL, but for NVIDIA's, which are PTX. */
+static bool holds_binary(const char *path)
+{
+    struct text content = {0};
+    struct text error = {0};
+    const bool is_binary = !file_read(path, SOURCE_LIMIT, &content, &error) ||
+                           strlen(text_view(&content)) < content.length ||
+                           contains(text_view(&content), "\n.target ");
+    text_free(&error);
+    text_free(&content);
+    return is_binary;
+}
+
 /* In "--sarif *.cl", the first source is taken for the output's name. */
 static bool check_is_no_source(const struct output *output, struct text *error)
 {
     const char *path = output->destination.path;
-    return output->is_binary || !ends_with(path, ".cl") || !is_regular_file(path) ||
+    return !ends_with(path, ".cl") || !is_regular_file(path) ||
+           (output->is_binary && holds_binary(path)) ||
            fail(error, "%s looks like a source, and would be overwritten by %s", path,
                 output->option);
 }

@@ -326,8 +326,15 @@ def test_header_of_a_program_that_only_leaves_out_is_no_output(fake):
     assert "other.h is an input" in said and header.read_text() == "/* mine */\n"
 
 
-@pytest.mark.parametrize("option", ["--sarif", "--depfile", "--compile-commands"])
+@pytest.mark.parametrize("option", ["-o", "--sarif", "--depfile", "--compile-commands"])
 def test_source_that_is_taken_for_an_outputs_name_is_kept(fake, option):
     source = fake.work / fake.write("a.cl", "/* mine */\n")
     assert "a.cl looks like a source" in fake.run("build", option, "a.cl", "k.cl", status=2).err
     assert source.read_text() == "/* mine */\n"
+
+
+def test_binary_may_replace_a_binary_under_a_sources_name(pocl):
+    pocl.write("k.cl", "__kernel void k(void) {}")
+    for _ in range(2):
+        pocl.run("build", "k.cl", "-o", "built.cl")
+    assert b"\0" in (pocl.work / "built.cl").read_bytes()
