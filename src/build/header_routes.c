@@ -137,12 +137,70 @@ static bool flags_need_working_directory(const struct program *program)
     return false;
 }
 
+/* Whether the name can stand in an #include line, and comes back unchanged in a log. */
+static bool is_includable(const char *name)
+{
+    for (const char *at = name; *at; at++)
+        if ((unsigned char)*at < ' ' || strchr("\"\\:?<>\x7F", *at))
+            return false;
+    return utf8_valid(name, strlen(name));
+}
+
+/* The directory of the first input that computes includes is searched before the others'. */
+static bool is_behind_another(const struct program *program, const struct source_file *file)
+{
+    const struct source_file *const *first = program->inputs;
+    while (!(*first)->text->scan.computes_includes)
+        first++;
+    char *mine = directory_of(file);
+    char *theirs = directory_of(*first);
+    const bool differs = !equal(mine, theirs);
+    free(mine);
+    free(theirs);
+    return differs;
+}
+
+/* Whether a search of the file's directory would find another header for some #include line. */
+static bool directory_would_mislead(const struct program *program, const struct source_file *file)
+{
+    char *beside = directory_of(file);
+    bool misleads = false;
+    for (size_t f = 0; f < program->file_count && !misleads; f++) {
+        const struct source_file *includer = program->files[f];
+        for (size_t i = 0; i < includer->text->scan.include_count; i++) {
+            const struct directive *directive = &includer->text->scan.includes[i];
+            const struct source_file *header = includer->inclusions[i].header;
+            char *name = xstrndup(includer->text->bytes.data + directive->start, directive->length);
+            char *rival = path_join(beside, name);
+            misleads |= includer->inclusions[i].route != ROUTE_BESIDE &&
+                        includer->inclusions[i].route != ROUTE_BESIDE_ONLY &&
+                        is_regular_file(rival) && !(header && same_file(rival, header->path));
+            free(rival);
+            free(name);
+        }
+    }
+    free(beside);
+    return misleads;
+}
+
+/* Whether the input goes as an #include of itself, which leads computed names to its directory. */
+static bool is_referred_to(const struct header_routes *routes, const struct program *program,
+                           const struct source_file *file)
+{
+    const char *location = file->text->location;
+    return file->is_input && file->text->scan.computes_includes && location &&
+           is_includable(path_base(location)) && !differs_from_disk(file->text) &&
+           !includes_a_copy(routes, file) &&
+           (is_behind_another(program, file) || directory_would_mislead(program, file));
+}
+
 /* A computed name cannot be rewritten, so the directory is searched instead. */
 static void add_directories_beside(struct header_routes *routes, const struct program *program)
 {
     for (size_t i = 0; i < program->file_count; i++) {
         const struct source_file *file = program->files[i];
-        if (!file->text->scan.computes_includes || !(file->is_input || routes->copies[i]))
+        if (!file->text->scan.computes_includes || !(file->is_input || routes->copies[i]) ||
+            is_referred_to(routes, program, file))
             continue;
         char *beside = directory_of(file);
         if (routes->spelled_out || routes->copies[i] ||
@@ -172,40 +230,14 @@ void header_routes_plan(struct header_routes *routes, const struct program *prog
         add_directory(routes, program_directory(program));
 }
 
-/* Whether the name can stand in an #include line, and comes back unchanged in a log. */
-static bool is_includable(const char *name)
-{
-    for (const char *at = name; *at; at++)
-        if ((unsigned char)*at < ' ' || strchr("\"\\:?<>\x7F", *at))
-            return false;
-    return utf8_valid(name, strlen(name));
-}
-
-/* The directory of the first input that computes includes is searched before the others'. */
-static bool is_behind_another(const struct program *program, const struct source_file *file)
-{
-    const struct source_file *const *first = program->inputs;
-    while (!(*first)->text->scan.computes_includes)
-        first++;
-    char *mine = directory_of(file);
-    char *theirs = directory_of(*first);
-    const bool differs = !equal(mine, theirs);
-    free(mine);
-    free(theirs);
-    return differs;
-}
-
 bool header_routes_refer_to_input(struct header_routes *routes, const struct program *program,
                                   const struct source_file *file, struct text *text)
 {
-    const char *location = file->text->location;
-    if (!file->text->scan.computes_includes || !location || !is_includable(path_base(location)) ||
-        differs_from_disk(file->text) || includes_a_copy(routes, file) ||
-        !is_behind_another(program, file))
+    if (!is_referred_to(routes, program, file))
         return false;
     char *beside = directory_of(file);
     char *plain = plain_directory(routes, beside);
-    text_format(text, "\n#include \"%s/%s\"\n", plain, path_base(location));
+    text_format(text, "\n#include \"%s/%s\"\n", plain, path_base(file->text->location));
     free(plain);
     free(beside);
     return true;

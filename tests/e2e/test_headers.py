@@ -131,3 +131,15 @@ def test_driver_that_ignores_the_working_directory_gets_the_path(machine):
     machine.write("h.h", "")
     build = machine.build(machine.write("k.cl", '#include "h.h"\n'), "-v")
     assert build["source"] == f'#include "{machine.work}/h.h"\n'
+
+
+@pytest.mark.parametrize(
+    "computed", ['#define H "own.h"\n#include H', "#ifdef H\n#include H\n#endif"]
+)
+def test_computed_name_does_not_change_where_other_headers_are_found(builder, computed):
+    builder.write("src/k.cl", f"{computed}\n#include <x.h>\n")
+    builder.write("src/own.h", "")
+    builder.write("src/x.h", KERNEL.replace(" k(", " beside("))
+    builder.write("inc/x.h", KERNEL.replace(" k(", " searched("))
+    assert arities(builder.build("src/k.cl", "-I", "inc")) == {"searched": 1}
+    assert "'x.h' file not found" in builder.run("src/k.cl", status=1).err
