@@ -29,6 +29,19 @@ static size_t guard_size(const js *device)
     return (GUARD_BYTES + alignment - 1) / alignment * alignment;
 }
 
+/* The worker suits the guards' pattern to it. */
+static const char *contents_of(const struct parameter *parameter)
+{
+    const struct scalar_type *declared = parameter->declared_type.scalar;
+    const struct scalar_type *given = parameter->value.type.scalar;
+    if (declared && equal(declared->name, "float"))
+        return "floats";
+    return declared && declared->number_class != FLOATING_POINT && given &&
+                   given->number_class != FLOATING_POINT
+               ? "integers"
+               : "anything";
+}
+
 static void add_argument(struct launch *launch, const struct parameter *parameter)
 {
     static const char *const kinds[] = {
@@ -50,8 +63,10 @@ static void add_argument(struct launch *launch, const struct parameter *paramete
                                        size, bytes.data, bytes.length);
     text_free(&bytes);
     js_set(argument, "read", js_bool(parameter->read_back));
-    if (parameter->role == ROLE_BUFFER && !quirk_of(&launch->device, QUIRK_REPORTS_ERRORS))
+    if (parameter->role == ROLE_BUFFER && !quirk_of(&launch->device, QUIRK_REPORTS_ERRORS)) {
         js_set_uint(argument, "guard", guard_size(launch->device.entry));
+        js_set_text(argument, "holds", contents_of(parameter));
+    }
     if (parameter->role == ROLE_IMAGE)
         describe_image(argument, parameter);
     if (parameter->role == ROLE_SAMPLER) {

@@ -17,9 +17,25 @@ static cl_uint field(const struct argument *argument, const char *key)
     return (cl_uint)js_uint_or(argument->spec, key, 0);
 }
 
-/* Varies with the place and the argument, so no plausible write or copy leaves it as it was. */
+static bool is_top_byte(size_t offset, size_t word_size)
+{
+    const uint16_t one = 1;
+    return offset % word_size == (*(const unsigned char *)&one ? word_size - 1 : 0);
+}
+
+/*
+ * Varies with the place and the argument, so no plausible write or copy leaves it as it was. Reals
+ * get a middling exponent: a huge one would absorb a sum, and a tiny one would pass any clamp.
+ */
 static unsigned char guard_byte(const struct argument *argument, size_t position)
 {
+    /* A float is then about 900. The other byte suits half, float and double alike. */
+    enum { TOP_OF_FLOAT = 0x44, TOP_OF_ANY = 0x40 };
+    const size_t offset = position < argument->guard ? position : position + argument->size;
+    if (argument->holds == HOLDS_FLOATS && is_top_byte(offset, sizeof(cl_float)))
+        return TOP_OF_FLOAT;
+    if (argument->holds == HOLDS_ANYTHING && is_top_byte(offset, sizeof(cl_half)))
+        return (unsigned char)(TOP_OF_ANY + argument->index % 2);
     return (unsigned char)(0x41 +
                            (position * 7 + (size_t)argument->index * 13 + position / 61) % 61);
 }
@@ -28,6 +44,9 @@ static bool create_buffer(struct argument *argument, cl_context context)
 {
     cl_int status = CL_SUCCESS;
     argument->guard = field(argument, "guard");
+    argument->holds = js_is(argument->spec, "holds", "integers") ? HOLDS_INTEGERS
+                      : js_is(argument->spec, "holds", "floats") ? HOLDS_FLOATS
+                                                                 : HOLDS_ANYTHING;
     if (argument->guard) {
         const cl_buffer_region inner = {argument->guard, argument->size};
         argument->backing = CALL(clCreateBuffer, context, CL_MEM_READ_WRITE,

@@ -13,6 +13,8 @@ struct argument {
     size_t size;
     /* Bytes on each side of a buffer; 0 without guards. */
     size_t guard;
+    /* What the kernel is likely to take the guards' bytes for. */
+    enum { HOLDS_ANYTHING, HOLDS_INTEGERS, HOLDS_FLOATS } holds;
     /* The allocation, and the part of it that the kernel gets, where those differ. */
     cl_mem backing;
     cl_mem memory;

@@ -43,6 +43,29 @@ def test_write_just_outside_a_buffer(real, index, byte):
     assert run["overruns"] == [{"argument": "a", "size": 16, "byte": byte}]
 
 
+@pytest.mark.parametrize(
+    "type_name, update",
+    [
+        ("float", "a[i] += 0.001f"),
+        ("float", "a[i] = fmin(a[i], 255)"),
+        ("double", "a[i] += 0.001"),
+        ("double", "a[i] = fmin(a[i], 1)"),
+        ("half", "vstore_half(vload_half(0, a + i) + 0.01f, 0, a + i)"),
+        ("Pair", "a[i].x += 0.001f"),
+        ("Pair", "a[i].y += 0.001f"),
+        ("int", "a[i] = min(a[i], 1000000000)"),
+        ("uchar", "a[i] = b[i]"),
+    ],
+)
+@pytest.mark.parametrize("index", [3, -1])
+def test_update_just_outside_a_buffer(pocl, type_name, update, index):
+    source = "typedef struct { float x, y; } Pair;"
+    source += f"__kernel void k(__global T *a, __global T *b, int i) {{ {update}; }}"
+    options = f"-DT={type_name} --global 1 -a a=zeros:3 -a b=zeros:3 -a i={index}"
+    (overrun,) = launch(pocl, source, options, status=1)["overruns"]
+    assert (overrun["argument"], overrun["byte"] // (overrun["size"] // 3)) == ("a", index)
+
+
 def test_endless_kernel(pocl):
     source = "__kernel void k(volatile __global int *a) { while (!*a); }"
     run = launch(pocl, source, "--global 1 -a a=0 --timeout 10", status=4)
