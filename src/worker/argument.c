@@ -225,10 +225,10 @@ bool argument_write(const struct argument *argument, cl_command_queue queue)
     return written;
 }
 
-bool argument_check_guards(const struct argument *argument, cl_command_queue queue)
+bool argument_check_guards(struct argument *argument, cl_command_queue queue)
 {
     const size_t guard = argument->guard;
-    if (!guard)
+    if (!guard || argument->overrun_sent)
         return true;
     unsigned char *zones = xcalloc(2, guard);
     const bool fetched = read_bytes(argument, queue, 0, zones, guard) &&
@@ -243,6 +243,7 @@ bool argument_check_guards(const struct argument *argument, cl_command_queue que
         js_set(record, "byte",
                js_int(after ? (int64_t)(argument->size + distance) : -1 - (int64_t)distance));
         send_record(record, NULL, 0);
+        argument->overrun_sent = true;
         break;
     }
     free(zones);

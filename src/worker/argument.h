@@ -15,6 +15,7 @@ struct argument {
     size_t guard;
     /* What the kernel is likely to take the guards' bytes for. */
     enum { HOLDS_ANYTHING, HOLDS_INTEGERS, HOLDS_FLOATS } holds;
+    bool overrun_sent;
     /* The allocation, and the part of it that the kernel gets, where those differ. */
     cl_mem backing;
     cl_mem memory;
@@ -27,8 +28,8 @@ struct argument {
 bool argument_create(struct argument *argument, const struct order *order, cl_context context);
 bool argument_bind(const struct argument *argument, cl_kernel kernel);
 bool argument_write(const struct argument *argument, cl_command_queue queue);
-/* Sends a record if the kernel wrote in a guard zone. */
-bool argument_check_guards(const struct argument *argument, cl_command_queue queue);
+/* Sends a record the first time that the kernel has written in a guard zone. */
+bool argument_check_guards(struct argument *argument, cl_command_queue queue);
 bool argument_send(const struct argument *argument, cl_command_queue queue);
 void argument_release(const struct argument *argument);
 

@@ -60,6 +60,10 @@ static bool send_stamps(const char *key, cl_event event, double before, double a
 
 static bool run_once(const struct launch *launch, bool first, bool timed)
 {
+    /* Restoring the inputs wipes out what the run before did to the guards. */
+    for (size_t i = 0; !first && i < launch->argument_count; i++)
+        if (!argument_check_guards(&launch->arguments[i], launch->queue))
+            return false;
     for (size_t i = 0; i < launch->argument_count; i++)
         if ((first || !js_flag(launch->arguments[i].spec, "unchanging")) &&
             !argument_write(&launch->arguments[i], launch->queue))

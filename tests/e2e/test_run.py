@@ -66,6 +66,15 @@ def test_update_just_outside_a_buffer(pocl, type_name, update, index):
     assert (overrun["argument"], overrun["byte"] // (overrun["size"] // 3)) == ("a", index)
 
 
+@pytest.mark.parametrize("option", ["--repeat 3", "--sweep"])
+@pytest.mark.parametrize("when", ["calls == 0", "calls == 1", "1"])
+def test_write_just_outside_in_any_repeat(pocl, option, when):
+    source = "__global int calls = 0;"
+    source += f"__kernel void k(__global int *a) {{ if ({when}) a[1] = 7; calls++; }}"
+    run = launch(pocl, source, f"--options=-cl-std=CL2.0 -a a=zeros:1 {option}", status=1)
+    assert run["overruns"] == [{"argument": "a", "size": 4, "byte": 4}]
+
+
 def test_endless_kernel(pocl):
     source = "__kernel void k(volatile __global int *a) { while (!*a); }"
     run = launch(pocl, source, "--global 1 -a a=0 --timeout 10", status=4)
