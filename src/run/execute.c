@@ -156,6 +156,24 @@ static void check_expectations(struct execution *execution, const struct run_pla
     }
 }
 
+static bool has_results(const struct execution *execution)
+{
+    return has_word("ok wrong_result", js_text(execution->launch.entry, "status"));
+}
+
+/* A result that is known to be wrong must not condemn one that is as expected. */
+static const struct execution *choose_reference(const struct execution *executions, size_t count)
+{
+    const struct execution *first = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (js_is(executions[i].launch.entry, "status", "ok"))
+            return &executions[i];
+        if (!first && has_results(&executions[i]))
+            first = &executions[i];
+    }
+    return first;
+}
+
 static void compare_devices(struct execution *execution, const struct run_plan *plan,
                             const struct execution *reference)
 {
@@ -267,15 +285,12 @@ void run_execute(struct probe *probe, struct run_plan *plan, const struct batch 
     /* Devices that are timed take turns. */
     pool_run(probe->pool, plan->options->repeat ? ONE_JOB_IN_ALL : ONE_JOB_PER_TEAM);
 
-    const struct execution *reference = NULL;
+    for (size_t i = 0; !plan->options->sweep && i < count; i++)
+        check_expectations(&executions[i], plan);
+    const struct execution *reference = choose_reference(executions, count);
     for (size_t i = 0; i < count; i++) {
-        if (!plan->options->sweep)
-            check_expectations(&executions[i], plan);
-        const bool ran = has_word("ok wrong_result", js_text(executions[i].launch.entry, "status"));
-        if (reference && ran)
+        if (reference && reference != &executions[i] && has_results(&executions[i]))
             compare_devices(&executions[i], plan, reference);
-        if (!reference && ran)
-            reference = &executions[i];
         report_add(probe->report, "runs", js_share(executions[i].launch.entry));
     }
     if (reference)

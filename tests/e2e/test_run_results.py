@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from harness import CASES
+from harness import CASES, USUAL
 from test_run import COPY, launch
 
 
@@ -139,3 +139,14 @@ def test_long_text_is_not_cut_inside_a_character(quick):
     quick.write("k.cl", "__kernel void k(__global char *a) {}")
     options = ["--global=1", f"-aa=@{quick.write('text', text)}", "--print=a"]
     assert quick.run("run", "k.cl", *options).out.splitlines()[0] == f"a = {text}"
+
+
+@pytest.mark.parametrize("option", ["", "--sweep"])
+def test_device_that_misses_the_expectation_is_no_reference(three, option):
+    three.write("k.cl", "__kernel void k(__global int *a) { *a = X; }")
+    options = f"-d all -a a=0 --expect a=1 {option}".split()
+    for name in USUAL:
+        options += ["--options-on", f"{name}=-DX={2 if name == USUAL[0] else 1}"]
+    wrong, reference, *others = three.report("run", "k.cl", *options, status=1)["runs"]
+    assert (wrong["status"], wrong["compared_with"]) == ("wrong_result", reference["device"])
+    assert {run["status"] for run in [reference, *others]} == {"ok"}
