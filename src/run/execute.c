@@ -178,12 +178,17 @@ static void compare_devices(struct execution *execution, const struct run_plan *
                             const struct execution *reference)
 {
     const char *other = id_of(reference->launch.device.entry);
+    bool compared = false;
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const struct parameter *parameter = &plan->parameters[i];
-        compare(execution, parameter, output_of(execution, plan, parameter),
-                output_of(reference, plan, parameter), other, plan->options->tolerance);
+        const struct value *output = output_of(execution, plan, parameter);
+        const struct value *wanted = output_of(reference, plan, parameter);
+        compare(execution, parameter, output, wanted, other, plan->options->tolerance);
+        /* That an input came back unchanged says nothing of the results. */
+        compared |= output && wanted && !parameter->read_only;
     }
-    js_set_text(execution->launch.entry, "compared_with", other);
+    if (compared || js_find(js_get(execution->launch.entry, "mismatches"), "against", other))
+        js_set_text(execution->launch.entry, "compared_with", other);
 }
 
 /* It takes the outputs away, so it comes last. */

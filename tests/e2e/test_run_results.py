@@ -150,3 +150,10 @@ def test_device_that_misses_the_expectation_is_no_reference(three, option):
     wrong, reference, *others = three.report("run", "k.cl", *options, status=1)["runs"]
     assert (wrong["status"], wrong["compared_with"]) == ("wrong_result", reference["device"])
     assert {run["status"] for run in [reference, *others]} == {"ok"}
+
+
+@pytest.mark.parametrize("option", ["", "--print=a"])
+def test_devices_do_not_agree_on_nothing(three, option):
+    three.write("k.cl", "__kernel void k(__global const int *a) {}")
+    runs = three.report("run", "k.cl", *f"-d all -a a=0 {option}".split())["runs"]
+    assert ["compared_with" in run for run in runs] == [False] * len(USUAL)
