@@ -19,6 +19,12 @@ static const char *ability_of(const js *run)
     return js_text_or(run, "feature", "basic");
 }
 
+/* A launch that clprobe refused never reached the driver. */
+static bool is_broken(const js *run)
+{
+    return has_failed(run) && !js_is(run, "stage", "check");
+}
+
 static js *gather_rows(const js *runs)
 {
     js *rows = js_object();
@@ -53,7 +59,7 @@ static bool is_not_offered(const js *run)
 static enum style describe_cell(struct text *text, const js *run)
 {
     if (!js_is(run, "status", "ok")) {
-        const bool broken = run && has_failed(run);
+        const bool broken = run && is_broken(run);
         text_put(text, broken ? "BROKEN" : is_not_offered(run) ? "not offered" : "not tried");
         return broken ? RED : is_not_offered(run) ? DIM : YELLOW;
     }
@@ -131,7 +137,7 @@ static void quote_driver(struct text *text, const char *said)
 static void describe_reason(struct text *text, const js *run)
 {
     const js *mismatch = js_at(js_get(run, "mismatches"), 0);
-    if (!has_failed(run)) {
+    if (!is_broken(run)) {
         text_format(text, "not tried: %s", js_text_or(run, "detail", "no detail"));
     } else if (is_fault(run)) {
         describe_fault(text, run);
@@ -147,7 +153,7 @@ static void describe_reason(struct text *text, const js *run)
     }
     if (js_is(run, "stage", "build") && *js_text_or(run, "log", ""))
         quote_driver(text, js_text(run, "log"));
-    else if (has_failed(run))
+    else if (is_broken(run))
         quote_driver(text, js_text_or(run, "output", ""));
 }
 

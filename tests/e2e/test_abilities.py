@@ -243,3 +243,10 @@ def test_plain_smoke_tries_no_ability_and_can_be_saved(machine):
     for args in (["--all", "--from=saved.json"], ["--from", REPORTS / "format1-nvidia.json"]):
         assert "has no such results" in machine.run("smoke", *args, status=2).err
     assert "--from loads none" in machine.run("smoke", "--from=x", "--size=9", status=2).err
+
+
+def test_refused_size_is_not_tried(pocl):
+    pocl.add_fake("compute", number(0x1010, 4096), name="small")
+    text = pocl.run("smoke", "--all", "--size=1025", status=2).out
+    assert sorted(cell.split(" (")[0] for cell in cells(text)["basic"]) == ["not tried", "works"]
+    assert "basic: not tried: --size is more than" in text and "BROKEN" not in text
