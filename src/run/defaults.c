@@ -140,6 +140,19 @@ static size_t default_elements(const struct run_plan *plan)
     return elements;
 }
 
+/* Whether the buffer takes the type of its expectation, which is compared without padding. */
+static bool takes_expected_type(const struct parameter *parameter)
+{
+    const struct data_type declared = parameter->declared_type;
+    const struct data_type expected = parameter->expected.type;
+    if (!parameter->expectation)
+        return false;
+    if (!declared.scalar || (declared.width == 3) != (expected.width == 3))
+        return true;
+    return parameter->learned_size &&
+           (expected.scalar != declared.scalar || expected.width != declared.width);
+}
+
 static void spell_buffer(struct text *spec, const struct run_plan *plan,
                          const struct parameter *parameter, size_t elements)
 {
@@ -151,15 +164,11 @@ static void spell_buffer(struct text *spec, const struct run_plan *plan,
     if (js_is(parameter->declaration, "address_space", "constant"))
         elements = size_min(elements, size_max(1, CONSTANT_BYTES / size));
     if (parameter->expectation)
-        elements = value_elements(&parameter->expected);
+        elements = elements_of(parameter, &parameter->expected);
 
-    /* An expectation in a type of its own gives the buffer that type. */
-    if (parameter->expectation &&
-        (!type.scalar ||
-         (parameter->learned_size && (parameter->expected.type.scalar != type.scalar ||
-                                      parameter->expected.type.width != type.width)))) {
+    if (takes_expected_type(parameter)) {
         describe_data_type(spec, parameter->expected.type);
-        text_format(spec, ":zeros:%zu", elements);
+        text_format(spec, ":zeros:%zu", value_elements(&parameter->expected));
     } else if (is_structure(parameter)) {
         text_format(spec, "zeros:%zu", elements);
     } else if (!type.scalar) {

@@ -177,6 +177,6 @@ size_t element_size(const struct parameter *parameter)
 
 size_t elements_of(const struct parameter *parameter, const struct value *value)
 {
-    return parameter->learned_size && value->count ? device_bytes(value) / parameter->learned_size
-                                                   : value_elements(value);
+    const size_t size = element_size(parameter);
+    return size && value->count ? size_max(1, device_bytes(value) / size) : value_elements(value);
 }

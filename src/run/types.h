@@ -12,7 +12,7 @@ bool types_learn(const struct run_plan *plan, struct text *error);
 bool is_structure(const struct parameter *parameter);
 /* The bytes of one element of the parameter's type, or 0 if that is not known. */
 size_t element_size(const struct parameter *parameter);
-/* How many elements of the parameter's type the value is. */
+/* How many elements of the parameter's type the value is. Less than one counts as one. */
 size_t elements_of(const struct parameter *parameter, const struct value *value);
 
 #endif

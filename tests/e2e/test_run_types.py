@@ -5,6 +5,7 @@ import struct
 
 import pytest
 from harness import CASES, NOT_POCL, QUICK
+from test_run import COPY
 
 TYPES = CASES / "run/types.cl"
 PRODUCT = "-k product --global 1 -a out=zeros:1 --print out"
@@ -160,3 +161,16 @@ def test_parameter_named_like_a_built_in_function(pocl):
 
 def test_zero_bytes_may_leave_room_to_spare(quick):
     assert launch(quick, TYPES, "-k recount -a all=uchar:zeros:20")["global"] == [2]
+
+
+@pytest.mark.parametrize(
+    "type_name, given, items",
+    [("float", "float2:iota:4", 8), ("float4", "float:iota:16", 4), ("float3", "float:iota:8", 2)],
+)
+def test_defaults_count_in_the_type_of_the_parameter(quick, type_name, given, items):
+    quick.write("k.cl", COPY)
+    run = launch(quick, "k.cl", f"-DT={type_name} -a in={given}")
+    assert run["defaults"] == ["--global", str(items), "-a", f"out=zeros:{items}"]
+    expected = "float:0,1,2,0,4,5,6,0 --abs-tolerance 7" if type_name == "float3" else given
+    run = launch(quick, "k.cl", f"-DT={type_name} -a in={given} --expect out={expected}")
+    assert (run["global"], run["expected"]) == ([items], ["out"])
