@@ -4,9 +4,9 @@
 #include "run/image.h"
 #include "run/launch.h"
 #include "run/limits.h"
-#include "run/pixels.h"
 #include "run/simulator.h"
 #include "run/sweep.h"
+#include "run/warnings.h"
 #include "value/compare.h"
 #include "value/npy.h"
 
@@ -108,7 +108,7 @@ static void start(struct execution *execution, struct probe *probe, const struct
     js_set_uint(launch->job.order, "repeat",
                 options->sweep && !options->repeat ? SWEEP_REPEATS : options->repeat);
     js_set(launch->entry, "defaults", js_from_list(&plan->defaults));
-    js_set(launch->entry, "warnings", pixel_warnings(plan));
+    js_set(launch->entry, "warnings", run_warnings(plan));
 
     struct text reason = {0};
     if (check_launch(plan, device, kernels_find(&built->kernels, name_of(plan->kernel)),

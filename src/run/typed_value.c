@@ -86,6 +86,11 @@ bool typed_value_parse(const struct run_plan *plan, const struct parameter *para
     return false;
 }
 
+bool is_only_room(const struct value *value)
+{
+    return value->bytes.length == 1 && !value->bytes.data[0];
+}
+
 bool check_learned_size(const struct parameter *parameter, struct text *error)
 {
     const size_t size = parameter->learned_size;
@@ -95,10 +100,7 @@ bool check_learned_size(const struct parameter *parameter, struct text *error)
     if (parameter->role == ROLE_VALUE)
         return given == size || fail(error, "wrong size: the value has %zu byte%s, and %s has %zu",
                                      given, plural(given), parameter->type_name, size);
-    /* Scripts keep uchar:zeros:N from the defaults of release 1.0, and it means only room. */
-    const struct text *bytes = &parameter->value.bytes;
-    const bool only_room = given > size && bytes->length == 1 && !bytes->data[0];
-    return given % size == 0 || only_room ||
+    return given % size == 0 || (given > size && is_only_room(&parameter->value)) ||
            fail(error, "wrong size: the buffer has %zu byte%s, and each %s has %zu", given,
                 plural(given), parameter->type_name, size);
 }

@@ -10,6 +10,8 @@ bool typed_value_parse(const struct run_plan *plan, const struct parameter *para
                        struct text *error);
 /* Whether the spec is one that counts in structures: zeros:N, fill:N:{...} or {...}. */
 bool counts_structures(const struct parameter *parameter, const char *spec);
+/* Scripts keep uchar:zeros:N from the defaults of release 1.0, and it means only room. */
+bool is_only_room(const struct value *value);
 /* Refuses data that is not one element of a learned type or, for a buffer, a whole number. */
 bool check_learned_size(const struct parameter *parameter, struct text *error);
 

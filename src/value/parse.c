@@ -182,6 +182,7 @@ static bool parse_file(const struct parse *parse, const char *path)
         good = take_npy(parse, &content);
     } else if (good) {
         /* Raw bytes are as the device has them, padding included. */
+        value->is_raw = true;
         if (!value->type.scalar)
             value->type = data_type_named("uchar", strlen("uchar"));
         good = check_is_raw(path, &content,

@@ -21,6 +21,8 @@ struct value {
     /* Written out as numbers, so it may be meant as one scalar or vector. */
     bool is_list;
     bool is_text;
+    /* The bytes of a file, as they were. */
+    bool is_raw;
     /* The axes of an .npy file, slowest first. */
     size_t shape[MOST_AXES];
     size_t axes;

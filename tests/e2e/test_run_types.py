@@ -174,3 +174,28 @@ def test_defaults_count_in_the_type_of_the_parameter(quick, type_name, given, it
     expected = "float:0,1,2,0,4,5,6,0 --abs-tolerance 7" if type_name == "float3" else given
     run = launch(quick, "k.cl", f"-DT={type_name} -a in={given} --expect out={expected}")
     assert (run["global"], run["expected"]) == ([items], ["out"])
+
+
+@pytest.mark.parametrize(
+    "type_name, option, warning",
+    [
+        ("float", "-a x=int:1,2,3", "-a x is int, and the kernel takes the same bytes for float;"),
+        ("float", "-a x=double:1,2", "-a x is double, and"),
+        ("float", "-a x=uchar:1,2,3,4", "-a x is uchar, and"),
+        ("float", "-a x=float3:1,2,3", "-a x is float3, and"),
+        ("Real", "-a x=int:1", "-a x is int, and"),
+        ("float", "-a x=0 --expect x=int:0", "--expect x is int, and"),
+        ("float4", "-a x=float:iota:6", "24 bytes, which is no whole number of the kernel's 16-"),
+        ("float", "-a x=uchar:@six.raw", "6 bytes, which is no whole number"),
+        ("short", "-a x=uchar:@six.raw", None),
+        ("float", "-a x=uchar:zeros:6", None),
+        ("float", "-a x=float2:1,2", None),
+        ("int", "-a x=uint:1", None),
+        ("float", "-a x=null", None),
+    ],
+)
+def test_buffer_of_another_type_is_warned_of(quick, type_name, option, warning):
+    quick.write("k.cl", "typedef float Real; __kernel void k(__global T *x) {}")
+    quick.write("six.raw", bytes(range(6)))
+    warnings = launch(quick, "k.cl", f"-DT={type_name} {option}")["warnings"]
+    assert [warning in said for said in warnings] == [True] * bool(warning)

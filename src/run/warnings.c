@@ -1,0 +1,65 @@
+#include "run/warnings.h"
+
+#include "run/pixels.h"
+#include "run/typed_value.h"
+#include "run/types.h"
+
+/* Raw bytes and zeros claim no type. */
+static bool is_untyped(const struct value *value)
+{
+    return value->type.scalar->size == 1 && (value->is_raw || is_only_room(value));
+}
+
+static bool is_reinterpreted(const struct value *value, struct data_type declared)
+{
+    const struct scalar_type *given = value->type.scalar;
+    if (is_untyped(value))
+        return false;
+    /* The padding of a 3-vector would be taken for a number. */
+    return given->size != declared.scalar->size ||
+           (given->number_class == FLOATING_POINT) !=
+               (declared.scalar->number_class == FLOATING_POINT) ||
+           (value->type.width == 3 && declared.width != 3 && declared.width != 4);
+}
+
+static js *type_warning(const struct parameter *parameter, const char *flag,
+                        const struct value *value)
+{
+    struct text text = {0};
+    text_format(&text, "%s %s is ", flag, parameter->label);
+    describe_data_type(&text, value->type);
+    text_put(&text, ", and the kernel takes the same bytes for ");
+    describe_data_type(&text, parameter->declared_type);
+    text_put(&text, "; nothing is converted");
+    js *warning = js_string(text.data);
+    text_free(&text);
+    return warning;
+}
+
+static void judge_buffer(const struct parameter *parameter, js *warnings)
+{
+    const struct value *value = &parameter->value;
+    const struct value *expected = &parameter->expected;
+    const size_t given = device_bytes(value);
+    const size_t size = element_size(parameter);
+    if (is_reinterpreted(value, parameter->declared_type))
+        js_push(warnings, type_warning(parameter, "-a", value));
+    else if (parameter->expectation && is_reinterpreted(expected, parameter->declared_type))
+        js_push(warnings, type_warning(parameter, "--expect", expected));
+    if (given % size && !(given > size && is_only_room(value)))
+        js_push(warnings, js_format("-a %s has %zu byte%s, which is no whole number of the "
+                                    "kernel's %zu-byte elements",
+                                    parameter->label, given, plural(given), size));
+}
+
+js *run_warnings(const struct run_plan *plan)
+{
+    js *warnings = pixel_warnings(plan);
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        const struct parameter *parameter = &plan->parameters[i];
+        if (parameter->role == ROLE_BUFFER && parameter->value.kind == VALUE_DATA &&
+            parameter->declared_type.scalar)
+            judge_buffer(parameter, warnings);
+    }
+    return warnings;
+}
