@@ -3,6 +3,7 @@
 #include "run/pixels.h"
 #include "run/typed_value.h"
 #include "run/types.h"
+#include "value/npy.h"
 
 /* Raw bytes and zeros claim no type. */
 static bool is_untyped(const struct value *value)
@@ -36,6 +37,22 @@ static js *type_warning(const struct parameter *parameter, const char *flag,
     return warning;
 }
 
+/* A scalar TYPE asks for the numbers in turn, but then nothing pads rows of three. */
+static void judge_rows(const struct parameter *parameter, const char *flag,
+                       const struct value *value, js *warnings)
+{
+    const size_t row = npy_row_length(value);
+    if (!npy_rows_suit(value, value->type.width))
+        js_push(warnings, js_format("%s %s has rows of %zu numbers, which are regrouped as "
+                                    "vectors of %zu",
+                                    flag, parameter->label, row, value->type.width));
+    else if (value == &parameter->value && row == 3 && value->type.width == 1 &&
+             parameter->declared_type.width == 3)
+        js_push(warnings, js_format("%s %s has rows of 3 numbers, and the kernel's 3-vectors lie 4 "
+                                    "apart; leave out the TYPE to have them padded",
+                                    flag, parameter->label));
+}
+
 static void judge_buffer(const struct parameter *parameter, js *warnings)
 {
     const struct value *value = &parameter->value;
@@ -46,6 +63,9 @@ static void judge_buffer(const struct parameter *parameter, js *warnings)
         js_push(warnings, type_warning(parameter, "-a", value));
     else if (parameter->expectation && is_reinterpreted(expected, parameter->declared_type))
         js_push(warnings, type_warning(parameter, "--expect", expected));
+    judge_rows(parameter, "-a", value, warnings);
+    if (parameter->expectation)
+        judge_rows(parameter, "--expect", expected, warnings);
     if (given % size && !(given > size && is_only_room(value)))
         js_push(warnings, js_format("-a %s has %zu byte%s, which is no whole number of the "
                                     "kernel's %zu-byte elements",

@@ -127,6 +127,39 @@ bool npy_check_fit(const struct value *array, struct data_type type, struct text
                 type.scalar->number_class == FLOATING_POINT ? type.scalar->name : "float");
 }
 
+size_t npy_row_length(const struct value *array)
+{
+    size_t axes = array->axes;
+    while (axes && array->shape[axes - 1] == 1)
+        axes--;
+    size_t rows = 1;
+    for (size_t i = 0; i + 1 < axes; i++)
+        rows *= array->shape[i];
+    return rows > 1 && !array->is_complex ? array->shape[axes - 1] : 0;
+}
+
+bool npy_rows_suit(const struct value *array, size_t width)
+{
+    size_t numbers = 1;
+    for (size_t i = array->axes; i && numbers < width;)
+        numbers *= array->shape[--i];
+    return npy_row_length(array) % width == 0 || numbers == width;
+}
+
+bool npy_check_rows(const struct value *array, struct data_type type, struct text *error)
+{
+    /* Longer rows or vectors may be an array that the kernel only takes in larger steps. */
+    enum { MOST_COORDINATES = 4 };
+    const size_t row = npy_row_length(array);
+    if (!row || npy_rows_suit(array, type.width) || size_max(row, type.width) > MOST_COORDINATES ||
+        type.width % row == 0)
+        return true;
+    fail(error, "the array's rows have %zu numbers, and each ", row);
+    describe_data_type(error, type);
+    return fail(error, " takes %zu; to pass its numbers in turn as they are, write %s:@FILE",
+                type.width, type.scalar->name);
+}
+
 /* NumPy has no complex type of halves. */
 static bool is_written_as_complex(const struct value *value)
 {

@@ -13,6 +13,7 @@ struct parse {
     const struct value_context *context;
     struct value *value;
     struct text *error;
+    bool for_image;
 };
 
 static bool need_type(const struct parse *parse)
@@ -162,6 +163,9 @@ static bool take_npy(const struct parse *parse, const struct text *content)
     if (good && !value->type.scalar)
         value->type = array.type;
     good = good && npy_check_fit(&array, value->type, parse->error);
+    /* An image's shape has rules of its own. */
+    good = good && (parse->for_image || parse->context->image_axes ||
+                    npy_check_rows(&array, value->type, parse->error));
     value->is_complex = array.is_complex;
     for (size_t i = 0; good && i < array.count; i++)
         good = append(parse, number_load(array.type.scalar, value_component(&array, i)));
@@ -247,7 +251,7 @@ static bool parse_data(const struct parse *parse, const char *spec)
 static bool parse_contents(const char *spec, const struct value_context *context,
                            struct value *value, struct text *error)
 {
-    return parse_data(&(struct parse){context, value, error}, spec);
+    return parse_data(&(struct parse){context, value, error, .for_image = true}, spec);
 }
 
 static bool parse_sampler(const struct parse *parse, const char *spec)

@@ -3,6 +3,7 @@
 import shlex
 import struct
 
+import numpy
 import pytest
 from harness import CASES, NOT_POCL, QUICK
 from test_run import COPY
@@ -199,3 +200,33 @@ def test_buffer_of_another_type_is_warned_of(quick, type_name, option, warning):
     quick.write("six.raw", bytes(range(6)))
     warnings = launch(quick, "k.cl", f"-DT={type_name} {option}")["warnings"]
     assert [warning in said for said in warnings] == [True] * bool(warning)
+
+
+@pytest.mark.parametrize(
+    "type_name, shape",
+    [("float4", (4, 3)), ("float3", (3, 4)), ("float2", (2, 2, 3)), ("float3", (3, 2, 1))],
+)
+def test_array_of_other_vectors_is_refused(quick, type_name, shape):
+    numpy.save(quick.work / "a.npy", numpy.zeros(shape, "f4"))
+    quick.write("k.cl", COPY)
+    for option in ["-a in=@a.npy", "--expect out=@a.npy"]:
+        assert "the array's rows have" in refusal(quick, "k.cl", f"-DT={type_name} {option}")
+
+
+@pytest.mark.parametrize(
+    "type_name, value, shape, warning",
+    [
+        ("float4", "@a.npy", (3, 4), None),
+        ("float4", "@a.npy", (3, 2, 2), None),
+        ("float4", "@a.npy", (2, 8), None),
+        ("float4", "@a.npy", (12, 1), None),
+        ("float4", "float:@a.npy", (4, 3), None),
+        ("float4", "@a.npy", (6, 2), "rows of 2 numbers, which are regrouped as vectors of 4"),
+        ("float4", "@a.npy", (2, 6), "rows of 6 numbers"),
+        ("float3", "float:@a.npy", (4, 3), "3-vectors lie 4 apart"),
+    ],
+)
+def test_array_that_may_be_meant_as_vectors(quick, type_name, value, shape, warning):
+    numpy.save(quick.work / "a.npy", numpy.zeros(shape, "f4"))
+    run = launch(quick, quick.write("k.cl", COPY), f"-DT={type_name} -a in={value}")
+    assert [warning in said for said in run["warnings"]] == [True] * bool(warning)
