@@ -139,7 +139,9 @@ static struct value_context context_for(const struct run_plan *plan,
                                   plan->host_limit,
                                   !js_is(parameter->declaration, "access", "write_only"),
                                   .image_axes = has_axes ? image_axes(parameter) : 0,
-                                  .pixels = pixels_wanted(plan, parameter)};
+                                  .pixels = pixels_wanted(plan, parameter),
+                                  .structure_size =
+                                      is_structure(parameter) ? parameter->learned_size : 0};
 }
 
 static bool explain(struct text *error, const char *flag, const struct parameter *parameter,

@@ -1,6 +1,8 @@
 #include "value/container.h"
 
 #include "os/file.h"
+#include "util/unicode.h"
+#include "value/number.h"
 
 static bool has_ending(const char *path, const char *ending)
 {
@@ -26,6 +28,30 @@ static bool is_plain_text(const struct text *content)
             return false;
     }
     return content->length > 0;
+}
+
+/* Only the last line must be numbers, since a table may have headings or comments. */
+static bool is_text_of_numbers(const struct text *content)
+{
+    static const char separators[] = " \t\r\n,;[]()";
+    if (!is_plain_text(content) || !utf8_valid(content->data, content->length) ||
+        !(strpbrk(content->data, separators) || strchr(content->data, '.')))
+        return false;
+    const char *end = content->data + content->length;
+    while (end > content->data && strchr(separators, end[-1]))
+        end--;
+    const char *at = end;
+    while (at > content->data && at[-1] != '\n')
+        at--;
+    bool numbers = at < end;
+    while (numbers && at < end) {
+        at += strspn(at, separators);
+        char *word = xstrndup(at, strcspn(at, separators));
+        numbers = number_parse(word, &(struct number){0});
+        at += strlen(word);
+        free(word);
+    }
+    return numbers;
 }
 
 /* Raw numbers can start with any bytes, so a short magic number counts only with its ending. */
@@ -59,6 +85,15 @@ bool check_is_raw(const char *path, const struct text *content, bool for_bytes, 
     const char *format = for_bytes ? NULL : format_of(path, content);
     return !format ||
            fail(error, "%s is %s, not raw numbers; save its array as an .npy file", path, format);
+}
+
+bool check_is_not_numerals(const char *path, const struct text *content, struct text *error)
+{
+    return has_ending(path, ".raw") || has_ending(path, ".bin") || !is_text_of_numbers(content) ||
+           fail(error,
+                "%s is text, not raw numbers; save its array as an .npy file, or end its name in "
+                ".raw if these bytes are meant",
+                path);
 }
 
 bool check_save_name(const char *path, bool is_image, struct text *error)

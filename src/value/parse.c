@@ -187,11 +187,14 @@ static bool parse_file(const struct parse *parse, const char *path)
     } else if (good) {
         /* Raw bytes are as the device has them, padding included. */
         value->is_raw = true;
+        const bool wide =
+            (value->type.scalar ? data_type_size(value->type) : parse->context->structure_size) > 1;
         if (!value->type.scalar)
             value->type = data_type_named("uchar", strlen("uchar"));
         good = check_is_raw(path, &content,
                             data_type_size(value->type) == 1 && !parse->context->image_axes,
                             parse->error) &&
+               (!wide || check_is_not_numerals(path, &content, parse->error)) &&
                (content.length % data_type_size(value->type) == 0 ||
                 fail(parse->error, "the %zu bytes of %s are no whole number of %zu-byte elements",
                      content.length, path, data_type_size(value->type)));

@@ -50,6 +50,8 @@ struct value_context {
     /* For a parameter that is known to be an image: how many numbers its size has. Else 0. */
     size_t image_axes;
     enum pixel_class pixels;
+    /* For a parameter that is known to be a structure: its bytes. Else 0. */
+    size_t structure_size;
 };
 
 /* Free the value also after a failure. */

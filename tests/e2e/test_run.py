@@ -202,6 +202,30 @@ def test_formatted_file_is_not_read_as_raw_numbers(quick, name, write, reason):
     assert reason in quick.run("run", "k.cl", "-DT=float", f"-ain=@{name}", status=2).err
 
 
+@pytest.mark.parametrize(
+    "type_name, text",
+    [
+        ("float", "1.0 2.0 3.0\n"),
+        ("float", "x,y\r\n-1e3,nan\r\n\n"),
+        ("int", "[1, 2,\n 3\n]\n"),
+        ("float", "1.25"),
+        ("Pair", "1 2\n3 4\n"),
+    ],
+)
+def test_text_of_numbers_is_raw_only_by_name(quick, type_name, text):
+    source = "typedef struct { int a, b; } Pair; __kernel void k(__global T *x) {}"
+    for name in ["d.raw", "d.BIN"]:
+        launch(quick, source, f"-DT={type_name} -a x=@{quick.write(name, text.encode())}")
+    quick.write("d.dat", text.encode())
+    said = quick.run("run", "k.cl", f"-DT={type_name}", "-ax=@d.dat", status=2).err
+    assert "d.dat is text, not raw numbers" in said
+
+
+@pytest.mark.parametrize("content", [b"33333333", b"    ", b"ff&?33 A"])
+def test_raw_numbers_may_be_printable(quick, content):
+    launch(quick, COPY, f"-DT=float -a in=@{quick.write('d.dat', content)}")
+
+
 def test_buffer_of_bytes_takes_a_text_file(quick):
     quick.write("a.csv", "1,2\n")
     launch(quick, COPY, "-D T=uchar -a in=@a.csv --expect out=49,44,50,10")
