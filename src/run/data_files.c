@@ -1,13 +1,19 @@
 #include "run/data_files.h"
 
+const char *data_file_of(const char *assignment)
+{
+    const char *value = strchr(assignment, '=') + 1;
+    const char *mark = strchr(value, '@');
+    const char *text = strstr(value, "text:");
+    /* Only a type and an image's size come before a file; a text may hold anything. */
+    return mark && mark[1] && (mark == value || mark[-1] == ':') && !(text && text < mark)
+               ? mark + 1
+               : NULL;
+}
+
 void data_files_of(const struct list *assignments, struct list *paths)
 {
-    for (size_t i = 0; i < assignments->count; i++) {
-        const char *value = strchr(assignments->items[i], '=') + 1;
-        const char *mark = strchr(value, '@');
-        const char *text = strstr(value, "text:");
-        /* Only a type and an image's size come before a file; a text may hold anything. */
-        if (mark && mark[1] && (mark == value || mark[-1] == ':') && !(text && text < mark))
-            list_add(paths, mark + 1);
-    }
+    for (size_t i = 0; i < assignments->count; i++)
+        if (data_file_of(assignments->items[i]))
+            list_add(paths, data_file_of(assignments->items[i]));
 }

@@ -4,6 +4,8 @@
 
 #include "util/list.h"
 
+/* The FILE of ARG=VALUE, or NULL if the value has no @FILE. */
+const char *data_file_of(const char *assignment);
 /* Adds the FILE of each ARG=VALUE whose value has an @FILE. */
 void data_files_of(const struct list *assignments, struct list *paths);
 

@@ -4,6 +4,7 @@
 #include "run/image.h"
 #include "run/launch.h"
 #include "run/limits.h"
+#include "run/saves.h"
 #include "run/simulator.h"
 #include "run/sweep.h"
 #include "run/warnings.h"
@@ -228,7 +229,7 @@ static void encode_saves(const struct execution *execution, const struct run_pla
         const char *option = plan->options->saves.items[i];
         const struct value *output = output_of(execution, plan, run_plan_find(plan, option));
         if (output)
-            (ends_with(option, ".npy") ? npy_write : value_pad)(output, &saves[i]);
+            (saves_array(plan, option) ? npy_write : value_pad)(output, &saves[i]);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "run/saves.h"
 
+#include "os/file.h"
+#include "run/data_files.h"
 #include "run/plan.h"
 #include "value/container.h"
 
@@ -19,6 +21,19 @@ static void inherit_complex(const struct run_plan *plan, struct parameter *param
         memcpy(value->shape, model->shape, sizeof value->shape);
         value->axes = model->axes;
     }
+}
+
+bool saves_array(const struct run_plan *plan, const char *option)
+{
+    const char *path = strchr(option, '=') + 1;
+    const struct list *arguments = &plan->options->arguments;
+    for (size_t i = 0; i < arguments->count; i++) {
+        const char *source = data_file_of(arguments->items[i]);
+        if (source && !run_plan_find(plan, arguments->items[i])->value.is_raw &&
+            same_file(source, path))
+            return true;
+    }
+    return is_named_as_array(path);
 }
 
 bool prepare_saves(const struct run_plan *plan, struct text *error)

@@ -6,5 +6,7 @@
 
 /* Checks the files' names, and marks the results that are complex. The plan must be resolved. */
 bool prepare_saves(const struct run_plan *plan, struct text *error);
+/* Whether --save ARG=FILE writes an .npy array: if FILE is named so, or is an array of some -a. */
+bool saves_array(const struct run_plan *plan, const char *option);
 
 #endif

@@ -1,8 +1,11 @@
 #include "run/warnings.h"
 
 #include "run/pixels.h"
+#include "run/plan.h"
+#include "run/saves.h"
 #include "run/typed_value.h"
 #include "run/types.h"
+#include "value/container.h"
 #include "value/npy.h"
 
 /* Raw bytes and zeros claim no type. */
@@ -72,6 +75,17 @@ static void judge_buffer(const struct parameter *parameter, js *warnings)
                                     parameter->label, given, plural(given), size));
 }
 
+static void judge_save(const struct run_plan *plan, const char *option, js *warnings)
+{
+    const struct parameter *parameter = run_plan_find(plan, option);
+    const size_t size =
+        is_structure(parameter) ? element_size(parameter) : data_type_size(parameter->value.type);
+    if (size > 1 && is_named_as_text(strchr(option, '=') + 1) && !saves_array(plan, option))
+        js_push(warnings, js_format("--save %s writes raw bytes, not text; end the name in .npy "
+                                    "for an array, or use --print for numbers",
+                                    option));
+}
+
 js *run_warnings(const struct run_plan *plan)
 {
     js *warnings = pixel_warnings(plan);
@@ -81,5 +95,7 @@ js *run_warnings(const struct run_plan *plan)
             parameter->declared_type.scalar)
             judge_buffer(parameter, warnings);
     }
+    for (size_t i = 0; i < plan->options->saves.count; i++)
+        judge_save(plan, plan->options->saves.items[i], warnings);
     return warnings;
 }

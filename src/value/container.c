@@ -9,6 +9,17 @@ static bool has_ending(const char *path, const char *ending)
     return equal_nocase(strrchr(path_base(path), '.'), ending);
 }
 
+bool is_named_as_array(const char *path)
+{
+    return has_ending(path, ".npy");
+}
+
+bool is_named_as_text(const char *path)
+{
+    return has_ending(path, ".csv") || has_ending(path, ".tsv") || has_ending(path, ".txt") ||
+           has_ending(path, ".json");
+}
+
 /* A zip archive whose first member is an .npy file. */
 static bool is_npz(const struct text *content)
 {
@@ -70,9 +81,7 @@ static const char *format_of(const char *path, const struct text *content)
         if (starts_with(content->data, formats[i].magic) &&
             (!formats[i].ending || has_ending(path, formats[i].ending)))
             return formats[i].format;
-    const bool named_as_text = has_ending(path, ".csv") || has_ending(path, ".tsv") ||
-                               has_ending(path, ".txt") || has_ending(path, ".json");
-    return named_as_text && is_plain_text(content) ? "text" : NULL;
+    return is_named_as_text(path) && is_plain_text(content) ? "text" : NULL;
 }
 
 bool check_is_raw(const char *path, const struct text *content, bool for_bytes, struct text *error)

@@ -4,6 +4,10 @@
 
 #include "util/text.h"
 
+/* By the ending, in any case. */
+bool is_named_as_array(const char *path);
+bool is_named_as_text(const char *path);
+
 /* Fails, with what the file is and how to convert it. A buffer of bytes may take most files. */
 bool check_is_raw(const char *path, const struct text *content, bool for_bytes, struct text *error);
 /* Fails if the file is numbers written out as text, unless its name says that it is raw. */

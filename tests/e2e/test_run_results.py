@@ -2,6 +2,7 @@
 
 import re
 
+import numpy
 import pytest
 from harness import CASES, USUAL
 from test_run import COPY, launch
@@ -157,3 +158,21 @@ def test_devices_do_not_agree_on_nothing(three, option):
     three.write("k.cl", "__kernel void k(__global const int *a) {}")
     runs = three.report("run", "k.cl", *f"-d all -a a=0 {option}".split())["runs"]
     assert ["compared_with" in run for run in runs] == [False] * len(USUAL)
+
+
+@pytest.mark.parametrize("source, target", [("in.npy", "O.NPY"), ("in.dat", "./in.dat")])
+def test_array_is_saved_as_an_array(quick, source, target):
+    with open(quick.work / source, "wb") as file:
+        numpy.save(file, numpy.array([[1, 2], [3, 4]], "f4"))
+    doubling = "__kernel void k(__global float *x) { x[get_global_id(0)] *= 2; }"
+    launch(quick, doubling, f"-a x=@{source} --save x={target}")
+    assert numpy.load(quick.work / target).tolist() == [[2, 4], [6, 8]]
+
+
+@pytest.mark.parametrize("type_name, content", [("uchar", b"A"), ("short", b"A\0")])
+def test_raw_bytes_under_the_name_of_a_text(quick, type_name, content):
+    run = launch(quick, COPY, f"-DT={type_name} -a in=65 --save out=o.csv")
+    assert (quick.work / "o.csv").read_bytes() == content
+    assert ["raw bytes, not text" in said for said in run["warnings"]] == [True] * (
+        len(content) - 1
+    )
