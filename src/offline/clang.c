@@ -16,10 +16,16 @@
 /* The first with OpenCL C 3.0's optional features. */
 enum { OLDEST_CLANG = 14, NEWEST_CLANG = 40 };
 
+static const char *chosen_clang(void)
+{
+    const char *chosen = getenv("CLPROBE_CLANG");
+    return chosen && *chosen ? chosen : NULL;
+}
+
 static char *find_clang(void)
 {
-    if (getenv("CLPROBE_CLANG"))
-        return find_program(getenv("CLPROBE_CLANG"));
+    if (chosen_clang())
+        return find_program(chosen_clang());
     char *path = NULL;
     for (int version = NEWEST_CLANG; !path && version >= OLDEST_CLANG; version--) {
         char *name = xformat("clang-%d", version);
@@ -70,8 +76,8 @@ void serve_clang_describe(const struct order *order)
     (void)order;
     char *path = find_clang();
     if (!path) {
-        send_field("error", js_format("%s was not found",
-                                      getenv("CLPROBE_CLANG") ? getenv("CLPROBE_CLANG") : "clang"));
+        send_field("error",
+                   js_format("%s was not found", chosen_clang() ? chosen_clang() : "clang"));
         return;
     }
     struct list words = {0};

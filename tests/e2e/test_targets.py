@@ -190,6 +190,11 @@ def test_missing_clang_names_the_package(machine):
     assert "install clang" in " ".join(machine.run("targets").out.split())
 
 
+def test_empty_variable_names_no_clang(clang):
+    clang.env["CLPROBE_CLANG"] = ""
+    assert arities(clang.build(clang.write("k.cl", KERNEL), "--target=cl1.2")) == {"k": 1}
+
+
 def test_list(clang):
     assert set(PROFILES) <= {target["id"] for target in clang.report("targets")["targets"]}
     assert "What NVIDIA's driver 580 reports" in clang.run("targets").out
