@@ -175,10 +175,12 @@ static bool compile(const struct order *order, const struct list *words, size_t 
     return good;
 }
 
+/* A typedef hides the type's name, but only images and pipes have an access qualifier. */
 static bool takes_image(const js *kernel)
 {
     JS_EACH (argument, js_get(kernel, "args"))
-        if (starts_with(js_text(argument, "type"), "image") && !js_is(argument, "access", "none"))
+        if (js_text(argument, "access") && !js_is(argument, "access", "none") &&
+            !js_has_string(js_get(argument, "qualifiers"), "pipe"))
             return true;
     return false;
 }

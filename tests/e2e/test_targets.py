@@ -64,6 +64,13 @@ def test_profiles_offer_no_more_than_they_say(clang, source, options, good):
     assert verdicts(clang, source, *options) == good
 
 
+def test_typedef_hides_no_image(clang):
+    source = "typedef read_only image2d_t picture;\n" + kernel("", "picture p")
+    assert verdicts(clang, source) == ["cl2.0", "nvidia"]
+    source = "typedef struct { int width; } image_t;\n" + kernel("", "image_t p")
+    assert verdicts(clang, source) == PROFILES
+
+
 def test_undefined_function_and_link(clang):
     said = clang.run(CASES / "errors/undefined_function.cl", "--target=cl1.2", status=1).err
     assert "hint: the function 'helper'" in said
