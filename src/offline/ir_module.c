@@ -54,7 +54,8 @@ static void take_function(struct ir_module *module, struct listing *listing, con
         listing->current_uses = js_has(module->uses, name)
                                     ? js_get(module->uses, name)
                                     : js_set(module->uses, name, js_object());
-        if (contains(line, " spir_kernel "))
+        /* clang wraps an enqueued block in a kernel without metadata, which no host can ask for. */
+        if (contains(line, " spir_kernel ") && contains(line, " !kernel_arg_addr_space "))
             js_set_text(listing->kernels, name, line);
     }
     free(name);

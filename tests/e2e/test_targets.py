@@ -71,6 +71,12 @@ def test_typedef_hides_no_image(clang):
     assert verdicts(clang, source) == PROFILES
 
 
+def test_enqueued_block_is_no_kernel(clang):
+    body = "enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *a = 1; });"
+    clang.write("k.cl", kernel(body) + "kernel void none(void) {}\n")
+    assert arities(clang.build("k.cl", "--target=cl2.0", "-cl-std=CL2.0")) == {"k": 1, "none": 0}
+
+
 def test_undefined_function_and_link(clang):
     said = clang.run(CASES / "errors/undefined_function.cl", "--target=cl1.2", status=1).err
     assert "hint: the function 'helper'" in said
