@@ -4,6 +4,9 @@
 #include "offline/ir_type.h"
 
 #define LOCAL_VARIABLE " addrspace(3) global "
+/* The last is that of a plain inline function. */
+#define INTERNAL_LINKAGES "internal private available_externally"
+#define WEAK_LINKAGES "weak weak_odr linkonce linkonce_odr common appending"
 
 /* What counts within one compilation only. */
 struct listing {
@@ -13,6 +16,10 @@ struct listing {
     js *locals;
     /* From a kernel to the line that defines it. */
     js *kernels;
+    /* From each symbol that is defined here to the set of those that it uses. */
+    js *uses;
+    /* As keys: those of them that no other compilation can use. */
+    js *internal;
     uint64_t pointer_size;
     /* The symbols of the function whose body is being read, or NULL. */
     js *current_uses;
@@ -32,32 +39,65 @@ static char *symbol_at(const char *at)
 
 static void take_uses(js *uses, const char *line)
 {
-    for (const char *at = strchr(line, '@'); at; at = strchr(at + 1, '@')) {
+    for (const char *at = line; *(at += strcspn(at, "@\""));) {
+        if (*at == '"') {
+            at += 1 + strcspn(at + 1, "\"");
+            at += *at != '\0';
+            continue;
+        }
         char *name = symbol_at(at);
         js_set(uses, name, NULL);
         free(name);
+        at += ir_name_length(at);
     }
+}
+
+/* `words` start with the linkage, if it is not the usual. Returns the symbol's set of uses. */
+static js *take_symbol(struct ir_module *module, struct listing *listing, const char *name,
+                       const char *words, bool is_defined)
+{
+    char *linkage = xstrndup(words, strcspn(words, " "));
+    js *uses = NULL;
+    if (!is_defined || has_word("external extern_weak", linkage)) {
+        if (!equal(linkage, "extern_weak"))
+            js_set(module->declared, name, NULL);
+    } else {
+        uses = js_set(listing->uses, name, js_object());
+        const bool is_strong = !has_word(WEAK_LINKAGES, linkage);
+        if (has_word(INTERNAL_LINKAGES, linkage))
+            js_set(listing->internal, name, NULL);
+        else if (is_strong && js_has(module->exported, name))
+            list_add_once(&module->duplicates, name);
+        else if (is_strong)
+            js_set(module->exported, name, NULL);
+    }
+    free(linkage);
+    return uses;
 }
 
 static void take_function(struct ir_module *module, struct listing *listing, const char *line)
 {
     char *name = symbol_at(strchr(line, '@'));
-    if (starts_with(line, "declare")) {
-        js_set(module->declared, name, NULL);
-    } else {
-        const bool is_external =
-            starts_with(line, "define dso_local ") || starts_with(line, "define spir_");
-        if (is_external && js_has(module->exported, name))
-            list_add_once(&module->duplicates, name);
-        if (is_external)
-            js_set(module->exported, name, NULL);
-        listing->current_uses = js_has(module->uses, name)
-                                    ? js_get(module->uses, name)
-                                    : js_set(module->uses, name, js_object());
-        /* clang wraps an enqueued block in a kernel without metadata, which no host can ask for. */
-        if (contains(line, " spir_kernel ") && contains(line, " !kernel_arg_addr_space "))
-            js_set_text(listing->kernels, name, line);
-    }
+    const bool is_entry = contains(line, " spir_kernel ");
+    /* clang wraps an enqueued block in a kernel without metadata, which no host can ask for. */
+    const bool is_block = is_entry && !contains(line, " !kernel_arg_addr_space ");
+    listing->current_uses =
+        take_symbol(module, listing, name, is_block ? "internal" : strchr(line, ' ') + 1,
+                    starts_with(line, "define"));
+    if (listing->current_uses && is_entry && !is_block)
+        js_set_text(listing->kernels, name, line);
+    free(name);
+}
+
+static void take_variable(struct ir_module *module, struct listing *listing, const char *line)
+{
+    char *name = symbol_at(line);
+    const char *rest = line + ir_name_length(line);
+    js *uses = take_symbol(module, listing, name, rest + strspn(rest, " ="), true);
+    if (uses)
+        take_uses(uses, rest);
+    if (contains(rest, LOCAL_VARIABLE))
+        js_set_text(listing->locals, name, strstr(rest, LOCAL_VARIABLE) + strlen(LOCAL_VARIABLE));
     free(name);
 }
 
@@ -70,10 +110,8 @@ static void take_line(struct ir_module *module, struct listing *listing, char *l
     } else if ((starts_with(line, "define ") || starts_with(line, "declare ")) &&
                strchr(line, '@')) {
         take_function(module, listing, line);
-    } else if (*line == '@' && contains(line, LOCAL_VARIABLE)) {
-        char *name = symbol_at(line);
-        js_set_text(listing->locals, name, strstr(line, LOCAL_VARIABLE) + strlen(LOCAL_VARIABLE));
-        free(name);
+    } else if (*line == '@') {
+        take_variable(module, listing, line);
     } else if (*line == '%' && starts_with(equals, " = type ")) {
         *equals = '\0';
         js_set_text(listing->types, line, equals + strlen(" = type "));
@@ -88,13 +126,13 @@ static void take_line(struct ir_module *module, struct listing *listing, char *l
 }
 
 /* As keys: the function, and every symbol that it leads to. */
-static void reach(const struct ir_module *module, const char *function, js *reached)
+static void reach(const js *uses, const char *function, js *reached)
 {
     struct list queue = {0};
     list_add(&queue, function);
     js_set(reached, function, NULL);
     for (size_t i = 0; i < queue.count; i++) {
-        JS_MEMBERS (symbol, js_get(module->uses, queue.items[i])) {
+        JS_MEMBERS (symbol, js_get(uses, queue.items[i])) {
             if (!js_has(reached, symbol.key))
                 list_add(&queue, symbol.key);
             js_set(reached, symbol.key, NULL);
@@ -104,14 +142,13 @@ static void reach(const struct ir_module *module, const char *function, js *reac
 }
 
 /* NULL if one of the variables is not understood. */
-static js *local_memory_of(const struct ir_module *module, const struct listing *listing,
-                           const char *kernel)
+static js *local_memory_of(const struct listing *listing, const char *kernel)
 {
     js *reached = js_object();
     uint64_t total = 0;
     bool known = true;
     if (js_count(listing->locals))
-        reach(module, kernel, reached);
+        reach(listing->uses, kernel, reached);
     JS_MEMBERS (symbol, reached) {
         const char *type = js_text(listing->locals, symbol.key);
         const uint64_t size =
@@ -123,9 +160,36 @@ static js *local_memory_of(const struct ir_module *module, const struct listing 
     return known ? js_uint(total) : NULL;
 }
 
+/* An internal symbol is told from its namesakes by the number of its compilation. */
+static char *linked_name(const struct ir_module *module, const struct listing *listing,
+                         const char *name)
+{
+    return js_has(listing->internal, name) ? xformat("%zu %s", module->compilations, name)
+                                           : xstrdup(name);
+}
+
+static void link_listing(struct ir_module *module, const struct listing *listing)
+{
+    JS_MEMBERS (symbol, listing->uses) {
+        char *name = linked_name(module, listing, symbol.key);
+        js *uses = js_has(module->uses, name) ? js_get(module->uses, name)
+                                              : js_set(module->uses, name, js_object());
+        JS_MEMBERS (use, symbol.value) {
+            char *used = linked_name(module, listing, use.key);
+            js_set(uses, used, NULL);
+            free(used);
+        }
+        free(name);
+    }
+    JS_MEMBERS (kernel, listing->kernels)
+        list_add_owned(&module->entries, linked_name(module, listing, kernel.key));
+    module->compilations++;
+}
+
 void ir_module_add(struct ir_module *module, const char *ir)
 {
-    struct listing listing = {js_object(), js_object(), js_object(), js_object(), 8};
+    struct listing listing = {
+        js_object(), js_object(), js_object(), js_object(), js_object(), js_object(), 8};
     struct text line = {0};
     for (const char *at = ir; *at; at += strspn(at, "\n")) {
         text_truncate(&line, 0);
@@ -139,10 +203,12 @@ void ir_module_add(struct ir_module *module, const char *ir)
                              ir_kernel_describe(js_as_text(definition.value), listing.metadata));
         js_set_text(kernel, "name", definition.key);
         js_set(js_get(kernel, "resources"), "local_mem_size",
-               local_memory_of(module, &listing, definition.key));
+               local_memory_of(&listing, definition.key));
     }
+    link_listing(module, &listing);
     text_free(&line);
-    js *const tables[] = {listing.metadata, listing.types, listing.locals, listing.kernels};
+    js *const tables[] = {listing.metadata, listing.types, listing.locals,
+                          listing.kernels,  listing.uses,  listing.internal};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         js_free(tables[i]);
 }
@@ -157,8 +223,8 @@ static bool is_provided(const char *name)
 void ir_module_find_undefined(const struct ir_module *module, struct list *names)
 {
     js *reached = js_object();
-    JS_EACH (kernel, module->kernels)
-        reach(module, js_text(kernel, "name"), reached);
+    for (size_t i = 0; i < module->entries.count; i++)
+        reach(module->uses, module->entries.items[i], reached);
     JS_MEMBERS (symbol, module->declared)
         if (js_has(reached, symbol.key) && !js_has(module->uses, symbol.key) &&
             !is_provided(symbol.key))
@@ -171,5 +237,6 @@ void ir_module_free(struct ir_module *module)
     js *const tables[] = {module->kernels, module->uses, module->declared, module->exported};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         js_free(tables[i]);
+    list_free(&module->entries);
     list_free(&module->duplicates);
 }

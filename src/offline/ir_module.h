@@ -7,18 +7,21 @@
 struct ir_module {
     /* As a worker's records. */
     js *kernels;
-    /* From each defined function to the set of the symbols that it uses. */
+    /* From each defined function or variable to the set of the symbols that it uses. */
     js *uses;
-    /* As keys: the functions that are only declared somewhere, and those with an external body. */
+    /* As keys: the symbols that are only declared somewhere, and those that may be defined once. */
     js *declared;
     js *exported;
-    /* The functions that two compilations define. */
+    /* The kernels, as keys of `uses`. */
+    struct list entries;
+    /* The symbols that two compilations define. */
     struct list duplicates;
+    size_t compilations;
 };
 
 struct ir_module ir_module_new(void);
 void ir_module_add(struct ir_module *module, const char *ir);
-/* Adds the user's functions that a kernel reaches and no compilation defines. */
+/* Adds the user's symbols that a kernel reaches and no compilation defines. */
 void ir_module_find_undefined(const struct ir_module *module, struct list *names);
 void ir_module_free(struct ir_module *module);
 

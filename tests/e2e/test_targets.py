@@ -87,6 +87,53 @@ def test_undefined_function_and_link(clang):
     assert "duplicate symbol: f" in clang.run(*args, "b.cl", status=1).err
 
 
+CALLER = "int f(int);\n" + kernel("*a = f(*a);")
+READER = "extern constant int t[2];\n" + kernel("*a = t[*a];")
+OTHER = "kernel void other(global int *a) { *a = f(*a); }\n"
+
+
+def link_errors(machine, *texts):
+    names = [machine.write(f"{i}.cl", text) for i, text in enumerate(texts)]
+    with machine.start("--link", *names, "--target=nvidia", "--json") as process:
+        (build,) = json.loads(process.communicate()[0])["builds"]
+    errors = [d["message"] for d in build["diagnostics"] if d["severity"] == "error"]
+    assert (build["status"] == "ok") == (not errors)
+    return errors
+
+
+@pytest.mark.parametrize(
+    "first, second, error",
+    [
+        (CALLER, "static int f(int x) { return x; }\n" + OTHER, "undefined symbol: f"),
+        (CALLER, "inline int f(int x) { return x; }\n" + OTHER, "undefined symbol: f"),
+        ("constant int t = 1;\n" + KERNEL, "constant int t = 2;", "duplicate symbol: t"),
+        (READER, "", "undefined symbol: t"),
+        (
+            READER,
+            "static constant int t[2] = {1}; int f(int i) { return t[i]; }",
+            "undefined symbol: t",
+        ),
+        (
+            "extern constant int *constant p;\n" + kernel("*a = *p;"),
+            "extern constant int t[2]; constant int *constant p = t;",
+            "undefined symbol: t",
+        ),
+        (READER, "constant int t[2] = {1, 2};", None),
+        ("static constant int t = 1;\n" + kernel("*a = t;"), "constant int t = 2;", None),
+        ("__attribute__((weak)) constant int t = 1;\n" + KERNEL, "constant int t = 2;", None),
+        (CALLER, "__attribute__((weak)) int f(int x) { return x; }", None),
+        (
+            "static int f(int x) { return x; }\n" + kernel("*a = f(*a);"),
+            "int g(int); int f(int x) { return g(x); }",
+            None,
+        ),
+        (kernel('printf("a@g");'), "int g(int); int unused(int x) { return g(x); }", None),
+    ],
+)
+def test_link_heeds_linkage(clang, first, second, error):
+    assert link_errors(clang, first, second) == ([error] if error else [])
+
+
 def test_verdict_says_that_only_the_language_was_checked(clang):
     assert (
         "only the language was checked"
