@@ -119,6 +119,10 @@ static bool prepare(struct job *job)
         job->order, "binary",
         js_bool(build->wishes->binary || (build->wishes->assembly && !build->compiler->is_target)));
     js_set(job->order, "assembly", js_bool(build->wishes->assembly));
+    if (build->compiler->is_target)
+        js_set(job->order, "overloads",
+               js_bool(program_mentions(&build->request->program, "overloadable") ||
+                       contains(build->current->result->options, "overloadable")));
     text_add(&job->data, build->current->submission.data.data,
              build->current->submission.data.length);
     return !obstacle(&build->request->program, build->compiler);

@@ -41,7 +41,7 @@ struct unknown_name unknown_name_in(const char *message)
         {"unresolved external symbol", UNDEFINED_PLAIN_FUNCTION},
         {"undefined reference to `", UNDEFINED_PLAIN_FUNCTION},
         {"Symbols not found: [", UNDEFINED_PLAIN_FUNCTION},
-        /* These demangle the symbol themselves. */
+        /* Most of these demangle the symbol themselves. */
         {"Undefined external function:", UNDEFINED_FUNCTION},
         {"undefined hidden symbol:", UNDEFINED_FUNCTION},
         {"undefined symbol:", UNDEFINED_FUNCTION},
@@ -56,7 +56,7 @@ struct unknown_name unknown_name_in(const char *message)
         const bool is_function = problem == UNDECLARED_FUNCTION ||
                                  problem == UNDEFINED_PLAIN_FUNCTION ||
                                  problem == UNDEFINED_FUNCTION;
-        const bool mangled = problem == UNDEFINED_PLAIN_FUNCTION && demangle(name);
+        const bool mangled = is_function && demangle(name);
         /* Some headers give the built-ins this prefix by macros. */
         if (starts_with(name, "_cl_"))
             memmove(name, name + strlen("_cl_"), strlen(name) - strlen("_cl_") + 1);

@@ -1,6 +1,7 @@
 #include "offline/clang.h"
 
 #include "offline/answer.h"
+#include "offline/clang_builtins.h"
 #include "offline/clang_options.h"
 #include "offline/ir_module.h"
 #include "os/clock.h"
@@ -190,6 +191,8 @@ static void check_module(const struct ir_module *module, const js *fields, struc
 {
     struct list undefined = {0};
     ir_module_find_undefined(module, &undefined);
+    drop_builtin_symbols(&undefined, js_text_or(js_get(fields, "clang"), "path", "clang"),
+                         js_flag(fields, "overloads"));
     for (size_t i = 0; i < undefined.count; i++)
         text_format(log, "error: undefined symbol: %s\n", undefined.items[i]);
     for (size_t i = 0; i < module->duplicates.count; i++)

@@ -213,21 +213,13 @@ void ir_module_add(struct ir_module *module, const char *ir)
         js_free(tables[i]);
 }
 
-/* The built-in functions have mangled or reserved names. */
-static bool is_provided(const char *name)
-{
-    return starts_with(name, "_Z") || starts_with(name, "__") || starts_with(name, "llvm.") ||
-           equal(name, "printf");
-}
-
 void ir_module_find_undefined(const struct ir_module *module, struct list *names)
 {
     js *reached = js_object();
     for (size_t i = 0; i < module->entries.count; i++)
         reach(module->uses, module->entries.items[i], reached);
     JS_MEMBERS (symbol, module->declared)
-        if (js_has(reached, symbol.key) && !js_has(module->uses, symbol.key) &&
-            !is_provided(symbol.key))
+        if (js_has(reached, symbol.key) && !js_has(module->uses, symbol.key))
             list_add(names, symbol.key);
     js_free(reached);
 }

@@ -21,7 +21,7 @@ struct ir_module {
 
 struct ir_module ir_module_new(void);
 void ir_module_add(struct ir_module *module, const char *ir);
-/* Adds the user's symbols that a kernel reaches and no compilation defines. */
+/* Adds the symbols that a kernel reaches and no compilation defines, built-ins among them. */
 void ir_module_find_undefined(const struct ir_module *module, struct list *names);
 void ir_module_free(struct ir_module *module);
 

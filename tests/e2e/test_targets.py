@@ -134,6 +134,43 @@ def test_link_heeds_linkage(clang, first, second, error):
     assert link_errors(clang, first, second) == ([error] if error else [])
 
 
+OVERLOAD = "__attribute__((overloadable)) "
+
+
+@pytest.mark.parametrize(
+    "attribute, name, is_provided",
+    [
+        (OVERLOAD, "mine", False),
+        ("", "__helper", False),
+        (OVERLOAD, "popcount", True),
+        (OVERLOAD, "intel_sub_group_new", True),
+        (OVERLOAD, "__spirv_BitReverse", True),
+        ("", "__nv_popc", True),
+        ("", "__nvvm_popc_i", True),
+        ("", "__builtin_IB_popcount_1u32", True),
+    ],
+)
+def test_only_built_ins_are_left_to_the_driver(clang, attribute, name, is_provided):
+    clang.write("k.h", f"{attribute}int {name}(int);\n")
+    clang.write("k.cl", '#include "k.h"\n' + kernel(f"*a = {name}(min(*a, 1));"))
+    build = clang.build("k.cl", "--target=nvidia", status=int(not is_provided))
+    told = [hint["message"].split(" is ")[0] for hint in build["hints"]]
+    assert told == ([] if is_provided else [f"the function '{name}'"])
+
+
+def test_what_clang_lowers_is_not_undefined(clang):
+    body = """sampler_t s = CLK_FILTER_NEAREST; clk_event_t e; int n = 1; printf("%d", mine(n));
+    read_pipe(in, a); write_pipe(out, a); *a = get_pipe_num_packets(in) + get_pipe_max_packets(out);
+    commit_read_pipe(in, reserve_read_pipe(in, 1));
+    work_group_commit_write_pipe(out, work_group_reserve_write_pipe(out, 1));
+    *a = *to_global(a) + *to_local(a) + *to_private(a) + read_imagei(picture, s, (int2)0).x;
+    *a = get_kernel_work_group_size(^{}) + get_kernel_preferred_work_group_size_multiple(^{});
+    enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), 0, 0, &e, ^(local void *l) {}, 4u);"""
+    parameters = "global int *a, read_only pipe int in, write_only pipe int out, image2d_t picture"
+    clang.write("k.cl", OVERLOAD + "int mine(int x) { return x; }\n" + kernel(body, parameters))
+    assert arities(clang.build("k.cl", "--target=cl2.0", "-cl-std=CL2.0")) == {"k": 4}
+
+
 def test_verdict_says_that_only_the_language_was_checked(clang):
     assert (
         "only the language was checked"
