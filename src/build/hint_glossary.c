@@ -30,6 +30,10 @@ const struct glossary_entry hint_glossary[] = {
      "The file that defines it is not part of the program.\n"
      "It is declared inline without static.\n",
      "clprobe build FILE.cl OTHER.cl\n"},
+    {"undefined-variable", "The linker finds no definition of an extern variable.",
+     "The file that defines it is not part of the program.\n"
+     "Its definition is static, and in another file of --link.\n",
+     "clprobe build FILE.cl OTHER.cl\n"},
     {"header-not-found", "The compiler does not find a header.",
      "No -I names its directory.\n"
      "It is one of the C library's, which OpenCL C does not have.\n"

@@ -3,7 +3,7 @@
 #include "build/hint_rules.h"
 #include "build/symbols.h"
 #include "report/device.h"
-#include "source/lexer.h"
+#include "source/outline.h"
 
 #define BLANKS " \t\r\n"
 
@@ -40,6 +40,48 @@ static bool program_defines(const struct program *program, const char *name)
         if (text_defines(text_view(&program->files[i]->text->bytes), name))
             return true;
     return false;
+}
+
+/* A linker does not say what a symbol is. A variable has a declaration as one, and no call. */
+static bool is_variable(const struct program *program, const char *name)
+{
+    bool declared = false;
+    for (size_t i = 0; program && i < program->file_count; i++) {
+        struct lexer lexer = lexer_open(text_view(&program->files[i]->text->bytes));
+        bool in_declaration = false;
+        bool after_name = false;
+        size_t depth = 0;
+        for (struct token token = lexer_next(&lexer); token.kind != TOKEN_END;
+             token = lexer_next(&lexer)) {
+            if (token.kind == TOKEN_NEWLINE)
+                continue;
+            if (after_name && token.mark == '(')
+                return false;
+            after_name = token_is(&token, name);
+            depth += token.mark == '(';
+            depth -= token.mark == ')' && depth;
+            if (token.mark == ';' || token.mark == '{')
+                in_declaration = false;
+            else if (!depth && token_among(&token, "extern constant __constant global __global"))
+                in_declaration = true;
+            declared |= after_name && in_declaration && !depth;
+        }
+    }
+    return declared;
+}
+
+static void hint_undefined(const struct evidence *evidence, const char *name)
+{
+    if (is_variable(evidence->program, name))
+        result_add_hint(evidence->result, "undefined-variable",
+                        "the variable '%s' is declared but not defined; if it is yours, name the "
+                        "file that defines it too",
+                        name);
+    else
+        result_add_hint(evidence->result, "undefined-function",
+                        "the function '%s' is called but not defined; if it is yours, name the "
+                        "file that defines it too (a plain 'inline' definition needs 'static')",
+                        name);
 }
 
 /* What follows the name at the error's place; NULL if it is not there to see, as in a macro. */
@@ -162,10 +204,7 @@ static void review_message(struct review *review, const char *message, const str
     const bool undefined =
         unknown.problem == UNDEFINED_PLAIN_FUNCTION || unknown.problem == UNDEFINED_FUNCTION;
     if (!builtin && undefined && result->form == FORM_SOURCE) {
-        result_add_hint(result, "undefined-function",
-                        "the function '%s' is called but not defined; if it is yours, name the "
-                        "file that defines it too (a plain 'inline' definition needs 'static')",
-                        unknown.name);
+        hint_undefined(review->evidence, unknown.name);
     } else if (builtin && is_used_as(builtin->kind, &unknown, place) &&
                review->builtins.count < MOST_BUILTINS &&
                !list_has(&review->builtins, unknown.name)) {

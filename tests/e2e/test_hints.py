@@ -214,6 +214,19 @@ def test_undefined_function_is_cured_by_its_file(compiler, name):
     compiler.run("k.cl", compiler.write("other.cl", definition))
 
 
+@pytest.mark.parametrize("target", ["nvidia", "amd:gfx1030", "intel:tgllp"])
+def test_undefined_variable_is_cured_by_its_file(machine, target):
+    machine.use_target(target)
+    found = failure(machine, kernel("*a = table[*a];", "extern constant int table[2];"))
+    assert list(found) == ["undefined-variable"] and "'table'" in found["undefined-variable"]
+    machine.write("table.cl", "constant int table[2] = {1, 2};\n")
+    assert attempt(machine, "k.cl", "table.cl") == (True, {})
+    source = kernel(
+        "*a = *f\n(a);", "extern __attribute__((overloadable)) global int *f\n(global int *);"
+    )
+    assert "the function 'f' is called" in failure(machine, source)["undefined-function"]
+
+
 def test_undefined_function_is_no_foreign_binary(compiler):
     built, found = attempt(compiler, CASES / "errors/undefined_function.cl")
     assert not built and list(found) == ["undefined-function"]
