@@ -1,7 +1,9 @@
 /* Versions of OpenCL C, precisions and address spaces that a device or a build lacks. */
 #include "build/dialect.h"
 #include "build/hint_rules.h"
+#include "build/symbols.h"
 #include "device/quirks.h"
+#include "os/file.h"
 #include "report/device.h"
 
 void hint_standard(const struct evidence *evidence)
@@ -24,6 +26,33 @@ void hint_standard(const struct evidence *evidence)
                     "the device does not report -cl-std=CL%u.%u; it has %s", wanted / 100,
                     wanted % 100, offered.length ? offered.data : "only OpenCL C 1.0");
     text_free(&offered);
+}
+
+static bool is_compilers_header(const struct program *program, const char *path)
+{
+    if (!path || !has_word("opencl-c.h opencl-c-base.h", path_base(path)))
+        return false;
+    for (size_t i = 0; program && i < program->file_count; i++)
+        if (equal(path_base(program->files[i]->path), path_base(path)))
+            return false;
+    return true;
+}
+
+/* Other errors there may come from a -D that hits one of the header's words. */
+void hint_compilers_header(const struct evidence *evidence, const struct diagnostic *error)
+{
+    if (requested_standard(evidence->result->options) != 300 ||
+        !is_compilers_header(evidence->program, error->place.file))
+        return;
+    char *feature = name_after(error->message, "' requires");
+    if (starts_with(feature, "__opencl_c_") && device_language_is_known(evidence->device->entry) &&
+        !device_has(evidence->device->entry, feature))
+        result_add_hint(evidence->result, "compiler-header",
+                        "%s is the compiler's own header, not the program's; in OpenCL C 3.0 it "
+                        "uses %s, which the device lacks. Build without -cl-std=CL3.0, or with "
+                        "another release of the compiler",
+                        path_base(error->place.file), feature);
+    free(feature);
 }
 
 static const struct precision {

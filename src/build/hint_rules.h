@@ -24,6 +24,7 @@ void hint_names(const struct evidence *evidence);
 void hint_precision(const struct evidence *evidence, const struct diagnostic *error);
 void hint_address_space(const struct evidence *evidence, const struct diagnostic *error);
 void hint_header(const struct evidence *evidence, const struct diagnostic *error);
+void hint_compilers_header(const struct evidence *evidence, const struct diagnostic *error);
 void hint_shared_data(const struct evidence *evidence, const struct diagnostic *error);
 
 /* Says so if the device lacks it. False if the extension is not that of double or half. */

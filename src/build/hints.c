@@ -34,6 +34,7 @@ static void hint_errors(const struct evidence *evidence)
         hint_precision(evidence, error);
         hint_address_space(evidence, error);
         hint_header(evidence, error);
+        hint_compilers_header(evidence, error);
         hint_shared_data(evidence, error);
     }
 }

@@ -86,6 +86,20 @@ def test_doubles_on_each_generation(intel):
     assert all(target["exact"] and target["compiler"] == "ocloc" for target in report["targets"])
 
 
+def test_errors_in_the_compilers_own_header_are_explained(intel):
+    simulate(intel, "pvc")
+    args = [intel.write("k.cl", KERNEL), "--target=intel:pvc"]
+    if "22.43" not in intel.report(*args)["targets"][0]["version"]:
+        pytest.skip("only release 22.43 is known to have this fault")
+    for build in intel.report(*args, "-d", "all", "-cl-std=CL3.0", status=1)["builds"]:
+        (hint,) = build["hints"]
+        assert hint["code"] == "compiler-header" and "without -cl-std=CL3.0" in hint["message"]
+    intel.write("k.cl", "kernel void k(image2d_t picture) { error; }")
+    assert not intel.build("k.cl", "--target=intel:dg2", "-cl-std=CL3.0", "-Dcoord=1", status=1)[
+        "hints"
+    ]
+
+
 def test_amd_only(intel):
     assert arities(intel.build(TARGETS / "amd_only.cl", "--target=intel:dg2")) == {"branchy": 1}
 
