@@ -77,13 +77,18 @@ static void fill_signature(struct kernel *kernel, const struct sighting *head)
     kernel->arguments_known = kernel->arguments_from_text = true;
 }
 
+static bool is_settled(const struct match *match, bool has_macro_kernels)
+{
+    return match->is_certain || (match->count == 1 && !has_macro_kernels);
+}
+
 static void place_kernels(struct kernels *kernels, const struct scan *scan, bool fill)
 {
     struct match *matches = xcalloc(kernels->count, sizeof *matches);
     const bool has_macro_kernels = find_matches(scan, kernels, matches);
     for (size_t i = 0; i < kernels->count; i++) {
         const struct match *match = &matches[i];
-        if (!match->is_certain && (match->count != 1 || has_macro_kernels))
+        if (!is_settled(match, has_macro_kernels))
             continue;
         kernels->items[i].file = xstrdup(match->file->file->path);
         kernels->items[i].line = match->head->line;
@@ -91,6 +96,49 @@ static void place_kernels(struct kernels *kernels, const struct scan *scan, bool
             fill_signature(&kernels->items[i], match->head);
     }
     free(matches);
+}
+
+static bool is_image_type(const char *name)
+{
+    return has_word("image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t "
+                    "image2d_depth_t image2d_array_depth_t image3d_t",
+                    name);
+}
+
+/* For a device without images, a program may make buffers of them by macros. */
+static bool redefines_images(const struct scan *scan, const struct program *program)
+{
+    for (size_t i = 0; i < scan->defined.count; i++)
+        if (is_image_type(scan->defined.items[i]))
+            return true;
+    for (size_t f = 0; f < scan->file_count; f++) {
+        const struct outline *outline = scan->files[f]->outline;
+        for (size_t i = 0; i < outline->definition_count; i++)
+            if (is_image_type(outline->definitions[i].name))
+                return true;
+    }
+    return program->computes_includes;
+}
+
+void find_images_in_text(struct kernels *kernels, const struct program *program)
+{
+    if (program->form != FORM_SOURCE || !kernels->count || !program_mentions(program, "image"))
+        return;
+    struct scan scan = {0};
+    scan_program(&scan, program, NULL);
+    struct match *matches = xcalloc(kernels->count, sizeof *matches);
+    const bool has_macro_kernels = find_matches(&scan, kernels, matches);
+    const bool is_literal = !redefines_images(&scan, program);
+    for (size_t i = 0; is_literal && i < kernels->count; i++) {
+        struct kernel declared = {0};
+        if (lacks_types(&kernels->items[i]) && is_settled(&matches[i], has_macro_kernels) &&
+            declared_arguments(matches[i].head, &declared))
+            for (size_t a = 0; a < declared.argument_count; a++)
+                kernels->items[i].takes_image |= is_image_type(declared.arguments[a].type);
+        kernel_drop_arguments(&declared);
+    }
+    free(matches);
+    scan_free(&scan);
 }
 
 /* Advice is safe only where one macro is all that is missing, and it is not the compiler's. */

@@ -12,5 +12,7 @@
  */
 void complete_from_text(struct result *result, const struct program *program,
                         const struct wishes *wishes);
+/* Sets `takes_image` where the compiler gave no types, and the text leaves no doubt. */
+void find_images_in_text(struct kernels *kernels, const struct program *program);
 
 #endif

@@ -57,6 +57,11 @@ const struct glossary_entry hint_glossary[] = {
      "The kernel uses so many resources that its own limit is lower.\n",
      "clprobe kernels --resources FILE.cl\n"
      "clprobe info --prop MAX_WORK\n"},
+    {"no-images",
+     "A kernel takes an image, and the device has none. The build succeeds, but no application "
+     "can make the argument.",
+     "The kernel was written for another device, and has no #ifdef __IMAGE_SUPPORT__.\n",
+     "clprobe require images\n"},
     {"fragile-options", "The driver crashed in a build whose options may be to blame.",
      "They have a stray word, a quote, or -D or -I without a value.\n",
      "clprobe build -v FILE.cl\n"},

@@ -1,4 +1,5 @@
 /* Kernels that need more than the device can launch. */
+#include "build/from_text.h"
 #include "build/hint_rules.h"
 #include "build/symbols.h"
 #include "device/quirks.h"
@@ -77,6 +78,34 @@ static void hint_group(const struct evidence *evidence, const char *name,
     free(obstacle);
 }
 
+/* One hint serves for all such kernels, which would crowd out the other hints. */
+static void hint_images(const struct evidence *evidence)
+{
+    const js *support = property(evidence->device->entry, "CL_DEVICE_IMAGE_SUPPORT");
+    struct kernels *kernels = &evidence->result->kernels;
+    if (!js_is_bool(support) || js_as_bool(support))
+        return;
+    if (evidence->program)
+        find_images_in_text(kernels, evidence->program);
+    const struct kernel *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < kernels->count; i++) {
+        const struct kernel *kernel = &kernels->items[i];
+        if ((kernel->takes_image || kernel_has_image_argument(kernel)) && !count++)
+            first = kernel;
+    }
+    if (!first)
+        return;
+    struct text others = {0};
+    if (count > 1)
+        text_format(&others, ", nor that of %zu more", count - 1);
+    result_add_hint(evidence->result, "no-images",
+                    "kernel %s takes an image and the device has no image support, " CONSEQUENCE
+                    "%s",
+                    first->name ? first->name : "(unnamed)", text_view(&others));
+    text_free(&others);
+}
+
 /* To list kernels clprobe may skip optimisation, which would have removed unused memory. */
 static bool memory_may_be_overstated(const struct evidence *evidence)
 {
@@ -100,4 +129,5 @@ void hint_launches(const struct evidence *evidence)
             hint_local_memory(evidence, name, kernel->resources[RESOURCE_LOCAL_MEMORY].value);
         hint_group(evidence, name, kernel);
     }
+    hint_images(evidence);
 }

@@ -46,6 +46,7 @@ void kernels_add(struct kernels *kernels, const js *record)
         .name = string_in(record, "name"),
         .arity = figure_in(record, "arity"),
         .arguments_known = js_is_array(js_get(record, "args")),
+        .takes_image = js_flag(record, "takes_image"),
         .attributes = string_in(record, "attributes"),
         .required_group_asked = js_has(resources, "required_work_group_size"),
     };
@@ -79,6 +80,18 @@ struct kernel *kernels_find(const struct kernels *kernels, const char *name)
     if (!kernels->count)
         return NULL;
     return bsearch(name, kernels->items, kernels->count, sizeof *kernels->items, compare_with_name);
+}
+
+/* A typedef hides the type's name, but only images and pipes have an access qualifier. */
+bool kernel_has_image_argument(const struct kernel *kernel)
+{
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        const struct kernel_argument *argument = &kernel->arguments[i];
+        if (argument->access && !equal(argument->access, "none") && argument->qualifiers_known &&
+            !list_has(&argument->qualifiers, "pipe") && !ends_with(argument->type, "*"))
+            return true;
+    }
+    return false;
 }
 
 void kernel_drop_arguments(struct kernel *kernel)

@@ -47,6 +47,8 @@ struct kernel {
     bool arguments_from_text;
     struct kernel_argument *arguments;
     size_t argument_count;
+    /* Known even without the arguments, where the compiler or the text shows it. */
+    bool takes_image;
     char *attributes;
     struct figure resources[RESOURCE_COUNT];
     bool required_group_asked;
@@ -66,6 +68,8 @@ void kernels_add(struct kernels *kernels, const js *record);
 /* By name, which kernels_find relies on. */
 void kernels_sort(struct kernels *kernels);
 struct kernel *kernels_find(const struct kernels *kernels, const char *name);
+/* By what its arguments say. */
+bool kernel_has_image_argument(const struct kernel *kernel);
 void kernel_drop_arguments(struct kernel *kernel);
 void kernels_free(struct kernels *kernels);
 

@@ -132,6 +132,8 @@ static js *describe_kernel(const js *kernel, const js *details, const char *log,
     js *record = js_object();
     js_set_text(record, "name", js_text(kernel, "name"));
     js_set_uint(record, "arity", arity);
+    if (js_find(js_get(kernel, "payload_arguments"), "addrspace", "image"))
+        js_set(record, "takes_image", js_bool(true));
     if (!arity || (signatures && js_count(details) == arity)) {
         js *arguments = js_set(record, "args", js_array());
         JS_EACH (info, details)

@@ -356,6 +356,35 @@ def test_local_memory(real):
     assert bool(re.match("kernel k needs .* of local memory", said)) == counted
 
 
+IMAGES = """#ifndef GUARDED
+kernel void a(read_only TYPE picture, global int *o) { *o = get_image_width(picture); }
+kernel void b(write_only image2d_t unused) {}
+#endif
+typedef struct { int width; } image_t;
+kernel void c(image_t own, global int *o) { *o = own.width; }
+"""
+
+
+@pytest.mark.parametrize("command", ["build", "kernels"])
+def test_image_on_a_target_without_images(machine, command):
+    machine.use_target("intel:pvc")
+    (build,) = machine.report(command, machine.write("k.cl", IMAGES), "-DTYPE=image2d_t")["builds"]
+    assert re.fullmatch("kernel a takes an image .* of 1 more", hints(build)["no-images"])
+    assert attempt(machine, "k.cl", "-DGUARDED") == (True, {})
+    machine.use_target("intel:dg2")
+    assert attempt(machine, "k.cl", "-DTYPE=image2d_t") == (True, {})
+
+
+def test_image_on_a_device_without_images(machine):
+    machine.add_real("intel_gpu")
+    machine.env["ProductFamilyOverride"] = "pvc"
+    machine.write("k.cl", "kernel void k(image2d_t picture) {}\n")
+    built, found = attempt(machine, "k.cl")
+    assert built and found["no-images"].startswith("kernel k takes an image")
+    machine.write("k.cl", "#define image2d_t int\nkernel void k(image2d_t picture) {}\n")
+    assert attempt(machine, "k.cl") == (True, {})
+
+
 def test_unused_local_memory_is_not_held_against_a_listing(pocl):
     pocl.write("k.cl", kernel("__local int t[9999999]; if (min(1, 0)) *a = t[*a];"))
     assert hints(pocl.report("kernels", "k.cl")["builds"][0]) == {}
