@@ -3,7 +3,7 @@
 #include "build/hint_rules.h"
 #include "build/symbols.h"
 #include "report/device.h"
-#include "source/outline.h"
+#include "source/lexer.h"
 
 #define BLANKS " \t\r\n"
 

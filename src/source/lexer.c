@@ -224,3 +224,61 @@ void token_decode_string(struct text *text, const struct token *token)
     }
     free(spelling);
 }
+
+bool token_among(const struct token *token, const char *words)
+{
+    enum { LONGEST_WORD = 32 };
+    char word[LONGEST_WORD];
+    for (const char *at = words; token->kind == TOKEN_WORD && *at; at += *at == ' ') {
+        const char *start = at;
+        while (*at && *at != ' ')
+            at++;
+        if (*start != *token->start)
+            continue;
+        const size_t length = size_min((size_t)(at - start), sizeof word - 1);
+        memcpy(word, start, length);
+        word[length] = '\0';
+        if (length <= token->length && token_is(token, word))
+            return true;
+    }
+    return false;
+}
+
+bool is_kernel_keyword(const struct token *token)
+{
+    return token_is(token, "kernel") || token_is(token, "__kernel");
+}
+
+bool is_attribute_keyword(const struct token *token)
+{
+    return *token->start == '_' &&
+           token_among(token, "__attribute__ __attribute __declspec _Pragma");
+}
+
+void spell_token(struct text *text, const struct token *token)
+{
+    const int last = text->length ? text->data[text->length - 1] : '(';
+    const bool apart = token->spaced || token->first_on_line || last == ',';
+    if (apart && last != '(' && token->mark != ')' && token->mark != ',')
+        text_char(text, ' ');
+    spell_source(text, token->start, token->length);
+}
+
+void skip_line(struct lexer *lexer)
+{
+    for (bool more = lexer->line_has_token; more;) {
+        const struct token token = lexer_next(lexer);
+        more = !token_ends_line(&token);
+    }
+}
+
+void skip_directive(struct lexer *lexer)
+{
+    const struct token name = lexer_next(lexer);
+    /* In a message or a header's name, nothing starts a comment. */
+    if (token_among(&name, "error warning"))
+        lexer_skip_raw(lexer, "");
+    else if (token_among(&name, "include include_next import") && lexer_next(lexer).mark == '<')
+        lexer_skip_raw(lexer, ">");
+    skip_line(lexer);
+}

@@ -50,4 +50,16 @@ char *token_spelling(const struct token *token) NEVER_NULL;
 /* Adds what a string literal stands for. */
 void token_decode_string(struct text *text, const struct token *token);
 
+/* Moves past the end of the line, if a token of it has been read. */
+void skip_line(struct lexer *lexer);
+/* Moves past the rest of the directive whose # has just been read. */
+void skip_directive(struct lexer *lexer);
+/* Adds the token, after one blank where a person would write one. */
+void spell_token(struct text *text, const struct token *token);
+/* Whether it is one of the words, which are separated by blanks. */
+bool token_among(const struct token *token, const char *words);
+bool is_kernel_keyword(const struct token *token);
+/* `__attribute__` and its like, which a list in parentheses follows. */
+bool is_attribute_keyword(const struct token *token);
+
 #endif

@@ -44,14 +44,4 @@ struct outline *outline_new(const char *text) NEVER_NULL;
 size_t outline_branch_at(const struct outline *outline, size_t line);
 void outline_free(struct outline *outline);
 
-/* Moves past the rest of the directive whose # has just been read. */
-void skip_directive(struct lexer *lexer);
-/* Adds the token, after one blank where a person would write one. */
-void spell_token(struct text *text, const struct token *token);
-/* Whether it is one of the words, which are separated by blanks. */
-bool token_among(const struct token *token, const char *words);
-bool is_kernel_keyword(const struct token *token);
-/* `__attribute__` and its like, which a list in parentheses follows. */
-bool is_attribute_keyword(const struct token *token);
-
 #endif
