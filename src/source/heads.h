@@ -38,6 +38,8 @@ struct sightings {
 /* In the order of the text. The rank is as for macros_add. */
 struct sightings find_heads(const struct outline *outline, struct macros *macros, size_t rank,
                             bool may_generate);
+/* A text without any such word has no sightings. */
+bool may_start_head(const struct token *word, struct macros *macros);
 void sighting_free(struct sighting *sighting);
 
 #endif

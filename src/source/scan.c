@@ -128,6 +128,37 @@ static void note_defined(struct scan *scan, const struct outline *options,
             list_add(&scan->defined, options->definitions[i].name);
 }
 
+static void gather_words(struct scanned_file *file)
+{
+    js *seen = js_object();
+    struct lexer lexer = lexer_open(file->outline->text);
+    for (struct token token = lexer_next(&lexer); token.kind != TOKEN_END;
+         token = lexer_next(&lexer)) {
+        if (token.mark == '#' && token.first_on_line) {
+            skip_directive(&lexer);
+        } else if (token.kind == TOKEN_WORD && !is_digit(*token.start)) {
+            char *word = token_spelling(&token);
+            if (!js_has(seen, word))
+                *APPEND(file->words, file->word_count) = token;
+            js_set(seen, word, NULL);
+            free(word);
+        }
+    }
+    js_free(seen);
+    file->has_words = true;
+}
+
+/* A thousand programs may share a header, and its words are far fewer than its tokens. */
+static bool may_have_heads(struct scanned_file *file, struct macros *macros)
+{
+    if (!file->has_words)
+        gather_words(file);
+    for (size_t i = 0; i < file->word_count; i++)
+        if (may_start_head(&file->words[i], macros))
+            return true;
+    return false;
+}
+
 void scan_program(struct scan *scan, const struct program *program, struct snapshot *snapshot)
 {
     if (!scan->index)
@@ -143,9 +174,8 @@ void scan_program(struct scan *scan, const struct program *program, struct snaps
     for (size_t i = 0; i < program->file_count; i++) {
         const struct source_file *source = program->files[i];
         struct scanned_file *file = file_for(scan, source->text);
-        /* A header that a thousand programs share is searched once, unless it has kernels. */
         if (source == program->preamble ||
-            (file->file && !source->is_input && !file->sightings.count))
+            (file->file && !source->is_input && !may_have_heads(file, &macros)))
             continue;
         if (!file->file)
             file->file = source;
@@ -164,6 +194,7 @@ void scan_free(struct scan *scan)
         for (size_t s = 0; s < file->sightings.count; s++)
             sighting_free(&file->sightings.items[s]);
         free(file->sightings.items);
+        free(file->words);
         outline_free(file->outline);
         free(file);
     }

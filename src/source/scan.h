@@ -11,6 +11,10 @@ struct scanned_file {
     const struct source_file *file;
     struct outline *outline;
     struct sightings sightings;
+    /* Each word outside its directives, once; gathered only for a header that programs share. */
+    struct token *words;
+    size_t word_count;
+    bool has_words;
 };
 
 /* It borrows from the programs, and from their snapshot. */

@@ -220,6 +220,16 @@ def test_shared_header_is_listed_once(machine):
     ]
 
 
+@pytest.mark.parametrize("values", ["static,kernel", "kernel,static"])
+def test_shared_header_is_read_with_each_programs_macros(machine, values):
+    machine.write("a.h", "API void a(int x) {}\n")
+    machine.write("b.h", "MAKE(b);\n")
+    text = '#define MAKE(n) API void n(int x) {}\n#include "a.h"\n#include "b.h"\n'
+    machine.write("m", f"{machine.write('k.cl', text)} -DAPI={{{values}}}\n")
+    report = machine.report("kernels", "--scan", "--manifest=m")
+    assert summary(report) == [("a", 1, 1, [])] and roles(report) == [("MAKE", "generates", 1)]
+
+
 def test_bad_file_costs_only_itself(machine):
     machine.write("d/a.cl", KERNEL + "\0")
     machine.write("d/b.cl", KERNEL)
