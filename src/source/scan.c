@@ -3,6 +3,11 @@
 #include "os/file.h"
 #include "util/shell.h"
 
+/* OpenCL C defines these for every program. */
+#define PREDEFINED                                                                   \
+    "#define __kernel_exec(n, type) __kernel __attribute__((vec_type_hint(type)))\n" \
+    "#define kernel_exec(n, type) __kernel_exec(n, type)\n"
+
 static struct scanned_file *known_file(const struct scan *scan, const struct source_text *text)
 {
     char *key = xformat("%p", (const void *)text);
@@ -166,6 +171,8 @@ void scan_program(struct scan *scan, const struct program *program, struct snaps
     char *directives = option_directives(program->options);
     struct outline *options = outline_new(directives);
     struct macros macros = {0};
+    struct outline *predefined = outline_new(PREDEFINED);
+    macros_add(&macros, predefined, 0);
     macros_add(&macros, options, 0);
     gather_macros(scan, &macros, program, snapshot);
     note_defined(scan, options, &macros);
@@ -183,6 +190,7 @@ void scan_program(struct scan *scan, const struct program *program, struct snaps
         merge_sightings(&file->sightings, &found);
     }
     macros_free(&macros);
+    outline_free(predefined);
     outline_free(options);
     free(directives);
 }

@@ -93,6 +93,8 @@ def test_what_is_no_kernel(machine, text):
         "__attribute__((vec_type_hint(int))) kernel void k(int a)",
         "kernel void __attribute__((reqd_work_group_size(1, 1, 1))) k(int a)",
         "kernel void k(int a) __attribute__((reqd_work_group_size(1, 1, 1)))",
+        "kernel_exec(64, float4) void k(int a)",
+        "#define Q __kernel_exec(64, float4)\nQ void k(int a)",
         "kernel SIZE(N) void k(int a)",
         "kernel void SIZE(N) k(int a)",
         "kernel void k(int a) SIZE(N)",
