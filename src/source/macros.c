@@ -118,7 +118,7 @@ static void take_word(struct body *body, const struct token *word, unsigned trai
         return;
     if (is_kernel_keyword(word) || traits & MACRO_QUALIFIES)
         body->traits |= MACRO_QUALIFIES | (traits & MACRO_HAS_VOID);
-    else if (token_is(word, "void"))
+    else if (token_is(word, "void") || traits & MACRO_HAS_VOID)
         body->traits |= MACRO_HAS_VOID;
     else if (body->traits & MACRO_HAS_VOID && !is_attribute_keyword(word))
         body->has_name = true;
@@ -185,13 +185,12 @@ bool macro_precedes(struct macros *macros, const struct token *token, const stru
 
 bool macros_may_generate(struct macros *macros)
 {
-    /* With both, a macro that has neither word can complete the head. */
-    const unsigned both = MACRO_QUALIFIES | MACRO_HAS_VOID;
     for (size_t i = 0; i < macros->count; i++) {
         const struct definition *definition = macros->items[i].definition;
         const unsigned traits =
             definition->has_head_word ? traits_at(macros, find(macros, definition->name), 0) : 0;
-        if (traits & MACRO_GENERATES || (traits & both) == both)
+        /* With a macro for void, one that has neither word can complete a head. */
+        if (traits & (MACRO_GENERATES | MACRO_HAS_VOID))
             return true;
     }
     return false;

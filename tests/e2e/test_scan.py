@@ -205,6 +205,12 @@ def test_macros_that_hide_names(machine):
     assert report["scanned_macros"][1]["conditions"] == ["A"]
 
 
+@pytest.mark.parametrize("head", ["kernel VOID", "Q VOID", "VOID Q", "kernel_exec(1, int) void"])
+def test_generating_macro_whose_words_are_macros(machine, head):
+    text = f"#define Q kernel\n#define VOID void\n#define MAKE(n) {head} n(int a) {{}}\nMAKE(k)\n"
+    assert roles(scan(machine, text)) == [("MAKE", "generates", 4)]
+
+
 @pytest.mark.parametrize("include", ['"vendor.h"', "M2S(INCLUDE_PATH/vendor.h)"])
 def test_qualifier_from_a_header(machine, include):
     machine.write("d/vendor.h", "#if CUDA\n#define FQ __global__\n#else\n#define FQ kernel\n#endif")
