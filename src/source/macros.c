@@ -116,12 +116,23 @@ static void take_word(struct body *body, const struct token *word, unsigned trai
     body->traits |= traits & (MACRO_GENERATES | MACRO_HIDES_COMMAS);
     if (body->depth)
         return;
+    const bool may_name = traits ? traits & MACRO_MAY_NAME : !is_attribute_keyword(word);
+    if (may_name)
+        body->traits |= MACRO_MAY_NAME;
     if (is_kernel_keyword(word) || traits & MACRO_QUALIFIES)
         body->traits |= MACRO_QUALIFIES | (traits & MACRO_HAS_VOID);
     else if (token_is(word, "void") || traits & MACRO_HAS_VOID)
         body->traits |= MACRO_HAS_VOID;
-    else if (body->traits & MACRO_HAS_VOID && !is_attribute_keyword(word))
+    else if (body->traits & MACRO_HAS_VOID && may_name)
         body->has_name = true;
+}
+
+static void take_parameter(struct body *body)
+{
+    if (body->depth)
+        return;
+    body->has_name |= (body->traits & MACRO_HAS_VOID) != 0;
+    body->traits |= MACRO_MAY_NAME;
 }
 
 static unsigned traits_of_body(struct macros *macros, struct lexer lexer, unsigned depth)
@@ -133,7 +144,7 @@ static unsigned traits_of_body(struct macros *macros, struct lexer lexer, unsign
         if (token.kind != TOKEN_WORD)
             take_mark(&body, token.mark);
         else if (js_has(parameters, spelled(macros, &token)))
-            body.has_name |= !body.depth && body.traits & MACRO_HAS_VOID;
+            take_parameter(&body);
         else
             take_word(&body, &token, traits_at(macros, find_token(macros, &token), depth + 1));
         body.last = token;
@@ -155,7 +166,7 @@ static unsigned traits_at(struct macros *macros, size_t first, unsigned depth)
     if (macro->judged)
         return macro->traits;
     if (depth == DEEPEST_MACRO)
-        return MACRO_DEFINED | MACRO_HIDES_COMMAS;
+        return MACRO_DEFINED | MACRO_HIDES_COMMAS | MACRO_MAY_NAME;
     macro->judged = true;
     for (size_t i = first; is_named(macros, i, macro->definition->name); i++)
         if (!macros->items[i].definition->is_removal)

@@ -13,6 +13,8 @@ enum macro_trait {
     /* It holds the head of a kernel, with the name. */
     MACRO_GENERATES = 8,
     MACRO_HIDES_COMMAS = 16,
+    /* It has a word besides any attributes. */
+    MACRO_MAY_NAME = 32,
 };
 
 struct macro;

@@ -95,6 +95,8 @@ def test_what_is_no_kernel(machine, text):
         "kernel void k(int a) __attribute__((reqd_work_group_size(1, 1, 1)))",
         "kernel_exec(64, float4) void k(int a)",
         "#define Q __kernel_exec(64, float4)\nQ void k(int a)",
+        "#define A(n) __attribute__((x(n)))\n#define Q kernel void A(64)\nQ k(int a)",
+        "#define EMPTY\n#define Q kernel void EMPTY\nQ k(int a)",
         "kernel SIZE(N) void k(int a)",
         "kernel void SIZE(N) k(int a)",
         "kernel void k(int a) SIZE(N)",
