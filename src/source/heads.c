@@ -4,6 +4,8 @@
 enum { MOST_STEPS = 1024 };
 /* Tokens before the qualifier that a signature shows. */
 enum { LONGEST_LEAD = 128 };
+/* Words after a possible name that are searched for a likelier one. */
+enum { MOST_ATTRIBUTES = 8 };
 
 struct finder {
     const struct outline *outline;
@@ -101,6 +103,38 @@ static bool is_in_capitals(const struct token *token)
     return true;
 }
 
+/* Whether the parentheses start as only a declaration does: with two words. */
+static bool declares_parameter(const struct finder *finder, size_t opening)
+{
+    const size_t first = code_from(finder, opening + 1);
+    return finder->pieces[first].token.kind == TOKEN_WORD &&
+           finder->pieces[code_from(finder, first + 1)].token.kind == TOKEN_WORD;
+}
+
+static bool is_empty_list(const struct finder *finder, size_t opening)
+{
+    const struct token *first = &finder->pieces[code_from(finder, opening + 1)].token;
+    return first->mark == ')' || token_is(first, "void");
+}
+
+/* Whether one of the next few words has what must be the head's parameters. */
+static bool parameters_follow(const struct finder *finder, size_t at)
+{
+    for (size_t i = 0; i < MOST_ATTRIBUTES; i++) {
+        const size_t word = code_from(finder, at);
+        if (finder->pieces[word].token.kind != TOKEN_WORD ||
+            starts_kernel(&finder->pieces[word], finder->macros))
+            return false;
+        at = code_from(finder, word + 1);
+        if (finder->pieces[at].token.mark != '(')
+            continue;
+        if (declares_parameter(finder, at) || is_empty_list(finder, at))
+            return true;
+        at = after_group(finder, at, true);
+    }
+    return false;
+}
+
 /* Tells "void SIZE(8) name(...)" from "void name(...) SIZE(8)". */
 static bool is_attribute_macro(struct finder *finder, size_t word, size_t opening, size_t after)
 {
@@ -110,6 +144,9 @@ static bool is_attribute_macro(struct finder *finder, size_t word, size_t openin
         return false;
     if (token_is(next, "void") || is_digit(*finder->pieces[opening + 1].token.start))
         return true;
+    const bool declares = declares_parameter(finder, opening);
+    if (!is_empty_list(finder, opening) && declares != parameters_follow(finder, after))
+        return !declares;
     if (is_attribute_keyword(next) || macro_traits(finder->macros, next))
         return false;
     return macro_traits(finder->macros, name) || (is_in_capitals(name) && !is_in_capitals(next));

@@ -145,6 +145,20 @@ def test_arity(machine, parameters, arity):
     assert summary(scan(machine, text)) == [("k", arity, 5, [])]
 
 
+@pytest.mark.parametrize(
+    "declarator, name, arity",
+    [
+        ("launch_bounds(N) fft(global int *p)", "fft", 1),
+        ("REQD_WG(N) FFT(global int *p)", "FFT", 1),
+        ("bounds(N * M, 2) __attribute__((x)) hint(T) fft(void)", "fft", 0),
+        ("FFT(global int *p, int n) launch_bounds(N)", "FFT", 2),
+        ("fft(ARGS) SIZE(N)", "fft", None),
+    ],
+)
+def test_name_among_undefined_attributes(machine, declarator, name, arity):
+    assert summary(scan(machine, f"kernel void {declarator} {{}}")) == [(name, arity, 1, [])]
+
+
 def test_conditions_of_later_branches(machine):
     lines = ["#ifdef A", "#elif B > 1 // why", "#elif C || \\\n D", "#else", "#  ifndef E", "#else"]
     report = scan(machine, "".join(f"{line}\n{KERNEL}" for line in lines) + "#endif\n#endif\n")
