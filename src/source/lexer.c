@@ -249,6 +249,19 @@ bool is_kernel_keyword(const struct token *token)
     return token_is(token, "kernel") || token_is(token, "__kernel");
 }
 
+bool is_type_qualifier(const struct token *token)
+{
+    return token_among(
+        token, "const volatile restrict __restrict __restrict__ global __global local __local "
+               "constant __constant private __private read_only __read_only write_only "
+               "__write_only read_write __read_write __const __volatile pipe struct union enum");
+}
+
+bool is_integer_word(const struct token *token)
+{
+    return token_among(token, "unsigned signed long short int char");
+}
+
 bool is_attribute_keyword(const struct token *token)
 {
     return *token->start == '_' &&

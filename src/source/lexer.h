@@ -59,6 +59,10 @@ void spell_token(struct text *text, const struct token *token);
 /* Whether it is one of the words, which are separated by blanks. */
 bool token_among(const struct token *token, const char *words);
 bool is_kernel_keyword(const struct token *token);
+/* A word that goes with a type's name, `struct` and its like included. */
+bool is_type_qualifier(const struct token *token);
+/* One of those that combine, as in `unsigned long int`. */
+bool is_integer_word(const struct token *token);
 /* `__attribute__` and its like, which a list in parentheses follows. */
 bool is_attribute_keyword(const struct token *token);
 

@@ -119,6 +119,10 @@ static void take_word(struct body *body, const struct token *word, unsigned trai
     const bool may_name = traits ? traits & MACRO_MAY_NAME : !is_attribute_keyword(word);
     if (may_name)
         body->traits |= MACRO_MAY_NAME;
+    if (traits ? !(traits & MACRO_MAY_LACK_TYPE) : may_name && !is_type_qualifier(word))
+        body->traits &= ~(unsigned)MACRO_MAY_LACK_TYPE;
+    if (traits & MACRO_HAS_INTEGER_WORD || is_integer_word(word))
+        body->traits |= MACRO_HAS_INTEGER_WORD;
     if (is_kernel_keyword(word) || traits & MACRO_QUALIFIES)
         body->traits |= MACRO_QUALIFIES | (traits & MACRO_HAS_VOID);
     else if (token_is(word, "void") || traits & MACRO_HAS_VOID)
@@ -137,7 +141,7 @@ static void take_parameter(struct body *body)
 
 static unsigned traits_of_body(struct macros *macros, struct lexer lexer, unsigned depth)
 {
-    struct body body = {.traits = MACRO_DEFINED};
+    struct body body = {.traits = MACRO_DEFINED | MACRO_MAY_LACK_TYPE};
     js *parameters = js_object();
     for (struct token token = read_parameters(&lexer, parameters, &body); !token_ends_line(&token);
          token = lexer_next(&lexer)) {

@@ -15,6 +15,9 @@ enum macro_trait {
     MACRO_HIDES_COMMAS = 16,
     /* It has a word besides any attributes. */
     MACRO_MAY_NAME = 32,
+    /* It may be no more than qualifiers and attributes. */
+    MACRO_MAY_LACK_TYPE = 64,
+    MACRO_HAS_INTEGER_WORD = 128,
 };
 
 struct macro;

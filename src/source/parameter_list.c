@@ -3,16 +3,10 @@
 /* Beyond these the list is given up, since each of many heads could run on through all the rest. */
 enum { DEEPEST_BRANCH = 32, MOST_BRANCHES = 128 };
 
-#define QUALIFIERS                                                                            \
-    "const volatile restrict __restrict __restrict__ global __global local __local constant " \
-    "__constant private __private read_only __read_only write_only __write_only read_write "  \
-    "__read_write __const __volatile pipe struct union enum"
-#define INTEGER_WORDS "unsigned signed long short int char"
-
 /* One parameter so far. It is a type and a name; a word beyond those is an unknown macro. */
 struct shape {
     size_t tokens;
-    /* Qualifiers and known macros are not counted, and all of "unsigned long int" once. */
+    /* Qualifiers and macros that may be such are not counted, and "unsigned long int" once. */
     size_t words;
     bool has_integer_word;
     bool is_void;
@@ -74,12 +68,13 @@ static void take_word(struct reader *reader, struct shape *shape, const struct p
     const bool is_call = piece[1].token.mark == '(' && piece[2].token.mark != '*';
     shape->is_void = token_is(word, "void");
     shape->ends_in_macro = traits != 0;
-    if (traits || is_attribute_keyword(word) || token_among(word, QUALIFIERS))
+    if (traits ? traits & MACRO_MAY_LACK_TYPE
+               : is_attribute_keyword(word) || is_type_qualifier(word))
         return;
-    reader->list.arity_known &= !is_call;
-    const bool is_integer_word = token_among(word, INTEGER_WORDS);
-    shape->words += !(is_integer_word && shape->has_integer_word);
-    shape->has_integer_word |= is_integer_word;
+    reader->list.arity_known &= traits || !is_call;
+    const bool is_integer = traits ? traits & MACRO_HAS_INTEGER_WORD : is_integer_word(word);
+    shape->words += !(is_integer && shape->has_integer_word);
+    shape->has_integer_word |= is_integer;
 }
 
 static void take_in_list(struct reader *reader, struct path *path, const struct piece *piece)

@@ -159,6 +159,23 @@ def test_name_among_undefined_attributes(machine, declarator, name, arity):
     assert summary(scan(machine, f"kernel void {declarator} {{}}")) == [(name, arity, 1, [])]
 
 
+@pytest.mark.parametrize(
+    "parameters, arity",
+    [
+        ("global T *p, T n MORE", None),
+        ("REAL x MORE", None),
+        ("MORE REAL x", None),
+        ("SPACE T *p, U T n, U long m, FIXED REAL x", 4),
+    ],
+)
+def test_arity_where_a_macro_is_the_type(machine, parameters, arity):
+    macros = "#define T int\n#define U unsigned\n#define REAL F\n#define F float\n"
+    macros += "#define FIXED const\n#if METAL\n#define SPACE device\n#else\n#define SPACE\n#endif\n"
+    assert (
+        scan(machine, f"{macros}kernel void k({parameters}) {{}}")["scanned"][0]["arity"] == arity
+    )
+
+
 def test_conditions_of_later_branches(machine):
     lines = ["#ifdef A", "#elif B > 1 // why", "#elif C || \\\n D", "#else", "#  ifndef E", "#else"]
     report = scan(machine, "".join(f"{line}\n{KERNEL}" for line in lines) + "#endif\n#endif\n")
