@@ -228,17 +228,6 @@ static void seek_name(struct finder *finder, size_t at, bool has_type)
     }
 }
 
-/* As KERNEL is, in libraries whose host code defines it. */
-static bool is_named_like_qualifier(const struct token *word, unsigned traits)
-{
-    return !traits && find_bytes(word->start, word->length, "KERNEL", strlen("KERNEL"));
-}
-
-static bool looks_like_qualifier(const struct piece *piece, unsigned traits)
-{
-    return token_is(&piece[1].token, "void") && is_named_like_qualifier(&piece->token, traits);
-}
-
 bool may_start_head(const struct token *word, struct macros *macros)
 {
     const unsigned traits = macro_traits(macros, word);

@@ -32,12 +32,27 @@ struct reader {
     size_t branches_read;
 };
 
+bool is_named_like_qualifier(const struct token *word, unsigned traits)
+{
+    return !traits && find_bytes(word->start, word->length, "KERNEL", strlen("KERNEL"));
+}
+
+bool looks_like_qualifier(const struct piece *piece, unsigned traits)
+{
+    return token_is(&piece[1].token, "void") && is_named_like_qualifier(&piece->token, traits);
+}
+
 bool starts_kernel(const struct piece *piece, struct macros *macros)
 {
-    return piece->kind == PIECE_CODE && piece->token.kind == TOKEN_WORD &&
-           piece[1].token.kind == TOKEN_WORD && piece[1].kind == PIECE_CODE &&
-           (is_kernel_keyword(&piece->token) ||
-            macro_traits(macros, &piece->token) & MACRO_QUALIFIES);
+    if (piece->kind != PIECE_CODE || piece->token.kind != TOKEN_WORD ||
+        piece[1].kind != PIECE_CODE ||
+        (piece[1].token.kind != TOKEN_WORD && piece[1].token.mark != '('))
+        return false;
+    const unsigned traits = macro_traits(macros, &piece->token);
+    /* In "KERNEL_SPACE void *p" it is part of a parameter. */
+    if (looks_like_qualifier(piece, traits))
+        return piece[2].token.mark != '*' && !is_type_qualifier(&piece[2].token);
+    return is_kernel_keyword(&piece->token) || traits & MACRO_QUALIFIES;
 }
 
 static void end_parameter(struct reader *reader, struct path *path)
@@ -200,8 +215,11 @@ struct parameter_list read_parameter_list(const struct outline *outline, struct 
     text_char(signature, '(');
     size_t at = read_pieces(&reader, &path, opening + 1, 0);
     /* The branch that holds the name has ended, and the head goes on after its #endif. */
-    while (path.stage != DONE)
-        at = read_pieces(&reader, &path, outline->branches[outline->pieces[at].branch].closing + 1,
-                         0);
+    while (path.stage != DONE) {
+        const size_t closing = outline->branches[outline->pieces[at].branch].closing;
+        if (reader.branches_read++ >= MOST_BRANCHES)
+            give_up(&reader, &path);
+        at = read_pieces(&reader, &path, closing + 1, 0);
+    }
     return reader.list;
 }

@@ -18,5 +18,8 @@ struct parameter_list read_parameter_list(const struct outline *outline, struct 
                                           size_t opening, struct text *signature);
 /* Whether the head of another kernel starts at this piece. */
 bool starts_kernel(const struct piece *piece, struct macros *macros);
+/* As KERNEL is, in libraries whose host code defines it. The second also wants `void` next. */
+bool is_named_like_qualifier(const struct token *word, unsigned traits);
+bool looks_like_qualifier(const struct piece *piece, unsigned traits);
 
 #endif

@@ -199,6 +199,16 @@ def test_two_heads_with_one_body(machine):
     assert summary(report) == [("a", 1, 3, ["A"]), ("b", 1, 5, ["!A"])]
 
 
+def test_head_ends_where_the_next_one_starts(machine):
+    """Otherwise each of many heads is read on through all the rest."""
+    report = scan(machine, "KERNEL void f(int a)\n" * 3 + "{}")
+    assert roles(report) == [("KERNEL", "undefined", 3)]
+    report = scan(machine, "#define Q kernel\n" + "Q(1) void f(int a)\n" * 3 + "{}")
+    assert summary(report) == [("f", 1, 4, [])]
+    report = scan(machine, "kernel void k(KERNEL_SPACE void *a, KERNEL_SPACE void const *b) {}")
+    assert [k["name"] for k in report["scanned"]] == ["k"]
+
+
 def test_braces_that_branches_leave_unbalanced(machine):
     text = "kernel void a() {\n#if A\nif (x) {\n#else\nif (y) {{\n#endif\n}}\n" + KERNEL
     assert summary(scan(machine, text)) == [("a", 0, 1, []), ("k", 1, 8, [])]
