@@ -117,6 +117,12 @@ static bool is_empty_list(const struct finder *finder, size_t opening)
     return first->mark == ')' || token_is(first, "void");
 }
 
+static bool is_only_attributes(const struct finder *finder, const struct token *word)
+{
+    const unsigned traits = macro_traits(finder->macros, word);
+    return traits && !(traits & MACRO_MAY_NAME);
+}
+
 /* Whether one of the next few words has what must be the head's parameters. */
 static bool parameters_follow(const struct finder *finder, size_t at)
 {
@@ -128,7 +134,8 @@ static bool parameters_follow(const struct finder *finder, size_t at)
         at = code_from(finder, word + 1);
         if (finder->pieces[at].token.mark != '(')
             continue;
-        if (declares_parameter(finder, at) || is_empty_list(finder, at))
+        if (!is_only_attributes(finder, &finder->pieces[word].token) &&
+            (declares_parameter(finder, at) || is_empty_list(finder, at)))
             return true;
         at = after_group(finder, at, true);
     }
@@ -143,6 +150,8 @@ static bool is_attribute_macro(struct finder *finder, size_t word, size_t openin
     if (next->kind != TOKEN_WORD)
         return false;
     if (token_is(next, "void") || is_digit(*finder->pieces[opening + 1].token.start))
+        return true;
+    if (is_only_attributes(finder, name))
         return true;
     const bool declares = declares_parameter(finder, opening);
     if (!is_empty_list(finder, opening) && declares != parameters_follow(finder, after))

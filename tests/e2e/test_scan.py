@@ -176,6 +176,12 @@ def test_arity_where_a_macro_is_the_type(machine, parameters, arity):
     )
 
 
+@pytest.mark.parametrize("declarator", ["HINT(unsigned int) k(ARGS)", "k(ARGS) HINT(unsigned int)"])
+def test_defined_attribute_declares_no_parameters(machine, declarator):
+    text = f"#define HINT(t) __attribute__((vec_type_hint(t)))\nkernel void {declarator} {{}}"
+    assert summary(scan(machine, text)) == [("k", None, 2, [])]
+
+
 def test_conditions_of_later_branches(machine):
     lines = ["#ifdef A", "#elif B > 1 // why", "#elif C || \\\n D", "#else", "#  ifndef E", "#else"]
     report = scan(machine, "".join(f"{line}\n{KERNEL}" for line in lines) + "#endif\n#endif\n")
