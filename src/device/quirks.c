@@ -14,6 +14,8 @@ const struct quirk_row quirk_rows[] = {
      .value = "_cl_"},
     {QUIRK_UNSAFE_KERNELS, "Oclgrind", NULL,
      "it crashes on a kernel that calls an undefined function"},
+    {QUIRK_UNSAFE_KERNELS, "rusticl", NULL,
+     "it compiles a kernel as that is created, which takes long and can crash"},
     {QUIRK_DIRTY_PADDING, "Oclgrind", NULL,
      "the padding of a __constant structure is whatever its heap held"},
     {QUIRK_MISLAYS_CONSTANTS, "NVIDIA CUDA", NULL,

@@ -22,6 +22,7 @@ enum quirk {
     QUIRK_WARNS_OF_SEARCH_OPTION,
     QUIRK_HIDES_OPENS,
     QUIRK_DESCRIBES_ARGUMENTS_EARLY,
+    /* A trace must create no kernel that the application does not. */
     QUIRK_UNSAFE_KERNELS,
     QUIRK_DIRTY_PADDING,
     QUIRK_MISLAYS_CONSTANTS,

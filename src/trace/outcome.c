@@ -5,6 +5,7 @@
 #include "build/verdict.h"
 #include "device/quirks.h"
 #include "opencl/errors.h"
+#include "source/scan.h"
 
 static void add_kernel(struct result *result, const char *name, js *arity)
 {
@@ -16,14 +17,37 @@ static void add_kernel(struct result *result, const char *name, js *arity)
     js_free(record);
 }
 
-static void ask_kernel_names(struct result *result, struct call *call, uint64_t program)
+/* By name, for the kernels whose heads no macro or condition can change. */
+static void add_written_arities(js *arities, const struct program *program)
 {
+    struct scan scan = {0};
+    if (program->form == FORM_SOURCE && program->input_count)
+        scan_program(&scan, program, NULL);
+    for (size_t f = 0; f < scan.file_count; f++) {
+        const struct scanned_file *file = scan.files[f];
+        for (size_t i = 0; i < file->sightings.count; i++) {
+            const struct sighting *head = &file->sightings.items[i];
+            if (head->kind == SIGHTING_KERNEL && head->parameters.arity_known &&
+                head->parameters.is_plain && scan_reach(&scan, file, head) == REACH_ALWAYS)
+                js_set_uint(arities, head->name, head->parameters.arity);
+        }
+    }
+    scan_free(&scan);
+}
+
+static void ask_kernel_names(struct result *result, const struct traced_program *traced,
+                             struct call *call, uint64_t program)
+{
+    js *arities = js_object();
+    for (size_t i = 0; i < traced->unit_count; i++)
+        add_written_arities(arities, &traced->units[i]->program);
     struct list names = {0};
     char *string =
         ask_text(call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_KERNEL_NAMES, program});
     list_split(&names, string, ";");
     for (size_t i = 0; i < names.count; i++)
-        add_kernel(result, names.items[i], NULL);
+        add_kernel(result, names.items[i], js_share(js_get(arities, names.items[i])));
+    js_free(arities);
     free(string);
     list_free(&names);
 }
@@ -140,9 +164,12 @@ js *outcome_add(struct traced_program *program, const struct ending_of_build *en
     gather_logs(result, program, &log);
     text_free(&log);
     if (call && result->outcome == BUILD_OK &&
-        is_executable(program, call, program_handle, device_handle))
-        (quirk_of(ending->device, QUIRK_UNSAFE_KERNELS) ? ask_kernel_names : ask_kernels)(
-            result, call, program_handle);
+        is_executable(program, call, program_handle, device_handle)) {
+        if (quirk_of(ending->device, QUIRK_UNSAFE_KERNELS))
+            ask_kernel_names(result, program, call, program_handle);
+        else
+            ask_kernels(result, call, program_handle);
+    }
     complete_result(result, &program->units[0]->program, ending->device);
     origins_apply(origins, result, program->units, program->unit_count);
     js *entry = js_push(program->builds, build_entry(result, &program->recipe, program->index));

@@ -32,7 +32,7 @@ def test_source_is_saved_as_the_driver_got_it(compiler):
     result = compiler.trace_run(BUILDER, *steps)
     (build,) = result.report["builds"]
     assert result.out == "0\n" and build["options"] == "-DX=1 -w" and build["seconds"] > 0
-    assert arities(build) == {"k": None if compiler.driver == "oclgrind" else 2}
+    assert arities(build) == {"k": 2}
     assert (compiler.work / build["files"][0]).read_text() == steps[1] + steps[3]
     assert "1 program with 1 kernel" in result.err
     line = manifest(compiler).splitlines()[int(build["origin"].split(":")[1]) - 1]
@@ -263,3 +263,27 @@ def test_directory_with_anything_else_is_refused(machine, name):
         in machine.run("trace", "touch", "ran", status=125).err
     )
     assert sorted(machine.work.rglob("*")) == before
+
+
+@pytest.mark.parametrize("platform, creates", [("rusticl", False), ("other", True)])
+def test_no_kernel_is_created_where_that_compiles_it(machine, platform, creates):
+    machine.add_fake(f"platform {platform}", machine.trace())
+    machine.trace_run(BUILDER, "text", KERNEL, "build", "")
+    assert bool(machine.calls("clCreateKernelsInProgram")) == creates
+    assert not machine.calls("clCreateKernel")
+
+
+def test_arity_from_the_text_is_certain_or_absent(machine):
+    machine.add_real("rusticl")
+    source = """#define TWO int a, int b
+kernel void plain(global int *a, int b, int c) {}
+kernel void none(void) {}
+kernel void by_macro(TWO) {}
+#if __OPENCL_VERSION__ > 100
+kernel void either(int a) {}
+#else
+kernel void either(int a, int b) {}
+#endif
+"""
+    (build,) = machine.trace_run(BUILDER, "text", source, "build", "").report["builds"]
+    assert arities(build) == {"plain": 3, "none": 0, "by_macro": None, "either": None}
