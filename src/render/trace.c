@@ -208,6 +208,9 @@ void render_trace_summary(const js *report)
     if (js_count(builds) > MOST_LISTED_PROGRAMS)
         put_line(ERR, DIM, "  The other good builds are in report.json.");
     put_calls(js_get(report, "calls"));
+    const char *signal = js_text(js_get(report, "trace"), "signal");
+    if (signal)
+        put_line(ERR, RED, "The command was ended by %s.", signal);
     explain_silence(report, &totals);
     if (totals.programs)
         put_replay(report);

@@ -159,6 +159,9 @@ void trace_finish(struct trace *trace)
     listener_close(trace->listener);
     trace->listener = NULL;
     js_set(trace->report, "builds", programs_finish(&trace->builds.programs));
+    char *signal = trace->ending.signalled ? signal_describe(trace->ending.number) : NULL;
+    js_set_text(js_get(trace->report, "trace"), "signal", signal);
+    free(signal);
     js_print(&content, trace->report, true);
     archive_save(&trace->archive, "report.json", &content);
     text_free(&content);

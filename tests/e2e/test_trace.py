@@ -287,3 +287,11 @@ kernel void either(int a, int b) {}
 """
     (build,) = machine.trace_run(BUILDER, "text", source, "build", "").report["builds"]
     assert arities(build) == {"plain": 3, "none": 0, "by_macro": None, "either": None}
+
+
+def test_summary_names_a_crash_after_the_builds(machine):
+    machine.add_fake("fault clCreateKernel * abort")
+    result = machine.trace_run(BUILDER, "text", KERNEL, "build", "", "launch", "1", status=134)
+    assert result.report["trace"]["signal"].startswith("SIGABRT")
+    assert "The command was ended by SIGABRT" in result.err
+    assert machine.trace_run("false", status=1).report["trace"]["signal"] is None
