@@ -9,22 +9,22 @@
 
 #define DEFAULT_DIRECTORY "clprobe-trace"
 
-static void show_news(struct trace *trace, size_t *calls_shown)
+static void show_news(struct trace *trace)
 {
     render_traced_failures(trace->report, trace->builds.news);
-    render_failed_calls(trace->report, *calls_shown);
-    *calls_shown = js_count(js_get(trace->report, "calls"));
+    render_failed_calls(trace->failures.news);
     js_free(trace->builds.news);
+    js_free(trace->failures.news);
     trace->builds.news = js_array();
+    trace->failures.news = js_array();
     terminal_flush();
 }
 
 static enum status follow(struct trace *trace, bool quiet)
 {
-    size_t calls_shown = 0;
     while (trace_step(trace))
-        show_news(trace, &calls_shown);
-    show_news(trace, &calls_shown);
+        show_news(trace);
+    show_news(trace);
     trace_finish(trace);
     if (!quiet)
         render_trace_summary(trace->report);

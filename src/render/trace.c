@@ -40,19 +40,6 @@ void render_traced_failures(const js *report, const js *builds)
     text_free(&files);
 }
 
-/* All that a compiler has turned down has been shown as a build, with its log. */
-static bool is_shown_as_build(const js *call)
-{
-    const char *function = js_text_or(call, "call", "?");
-    const char *error = js_text_or(call, "error", "?");
-    if (has_word("clCreateProgramWithIL clCreateProgramWithBinary", function))
-        return !equal(error, "CL_INVALID_CONTEXT");
-    return has_word("clBuildProgram clCompileProgram clLinkProgram", function) &&
-           !has_word("CL_INVALID_PROGRAM CL_INVALID_VALUE CL_INVALID_DEVICE CL_INVALID_CONTEXT "
-                     "CL_INVALID_OPERATION",
-                     error);
-}
-
 static void put_call(const js *call)
 {
     put(ERR, BOLD, "%s", js_text_or(call, "call", "?"));
@@ -75,16 +62,13 @@ static void put_hint(const js *call, size_t indent)
     free(words);
 }
 
-void render_failed_calls(const js *report, size_t first)
+void render_failed_calls(const js *calls)
 {
-    const js *calls = js_get(report, "calls");
-    for (size_t i = first; i < js_count(calls); i++) {
-        if (is_shown_as_build(js_at(calls, i)))
-            continue;
+    JS_EACH (call, calls) {
         put(ERR, PLAIN, "clprobe: ");
-        put_call(js_at(calls, i));
+        put_call(call);
         end_line(ERR);
-        put_hint(js_at(calls, i), 2);
+        put_hint(call, 2);
     }
 }
 

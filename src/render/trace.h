@@ -6,8 +6,7 @@
 
 /* The builds are entries like the report's, of calls that have just failed. */
 void render_traced_failures(const js *report, const js *builds);
-/* Those of the report's calls from this one on that are no builds. */
-void render_failed_calls(const js *report, size_t first);
+void render_failed_calls(const js *calls);
 void render_trace_summary(const js *report);
 
 #endif

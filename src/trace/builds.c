@@ -114,23 +114,33 @@ static void note_refused_text(struct traced_builds *builds, const struct pending
     add_news(builds, outcome_add(program, ending, NULL, 0, 0, &builds->origins));
 }
 
-int build_ends(struct traced_builds *builds, const struct pending_build *pending, struct call *call)
+/* For SPIR-V, CL_INVALID_VALUE is also how a driver says that the module is ill-formed. */
+static bool is_text_refused(const struct traced_text *text, int status)
+{
+    if (!text || text->form == FORM_SOURCE || !text->bytes.length)
+        return false;
+    return text->form == FORM_SPIRV ? status != CL_INVALID_CONTEXT : is_compilers_verdict(status);
+}
+
+struct build_result build_ends(struct traced_builds *builds, const struct pending_build *pending,
+                               struct call *call)
 {
     const struct trace_event *event = &call->event;
     const int status = (int)event->status;
     if (creates(event) && event->result) {
         texts_bind(&builds->programs.texts, call, event->result, pending->text);
         programs_bind(&builds->programs, call, event->result, NULL);
-    } else if (pending->text && pending->text->form != FORM_SOURCE && pending->devices.count) {
+    } else if (is_text_refused(pending->text, status) && pending->devices.count) {
         note_refused_text(builds, pending,
                           &(struct ending_of_build){pending->devices.items, BUILD_FAILED,
                                                     event->function, status, NULL, -1});
+        return (struct build_result){status, true};
     }
     if (!pending->program || !is_compilers_verdict(status))
-        return status;
+        return (struct build_result){status, false};
     if (pending->program->stage != STAGE_BUILD)
         programs_bind(&builds->programs, call, event->result, pending->program);
-    return judge_devices(builds, pending, call, event->result);
+    return (struct build_result){judge_devices(builds, pending, call, event->result), true};
 }
 
 void build_is_cut_off(struct traced_builds *builds, const struct pending_build *pending,

@@ -25,10 +25,16 @@ struct traced_builds {
     js *news;
 };
 
+struct build_result {
+    /* For a build with a callback, it may come from the devices. */
+    int status;
+    /* A failure has an entry among the builds, so it need not be shown as a call too. */
+    bool has_entry;
+};
+
 struct pending_build build_begins(struct traced_builds *builds, struct call *call);
-/* Returns the status, which for a build with a callback only the devices can tell. */
-int build_ends(struct traced_builds *builds, const struct pending_build *pending,
-               struct call *call);
+struct build_result build_ends(struct traced_builds *builds, const struct pending_build *pending,
+                               struct call *call);
 /* For one that will never be seen to end. */
 void build_is_cut_off(struct traced_builds *builds, const struct pending_build *pending,
                       enum outcome outcome, const char *detail);

@@ -190,7 +190,9 @@ static bool name_argument(const struct inquiry *inquiry)
 
 const struct call_rule kernel_rules[] = {
     {"clBuildProgram clCompileProgram", {CL_INVALID_OPERATION}, has_kernels_attached},
-    {"clBuildProgram clCompileProgram clLinkProgram", {CL_INVALID_VALUE}, has_half_a_device_list},
+    {"clBuildProgram clCompileProgram clLinkProgram clCreateProgramWithBinary",
+     {CL_INVALID_VALUE},
+     has_half_a_device_list},
     {"clCreateKernel* clGetProgramInfo", {CL_INVALID_PROGRAM_EXECUTABLE}, is_not_built},
     {"clCreateKernel", {CL_INVALID_KERNEL_NAME}, is_not_built},
     {"clCreateKernel", {CL_INVALID_KERNEL_NAME}, has_unknown_name},

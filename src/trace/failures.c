@@ -23,7 +23,8 @@ static char *kernel_of(struct call *call, int status)
         call, (struct trace_question){ASK_KERNEL, CL_KERNEL_FUNCTION_NAME, arguments[launches]});
 }
 
-void failures_note(const struct failures *failures, struct call *call, int status)
+void failures_note(const struct failures *failures, struct call *call, int status,
+                   bool is_shown_as_build)
 {
     char *kernel = kernel_of(call, status);
     char *key = xformat("%s %d %s", call->event.function, status, kernel ? kernel : "");
@@ -43,6 +44,8 @@ void failures_note(const struct failures *failures, struct call *call, int statu
         char *hint = explain_failure(failures->devices, call, status);
         js_set_text(entry, "hint", hint);
         free(hint);
+        if (!is_shown_as_build)
+            js_push(failures->news, js_share(entry));
     }
     js_set_uint(entry, "count", js_uint_or(entry, "count", 0) + 1);
     free(key);

@@ -9,8 +9,11 @@ struct failures {
     const struct traced_devices *devices;
     /* From call, error and kernel to the entry. */
     js *by_kind;
+    /* The entries that have yet to be shown. */
+    js *news;
 };
 
-void failures_note(const struct failures *failures, struct call *call, int status);
+void failures_note(const struct failures *failures, struct call *call, int status,
+                   bool is_shown_as_build);
 
 #endif

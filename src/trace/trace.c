@@ -20,7 +20,7 @@ bool trace_open(struct trace *trace, const char *directory, const struct list *s
     js_set(trace->report, "partial", js_bool(true));
     js_set_uint(js_set(trace->report, "trace", js_object()), "loaders", 0);
     trace->devices = (struct traced_devices){trace->report, js_object()};
-    trace->failures = (struct failures){&trace->devices, js_object()};
+    trace->failures = (struct failures){&trace->devices, js_object(), js_array()};
     trace->builds = (struct traced_builds){
         .devices = &trace->devices, .origins = {sources}, .news = js_array()};
     scratch_keep_short();
@@ -94,18 +94,18 @@ static void handle(struct trace *trace, struct call *call)
 {
     js *facts = js_get(trace->report, "trace");
     struct pending_build pending;
-    int status = (int)call->event.status;
+    struct build_result result = {(int)call->event.status, false};
     if (call->event.kind == EVENT_HELLO) {
         js_set_uint(facts, "loaders", js_uint_or(facts, "loaders", 0) + 1);
     } else if (call->event.kind == EVENT_BEGIN) {
         pending = build_begins(&trace->builds, call);
         *APPEND(trace->pending, trace->pending_count) = pending;
     } else if (take_pending(trace, call->connection, &pending)) {
-        status = build_ends(&trace->builds, &pending, call);
+        result = build_ends(&trace->builds, &pending, call);
         pending_build_free(&pending);
     }
-    if (status != CL_SUCCESS)
-        failures_note(&trace->failures, call, status);
+    if (result.status != CL_SUCCESS)
+        failures_note(&trace->failures, call, result.status, result.has_entry);
 }
 
 static void release_waiting(struct trace *trace)
@@ -176,6 +176,7 @@ void trace_close(struct trace *trace)
     origins_free(&trace->builds.origins);
     js_free(trace->builds.news);
     js_free(trace->failures.by_kind);
+    js_free(trace->failures.news);
     js_free(trace->devices.ids);
     js_free(trace->report);
 }

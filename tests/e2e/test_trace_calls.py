@@ -343,3 +343,9 @@ def test_builds_with_a_callback_leave_no_memory_behind(machine, calls_back):
     steps = "kernel:scale 300 build_with_callback heap 1000 build_with_callback heap"
     _, _, before, _, after = map(int, trace(machine, steps).out.split())
     assert after - before < 8000
+
+
+def test_wrong_call_is_not_blamed_on_its_binary(pocl):
+    result = trace(pocl, "binary_without_devices")
+    assert result.report["builds"] == []
+    assert "CL_INVALID_VALUE (-30) num_devices is 1, but device_list is NULL" in live(result)

@@ -120,8 +120,8 @@ static bool take_program_step(void)
         build_with_each_callback();
     else if (is("build_without_devices"))
         status = clBuildProgram(program, 1, NULL, "", NULL, NULL);
-    else if (is("binary"))
-        clCreateProgramWithBinary(context, 1, &device, &(size_t){64},
+    else if (is("binary") || is("binary_without_devices"))
+        clCreateProgramWithBinary(context, 1, is("binary") ? &device : NULL, &(size_t){64},
                                   (const unsigned char **)&source, NULL, &status);
     else
         return false;
