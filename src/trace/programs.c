@@ -20,18 +20,11 @@ void programs_open(struct traced_programs *programs, struct archive *archive)
                                  .embedded_sets = js_object()};
 }
 
-static struct traced_program *look_up(const struct traced_programs *programs, const js *index,
-                                      const char *key)
-{
-    const uint64_t position = js_uint_or(index, key, UINT64_MAX);
-    return position < programs->count ? programs->items[position] : NULL;
-}
-
 static struct traced_program *find_or_add(struct traced_programs *programs, enum stage stage,
                                           uint64_t identity, bool *added)
 {
     char *key = xformat("%d %" PRIx64, (int)stage, identity);
-    struct traced_program *program = look_up(programs, programs->by_identity, key);
+    struct traced_program *program = LOOK_UP(programs, programs->by_identity, key);
     *added = !program;
     if (!program) {
         program = xcalloc(1, sizeof *program);
@@ -149,7 +142,7 @@ static struct traced_program *link_input(struct traced_programs *programs, struc
                                          uint64_t handle, const struct device *device)
 {
     char *key = handle_key(call, handle);
-    struct traced_program *input = look_up(programs, programs->by_handle, key);
+    struct traced_program *input = LOOK_UP(programs, programs->by_handle, key);
     struct traced_text *text = input ? NULL : texts_of_program(&programs->texts, call, handle);
     free(key);
     return text ? programs_enter_text(programs, text, device) : input;

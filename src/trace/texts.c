@@ -7,19 +7,12 @@ static char *key_of(uint64_t hash)
     return xformat("%" PRIx64, hash);
 }
 
-static struct traced_text *look_up(const struct traced_texts *texts, const js *index,
-                                   const char *key)
-{
-    const uint64_t position = js_uint_or(index, key, UINT64_MAX);
-    return position < texts->count ? texts->items[position] : NULL;
-}
-
 /* Takes over the bytes. */
 static struct traced_text *intern(struct traced_texts *texts, enum form form, struct text *bytes)
 {
     const uint64_t hash = hash_bytes(HASH_START + form, bytes->data, bytes->length);
     char *key = key_of(hash);
-    struct traced_text *text = look_up(texts, texts->by_hash, key);
+    struct traced_text *text = LOOK_UP(texts, texts->by_hash, key);
     if (text) {
         text_free(bytes);
     } else {
@@ -114,7 +107,7 @@ struct traced_text *texts_of_program(struct traced_texts *texts, struct call *ca
                                      uint64_t program)
 {
     char *key = handle_key(call, program);
-    struct traced_text *known = look_up(texts, texts->by_handle, key);
+    struct traced_text *known = LOOK_UP(texts, texts->by_handle, key);
     free(key);
     return known && known->form == FORM_BINARY ? known : ask_driver(texts, call, program, known);
 }

@@ -6,6 +6,10 @@
 #include "trace/archive.h"
 #include "trace/call.h"
 
+/* The item of `all` whose position an index has under the key, or NULL. */
+#define LOOK_UP(all, index, key) \
+    (js_get(index, key) ? (all)->items[js_uint_or(index, key, 0)] : NULL)
+
 struct traced_text {
     enum form form;
     struct text bytes;
