@@ -52,6 +52,28 @@ static bool is_numeric_list(const struct query *query)
     return query->type == AS_SIZES || query->type == AS_UINTS;
 }
 
+/* Such as 256x256x64 or 3.0. */
+static bool is_digit_groups(const char *operand, char separator)
+{
+    while (is_digit(*operand)) {
+        operand += strspn(operand, "0123456789");
+        if (*operand != separator)
+            return !*operand;
+        operand++;
+    }
+    return false;
+}
+
+static bool is_inequality(const struct condition *condition)
+{
+    return condition->orders == (IF_LESS | IF_GREATER);
+}
+
+static bool is_ordering(const struct condition *condition)
+{
+    return condition->orders != IF_EQUAL && !is_inequality(condition);
+}
+
 static bool check_constant(const struct condition *condition, struct text *error)
 {
     for (const struct constant *constant = condition->query->names; constant->name; constant++)
@@ -67,16 +89,18 @@ static bool check_operand(const struct condition *condition, struct text *error)
 {
     const struct query *query = condition->query;
     const char *operand = condition->operand;
-    const bool ordering =
-        condition->orders != IF_EQUAL && condition->orders != (IF_LESS | IF_GREATER);
+    const bool ordering = is_ordering(condition);
     uint64_t number = 0;
     if (is_numeric(query))
         return parse_number(operand, &number) ||
                fail(error, "'%s' is no number; write it as 1024, 0x10de or 4GiB", operand);
     if (is_numeric_list(query))
-        return (is_digit(*operand) && !operand[strspn(operand, "0123456789x")]) ||
+        return is_digit_groups(operand, 'x') ||
                fail(error, "'%s' is no number, nor a size such as 256x256x64", operand);
-    if (ordering && (query->type == AS_STRING || is_version(query)))
+    if (is_version(query))
+        return is_digit_groups(operand, '.') ||
+               fail(error, "'%s' is no version number, such as 3.0", operand);
+    if (ordering && query->type == AS_STRING)
         return is_digit(*operand) ||
                fail(error, "%s can be ordered only against a version number", query->name);
     if (ordering)
@@ -138,8 +162,7 @@ bool condition_parse(struct condition *condition, const char *text, struct text 
     if (equal_nocase(name, "opencl") || equal_nocase(name, "opencl-c") ||
         equal_nocase(name, "opencl_c")) {
         condition->kind = name[strlen("opencl")] ? NEEDS_LANGUAGE : NEEDS_VERSION;
-        return (is_digit(*condition->operand) &&
-                !condition->operand[strspn(condition->operand, "0123456789.")]) ||
+        return is_digit_groups(condition->operand, '.') ||
                fail(error, "write it as '%s>=2.0', in quotes so that the shell leaves > alone",
                     name);
     }
@@ -203,17 +226,19 @@ static bool list_has_operand(const struct condition *condition, const js *value)
 static bool numbers_satisfy(const struct condition *condition, const js *list)
 {
     const bool by_position = strchr(condition->operand, 'x') != NULL;
-    const bool membership = !by_position && condition->orders == IF_EQUAL;
+    const unsigned orders = is_ordering(condition) ? condition->orders : IF_EQUAL;
+    const bool membership = !by_position && orders == IF_EQUAL;
     const char *cursor = condition->operand;
     uint64_t wanted = 0;
     size_t satisfied = 0;
     size_t compared = 0;
     for (; compared < js_count(list) && (scan_unsigned(&cursor, &wanted) || !by_position);
          compared++) {
-        satisfied += (order_of(js_size_at(list, compared, 0), wanted) & condition->orders) != 0;
+        satisfied += (order_of(js_size_at(list, compared, 0), wanted) & orders) != 0;
         cursor += *cursor == 'x';
     }
-    return membership ? satisfied > 0 : compared && satisfied == compared && !*cursor;
+    const bool holds = membership ? satisfied > 0 : compared && satisfied == compared && !*cursor;
+    return holds != is_inequality(condition);
 }
 
 static bool string_matches(const struct condition *condition, const char *string)
@@ -235,8 +260,7 @@ static bool property_satisfies(const struct condition *condition, const js *valu
 {
     const struct query *query = condition->query;
     const char *string = js_as_text(value);
-    const bool ordering =
-        condition->orders != IF_EQUAL && condition->orders != (IF_LESS | IF_GREATER);
+    const bool ordering = is_ordering(condition);
     uint64_t actual = 0;
     uint64_t wanted = 0;
     if (!condition->orders)
@@ -269,9 +293,10 @@ bool condition_holds(const struct condition *condition, const struct device *dev
         const unsigned version = condition->kind == NEEDS_VERSION ? device_version(entry)
                                                                   : device_language_version(entry);
         *actual = version ? js_format("%u.%u", version / 100, version % 100) : NULL;
-        if (condition->kind == NEEDS_LANGUAGE && condition->orders == IF_EQUAL &&
+        if (condition->kind == NEEDS_LANGUAGE && !is_ordering(condition) &&
             version_in(condition->operand))
-            return version && device_takes_language(entry, version_in(condition->operand));
+            return version && device_takes_language(entry, version_in(condition->operand)) !=
+                                  is_inequality(condition);
         return version &&
                (order_of_versions(js_as_text(*actual), condition->operand) & condition->orders);
     }
