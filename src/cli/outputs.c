@@ -107,6 +107,11 @@ static bool write_depfile(struct invocation *invocation, const struct batch *bat
     char *target = depfile_target(invocation->options);
     js *paths = dependencies_of(batch);
     struct text content = {0};
+    if (js_has(paths, target))
+        put_line(ERR, PLAIN,
+                 "clprobe: note: the depfile's target is %s, which it also depends on; for make, "
+                 "name the depfile after a stamp, as in %s.ok.d",
+                 target, target);
     depfile_write(&content, target, paths);
     const bool written = write_output(invocation, invocation->options->depfile, &content);
     text_free(&content);

@@ -109,3 +109,8 @@ def test_target_is_never_a_stream(machine, words, target):
     for name in ("k.cl", "tree/a.cl"):
         machine.write(name, KERNEL)
     assert machine.run(*words.split(), status=1).out.startswith(f"{target}: ")
+
+
+def test_source_that_becomes_its_own_target(fake):
+    assert "target is k.cl, which it also" in fake.run("k.cl", "--depfile", "k.cl.d").err
+    assert "target" not in fake.run("k.cl", "--depfile", "k.cl.ok.d").err
