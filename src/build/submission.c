@@ -1,6 +1,7 @@
 #include "build/submission.h"
 
 #include "device/quirks.h"
+#include "os/file.h"
 #include "os/system.h"
 
 #include <time.h>
@@ -99,9 +100,11 @@ static void add_directories(struct submission *submission, const struct program 
 static void add_platform_flags(struct text *options, const struct list *flags,
                                const struct device *device)
 {
+    const char *icd = js_text(device->driver, "icd");
     for (size_t i = 0; i < flags->count; i++) {
         char *platform = xstrndup(flags->items[i], strcspn(flags->items[i], "="));
-        if (contains_nocase(name_of(device->platform), platform)) {
+        if (contains_nocase(name_of(device->platform), platform) ||
+            (icd && contains_nocase(path_base(icd), platform))) {
             text_separate(options, " ");
             text_put(options, flags->items[i] + strlen(platform) + 1);
         }

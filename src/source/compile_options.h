@@ -14,7 +14,7 @@ struct compile_options {
     char *directory;
     /* -cl-*, -w, -Werror, -g and the strings of --options, in the order given. */
     struct list flags;
-    /* "PLATFORM=STRING": flags for the platforms that have that in their name. */
+    /* "PLATFORM=STRING": flags for the platforms that have that in their name or their driver's. */
     struct list platform_flags;
     bool verbatim;
     bool link;

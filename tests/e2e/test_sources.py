@@ -200,3 +200,9 @@ def test_directory_without_cl_files_names_what_it_has(machine):
     machine.write("tree/host.cpp", "int main() {}")
     said = machine.run("tree", status=2).err
     assert "*.opencl (2)" in said and "*.h (1)" in said and ".cpp" not in said
+
+
+@pytest.mark.parametrize("platform, status", [("portable", 0), ("PoCL", 0), ("vendors", 1)])
+def test_options_on_a_platform_or_its_driver(pocl, platform, status):
+    pocl.write("k.cl", "kernel void k(global T *a) {}\n")
+    pocl.run("k.cl", "--options-on", f"{platform}=-DT=int", status=status)
