@@ -35,16 +35,23 @@ static void take_outcome(struct result *result, const struct job *job,
 /* clang lets these through under -Werror. */
 static bool is_mere_message(const struct diagnostic *diagnostic)
 {
-    const char *line = diagnostic->place.source;
-    return contains_nocase(line, "pragma") &&
-           (contains(line, "message") || contains(line, "GCC warning"));
+    const char *at = diagnostic->place.source;
+    while (at && (at = strstr(at, "ragma"))) {
+        at += strlen("ragma");
+        at += strspn(at, " \t(\"");
+        if (starts_with(at, "message") ||
+            (starts_with(at, "GCC") && starts_with(at + 3 + strspn(at + 3, " \t"), "warning")))
+            return true;
+    }
+    return false;
 }
 
 static void enforce_werror(struct result *result, const struct device *device)
 {
     const struct quirk_row *quirk = quirk_of(device, QUIRK_IGNORES_WERROR);
     struct diagnostics *list = &result->diagnostics;
-    if (!quirk || result->outcome != BUILD_OK || !has_word(result->options, "-Werror"))
+    if (!quirk || result->outcome != BUILD_OK || !has_word(result->options, "-Werror") ||
+        has_word(result->options, "-w"))
         return;
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i].severity == SEVERITY_WARNING && !is_mere_message(&list->items[i]))

@@ -187,3 +187,14 @@ def test_angled_include_gets_no_help_that_an_application_lacks(machine):
     machine.write("h.h", "")
     machine.write("k.cl", "#include <h.h>\n#line 1\n#if __has_include(<h.h>)\n#endif\n" + KERNEL)
     assert "'h.h' file not found" in errors(machine.build("k.cl", status=1))[0]["message"]
+
+
+def test_only_a_pragma_message_passes_werror(builder):
+    builder.write("k.cl", "#warning this pragma needs a message\n" + KERNEL)
+    assert places(errors(builder.build("k.cl", "-Werror", status=1))) == [("k.cl", 1, 2)]
+
+
+def test_w_outweighs_werror(builder):
+    builder.write("k.cl", "kernel void k(global int *a) { *a == 1; }\n")
+    builder.run("k.cl", "-Werror", status=1)
+    assert arities(builder.build("k.cl", "-Werror", "-w")) == {"k": 1}
