@@ -67,6 +67,9 @@ static void add_texts(struct submission *submission, const struct program *progr
             text_put(&submission->data, text_view(prelude));
         }
         add_input(submission, program, i, &position);
+        /* rusticl 22 cannot compile an empty text. */
+        if (program->options->link && submission->data.length == start)
+            text_char(&submission->data, '\n');
         js *part = js_push(submission->parts, js_object());
         js_set_uint(part, "offset", start);
         js_set_uint(part, "length", submission->data.length - start);

@@ -107,6 +107,11 @@ def test_link(real):
     assert errors(real.build("--link", "a.cl", "b.cl", status=1)) == [("b.cl", 2, 27)]
 
 
+def test_link_with_an_empty_file(real):
+    names = real.write("empty.cl", ""), real.write("k.cl", KERNEL)
+    assert arities(real.build("--link", *names)) == {"k": 1}
+
+
 def test_saved_binary_is_input(real):
     real.run(real.write("k.cl", KERNEL), "-o", "k.bin")
     build = real.build("k.bin")
