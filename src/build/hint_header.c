@@ -58,6 +58,27 @@ static void hint_absent(struct result *result, const char *name, const char *bes
     text_free(&places);
 }
 
+static void hint_c_library(struct result *result, const char *name, bool may_be_own)
+{
+    result_add_hint(result, CODE,
+                    "OpenCL C has no C library, and its own functions need no header; "
+                    "leave out %s%s",
+                    name, may_be_own ? ", or if it is yours, add its directory with -I" : "");
+}
+
+/* Some compilers find the host's C library, and fail only inside it. */
+static const char *host_header_behind(const struct diagnostic *error)
+{
+    if (!starts_with(error->place.file, "/usr/include/"))
+        return NULL;
+    for (size_t i = error->note_count + 1; i--;) {
+        const char *file = i ? error->notes[i - 1].place.file : error->place.file;
+        if (starts_with(file, "/usr/") && is_from_c_library(path_base(file)))
+            return path_base(file);
+    }
+    return NULL;
+}
+
 static void explain(struct result *result, const char *name, const struct place *place)
 {
     for (size_t i = 0; i < result->search_path.count; i++) {
@@ -77,10 +98,7 @@ static void explain(struct result *result, const char *name, const struct place 
                             "%s is in %s, where this #include does not look; add that with -I",
                             name, beside);
     } else if (is_from_c_library(name)) {
-        result_add_hint(result, CODE,
-                        "OpenCL C has no C library, and its own functions need no header; "
-                        "leave out %s",
-                        name);
+        hint_c_library(result, name, has_quoted(place->source, name));
     } else {
         hint_absent(result, name, looks_beside ? beside : NULL);
     }
@@ -95,6 +113,10 @@ void hint_header(const struct evidence *evidence, const struct diagnostic *error
     if (error->order == NO_ORDER || *message != '\'' || !end || end == message || message[1] == '/')
         return;
     char *name = xstrndup(message + 1, (size_t)(end - message - 1));
-    explain(evidence->result, name, &error->place);
+    const char *host_header = host_header_behind(error);
+    if (host_header)
+        hint_c_library(evidence->result, host_header, false);
+    else
+        explain(evidence->result, name, &error->place);
     free(name);
 }

@@ -9,7 +9,6 @@ from harness import (
     KERNEL,
     NOT_POCL,
     PATIENCE,
-    QUICK,
     SOURCE,
     devices,
     failing_fake,
@@ -291,10 +290,16 @@ def test_header_beside_the_file_that_is_not_searched(compiler, line, options):
         compiler.run(name, *options, "-I", compiler.work / "src")
 
 
-def test_header_of_the_c_library(machine):
-    machine.add_real(QUICK)
-    advice = failure(machine, "#include <math.h>\n")["header-not-found"]
-    assert "no C library" in advice and "-I" not in advice
+@pytest.mark.parametrize("name", ["<stdio.h>", '"math.h"'])
+def test_header_of_the_c_library(compiler, name):
+    _, found = attempt(compiler, compiler.write("k.cl", f"#include {name}\n"))
+    advice = found["header-not-found"]
+    assert f"leave out {name[1:-1]}" in advice and ("-I" not in advice or "yours" in advice)
+
+
+def test_quoted_header_with_a_name_of_the_c_library_may_be_the_users(pocl):
+    assert "-I" in failure(pocl, '#include "math.h"\n')["header-not-found"]
+    assert "-I" not in failure(pocl, "#include <math.h>\n")["header-not-found"]
 
 
 def test_header_in_a_searched_directory_gets_no_advice(machine):
