@@ -1,7 +1,6 @@
 #include "build/compile_commands.h"
 
 #include "os/file.h"
-#include "util/shell.h"
 
 /* A vendor's own option would be an error in the editor. */
 static bool clang_takes(const char *word)
@@ -14,20 +13,18 @@ static bool clang_takes(const char *word)
 
 static void add_flags(struct list *arguments, const struct compile_options *options)
 {
-    struct list words = {0};
-    struct text error = {0};
-    char *flags = list_join(&options->flags, " ");
-    shell_split(flags, &words, &error);
+    struct list words = compile_options_flag_words(options);
     for (size_t i = 0; i < words.count; i++) {
         if (has_word("-D -U", words.items[i]) && i + 1 < words.count) {
             list_add_owned(arguments, xformat("%s%s", words.items[i], words.items[i + 1]));
             i++;
+        } else if (has_word("-include -isystem", words.items[i]) && i + 1 < words.count) {
+            list_add(arguments, words.items[i]);
+            list_add(arguments, words.items[++i]);
         } else if (clang_takes(words.items[i])) {
             list_add(arguments, words.items[i]);
         }
     }
-    free(flags);
-    text_free(&error);
     list_free(&words);
 }
 

@@ -111,21 +111,27 @@ void compile_options_spell(const struct compile_options *options, struct text *s
         spell_path(options, string, "include", options->forced_headers.items[i]);
 }
 
-void compile_options_flag_directories(const struct compile_options *options,
-                                      struct list *directories)
+struct list compile_options_flag_words(const struct compile_options *options)
 {
     struct list words = {0};
     struct text error = {0};
     char *flags = list_join(&options->flags, " ");
     shell_split(flags, &words, &error);
+    free(flags);
+    text_free(&error);
+    return words;
+}
+
+void compile_options_flag_directories(const struct compile_options *options,
+                                      struct list *directories)
+{
+    struct list words = compile_options_flag_words(options);
     for (size_t i = 0; i < words.count; i++) {
         if (equal(words.items[i], "-I") && i + 1 < words.count)
             list_add(directories, words.items[++i]);
         else if (starts_with(words.items[i], "-I") && words.items[i][2])
             list_add(directories, words.items[i] + 2);
     }
-    free(flags);
-    text_free(&error);
     list_free(&words);
 }
 

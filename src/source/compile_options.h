@@ -30,6 +30,8 @@ void compile_options_place_macros(const struct compile_options *options, struct 
                                   struct text *prelude);
 /* The macros, directories and -include files as an application would write them. */
 void compile_options_spell(const struct compile_options *options, struct text *string);
+/* The flags, split as a shell would. The caller frees the list. */
+struct list compile_options_flag_words(const struct compile_options *options);
 /* The directories that -I names inside the flags. */
 void compile_options_flag_directories(const struct compile_options *options,
                                       struct list *directories);

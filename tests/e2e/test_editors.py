@@ -87,3 +87,11 @@ def test_clangd_finds_no_false_error(machine, project):
     with open(files[0], "ab") as file:
         file.write(BAD)
     assert "no_such_name" in clangd_errors(machine, files[0])[0]
+
+
+def test_clangd_gets_a_header_that_the_options_force(machine):
+    machine.add_fake()
+    machine.write("types.h", "typedef float real;\n")
+    machine.write("k.cl", "kernel void k(global real *a) {}\n")
+    machine.run("k.cl", "--options=-include types.h", "--compile-commands=compile_commands.json")
+    assert clangd_errors(machine, "k.cl") == []
