@@ -130,11 +130,12 @@ static bool flags_need_working_directory(const struct program *program)
          i++)
         if (*program->search_path.items[i] != '/')
             return true;
-    for (size_t i = 0; i < program->options->flags.count; i++)
-        if (contains(program->options->flags.items[i], "-include") ||
-            contains(program->options->flags.items[i], "-isystem"))
-            return true;
-    return false;
+    struct list words = compile_options_flag_words(program->options);
+    bool found = false;
+    for (size_t i = 0; i < words.count; i++)
+        found |= starts_with(words.items[i], "-include") || starts_with(words.items[i], "-isystem");
+    list_free(&words);
+    return found;
 }
 
 /* Whether the name can stand in an #include line, and comes back unchanged in a log. */

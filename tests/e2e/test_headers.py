@@ -124,6 +124,7 @@ def test_header_in_the_working_directory_is_the_last_resort(builder):
     builder.write("inc/here.h", "#define NAME there\n")
     build = builder.build("src/k.cl", "-Iinc")
     assert arities(build) == {"there": 1} and "header-shadowed" in hints(build)
+    assert arities(builder.build("src/k.cl", "-Iinc", "--options=-DX=no-include")) == {"there": 1}
 
 
 def test_driver_that_ignores_the_working_directory_gets_the_path(machine):
