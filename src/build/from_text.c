@@ -141,13 +141,25 @@ void find_images_in_text(struct kernels *kernels, const struct program *program)
     scan_free(&scan);
 }
 
+static bool is_removed(const struct scan *scan, const char *macro)
+{
+    for (size_t f = 0; f < scan->file_count; f++) {
+        const struct outline *outline = scan->files[f]->outline;
+        for (size_t i = 0; i < outline->definition_count; i++)
+            if (outline->definitions[i].is_removal && equal(outline->definitions[i].name, macro))
+                return true;
+    }
+    return false;
+}
+
 /* Advice is safe only where one macro is all that is missing, and it is not the compiler's. */
-static void advise_macro(struct text *message, const struct list *conditions)
+static void advise_macro(struct text *message, const struct scan *scan,
+                         const struct list *conditions)
 {
     bool negated = false;
     char *macro = conditions->count == 1 ? tested_macro(conditions->items[0], &negated) : NULL;
     if (macro && !negated && *macro != '_' && !starts_with_nocase(macro, "cl_") &&
-        !starts_with(macro, "FP_FAST_"))
+        !starts_with(macro, "FP_FAST_") && !is_removed(scan, macro))
         text_format(message, "; try -D %s", macro);
     free(macro);
 }
@@ -165,7 +177,7 @@ static void hint_hidden(struct result *result, const struct scan *scan,
         text_format(&message, "%s%s (%s:%zu) is compiled only if %s",
                     head->kind == SIGHTING_KERNEL ? "kernel " : "the use of ", head->name,
                     file->file->path, head->line, all);
-        advise_macro(&message, &conditions);
+        advise_macro(&message, scan, &conditions);
         result_add_hint(result, "kernels-hidden", "the build has no kernels; %s", message.data);
         list_add(told, all);
         text_free(&message);

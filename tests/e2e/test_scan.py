@@ -349,6 +349,7 @@ def test_hint_names_the_condition_that_hides_the_kernels(compiler):
         (f"#ifdef cl_no_such\n{KERNEL}#endif", "only if defined(cl_no_such)"),
         (f"#ifdef GIVEN\n#if N > 1\n{KERNEL}{KERNEL}#endif\n#endif", "only if N > 1"),
         (f"#if 0\n{KERNEL}#endif\n#if A\n{KERNEL}#endif", "(k.cl:5) is compiled only if A"),
+        (f"#undef GIVEN\n#ifdef GIVEN\n{KERNEL}#endif", "only if defined(GIVEN)"),
         (f"#ifndef GIVEN\n{KERNEL}#endif", "only if !defined(GIVEN)"),
         ('#if A\n#include "k.h"\n#endif', "(k.h:1) is compiled only if A"),
         (f"#define MAKE {KERNEL}#if A\nMAKE\n#endif", "use of MAKE (k.cl:3) is compiled only if A"),
