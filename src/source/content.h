@@ -18,6 +18,9 @@ struct repairs {
     size_t end_mark_line;
     /* Set by whoever unwraps it. */
     bool raw_string;
+    /* Where a string runs on into the next: as C++ joins them, or if an application did. */
+    size_t joined_string_line;
+    size_t open_string_line;
 };
 
 enum form content_form(const struct text *content);

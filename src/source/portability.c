@@ -32,6 +32,14 @@ static void warn_of_repairs(struct pitfalls *pitfalls, const struct program *pro
         warn(pitfalls, file, repairs->false_backslash_line,
              xstrdup("this comment's last character ends in the byte of a backslash; an "
                      "application would lose the next line unless it converts the file to UTF-8"));
+    if (repairs->joined_string_line)
+        warn(pitfalls, file, repairs->joined_string_line,
+             xstrdup("C++ puts nothing between adjacent raw strings, so a word, comment or "
+                     "directive runs on from one into the next here"));
+    if (repairs->open_string_line)
+        warn(pitfalls, file, repairs->open_string_line,
+             xstrdup("these raw strings were kept apart; in an application that joins them, a "
+                     "word, comment or directive would run on from one into the next here"));
     if (repairs->end_mark_line)
         warn(pitfalls, file, repairs->end_mark_line,
              xstrdup("the file ends with Ctrl-Z; an application would have to remove it"));

@@ -84,7 +84,7 @@ static bool clean(struct source_text *text, struct text *reason)
     if (!content_clean(&text->bytes, &text->repairs, reason))
         return false;
     text->repairs.raw_string = is_raw_string(text->bytes.data);
-    return !text->repairs.raw_string || unwrap_raw_strings(&text->bytes, reason);
+    return !text->repairs.raw_string || unwrap_raw_strings(&text->bytes, &text->repairs, reason);
 }
 
 static void examine(struct source_text *text, bool raw)

@@ -172,6 +172,32 @@ def test_raw_string_keeps_its_own_lines(compiler, opening, closing):
         assert places(build["diagnostics"]) == [("k.opencl", before.count("\n") + 4, 12)]
 
 
+BODY = "kernel void k(global float *a) { *a = 4; }"
+
+
+@pytest.mark.parametrize(
+    "first, between, second, kernels, warning",
+    [
+        ("#define N 4", "\n", BODY, {}, "C++ puts nothing"),
+        ("// note", "\n", BODY, {}, "C++ puts nothing"),
+        (BODY[:23], " ", BODY[23:], {"k": 1}, "C++ puts nothing"),
+        (BODY[:23], "\n\n", BODY[23:], {"k": 1}, "C++ puts nothing"),
+        ("#define Q \\", "\n", "\nkernel\nQ" + BODY[6:], {"k": 1}, "C++ puts nothing"),
+        ("#define F", " ", "(x) x\nF(kernel)" + BODY[6:], {"k": 1}, "C++ puts nothing"),
+        ("#define N 4", ",\n", BODY, {"k": 1}, "kept apart"),
+        ("#define N 4\n", "\n// Too long for one string.\n", "\n" + BODY, {"k": 1}, None),
+        ("#define N 4", "\n", "\n" + BODY, {"k": 1}, None),
+        ("typedef int T;", "\n", BODY, {"k": 1}, None),
+    ],
+)
+def test_raw_strings_are_joined_as_in_cpp(pocl, first, between, second, kernels, warning):
+    text = f'R"({first})"{between}R"({second}\n#warning last\n)"\n'
+    build = pocl.build(pocl.write("k.cl", text))
+    *seams, last = build["diagnostics"]
+    assert arities(build) == kernels and last["line"] == text.count("\n") - 1
+    assert [warning in seam["message"] for seam in seams] == ([True] if warning else [])
+
+
 @pytest.mark.parametrize(
     "text, cause",
     [('\nR"(\nint x;\n', "starts on line 2 is not closed"), ('R"(\n)"\nx', "line 3 is outside")],

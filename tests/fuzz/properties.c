@@ -135,7 +135,7 @@ static void check_source(const struct text *input)
         }
         include_scan_free(&scan);
         const size_t lines = line_at(&text, text.length);
-        if (is_raw_string(text.data) && unwrap_raw_strings(&text, &error))
+        if (is_raw_string(text.data) && unwrap_raw_strings(&text, &repairs, &error))
             HOLDS(line_at(&text, text.length) == lines);
     }
     text_free(&text);
