@@ -1,5 +1,6 @@
 """clprobe run with typedefs, enums and structures, which the device's compiler explains."""
 
+import re
 import shlex
 import struct
 
@@ -230,3 +231,39 @@ def test_array_that_may_be_meant_as_vectors(quick, type_name, value, shape, warn
     numpy.save(quick.work / "a.npy", numpy.zeros(shape, "f4"))
     run = launch(quick, quick.write("k.cl", COPY), f"-DT={type_name} -a in={value}")
     assert [warning in said for said in run["warnings"]] == [True] * bool(warning)
+
+
+MEMBERS = """typedef struct { uint u; float f; int i; uchar c; float2 v; } S;
+    #define FIVE 5
+    __kernel void k(S s, __global float *o) { o[0] = s.u; o[1] = s.f; o[2] = s.i; o[3] = s.c; }"""
+
+
+@pytest.mark.parametrize(
+    "members, reason",
+    [
+        ("-1", "changes signedness"),
+        (".c=-1", "changes signedness"),
+        ("0,1e40", "out of range"),
+        ("0, -1e40 ", "out of range"),
+        ("0,0.1,5/2.0", "is given a fraction"),
+        ("0,INFINITY,-FIVE/2.f,0,(float2)(0.1,1)", "is given a fraction"),
+        (".i=1e10f*2", "out of range|changes value"),
+    ],
+)
+def test_member_must_hold_its_number(real, members, reason):
+    real.write("k.cl", MEMBERS)
+    assert re.search(reason, refusal(real, "k.cl", f"-a 's={{{members}}}'"))
+
+
+@pytest.mark.parametrize(
+    "members, numbers",
+    [
+        ("~0u,-(-0.1),-4/2.0,FIVE*51,(float2)(0.1,0.2)", "4294967295,0.1,-2,255"),
+        ("1e9,3.4028235e38,(int)(5/2.0),(uchar)-1", "1e9,3.4028235e38,2,255"),
+        ("70000,-INFINITY,-70000,0,(float2)(0.1)", "70000,-inf,-70000,0"),
+    ],
+)
+@pytest.mark.parametrize("option", ["", "--options=-cl-single-precision-constant"])
+def test_numbers_that_fit_their_members(real, members, numbers, option):
+    real.write("k.cl", MEMBERS)
+    launch(real, "k.cl", f"{option} --global 1 -a 's={{{members}}}' --expect o={numbers}")
