@@ -39,7 +39,9 @@ bool is_named_like_qualifier(const struct token *word, unsigned traits)
 
 bool looks_like_qualifier(const struct piece *piece, unsigned traits)
 {
-    return token_is(&piece[1].token, "void") && is_named_like_qualifier(&piece->token, traits);
+    /* In "KERNEL_SPACE void *p" it is part of a parameter. */
+    return token_is(&piece[1].token, "void") && is_named_like_qualifier(&piece->token, traits) &&
+           piece[2].token.mark != '*' && !is_type_qualifier(&piece[2].token);
 }
 
 bool starts_kernel(const struct piece *piece, struct macros *macros)
@@ -49,10 +51,8 @@ bool starts_kernel(const struct piece *piece, struct macros *macros)
         (piece[1].token.kind != TOKEN_WORD && piece[1].token.mark != '('))
         return false;
     const unsigned traits = macro_traits(macros, &piece->token);
-    /* In "KERNEL_SPACE void *p" it is part of a parameter. */
-    if (looks_like_qualifier(piece, traits))
-        return piece[2].token.mark != '*' && !is_type_qualifier(&piece[2].token);
-    return is_kernel_keyword(&piece->token) || traits & MACRO_QUALIFIES;
+    return looks_like_qualifier(piece, traits) || is_kernel_keyword(&piece->token) ||
+           traits & MACRO_QUALIFIES;
 }
 
 static void end_parameter(struct reader *reader, struct path *path)

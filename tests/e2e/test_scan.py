@@ -451,3 +451,8 @@ def test_signature_of_spirv(machine, driver, parameters):
     assert f"__kernel void k({parameters})\n" in machine.run("kernels", "k.spv").out
     report = machine.report("run", "k.spv", "-a0=uint:zeros:1", "-a1=float:1", "--print=0")
     assert report["runs"][0]["outputs"] == {"0": [4000000000]}
+
+
+def test_function_that_returns_a_pointer_is_no_kernel(machine):
+    machine.write("k.cl", "KERNEL_SPACE void const *first(int a) { return 0; }\n" + KERNEL)
+    assert summary(machine.report("kernels", "--scan", "k.cl")) == [("k", 1, 2, [])]
