@@ -64,7 +64,7 @@ static void capture(struct process *process, enum process_stream stream, struct 
                 chunk[i] = '?';
         text_add(captured, chunk, count);
         if (captured->length > limit)
-            text_put(captured, "\n[clprobe: the rest of this output is cut]\n");
+            text_put(captured, OUTPUT_IS_CUT);
     }
 }
 

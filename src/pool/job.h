@@ -11,6 +11,9 @@ enum verdict { JOB_DONE, JOB_CRASHED, JOB_TIMED_OUT, JOB_EXITED, JOB_CANCELLED }
 
 struct team;
 
+/* Ends a job's output or errors where they were too long to keep. */
+#define OUTPUT_IS_CUT "\n[clprobe: the rest of this output is cut]\n"
+
 struct job {
     /* What the worker is to do, and the bytes that go with it. */
     js *order;

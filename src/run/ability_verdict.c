@@ -1,5 +1,6 @@
 #include "run/ability_verdict.h"
 
+#include "value/compare.h"
 #include "value/number.h"
 
 enum { DIFFERENCES_LISTED = 5 };
@@ -20,12 +21,8 @@ static void compare(const struct ability *ability, struct launch *launch,
         const char *actual = outcome->bytes + index * type->size;
         uint64_t expected = 0;
         number_store(type, number_from_integer(ability->answer(outcome, index)), &expected);
-        if (memcmp(actual, &expected, type->size) == 0 || wrong++ >= DIFFERENCES_LISTED)
-            continue;
-        js *difference = js_push(first, js_object());
-        js_set_uint(difference, "index", index);
-        js_set(difference, "actual", number_to_js(type, actual));
-        js_set(difference, "expected", number_to_js(type, &expected));
+        if (memcmp(actual, &expected, type->size) != 0 && wrong++ < DIFFERENCES_LISTED)
+            list_difference(first, index, type, actual, &expected);
     }
     js_set_uint(comparison, "count", wrong);
     js_set_uint(comparison, "total", total);

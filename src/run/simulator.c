@@ -3,6 +3,7 @@
 #include "build/entry.h"
 #include "build/locate.h"
 #include "device/quirks.h"
+#include "pool/job.h"
 #include "run/simulator_log.h"
 
 #include <inttypes.h>
@@ -94,7 +95,7 @@ void simulator_judge(js *entry, const struct device *device, const struct reques
     if (!quirk_of(device, QUIRK_REPORTS_ERRORS))
         return;
     const char *output = js_text_or(entry, "output", "");
-    const bool cut = ends_with(output, "output is cut]\n");
+    const bool cut = ends_with(output, OUTPUT_IS_CUT);
     js *reports = simulator_reports(output);
     bool certain = false;
     JS_EACH (report, reports)

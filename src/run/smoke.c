@@ -1,6 +1,7 @@
 #include "run/smoke.h"
 
 #include "run/launch.h"
+#include "value/compare.h"
 #include "value/number.h"
 
 /* The lengths are prime, so no work-group size divides them. */
@@ -128,10 +129,7 @@ static void check_piece(struct launch *launch, size_t argument, size_t at, const
         if (memcmp(bytes + offset, &expected, type->size) == 0) {
             smoke->right++;
         } else if (js_count(smoke->first_differences) < DIFFERENCES_LISTED) {
-            js *difference = js_push(smoke->first_differences, js_object());
-            js_set_uint(difference, "index", index);
-            js_set(difference, "actual", number_to_js(type, bytes + offset));
-            js_set(difference, "expected", number_to_js(type, &expected));
+            list_difference(smoke->first_differences, index, type, bytes + offset, &expected);
         }
     }
 }

@@ -70,6 +70,15 @@ static void take_note(struct differences *all, struct difference difference)
     all->count++;
 }
 
+void list_difference(js *list, size_t index, const struct scalar_type *type, const void *actual,
+                     const void *expected)
+{
+    js *element = js_push(list, js_object());
+    js_set_uint(element, "index", index);
+    js_set(element, "actual", number_to_js(type, actual));
+    js_set(element, "expected", number_to_js(type, expected));
+}
+
 static js *list_elements(const struct difference *differences, size_t count,
                          const struct value *actual, const struct value *expected)
 {
@@ -77,10 +86,8 @@ static js *list_elements(const struct difference *differences, size_t count,
     js *list = js_array();
     for (size_t i = 0; i < size_min(count, DIFFERENCES_LISTED); i++) {
         const size_t index = differences[i].index;
-        js *element = js_push(list, js_object());
-        js_set_uint(element, "index", index);
-        js_set(element, "actual", number_to_js(type, actual->bytes.data + index * type->size));
-        js_set(element, "expected", number_to_js(type, value_component(expected, index)));
+        list_difference(list, index, type, actual->bytes.data + index * type->size,
+                        value_component(expected, index));
     }
     return list;
 }

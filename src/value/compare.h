@@ -19,6 +19,9 @@ struct tolerance {
  */
 js *value_compare(const struct value *actual, const struct value *expected,
                   struct tolerance tolerance);
+/* Adds one component to a mismatch's list of the first differences. */
+void list_difference(js *list, size_t index, const struct scalar_type *type, const void *actual,
+                     const void *expected);
 /* All components, as one flat js_sequence. It takes the value over, and leaves it empty. */
 js *value_into_js(struct value *value);
 /* A string if the value was given as text, or is printable characters; otherwise NULL. */
