@@ -246,7 +246,7 @@ MEMBERS = """typedef struct { uint u; float f; int i; uchar c; float2 v; } S;
         ("0,1e40", "out of range"),
         ("0, -1e40 ", "out of range"),
         ("0,0.1,5/2.0", "is given a fraction"),
-        ("0,INFINITY,-FIVE/2.f,0,(float2)(0.1,1)", "is given a fraction"),
+        ("0,1.f/0,-FIVE/2.f,0,(float2)(0.1,1)", "is given a fraction"),
         (".i=1e10f*2", "out of range|changes value"),
     ],
 )
@@ -260,7 +260,7 @@ def test_member_must_hold_its_number(real, members, reason):
     [
         ("~0u,-(-0.1),-4/2.0,FIVE*51,(float2)(0.1,0.2)", "4294967295,0.1,-2,255"),
         ("1e9,3.4028235e38,(int)(5/2.0),(uchar)-1", "1e9,3.4028235e38,2,255"),
-        ("70000,-INFINITY,-70000,0,(float2)(0.1)", "70000,-inf,-70000,0"),
+        ("70000,-1.f/0,-70000,0,(float2)(0.1)", "70000,-inf,-70000,0"),
     ],
 )
 @pytest.mark.parametrize("option", ["", "--options=-cl-single-precision-constant"])

@@ -169,7 +169,7 @@ def test_raw_string_keeps_its_own_lines(compiler, opening, closing):
     compiler.write("k.opencl", f"{before}{BROKEN}{closing}\n// the end")
     compiler.write("through.cl", '#include "k.opencl"\n')
     for build in compiler.report("--each", "k.opencl", "through.cl", status=1)["builds"]:
-        assert places(build["diagnostics"]) == [("k.opencl", before.count("\n") + 4, 12)]
+        assert errors(build) == [("k.opencl", before.count("\n") + 4, 12)]
 
 
 BODY = "kernel void k(global float *a) { *a = 4; }"
