@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,6 +17,7 @@ static bool was_ignored[COUNT_OF(own_signals)];
 static bool was_closed[STDERR_FILENO + 1];
 static volatile sig_atomic_t command;
 static volatile sig_atomic_t leads_session;
+static volatile sig_atomic_t interruptions;
 
 static bool is_ignored(int number)
 {
@@ -38,11 +40,23 @@ void command_restore_pipe_signal(void)
             signal(SIGPIPE, SIG_DFL);
 }
 
+bool is_interruption(int number)
+{
+    return number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT;
+}
+
+int command_interruptions(void)
+{
+    return interruptions;
+}
+
 /* The terminal signals the whole process group, but a hang-up only the leader of the session. */
 static void pass_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
     const int saved = errno;
+    if (is_interruption(number))
+        interruptions = interruptions % SIG_ATOMIC_MAX + 1;
     const bool from_process = info->si_code == SI_USER || info->si_code == SI_QUEUE;
     if (command > 0 && (from_process ? info->si_pid != command : number == SIGHUP && leads_session))
         kill(command, number);

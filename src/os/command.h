@@ -14,6 +14,10 @@ void command_restore_pipe_signal(void);
  */
 int command_start(const struct list *words, const struct list *settings);
 bool command_ended(struct ending *ending);
+/* Whether the signal is a request to end, as Ctrl-C is, and no sign of a fault. */
+bool is_interruption(int number);
+/* Changes each time that this process gets such a signal. */
+int command_interruptions(void);
 /* The running program's file, without links, or NULL. The caller frees it. */
 char *own_executable(void);
 

@@ -13,18 +13,37 @@ static const char *device_name(const js *report, const js *build)
     return name_of(report_device(report, js_text(build, "device")).entry);
 }
 
+/* Its end was not seen, which says nothing against the program or the driver. */
+static bool is_unfinished(const js *build)
+{
+    return js_is(build, "status", "timed_out");
+}
+
+static void put_headline(const js *report, const js *build)
+{
+    put(ERR, PLAIN, "clprobe: ");
+    put(ERR, RED, "%s %s", js_text_or(build, "call", "a build"),
+        is_unfinished(build) ? "is unfinished"
+        : is_fault(build)    ? "did not return"
+                             : "failed");
+    if (js_text(build, "error"))
+        put(ERR, PLAIN, " with %s", js_text(build, "error"));
+    put(ERR, PLAIN, " on %s (device %s)", device_name(report, build),
+        js_text_or(build, "device", "?"));
+    if (is_unfinished(build))
+        put(ERR, PLAIN, ": %s", js_text_or(build, "detail", "?"));
+    end_line(ERR);
+}
+
 void render_traced_failures(const js *report, const js *builds)
 {
     if (!js_count(builds))
         return;
+    js *failed = js_array();
     JS_EACH (build, builds) {
-        put(ERR, PLAIN, "clprobe: ");
-        put(ERR, RED, "%s %s", js_text_or(build, "call", "a build"),
-            is_fault(build) ? "did not return" : "failed");
-        if (js_text(build, "error"))
-            put(ERR, PLAIN, " with %s", js_text(build, "error"));
-        put_line(ERR, PLAIN, " on %s (device %s)", device_name(report, build),
-                 js_text_or(build, "device", "?"));
+        put_headline(report, build);
+        if (!is_unfinished(build))
+            js_push(failed, js_share(build));
     }
     const js *first = js_at(builds, 0);
     struct text files = {0};
@@ -34,8 +53,9 @@ void render_traced_failures(const js *report, const js *builds)
         put_line(ERR, DIM, "  options  %s", js_text(first, "options"));
     js *view = js_object();
     js_merge(view, report);
-    js_set(view, "builds", js_share(builds));
-    render_diagnostics(view, 0, js_count(builds), &(struct diagnostic_view){0});
+    js_set(view, "builds", failed);
+    if (js_count(failed))
+        render_diagnostics(view, 0, js_count(failed), &(struct diagnostic_view){0});
     js_free(view);
     text_free(&files);
 }
@@ -93,7 +113,7 @@ static void put_build(const js *report, const js *build, const js *before)
     const bool ok = js_is(build, "status", "ok");
     put(ERR, BOLD, "  %s  ", name_of(build));
     put(ERR, ok ? GREEN : RED, "%s",
-        js_is(build, "status", "timed_out") ? "unfinished" : js_text_or(build, "status", "?"));
+        is_unfinished(build) ? "unfinished" : js_text_or(build, "status", "?"));
     if (js_get(build, "seconds"))
         put(ERR, PLAIN, "  %.2f s", js_real_or(build, "seconds", 0));
     if (js_uint_or(build, "count", 1) > 1)
@@ -109,6 +129,7 @@ struct totals {
     size_t binaries;
     size_t kernels;
     size_t failures;
+    size_t unfinished;
     double seconds;
 };
 
@@ -124,7 +145,8 @@ static struct totals totals_of(const js *builds)
         const size_t kernels = size_max(counted, js_count(js_get(build, "kernels")));
         totals.kernels += kernels - counted;
         counted = kernels;
-        totals.failures += !js_is(build, "status", "ok");
+        totals.failures += !js_is(build, "status", "ok") && !is_unfinished(build);
+        totals.unfinished += is_unfinished(build);
         totals.seconds += js_real_or(build, "seconds", 0);
     }
     return totals;
@@ -185,6 +207,8 @@ void render_trace_summary(const js *report)
         put(ERR, PLAIN, ", %.2f s of building", totals.seconds);
     if (totals.failures)
         put(ERR, RED, "; %zu build%s failed", totals.failures, plural(totals.failures));
+    if (totals.unfinished)
+        put(ERR, RED, "; %zu build%s unfinished", totals.unfinished, plural(totals.unfinished));
     end_line(ERR);
     JS_EACH (build, builds)
         if (build_index < MOST_LISTED_PROGRAMS || !js_is(build, "status", "ok"))

@@ -9,6 +9,8 @@
 struct pending_build {
     int connection;
     struct trace_event event;
+    /* What command_interruptions gave when it began. */
+    int interruptions;
     /* For a call that creates a program; or NULL. */
     struct traced_text *text;
     /* For one that builds; or NULL. */

@@ -125,6 +125,7 @@ static bool has_happened(const struct traced_program *program, const struct resu
         const char *error = js_text(build, "error");
         if (js_is(build, "device", result->device) &&
             js_is(build, "status", "ok") == (result->outcome == BUILD_OK) &&
+            js_is(build, "status", "timed_out") == (result->outcome == BUILD_TIMED_OUT) &&
             (error == result->error || equal(error, result->error))) {
             js_set_uint(build, "count", js_uint_or(build, "count", 1) + 1);
             return true;

@@ -7,6 +7,7 @@
 #include "os/private.h"
 #include "os/scratch.h"
 #include "trace/environment.h"
+#include "util/status.h"
 
 #include <errno.h>
 
@@ -78,6 +79,15 @@ static char *describe_death(struct trace *trace)
                : xformat("the command ended with status %d", trace->ending.number);
 }
 
+/* The application may catch the signal and exit, or be the child of a shell that tells of it. */
+static bool was_interrupted(const struct trace *trace, const struct pending_build *pending)
+{
+    if (trace->has_ended && trace->ending.signalled)
+        return is_interruption(trace->ending.number);
+    return pending->interruptions != command_interruptions() ||
+           (trace->has_ended && is_interruption(trace->ending.number - STATUS_SIGNALLED));
+}
+
 static void end_connection(struct trace *trace, int connection)
 {
     struct pending_build pending;
@@ -85,7 +95,8 @@ static void end_connection(struct trace *trace, int connection)
     if (!take_pending(trace, connection, &pending))
         return;
     char *detail = describe_death(trace);
-    build_is_cut_off(&trace->builds, &pending, BUILD_CRASHED, detail);
+    build_is_cut_off(&trace->builds, &pending,
+                     was_interrupted(trace, &pending) ? BUILD_TIMED_OUT : BUILD_CRASHED, detail);
     pending_build_free(&pending);
     free(detail);
 }
@@ -99,6 +110,7 @@ static void handle(struct trace *trace, struct call *call)
         js_set_uint(facts, "loaders", js_uint_or(facts, "loaders", 0) + 1);
     } else if (call->event.kind == EVENT_BEGIN) {
         pending = build_begins(&trace->builds, call);
+        pending.interruptions = command_interruptions();
         *APPEND(trace->pending, trace->pending_count) = pending;
     } else if (take_pending(trace, call->connection, &pending)) {
         result = build_ends(&trace->builds, &pending, call);

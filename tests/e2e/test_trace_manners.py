@@ -9,9 +9,20 @@ import subprocess
 import sys
 
 import pytest
-from harness import BUILD, BUILDER, CLPROBE, KERNEL, wait_until
+from harness import BUILD, BUILDER, CLPROBE, KERNEL, PATIENCE, wait_until
 
 TRACER = BUILD / "libclprobe-trace.so"
+
+
+def start_group(machine, *args, **options):
+    """As a terminal's job, whichever signals the suite itself was told to ignore."""
+
+    def prepare():
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        for number in (signal.SIGINT, signal.SIGHUP, signal.SIGQUIT):
+            signal.signal(number, signal.SIG_DFL)
+
+    return machine.start(*args, start_new_session=True, preexec_fn=prepare, **options)
 
 
 @pytest.mark.parametrize(
@@ -162,3 +173,17 @@ def test_installed_copy_that_has_been_moved(pocl):
         shutil.copy(source, prefix / place)
     result = pocl.trace_run(BUILDER, "text", KERNEL, "build", "", program=prefix / "bin/clprobe")
     assert len(result.report["builds"]) == 1
+
+
+@pytest.mark.parametrize("shell", [False, True], ids=["direct", "in-a-shell"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"])
+def test_interrupted_build_is_no_crash(machine, name, shell):
+    number = signal.Signals[name]
+    machine.add_fake(f"fault clBuildProgram * sleep {PATIENCE}", machine.trace())
+    wrapper = ["sh", "-c", f'trap : {number.value}; "$@"; exit 1', "sh"] * shell
+    with start_group(machine, "trace", *wrapper, BUILDER, "text", KERNEL, "build", "") as process:
+        wait_until(lambda: machine.calls("clBuildProgram"))
+        os.killpg(process.pid, number)
+        err = process.communicate(timeout=PATIENCE)[1].decode()
+    assert "clBuildProgram is unfinished" in err and "; 1 build unfinished" in err
+    assert "crashed" not in err and "failed" not in err and "error" not in err
