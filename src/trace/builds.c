@@ -77,32 +77,67 @@ static int failure_of(enum stage stage)
     return codes[stage];
 }
 
-static int judge_devices(struct traced_builds *builds, const struct pending_build *pending,
-                         struct call *call, uint64_t handle)
+static bool is_any_in_error(const struct pending_build *pending)
 {
-    bool *in_error = xcalloc(pending->devices.count, sizeof *in_error);
-    bool any_in_error = false;
+    for (size_t i = 0; i < pending->devices.count; i++)
+        if (pending->accounts[i].state == CL_BUILD_ERROR)
+            return true;
+    return false;
+}
+
+/* The call's error is that of all devices, unless their states tell them apart. */
+static bool has_failed(const struct pending_build *pending, size_t device, int returned)
+{
+    const int32_t state = pending->accounts[device].state;
+    return is_any_in_error(pending) ? state == CL_BUILD_ERROR || state == CL_BUILD_NONE
+                                    : returned != CL_SUCCESS;
+}
+
+static void take_accounts(struct traced_builds *builds, struct pending_build *pending,
+                          struct call *call)
+{
+    const uint64_t handle = call->event.result;
+    const uint64_t *devices = pending->device_handles.items;
+    if (pending->program->stage != STAGE_BUILD)
+        programs_bind(&builds->programs, call, handle, pending->program);
+    pending->seconds = (double)call->event.nanoseconds / 1e9;
+    pending->accounts = xcalloc(pending->devices.count, sizeof *pending->accounts);
     for (size_t i = 0; i < pending->devices.count; i++) {
         const struct trace_question state = {ASK_BUILD, CL_PROGRAM_BUILD_STATUS, handle,
-                                             pending->device_handles.items[i]};
-        const int32_t answer = (int32_t)ask_number(call, state, CL_BUILD_SUCCESS);
-        any_in_error |= in_error[i] = answer == CL_BUILD_ERROR;
+                                             devices[i]};
+        pending->accounts[i].state = (int32_t)ask_number(call, state, (uint32_t)CL_BUILD_NONE);
+        account_ask_log(&pending->accounts[i], call, handle, devices[i]);
     }
-    const int returned = (int)call->event.status;
-    const int status = returned || !any_in_error ? returned : failure_of(pending->program->stage);
+    for (size_t i = 0; i < pending->devices.count; i++)
+        if (!has_failed(pending, i, (int)call->event.status))
+            account_ask_kernels(&pending->accounts[i], pending->program, &pending->devices.items[i],
+                                call, handle, devices[i]);
+}
+
+static int judge_devices(struct traced_builds *builds, const struct pending_build *pending,
+                         int returned)
+{
+    const int status =
+        returned || !is_any_in_error(pending) ? returned : failure_of(pending->program->stage);
     for (size_t i = 0; i < pending->devices.count; i++) {
-        const bool failed = status != CL_SUCCESS && (in_error[i] || !any_in_error);
         const struct ending_of_build ending = {&pending->devices.items[i],
-                                               failed ? BUILD_FAILED : BUILD_OK,
-                                               call->event.function,
+                                               has_failed(pending, i, returned) ? BUILD_FAILED
+                                                                                : BUILD_OK,
+                                               pending->event.function,
                                                status,
                                                NULL,
-                                               (double)call->event.nanoseconds / 1e9};
-        add_news(builds, outcome_add(pending->program, &ending, call, handle,
-                                     pending->device_handles.items[i], &builds->origins));
+                                               pending->seconds};
+        add_news(builds,
+                 outcome_add(pending->program, &ending, &pending->accounts[i], &builds->origins));
     }
-    free(in_error);
     return status;
+}
+
+void build_calls_back(struct traced_builds *builds, struct pending_build *pending,
+                      struct call *call)
+{
+    if (pending->program && !pending->accounts)
+        take_accounts(builds, pending, call);
 }
 
 /* A module or a binary that the driver turns down never gets to a build. */
@@ -111,7 +146,7 @@ static void note_refused_text(struct traced_builds *builds, const struct pending
 {
     struct traced_program *program =
         programs_enter_text(&builds->programs, pending->text, ending->device);
-    add_news(builds, outcome_add(program, ending, NULL, 0, 0, &builds->origins));
+    add_news(builds, outcome_add(program, ending, &(struct build_account){0}, &builds->origins));
 }
 
 /* For SPIR-V, CL_INVALID_VALUE is also how a driver says that the module is ill-formed. */
@@ -122,7 +157,7 @@ static bool is_text_refused(const struct traced_text *text, int status)
     return text->form == FORM_SPIRV ? status != CL_INVALID_CONTEXT : is_compilers_verdict(status);
 }
 
-struct build_result build_ends(struct traced_builds *builds, const struct pending_build *pending,
+struct build_result build_ends(struct traced_builds *builds, struct pending_build *pending,
                                struct call *call)
 {
     const struct trace_event *event = &call->event;
@@ -138,19 +173,37 @@ struct build_result build_ends(struct traced_builds *builds, const struct pendin
     }
     if (!pending->program || !is_compilers_verdict(status))
         return (struct build_result){status, false};
-    if (pending->program->stage != STAGE_BUILD)
-        programs_bind(&builds->programs, call, event->result, pending->program);
-    return (struct build_result){judge_devices(builds, pending, call, event->result), true};
+    if (!pending->accounts)
+        take_accounts(builds, pending, call);
+    return (struct build_result){judge_devices(builds, pending, status), true};
+}
+
+/* A driver may also call back for a call that it refuses, and leave the states untouched. */
+static bool states_tell_outcome(const struct pending_build *pending)
+{
+    for (size_t i = 0; i < pending->devices.count; i++)
+        if (pending->accounts[i].state != CL_BUILD_SUCCESS)
+            return is_any_in_error(pending);
+    return true;
 }
 
 void build_is_cut_off(struct traced_builds *builds, const struct pending_build *pending,
                       enum outcome outcome, const char *detail)
 {
+    if (pending->accounts && states_tell_outcome(pending)) {
+        judge_devices(builds, pending, CL_SUCCESS);
+        return;
+    }
     for (size_t i = 0; i < pending->devices.count; i++) {
-        const struct ending_of_build ending = {
-            &pending->devices.items[i], outcome, pending->event.function, 0, detail, -1};
+        const struct ending_of_build ending = {&pending->devices.items[i],
+                                               pending->accounts ? BUILD_TIMED_OUT : outcome,
+                                               pending->event.function,
+                                               0,
+                                               detail,
+                                               -1};
         if (pending->program)
-            add_news(builds, outcome_add(pending->program, &ending, NULL, 0, 0, &builds->origins));
+            add_news(builds, outcome_add(pending->program, &ending, &(struct build_account){0},
+                                         &builds->origins));
         else if (pending->text)
             note_refused_text(builds, pending, &ending);
     }
@@ -158,6 +211,9 @@ void build_is_cut_off(struct traced_builds *builds, const struct pending_build *
 
 void pending_build_free(struct pending_build *pending)
 {
+    for (size_t i = 0; pending->accounts && i < pending->devices.count; i++)
+        account_free(&pending->accounts[i]);
+    free(pending->accounts);
     free(pending->device_handles.items);
     free(pending->devices.items);
 }

@@ -17,6 +17,9 @@ struct pending_build {
     struct traced_program *program;
     struct words device_handles;
     struct devices devices;
+    /* One per device, once the build is over; else NULL. */
+    struct build_account *accounts;
+    double seconds;
 };
 
 struct traced_builds {
@@ -35,9 +38,11 @@ struct build_result {
 };
 
 struct pending_build build_begins(struct traced_builds *builds, struct call *call);
-struct build_result build_ends(struct traced_builds *builds, const struct pending_build *pending,
+void build_calls_back(struct traced_builds *builds, struct pending_build *pending,
+                      struct call *call);
+struct build_result build_ends(struct traced_builds *builds, struct pending_build *pending,
                                struct call *call);
-/* For one that will never be seen to end. */
+/* For one that will never be seen to end. After a callback, what the devices said then holds. */
 void build_is_cut_off(struct traced_builds *builds, const struct pending_build *pending,
                       enum outcome outcome, const char *detail);
 void pending_build_free(struct pending_build *pending);

@@ -7,14 +7,12 @@
 #include "opencl/errors.h"
 #include "source/scan.h"
 
-static void add_kernel(struct result *result, const char *name, js *arity)
+static void add_kernel(js *records, const char *name, js *arity)
 {
-    js *record = js_object();
+    js *record = js_push(records, js_object());
     js_set_text(record, "name", name);
     js_set(record, "arity", arity);
     js_set(js_set(record, "resources", js_object()), "local_mem_size", NULL);
-    kernels_add(&result->kernels, record);
-    js_free(record);
 }
 
 /* By name, for the kernels whose heads no macro or condition can change. */
@@ -35,8 +33,8 @@ static void add_written_arities(js *arities, const struct program *program)
     scan_free(&scan);
 }
 
-static void ask_kernel_names(struct result *result, const struct traced_program *traced,
-                             struct call *call, uint64_t program)
+static void ask_kernel_names(js *records, const struct traced_program *traced, struct call *call,
+                             uint64_t program)
 {
     js *arities = js_object();
     for (size_t i = 0; i < traced->unit_count; i++)
@@ -46,13 +44,13 @@ static void ask_kernel_names(struct result *result, const struct traced_program 
         ask_text(call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_KERNEL_NAMES, program});
     list_split(&names, string, ";");
     for (size_t i = 0; i < names.count; i++)
-        add_kernel(result, names.items[i], js_share(js_get(arities, names.items[i])));
+        add_kernel(records, names.items[i], js_share(js_get(arities, names.items[i])));
     js_free(arities);
     free(string);
     list_free(&names);
 }
 
-static void ask_kernels(struct result *result, struct call *call, uint64_t program)
+static void ask_kernels(js *records, struct call *call, uint64_t program)
 {
     const struct words kernels = ask_words(call, (struct trace_question){ASK_KERNELS, 0, program});
     for (size_t i = 0; i < kernels.count; i++) {
@@ -61,7 +59,7 @@ static void ask_kernels(struct result *result, struct call *call, uint64_t progr
         const uint64_t arity = ask_number(
             call, (struct trace_question){ASK_KERNEL, CL_KERNEL_NUM_ARGS, kernels.items[i]},
             UINT64_MAX);
-        add_kernel(result, name, arity == UINT64_MAX ? NULL : js_uint(arity));
+        add_kernel(records, name, arity == UINT64_MAX ? NULL : js_uint(arity));
         free(name);
     }
     free(kernels.items);
@@ -77,15 +75,41 @@ static bool is_executable(const struct traced_program *program, struct call *cal
             ask_number(call, type, 0) == CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
 }
 
-static void ask_log(struct text *log, struct call *call, uint64_t program, uint64_t device)
+void account_ask_kernels(struct build_account *account, const struct traced_program *program,
+                         const struct device *device, struct call *call, uint64_t program_handle,
+                         uint64_t device_handle)
 {
-    if (!ask(call, (struct trace_question){ASK_BUILD, CL_PROGRAM_BUILD_LOG, program, device}, log))
+    JS_EACH (build, program->builds)
+        if (js_is(build, "device", id_of(device->entry)) && js_is(build, "status", "ok"))
+            return;
+    if (!is_executable(program, call, program_handle, device_handle))
+        return;
+    account->kernels = js_array();
+    if (quirk_of(device, QUIRK_UNSAFE_KERNELS))
+        ask_kernel_names(account->kernels, program, call, program_handle);
+    else
+        ask_kernels(account->kernels, call, program_handle);
+}
+
+void account_ask_log(struct build_account *account, struct call *call, uint64_t program_handle,
+                     uint64_t device_handle)
+{
+    const struct trace_question question = {ASK_BUILD, CL_PROGRAM_BUILD_LOG, program_handle,
+                                            device_handle};
+    struct text *log = &account->log;
+    if (!ask(call, question, log))
         text_truncate(log, 0);
     while (log->length && !log->data[log->length - 1])
         text_truncate(log, log->length - 1);
     for (size_t i = 0; i < log->length; i++)
         if (!log->data[i])
             log->data[i] = '\n';
+}
+
+void account_free(struct build_account *account)
+{
+    text_free(&account->log);
+    js_free(account->kernels);
 }
 
 static void read_log(struct result *result, const struct text *log, const struct unit *unit)
@@ -151,26 +175,17 @@ static void gather_logs(struct result *result, const struct traced_program *prog
 }
 
 js *outcome_add(struct traced_program *program, const struct ending_of_build *ending,
-                struct call *call, uint64_t program_handle, uint64_t device_handle,
-                struct origins *origins)
+                const struct build_account *account, struct origins *origins)
 {
     struct result *result = new_result(program, ending);
     if (has_happened(program, result)) {
         result_free(result);
         return NULL;
     }
-    struct text log = {0};
-    if (call)
-        ask_log(&log, call, program_handle, device_handle);
-    gather_logs(result, program, &log);
-    text_free(&log);
-    if (call && result->outcome == BUILD_OK &&
-        is_executable(program, call, program_handle, device_handle)) {
-        if (quirk_of(ending->device, QUIRK_UNSAFE_KERNELS))
-            ask_kernel_names(result, program, call, program_handle);
-        else
-            ask_kernels(result, call, program_handle);
-    }
+    gather_logs(result, program, &account->log);
+    if (result->outcome == BUILD_OK)
+        JS_EACH (record, account->kernels)
+            kernels_add(&result->kernels, record);
     complete_result(result, &program->units[0]->program, ending->device);
     origins_apply(origins, result, program->units, program->unit_count);
     js *entry = js_push(program->builds, build_entry(result, &program->recipe, program->index));

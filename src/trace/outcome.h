@@ -5,6 +5,14 @@
 #include "trace/origins.h"
 #include "trace/programs.h"
 
+/* What the driver says of a build on one device. It can be asked only while the program lives. */
+struct build_account {
+    int32_t state;
+    struct text log;
+    /* Their records; or NULL. */
+    js *kernels;
+};
+
 /* How one build ended on one device. */
 struct ending_of_build {
     const struct device *device;
@@ -17,13 +25,19 @@ struct ending_of_build {
     double seconds;
 };
 
+/* The handles are of the program, which may be 0, and of the device. */
+void account_ask_log(struct build_account *account, struct call *call, uint64_t program_handle,
+                     uint64_t device_handle);
+/* For a good build. It asks nothing if the same has happened before. */
+void account_ask_kernels(struct build_account *account, const struct traced_program *program,
+                         const struct device *device, struct call *call, uint64_t program_handle,
+                         uint64_t device_handle);
+void account_free(struct build_account *account);
 /*
  * Adds the entry to the program's builds and returns it, or NULL if the same has happened before.
- * `call` is NULL once the application is gone; otherwise the handles are of its program, which may
- * be 0, and of its device.
+ * The account is empty if the driver could not be asked.
  */
 js *outcome_add(struct traced_program *program, const struct ending_of_build *ending,
-                struct call *call, uint64_t program_handle, uint64_t device_handle,
-                struct origins *origins);
+                const struct build_account *account, struct origins *origins);
 
 #endif

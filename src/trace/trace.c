@@ -112,6 +112,10 @@ static void handle(struct trace *trace, struct call *call)
         pending = build_begins(&trace->builds, call);
         pending.interruptions = command_interruptions();
         *APPEND(trace->pending, trace->pending_count) = pending;
+    } else if (call->event.kind == EVENT_CALLBACK) {
+        for (size_t i = 0; i < trace->pending_count; i++)
+            if (trace->pending[i].connection == call->connection)
+                build_calls_back(&trace->builds, &trace->pending[i], call);
     } else if (take_pending(trace, call->connection, &pending)) {
         result = build_ends(&trace->builds, &pending, call);
         pending_build_free(&pending);

@@ -4,6 +4,7 @@
 #include "tracer/callbacks.h"
 #include "tracer/link.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -13,6 +14,9 @@ struct passage {
     struct trace_event event;
     int link;
     uint64_t started;
+    /* These are for a build with a callback. */
+    cl_int returned;
+    atomic_bool is_half_over;
 };
 
 static uint64_t nanoseconds_now(void)
@@ -38,29 +42,41 @@ static struct passage *begin(struct trace_event event)
     return passage;
 }
 
+static void tell(struct passage *passage, enum event_kind kind, cl_int status, cl_program program)
+{
+    passage->event.kind = kind;
+    passage->event.status = status;
+    passage->event.result = NUMBER(program);
+    if (!passage->event.nanoseconds)
+        passage->event.nanoseconds = nanoseconds_now() - passage->started;
+    link_tell(passage->link, &passage->event);
+}
+
 static void end(struct passage *passage, cl_int status, cl_program program)
 {
     if (!passage)
         return;
-    passage->event.kind = EVENT_END;
-    passage->event.status = status;
-    passage->event.result = NUMBER(program);
-    passage->event.nanoseconds = nanoseconds_now() - passage->started;
-    link_tell(passage->link, &passage->event);
+    tell(passage, EVENT_END, status, program);
     link_close(passage->link);
     free(passage);
 }
 
-/* clprobe takes the outcome from each device's build status. */
-static void on_built(struct awaited_build *build, cl_program program)
+/* The call's return and its callback come in either order, and the later one ends the build. */
+static void end_half(struct passage *passage)
 {
-    end((struct passage *)build, CL_SUCCESS, program);
+    if (atomic_exchange(&passage->is_half_over, true))
+        end(passage, passage->returned, NULL);
 }
 
-/* With a callback, a build ends there or in the call, whichever knows the outcome first. */
+/* clprobe looks at the program now, since the application's callback may release it. */
+static void on_built(struct awaited_build *build, cl_program program)
+{
+    struct passage *passage = (struct passage *)build;
+    tell(passage, EVENT_CALLBACK, CL_SUCCESS, program);
+    end_half(passage);
+}
+
 struct build_call {
-    struct trace_event event;
-    /* With a ticket, the callback may have freed it. */
     struct passage *passage;
     uint64_t ticket;
 };
@@ -68,7 +84,7 @@ struct build_call {
 static struct build_call begin_build(struct trace_event event, cl_program program,
                                      build_callback *callback, void **data)
 {
-    struct build_call call = {event, begin(event), 0};
+    struct build_call call = {begin(event), 0};
     if (call.passage && *callback) {
         call.passage->awaited = (struct awaited_build){program, on_built};
         call.ticket = callback_await(&call.passage->awaited, callback, data);
@@ -78,14 +94,14 @@ static struct build_call begin_build(struct trace_event event, cl_program progra
 
 static void end_build(const struct build_call *call, cl_int status, cl_program program)
 {
-    if (call->ticket && status == CL_SUCCESS)
-        callback_set_program(call->ticket, program);
-    else if (!call->ticket || callback_withdraw(call->ticket))
+    /* After an error no callback need come, but PoCL has made it already. */
+    if (!call->ticket || (status != CL_SUCCESS && callback_withdraw(call->ticket))) {
         end(call->passage, status, program);
-    /* No build status shows these, and PoCL calls back before it returns them. */
-    else if (status == CL_INVALID_OPERATION || status == CL_INVALID_VALUE ||
-             status == CL_INVALID_DEVICE)
-        report_failure(call->event, status);
+        return;
+    }
+    callback_set_program(call->ticket, program);
+    call->passage->returned = status;
+    end_half(call->passage);
 }
 
 #define CREATING_HOOK(name, n, ...)                                                        \

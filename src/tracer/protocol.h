@@ -10,7 +10,7 @@
 #define TRACE_SOCKET_VARIABLE "CLPROBE_TRACE_SOCKET"
 
 /* Changes with these structures. */
-enum { TRACE_MAGIC = 0x636C7402, MOST_CALL_ARGUMENTS = 14, TRACKED_KERNEL_ARGUMENTS = 256 };
+enum { TRACE_MAGIC = 0x636C7403, MOST_CALL_ARGUMENTS = 14, TRACKED_KERNEL_ARGUMENTS = 256 };
 
 enum event_kind {
     /* The library has been loaded. */
@@ -18,6 +18,8 @@ enum event_kind {
     /* Around a call that creates or builds a program. If the process dies, no end comes. */
     EVENT_BEGIN,
     EVENT_END,
+    /* Between those two: a build is over, but its call may yet return an error. */
+    EVENT_CALLBACK,
     /* Any other call has failed. */
     EVENT_FAILURE,
 };

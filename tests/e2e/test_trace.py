@@ -59,6 +59,42 @@ def test_failed_build_is_shown_once(compiler, callback):
     assert [build["status"] for build in replay(compiler, status=1)] == ["failed", "ok"]
 
 
+def outcomes(report):
+    builds = [(b["status"], b.get("error"), b["count"]) for b in report["builds"]]
+    return builds, [(call["call"], call["code"], call["count"]) for call in report["calls"]]
+
+
+REFUSALS = {
+    "build-options": (["text", KERNEL, "build", "-nonsense"], -43),
+    "compile-options": (["text", KERNEL, "compile", "-nonsense"], -66),
+    "link-options": (["text", KERNEL, "compile", "", "link_options", "-nonsense", "link"], -67),
+    "rebuild-options": (["text", KERNEL, "build", "", "again", "build", "-nonsense"], -43),
+    "rebuild-with-kernel": (
+        ["text", KERNEL, "build", "", "launch", "1", "again", "build", "-w"],
+        -59,
+    ),
+}
+
+
+@pytest.mark.parametrize("steps, code", REFUSALS.values(), ids=REFUSALS)
+def test_refused_call_is_the_same_with_a_callback(pocl, steps, code):
+    plain = pocl.trace_run(BUILDER, *steps)
+    result = pocl.trace_run(BUILDER, "callback", *steps)
+    assert result.out == plain.out and result.report["calls"][-1]["code"] == code
+    assert outcomes(result.report) == outcomes(plain.report)
+
+
+@pytest.mark.parametrize("action", ["exit", "release"])
+def test_callback_may_end_the_program_or_the_process(machine, action):
+    machine.add_real("rusticl" if action == "release" else "pocl")
+    steps = ["callback", "in_callback", action, "text"]
+    (good,) = machine.trace_run(BUILDER, *steps, KERNEL, "build", "").report["builds"]
+    assert (good["status"], arities(good)) == ("ok", {"k": 1})
+    result = machine.trace_run(BUILDER, *steps, BAD, "build", "")
+    assert outcomes(result.report)[0] == [("failed", "CL_BUILD_PROGRAM_FAILURE", 1)]
+    assert "program-1.cl:2:22: error: use of undeclared" in result.err
+
+
 def test_failed_build_gets_hints_as_it_happens(pocl):
     steps = ["text", "void f(void) { half h = 1; }", "build", "", "await", "go"]
     with pocl.start("trace", BUILDER, *steps) as process:

@@ -5,7 +5,10 @@
  *   header NAME FILE      embeds a header in the next compilation
  *   binary FILE, il FILE  makes the next program from that
  *   build OPTIONS, compile OPTIONS, link
+ *   link_options OPTIONS  for the links from here on
+ *   again                 the next program is the last one built or compiled
  *   callback              from here on, builds with a callback
+ *   in_callback ACTION    which does that too: exit, or release the program
  *   threads N             the next build happens in N threads at once, each with -DTHREAD=n
  *   save FILE             saves the last program's binary
  *   launch N              runs its kernel k(__global int *) N times, and prints the number
@@ -38,7 +41,9 @@ static cl_program objects[MOST];
 static cl_uint object_count;
 static cl_program made;
 static cl_program last;
+static const char *link_options = "";
 static bool uses_callback;
+static const char *callback_action = "";
 static long thread_count;
 static sem_t called_back;
 
@@ -64,7 +69,10 @@ static cl_program next_program(void)
 
 static void on_built(cl_program program, void *data)
 {
-    (void)program;
+    if (strcmp(callback_action, "exit") == 0)
+        _exit(0);
+    if (strcmp(callback_action, "release") == 0)
+        clReleaseProgram(program);
     sem_post(data);
 }
 
@@ -167,14 +175,14 @@ static char **take_build(char **words)
         last = next_program();
         report(clBuildProgram(last, 1, &device, words[1], callback, data));
     } else if (is(*words, "compile")) {
-        objects[object_count] = next_program();
+        last = objects[object_count] = next_program();
         report(clCompileProgram(objects[object_count++], 0, NULL, words[1], header_count,
                                 header_count ? headers : NULL, header_count ? header_names : NULL,
                                 callback, data));
         header_count = 0;
     } else if (is(*words, "link")) {
-        last =
-            clLinkProgram(context, 1, &device, "", object_count, objects, callback, data, &status);
+        last = clLinkProgram(context, 1, &device, link_options, object_count, objects, callback,
+                             data, &status);
         object_count = 0;
         report(status);
         return words + 1;
@@ -190,7 +198,15 @@ static char **take_other(char **words)
         uses_callback = true;
         return words + 1;
     }
-    if (is(*words, "threads"))
+    if (is(*words, "again")) {
+        made = last;
+        return words + 1;
+    }
+    if (is(*words, "link_options"))
+        link_options = words[1];
+    else if (is(*words, "in_callback"))
+        callback_action = words[1];
+    else if (is(*words, "threads"))
         thread_count = strtol(words[1], NULL, 10) % MOST;
     else if (is(*words, "save"))
         save(words[1]);
