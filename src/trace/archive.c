@@ -4,9 +4,13 @@
 #include "os/private.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 
-/* Names, each ending in a NUL. */
+/*
+ * Entries that each end in a NUL: names, and "/HASH/NAME" for each content that a file was given.
+ * An entry is added first, so that it is there even if clprobe is killed.
+ */
 #define INVENTORY ".clprobe-trace"
 
 bool is_archive(const char *directory)
@@ -17,6 +21,11 @@ bool is_archive(const char *directory)
     return found;
 }
 
+static char *content_entry(const char *name, uint64_t hash)
+{
+    return xformat("/%" PRIx64 "/%s", hash, name);
+}
+
 static void read_inventory(struct archive *archive)
 {
     struct text content = {0};
@@ -24,11 +33,30 @@ static void read_inventory(struct archive *archive)
     char *path = path_join(archive->location, INVENTORY);
     if (is_regular_file(path) && file_read(path, 256 * MIB, &content, &error))
         js_set(archive->inventory, INVENTORY, NULL);
-    for (size_t at = 0; at < content.length; at += strlen(content.data + at) + 1)
+    for (size_t at = 0; at < content.length; at += strlen(content.data + at) + 1) {
         js_set(archive->inventory, content.data + at, NULL);
+        archive->had_hashes |= content.data[at] == '/';
+    }
     free(path);
     text_free(&content);
     text_free(&error);
+}
+
+/* A write that failed may have left an empty file. */
+static bool is_as_written(const struct archive *archive, const char *name, const char *path)
+{
+    struct text content = {0};
+    struct text error = {0};
+    char *target = link_target(path);
+    const bool is_read =
+        !target && is_regular_file(path) && file_read(path, 1024 * MIB, &content, &error);
+    char *entry = content_entry(name, hash_bytes(HASH_START, content.data, content.length));
+    const bool is_same = is_read && (!content.length || js_has(archive->inventory, entry));
+    free(entry);
+    free(target);
+    text_free(&content);
+    text_free(&error);
+    return is_same;
 }
 
 /* Adds the names of all that is below, each directory after its contents. */
@@ -43,12 +71,18 @@ static bool list_tree(const struct archive *archive, const char *below, struct l
     for (size_t i = 0; good && i < names.count; i++) {
         char *name = path_join(below, names.items[i]);
         char *path = path_join(archive->location, name);
-        good =
-            js_has(archive->inventory, name)
-                ? !is_real_directory(path) || list_tree(archive, name, found, error)
-                : fail(error,
-                       "%s holds %s, which is not from a trace; choose another directory with -o",
-                       archive->path, name);
+        if (!js_has(archive->inventory, name))
+            good = fail(error,
+                        "%s holds %s, which is not from a trace; choose another directory with -o",
+                        archive->path, name);
+        else if (is_real_directory(path))
+            good = list_tree(archive, name, found, error);
+        else if (archive->had_hashes && !equal(name, INVENTORY) &&
+                 !is_as_written(archive, name, path))
+            good = fail(error,
+                        "%s holds %s, which has been changed since the trace; move it away, or "
+                        "choose another directory with -o",
+                        archive->path, name);
         if (good)
             list_add(found, path);
         free(path);
@@ -61,8 +95,10 @@ static bool list_tree(const struct archive *archive, const char *below, struct l
 
 bool archive_open(struct archive *archive, const char *path, struct text *error)
 {
-    *archive = (struct archive){
-        .path = xstrdup(path), .was_created = make_directory(path), .inventory = js_object()};
+    *archive = (struct archive){.path = xstrdup(path),
+                                .was_created = make_directory(path),
+                                .inventory = js_object(),
+                                .hashes = js_object()};
     if (!archive->was_created && errno != EEXIST)
         return fail(error, "cannot create %s: %s", path, strerror(errno));
     if (!is_directory(path))
@@ -109,23 +145,43 @@ void archive_abandon(const struct archive *archive)
         remove(archive->path);
 }
 
+static bool add_entry(struct archive *archive, const char *entry)
+{
+    char *inventory = path_join(archive->location, INVENTORY);
+    const bool added = file_append(inventory, entry, strlen(entry) + 1);
+    if (added)
+        js_set(archive->inventory, entry, NULL);
+    free(inventory);
+    return added;
+}
+
 /* NULL if the name is taken or cannot be listed. Otherwise its path, which the caller frees. */
 static char *claim(struct archive *archive, const char *name)
 {
     char *path = path_join(archive->location, name);
     if (js_has(archive->inventory, name))
         return path;
-    char *inventory = path_join(archive->location, INVENTORY);
     const bool taken = path_exists(path);
     errno = EEXIST;
-    if (!taken && file_append(inventory, name, strlen(name) + 1)) {
-        js_set(archive->inventory, name, NULL);
-    } else {
+    if (taken || !add_entry(archive, name)) {
         note_problem(archive, name);
         free(path);
         path = NULL;
     }
-    free(inventory);
+    return path;
+}
+
+/* As claim, for a file that is about to have the content with that hash. */
+static char *claim_file(struct archive *archive, const char *name, uint64_t hash)
+{
+    char *path = claim(archive, name);
+    char *entry = content_entry(name, hash);
+    if (path && !js_has(archive->inventory, entry) && !add_entry(archive, entry)) {
+        note_problem(archive, name);
+        free(path);
+        path = NULL;
+    }
+    free(entry);
     return path;
 }
 
@@ -157,8 +213,14 @@ char *archive_place(struct archive *archive, const char *top, const char *path)
 void archive_save(struct archive *archive, const char *name, const struct text *content)
 {
     struct text error = {0};
-    char *path = claim(archive, name);
-    if (path && !file_replace(path, content->data, content->length, &error) && !archive->problem)
+    const uint64_t hash = hash_bytes(HASH_START, content->data, content->length);
+    char *path = claim_file(archive, name, hash);
+    if (path && path_exists(path) && !is_as_written(archive, name, path))
+        fail(&error, "%s in %s has been changed meanwhile, and is left as it is", name,
+             archive->path);
+    else if (path && file_replace(path, content->data, content->length, &error))
+        js_set_uint(archive->hashes, name, hash);
+    if (error.length && !archive->problem)
         archive->problem = text_take(&error);
     text_free(&error);
     free(path);
@@ -166,8 +228,12 @@ void archive_save(struct archive *archive, const char *name, const struct text *
 
 void archive_append(struct archive *archive, const char *name, const struct text *content)
 {
-    char *path = claim(archive, name);
-    if (path && !file_append(path, content->data, content->length))
+    const uint64_t hash =
+        hash_bytes(js_uint_or(archive->hashes, name, HASH_START), content->data, content->length);
+    char *path = claim_file(archive, name, hash);
+    if (path && file_append(path, content->data, content->length))
+        js_set_uint(archive->hashes, name, hash);
+    else if (path)
         note_problem(archive, name);
     free(path);
 }
@@ -178,4 +244,5 @@ void archive_close(struct archive *archive)
     free(archive->location);
     free(archive->problem);
     js_free(archive->inventory);
+    js_free(archive->hashes);
 }

@@ -1,5 +1,5 @@
 /* The directory of a trace. It keeps a list of what it has written, and never removes or
- * overwrites anything else. */
+ * overwrites anything else, or a file that has been changed since. */
 #ifndef CLPROBE_TRACE_ARCHIVE_H
 #define CLPROBE_TRACE_ARCHIVE_H
 
@@ -12,11 +12,16 @@ struct archive {
     bool was_created;
     /* As keys: the names, relative to it, of all files and directories that are its own. */
     js *inventory;
+    /* From the name of each file that this trace has written to the hash of its bytes. */
+    js *hashes;
+    /* The earlier trace is of a version that recorded hashes. */
+    bool had_hashes;
     /* Why something could not be saved, for the first time; or NULL. */
     char *problem;
 };
 
-/* Creates the directory, or checks that it holds at most an earlier trace. Close it either way. */
+/* Creates the directory, or checks that it holds at most an unchanged trace. Close it either way.
+ */
 bool archive_open(struct archive *archive, const char *path, struct text *error);
 /* Removes the earlier trace. */
 void archive_clear(struct archive *archive);

@@ -301,6 +301,39 @@ def test_directory_with_anything_else_is_refused(machine, name):
     assert sorted(machine.work.rglob("*")) == before
 
 
+@pytest.mark.parametrize("name", ["program-1.cl", "clprobe.manifest", "headers/**/h.h"])
+def test_edited_copy_is_not_replaced(machine, name):
+    machine.add_fake()
+    machine.write("inc/h.h", "// a header")
+    machine.trace_run(BUILDER, "text", '#include "h.h"', "build", "-Iinc")
+    (path,) = machine.work.glob(f"clprobe-trace/{name}")
+    edited = path.read_text().swapcase()
+    path.write_text(edited)
+    before = sorted(machine.work.rglob("*"))
+    err = machine.run("trace", "touch", "ran", status=125).err
+    assert f"{path.name}, which has been changed" in err
+    assert sorted(machine.work.rglob("*")) == before and path.read_text() == edited
+    path.rename(machine.work / "mine")
+    assert machine.trace_run("true").report["builds"] == []
+
+
+def test_manifest_that_is_edited_during_the_trace_stays(machine):
+    machine.add_fake()
+    script = f'"{BUILDER}" text "" build -w; echo "# mine" >> clprobe-trace/clprobe.manifest'
+    assert "has been changed meanwhile" in machine.trace_run("sh", "-c", script).err
+    assert manifest(machine).endswith("# mine\n")
+    assert "has been changed" in machine.run("trace", "true", status=125).err
+
+
+def test_directory_without_hashes_is_replaced(machine):
+    machine.write("clprobe-trace/.clprobe-trace", "program-1.cl\0headers\0headers/h.h\0")
+    machine.write("clprobe-trace/program-1.cl", KERNEL)
+    machine.write("clprobe-trace/headers/h.h", "// a header")
+    machine.trace_run("true")
+    names = sorted(os.listdir(machine.work / "clprobe-trace"))
+    assert names == [".clprobe-trace", "clprobe.manifest", "report.json"]
+
+
 @pytest.mark.parametrize("platform, creates", [("rusticl", False), ("other", True)])
 def test_no_kernel_is_created_where_that_compiles_it(machine, platform, creates):
     machine.add_fake(f"platform {platform}", machine.trace())

@@ -124,6 +124,7 @@ def test_application_goes_on_when_clprobe_is_killed(pocl):
         assert process.stdout.read() == b"0\n1\n"
     assert "k  1 argument" in pocl.run("build", "--manifest", "clprobe-trace/clprobe.manifest").out
     wait_until(lambda: not os.listdir(pocl.tmp))
+    assert pocl.trace_run("true").report["builds"] == []
 
 
 def test_full_disk_costs_only_the_saved_files(machine):
