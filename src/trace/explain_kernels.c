@@ -53,6 +53,26 @@ static bool is_not_built(const struct inquiry *inquiry)
            SAY(inquiry, "the program has not been built; call clBuildProgram first");
 }
 
+static bool is_not_linked(const struct inquiry *inquiry)
+{
+    const uint64_t program = inquiry->arguments[0];
+    const struct words devices =
+        ask_words(inquiry->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_DEVICES, program});
+    uint64_t types = 0;
+    for (size_t i = 0; i < devices.count; i++) {
+        const struct trace_question question = {ASK_BUILD, CL_PROGRAM_BINARY_TYPE, program,
+                                                devices.items[i]};
+        types |= ask_number(inquiry->call, question, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+    }
+    free(devices.items);
+    if (types == CL_PROGRAM_BINARY_TYPE_LIBRARY)
+        return SAY(inquiry, "the program is a library; pass it to clLinkProgram without "
+                            "-create-library, and use the program that this returns");
+    return types == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT &&
+           SAY(inquiry, "the program is compiled but not linked; pass it to clLinkProgram, and use "
+                        "the program that this returns");
+}
+
 static void say_kernel_names(const struct inquiry *inquiry, const struct list *names)
 {
     for (size_t i = 0; i < size_min(names->count, MOST_NAMED_KERNELS); i++)
@@ -195,6 +215,9 @@ const struct call_rule kernel_rules[] = {
      has_half_a_device_list},
     {"clCreateKernel* clGetProgramInfo", {CL_INVALID_PROGRAM_EXECUTABLE}, is_not_built},
     {"clCreateKernel", {CL_INVALID_KERNEL_NAME}, is_not_built},
+    {"clCreateKernel* clGetProgramInfo",
+     {CL_INVALID_PROGRAM_EXECUTABLE, CL_INVALID_KERNEL_NAME},
+     is_not_linked},
     {"clCreateKernel", {CL_INVALID_KERNEL_NAME}, has_unknown_name},
     {"clSetKernelArg*", {CL_INVALID_ARG_INDEX}, has_wrong_index},
     {"clSetKernelArg", {CL_INVALID_ARG_SIZE}, has_wrong_size},

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from conftest import REAL_DRIVERS
-from harness import BUILD, PATIENCE, extra_drivers, find_library, need
+from harness import BUILD, BUILDER, KERNEL, PATIENCE, extra_drivers, find_library, need
 from test_trace import loader_without_layers
 
 BLUNDERER = BUILD / "tests/hosts/blunderer"
@@ -200,6 +200,22 @@ def test_mistake_is_explained(real, steps, hint):
 def test_arguments_are_named_where_the_driver_tells(pocl, step, hint):
     (call,) = trace(pocl, f"program build:-cl-kernel-arg-info kernel:scale {step}").report["calls"]
     assert (call["call"], call["kernel"], call["hint"]) == ("clSetKernelArg", "scale", hint)
+
+
+@pytest.mark.parametrize("driver", ["pocl", "rusticl"])
+@pytest.mark.parametrize(
+    "steps, hint",
+    [
+        ([], "the program is compiled but not linked"),
+        (["link_options", "-create-library", "link"], "the program is a library"),
+    ],
+    ids=["object", "library"],
+)
+def test_kernel_of_a_program_that_is_not_linked(machine, driver, steps, hint):
+    machine.add_real(driver)
+    result = machine.trace_run(BUILDER, "text", KERNEL, "compile", "", *steps, "launch", "0")
+    (given,) = hints(result)
+    assert given.startswith(hint)
 
 
 def test_explained_under_a_loader_without_layers(real):
