@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "os/command.h"
 #include "os/file.h"
 #include "render/terminal.h"
 #include "render/trace.h"
@@ -63,5 +64,7 @@ enum status command_trace(const struct options *options)
     trace_close(&trace);
     list_free(&settings);
     text_free(&error);
+    terminal_flush();
+    command_share_interrupt(trace.ending);
     return status;
 }

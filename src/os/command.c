@@ -1,6 +1,7 @@
 #include "os/command.h"
 
 #include "os/file.h"
+#include "os/scratch.h"
 #include "os/signals.h"
 
 #include <errno.h>
@@ -131,6 +132,15 @@ bool command_ended(struct ending *ending)
     }
     release_signals(&before);
     return ended;
+}
+
+void command_share_interrupt(struct ending ending)
+{
+    if (!ending.signalled || ending.number != SIGINT)
+        return;
+    scratch_remove();
+    signal(SIGINT, SIG_DFL);
+    raise(SIGINT);
 }
 
 char *own_executable(void)

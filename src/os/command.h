@@ -14,6 +14,11 @@ void command_restore_pipe_signal(void);
  */
 int command_start(const struct list *words, const struct list *settings);
 bool command_ended(struct ending *ending);
+/*
+ * Ends this process by SIGINT if that ended the command, since only then does a shell give up its
+ * loop or script. The shell's status is the same either way.
+ */
+void command_share_interrupt(struct ending ending);
 /* Whether the signal is a request to end, as Ctrl-C is, and no sign of a fault. */
 bool is_interruption(int number);
 /* Changes each time that this process gets such a signal. */

@@ -9,7 +9,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import BUILD, BUILDER, CLPROBE, KERNEL, PATIENCE, wait_until
+from harness import BUILD, BUILDER, CLPROBE, KERNEL, PATIENCE, need, wait_until
 
 TRACER = BUILD / "libclprobe-trace.so"
 
@@ -188,3 +188,20 @@ def test_interrupted_build_is_no_crash(machine, name, shell):
         err = process.communicate(timeout=PATIENCE)[1].decode()
     assert "clBuildProgram is unfinished" in err and "; 1 build unfinished" in err
     assert "crashed" not in err and "failed" not in err and "error" not in err
+
+
+def test_ctrl_c_ends_the_calling_shells_loop(machine):
+    script = 'for i in 1 2; do "$0" trace "$@"; echo goes on; done'
+    command = [CLPROBE, "sh", "-c", f"test -e ran && exit; : > ran; exec sleep {PATIENCE}"]
+    with start_group(machine, "-c", script, *command, program=need("bash")) as shell:
+        wait_until((machine.work / "ran").exists)
+        os.killpg(shell.pid, signal.SIGINT)
+        out, err = shell.communicate(timeout=PATIENCE)
+    assert (shell.returncode, out) == (-signal.SIGINT, b"") and b"command was ended by" in err
+    assert (machine.work / "clprobe-trace/report.json").exists() and not os.listdir(machine.tmp)
+
+
+def test_shell_sees_130_after_sigint(machine):
+    script = '"$0" trace sh -c "$1"; echo $?'
+    with start_group(machine, "-c", script, CLPROBE, "kill -INT $$", program=need("bash")) as shell:
+        assert shell.communicate(timeout=PATIENCE)[0] == b"130\n"
