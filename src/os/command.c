@@ -51,7 +51,10 @@ int command_interruptions(void)
     return interruptions;
 }
 
-/* The terminal signals the whole process group, but a hang-up only the leader of the session. */
+/*
+ * The terminal signals the whole process group, but a hang-up only the leader of the session.
+ * Nothing shows whether a process has signalled the group, and twice is better than never.
+ */
 static void pass_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
