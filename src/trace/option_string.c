@@ -33,12 +33,12 @@ static char *unquoted(const char *word)
 static bool is_standard(const char *word)
 {
     return starts_with(word, "-cl-std=") ||
-           has_word(
-               "-w -Werror -g -cl-single-precision-constant -cl-denorms-are-zero -cl-opt-disable "
-               "-cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations "
-               "-cl-finite-math-only "
-               "-cl-fast-relaxed-math -cl-kernel-arg-info",
-               word);
+           has_word("-w -Werror -g -cl-kernel-arg-info -cl-single-precision-constant "
+                    "-cl-denorms-are-zero -cl-fp32-correctly-rounded-divide-sqrt -cl-opt-disable "
+                    "-cl-strict-aliasing -cl-uniform-work-group-size -cl-no-subgroup-ifp "
+                    "-cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations "
+                    "-cl-finite-math-only -cl-fast-relaxed-math",
+                    word);
 }
 
 static void add_path(struct list *paths, const char *directory, const char *word)

@@ -38,6 +38,17 @@ static struct traced_program *find_or_add(struct traced_programs *programs, enum
 }
 
 /* At once, so that it is there even if clprobe itself is killed. */
+static void update_manifest(const struct traced_programs *programs, struct traced_program *program)
+{
+    struct text lines = {0};
+    describe_replay(&lines, program->units, program->unit_count, program->stage != STAGE_BUILD,
+                    &program->device, programs->archive);
+    if (!equal(text_view(&lines), text_view(&program->manifest_lines)))
+        archive_append(programs->archive, DEFAULT_MANIFEST, &lines);
+    text_free(&program->manifest_lines);
+    program->manifest_lines = lines;
+}
+
 static void publish(struct traced_programs *programs, struct traced_program *program,
                     const struct device *device)
 {
@@ -49,9 +60,20 @@ static void publish(struct traced_programs *programs, struct traced_program *pro
         text_put(&files, program->units[i]->text->file);
     }
     program->recipe.name = text_take(&files);
-    describe_replay(&program->manifest_lines, program->units, program->unit_count,
-                    program->stage != STAGE_BUILD, device, programs->archive);
-    archive_append(programs->archive, DEFAULT_MANIFEST, &program->manifest_lines);
+    program->device = *device;
+    update_manifest(programs, program);
+}
+
+/* The same options may since have gone to another platform. */
+static void add_platform(const struct traced_programs *programs, struct traced_program *program,
+                         const struct list *flags)
+{
+    struct list *saved = &program->units[0]->saved_options.platform_flags;
+    const size_t before = saved->count;
+    for (size_t i = 0; i < flags->count; i++)
+        list_add_once(saved, flags->items[i]);
+    if (saved->count > before)
+        update_manifest(programs, program);
 }
 
 /* Takes over the unit. */
@@ -61,6 +83,7 @@ static struct traced_program *enter_unit(struct traced_programs *programs, enum 
     bool added = false;
     struct traced_program *program = find_or_add(programs, stage, unit->identity, &added);
     if (!added) {
+        add_platform(programs, program, &unit->options.platform_flags);
         unit_free(unit);
         return program;
     }
@@ -169,8 +192,10 @@ static struct traced_program *enter_link(struct traced_programs *programs, struc
         linked.unit_count ? find_or_add(programs, STAGE_LINK, identity, &added) : NULL;
     if (!added) {
         free(linked.units);
-        if (program)
+        if (program) {
             program->is_linked = false;
+            update_manifest(programs, program);
+        }
         return program;
     }
     program->units = linked.units;

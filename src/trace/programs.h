@@ -16,6 +16,8 @@ struct traced_program {
     size_t unit_count;
     /* Its name, its files in the archive and, at the end, its place in the manifest. */
     struct recipe recipe;
+    /* The first that it was built for. */
+    struct device device;
     /* Its comments and its line. */
     struct text manifest_lines;
     /* A later link stands for it. */

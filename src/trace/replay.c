@@ -40,7 +40,8 @@ static void add_wrapper(struct text *line, const struct unit *unit, struct archi
         text_format(&wrapper, "#include \"%s\"\n", options->forced_headers.items[i]);
     text_format(&wrapper, "#include \"%s\"\n", unit->text->file);
     char *name = xformat("with-macros-%08x.cl", (unsigned)unit->identity);
-    archive_save(archive, name, &wrapper);
+    if (!js_has(archive->inventory, name))
+        archive_save(archive, name, &wrapper);
     add_manifest_word(line, name);
     free(name);
     text_free(&wrapper);

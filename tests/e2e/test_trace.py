@@ -145,6 +145,23 @@ def test_quotes_and_vendors_options_replay_on_another_driver(machine):
     assert sorted("-cl-intel" in build["options"] for build in builds) == [False, True]
 
 
+def test_vendors_options_replay_on_each_platform_that_got_them(machine):
+    first, second, _ = (machine.add_fake(f"platform {n}", name=n) for n in ("one", "two", "other"))
+    script = 'for d in "$1" "$2" "$1"; do OCL_ICD_VENDORS=$d "$0" text "" build -own; done'
+    machine.trace_run("sh", "-c", script, BUILDER, first, second)
+    assert manifest(machine).endswith("program-1.cl --options-on one=-own --options-on two=-own\n")
+    assert sorted(build["options"].count("-own") for build in replay(machine)) == [0, 1, 1]
+
+
+def test_standard_options_replay_everywhere(machine):
+    machine.add_fake()
+    options = "-cl-fp32-correctly-rounded-divide-sqrt -cl-uniform-work-group-size"
+    options += " -cl-no-subgroup-ifp -cl-strict-aliasing"
+    machine.trace_run(BUILDER, "text", KERNEL, "build", options)
+    assert manifest(machine).endswith(f"\nprogram-1.cl {options}\n")
+    assert replay(machine)[0]["options"].endswith(options)
+
+
 def test_odd_options_stay_text_in_the_manifest(machine):
     machine.add_fake()
     options = "-DA={1,2} -DB=* -DC=$(touch)`x` -DD=#\n-o gone @file \x1b[2J"
