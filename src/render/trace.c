@@ -51,6 +51,8 @@ void render_traced_failures(const js *report, const js *builds)
     put_line(ERR, DIM, "  saved as %s", text_view(&files));
     if (*js_text_or(first, "options", ""))
         put_line(ERR, DIM, "  options  %s", js_text(first, "options"));
+    if (*js_text_or(first, "link_options", ""))
+        put_line(ERR, DIM, "  link options  %s", js_text(first, "link_options"));
     js *view = js_object();
     js_merge(view, report);
     js_set(view, "builds", failed);
@@ -127,6 +129,7 @@ static void put_build(const js *report, const js *build, const js *before)
 struct totals {
     size_t programs;
     size_t binaries;
+    size_t inexact;
     size_t kernels;
     size_t failures;
     size_t unfinished;
@@ -141,6 +144,7 @@ static struct totals totals_of(const js *builds)
         const bool is_next = js_uint_or(build, "program", 0) >= totals.programs;
         totals.programs += is_next;
         totals.binaries += is_next && js_is(build, "form", "binary");
+        totals.inexact += is_next && js_count(js_get(build, "replay_caveats"));
         counted = is_next ? 0 : counted;
         const size_t kernels = size_max(counted, js_count(js_get(build, "kernels")));
         totals.kernels += kernels - counted;
@@ -186,8 +190,15 @@ static void put_calls(const js *calls)
     }
 }
 
-static void put_replay(const js *report)
+static void put_replay(const js *report, const struct totals *totals)
 {
+    if (totals->inexact) {
+        char *note = xformat("the replay of %zu linked program%s is not exact; comments in the "
+                             "manifest say why.",
+                             totals->inexact, plural(totals->inexact));
+        put_note(note);
+        free(note);
+    }
     char *path =
         xformat("%s/clprobe.manifest", js_text_or(js_get(report, "trace"), "directory", "."));
     char *quoted = shell_pasteable(path);
@@ -221,5 +232,5 @@ void render_trace_summary(const js *report)
         put_line(ERR, RED, "The command was ended by %s.", signal);
     explain_silence(report, &totals);
     if (totals.programs)
-        put_replay(report);
+        put_replay(report, &totals);
 }

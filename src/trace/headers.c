@@ -130,13 +130,14 @@ static void add_located(struct list *paths, const struct archive *archive, const
 }
 
 /* As keys: the hashes of the headers that a replay finds within the archive. */
-static js *replayed_headers(const struct saver *saver, const struct unit *unit)
+static js *replayed_headers(const struct saver *saver, const struct unit *unit,
+                            const struct list *directories)
 {
     const struct archive *archive = saver->archive;
     struct compile_options options = {.verbatim = true, .directory = xstrdup(archive->location)};
     list_extend(&options.macros, &unit->saved_options.macros);
     add_redirected(saver, &options.macros, &unit->quoted_macros);
-    add_located(&options.include_directories, archive, &unit->saved_options.include_directories);
+    add_located(&options.include_directories, archive, directories);
     add_located(&options.forced_headers, archive, &unit->saved_options.forced_headers);
     struct list paths = {0};
     struct text error = {0};
@@ -159,9 +160,21 @@ static js *replayed_headers(const struct saver *saver, const struct unit *unit)
     return hashes;
 }
 
+bool finds_same_headers(const struct unit *unit, const struct list *directories,
+                        struct archive *archive)
+{
+    const struct saver saver = {&unit->program, archive, unit->tree};
+    js *own = replayed_headers(&saver, unit, &unit->saved_options.include_directories);
+    js *others = replayed_headers(&saver, unit, directories);
+    const bool same = js_equal(own, others);
+    js_free(own);
+    js_free(others);
+    return same;
+}
+
 static void remark_on_strays(const struct saver *saver, struct unit *unit)
 {
-    js *replayed = replayed_headers(saver, unit);
+    js *replayed = replayed_headers(saver, unit, &unit->saved_options.include_directories);
     for (size_t i = 0; i < unit->program.file_count; i++) {
         const struct source_file *file = unit->program.files[i];
         char *key = xformat("%llx", (unsigned long long)hash_of(file));
@@ -191,5 +204,5 @@ void headers_save(struct header_trees *trees, struct unit *unit, struct archive 
     redirect_options(&saver, unit);
     if (program->file_count > 1 || program->computes_includes)
         remark_on_strays(&saver, unit);
-    free(saver.tree);
+    unit->tree = saver.tree;
 }

@@ -13,5 +13,8 @@ struct header_trees {
 
 /* Fills the unit's saved options, and adds a remark for each header that cannot travel. */
 void headers_save(struct header_trees *trees, struct unit *unit, struct archive *archive);
+/* Whether a saved unit reads the same headers with these directories in place of its own. */
+bool finds_same_headers(const struct unit *unit, const struct list *directories,
+                        struct archive *archive);
 
 #endif

@@ -93,6 +93,17 @@ void option_string_parse(const char *string, const char *directory, const char *
     list_free(&words);
 }
 
+bool has_options_beyond(const char *string, const char *known)
+{
+    struct list words = {0};
+    bool found = false;
+    split_words(string ? string : "", &words);
+    for (size_t i = 0; i < words.count; i++)
+        found |= !has_word(known, words.items[i]);
+    list_free(&words);
+    return found;
+}
+
 void add_manifest_word(struct text *line, const char *word)
 {
     text_separate(line, " ");

@@ -11,6 +11,8 @@
  */
 void option_string_parse(const char *string, const char *directory, const char *platform,
                          struct compile_options *options, struct list *quoted_macros);
+/* Whether the string, which may be NULL, has a word that is not among those. */
+bool has_options_beyond(const char *string, const char *known);
 /* Adds the options as words of a manifest's line. */
 void options_as_manifest(struct text *line, const struct compile_options *options);
 /* Adds a blank unless the line is empty, and the word with the quotes that it needs. */

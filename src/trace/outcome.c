@@ -190,6 +190,8 @@ js *outcome_add(struct traced_program *program, const struct ending_of_build *en
     origins_apply(origins, result, program->units, program->unit_count);
     js *entry = js_push(program->builds, build_entry(result, &program->recipe, program->index));
     js_set_uint(entry, "count", 1);
+    if (program->link_options)
+        js_set_text(entry, "link_options", program->link_options);
     result_free(result);
     return entry;
 }

@@ -2,6 +2,7 @@
 
 #include "os/file.h"
 #include "source/manifest.h"
+#include "trace/option_string.h"
 #include "trace/replay.h"
 
 #include <inttypes.h>
@@ -41,8 +42,7 @@ static struct traced_program *find_or_add(struct traced_programs *programs, enum
 static void update_manifest(const struct traced_programs *programs, struct traced_program *program)
 {
     struct text lines = {0};
-    describe_replay(&lines, program->units, program->unit_count, program->stage != STAGE_BUILD,
-                    &program->device, programs->archive);
+    describe_replay(&lines, program, programs->archive);
     if (!equal(text_view(&lines), text_view(&program->manifest_lines)))
         archive_append(programs->archive, DEFAULT_MANIFEST, &lines);
     text_free(&program->manifest_lines);
@@ -176,8 +176,9 @@ static struct traced_program *enter_link(struct traced_programs *programs, struc
 {
     const struct words handles =
         read_words(call, call->event.arguments[5], call->event.arguments[4]);
-    struct traced_program linked = {0};
-    uint64_t identity = HASH_START;
+    char *options = read_string(call, call->event.arguments[3]);
+    struct traced_program linked = {.link_options = options ? options : xstrdup("")};
+    uint64_t identity = hash_bytes(HASH_START, linked.link_options, strlen(linked.link_options));
     for (size_t i = 0; i < handles.count; i++) {
         struct traced_program *input = link_input(programs, call, handles.items[i], device);
         for (size_t u = 0; input && u < input->unit_count; u++) {
@@ -185,13 +186,19 @@ static struct traced_program *enter_link(struct traced_programs *programs, struc
             identity = hash_bytes(identity, &input->units[u]->identity, sizeof identity);
             input->is_linked = true;
         }
+        linked.has_library_options |=
+            input &&
+            (input->has_library_options ||
+             has_options_beyond(input->link_options, "-create-library -enable-link-options"));
     }
     free(handles.items);
+    identity = hash_bytes(identity, &linked.has_library_options, sizeof linked.has_library_options);
     bool added = false;
     struct traced_program *program =
         linked.unit_count ? find_or_add(programs, STAGE_LINK, identity, &added) : NULL;
     if (!added) {
         free(linked.units);
+        free(linked.link_options);
         if (program) {
             program->is_linked = false;
             update_manifest(programs, program);
@@ -200,6 +207,8 @@ static struct traced_program *enter_link(struct traced_programs *programs, struc
     }
     program->units = linked.units;
     program->unit_count = linked.unit_count;
+    program->link_options = linked.link_options;
+    program->has_library_options = linked.has_library_options;
     publish(programs, program, device);
     return program;
 }
@@ -235,6 +244,8 @@ js *programs_finish(struct traced_programs *programs)
         JS_EACH (build, program->builds) {
             js_set_uint(build, "program", number);
             js_set(build, "origin", js_format("%s:%zu", programs->manifest_path, line));
+            if (program->replay_caveats.count)
+                js_set(build, "replay_caveats", js_from_list(&program->replay_caveats));
             js_push(builds, js_share(build));
         }
         number++;
@@ -251,6 +262,8 @@ void programs_close(struct traced_programs *programs)
         if (program->stage != STAGE_LINK)
             unit_free(program->units[0]);
         free(program->units);
+        free(program->link_options);
+        list_free(&program->replay_caveats);
         recipe_free(&program->recipe);
         text_free(&program->manifest_lines);
         js_free(program->builds);

@@ -16,10 +16,16 @@ struct traced_program {
     size_t unit_count;
     /* Its name, its files in the archive and, at the end, its place in the manifest. */
     struct recipe recipe;
+    /* As the application gave them; NULL unless it is a link. */
+    char *link_options;
+    /* One of its inputs is a library that was linked with options that matter. */
+    bool has_library_options;
     /* The first that it was built for. */
     struct device device;
     /* Its comments and its line. */
     struct text manifest_lines;
+    /* How that line differs from what the application did. */
+    struct list replay_caveats;
     /* A later link stands for it. */
     bool is_linked;
     /* The report's entries: one per device and outcome. */

@@ -47,10 +47,11 @@ static void add_wrapper(struct text *line, const struct unit *unit, struct archi
     text_free(&wrapper);
 }
 
-static void add_new(struct list *list, const struct list *more)
+static void merge_directories(struct list *directories, struct unit *const *units, size_t count)
 {
-    for (size_t i = 0; i < more->count; i++)
-        list_add_once(list, more->items[i]);
+    for (size_t i = 0; i < count; i++)
+        for (size_t d = 0; d < units[i]->saved_options.include_directories.count; d++)
+            list_add_once(directories, units[i]->saved_options.include_directories.items[d]);
 }
 
 static void add_sources(struct text *line, struct unit *const *units, size_t count, bool link,
@@ -60,6 +61,7 @@ static void add_sources(struct text *line, struct unit *const *units, size_t cou
     const bool shared = share_macros(units, count);
     compile_options_extend(&options, &units[0]->saved_options);
     options.link = link;
+    merge_directories(&options.include_directories, units, count);
     if (!shared) {
         list_free(&options.macros);
         list_free(&options.forced_headers);
@@ -69,7 +71,6 @@ static void add_sources(struct text *line, struct unit *const *units, size_t cou
             add_manifest_word(line, units[i]->text->file);
         else
             add_wrapper(line, units[i], archive);
-        add_new(&options.include_directories, &units[i]->saved_options.include_directories);
         options.verbatim |= units[i]->saved_options.verbatim;
     }
     options_as_manifest(line, &options);
@@ -110,10 +111,40 @@ static const char *obstacle(struct unit *const *units, size_t count)
     return NULL;
 }
 
-void describe_replay(struct text *lines, struct unit *const *units, size_t count, bool link,
-                     const struct device *device, struct archive *archive)
+/* A line gives all its files the same options, and the linker none. */
+static void find_caveats(struct traced_program *program, struct archive *archive)
 {
+    struct list *caveats = &program->replay_caveats;
+    struct list directories = {0};
+    const struct unit *first = program->units[0];
+    merge_directories(&directories, program->units, program->unit_count);
+    for (size_t i = 0; i < program->unit_count; i++) {
+        const struct unit *unit = program->units[i];
+        const struct compile_options *own = &unit->saved_options;
+        if (!same_list(&own->flags, &first->saved_options.flags) ||
+            !same_list(&own->platform_flags, &first->saved_options.platform_flags))
+            list_add_owned(caveats, xformat("%s gets the flags of the first part, not its own",
+                                            unit->text->file));
+        if (!same_list(&own->include_directories, &directories) &&
+            !finds_same_headers(unit, &directories, archive))
+            list_add_owned(caveats, xformat("%s finds a header of another part in place of its own",
+                                            unit->text->file));
+    }
+    if (has_options_beyond(program->link_options, ""))
+        list_add(caveats, "the link options are left out");
+    if (program->has_library_options)
+        list_add(caveats, "the link options of a library in it are left out");
+    list_free(&directories);
+}
+
+void describe_replay(struct text *lines, struct traced_program *program, struct archive *archive)
+{
+    struct unit *const *units = program->units;
+    const size_t count = program->unit_count;
     struct text line = {0};
+    list_free(&program->replay_caveats);
+    if (!obstacle(units, count))
+        find_caveats(program, archive);
     text_char(lines, '\n');
     for (size_t i = 0; i < count; i++) {
         if (*units[i]->option_string)
@@ -121,10 +152,14 @@ void describe_replay(struct text *lines, struct unit *const *units, size_t count
         for (size_t r = 0; r < units[i]->remarks.count; r++)
             add_comment(lines, "", units[i]->remarks.items[r]);
     }
+    if (has_options_beyond(program->link_options, ""))
+        add_comment(lines, "The application's link options: ", program->link_options);
+    for (size_t i = 0; i < program->replay_caveats.count; i++)
+        add_comment(lines, "This replay is not exact: ", program->replay_caveats.items[i]);
     if (units[0]->text->form == FORM_SOURCE || count > 1)
-        add_sources(&line, units, count, link, archive);
+        add_sources(&line, units, count, program->stage != STAGE_BUILD, archive);
     else
-        add_compiled(&line, units[0], device);
+        add_compiled(&line, units[0], &program->device);
     if (obstacle(units, count)) {
         add_comment(lines, "This one cannot be built again, since ", obstacle(units, count));
         add_comment(lines, "", text_view(&line));

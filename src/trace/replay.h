@@ -2,11 +2,12 @@
 #ifndef CLPROBE_TRACE_REPLAY_H
 #define CLPROBE_TRACE_REPLAY_H
 
-#include "report/report.h"
-#include "trace/unit.h"
+#include "trace/programs.h"
 
-/* Adds an empty line, comments, and then the line. The units must have been saved. */
-void describe_replay(struct text *lines, struct unit *const *units, size_t count, bool link,
-                     const struct device *device, struct archive *archive);
+/*
+ * Adds an empty line, comments, and then the line, and sets the program's replay_caveats. Its units
+ * must have been saved.
+ */
+void describe_replay(struct text *lines, struct traced_program *program, struct archive *archive);
 
 #endif

@@ -59,6 +59,7 @@ void unit_free(struct unit *unit)
     list_free(&unit->remarks);
     text_free(&unit->log);
     js_free(unit->embedded);
+    free(unit->tree);
     free(unit->option_string);
     free(unit);
 }

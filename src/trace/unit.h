@@ -28,6 +28,8 @@ struct unit {
     /* Once it is saved: its options with paths within the archive, and what did not travel. */
     struct compile_options saved_options;
     struct list remarks;
+    /* The archive's directory that has its headers. */
+    char *tree;
     /* Of its latest compilation. */
     struct text log;
     double seconds;

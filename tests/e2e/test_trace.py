@@ -183,9 +183,52 @@ def test_compile_with_embedded_headers_and_link(pocl, callback):
     steps = [*callback, "header", "lib/api.h", "api.h", "text", user, "compile", "-DNAME=k"]
     steps += ["text", "int NAME(int x) { return 2 * x; }", "compile", "-DNAME=twice", "link"]
     result = pocl.trace_run(BUILDER, *steps)
-    assert result.out == "0\n0\n0\n"
+    assert result.out == "0\n0\n0\n" and "not exact" not in result.err + manifest(pocl)
     assert [arities(build) for build in result.report["builds"]] == [{"k": 1}]
     assert [arities(build) for build in replay(pocl)] == [{"k": 1}]
+
+
+@pytest.mark.parametrize(
+    "first, second, link, caveat",
+    [
+        ("-Ia -w", "-Ib -w", [], None),
+        (
+            "-Ia",
+            "-Ib",
+            ["link_options", "-create-library", "link", "link_options", " ", "input"],
+            None,
+        ),
+        ("-Ia", "-Ib -cl-mad-enable", [], "program-2.cl gets the flags of the first part"),
+        ("-Ia", '-Ib -DS="s"', [], "program-2.cl gets the flags of the first part"),
+        ("-Iboth", "-Ib", [], "program-2.cl finds a header of another part"),
+        ("-Ia", "-Ib", ["link_options", "-cl-denorms-are-zero"], "the link options are left out"),
+    ],
+    ids=["exact", "library", "flags", "quoted-macro", "headers", "link-options"],
+)
+def test_inexact_replay_of_a_link_is_told(pocl, first, second, link, caveat):
+    pocl.write("a/a.h", "// a\n")
+    pocl.write("b/b.h", "// b\n")
+    pocl.write("both/a.h", '#include "b.h"\n')
+    pocl.write("both/b.h", "// another b\n")
+    steps = ["text", f'#include "a.h"\n{KERNEL}', "compile", first]
+    steps += ["text", '#include "b.h"\nint f(void) { return 1; }', "compile", second]
+    result = pocl.trace_run(BUILDER, *steps, *link, "link")
+    (build,) = result.report["builds"]
+    assert ("the replay of 1 linked program is not exact" in result.err) == bool(caveat)
+    if caveat:
+        (told,) = build["replay_caveats"]
+        assert told.startswith(caveat) and f"# This replay is not exact: {told}" in manifest(pocl)
+    else:
+        assert "replay_caveats" not in build and "not exact" not in manifest(pocl)
+    assert [arities(build) for build in replay(pocl)] == [{"k": 1}]
+
+
+def test_link_options_are_recorded(pocl):
+    steps = ["text", KERNEL, "compile", "", "link", "text", KERNEL, "compile", ""]
+    result = pocl.trace_run(BUILDER, *steps, "link_options", "-nonsense", "link")
+    builds = [(build["status"], build["link_options"]) for build in result.report["builds"]]
+    assert builds == [("ok", ""), ("failed", "-nonsense")]
+    assert "link options  -nonsense" in result.err and "link options: -nonsense" in manifest(pocl)
 
 
 def test_error_in_an_embedded_header(pocl):

@@ -7,6 +7,7 @@
  *   build OPTIONS, compile OPTIONS, link
  *   link_options OPTIONS  for the links from here on
  *   again                 the next program is the last one built or compiled
+ *   input                 the next link takes the last program too
  *   callback              from here on, builds with a callback
  *   in_callback ACTION    which does that too: exit, or release the program
  *   threads N             the next build happens in N threads at once, each with -DTHREAD=n
@@ -196,6 +197,10 @@ static char **take_other(char **words)
 {
     if (is(*words, "callback")) {
         uses_callback = true;
+        return words + 1;
+    }
+    if (is(*words, "input")) {
+        objects[object_count++] = last;
         return words + 1;
     }
     if (is(*words, "again")) {
