@@ -91,8 +91,14 @@ static void add_compiled(struct text *line, const struct unit *unit, const struc
     add_manifest_word(line, unit->text->file);
     const char *name = js_text(device->entry, "name");
     const char *version = property_text(device->entry, "CL_DRIVER_VERSION");
-    if (unit->text->form == FORM_SPIRV)
+    if (unit->text->form == FORM_SPIRV) {
+        /* It is compiled further, but not preprocessed. */
+        const struct compile_options *saved = &unit->saved_options;
+        options_as_manifest(line,
+                            &(struct compile_options){.flags = saved->flags,
+                                                      .platform_flags = saved->platform_flags});
         add_condition(line, "spirv", NULL);
+    }
     if (unit->text->form == FORM_BINARY && name && *name)
         add_condition(line, "CL_DEVICE_NAME", name);
     if (unit->text->form == FORM_BINARY && version && *version)

@@ -260,9 +260,12 @@ def test_spirv_on_pocl7(machine):
     flags = ["-c", "-emit-llvm", "-target", "spir64", "-Xclang", "-finclude-default-header"]
     machine.run(*flags, CASES / "basics/vecadd.cl", "-o", "k.bc", program=llvm_tool("clang"))
     machine.run("--spirv-max-version=1.0", "k.bc", "-o", "k.spv", program=llvm_tool("llvm-spirv"))
-    (build,) = machine.trace_run(BUILDER, "il", "k.spv", "build", "").report["builds"]
+    (build,) = machine.trace_run(BUILDER, "il", "k.spv", "build", "-cl-mad-enable").report["builds"]
     assert (machine.work / build["files"][0]).read_bytes() == (machine.work / "k.spv").read_bytes()
-    assert [arities(b) for b in (build, *replay(machine))] == [{"Vecadd": 3}] * 2
+    (again,) = replay(machine)
+    assert (
+        arities(build) == arities(again) == {"Vecadd": 3} and "-cl-mad-enable" in again["options"]
+    )
 
 
 def test_threads_and_processes_at_once(machine):
