@@ -33,10 +33,8 @@ static void read_inventory(struct archive *archive)
     char *path = path_join(archive->location, INVENTORY);
     if (is_regular_file(path) && file_read(path, 256 * MIB, &content, &error))
         js_set(archive->inventory, INVENTORY, NULL);
-    for (size_t at = 0; at < content.length; at += strlen(content.data + at) + 1) {
+    for (size_t at = 0; at < content.length; at += strlen(content.data + at) + 1)
         js_set(archive->inventory, content.data + at, NULL);
-        archive->had_hashes |= content.data[at] == '/';
-    }
     free(path);
     text_free(&content);
     text_free(&error);
@@ -77,8 +75,7 @@ static bool list_tree(const struct archive *archive, const char *below, struct l
                         archive->path, name);
         else if (is_real_directory(path))
             good = list_tree(archive, name, found, error);
-        else if (archive->had_hashes && !equal(name, INVENTORY) &&
-                 !is_as_written(archive, name, path))
+        else if (!equal(name, INVENTORY) && !is_as_written(archive, name, path))
             good = fail(error,
                         "%s holds %s, which has been changed since the trace; move it away, or "
                         "choose another directory with -o",

@@ -14,14 +14,11 @@ struct archive {
     js *inventory;
     /* From the name of each file that this trace has written to the hash of its bytes. */
     js *hashes;
-    /* The earlier trace is of a version that recorded hashes. */
-    bool had_hashes;
     /* Why something could not be saved, for the first time; or NULL. */
     char *problem;
 };
 
-/* Creates the directory, or checks that it holds at most an unchanged trace. Close it either way.
- */
+/* Creates the directory, or checks that it has at most an unchanged trace. Close it either way. */
 bool archive_open(struct archive *archive, const char *path, struct text *error);
 /* Removes the earlier trace. */
 void archive_clear(struct archive *archive);

@@ -388,15 +388,6 @@ def test_manifest_that_is_edited_during_the_trace_stays(machine):
     assert "has been changed" in machine.run("trace", "true", status=125).err
 
 
-def test_directory_without_hashes_is_replaced(machine):
-    machine.write("clprobe-trace/.clprobe-trace", "program-1.cl\0headers\0headers/h.h\0")
-    machine.write("clprobe-trace/program-1.cl", KERNEL)
-    machine.write("clprobe-trace/headers/h.h", "// a header")
-    machine.trace_run("true")
-    names = sorted(os.listdir(machine.work / "clprobe-trace"))
-    assert names == [".clprobe-trace", "clprobe.manifest", "report.json"]
-
-
 @pytest.mark.parametrize("platform, creates", [("rusticl", False), ("other", True)])
 def test_no_kernel_is_created_where_that_compiles_it(machine, platform, creates):
     machine.add_fake(f"platform {platform}", machine.trace())
