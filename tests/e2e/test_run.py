@@ -71,7 +71,11 @@ def test_update_just_outside_a_buffer(pocl, type_name, update, index):
 def test_write_just_outside_in_any_repeat(pocl, option, when):
     source = "__global int calls = 0;"
     source += f"__kernel void k(__global int *a) {{ if ({when}) a[1] = 7; calls++; }}"
-    run = launch(pocl, source, f"--options=-cl-std=CL2.0 -a a=zeros:1 {option}", status=1)
+    # PoCL has such variables either as a feature of 3.0, or in 2.0.
+    is_feature = "__opencl_c_program_scope_global_variables" in pocl.run("info", "--json").out
+    run = launch(
+        pocl, source, f"-cl-std=CL{3 if is_feature else 2}.0 -a a=zeros:1 {option}", status=1
+    )
     assert run["overruns"] == [{"argument": "a", "size": 4, "byte": 4}]
 
 
