@@ -138,7 +138,7 @@ def test_refused_file_is_a_result(machine):
 
 
 def test_kernel_with_too_much_local_memory_is_a_result(machine):
-    machine.add_real("rusticl")
+    machine.add_real(NOT_POCL)
     # With another limit, so that the devices' messages differ.
     machine.add_fake("kernel big", "bytes 0x1023 " + "01" * 8, "bytes 0x11b2 " + "02" * 8)
     machine.write(
