@@ -183,6 +183,11 @@ def findings(report, code):
     return [finding for finding in report["findings"] if finding["code"] == code]
 
 
+def unwrapped(out):
+    """Whether a device's line is broken depends on the name of the machine's CPU."""
+    return out.replace("\n    ", "  ")
+
+
 def failing_fake(machine, log, *script):
     path = machine.work / machine.write("log", log)
     machine.add_fake(f"log {path}", "fault clBuildProgram * error -11", *script)

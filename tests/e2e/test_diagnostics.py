@@ -15,6 +15,7 @@ from harness import (
     llvm_tool,
     need,
     parse_report,
+    unwrapped,
 )
 
 ERRORS = ("errors/first.cl", "errors/second.cl")
@@ -30,9 +31,8 @@ def test_shared_diagnostic_shows_once_with_a_verdict_per_device(three):
         "      |            ^\n"
     )
     assert result.err.count("error:") == 2 and result.err.count("note:") == 1
-    # After a long device name, the error is on the next line.
-    verdict = r"^device (\d:0) +failed .*\s+CL_BUILD_PROGRAM_FAILURE$"
-    assert re.findall(verdict, result.out, re.M) == ids
+    verdict = r"^device (\d:0) +failed .* CL_BUILD_PROGRAM_FAILURE$"
+    assert re.findall(verdict, unwrapped(result.out), re.M) == ids
 
 
 def test_caret_with_tabs_and_wide_characters(real):

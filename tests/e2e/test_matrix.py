@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from harness import CASES, KERNEL, QUICK
+from harness import CASES, KERNEL, QUICK, unwrapped
 from screen import shown, width
 from test_sharing import manifest
 
@@ -38,7 +38,7 @@ def test_skipped_is_no_failure_and_has_its_reason(machine):
     )
     assert not machine.run("build", "-q").out
     assert re.match(
-        r"device 0:0  skipped .*  needs fp16", machine.run("k.cl", "--when", "fp16").out
+        r"device 0:0  skipped .*  needs fp16", unwrapped(machine.run("k.cl", "--when", "fp16").out)
     )
 
 
@@ -104,7 +104,7 @@ def test_two_drivers_of_one_device_are_told_apart(machine, drivers, labels, each
     out = machine.run(machine.write("k.cl", "#error no\n"), *each, status=1).out
     assert max(map(width, out.splitlines())) <= 80
     for label in labels:
-        assert len(re.findall(rf"^device \d:0 .*, {label}", out, re.M)) == 1
+        assert len(re.findall(rf"^device \d:0 .*, {label}", unwrapped(out), re.M)) == 1
 
 
 def test_two_copies_of_one_driver_are_told_apart_by_their_files(machine):
