@@ -34,7 +34,7 @@ const struct glossary_entry hint_glossary[] = {
      "The file that defines it is not part of the program.\n"
      "Its definition is static, and in another file of --link.\n",
      "clprobe build FILE.cl OTHER.cl\n"},
-    {"header-not-found", "The compiler does not find a header.",
+    {"header-not-found", "The compiler does not find a header, or finds the host's C library.",
      "No -I names its directory.\n"
      "It is one of the C library's, which OpenCL C does not have.\n"
      "The path of -I is in quotes, which this driver does not remove.\n",

@@ -3,6 +3,7 @@
 #include "os/file.h"
 
 #define CODE "header-not-found"
+#define HOST_HEADERS "/usr/include/"
 
 static bool holds(const char *directory, const char *name)
 {
@@ -66,17 +67,42 @@ static void hint_c_library(struct result *result, const char *name, bool may_be_
                     name, may_be_own ? ", or if it is yours, add its directory with -I" : "");
 }
 
-/* Some compilers find the host's C library, and fail only inside it. */
-static const char *host_header_behind(const struct diagnostic *error)
+bool is_host_header(const char *file)
 {
-    if (!starts_with(error->place.file, "/usr/include/"))
-        return NULL;
-    for (size_t i = error->note_count + 1; i--;) {
-        const char *file = i ? error->notes[i - 1].place.file : error->place.file;
-        if (starts_with(file, "/usr/") && is_from_c_library(path_base(file)))
-            return path_base(file);
+    return starts_with(file, HOST_HEADERS);
+}
+
+static const char *c_library_name(const char *file)
+{
+    const char *name = is_host_header(file) ? file + strlen(HOST_HEADERS) : "";
+    return is_from_c_library(name) ? name : NULL;
+}
+
+/* The outermost of the C library's headers on the way to the error; NULL if no way is shown. */
+static const char *c_library_behind(const struct diagnostic *error)
+{
+    const char *outermost = c_library_name(error->place.file);
+    size_t depth = 0;
+    for (; depth < error->note_count && equal(error->notes[depth].message, INCLUDED_FROM);
+         depth++) {
+        const char *name = c_library_name(error->notes[depth].place.file);
+        outermost = name ? name : outermost;
     }
-    return NULL;
+    return depth && is_host_header(error->place.file) ? outermost : NULL;
+}
+
+bool hint_host_library(const struct evidence *evidence)
+{
+    const struct diagnostics *diagnostics = &evidence->result->diagnostics;
+    bool found = false;
+    for (size_t i = 0; i < diagnostics->count; i++) {
+        const struct diagnostic *error = &diagnostics->items[i];
+        const char *name = error->severity == SEVERITY_ERROR ? c_library_behind(error) : NULL;
+        if (name)
+            hint_c_library(evidence->result, name, false);
+        found = found || name;
+    }
+    return found;
 }
 
 static void explain(struct result *result, const char *name, const struct place *place)
@@ -113,10 +139,6 @@ void hint_header(const struct evidence *evidence, const struct diagnostic *error
     if (error->order == NO_ORDER || *message != '\'' || !end || end == message || message[1] == '/')
         return;
     char *name = xstrndup(message + 1, (size_t)(end - message - 1));
-    const char *host_header = host_header_behind(error);
-    if (host_header)
-        hint_c_library(evidence->result, host_header, false);
-    else
-        explain(evidence->result, name, &error->place);
+    explain(evidence->result, name, &error->place);
     free(name);
 }

@@ -19,6 +19,9 @@ void hint_standard(const struct evidence *evidence);
 void hint_launches(const struct evidence *evidence);
 /* For one that failed. */
 void hint_names(const struct evidence *evidence);
+/* Some compilers find the host's C library, and fail only inside it. True if this one did. */
+bool hint_host_library(const struct evidence *evidence);
+bool is_host_header(const char *file);
 
 /* For one error of the compiler's. */
 void hint_precision(const struct evidence *evidence, const struct diagnostic *error);

@@ -27,9 +27,10 @@ static void hint_options(struct result *result)
 static void hint_errors(const struct evidence *evidence)
 {
     const struct result *result = evidence->result;
+    const bool in_c_library = hint_host_library(evidence);
     for (size_t i = 0; i < result->diagnostics.count && result_has_room_for_hints(result); i++) {
         const struct diagnostic *error = &result->diagnostics.items[i];
-        if (!is_compilers_error(error))
+        if (!is_compilers_error(error) || (in_c_library && is_host_header(error->place.file)))
             continue;
         hint_precision(evidence, error);
         hint_address_space(evidence, error);

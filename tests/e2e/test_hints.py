@@ -293,8 +293,37 @@ def test_header_beside_the_file_that_is_not_searched(compiler, line, options):
 @pytest.mark.parametrize("name", ["<stdio.h>", '"math.h"'])
 def test_header_of_the_c_library(compiler, name):
     _, found = attempt(compiler, compiler.write("k.cl", f"#include {name}\n"))
-    advice = found["header-not-found"]
+    advice = found.pop("header-not-found")
     assert f"leave out {name[1:-1]}" in advice and ("-I" not in advice or "yours" in advice)
+    assert not found
+
+
+NEEDS_DOUBLE = "error: use of type 'double' requires cl_khr_fp64 support"
+# As rusticl fails where the whole C library is in its reach, as with gcc-multilib.
+INSIDE_C_LIBRARY = f"""In file included from input.cl:1:
+In file included from /usr/include/inttypes.h:27:
+/usr/include/stdint.h:87:9: {NEEDS_DOUBLE}
+/usr/include/stdint.h:90:9: {NEEDS_DOUBLE}
+"""
+INSIDE_OTHER_LIBRARY = f"""In file included from input.cl:1:
+/usr/include/other/math.h:3:9: {NEEDS_DOUBLE}
+"""
+
+
+@pytest.mark.parametrize(
+    "log, codes",
+    [
+        (INSIDE_C_LIBRARY, {"header-not-found"}),
+        (f"{INSIDE_C_LIBRARY}input.cl:1:9: {NEEDS_DOUBLE}\n", {"header-not-found", "fp64"}),
+        (INSIDE_OTHER_LIBRARY, {"fp64"}),
+    ],
+    ids=["alone", "beside-the-users", "other-library"],
+)
+def test_errors_inside_the_c_library_get_no_advice_of_their_own(machine, log, codes):
+    found = hints(machine.build(failing_fake(machine, log), status=1))
+    assert set(found) == codes
+    named = re.findall(r"leave out (\S+)", " ".join(found.values()))
+    assert named == ["inttypes.h"] * ("header-not-found" in codes)
 
 
 def test_quoted_header_with_a_name_of_the_c_library_may_be_the_users(pocl):
