@@ -21,7 +21,7 @@ ARROWS = {
     "value": "util os",
     "report": "util os opencl",
     "pool": "util os",
-    "source": "util os",
+    "source": "util os opencl",
     "worker": "util os opencl pool",
     "offline": "util os opencl pool worker",
     "device": "util os opencl report pool",

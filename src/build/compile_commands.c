@@ -2,39 +2,32 @@
 
 #include "os/file.h"
 
-/* A vendor's own option would be an error in the editor. */
-static bool clang_takes(const char *word)
-{
-    return starts_with(word, "-D") || starts_with(word, "-U") || starts_with(word, "-cl-std=") ||
-           has_word("-w -cl-fast-relaxed-math -cl-finite-math-only -cl-single-precision-constant "
-                    "-cl-opt-disable",
-                    word);
-}
-
+/* A vendor's own option would be an error in the editor. The search path has those of -I. */
 static void add_flags(struct list *arguments, const struct compile_options *options)
 {
-    struct list words = compile_options_flag_words(options);
-    for (size_t i = 0; i < words.count; i++) {
-        if (has_word("-D -U", words.items[i]) && i + 1 < words.count) {
-            list_add_owned(arguments, xformat("%s%s", words.items[i], words.items[i + 1]));
-            i++;
-        } else if (has_word("-include -isystem", words.items[i]) && i + 1 < words.count) {
-            list_add(arguments, words.items[i]);
-            list_add(arguments, words.items[++i]);
-        } else if (clang_takes(words.items[i])) {
-            list_add(arguments, words.items[i]);
+    struct build_options flags = compile_options_parse_flags(options);
+    for (size_t i = 0; i < flags.count; i++) {
+        const struct build_option *flag = &flags.items[i];
+        if (!flag->matters_to_editor || flag->kind == BUILD_OPTION_DIRECTORY)
+            continue;
+        if (flag->kind == BUILD_OPTION_HEADER || flag->kind == BUILD_OPTION_SYSTEM_DIRECTORY) {
+            list_add(arguments, flag->name);
+            list_add(arguments, flag->value);
+        } else {
+            list_add_owned(arguments, xformat("%s%s", flag->name, flag->value ? flag->value : ""));
         }
     }
-    list_free(&words);
+    build_options_free(&flags);
 }
 
 /* clang leaves this macro to the driver. */
-static const char *version_macro(const struct list *arguments)
+static char *version_macro(const struct compile_options *options)
 {
-    if (list_has(arguments, "-cl-std=CL3.0"))
-        return "-D__OPENCL_VERSION__=300";
-    return list_has(arguments, "-cl-std=CL2.0") ? "-D__OPENCL_VERSION__=200"
-                                                : "-D__OPENCL_VERSION__=120";
+    char *flags = list_join(&options->flags, " ");
+    const unsigned asked = options_standard(flags);
+    const unsigned version = asked >= 200 && asked != OTHER_LANGUAGE ? asked : 102;
+    free(flags);
+    return xformat("-D__OPENCL_VERSION__=%u%u0", version / 100, version % 100);
 }
 
 static void add_search_directory(struct list *arguments, const char *directory)
@@ -61,7 +54,7 @@ static void add_program_arguments(struct list *arguments, const struct program *
     for (size_t i = 0; i < program->options->macros.count; i++)
         list_add_owned(arguments, xformat("-%s", program->options->macros.items[i]));
     add_flags(arguments, program->options);
-    list_add(arguments, version_macro(arguments));
+    list_add_owned(arguments, version_macro(program->options));
     for (size_t i = 0; i < program->search_path.count; i++)
         add_search_directory(arguments, program->search_path.items[i]);
     add_search_directory(arguments, program_directory(program));

@@ -1,24 +1,6 @@
 #include "build/dialect.h"
 
-#include "opencl/queries.h"
 #include "report/device.h"
-
-unsigned requested_standard(const char *options)
-{
-    struct list words = {0};
-    unsigned standard = 0;
-    list_split(&words, options, " \t\n");
-    for (size_t i = 0; i < words.count; i++) {
-        if (!starts_with(words.items[i], "-cl-std="))
-            continue;
-        const char *name = words.items[i] + strlen("-cl-std=");
-        standard = starts_with_nocase(name, "CL") && is_digit(name[2]) ? version_in(name) : 0;
-        if (!standard)
-            standard = OTHER_LANGUAGE;
-    }
-    list_free(&words);
-    return standard;
-}
 
 static bool has_all(const js *device, const char *names)
 {

@@ -1,15 +1,10 @@
-/* Which OpenCL C a build asks for, and which would give it a built-in on a device. */
+/* Which OpenCL C would give a program a built-in on a device. */
 #ifndef CLPROBE_BUILD_DIALECT_H
 #define CLPROBE_BUILD_DIALECT_H
 
 #include "build/builtins.h"
 #include "util/js.h"
 
-/* Stands for any -cl-std that names no version of OpenCL C, such as C++. */
-enum { OTHER_LANGUAGE = 9999 };
-
-/* The version that the last -cl-std asks for; 0 leaves it to the driver. */
-unsigned requested_standard(const char *options);
 bool device_has_provider(const js *device, const struct builtin *builtin);
 /* Whether the device takes that version of OpenCL C, and has the built-in there. */
 bool standard_offers(const js *device, unsigned standard, const struct builtin *builtin);

@@ -130,11 +130,9 @@ static bool flags_need_working_directory(const struct program *program)
          i++)
         if (*program->search_path.items[i] != '/')
             return true;
-    struct list words = compile_options_flag_words(program->options);
-    bool found = false;
-    for (size_t i = 0; i < words.count; i++)
-        found |= starts_with(words.items[i], "-include") || starts_with(words.items[i], "-isystem");
-    list_free(&words);
+    char *flags = list_join(&program->options->flags, " ");
+    const bool found = options_have(flags, "-include") || options_have(flags, "-isystem");
+    free(flags);
     return found;
 }
 

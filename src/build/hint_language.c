@@ -3,6 +3,7 @@
 #include "build/hint_rules.h"
 #include "build/symbols.h"
 #include "device/quirks.h"
+#include "opencl/build_options.h"
 #include "os/file.h"
 #include "report/device.h"
 
@@ -11,7 +12,7 @@ void hint_standard(const struct evidence *evidence)
     /* -cl-std has no value for 1.0. */
     static const unsigned versions[] = {101, 102, 200, 300, 301};
     const js *device = evidence->device->entry;
-    const unsigned wanted = requested_standard(evidence->result->options);
+    const unsigned wanted = options_standard(evidence->result->options);
     if (!wanted || wanted == OTHER_LANGUAGE || evidence->result->form != FORM_SOURCE ||
         !device_language_is_known(device) || device_takes_language(device, wanted))
         return;
@@ -41,7 +42,7 @@ static bool is_compilers_header(const struct program *program, const char *path)
 /* Other errors there may come from a -D that hits one of the header's words. */
 void hint_compilers_header(const struct evidence *evidence, const struct diagnostic *error)
 {
-    if (requested_standard(evidence->result->options) != 300 ||
+    if (options_standard(evidence->result->options) != 300 ||
         !is_compilers_header(evidence->program, error->place.file))
         return;
     char *feature = name_after(error->message, "' requires");
@@ -191,7 +192,7 @@ void hint_address_space(const struct evidence *evidence, const struct diagnostic
     if (!space || !device_language_is_known(device) || may_say_private(error, evidence->program))
         return;
     const struct builtin *generic = builtin_named("generic");
-    const unsigned requested = requested_standard(evidence->result->options);
+    const unsigned requested = options_standard(evidence->result->options);
     const unsigned offering = standard_offering(device, generic);
     if (requested == OTHER_LANGUAGE || standard_offers(device, requested, generic))
         return;

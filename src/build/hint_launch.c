@@ -109,11 +109,11 @@ static void hint_images(const struct evidence *evidence)
 /* To list kernels clprobe may skip optimisation, which would have removed unused memory. */
 static bool memory_may_be_overstated(const struct evidence *evidence)
 {
-    if (!evidence->program || !has_word(evidence->result->options, "-cl-opt-disable"))
+    if (!evidence->program || !options_have(evidence->result->options, "-cl-opt-disable"))
         return false;
     const struct list *flags = &evidence->program->options->flags;
     for (size_t i = 0; i < flags->count; i++)
-        if (has_word(flags->items[i], "-cl-opt-disable"))
+        if (options_have(flags->items[i], "-cl-opt-disable"))
             return false;
     return true;
 }

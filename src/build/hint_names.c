@@ -2,6 +2,7 @@
 #include "build/dialect.h"
 #include "build/hint_rules.h"
 #include "build/symbols.h"
+#include "opencl/build_options.h"
 #include "report/device.h"
 #include "source/lexer.h"
 
@@ -136,7 +137,7 @@ static void review_builtin(struct review *review, const char *name, const struct
     if (hint_missing_precision(review->evidence, builtin->providers) ||
         !device_language_is_known(device))
         return;
-    const unsigned requested = requested_standard(result->options);
+    const unsigned requested = options_standard(result->options);
     const unsigned offering = standard_offering(device, builtin);
     const unsigned highest = device_language_version(device);
     const bool provided = device_has_provider(device, builtin);

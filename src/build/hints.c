@@ -8,20 +8,18 @@
 
 static void hint_options(struct result *result)
 {
-    struct list words = {0};
-    list_split(&words, result->options, " \t\n");
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-        const bool takes_value = has_word("-D -I -U -x -s -include -isystem -Xclang -mllvm", word);
-        if ((takes_value && ++i == words.count) || *word != '-' || strchr(words.items[i], '"')) {
+    struct build_options options = build_options_parse(result->options);
+    for (size_t i = 0; i < options.count; i++) {
+        const struct build_option *option = &options.items[i];
+        if (option->kind == BUILD_OPTION_STRAY || strchr(option->spelling, '"')) {
             result_add_hint(result, "fragile-options",
                             "the option string has '%s'; several drivers crash on a stray word, "
                             "a quote, or a -D or -I without its value",
-                            i < words.count ? words.items[i] : word);
+                            option->spelling);
             break;
         }
     }
-    list_free(&words);
+    build_options_free(&options);
 }
 
 static void hint_errors(const struct evidence *evidence)
@@ -70,6 +68,6 @@ void hints_add(struct result *result, const struct program *program, const struc
     if (result->outcome != BUILD_OK)
         hint_failure(&evidence);
     else if (hides_warnings && !result->log.length && result->form == FORM_SOURCE &&
-             !has_word(result->options, "-w") && !has_word(result->options, "-Werror"))
+             !options_have(result->options, "-w") && !options_have(result->options, "-Werror"))
         result_add_hint(result, "warnings-hidden", "%s", hides_warnings->reason);
 }

@@ -50,8 +50,8 @@ static void enforce_werror(struct result *result, const struct device *device)
 {
     const struct quirk_row *quirk = quirk_of(device, QUIRK_IGNORES_WERROR);
     struct diagnostics *list = &result->diagnostics;
-    if (!quirk || result->outcome != BUILD_OK || !has_word(result->options, "-Werror") ||
-        has_word(result->options, "-w"))
+    if (!quirk || result->outcome != BUILD_OK || !options_have(result->options, "-Werror") ||
+        options_have(result->options, "-w"))
         return;
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i].severity == SEVERITY_WARNING && !is_mere_message(&list->items[i]))
@@ -96,7 +96,7 @@ void judge_build(struct result *result, const struct job *job, const struct prog
     if (result->outcome == BUILD_OK)
         demote_errors(&result->diagnostics);
     enforce_werror(result, device);
-    if (!has_word(result->options, "-w"))
+    if (!options_have(result->options, "-w"))
         warn_of_pitfalls(result, program);
     complete_result(result, program, device);
 }
@@ -128,7 +128,7 @@ void complete_result(struct result *result, const struct program *program,
     if (result->outcome == BUILD_OK)
         demote_errors(&result->diagnostics);
     kernels_sort(&result->kernels);
-    if (has_word(result->options, "-cl-nv-verbose"))
+    if (options_have(result->options, "-cl-nv-verbose"))
         log_add_resources(text_view(&result->log), &result->kernels);
     diagnostics_trim(&result->diagnostics);
     diagnostics_sort(&result->diagnostics);

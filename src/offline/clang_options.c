@@ -1,42 +1,42 @@
 #include "offline/clang_options.h"
 
-#include "util/shell.h"
+#include "opencl/build_options.h"
 
-#define STANDARD "-cl-std="
-
-static bool is_plain_option(const char *word)
+/* As one word, a value cannot be taken for an option or a response file. */
+static char *clang_argument(const struct build_option *option)
 {
-    return has_word(
-        "-w -Werror -g -cl-single-precision-constant -cl-denorms-are-zero -cl-opt-disable "
-        "-cl-fp32-correctly-rounded-divide-sqrt -cl-strict-aliasing -cl-mad-enable "
-        "-cl-no-signed-zeros -cl-unsafe-math-optimizations -cl-finite-math-only "
-        "-cl-fast-relaxed-math -cl-uniform-work-group-size -cl-kernel-arg-info",
-        word);
+    switch (option->kind) {
+    case BUILD_OPTION_DEFINE:
+    case BUILD_OPTION_UNDEFINE:
+    case BUILD_OPTION_DIRECTORY:
+        return xformat("%s%s", option->name, option->value);
+    case BUILD_OPTION_HEADER:
+        return xformat("--include=%s", option->value);
+    case BUILD_OPTION_FLAG:
+        return xstrdup(option->name);
+    default:
+        return NULL;
+    }
 }
 
 void clang_options_parse(const char *string, struct list *arguments, char **standard,
                          struct list *others)
 {
-    struct list words = {0};
-    struct text error = {0};
-    if (!shell_split(string, &words, &error))
-        list_add(others, error.data);
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-        const bool takes_value =
-            starts_with(word, "-D") || starts_with(word, "-U") || starts_with(word, "-I");
-        /* As one word, a value cannot be taken for an option or a response file. */
-        if (((takes_value && !word[2]) || equal(word, "-include")) && i + 1 < words.count &&
-            *words.items[i + 1]) {
-            list_add_owned(arguments,
-                           xformat("%s%s", takes_value ? word : "--include=", words.items[++i]));
-        } else if (starts_with(word, STANDARD)) {
+    struct build_options options = build_options_parse(string);
+    for (size_t i = 0; i < options.count; i++) {
+        const struct build_option *option = &options.items[i];
+        /* It only lifts a demand on the device, and clang does not know it. */
+        if (equal(option->name, "-cl-no-subgroup-ifp"))
+            continue;
+        char *argument = clang_argument(option);
+        if (argument) {
+            list_add_owned(arguments, argument);
+        } else if (option->kind == BUILD_OPTION_STANDARD) {
             free(*standard);
-            *standard = xstrdup(word + strlen(STANDARD));
-        } else if (!equal(word, "-cl-no-subgroup-ifp")) {
-            list_add((takes_value && word[2]) || is_plain_option(word) ? arguments : others, word);
+            *standard = xstrdup(option->value);
+        } else {
+            list_add(others, option->spelling);
         }
     }
-    text_free(&error);
-    list_free(&words);
+    build_options_free(&options);
 }

@@ -1,6 +1,7 @@
 #include "run/limits.h"
 
 #include "device/quirks.h"
+#include "opencl/build_options.h"
 #include "report/device.h"
 #include "run/range.h"
 
@@ -95,9 +96,7 @@ static bool allows_uneven_groups(const js *device, const char *build_options)
         device_version(device) >= 300
             ? js_as_bool(property(device, "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT"))
             : device_version(device) >= 200;
-    return capable &&
-           (contains(build_options, "-cl-std=CL2") || contains(build_options, "-cl-std=CL3")) &&
-           !has_word(build_options, "-cl-uniform-work-group-size");
+    return capable && options_allow_uneven_groups(build_options);
 }
 
 static bool check_groups(const struct run_plan *plan, const struct device *whole,

@@ -1,7 +1,6 @@
 #include "source/compile_options.h"
 
 #include "os/file.h"
-#include "util/shell.h"
 
 static bool leaves_comment_open(const char *value)
 {
@@ -111,28 +110,22 @@ void compile_options_spell(const struct compile_options *options, struct text *s
         spell_path(options, string, "include", options->forced_headers.items[i]);
 }
 
-struct list compile_options_flag_words(const struct compile_options *options)
+struct build_options compile_options_parse_flags(const struct compile_options *options)
 {
-    struct list words = {0};
-    struct text error = {0};
     char *flags = list_join(&options->flags, " ");
-    shell_split(flags, &words, &error);
+    const struct build_options parsed = build_options_parse(flags);
     free(flags);
-    text_free(&error);
-    return words;
+    return parsed;
 }
 
 void compile_options_flag_directories(const struct compile_options *options,
                                       struct list *directories)
 {
-    struct list words = compile_options_flag_words(options);
-    for (size_t i = 0; i < words.count; i++) {
-        if (equal(words.items[i], "-I") && i + 1 < words.count)
-            list_add(directories, words.items[++i]);
-        else if (starts_with(words.items[i], "-I") && words.items[i][2])
-            list_add(directories, words.items[i] + 2);
-    }
-    list_free(&words);
+    struct build_options flags = compile_options_parse_flags(options);
+    for (size_t i = 0; i < flags.count; i++)
+        if (flags.items[i].kind == BUILD_OPTION_DIRECTORY)
+            list_add(directories, flags.items[i].value);
+    build_options_free(&flags);
 }
 
 void compile_options_extend(struct compile_options *options, const struct compile_options *other)

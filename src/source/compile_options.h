@@ -2,7 +2,7 @@
 #ifndef CLPROBE_SOURCE_COMPILE_OPTIONS_H
 #define CLPROBE_SOURCE_COMPILE_OPTIONS_H
 
-#include "util/list.h"
+#include "opencl/build_options.h"
 
 struct compile_options {
     /* "DNAME=VALUE" and "UNAME", in the order given. */
@@ -30,8 +30,8 @@ void compile_options_place_macros(const struct compile_options *options, struct 
                                   struct text *prelude);
 /* The macros, directories and -include files as an application would write them. */
 void compile_options_spell(const struct compile_options *options, struct text *string);
-/* The flags, split as a shell would. The caller frees the list. */
-struct list compile_options_flag_words(const struct compile_options *options);
+/* The flags as a driver reads them. */
+struct build_options compile_options_parse_flags(const struct compile_options *options);
 /* The directories that -I names inside the flags. */
 void compile_options_flag_directories(const struct compile_options *options,
                                       struct list *directories);

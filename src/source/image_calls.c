@@ -82,6 +82,11 @@ static void note_macro(struct search *search, const char *name, struct lexer res
     }
 }
 
+static bool adds_text(const char *options)
+{
+    return options_have(options, "-D") || options_have(options, "-include");
+}
+
 static void note_options(struct search *search, const struct compile_options *options)
 {
     for (size_t i = 0; i < options->macros.count; i++) {
@@ -92,11 +97,10 @@ static void note_options(struct search *search, const struct compile_options *op
         free(name);
     }
     /* The macros and headers of an option string are the driver's to read. */
-    const struct list *strings[] = {&options->flags, &options->platform_flags};
-    for (size_t s = 0; s < COUNT_OF(strings); s++)
-        for (size_t i = 0; i < strings[s]->count; i++)
-            search->is_obscured |=
-                contains(strings[s]->items[i], "-D") || contains(strings[s]->items[i], "-include");
+    for (size_t i = 0; i < options->flags.count; i++)
+        search->is_obscured |= adds_text(options->flags.items[i]);
+    for (size_t i = 0; i < options->platform_flags.count; i++)
+        search->is_obscured |= adds_text(strchr(options->platform_flags.items[i], '=') + 1);
 }
 
 /* From just after a function's name. */

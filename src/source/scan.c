@@ -1,7 +1,6 @@
 #include "source/scan.h"
 
 #include "os/file.h"
-#include "util/shell.h"
 
 /* OpenCL C defines these for every program. */
 #define PREDEFINED                                                                   \
@@ -34,23 +33,18 @@ static struct scanned_file *file_for(struct scan *scan, const struct source_text
 static char *option_directives(const struct compile_options *options)
 {
     struct text lines = {0};
-    struct text ignored = {0};
-    struct list words = {0};
+    struct build_options flags = compile_options_parse_flags(options);
     for (size_t i = 0; i < options->macros.count; i++)
         macro_as_directive(&lines, options->macros.items[i]);
-    for (size_t i = 0; i < options->flags.count; i++)
-        shell_split(options->flags.items[i], &words, &ignored);
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-        if (!starts_with(word, "-D") && !starts_with(word, "-U"))
+    for (size_t i = 0; i < flags.count; i++) {
+        const struct build_option *flag = &flags.items[i];
+        if (flag->kind != BUILD_OPTION_DEFINE && flag->kind != BUILD_OPTION_UNDEFINE)
             continue;
-        const char *value = word[2] || i + 1 == words.count ? word + 2 : words.items[++i];
-        char *macro = xformat("%c%s", word[1], value);
+        char *macro = xformat("%s%s", flag->name + 1, flag->value);
         macro_as_directive(&lines, macro);
         free(macro);
     }
-    list_free(&words);
-    text_free(&ignored);
+    build_options_free(&flags);
     return text_take(&lines);
 }
 

@@ -1,4 +1,5 @@
 /* A launch's arguments, sizes and local memory. */
+#include "opencl/build_options.h"
 #include "trace/inquiry.h"
 
 #include "device/quirks.h"
@@ -198,8 +199,7 @@ static bool may_be_uneven(const struct inquiry *inquiry, const struct launch *la
     char *options =
         ask_text(inquiry->call, (struct trace_question){ASK_BUILD, CL_PROGRAM_BUILD_OPTIONS,
                                                         program, launch->device});
-    const bool may = (contains(options, "-cl-std=CL2") || contains(options, "-cl-std=CL3")) &&
-                     !has_word(options, "-cl-uniform-work-group-size");
+    const bool may = options_allow_uneven_groups(options);
     free(options);
     return may;
 }

@@ -21,7 +21,7 @@ int main(void)
         {"source", add_source_tests},       {"diagnostic", add_diagnostic_tests},
         {"staffing", add_staffing_tests},   {"sarif", add_sarif_tests},
         {"render", add_render_tests},       {"value", add_value_tests},
-        {"properties", add_property_tests},
+        {"properties", add_property_tests}, {"options", add_option_tests},
     };
     Suite *suite = suite_create("clprobe");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {

@@ -14,6 +14,7 @@ void add_sarif_tests(TCase *tests);
 void add_render_tests(TCase *tests);
 void add_library_tests(TCase *tests);
 void add_log_tests(TCase *tests);
+void add_option_tests(TCase *tests);
 void add_source_tests(TCase *tests);
 void add_value_tests(TCase *tests);
 void add_property_tests(TCase *tests);

@@ -1,0 +1,152 @@
+#include "opencl/build_options.h"
+
+#include "opencl/queries.h"
+
+enum value_place { NO_VALUE, JOINED = 1, NEXT_WORD = 2 };
+
+static const struct known_option {
+    const char *name;
+    enum build_option_kind kind;
+    /* A set of enum value_place. */
+    unsigned value;
+    bool matters_to_editor;
+} known_options[] = {
+    {"-D", BUILD_OPTION_DEFINE, JOINED | NEXT_WORD, true},
+    {"-U", BUILD_OPTION_UNDEFINE, JOINED | NEXT_WORD, true},
+    {"-I", BUILD_OPTION_DIRECTORY, JOINED | NEXT_WORD, true},
+    {"-isystem", BUILD_OPTION_SYSTEM_DIRECTORY, JOINED | NEXT_WORD, true},
+    {"-include", BUILD_OPTION_HEADER, NEXT_WORD, true},
+    {"-cl-std=", BUILD_OPTION_STANDARD, JOINED, true},
+    {"-w", BUILD_OPTION_FLAG, NO_VALUE, true},
+    {"-cl-fast-relaxed-math", BUILD_OPTION_FLAG, NO_VALUE, true},
+    {"-cl-finite-math-only", BUILD_OPTION_FLAG, NO_VALUE, true},
+    {"-cl-single-precision-constant", BUILD_OPTION_FLAG, NO_VALUE, true},
+    {"-cl-opt-disable", BUILD_OPTION_FLAG, NO_VALUE, true},
+    {"-Werror", BUILD_OPTION_FLAG},
+    {"-g", BUILD_OPTION_FLAG},
+    {"-cl-denorms-are-zero", BUILD_OPTION_FLAG},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", BUILD_OPTION_FLAG},
+    {"-cl-kernel-arg-info", BUILD_OPTION_FLAG},
+    {"-cl-mad-enable", BUILD_OPTION_FLAG},
+    {"-cl-no-signed-zeros", BUILD_OPTION_FLAG},
+    {"-cl-no-subgroup-ifp", BUILD_OPTION_FLAG},
+    {"-cl-strict-aliasing", BUILD_OPTION_FLAG},
+    {"-cl-uniform-work-group-size", BUILD_OPTION_FLAG},
+    {"-cl-unsafe-math-optimizations", BUILD_OPTION_FLAG},
+    {"-create-library", BUILD_OPTION_LINK_FLAG},
+    {"-enable-link-options", BUILD_OPTION_LINK_FLAG},
+    /* These are listed so that their values are not taken for stray words. */
+    {"-x", BUILD_OPTION_FOREIGN, NEXT_WORD},
+    {"-s", BUILD_OPTION_FOREIGN, NEXT_WORD},
+    {"-Xclang", BUILD_OPTION_FOREIGN, NEXT_WORD},
+    {"-mllvm", BUILD_OPTION_FOREIGN, NEXT_WORD},
+    {"-cl-nv-arch", BUILD_OPTION_FOREIGN, NEXT_WORD},
+};
+
+static const struct known_option *find_known(const char *word)
+{
+    for (size_t i = 0; i < COUNT_OF(known_options); i++) {
+        const struct known_option *known = &known_options[i];
+        if (known->value & JOINED ? starts_with(word, known->name) : equal(word, known->name))
+            return known;
+    }
+    return NULL;
+}
+
+/* Adds the word at the cursor, without its quotes, and passes it. False if a quote stays open. */
+static bool read_word(const char **cursor, const struct option_syntax *syntax, struct text *word)
+{
+    const char *at = *cursor + strspn(*cursor, syntax->blanks);
+    char quote = '\0';
+    for (; *at && (quote || !strchr(syntax->blanks, *at)); at++) {
+        if (*at == '\\' && at[1] && strchr(syntax->escaped, at[1]))
+            text_char(word, *++at);
+        else if (quote ? *at == quote : strchr(syntax->quotes, *at) != NULL)
+            quote = (char)(quote ? '\0' : *at);
+        else
+            text_char(word, *at);
+    }
+    *cursor = at;
+    return !quote;
+}
+
+static struct build_option read_option(const char **cursor, const struct option_syntax *syntax)
+{
+    const char *start = *cursor;
+    struct text word = {0};
+    struct text value = {0};
+    bool is_whole = read_word(cursor, syntax, &word) && *text_view(&word) == '-';
+    const struct known_option *known = find_known(text_view(&word));
+    if (known && known->value) {
+        text_put(&value, word.data + strlen(known->name));
+        if (!value.length && known->value & NEXT_WORD)
+            is_whole = read_word(cursor, syntax, &value) && is_whole && value.length;
+    }
+    struct build_option option = {.kind = is_whole ? BUILD_OPTION_FOREIGN : BUILD_OPTION_STRAY,
+                                  .spelling = xstrndup(start, (size_t)(*cursor - start))};
+    if (known && is_whole) {
+        option.kind = known->kind;
+        option.matters_to_editor = known->matters_to_editor;
+        option.value = known->value ? text_take(&value) : NULL;
+        text_truncate(&word, strlen(known->name));
+    }
+    option.name = text_take(&word);
+    text_free(&value);
+    return option;
+}
+
+struct build_options build_options_parse_as(const char *string, const struct option_syntax *syntax)
+{
+    struct build_options options = {0};
+    for (const char *at = string ? string : ""; *(at += strspn(at, syntax->blanks));)
+        *APPEND(options.items, options.count) = read_option(&at, syntax);
+    return options;
+}
+
+struct build_options build_options_parse(const char *string)
+{
+    static const struct option_syntax usual = {" \t\r\n", "\"", "\" \\"};
+    return build_options_parse_as(string, &usual);
+}
+
+void build_options_free(struct build_options *options)
+{
+    for (size_t i = 0; i < options->count; i++) {
+        free(options->items[i].name);
+        free(options->items[i].value);
+        free(options->items[i].spelling);
+    }
+    free(options->items);
+    *options = (struct build_options){0};
+}
+
+bool options_have(const char *string, const char *name)
+{
+    struct build_options options = build_options_parse(string);
+    bool found = false;
+    for (size_t i = 0; i < options.count; i++)
+        found |= equal(options.items[i].name, name);
+    build_options_free(&options);
+    return found;
+}
+
+unsigned options_standard(const char *string)
+{
+    struct build_options options = build_options_parse(string);
+    unsigned standard = 0;
+    for (size_t i = 0; i < options.count; i++) {
+        const char *name = options.items[i].value;
+        if (options.items[i].kind != BUILD_OPTION_STANDARD)
+            continue;
+        standard = starts_with_nocase(name, "CL") && is_digit(name[2]) ? version_in(name) : 0;
+        if (!standard)
+            standard = OTHER_LANGUAGE;
+    }
+    build_options_free(&options);
+    return standard;
+}
+
+bool options_allow_uneven_groups(const char *string)
+{
+    return options_standard(string) >= 200 && !options_have(string, "-cl-uniform-work-group-size");
+}
