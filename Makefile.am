@@ -11,7 +11,7 @@ clprobe_LDADD = libclprobe.a $(JSON_C_LIBS)
 
 noinst_LIBRARIES = libclprobe.a
 ARFLAGS = cr
-nodist_libclprobe_a_SOURCES = abilities_source.c smoke_source.c profiles_json.c
+nodist_libclprobe_a_SOURCES = abilities_source.c smoke_source.c profiles_json.c nvidia_header.c
 libclprobe_a_SOURCES =
 include $(srcdir)/src/build/files.am
 include $(srcdir)/src/cli/files.am
@@ -32,11 +32,12 @@ include $(srcdir)/src/value/files.am
 include $(srcdir)/src/worker/files.am
 # The installed program needs no data files.
 # With $$header, $$name and $$file set, this writes the file's bytes as the array of that name.
+# A NUL follows them, which the length does not count.
 embed = { printf '\043include "%s"\n' $$header; \
 	  echo "const unsigned char $$name[] = {"; \
 	  od -An -v -tu1 $(srcdir)/$$file | $(SED) 's/[0-9][0-9]*/&,/g'; \
-	  echo '};'; \
-	  echo "const size_t $${name}_length = sizeof $$name;"; \
+	  echo '0};'; \
+	  echo "const size_t $${name}_length = sizeof $$name - 1;"; \
 	} >$@.tmp && mv $@.tmp $@
 abilities_source.c: data/abilities.cl
 	$(AM_V_GEN)header=run/ability.h name=abilities_source file=data/abilities.cl; $(embed)
@@ -44,7 +45,9 @@ smoke_source.c: data/smoke.cl
 	$(AM_V_GEN)header=run/smoke.h name=smoke_source file=data/smoke.cl; $(embed)
 profiles_json.c: data/profiles.json
 	$(AM_V_GEN)header=target/profile.h name=profiles_json file=data/profiles.json; $(embed)
-CLEANFILES = abilities_source.c smoke_source.c profiles_json.c
+nvidia_header.c: data/nvidia.cl
+	$(AM_V_GEN)header=opencl/dialects.h name=nvidia_header file=data/nvidia.cl; $(embed)
+CLEANFILES = abilities_source.c smoke_source.c profiles_json.c nvidia_header.c
 
 dist_man_MANS = doc/clprobe.1
 # The manual keeps the repository's layout, so that its links work in both places.
@@ -66,7 +69,8 @@ dist_zshcompletion_DATA = data/completions/_clprobe
 fishcompletiondir = $(datadir)/fish/vendor_completions.d
 dist_fishcompletion_DATA = data/completions/clprobe.fish
 
-EXTRA_DIST = src/os/opens.symbols README quickstart data/abilities.cl data/profiles.json data/smoke.cl
+EXTRA_DIST = src/os/opens.symbols README quickstart \
+	data/abilities.cl data/nvidia.cl data/profiles.json data/smoke.cl
 
 include $(srcdir)/data/debian/files.am
 include $(srcdir)/src/tracer/files.am

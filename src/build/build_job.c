@@ -102,6 +102,12 @@ static void start_try(struct build_job *build)
     build->current->result = new_result(build);
 }
 
+static bool build_mentions(const struct build_job *build, const char *text)
+{
+    return program_mentions(&build->request->program, text) ||
+           contains(build->current->result->options, text);
+}
+
 static bool prepare(struct job *job)
 {
     struct build_job *build = job->context;
@@ -119,10 +125,10 @@ static bool prepare(struct job *job)
         job->order, "binary",
         js_bool(build->wishes->binary || (build->wishes->assembly && !build->compiler->is_target)));
     js_set(job->order, "assembly", js_bool(build->wishes->assembly));
-    if (build->compiler->is_target)
-        js_set(job->order, "overloads",
-               js_bool(program_mentions(&build->request->program, "overloadable") ||
-                       contains(build->current->result->options, "overloadable")));
+    if (build->compiler->is_target) {
+        js_set(job->order, "overloads", js_bool(build_mentions(build, "overloadable")));
+        js_set(job->order, "ellipsis", js_bool(build_mentions(build, "...")));
+    }
     text_add(&job->data, build->current->submission.data.data,
              build->current->submission.data.length);
     return !obstacle(&build->request->program, build->compiler);

@@ -72,12 +72,6 @@ const struct quirk_row quirk_rows[] = {
      .since = 300, .before = 400},
     {QUIRK_DEFAULTS_TO_NEWEST_LANGUAGE, "NVIDIA CUDA", NULL,
      "without -cl-std it takes OpenCL C 3.0"},
-    {QUIRK_TAKES_GENERIC_POINTERS, "NVIDIA CUDA", NULL,
-     "it has that address space without reporting it"},
-    {QUIRK_HAS_OWN_OPTIONS, "NVIDIA CUDA", NULL, "cl_nv_compiler_options", .value = "-cl-nv-"},
-    {QUIRK_HAS_OWN_OPTIONS, "Intel*", NULL, "its tuning options", .value = "-cl-intel-"},
-    {QUIRK_PREDEFINES, "NVIDIA CUDA", NULL, "programs tell the driver by these macros",
-     .value = "#define __NV_CL_C_VERSION __OPENCL_C_VERSION__\n#define __NVPTX__ 1\n"},
 };
 
 const size_t quirk_row_count = COUNT_OF(quirk_rows);

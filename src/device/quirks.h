@@ -31,11 +31,6 @@ enum quirk {
     /* These tell clang how to stand in for the driver. */
     QUIRK_TAKES_ANY_LANGUAGE,
     QUIRK_DEFAULTS_TO_NEWEST_LANGUAGE,
-    QUIRK_TAKES_GENERIC_POINTERS,
-    /* `value` is how they start. */
-    QUIRK_HAS_OWN_OPTIONS,
-    /* `value` is the text. */
-    QUIRK_PREDEFINES,
 };
 
 struct quirk_row {

@@ -2,12 +2,13 @@
 #ifndef CLPROBE_OFFLINE_CLANG_BUILTINS_H
 #define CLPROBE_OFFLINE_CLANG_BUILTINS_H
 
-#include "util/list.h"
+#include "offline/clang_command.h"
 
 /*
  * Leaves only the program's own in the list. Built-ins are overloaded, so if the program may
  * declare such functions too, the clang at that path is asked which names it knows.
  */
-void drop_builtin_symbols(struct list *symbols, const char *clang, bool program_overloads);
+void drop_builtin_symbols(struct list *symbols, const struct clang_command *command,
+                          bool program_overloads);
 
 #endif

@@ -1,9 +1,7 @@
 #include "offline/clang_options.h"
 
-#include "opencl/build_options.h"
-
 /* As one word, a value cannot be taken for an option or a response file. */
-static char *clang_argument(const struct build_option *option)
+char *clang_argument(const struct build_option *option)
 {
     switch (option->kind) {
     case BUILD_OPTION_DEFINE:
@@ -13,7 +11,8 @@ static char *clang_argument(const struct build_option *option)
     case BUILD_OPTION_HEADER:
         return xformat("--include=%s", option->value);
     case BUILD_OPTION_FLAG:
-        return xstrdup(option->name);
+        /* This one only lifts a demand on the device, and clang does not know it. */
+        return equal(option->name, "-cl-no-subgroup-ifp") ? NULL : xstrdup(option->name);
     default:
         return NULL;
     }
@@ -25,9 +24,6 @@ void clang_options_parse(const char *string, struct list *arguments, char **stan
     struct build_options options = build_options_parse(string);
     for (size_t i = 0; i < options.count; i++) {
         const struct build_option *option = &options.items[i];
-        /* It only lifts a demand on the device, and clang does not know it. */
-        if (equal(option->name, "-cl-no-subgroup-ifp"))
-            continue;
         char *argument = clang_argument(option);
         if (argument) {
             list_add_owned(arguments, argument);

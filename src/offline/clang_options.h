@@ -3,8 +3,10 @@
 #ifndef CLPROBE_OFFLINE_CLANG_OPTIONS_H
 #define CLPROBE_OFFLINE_CLANG_OPTIONS_H
 
-#include "util/list.h"
+#include "opencl/build_options.h"
 
+/* The option as one argument for clang, which the caller frees. NULL if there is none for it. */
+char *clang_argument(const struct build_option *option);
 /*
  * Adds the options that OpenCL defines, and -include, as clang's arguments. -cl-std is left out:
  * its last value goes in `standard`, which the caller frees. The other words go in `others`.

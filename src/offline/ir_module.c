@@ -4,6 +4,11 @@
 #include "offline/ir_type.h"
 
 #define LOCAL_VARIABLE " addrspace(3) global "
+#define CONSTANT_VARIABLE " addrspace(4) constant "
+/* From clang 21, a kernel's body is a function of this name, which kernels call. */
+#define KERNEL_BODY "__clang_ocl_kern_imp_"
+/* Inline assembly counts as a use of a symbol whose name is this and its text. */
+#define ASSEMBLY " asm "
 /* The last is that of a plain inline function. */
 #define INTERNAL_LINKAGES "internal private available_externally"
 #define WEAK_LINKAGES "weak weak_odr linkonce linkonce_odr common appending"
@@ -12,8 +17,9 @@
 struct listing {
     js *metadata;
     js *types;
-    /* From a variable in local memory to its type and what follows that. */
+    /* From a variable in local or constant memory to its type and what follows that. */
     js *locals;
+    js *constants;
     /* From a kernel to the line that defines it. */
     js *kernels;
     /* From each symbol that is defined here to the set of those that it uses. */
@@ -27,14 +33,28 @@ struct listing {
 
 struct ir_module ir_module_new(void)
 {
-    return (struct ir_module){js_array(), js_object(), js_object(), js_object()};
+    return (struct ir_module){js_array(), js_object(), js_object(), js_object(), js_object()};
 }
 
 static char *symbol_at(const char *at)
 {
     struct text name = {0};
-    ir_unescape(&name, at + 1, ir_name_length(at) - 1);
+    const size_t skipped = 1 + (starts_with(at + 1, KERNEL_BODY) ? strlen(KERNEL_BODY) : 0);
+    ir_unescape(&name, at + skipped, ir_name_length(at) - skipped);
     return text_take(&name);
+}
+
+static void take_assembly(js *uses, const char *line)
+{
+    const char *quote = strchr(line, '"');
+    const char *mark = strstr(line, ASSEMBLY);
+    if (!quote || !mark || mark > quote)
+        return;
+    struct text name = {0};
+    text_put(&name, ASSEMBLY);
+    ir_unescape(&name, quote + 1, strcspn(quote + 1, "\""));
+    js_set(uses, name.data, NULL);
+    text_free(&name);
 }
 
 static void take_uses(js *uses, const char *line)
@@ -61,6 +81,8 @@ static js *take_symbol(struct ir_module *module, struct listing *listing, const 
     if (!is_defined || has_word("external extern_weak", linkage)) {
         if (!equal(linkage, "extern_weak"))
             js_set(module->declared, name, NULL);
+    } else if (js_has(listing->uses, name)) {
+        uses = js_get(listing->uses, name);
     } else {
         uses = js_set(listing->uses, name, js_object());
         const bool is_strong = !has_word(WEAK_LINKAGES, linkage);
@@ -78,13 +100,14 @@ static js *take_symbol(struct ir_module *module, struct listing *listing, const 
 static void take_function(struct ir_module *module, struct listing *listing, const char *line)
 {
     char *name = symbol_at(strchr(line, '@'));
-    const bool is_entry = contains(line, " spir_kernel ");
-    /* clang wraps an enqueued block in a kernel without metadata, which no host can ask for. */
-    const bool is_block = is_entry && !contains(line, " !kernel_arg_addr_space ");
+    /* clang wraps an enqueued block in a kernel, which no host can ask for. */
+    const bool is_block = wildcard_matches("__*_block_invoke*_kernel", name);
+    const bool is_entry =
+        !is_block && contains(line, " !kernel_arg_addr_space ") && !contains(line, "@" KERNEL_BODY);
     listing->current_uses =
         take_symbol(module, listing, name, is_block ? "internal" : strchr(line, ' ') + 1,
                     starts_with(line, "define"));
-    if (listing->current_uses && is_entry && !is_block)
+    if (listing->current_uses && is_entry)
         js_set_text(listing->kernels, name, line);
     free(name);
 }
@@ -98,6 +121,9 @@ static void take_variable(struct ir_module *module, struct listing *listing, con
         take_uses(uses, rest);
     if (contains(rest, LOCAL_VARIABLE))
         js_set_text(listing->locals, name, strstr(rest, LOCAL_VARIABLE) + strlen(LOCAL_VARIABLE));
+    if (uses && contains(rest, CONSTANT_VARIABLE))
+        js_set_text(listing->constants, name,
+                    strstr(rest, CONSTANT_VARIABLE) + strlen(CONSTANT_VARIABLE));
     free(name);
 }
 
@@ -106,6 +132,7 @@ static void take_line(struct ir_module *module, struct listing *listing, char *l
     char *equals = strstr(line, " = ");
     if (listing->current_uses) {
         take_uses(listing->current_uses, line);
+        take_assembly(listing->current_uses, line);
         listing->current_uses = *line == '}' ? NULL : listing->current_uses;
     } else if ((starts_with(line, "define ") || starts_with(line, "declare ")) &&
                strchr(line, '@')) {
@@ -119,8 +146,8 @@ static void take_line(struct ir_module *module, struct listing *listing, char *l
         line[strlen(line) - 1] = '\0';
         *equals = '\0';
         js_set_text(listing->metadata, line, equals + strlen(" = !{"));
-    } else if (starts_with(line, "target triple = \"spir-") ||
-               equal(line, "target triple = \"spir\"")) {
+    } else if (starts_with(line, "target triple = ") &&
+               has_pattern_for("*\"spir\" *\"spir-* *\"nvptx-*", line)) {
         listing->pointer_size = 4;
     }
 }
@@ -181,15 +208,41 @@ static void link_listing(struct ir_module *module, const struct listing *listing
         }
         free(name);
     }
+    JS_MEMBERS (constant, listing->constants) {
+        char *name = linked_name(module, listing, constant.key);
+        const char *type = js_as_text(constant.value);
+        js_set_uint(module->constants, name,
+                    ir_type_layout(&type, listing->types, listing->pointer_size).size);
+        free(name);
+    }
     JS_MEMBERS (kernel, listing->kernels)
         list_add_owned(&module->entries, linked_name(module, listing, kernel.key));
     module->compilations++;
 }
 
+static void weigh_arguments(struct ir_module *module, const struct listing *listing,
+                            const js *kernel, const char *definition)
+{
+    uint64_t size = 0;
+    bool is_indirect = false;
+    for (const char *at = definition; (at = strstr(at, " byval("));) {
+        at += strlen(" byval(");
+        const struct ir_layout layout = ir_type_layout(&at, listing->types, listing->pointer_size);
+        size += layout.size;
+        is_indirect |= layout.has_pointer;
+    }
+    JS_EACH (argument, js_get(kernel, "args"))
+        is_indirect |= wildcard_matches("*\\**\\*", js_text_or(argument, "type", ""));
+    if (is_indirect)
+        list_add(&module->indirect, js_text(kernel, "name"));
+    if (size > module->largest_arguments)
+        module->largest_arguments = size;
+}
+
 void ir_module_add(struct ir_module *module, const char *ir)
 {
-    struct listing listing = {
-        js_object(), js_object(), js_object(), js_object(), js_object(), js_object(), 8};
+    struct listing listing = {js_object(), js_object(), js_object(), js_object(),
+                              js_object(), js_object(), js_object(), 8};
     struct text line = {0};
     for (const char *at = ir; *at; at += strspn(at, "\n")) {
         text_truncate(&line, 0);
@@ -204,31 +257,60 @@ void ir_module_add(struct ir_module *module, const char *ir)
         js_set_text(kernel, "name", definition.key);
         js_set(js_get(kernel, "resources"), "local_mem_size",
                local_memory_of(&listing, definition.key));
+        weigh_arguments(module, &listing, kernel, js_as_text(definition.value));
     }
     link_listing(module, &listing);
     text_free(&line);
-    js *const tables[] = {listing.metadata, listing.types, listing.locals,
+    js *const tables[] = {listing.metadata, listing.types, listing.locals,  listing.constants,
                           listing.kernels,  listing.uses,  listing.internal};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         js_free(tables[i]);
 }
 
-void ir_module_find_undefined(const struct ir_module *module, struct list *names)
+static js *reached_by_kernels(const struct ir_module *module)
 {
     js *reached = js_object();
     for (size_t i = 0; i < module->entries.count; i++)
         reach(module->uses, module->entries.items[i], reached);
+    return reached;
+}
+
+void ir_module_find_undefined(const struct ir_module *module, struct list *names)
+{
+    js *reached = reached_by_kernels(module);
     JS_MEMBERS (symbol, module->declared)
         if (js_has(reached, symbol.key) && !js_has(module->uses, symbol.key))
             list_add(names, symbol.key);
     js_free(reached);
 }
 
+void ir_module_find_assembly(const struct ir_module *module, struct list *texts)
+{
+    js *reached = reached_by_kernels(module);
+    JS_MEMBERS (symbol, reached)
+        if (starts_with(symbol.key, ASSEMBLY))
+            list_add(texts, symbol.key + strlen(ASSEMBLY));
+    js_free(reached);
+}
+
+uint64_t ir_module_constant_size(const struct ir_module *module)
+{
+    js *reached = reached_by_kernels(module);
+    uint64_t size = 0;
+    JS_MEMBERS (constant, module->constants)
+        if (js_has(reached, constant.key) || js_has(module->exported, constant.key))
+            size += js_uint_or(module->constants, constant.key, 0);
+    js_free(reached);
+    return size;
+}
+
 void ir_module_free(struct ir_module *module)
 {
-    js *const tables[] = {module->kernels, module->uses, module->declared, module->exported};
+    js *const tables[] = {module->kernels, module->uses, module->declared, module->exported,
+                          module->constants};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         js_free(tables[i]);
     list_free(&module->entries);
     list_free(&module->duplicates);
+    list_free(&module->indirect);
 }

@@ -12,10 +12,16 @@ struct ir_module {
     /* As keys: the symbols that are only declared somewhere, and those that may be defined once. */
     js *declared;
     js *exported;
+    /* From each variable in constant memory to its size. */
+    js *constants;
     /* The kernels, as keys of `uses`. */
     struct list entries;
     /* The symbols that two compilations define. */
     struct list duplicates;
+    /* The kernels that take a pointer to a pointer, or a structure with a pointer in it. */
+    struct list indirect;
+    /* The most bytes that one kernel takes as structures. */
+    uint64_t largest_arguments;
     size_t compilations;
 };
 
@@ -23,6 +29,10 @@ struct ir_module ir_module_new(void);
 void ir_module_add(struct ir_module *module, const char *ir);
 /* Adds the symbols that a kernel reaches and no compilation defines, built-ins among them. */
 void ir_module_find_undefined(const struct ir_module *module, struct list *names);
+/* Adds the texts of the inline assembly that a kernel reaches. */
+void ir_module_find_assembly(const struct ir_module *module, struct list *texts);
+/* Counts what a kernel reaches, and what is not static. */
+uint64_t ir_module_constant_size(const struct ir_module *module);
 void ir_module_free(struct ir_module *module);
 
 #endif

@@ -42,11 +42,13 @@ static struct ir_layout read_structure(struct reader *reader, bool packed)
         if (!member.alignment)
             return (struct ir_layout){0};
         whole.size = round_up(whole.size, packed ? 1 : member.alignment) + member.size;
+        whole.has_pointer |= member.has_pointer;
         whole.alignment =
             packed || whole.alignment > member.alignment ? whole.alignment : member.alignment;
     } while (take(reader, ","));
     take(reader, packed ? "}>" : "}");
-    return (struct ir_layout){round_up(whole.size, whole.alignment), whole.alignment};
+    whole.size = round_up(whole.size, whole.alignment);
+    return whole;
 }
 
 static struct ir_layout read_sequence(struct reader *reader, bool is_vector)
@@ -57,7 +59,7 @@ static struct ir_layout read_sequence(struct reader *reader, bool is_vector)
     const struct ir_layout element = read_type(reader);
     take(reader, is_vector ? ">" : "]");
     const uint64_t size = (is_vector && count == 3 ? 4 : count) * element.size;
-    return (struct ir_layout){size, is_vector ? size : element.alignment};
+    return (struct ir_layout){size, is_vector ? size : element.alignment, element.has_pointer};
 }
 
 static struct ir_layout read_named(struct reader *reader)
@@ -72,12 +74,18 @@ static struct ir_layout read_named(struct reader *reader)
     return read_type(&inner);
 }
 
+static struct ir_layout pointer_layout(const struct reader *reader)
+{
+    return (struct ir_layout){reader->pointer_size, reader->pointer_size, true};
+}
+
 static struct ir_layout read_scalar(struct reader *reader)
 {
+    if (take(reader, "ptr"))
+        return pointer_layout(reader);
     uint64_t bits = take(reader, "half")     ? 16
                     : take(reader, "float")  ? 32
                     : take(reader, "double") ? 64
-                    : take(reader, "ptr")    ? 8 * reader->pointer_size
                                              : 0;
     if (!bits && take(reader, "i"))
         scan_unsigned(&reader->at, &bits);
@@ -99,7 +107,7 @@ static struct ir_layout read_type(struct reader *reader)
             reader->at += strspn(reader->at, "0123456789)");
         else if (!take(reader, "*"))
             break;
-        layout = (struct ir_layout){reader->pointer_size, reader->pointer_size};
+        layout = pointer_layout(reader);
     }
     reader->depth--;
     return layout;

@@ -7,6 +7,7 @@
 struct ir_layout {
     uint64_t size;
     uint64_t alignment;
+    bool has_pointer;
 };
 
 /*

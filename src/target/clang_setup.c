@@ -1,6 +1,7 @@
 #include "target/clang_setup.h"
 
 #include "device/quirks.h"
+#include "opencl/dialects.h"
 #include "opencl/queries.h"
 #include "os/file.h"
 #include "os/scratch.h"
@@ -71,7 +72,6 @@ static void describe_device(struct text *header, const struct device *model)
 {
     const js *device = model->entry;
     const js *little = property(device, "CL_DEVICE_ENDIAN_LITTLE");
-    const struct quirk_row *own_text = quirk_of(model, QUIRK_PREDEFINES);
     char *version =
         xformat("%u", device_version(device) / 100 * 100 + device_version(device) % 100 * 10);
     define(header, "__OPENCL_VERSION__", version);
@@ -84,17 +84,64 @@ static void describe_device(struct text *header, const struct device *model)
         text_put(header, "#undef __ENDIAN_LITTLE__\n");
     if (equal(property_text(device, "CL_DEVICE_PROFILE"), "EMBEDDED_PROFILE"))
         define(header, "__EMBEDDED_PROFILE__", "1");
-    text_put(header, own_text ? own_text->value : "");
+    text_put(header, "#ifdef __clprobe_as_3_1\n#undef __OPENCL_C_VERSION__\n"
+                     "#define __OPENCL_C_VERSION__ 310\n#define CL_VERSION_3_1 310\n#endif\n");
 }
 
-static js *write_header(const js *clang, const struct device *model, const struct list *offered)
+/* Only an embedded device may lack them. */
+static bool has_64_bit_integers(const js *device)
 {
+    return !equal(property_text(device, "CL_DEVICE_PROFILE"), "EMBEDDED_PROFILE") ||
+           device_has(device, "cles_khr_int64") || device_has(device, "__opencl_c_int64");
+}
+
+/* clang always has these types, so each of their names becomes an error. */
+static void refuse_64_bit_integers(struct text *header)
+{
+    static const char *const names[] = {"long", "ulong", "convert_long", "convert_ulong"};
+    static const char *const widths[] = {"", "2", "3", "4", "8", "16"};
+    text_put(header, "#undef __opencl_c_int64\n#define __NO_INT64 _Pragma(\"GCC error "
+                     "\\\"the device has no 64-bit integers\\\"\")\n");
+    for (size_t n = 0; n < COUNT_OF(names); n++)
+        for (size_t w = 0; w < COUNT_OF(widths); w++)
+            text_format(header, "#define %s%s __NO_INT64 %s%s\n", names[n], widths[w], names[n],
+                        widths[w]);
+}
+
+/* Its header is read whole, which needs images; a kernel that takes one is refused later. */
+static void add_hidden_features(struct list *hidden, const struct dialect *dialect,
+                                const struct list *offered)
+{
+    struct list features = {0};
+    list_split(&features, dialect->hidden_features, " ");
+    list_add(&features, "__opencl_c_images");
+    for (size_t i = 0; i < features.count; i++)
+        if (!list_has(offered, features.items[i]))
+            list_add(hidden, features.items[i]);
+    list_free(&features);
+}
+
+/* `offered` has the hidden features too. */
+static js *write_header(const js *clang, const struct device *model, const struct list *offered,
+                        const struct list *hidden)
+{
+    const struct dialect *dialect = dialect_of(name_of(model->platform));
     struct text header = {0};
     struct text error = {0};
     char *path = scratch_path(".h");
-    text_put(&header, "#pragma clang system_header\n");
+    if (dialect) {
+        settle_macros(&header, clang, offered);
+        text_put(&header, "#include <opencl-c-base.h>\n");
+    } else {
+        text_put(&header, "#pragma clang system_header\n");
+    }
     settle_macros(&header, clang, offered);
     describe_device(&header, model);
+    text_put(&header, dialect ? dialect->header : "");
+    for (size_t i = 0; i < hidden->count; i++)
+        text_format(&header, "#undef %s\n", hidden->items[i]);
+    if (!has_64_bit_integers(model->entry))
+        refuse_64_bit_integers(&header);
     if (!file_replace(path, header.data, header.length, &error))
         die("%s", error.data);
     js *result = js_string(path);
@@ -105,11 +152,11 @@ static js *write_header(const js *clang, const struct device *model, const struc
 
 static void set_languages(js *address, const struct device *model)
 {
-    static const unsigned versions[] = {100, 101, 102, 200, 300};
+    static const unsigned versions[] = {100, 101, 102, 200, 300, 301};
     js *standards = js_set(address, "standards", js_array());
     for (size_t i = 0; i < COUNT_OF(versions); i++) {
         const bool reported = device_takes_language(model->entry, versions[i]);
-        if (!reported && !quirk_of(model, QUIRK_TAKES_ANY_LANGUAGE))
+        if (!reported && (versions[i] > 300 || !quirk_of(model, QUIRK_TAKES_ANY_LANGUAGE)))
             continue;
         const js *standard =
             js_push(standards, js_format("CL%u.%u", versions[i] / 100, versions[i] % 100));
@@ -119,24 +166,45 @@ static void set_languages(js *address, const struct device *model)
     }
 }
 
+static void set_architecture(js *address, const js *clang, const struct device *model)
+{
+    const struct dialect *dialect = dialect_of(name_of(model->platform));
+    const bool is_narrow = property_uint(model->entry, "CL_DEVICE_ADDRESS_BITS", 64) == 32;
+    /* AMD's names go on with modes, as in "gfx90a:xnack-". */
+    const char *name = name_of(model->entry);
+    char *chip = xstrndup(name, strcspn(name, ":"));
+    const bool names_chip = dialect && has_pattern_for(dialect->processors, chip);
+    const char *triple = NULL;
+    if (dialect && (!dialect->processors || device_is(model->entry, "GPU")))
+        triple = is_narrow ? dialect->triple_32 : dialect->triple_64;
+    js_set_text(address, "triple", triple ? triple : is_narrow ? "spir" : "spir64");
+    if (triple && names_chip && js_has_string(js_get(clang, "processors"), chip))
+        js_set_text(address, "processor", chip);
+    js_set_uint(address, "capability",
+                property_uint(model->entry, "CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV", 0));
+    free(chip);
+}
+
 void clang_set_up(js *address, const js *clang, const struct device *model)
 {
-    const js *device = model->entry;
-    struct list offered = offered_by(device);
-    if (quirk_of(model, QUIRK_TAKES_GENERIC_POINTERS))
-        add_name(&offered, "__opencl_c_generic_address_space");
+    const struct dialect *dialect = dialect_of(name_of(model->platform));
+    struct list offered = offered_by(model->entry);
+    struct list hidden = {0};
+    if (dialect)
+        add_hidden_features(&hidden, dialect, &offered);
+    list_extend(&offered, &hidden);
+    js_set(address, "header", write_header(clang, model, &offered, &hidden));
+    list_split(&offered, dialect ? dialect->hidden_pragmas : NULL, " ");
     char *extensions = list_join(&offered, ",+");
-    js_set_text(address, "op", "clang-build");
-    js_set(address, "clang", js_share(clang));
-    js_set_text(address, "triple",
-                property_uint(device, "CL_DEVICE_ADDRESS_BITS", 64) == 32 ? "spir" : "spir64");
     js_set(address, "extensions",
            js_format("-cl-ext=-all%s%s", *extensions ? ",+" : "", extensions));
-    js_set(address, "header", write_header(clang, model, &offered));
-    js_set(address, "images", js_bool(device_can(device, "images")));
+    js_set_text(address, "op", "clang-build");
+    js_set(address, "clang", js_share(clang));
+    js_set_text(address, "dialect", name_of(model->platform));
+    js_set(address, "images", js_bool(device_can(model->entry, "images")));
+    set_architecture(address, clang, model);
     set_languages(address, model);
-    const struct quirk_row *own_options = quirk_of(model, QUIRK_HAS_OWN_OPTIONS);
-    js_set_text(address, "own_options", own_options ? own_options->value : NULL);
     free(extensions);
+    list_free(&hidden);
     list_free(&offered);
 }

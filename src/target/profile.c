@@ -1,5 +1,6 @@
 #include "target/profile.h"
 
+#include "opencl/dialects.h"
 #include "os/file.h"
 #include "report/device.h"
 #include "report/load.h"
@@ -54,18 +55,21 @@ static bool claims(const char *name)
 }
 
 /* What all targets of one run share. NULL, with the reason, if clang does not work. */
-static js *find_clang(const struct targets *targets, struct probe *probe, struct team **team,
-                      struct text *error)
+static js *find_clang(const struct targets *targets, struct probe *probe, bool with_processors,
+                      struct team **team, struct text *error)
 {
     for (size_t i = 0; i < targets->count; i++) {
-        if (js_has(targets->items[i].address, "clang")) {
+        js *known = js_get(targets->items[i].address, "clang");
+        if (known)
             *team = targets->items[i].team;
-            return js_share(js_get(targets->items[i].address, "clang"));
-        }
+        if (known && (!with_processors || js_has(known, "processors")))
+            return js_share(known);
     }
     js *order = js_object();
     js_set_text(order, "op", "clang-describe");
-    *team = offline_team(probe, "clang");
+    js_set(order, "processors", js_bool(with_processors));
+    if (!*team)
+        *team = offline_team(probe, "clang");
     js *clang = offline_ask(probe, *team, order, error);
     if (!clang)
         text_put(error, "; " PACKAGES);
@@ -83,7 +87,8 @@ static enum status add_device(struct targets *targets, struct probe *probe, cons
         return STATUS_USAGE;
     }
     struct team *team = NULL;
-    js *clang = find_clang(targets, probe, &team, error);
+    const struct dialect *dialect = dialect_of(name_of(model->platform));
+    js *clang = find_clang(targets, probe, dialect && dialect->processors, &team, error);
     if (!clang)
         return STATUS_NO_DEVICE;
     const struct target_facts facts = {

@@ -47,6 +47,8 @@ bool is_identifier_char(char character);
 bool is_digit(char character);
 /* As in a shell, byte by byte: * ? [a-z] [!a-z], and \ to quote. Slashes and dots are ordinary. */
 bool wildcard_matches(const char *pattern, const char *string);
+/* The same for patterns that blanks separate. NULL has none. */
+bool has_pattern_for(const char *patterns, const char *string);
 
 /* Where the part first occurs, or NULL. Both may hold NUL. */
 const char *find_bytes(const char *bytes, size_t length, const char *part, size_t part_length);

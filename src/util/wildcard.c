@@ -67,3 +67,15 @@ bool wildcard_matches(const char *pattern, const char *string)
     }
     return !pattern[strspn(pattern, "*")];
 }
+
+bool has_pattern_for(const char *patterns, const char *string)
+{
+    bool found = false;
+    for (const char *at = patterns ? patterns : ""; *at && !found; at += strspn(at, " ")) {
+        char *pattern = xstrndup(at, strcspn(at, " "));
+        found = wildcard_matches(pattern, string);
+        at += strlen(pattern);
+        free(pattern);
+    }
+    return found;
+}

@@ -1,18 +1,18 @@
-"""Compares a target with a real driver, file by file, and prints where they differ.
+"""Compares a target with a real driver, program by program, and prints where they differ.
 
-Usage: agreement.py CLPROBE DEVICE TARGET DIRECTORY...
+Usage: agreement.py DRIVER.json TARGET.json
 
-DEVICE is a selector for -d, and TARGET a name for --target. Each *.cl file is built alone, without
-options. They agree on a file if the verdict and the kernels' names and arities are the same.
+Each file is the output of `clprobe build --json` for the same programs, on one device or target.
+A program that the driver builds agrees if the target builds it with the same kernels and arities.
+Programs on which the driver crashed or hung are left out.
 """
 
 import json
-import subprocess
 import sys
 
 
-def essence(build):
-    return build["status"], {kernel["name"]: kernel["arity"] for kernel in build["kernels"]}
+def kernels(build):
+    return {kernel["name"]: kernel["arity"] for kernel in build["kernels"]}
 
 
 def first_error(build):
@@ -20,20 +20,31 @@ def first_error(build):
     return next(errors, build["detail"] or build["status"])
 
 
+def agrees(real, offline):
+    same_kernels = real["status"] != "ok" or kernels(real) == kernels(offline)
+    return real["status"] == offline["status"] and same_kernels
+
+
+def load(path):
+    with open(path, encoding="utf-8") as file:
+        return json.load(file)["builds"]
+
+
 def main():
-    if len(sys.argv) < 5:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
-    clprobe, device, target, *directories = sys.argv[1:]
-    command = [clprobe, "build", "--json", "-d", device, "--target", target, *directories]
-    output = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL).stdout
-    builds = json.loads(output)["builds"]
-    pairs = list(zip(builds[::2], builds[1::2]))
-    assert all(real["program"] == offline["program"] for real, offline in pairs)
-    differing = [pair for pair in pairs if essence(pair[0]) != essence(pair[1])]
-    for real, offline in differing:
-        print(f"{real['name']}\n  driver: {first_error(real)}\n  target: {first_error(offline)}")
-    built = sum(real["status"] == "ok" for real, _ in pairs)
-    print(f"{len(pairs) - len(differing)} of {len(pairs)} agree; the driver builds {built}")
+    driver, target = map(load, sys.argv[1:])
+    if [build["name"] for build in driver] != [build["name"] for build in target]:
+        sys.exit("the two reports are not of the same programs")
+    for status, verb in (("ok", "builds"), ("failed", "refuses")):
+        pairs = [pair for pair in zip(driver, target) if pair[0]["status"] == status]
+        differing = [pair for pair in pairs if not agrees(*pair)]
+        for real, offline in differing:
+            print(real["name"])
+            print(f"  driver: {first_error(real)}\n  target: {first_error(offline)}")
+        print(
+            f"The driver {verb} {len(pairs)}, and the target {len(pairs) - len(differing)} of them"
+        )
 
 
 if __name__ == "__main__":

@@ -59,6 +59,23 @@ def builder(machine, request):
 
 
 @pytest.fixture
+def clang(machine):
+    """For the targets that are clang; each command names its own."""
+    machine.use_target("cl1.2")
+    machine.target = None
+    return machine
+
+
+@pytest.fixture(params=["usual", "newest"])
+def any_clang(clang, request):
+    """Runs the test with the system's clang and with the one that CLPROBE_NEW_CLANG names."""
+    if request.param == "newest":
+        newest = os.environ.get("CLPROBE_NEW_CLANG")
+        clang.env["CLPROBE_CLANG"] = newest or pytest.skip("CLPROBE_NEW_CLANG names no clang")
+    return clang
+
+
+@pytest.fixture
 def quick(machine):
     """For what does not depend on the driver, the one that starts soonest."""
     machine.add_real(QUICK)

@@ -10,13 +10,6 @@ TARGETS = CASES / "targets"
 PROFILES = ["cl1.2", "cl2.0", "cl3.0", "nvidia"]
 
 
-@pytest.fixture
-def clang(machine):
-    machine.use_target("cl1.2")
-    machine.target = None
-    return machine
-
-
 def verdicts(machine, source, *args, targets=PROFILES):
     """The targets on which it builds."""
     name = machine.write("k.cl", source)
@@ -45,7 +38,7 @@ def test_amd_only(clang):
     [
         (kernel("", "image2d_t picture"), [], ["cl2.0", "nvidia"]),
         (kernel("*a = work_group_reduce_add(*a);"), ["-cl-std=CL2.0"], ["cl2.0", "nvidia"]),
-        (kernel("*a = work_group_reduce_add(*a);"), ["-cl-std=CL3.0"], []),
+        (kernel("*a = work_group_reduce_add(*a);"), ["-cl-std=CL3.0"], ["nvidia"]),
         (kernel("*a = get_global_linear_id();"), ["-cl-std=CL3.0"], ["cl3.0", "nvidia"]),
         (kernel("*a = get_global_linear_id();"), [], ["nvidia"]),
         ((CASES / "hints/generic.cl").read_text(), [], ["nvidia"]),
@@ -60,8 +53,8 @@ def test_amd_only(clang):
         ("int f(int);\nint unused(void) { return f(1); }\n" + KERNEL, [], PROFILES),
     ],
 )
-def test_profiles_offer_no_more_than_they_say(clang, source, options, good):
-    assert verdicts(clang, source, *options) == good
+def test_profiles_offer_no_more_than_they_say(any_clang, source, options, good):
+    assert verdicts(any_clang, source, *options) == good
 
 
 def test_typedef_hides_no_image(clang):
@@ -71,20 +64,23 @@ def test_typedef_hides_no_image(clang):
     assert verdicts(clang, source) == PROFILES
 
 
-def test_enqueued_block_is_no_kernel(clang):
+def test_enqueued_block_is_no_kernel(any_clang):
     body = "enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *a = 1; });"
-    clang.write("k.cl", kernel(body) + "kernel void none(void) {}\n")
-    assert arities(clang.build("k.cl", "--target=cl2.0", "-cl-std=CL2.0")) == {"k": 1, "none": 0}
+    any_clang.write("k.cl", kernel(body) + "kernel void none(void) {}\n")
+    assert arities(any_clang.build("k.cl", "--target=cl2.0", "-cl-std=CL2.0")) == {
+        "k": 1,
+        "none": 0,
+    }
 
 
-def test_undefined_function_and_link(clang):
-    said = clang.run(CASES / "errors/undefined_function.cl", "--target=cl1.2", status=1).err
+def test_undefined_function_and_link(any_clang):
+    said = any_clang.run(CASES / "errors/undefined_function.cl", "--target=cl1.2", status=1).err
     assert "hint: the function 'helper'" in said
-    clang.write("a.cl", "int f(int);\n" + kernel("*a = f(*a);"))
-    clang.write("b.cl", "int f(int x) { return x; }\n")
+    any_clang.write("a.cl", "int f(int);\n" + kernel("*a = f(*a);"))
+    any_clang.write("b.cl", "int f(int x) { return x; }\n")
     args = ["--link", "--target=cl1.2", "a.cl", "b.cl"]
-    assert arities(clang.build(*args)) == {"k": 1}
-    assert "duplicate symbol: f" in clang.run(*args, "b.cl", status=1).err
+    assert arities(any_clang.build(*args)) == {"k": 1}
+    assert "duplicate symbol: f" in any_clang.run(*args, "b.cl", status=1).err
 
 
 CALLER = "int f(int);\n" + kernel("*a = f(*a);")
@@ -153,12 +149,12 @@ OVERLOAD = "__attribute__((overloadable)) "
 def test_only_built_ins_are_left_to_the_driver(clang, attribute, name, is_provided):
     clang.write("k.h", f"{attribute}int {name}(int);\n")
     clang.write("k.cl", '#include "k.h"\n' + kernel(f"*a = {name}(min(*a, 1));"))
-    build = clang.build("k.cl", "--target=nvidia", status=int(not is_provided))
+    build = clang.build("k.cl", "--target=cl1.2", status=int(not is_provided))
     told = [hint["message"].split(" is ")[0] for hint in build["hints"]]
     assert told == ([] if is_provided else [f"the function '{name}'"])
 
 
-def test_what_clang_lowers_is_not_undefined(clang):
+def test_what_clang_lowers_is_not_undefined(any_clang):
     body = """sampler_t s = CLK_FILTER_NEAREST; clk_event_t e; int n = 1; printf("%d", mine(n));
     read_pipe(in, a); write_pipe(out, a); *a = get_pipe_num_packets(in) + get_pipe_max_packets(out);
     commit_read_pipe(in, reserve_read_pipe(in, 1));
@@ -167,8 +163,8 @@ def test_what_clang_lowers_is_not_undefined(clang):
     *a = get_kernel_work_group_size(^{}) + get_kernel_preferred_work_group_size_multiple(^{});
     enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), 0, 0, &e, ^(local void *l) {}, 4u);"""
     parameters = "global int *a, read_only pipe int in, write_only pipe int out, image2d_t picture"
-    clang.write("k.cl", OVERLOAD + "int mine(int x) { return x; }\n" + kernel(body, parameters))
-    assert arities(clang.build("k.cl", "--target=cl2.0", "-cl-std=CL2.0")) == {"k": 4}
+    any_clang.write("k.cl", OVERLOAD + "int mine(int x) { return x; }\n" + kernel(body, parameters))
+    assert arities(any_clang.build("k.cl", "--target=cl2.0", "-cl-std=CL2.0")) == {"k": 4}
 
 
 def test_verdict_says_that_only_the_language_was_checked(clang):
@@ -180,17 +176,19 @@ def test_verdict_says_that_only_the_language_was_checked(clang):
     assert (target["id"], target["compiler"], target["exact"]) == ("nvidia", "clang", False)
 
 
-def test_local_memory_and_group_size_are_checked(clang):
+def test_local_memory_and_group_size_are_checked(any_clang):
     source = """typedef struct { char c; float3 v[2]; __global int *p; } T;
 __kernel __attribute__((reqd_work_group_size(1, 1, 128))) void k(__global int *a)
 { __local T t[10]; __local short s; __local int unused[99]; s = t[*a].c; *a = s; }"""
-    (build,) = clang.report(
-        "kernels", "--resources", clang.write("k.cl", source), "--target=nvidia"
+    (build,) = any_clang.report(
+        "kernels", "--resources", any_clang.write("k.cl", source), "--target=nvidia"
     )["builds"]
     assert build["kernels"][0]["resources"]["local_mem_size"] == 10 * 64 + 2
     assert [hint["code"] for hint in build["hints"]] == ["work-group-size"]
-    assert "the device has 32 KiB" in clang.run(TARGETS / "much_local.cl", "--target=cl1.2").err
-    assert "the device has 48 KiB" in clang.run(TARGETS / "much_local.cl", "--target=nvidia").err
+    assert "the device has 32 KiB" in any_clang.run(TARGETS / "much_local.cl", "--target=cl1.2").err
+    assert (
+        "the device has 48 KiB" in any_clang.run(TARGETS / "much_local.cl", "--target=nvidia").err
+    )
 
 
 def test_no_driver_is_loaded_without_d(clang):
@@ -222,8 +220,8 @@ def test_saved_report_reproduces_a_users_error(clang):
 
 
 @pytest.mark.parametrize("path", sorted(REPORTS.glob("*.json")), ids=lambda path: path.name)
-def test_released_reports_are_targets(clang, path):
-    builds = clang.report(clang.write("k.cl", KERNEL), "--target", path)["builds"]
+def test_released_reports_are_targets(any_clang, path):
+    builds = any_clang.report(any_clang.write("k.cl", KERNEL), "--target", path)["builds"]
     assert builds and all(arities(build) == {"k": 1} for build in builds)
 
 

@@ -1,0 +1,12 @@
+/* What a driver's later stages would refuse in a program that clang has compiled. */
+#ifndef CLPROBE_OFFLINE_CLANG_CHECKS_H
+#define CLPROBE_OFFLINE_CLANG_CHECKS_H
+
+#include "offline/clang_command.h"
+#include "offline/ir_module.h"
+
+/* Adds a line to the log for each fault. `listings` are the texts that the module was made of. */
+void clang_check(const struct clang_command *command, const js *fields,
+                 const struct ir_module *module, const struct list *listings, struct text *log);
+
+#endif
