@@ -7,6 +7,8 @@ import pytest
 from harness import CASES, KERNEL, arities, devices, llvm_tool, need, places
 
 TARGETS = CASES / "targets"
+# The driver offers these only where it finds libva, OpenGL or a kernel driver, whatever the chip.
+BY_MACHINE = re.compile("_va_api_|_gl_|_pci_bus_|_external_")
 SIGNATURES = """typedef struct { int a; float b; } S;
 __kernel __attribute__((reqd_work_group_size(4, 2, 1)))
 void k(__global const int *restrict a, volatile __global float4 *o, S s, __local uint *l,
@@ -129,7 +131,9 @@ def test_signatures_are_the_drivers(intel):
 def test_extensions_and_macros_are_the_drivers(intel, chip):
     simulate(intel, chip)
     offered = devices(intel.report("info"))[0]["properties"]
-    names = offered["CL_DEVICE_EXTENSIONS"].split()
+    names = [
+        name for name in offered["CL_DEVICE_EXTENSIONS"].split() if not BY_MACHINE.search(name)
+    ]
     names += [feature["name"] for feature in offered["CL_DEVICE_OPENCL_C_FEATURES"]]
     varying = "cl_khr_fp64 cl_khr_subgroups cl_khr_mipmap_image cl_khr_depth_images"
     varying += " cl_intel_motion_estimation cl_intel_dot_accumulate __opencl_c_pipes"
