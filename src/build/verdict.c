@@ -24,6 +24,8 @@ static void take_outcome(struct result *result, const struct job *job,
     };
     if (job->verdict != JOB_DONE)
         result_fail(result, faults[job->verdict], NULL, job->call, job->detail);
+    else if (js_text(job->answer, "skipped"))
+        result_fail(result, BUILD_SKIPPED, NULL, NULL, js_text(job->answer, "skipped"));
     else if (quirk_of(device, QUIRK_REJECTS_NO_KERNELS) &&
              lacks_only_kernels(result, job->answer, program))
         diagnostics_drop_errors(&result->diagnostics);
@@ -93,6 +95,8 @@ void judge_build(struct result *result, const struct job *job, const struct prog
     text_put(&result->output, text_view(&job->errors));
     result->seconds = js_real_or(job->answer, "build_seconds", -1);
     take_outcome(result, job, program, device);
+    if (js_text(job->answer, "header_hint"))
+        result_add_hint(result, "compiler-header", "%s", js_text(job->answer, "header_hint"));
     if (result->outcome == BUILD_OK)
         demote_errors(&result->diagnostics);
     enforce_werror(result, device);

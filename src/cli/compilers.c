@@ -8,8 +8,12 @@ static enum status add_targets(struct invocation *invocation, struct targets *ta
 {
     const enum status status =
         targets_resolve(targets, &invocation->probe, &invocation->options->targets, error);
-    for (size_t i = 0; status == STATUS_OK && i < targets->count; i++)
+    for (size_t i = 0; status == STATUS_OK && i < targets->count; i++) {
+        const char *warning = js_text(targets->items[i].summary, "warning");
+        if (warning && !js_find(js_get(invocation->report, "targets"), "warning", warning))
+            put_warning("%s", warning);
         report_add(invocation->report, "targets", js_share(targets->items[i].summary));
+    }
     return status;
 }
 

@@ -2,10 +2,10 @@
 
 #include "offline/amd_kernel.h"
 #include "offline/amd_options.h"
+#include "offline/amd_trials.h"
 #include "offline/answer.h"
 #include "offline/comgr_header.h"
 #include "os/clock.h"
-#include "os/file.h"
 #include "worker/surroundings.h"
 
 struct build {
@@ -14,47 +14,16 @@ struct build {
     struct amd_options options;
 };
 
-static void mend_header(struct comgr_set files, struct text *header)
-{
-    comgr_set_read(files, COMGR_PRECOMPILED_HEADER, header);
-    if (comgr_header_mend(header))
-        comgr_set_write(files, COMGR_PRECOMPILED_HEADER, header);
-}
-
-/* Packages leave out a file that some builds of comgr read as soon as one of its macros is used. */
-static char *find_missing_header(void)
-{
-    static const char trial[] = "int f(void) { return CLK_LOCAL_MEM_FENCE; }\n";
-    struct comgr_step step = {COMGR_ADD_HEADERS, "gfx900", COMGR_OPENCL_1_2, NULL};
-    const struct comgr_set sets[] = {comgr_set_new(), comgr_set_new(), comgr_set_new()};
-    struct text header = {0};
-    struct text log = {0};
-    comgr_set_add(sets[0], COMGR_SOURCE, "CompileSource", trial, strlen(trial));
-    if (comgr_run(&step, sets[0], sets[1], &log))
-        mend_header(sets[1], &header);
-    char *path = comgr_header_base(&header);
-    step.action = COMGR_COMPILE;
-    if (path && (path_exists(path) || comgr_run(&step, sets[1], sets[2], &log) ||
-                 !contains(log.data, "could not find file"))) {
-        free(path);
-        path = NULL;
-    }
-    for (size_t i = 0; i < COUNT_OF(sets); i++)
-        comgr_set_free(sets[i]);
-    text_free(&log);
-    text_free(&header);
-    return path;
-}
-
 void serve_amd_describe(const struct order *order)
 {
     (void)order;
     struct text error = {0};
     if (comgr_open(&error)) {
-        char *missing = find_missing_header();
+        char *missing = amd_missing_header();
         send_field("version", comgr_version());
         send_field("chips", comgr_chips());
         send_field("missing_header", js_string(missing));
+        send_field("passed_over", js_string(comgr_passed_over()));
         free(missing);
     } else {
         send_field("error", js_string(text_view(&error)));
@@ -62,12 +31,43 @@ void serve_amd_describe(const struct order *order)
     text_free(&error);
 }
 
+static bool header_is_to_blame(enum comgr_language language, const char *log)
+{
+    return (contains(log, "'read_image") || contains(log, "'write_image") ||
+            contains(log, "'get_image_")) &&
+           amd_lacks_image_functions(language);
+}
+
+/* clang can declare by itself what the header lacks. Replaces the output and the log. */
+static bool compile_with_built_ins(const struct comgr_step *step, struct comgr_set files,
+                                   struct comgr_set *output, struct text *log)
+{
+    struct list options = {0};
+    list_extend(&options, step->options);
+    list_split(&options, "-Xclang -fdeclare-opencl-builtins", " ");
+    const struct comgr_step again = {step->action, step->chip, step->language, &options};
+    comgr_set_free(*output);
+    *output = comgr_set_new();
+    text_truncate(log, 0);
+    const bool good = comgr_run(&again, files, *output, log);
+    list_free(&options);
+    send_field("header_hint",
+               js_format("the installed comgr's own header lacks the image functions, so clprobe "
+                         "declared them; with this comgr, an application fails%s",
+                         amd_lacks_image_functions(COMGR_OPENCL_2_0)
+                             ? ""
+                             : " unless it passes -cl-std=CL2.0"));
+    return good;
+}
+
 /* Replaces the files by what the step makes of them. */
 static bool advance(const struct comgr_step *step, struct comgr_set *files, size_t compilation)
 {
-    const struct comgr_set output = comgr_set_new();
+    struct comgr_set output = comgr_set_new();
     struct text log = {0};
-    const bool good = comgr_run(step, *files, output, &log);
+    bool good = comgr_run(step, *files, output, &log);
+    if (!good && step->action == COMGR_COMPILE && header_is_to_blame(step->language, log.data))
+        good = compile_with_built_ins(step, *files, &output, &log);
     send_build_log(compilation, &log);
     if (!good)
         send_build_failure("CL_BUILD_PROGRAM_FAILURE");
@@ -83,7 +83,7 @@ static bool add_header(const struct build *build, struct comgr_set *files, size_
     if (!advance(&step, files, compilation))
         return false;
     struct text header = {0};
-    mend_header(*files, &header);
+    comgr_header_mend(*files, &header);
     text_free(&header);
     return true;
 }
@@ -195,7 +195,11 @@ void serve_amd_build(const struct order *order)
     struct text log = {0};
     if (!comgr_open(&log))
         die("%s", text_view(&log));
-    if (amd_options_make(&build.options, order->fields, &log)) {
+    const bool taken = amd_options_make(&build.options, order->fields, &log);
+    if (build.options.uncertain) {
+        send_field("skipped",
+                   js_format("what AMD's runtime makes of %s is unknown", build.options.uncertain));
+    } else if (taken) {
         const struct comgr_step link = {COMGR_LINK_BITCODE, build.chip, COMGR_NO_LANGUAGE, NULL};
         const double started = clock_seconds();
         struct comgr_set modules = comgr_set_new();

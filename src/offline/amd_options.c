@@ -1,5 +1,6 @@
 #include "offline/amd_options.h"
 
+#include "offline/amd_flags.h"
 #include "offline/clang_options.h"
 
 /* The real one follows the card's memory. */
@@ -35,6 +36,28 @@ static char sort_words(const struct list *words, enum comgr_language language, s
     return level;
 }
 
+static void add_own_flags(struct amd_options *options, const struct list *words, char level,
+                          struct text *log)
+{
+    char code_object = comgr_code_object_version();
+    for (size_t i = 0; i < words->count && !options->uncertain; i++) {
+        const char *word = words->items[i];
+        const enum amd_flag flag = amd_flag_of(word);
+        if (flag == AMD_FLAG_LEVEL)
+            level = word[2];
+        else if (flag == AMD_FLAG_CODE_OBJECT)
+            code_object = word[strlen(word) - 1];
+        else if (flag == AMD_FLAG_IDLE_WITH_VALUE && i + 1 < words->count)
+            i++;
+        else if (flag == AMD_FLAG_UNCERTAIN && !log->length)
+            options->uncertain = xstrdup(word);
+        else if (flag != AMD_FLAG_IDLE && flag != AMD_FLAG_UNCERTAIN)
+            text_format(log, "Invalid build option: %s\n", word);
+    }
+    list_add_owned(&options->compilation, xformat("-O%c", level));
+    list_add_owned(&options->compilation, xformat("-mcode-object-version=%c", code_object));
+}
+
 /* The options that both stages get. Even -I goes to both, where the second warns of it. */
 static void add_users_options(struct amd_options *options, const char *string, struct text *log)
 {
@@ -43,15 +66,8 @@ static void add_users_options(struct amd_options *options, const char *string, s
     char *standard = NULL;
     clang_options_parse(string, &words, &standard, &others);
     options->language = language_of(standard, log);
-    char level = sort_words(&words, options->language, &options->compilation, log);
-    for (size_t i = 0; i < others.count; i++) {
-        const char *word = others.items[i];
-        if (wildcard_matches("-O[0-3]", word))
-            level = word[2];
-        else if (!starts_with(word, "-fbin-") && !starts_with(word, "-fno-bin-"))
-            text_format(log, "Invalid build option: %s\n", word);
-    }
-    list_add_owned(&options->compilation, xformat("-O%c", level));
+    const char level = sort_words(&words, options->language, &options->compilation, log);
+    add_own_flags(options, &others, level, log);
     free(standard);
     list_free(&others);
     list_free(&words);
@@ -96,4 +112,5 @@ void amd_options_free(struct amd_options *options)
 {
     list_free(&options->compilation);
     list_free(&options->code_generation);
+    free(options->uncertain);
 }

@@ -8,6 +8,8 @@ struct amd_options {
     enum comgr_language language;
     struct list compilation;
     struct list code_generation;
+    /* An option whose effect the target cannot tell, or NULL. */
+    char *uncertain;
 };
 
 /*

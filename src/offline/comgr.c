@@ -1,5 +1,6 @@
 #include "offline/comgr.h"
 
+#include "os/file.h"
 #include "os/library.h"
 #include "worker/api.h"
 #include "worker/channel.h"
@@ -52,6 +53,9 @@ static struct {
 static bool is_open;
 static size_t major_version;
 static size_t minor_version;
+/* Of the first library that is there and does not load. */
+static struct text first_failure;
+static bool version_3_failed;
 
 static const struct {
     const char *name;
@@ -76,27 +80,41 @@ static void must_succeed(int status, const char *name)
         die("amd_comgr_%s failed with status %d", name, status);
 }
 
+static void add_candidates(struct list *names)
+{
+    list_add(names, "libamd_comgr.so.3");
+    path_glob("", "/opt/rocm/lib/libamd_comgr.so.3", names);
+    path_glob("", "/opt/rocm/core-*/lib/libamd_comgr.so.3", names);
+    list_add(names, "libamd_comgr.so.2");
+    path_glob("", "/opt/rocm/lib/libamd_comgr.so.2", names);
+}
+
 static void *load_library(struct text *error)
 {
-    static const char *const usual[] = {"libamd_comgr.so.3", "/opt/rocm/lib/libamd_comgr.so.3",
-                                        "libamd_comgr.so.2", "/opt/rocm/lib/libamd_comgr.so.2"};
     const char *chosen = getenv("CLPROBE_COMGR");
     const bool is_chosen = chosen && *chosen;
-    struct text cause = {0};
+    struct list names = {0};
+    if (is_chosen)
+        list_add(&names, chosen);
+    else
+        add_candidates(&names);
     void *library = NULL;
-    for (size_t i = 0; !library && i < (is_chosen ? 1 : COUNT_OF(usual)); i++) {
-        const char *name = is_chosen ? chosen : usual[i];
+    for (size_t i = 0; !library && i < names.count; i++) {
+        const char *name = names.items[i];
         announce("dlopen", name);
         library = library_open(name, LIBRARY_PRIVATE);
         const char *message = library ? NULL : library_error();
-        if (message && !cause.length &&
-            (is_chosen || library_failure(name, message) != LOAD_ABSENT))
-            text_format(&cause, "cannot load AMD's compiler: %s", message);
+        if (message && !first_failure.length &&
+            (is_chosen || library_failure(name, message) != LOAD_ABSENT)) {
+            text_put(&first_failure, message);
+            version_3_failed = ends_with(name, ".3");
+        }
     }
-    if (!library)
-        fail(error, "%s",
-             cause.length ? cause.data : "AMD's compiler, libamd_comgr, was not found");
-    text_free(&cause);
+    if (!library && first_failure.length)
+        fail(error, "cannot load AMD's compiler: %s", first_failure.data);
+    else if (!library)
+        fail(error, "AMD's compiler, libamd_comgr, was not found");
+    list_free(&names);
     return library;
 }
 
@@ -134,6 +152,16 @@ bool comgr_open(struct text *error)
 js *comgr_version(void)
 {
     return js_format("%zu.%zu", major_version, minor_version);
+}
+
+const char *comgr_passed_over(void)
+{
+    return version_3_failed && major_version == 2 ? first_failure.data : NULL;
+}
+
+char comgr_code_object_version(void)
+{
+    return major_version == 2 && minor_version == 4 ? '4' : '5';
 }
 
 bool comgr_lowers_printf_late(void)

@@ -42,6 +42,10 @@ struct comgr_step {
 bool comgr_open(struct text *error);
 /* Such as "2.8". */
 js *comgr_version(void);
+/* Why a version 3 that is installed does not load, if version 2 took its place; else NULL. */
+const char *comgr_passed_over(void);
+/* The digit that the runtime of its release asks for. The compiler's own default may be later. */
+char comgr_code_object_version(void);
 /* Whether its compiler adds the calls for printf only after it has linked the device libraries. */
 bool comgr_lowers_printf_late(void);
 /* From each chip's name to what the library says of it. Numbers are strings, here and below. */

@@ -35,9 +35,10 @@ static bool mend_path(struct text *header, char *path)
     return true;
 }
 
-bool comgr_header_mend(struct text *header)
+void comgr_header_mend(struct comgr_set files, struct text *header)
 {
     bool mended = false;
+    comgr_set_read(files, COMGR_PRECOMPILED_HEADER, header);
     for (size_t offset = 0; offset < header->length; offset++) {
         const char *found = find_bytes(header->data + offset, header->length - offset, BASE_HEADER,
                                        strlen(BASE_HEADER));
@@ -46,7 +47,8 @@ bool comgr_header_mend(struct text *header)
         offset = (size_t)(found - header->data);
         mended |= mend_path(header, path_around(header, offset));
     }
-    return mended;
+    if (mended)
+        comgr_set_write(files, COMGR_PRECOMPILED_HEADER, header);
 }
 
 char *comgr_header_base(const struct text *header)

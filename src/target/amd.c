@@ -126,6 +126,14 @@ static void set_properties(const struct device *device, const char *chip,
     set_limits(properties, isa);
 }
 
+static void add_passed_over(struct text *text, const js *comgr)
+{
+    if (!js_text(comgr, "passed_over"))
+        return;
+    text_separate(text, "; ");
+    text_format(text, "comgr 3 is installed, but does not load: %s", js_text(comgr, "passed_over"));
+}
+
 static void add_chip(struct targets *targets, struct team *team, const js *comgr, const char *chip)
 {
     const struct generation *generation = generation_of(chip);
@@ -137,6 +145,11 @@ static void add_chip(struct targets *targets, struct team *team, const js *comgr
     if (!target)
         return;
     set_properties(&target->device, chip, generation, js_get(js_get(comgr, "chips"), chip));
+    struct text warning = {0};
+    add_passed_over(&warning, comgr);
+    if (warning.length)
+        js_set_text(target->summary, "warning", warning.data);
+    text_free(&warning);
     target->abilities.gives_binary = true;
     target->team = team;
     js_set_text(target->address, "op", "amd-build");
@@ -164,13 +177,17 @@ static enum status refuse_chip(const js *comgr, const char *wanted, struct text 
     fail(error, "comgr %s does not know that chip", js_text_or(comgr, "version", ""));
     /* To someone who owns a gfx1101, a gfx1011 is no help. */
     const struct generation *generation = generation_of(full_name);
-    if (generation && generation->delegate && !js_has(js_get(comgr, "chips"), generation->delegate))
+    const bool is_too_new =
+        generation && generation->delegate && !js_has(js_get(comgr, "chips"), generation->delegate);
+    const bool is_installed = js_text(comgr, "passed_over") != NULL;
+    if (is_too_new && !is_installed)
         text_format(error, "; %s needs a later version", generation->description);
-    else if (suggestion.best)
+    else if (!is_too_new && suggestion.best)
         suggestion_add(error, &suggestion);
     text_put(error, " ('clprobe targets' lists the chips)");
+    add_passed_over(error, comgr);
     free(full_name);
-    return STATUS_USAGE;
+    return is_too_new && is_installed ? STATUS_NO_DEVICE : STATUS_USAGE;
 }
 
 static void ask_for_header(const char *path, struct text *error)
@@ -193,6 +210,7 @@ static js *describe_comgr(struct probe *probe, struct team *team, struct text *e
         text_put(error, "; " PACKAGES);
     } else if (js_text(comgr, "missing_header")) {
         ask_for_header(js_text(comgr, "missing_header"), error);
+        add_passed_over(error, comgr);
         js_free(comgr);
         comgr = NULL;
     }
@@ -215,6 +233,8 @@ static enum status add(struct targets *targets, struct probe *probe, const char 
     }
     const char *wanted = starts_with(name, PREFIX) ? name + strlen(PREFIX) : "";
     const enum status status = found ? STATUS_OK : refuse_chip(comgr, wanted, error);
+    if (!name && found)
+        add_passed_over(error, comgr);
     js_free(comgr);
     return status;
 }

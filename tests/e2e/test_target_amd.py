@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import CASES, KERNEL, arities, places, skip_if_sanitized
+from harness import CASES, KERNEL, arities, need, places, skip_if_sanitized
 
 TARGETS = CASES / "targets"
 
@@ -26,6 +26,22 @@ def comgr(amd, request):
         library = os.environ.get("CLPROBE_NEW_COMGR") or pytest.skip("comgr 2.8 is not installed")
         amd.env["CLPROBE_COMGR"] = library
     return amd
+
+
+@pytest.fixture
+def debians(amd):
+    """The bytes of Debian's comgr 2."""
+    installed = next(Path("/usr/lib").glob("*/libamd_comgr.so.2"), None)
+    return (installed or pytest.skip("Debian's comgr 2 is not installed")).read_bytes()
+
+
+@pytest.fixture
+def patch(amd, debians):
+    """Makes the target use a copy of that library with some bytes replaced."""
+    copy = amd.work / "patched.so"
+    amd.env["CLPROBE_COMGR"] = str(copy)
+    yield lambda pattern, replacement: copy.write_bytes(re.sub(pattern, replacement, debians))
+    copy.unlink()
 
 
 def listed(machine, source, *args):
@@ -147,6 +163,34 @@ def test_options_that_the_runtime_refuses(amd, option):
     assert option.split()[0] in build["diagnostics"][0]["message"]
 
 
+@pytest.mark.parametrize(
+    "options", ["-save-temps -fno-alias", "-Os -m64 -o name", "-fbin-exe -dump-prefix=x"]
+)
+def test_own_options_of_the_runtime(comgr, options):
+    assert arities(comgr.build(comgr.write("k.cl", KERNEL), f"--options={options}")) == {"k": 1}
+    assert os.listdir(comgr.work) == ["k.cl"]
+
+
+@pytest.mark.parametrize("option", ["-Wf,-fplugin=./x.so", "-fno-sc-keep-calls", "-x clc++"])
+def test_option_with_an_unknown_effect_gives_no_verdict(amd, option):
+    amd.write("clprobe.manifest", f"k.cl\nk.cl --options='{option}'\n")
+    amd.write("k.cl", KERNEL)
+    plain, build = amd.report("build")["builds"]
+    assert (plain["status"], build["status"]) == ("ok", "skipped")
+    assert f"{option.split()[0]} is unknown" in build["detail"]
+
+
+def test_version_of_the_code_object(comgr):
+    def version(*options):
+        report = comgr.report(comgr.write("k.cl", KERNEL), "-o", "k.co", *options)
+        abi_version = (comgr.work / "k.co").read_bytes()[8]
+        return report["targets"][0]["version"], abi_version + 2
+
+    release, default = version()
+    assert default == (4 if release == "2.4" else 5)
+    assert version(f"--options=-code-object-version={9 - default}")[1] == 9 - default
+
+
 def test_one_chip_of_each_generation(comgr):
     comgr.target = None
     known = comgr.report("targets")["targets"]
@@ -175,7 +219,6 @@ def test_conditions(amd):
     [
         ("gfx1O30", "did you mean 'gfx1030'?"),
         ("1030", "did you mean 'gfx1030'?"),
-        ("gfx951", "CDNA 4 needs a later version"),
         ("", "lists the chips"),
         ("gfx9-generic", "not know"),
     ],
@@ -183,6 +226,32 @@ def test_conditions(amd):
 def test_unknown_chip(amd, chip, cause):
     amd.target = None
     assert cause in amd.run(amd.write("k.cl", KERNEL), f"--target=amd:{chip}", status=2).err
+
+
+def test_chip_that_needs_a_later_version(amd):
+    amd.target = None
+    if any(target["id"] == "amd:gfx950" for target in amd.report("targets")["targets"]):
+        pytest.skip("the installed comgr knows every generation")
+    said = amd.run(amd.write("k.cl", KERNEL), "--target=amd:gfx950", status=2).err
+    assert "CDNA 4 needs a later version" in said
+
+
+@pytest.mark.parametrize("cause", ["libLLVM.so.99", "file too short"])
+def test_version_3_that_does_not_load_is_named(amd, debians, cause):
+    library = amd.write("rocm/libamd_comgr.so.3", "cut")
+    if cause.startswith("lib"):
+        words = ["-shared", "-xc", "/dev/null", "-xnone", "-Wl,--no-as-needed", "-o"]
+        amd.run(*words, "llvm.so", f"-Wl,-soname,{cause}", program=need("cc"))
+        amd.run(*words, library, "./llvm.so", program=need("cc"))
+    amd.env["LD_LIBRARY_PATH"] = str(amd.work / "rocm")
+    amd.target = None
+    said = amd.run(amd.write("k.cl", KERNEL), "--target=amd:gfx950", status=3).err
+    assert "comgr 3 is installed, but does not load" in said and cause in said
+    assert "later version" not in said
+    args = ["k.cl", "--target=amd:gfx900", "--target=amd:gfx1030"]
+    assert amd.run(*args).err.count(cause) == 1
+    assert all(cause in target["warning"] for target in amd.report(*args)["targets"])
+    assert cause in amd.report("targets")["target_families"][0]["problem"]
 
 
 @pytest.mark.parametrize(
@@ -195,11 +264,40 @@ def test_missing_compiler_names_the_package(machine, library, cause):
     assert cause in said and "libamd-comgr2" in said
 
 
-def test_missing_header_of_clang_names_the_package(amd):
-    installed = next(Path("/usr/lib").glob("*/libamd_comgr.so.2"), None)
-    library = (installed or pytest.skip("Debian's comgr is not installed")).read_bytes()
-    moved = re.sub(rb"/lib/clang/\d\d", b"/lib/clang/99", library)
-    (amd.work / "moved.so").write_bytes(moved)
-    amd.env["CLPROBE_COMGR"] = "./moved.so"
+def test_missing_header_of_clang_names_the_package(amd, patch):
+    patch(rb"/lib/clang/\d\d", b"/lib/clang/99")
     assert "libclang-common-99-dev" in amd.run(amd.write("k.cl", KERNEL), status=3).err
-    (amd.work / "moved.so").unlink()
+
+
+IMAGES = """kernel void k(read_only image2d_t in, write_only image2d_t out)
+{ write_imagef(out, get_image_dim(in) / 2, read_imagef(in, (int2)(0))); }
+"""
+
+
+def test_image_functions(comgr):
+    assert arities(comgr.build(comgr.write("k.cl", IMAGES))) == {"k": 2}
+    build = comgr.build(comgr.write("k.cl", IMAGES.replace("imagef(in", "imageg(in")), status=1)
+    assert "read_imageg" in build["diagnostics"][0]["message"]
+
+
+def test_header_without_image_functions_is_cured_and_named(amd, patch):
+    """As in a comgr that was built with LLVM 21. The header for OpenCL C 2.0 comes first."""
+    names = [b"read_imageX\0", b"read_imagef\0"]
+    patch(b"read_imagef\0", lambda match: names.pop() if names else match[0])
+    amd.write("k.cl", IMAGES)
+    amd.write("wrong.cl", IMAGES + "int f(void) { return absent; }")
+    amd.write("plain.cl", KERNEL)
+    amd.write("clprobe.manifest", "k.cl -Werror\nwrong.cl\nplain.cl\nk.cl -cl-std=CL2.0\n")
+    cured, wrong, *untouched = amd.report("build", status=1)["builds"]
+    (hint,) = cured["hints"]
+    assert arities(cured) == {"k": 2} and hint["code"] == "compiler-header"
+    assert "unless it passes -cl-std=CL2.0" in hint["message"]
+    assert [place[:2] for place in places(wrong["diagnostics"])] == [("wrong.cl", 3)]
+    assert [(build["status"], build["hints"]) for build in untouched] == [("ok", [])] * 2
+
+
+def test_no_way_round_is_offered_if_both_headers_lack_them(amd, patch):
+    names = [b"read_imageX\0"] * 2
+    patch(b"read_imagef\0", lambda match: names.pop() if names else match[0])
+    (hint,) = amd.build(amd.write("k.cl", IMAGES), "-cl-std=CL2.0")["hints"]
+    assert hint["message"].endswith("an application fails")

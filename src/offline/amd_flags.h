@@ -1,0 +1,18 @@
+/* The options that AMD's runtime takes besides OpenCL's, by its table in OPTIONS.def. */
+#ifndef CLPROBE_OFFLINE_AMD_FLAGS_H
+#define CLPROBE_OFFLINE_AMD_FLAGS_H
+
+enum amd_flag {
+    AMD_FLAG_REFUSED,
+    AMD_FLAG_LEVEL,
+    AMD_FLAG_CODE_OBJECT,
+    /* These two never reach the compiler. The second has its value in the next word. */
+    AMD_FLAG_IDLE,
+    AMD_FLAG_IDLE_WITH_VALUE,
+    /* Only some releases take it, or it steers the compiler in a way that the target does not. */
+    AMD_FLAG_UNCERTAIN,
+};
+
+enum amd_flag amd_flag_of(const char *word);
+
+#endif
