@@ -58,6 +58,9 @@ static js *describe_attributes(const js *kernel)
 {
     struct text all = {0};
     JS_MEMBERS (attribute, js_get(kernel, "user_attributes")) {
+        /* The compiler chooses this one, and ignores it in a source. */
+        if (equal(attribute.key, "intel_reqd_workgroup_walk_order"))
+            continue;
         text_separate(&all, " ");
         text_format(&all, "%s(", attribute.key);
         for (const char *at = js_as_text(attribute.value); at && *at; at++)
@@ -70,12 +73,15 @@ static js *describe_attributes(const js *kernel)
     return attributes;
 }
 
-static bool log_tells_of_spill(const char *log, const char *kernel)
+/* As older releases word it: warning: kernel k  compiled SIMD32 ... and spilled around 488 */
+static uint64_t spilled_registers(const char *log, const char *kernel)
 {
+    static const char lead[] = "spilled around ";
     char *warning = xformat("warning: kernel %s  compiled SIMD", kernel);
-    const bool found = contains(log, warning);
+    const char *line = strstr(log, warning);
+    const char *at = line ? strstr(line, lead) : NULL;
     free(warning);
-    return found;
+    return at ? strtoull(at + strlen(lead), NULL, 10) : 0;
 }
 
 /* The bytes for that use, for a whole thread: that is, for a sub-group. */
@@ -90,27 +96,29 @@ static uint64_t thread_memory(const js *kernel, const char *usage, uint64_t widt
 }
 
 /*
- * One space may serve spills, calls and private memory. Only newer releases give the size of the
- * spills; with older ones, a kernel that spills is charged all of it.
+ * One space may serve spills, calls and private memory. Older releases give only its size, rounded
+ * up, so the private memory of a kernel that spills there is unknown.
  */
-static void add_thread_memory(js *resources, const js *kernel, const char *log)
+static void add_thread_memory(js *resources, const js *kernel, const char *log,
+                              uint64_t register_size)
 {
     const js *environment = js_get(kernel, "execution_env");
     const uint64_t width = size_max((size_t)number_in(environment, "simd_size"), 1);
     const uint64_t mixed = thread_memory(kernel, "single_space", width);
-    const uint64_t scratch = mixed + thread_memory(kernel, "spill_fill_space", width);
-    uint64_t spilled = number_in(environment, "spill_size");
-    if (!spilled && scratch && log_tells_of_spill(log, js_text(kernel, "name")))
-        spilled = scratch;
+    const uint64_t stated = number_in(environment, "spill_size");
+    const uint64_t spilled =
+        stated ? stated : spilled_registers(log, js_text(kernel, "name")) * register_size;
     uint64_t private_size = thread_memory(kernel, "private_space", width);
     if (mixed > spilled && (!spilled || js_has(environment, "private_size")))
         private_size += mixed - spilled;
-    js_set_uint(resources, "private_mem_size", private_size / width);
+    if (stated || !spilled || !mixed)
+        js_set_uint(resources, "private_mem_size", private_size / width);
     js_set_uint(resources, "spill_size", spilled);
 }
 
-static js *describe_resources(const js *kernel, const char *log, bool all)
+static js *describe_resources(const js *kernel, const char *log, const js *wishes)
 {
+    const bool all = js_flag(wishes, "resources");
     const js *environment = js_get(kernel, "execution_env");
     js *resources = js_object();
     js *required = sizes_in(js_text(environment, "required_work_group_size"));
@@ -118,7 +126,7 @@ static js *describe_resources(const js *kernel, const char *log, bool all)
     if (all || required)
         js_set(resources, "required_work_group_size", required);
     if (all) {
-        add_thread_memory(resources, kernel, log);
+        add_thread_memory(resources, kernel, log, js_uint_or(wishes, "register_size", 0));
         js_set_uint(resources, "registers", number_in(environment, "grf_count"));
         js_set_uint(resources, "sub_group_size", number_in(environment, "simd_size"));
     }
@@ -140,7 +148,7 @@ static js *describe_kernel(const js *kernel, const js *details, const char *log,
             js_push(arguments, describe_argument(info));
     }
     js_set(record, "attributes", signatures ? describe_attributes(kernel) : NULL);
-    js_set(record, "resources", describe_resources(kernel, log, js_flag(wishes, "resources")));
+    js_set(record, "resources", describe_resources(kernel, log, wishes));
     return record;
 }
 

@@ -14,6 +14,7 @@
 #define BITCODE_MAGIC "BC\300\336"
 /* ocloc drops all of a text that is outside a C++ string which starts so. */
 #define STRING_START "R\"===("
+#define SEVERITY ": error: "
 
 struct build {
     const struct order *order;
@@ -51,13 +52,10 @@ static bool run(struct build *build, const char *const *words, const struct oclo
 }
 
 /* `mode` is one more word for ocloc, or NULL. */
-static bool compile(struct build *build, const struct text *input, const char *mode,
-                    struct text *product)
+static bool compile_with(struct build *build, const char *options, const struct text *input,
+                         const char *mode, struct text *product)
 {
     const js *fields = build->order->fields;
-    /* Without any options, ocloc would look for some in files. */
-    const char *given = js_text_or(js_get(fields, "program"), "options", "");
-    const char *options = *given ? given : " ";
     /* The last set whose key is among the options. */
     const char *internal = "";
     JS_MEMBERS (set, js_get(fields, "internal_options"))
@@ -74,6 +72,74 @@ static bool compile(struct build *build, const struct text *input, const char *m
     return good;
 }
 
+static const char *options_of(const struct build *build)
+{
+    /* Without any options, ocloc would look for some in files. */
+    const char *given = js_text_or(js_get(build->order->fields, "program"), "options", "");
+    return *given ? given : " ";
+}
+
+static bool compile(struct build *build, const struct text *input, const char *mode,
+                    struct text *product)
+{
+    return compile_with(build, options_of(build), input, mode, product);
+}
+
+static const char *start_of_line(const struct text *log, const char *at)
+{
+    while (at > log->data && at[-1] != '\n')
+        at--;
+    return at;
+}
+
+/* The first error of the log from its message on, if it is in a compiler's header; else NULL. */
+static const char *error_in_header(const struct text *log)
+{
+    static const char *const headers[] = {"./opencl-c.h:", "./opencl-c-base.h:", "./CTHeader.h:"};
+    const char *error = strstr(text_view(log), SEVERITY);
+    for (size_t i = 0; error && i < COUNT_OF(headers); i++)
+        if (starts_with(start_of_line(log, error), headers[i]))
+            return error + strlen(SEVERITY);
+    return NULL;
+}
+
+/* An empty program in the same language shows whether the header fails by itself. */
+static void examine_header(struct build *build)
+{
+    const char *standard = "";
+    for (const char *at = options_of(build); (at = strstr(at, "-cl-std=")); at++)
+        standard = at;
+    char *option = xformat(" %.*s", (int)strcspn(standard, " \t\n"), standard);
+    struct build trial = {build->order, build->chip, build->format};
+    struct text empty = {0};
+    struct text product = {0};
+    text_add(&empty, "\n", sizeof "\n");
+    const bool good = compile_with(&trial, option, &empty, "-spv_only", &product);
+    const char *error = good ? NULL : error_in_header(&trial.log);
+    if (error) {
+        text_truncate(&build->log, 0);
+        send_field(
+            "skipped",
+            js_format("this release of ocloc cannot compile its own header for the chip%s%s: "
+                      "%.*s",
+                      *standard ? " with" : "", *standard ? option : "", (int)strcspn(error, "\n"),
+                      error));
+    } else if (good && contains(build->log.data, "<command line>")) {
+        /* Thousands of errors may follow from one macro. */
+        const char *second = strstr(error_in_header(&build->log), SEVERITY);
+        if (second)
+            text_truncate(&build->log,
+                          (size_t)(start_of_line(&build->log, second) - build->log.data));
+        send_field("header_hint",
+                   js_string("the error is in the compiler's own header, where a -D replaces "
+                             "one of its words; rename that macro, or #define it in the source"));
+    }
+    text_free(&product);
+    text_free(&empty);
+    text_free(&trial.log);
+    free(option);
+}
+
 static bool compile_source(struct build *build, size_t compilation, const char *mode,
                            struct text *product)
 {
@@ -85,10 +151,12 @@ static bool compile_source(struct build *build, size_t compilation, const char *
     if (!*text_view(&source))
         text_char(&source, '\n');
     text_char(&source, '\0');
-    const bool good =
-        contains(source.data, STRING_START)
-            ? fail(&build->log, "error: ocloc cannot take a text that contains " STRING_START "\n")
-            : compile(build, &source, mode, product);
+    const bool is_taken = !contains(source.data, STRING_START);
+    const bool good = is_taken && compile(build, &source, mode, product);
+    if (!is_taken)
+        send_field("skipped", js_string("ocloc cannot take a text that contains " STRING_START));
+    else if (!good && error_in_header(&build->log))
+        examine_header(build);
     text_free(&source);
     return good;
 }
@@ -171,6 +239,7 @@ static bool check_symbols(struct build *build, const struct zebin *zebin)
 static bool check_local_memory(struct build *build, const js *kernels)
 {
     const uint64_t limit = js_uint_or(build->order->fields, "local_mem_size", UINT64_MAX);
+    const uint64_t least = js_uint_or(build->order->fields, "least_local_mem_size", limit);
     bool fits = true;
     JS_EACH (kernel, kernels) {
         const uint64_t size = js_uint_or(js_get(kernel, "resources"), "local_mem_size", 0);
@@ -179,6 +248,11 @@ static bool check_local_memory(struct build *build, const js *kernels)
                         "error: local memory (%" PRIu64 ") exceeds limit (%" PRIu64
                         ") in function '%s'\n",
                         size, limit, js_text(kernel, "name"));
+        else if (size > least)
+            text_format(&build->log,
+                        "warning: kernel '%s' needs %" PRIu64
+                        " bytes of local memory, and whether this chip has that much is unknown\n",
+                        js_text(kernel, "name"), size);
     }
     return fits;
 }
@@ -245,8 +319,12 @@ static const char *deliver(struct build *build, const struct text *binary)
     const js *wishes = build->order->fields;
     struct zebin zebin = {0};
     const char *error = "CL_BUILD_PROGRAM_FAILURE";
-    const bool readable = zebin_read(binary, &zebin) ||
-                          fail(&build->log, "error: ocloc made a binary that is not a zebin\n");
+    /* Release 24.35 ignores the format for Gen8 and the low-power chips after it. */
+    const bool readable = zebin_read(binary, &zebin);
+    if (!readable)
+        send_field("skipped",
+                   js_string("it compiles, but this release of ocloc makes no zebin for "
+                             "the chip, so its kernels and whether it links are unknown"));
     js *kernels = intel_kernels(text_view(&zebin.info), text_view(&build->log), wishes);
     if (!check_local_memory(build, kernels)) {
         error = "CL_OUT_OF_RESOURCES";
@@ -268,7 +346,7 @@ void serve_ocloc_build(const struct order *order)
     struct build build = {order, js_text_or(order->fields, "chip", ""), "zebin"};
     struct text binary = {0};
     announce("ocloc", NULL);
-    if (!ocloc_load(&build.log))
+    if (!ocloc_load(order->fields, &build.log))
         die("%s", text_view(&build.log));
     surroundings_enter(program);
     const double started = clock_seconds();

@@ -20,8 +20,11 @@ static char *ask(const char *const *words)
 /* The chip's architecture as major * 100 + minor, or 0. */
 static uint64_t architecture_of(const char *chip)
 {
+    /* These stand for several chips, and give an archive. */
+    if (starts_with_nocase(chip, "gen") || starts_with_nocase(chip, "xe"))
+        return 0;
     char *ids = ask((const char *[]){"ids", chip, NULL});
-    const char *at = ids ? ids + strcspn(ids, "0123456789") : "";
+    const char *at = starts_with(ids, "Matched ids") ? ids + strcspn(ids, "0123456789") : "";
     uint64_t major = 0;
     uint64_t minor = 0;
     const bool good = scan_unsigned(&at, &major) && *at++ == '.' && scan_unsigned(&at, &minor);
@@ -43,10 +46,7 @@ static js *list_chips(void)
     list_split(&names, line, ", ");
     js *chips = js_object();
     for (size_t i = 0; i < names.count; i++) {
-        /* These stand for several chips, and give an archive. */
-        const bool is_group =
-            starts_with(names.items[i], "gen") || starts_with(names.items[i], "xe");
-        const uint64_t architecture = is_group ? 0 : architecture_of(names.items[i]);
+        const uint64_t architecture = architecture_of(names.items[i]);
         if (architecture)
             js_set_uint(chips, names.items[i], architecture);
     }
@@ -117,20 +117,23 @@ void serve_ocloc_describe(const struct order *order)
 {
     struct text error = {0};
     announce("ocloc", NULL);
-    if (!ocloc_load(&error) || !describe(order, &error))
+    if (!ocloc_load(order->fields, &error) || !describe(order, &error))
         send_field("error", js_string(text_view(&error)));
     text_free(&error);
 }
 
 void serve_ocloc_chip(const struct order *order)
 {
-    static const char *const queries[] = {"CL_DEVICE_EXTENSIONS", "CL_DEVICE_OPENCL_C_FEATURES"};
+    static const char *const queries[] = {"CL_DEVICE_EXTENSIONS", "CL_DEVICE_OPENCL_C_FEATURES",
+                                          "CL_DEVICE_OPENCL_C_ALL_VERSIONS"};
     const char *chip = js_text_or(order->fields, "chip", "");
     struct text error = {0};
     announce("ocloc", NULL);
-    if (!ocloc_load(&error))
+    if (!ocloc_load(order->fields, &error))
         die("%s", text_view(&error));
-    for (size_t i = 0; i < COUNT_OF(queries); i++) {
+    const uint64_t architecture = architecture_of(chip);
+    send_field("architecture", js_uint(architecture));
+    for (size_t i = 0; architecture && i < COUNT_OF(queries); i++) {
         char *answer = ask((const char *[]){"query", "-device", chip, queries[i], NULL});
         send_field(queries[i], js_string(answer));
         free(answer);

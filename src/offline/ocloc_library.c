@@ -12,12 +12,11 @@ static int (*invoke)(unsigned word_count, const char **words, uint32_t input_cou
                      char ***output_names);
 static int (*free_output)(uint32_t *count, uint8_t ***outputs, uint64_t **lengths, char ***names);
 
-bool ocloc_load(struct text *error)
+bool ocloc_load(const js *fields, struct text *error)
 {
     if (invoke)
         return true;
-    const char *chosen = getenv("CLPROBE_OCLOC");
-    const char *name = chosen && *chosen ? chosen : "libocloc.so";
+    const char *name = js_text_or(fields, "library", "");
     void *library = library_open(name, LIBRARY_PRIVATE);
     if (!library)
         return fail(error, "%s", library_error());
@@ -38,12 +37,17 @@ static void add_messages(struct text *log, const char *bytes, size_t length)
     static const char *const remarks[] = {
         "Build succeeded.", "Build failed with error code: ", "Compilation from IR - ",
         "Command was: ocloc ", "Linker execution has succeeded"};
+    /* It comes as a warning, even if the second try goes well. */
+    static const char retry[] = "[RetryManager] Start recompilation";
     struct text all = {0};
+    bool of_retry = false;
     text_add(&all, bytes, length);
     for (size_t at = 0; at < all.length;) {
         const char *line = all.data + at;
         const size_t width = strcspn(line, "\n");
-        bool is_remark = false;
+        of_retry = find_bytes(line, width, retry, strlen(retry)) ||
+                   (of_retry && starts_with(line, "in kernel: "));
+        bool is_remark = of_retry;
         for (size_t i = 0; i < COUNT_OF(remarks); i++)
             is_remark |= starts_with(line, remarks[i]);
         if (!is_remark) {

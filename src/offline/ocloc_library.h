@@ -2,7 +2,7 @@
 #ifndef CLPROBE_OFFLINE_OCLOC_LIBRARY_H
 #define CLPROBE_OFFLINE_OCLOC_LIBRARY_H
 
-#include "util/list.h"
+#include "util/js.h"
 
 struct ocloc_file {
     char *name;
@@ -14,8 +14,8 @@ struct ocloc_files {
     size_t count;
 };
 
-/* Loads the library for the rest of this worker's life. */
-bool ocloc_load(struct text *error);
+/* Loads the order's library for the rest of this worker's life. */
+bool ocloc_load(const js *fields, struct text *error);
 /*
  * The words end with NULL, and leave out the tool's name. Adds to the outputs, and to the log all
  * but ocloc's remarks on its progress. Returns 0, or an error code that is mostly OpenCL's.

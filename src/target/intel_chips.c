@@ -1,17 +1,15 @@
 #include "target/intel_chips.h"
 
-enum { NEWEST_KNOWN = 3099 };
+enum { NEWEST_KNOWN = 3511, LEAST_LOCAL_KIB = 64 };
 
+/* The limits are those of the runtime's tables, which ocloc cannot be asked for. */
 const struct intel_generation intel_generations[] = {
-    {800, "Gen8", "bdw", "bdw", 256, 64},
-    {900, "Gen9", "skl", "skl", 256, 64},
-    {1100, "Gen11", "icllp", "icllp", 256, 64},
-    {1200, "Xe-LP", "tgllp", "tgllp", 512, 64},
-    {1255, "Xe-HPG", "dg2", "acm-g10", 1024, 64},
-    {1260, "Xe-HPC", "pvc", "pvc", 1024, 128},
-    {1270, "Xe-LPG", "mtl", "mtl-h"},
-    {2000, "Xe2", "bmg", "bmg-g21"},
-    {3000, "Xe3", "ptl", "ptl-h"},
+    {800, "Gen8", "bdw", "bdw", 256, 64},         {900, "Gen9", "skl", "skl", 256, 64},
+    {1100, "Gen11", "icllp", "icllp", 256, 64},   {1200, "Xe-LP", "tgllp", "tgllp", 512, 64},
+    {1255, "Xe-HPG", "dg2", "acm-g10", 1024, 64}, {1260, "Xe-HPC", "pvc", "pvc", 1024, 128},
+    {1270, "Xe-LPG", "mtl", "mtl-h", 1024, 64},   {2000, "Xe2", "bmg", "bmg-g21", 1024, 128},
+    {3000, "Xe3", "ptl", "ptl-h", 1024, 128},     {3510, "Xe3P-LPG", "nvl-p", "nvl-p", 1024, 192},
+    {3511, "Xe3P-XPC", "cri", "cri", 1024, 384},
 };
 
 const size_t intel_generation_count = COUNT_OF(intel_generations);
@@ -123,7 +121,6 @@ static js *named_version(const char *name, const char *version)
 
 static void set_language(js *properties, const struct list *names)
 {
-    static const char *const versions[] = {"1.0.0", "1.1.0", "1.2.0", "3.0.0"};
     struct text extensions = {0};
     js *features = js_set(properties, "CL_DEVICE_OPENCL_C_FEATURES", js_array());
     for (size_t i = 0; i < names->count; i++) {
@@ -135,15 +132,24 @@ static void set_language(js *properties, const struct list *names)
         }
     }
     js_set_text(properties, "CL_DEVICE_EXTENSIONS", text_view(&extensions));
-    js *languages = js_set(properties, "CL_DEVICE_OPENCL_C_ALL_VERSIONS", js_array());
-    for (size_t i = 0; i < COUNT_OF(versions); i++)
-        js_push(languages, named_version("OpenCL C", versions[i]));
     js_set(properties, "CL_DEVICE_IMAGE_SUPPORT", js_bool(list_has(names, "__opencl_c_images")));
     /* The runtime offers these two together. */
     js *svm = js_set(properties, "CL_DEVICE_SVM_CAPABILITIES", js_array());
     if (list_has(names, "__opencl_c_generic_address_space"))
         js_push(svm, js_string("CL_DEVICE_SVM_COARSE_GRAIN_BUFFER"));
     text_free(&extensions);
+}
+
+/* ocloc's answer has words such as "OpenCL C":1.2.0. */
+static void set_versions(js *properties, const char *answer)
+{
+    struct list words = {0};
+    list_split(&words, answer ? answer : "1.0.0 1.1.0 1.2.0 3.0.0", " \n:");
+    js *languages = js_set(properties, "CL_DEVICE_OPENCL_C_ALL_VERSIONS", js_array());
+    for (size_t i = 0; i < words.count; i++)
+        if (is_digit(*words.items[i]))
+            js_push(languages, named_version("OpenCL C", words.items[i]));
+    list_free(&words);
 }
 
 static void set_constants(js *properties)
@@ -162,8 +168,10 @@ static void set_constants(js *properties)
 static void set_limits(struct target *target, const struct intel_generation *generation)
 {
     js *properties = js_get(target->device.entry, "properties");
-    if (!generation || !generation->group_limit)
+    if (!generation) {
+        js_set_uint(target->address, "least_local_mem_size", LEAST_LOCAL_KIB * UINT64_C(1024));
         return;
+    }
     js_set_uint(properties, "CL_DEVICE_MAX_WORK_GROUP_SIZE", generation->group_limit);
     js_set_uint(properties, "CL_DEVICE_LOCAL_MEM_SIZE", generation->local_kib * UINT64_C(1024));
     js_set_uint(target->address, "local_mem_size", generation->local_kib * UINT64_C(1024));
@@ -182,6 +190,9 @@ void intel_set_up(struct target *target, unsigned architecture, const js *answer
     }
     set_constants(properties);
     set_language(properties, &names);
+    set_versions(properties, js_text(answers, "CL_DEVICE_OPENCL_C_ALL_VERSIONS"));
+    /* Only older releases need this, and of their chips only Xe-HPC has the wide registers. */
+    js_set_uint(target->address, "register_size", architecture / 10 == 126 ? 64 : 32);
     set_limits(target, intel_generation_of(architecture));
     list_free(&names);
 }

@@ -12,7 +12,6 @@ struct intel_generation {
     /* The chip that stands for it, and what ocloc lists that one as. */
     const char *chip;
     const char *listed_as;
-    /* 0 where it is not known. */
     unsigned group_limit;
     unsigned local_kib;
 };

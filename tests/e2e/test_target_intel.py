@@ -17,27 +17,47 @@ void k(__global const int *restrict a, volatile __global float4 *o, S s, __local
 __kernel __attribute__((vec_type_hint(float4))) void null(void) {}
 __kernel __attribute__((intel_reqd_sub_group_size(16))) void größe(int on) {}
 """
-# The installed library, with the queries of a current release and a text that it crashes on.
+# The installed library, made to behave as a current release: it answers queries, takes a chip by
+# its IP version, and has none before Xe. It also has faults, for some texts and for the chip 12.1.
 NEWER_OCLOC = r"""
 #include <dlfcn.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 typedef void *P;
 int oclocFreeOutput(P a, P b, P c, P d) { return 0; }
-int oclocInvoke(unsigned argc, char **argv, unsigned count, char **texts, P a, P b, unsigned c,
+int oclocInvoke(unsigned argc, char **given, unsigned count, char **texts, P a, P b, unsigned c,
                 P d, P e, P f, unsigned *made, char ***data, uint64_t **lengths, char ***names)
 {
-    static char *files[] = {"ANSWER", "stdout.log"}, *answer[2] = {"\1\2\3\4"};
+    static char ids[99], *files[] = {"ANSWER", "stdout.log"}, *answer[2] = {"\1\2\3\4"};
     static uint64_t sizes[2] = {4};
+    char *argv[argc];
+    int is_ids = !strcmp(given[1], "ids"), spoils_header = 0;
     if (count && strstr(*texts, "deadly"))
         abort();
-    if (argc != 5 || strcmp(argv[1], "query")) {
+    if (is_ids && strstr("bdw skl kbl cfl apl bxt glk whl aml cml icllp lkf ehl jsl", given[2]))
+        return -1;
+    for (unsigned i = 0; i < argc; i++) {
+        argv[i] = given[i];
+        spoils_header |= !strcmp(argv[i], "12.1.0");
+        if (i && !strcmp(argv[i - 1], "-device") && strchr(argv[i], '.'))
+            argv[i] = "tgllp";
+        if (i && !strcmp(argv[i - 1], "-options") && spoils_header)
+            argv[i] = "-Dx=1";
+        if (!strcmp(argv[i], "zebin") && strstr(*texts, "tokens"))
+            argv[i] = "patchtokens";
+    }
+    if (is_ids && strchr(argv[2], '.')) {
+        snprintf(answer[1] = ids, sizeof ids, "Matched ids:\n%s\n", argv[2]);
+    } else if (argc == 5 && !strcmp(argv[1], "query")) {
+        answer[1] = strstr(argv[4], "FEATURES") ? "__opencl_c_int64:3.0.0 __opencl_c_new:3.0.0\n"
+                    : strstr(argv[4], "VERSIONS") ? "\"OpenCL C\":1.2.0 \"OpenCL C\":3.1.0\n"
+                                                  : "cl_khr_fp16 cl_intel_new\n";
+    } else {
         __typeof__(oclocInvoke) *real = dlsym(dlopen("libocloc.so", RTLD_NOW), "oclocInvoke");
         return real(argc, argv, count, texts, a, b, c, d, e, f, made, data, lengths, names);
     }
-    answer[1] = strstr(argv[4], "FEATURES") ? "__opencl_c_int64:3.0.0 __opencl_c_new:3.0.0\n"
-                                            : "cl_khr_fp16 cl_intel_new\n";
     sizes[1] = strlen(answer[1]);
     *made = 2, *data = answer, *lengths = sizes, *names = files;
     return 0;
@@ -88,18 +108,42 @@ def test_doubles_on_each_generation(intel):
     assert all(target["exact"] and target["compiler"] == "ocloc" for target in report["targets"])
 
 
-def test_errors_in_the_compilers_own_header_are_explained(intel):
+def only_release_22_43(machine):
+    if "22.43" not in machine.run("targets").out:
+        pytest.skip("the test needs release 22.43")
+
+
+def test_chip_whose_compiler_fails_on_its_own_header_is_skipped(intel):
+    only_release_22_43(intel)
+    intel.write("line.cl", "kernel void k(global int *a) { a[0] = __LINE__; }\n")
+    builds = intel.report("line.cl", "--target=intel", "-cl-std=CL3.0")["builds"]
+    (pvc,) = (build for build in builds if build["status"] != "ok")
+    assert (pvc["device"], pvc["status"], pvc["diagnostics"]) == ("intel:pvc", "skipped", [])
+    assert "its own header for the chip with -cl-std=CL3.0" in pvc["detail"]
+    assert "requires __opencl_c_images" in pvc["detail"]
     simulate(intel, "pvc")
-    args = [intel.write("k.cl", KERNEL), "--target=intel:pvc"]
-    if "22.43" not in intel.report(*args)["targets"][0]["version"]:
-        pytest.skip("only release 22.43 is known to have this fault")
-    for build in intel.report(*args, "-d", "all", "-cl-std=CL3.0", status=1)["builds"]:
-        (hint,) = build["hints"]
-        assert hint["code"] == "compiler-header" and "without -cl-std=CL3.0" in hint["message"]
-    intel.write("k.cl", "kernel void k(image2d_t picture) { error; }")
-    assert not intel.build("k.cl", "--target=intel:dg2", "-cl-std=CL3.0", "-Dcoord=1", status=1)[
-        "hints"
-    ]
+    (hint,) = intel.build("line.cl", "-cl-std=CL3.0", status=1)["hints"]
+    assert hint["code"] == "compiler-header" and "without -cl-std=CL3.0" in hint["message"]
+
+
+def test_header_that_fails_in_every_language_hides_no_other_chips_verdict(newer):
+    newer.write("k.cl", KERNEL)
+    newer.write("wrong.cl", "int f(void) { return absent; }\n")
+    args = ["--link", "k.cl", "wrong.cl", "--target=intel:12.1.0", "--target=intel:dg2"]
+    spoilt, sound = newer.report(*args, status=1)["builds"]
+    assert (spoilt["status"], spoilt["diagnostics"]) == ("skipped", [])
+    assert "its own header for the chip: " in spoilt["detail"]
+    assert places(sound["diagnostics"]) == [("wrong.cl", 1, 22)]
+
+
+def test_macro_that_breaks_the_header_is_blamed_once(intel):
+    args = [intel.write("k.cl", KERNEL), "--target=intel:dg2"]
+    build = intel.build(*args, "-Dx=1", status=1)
+    (hint,) = build["hints"]
+    assert hint["code"] == "compiler-header" and "a -D replaces" in hint["message"]
+    assert len(build["diagnostics"]) == 1
+    intel.write("k.cl", "#define x 1\n" + KERNEL)
+    assert arities(intel.build(*args)) == {"k": 1}
 
 
 def test_amd_only(intel):
@@ -175,10 +219,21 @@ def test_private_memory_is_no_spill(intel, chip):
     }
 
 
-def test_spill(intel):
-    args = ["kernels", "--resources", CASES / "verdicts/spills.cl", "--target=intel:tgllp"]
+@pytest.mark.parametrize("chip, register_size", [("tgllp", 32), ("pvc", 64)])
+def test_spill(intel, chip, register_size):
+    args = ["kernels", "--resources", CASES / "verdicts/spills.cl", f"--target=intel:{chip}"]
     (build,) = intel.report(*args)["builds"]
-    assert "spilled" in messages(build)[0] and build["kernels"][0]["resources"]["spill_size"] > 0
+    (warning,) = messages(build)
+    resources = build["kernels"][0]["resources"]
+    assert resources["spill_size"] == int(warning.split("spilled around")[1]) * register_size
+    assert not resources.get("private_mem_size")
+
+
+def test_walk_order_that_the_compiler_chose_is_no_attribute(intel):
+    source = """__attribute__((reqd_work_group_size(4, 2, 1)))
+kernel void k(global int *a) { a[get_global_id(0)] = get_sub_group_id(); }"""
+    report = intel.report("kernels", intel.write("k.cl", source), "--target=intel:tgllp")
+    assert report["builds"][0]["kernels"][0]["attributes"] == "reqd_work_group_size(4,2,1)"
 
 
 def test_link_names_what_is_missing_or_doubled(intel):
@@ -213,15 +268,23 @@ def test_spirv(intel):
     assert arities(intel.build("k.spv", "--target=intel:dg2")) == {"k": 1}
 
 
-def test_text_that_ocloc_would_cut_is_refused(intel):
-    intel.write("k.cl", '/* R"===( */\n' + KERNEL + '/* )===" */ broken\n')
-    assert (
-        "ocloc cannot take" in intel.run("k.cl", "--target=intel:dg2", "--verbatim", status=1).err
-    )
+def test_text_that_ocloc_would_cut_gives_no_verdict(intel):
+    names = intel.write("a.cl", '/* R"===( */\n' + KERNEL + '/* )===" */ broken\n'), "b.cl"
+    intel.write("b.cl", KERNEL)
+    cut, _ = intel.report("--each", *names, "--target=intel:dg2", "--verbatim")["builds"]
+    assert cut["status"] == "skipped" and "ocloc cannot take" in cut["detail"]
+
+
+@pytest.mark.parametrize("chip", ["adlp", "adls"])
+def test_chip_that_the_help_does_not_list(intel, chip):
+    report = intel.report(intel.write("k.cl", KERNEL), f"--target=intel:{chip}")
+    assert report["targets"][0]["description"] == "Xe-LP"
+    assert arities(report["builds"][0]) == {"k": 1}
 
 
 @pytest.mark.parametrize(
-    "chip, advice", [("tglp", "did you mean 'tgllp'"), ("xe", " dg2,"), ("", " dg2,")]
+    "chip, advice",
+    [("tgllpp", "did you mean 'tgllp'"), *((c, " dg2,") for c in ["xe", "XE-HPC", "", "--help"])],
 )
 def test_unknown_chip(intel, chip, advice):
     assert advice in intel.run(intel.write("k.cl", KERNEL), f"--target=intel:{chip}", status=2).err
@@ -269,3 +332,42 @@ def test_crash_costs_one_build(newer):
     names = newer.write("a.cl", "// deadly\n"), newer.write("b.cl", KERNEL)
     report = newer.report("--each", *names, "--target=intel:dg2", status=4)
     assert [build["status"] for build in report["builds"]] == ["crashed", "ok"]
+
+
+def test_current_release_is_asked_for_its_languages(newer):
+    args = [newer.write("k.cl", "error"), "--target=intel:dg2", "-cl-std=CL2.0"]
+    assert "CL1.2, CL3.1" in newer.build(*args, status=1)["hints"][0]["message"]
+
+
+def test_local_memory_of_later_chips(newer):
+    chips = ["12.70.4", "20.1.0", "35.10.4", "40.0.0"]
+    args = [TARGETS / "much_local.cl", *(f"--target=intel:{chip}" for chip in chips)]
+    mtl, bmg, nvl, later = newer.report(*args, status=1)["builds"]
+    assert "limit (65536)" in messages(mtl)[0] and "limit (131072)" in messages(bmg)[0]
+    assert (nvl["status"], messages(nvl)) == ("ok", [])
+    assert "whether this chip has that much is unknown" in messages(later)[0]
+
+
+def test_binary_of_another_format_gives_no_verdict(newer):
+    names = newer.write("a.cl", "// tokens\n" + KERNEL), newer.write("b.cl", "// tokens\nwrong")
+    builds = newer.report("--each", *names, "--target=intel:dg2", status=1)["builds"]
+    assert [build["status"] for build in builds] == ["skipped", "failed"]
+    assert "makes no zebin" in builds[0]["detail"]
+
+
+def test_chips_before_xe_come_from_the_legacy_library(newer):
+    only_release_22_43(newer)
+    args = [newer.write("k.cl", KERNEL), "--target=intel:kbl"]
+    assert "intel-ocloc-legacy" in newer.run(*args, status=2).err
+    legacy = newer.directory / "lib/libnewer_legacy1.so"
+    legacy.write_text("cut")
+    assert "file too short" in newer.run(*args, status=3).err
+    assert newer.run("k.cl", "--target=intel").err.count("file too short") == 1
+    legacy.unlink()
+    words = ["-shared", "-o", legacy, "-Wl,--no-as-needed", "-locloc"]
+    newer.run(*words, program=need("cc"))
+    assert arities(newer.build(*args)) == {"k": 1}
+    ids = [target["id"] for target in newer.report("targets")["targets"]]
+    assert ids.count("intel:skl") == ids.count("intel:dg2") == 1
+    os.unlink(newer.env["CLPROBE_OCLOC"])
+    assert arities(newer.build(*args)) == {"k": 1}
