@@ -39,11 +39,12 @@ const struct glossary_entry hint_glossary[] = {
      "It is one of the C library's, which OpenCL C does not have.\n"
      "The path of -I is in quotes, which this driver does not remove.\n",
      "clprobe build -v FILE.cl\n"},
-    {"compiler-header",
-     "The compiler's own header does not compile as OpenCL C 3.0 for this device.",
-     "It uses an optional feature that the device lacks, as Intel's release 22.43 does with "
-     "images on Xe-HPC.\n",
-     "clprobe build -cl-std=CL1.2 FILE.cl\n"},
+    {"compiler-header", "The fault is in the compiler's own header, not in the program's text.",
+     "In OpenCL C 3.0 it uses an optional feature that the device lacks, as Intel's release 22.43 "
+     "does with images on Xe-HPC.\n"
+     "It lacks the image functions in OpenCL C 1.2, as in a comgr that was built with LLVM 21.\n"
+     "A -D replaces one of its words.\n",
+     "clprobe build -v FILE.cl\n"},
     {"local-memory",
      "A kernel needs more local memory than the device has. The build may succeed, and the "
      "launch then fail.",

@@ -2,6 +2,7 @@
 #include "offline/answer.h"
 #include "offline/intel_binary.h"
 #include "offline/intel_kernels.h"
+#include "offline/intel_log.h"
 #include "offline/ocloc.h"
 #include "offline/ocloc_library.h"
 #include "os/clock.h"
@@ -14,7 +15,6 @@
 #define BITCODE_MAGIC "BC\300\336"
 /* ocloc drops all of a text that is outside a C++ string which starts so. */
 #define STRING_START "R\"===("
-#define SEVERITY ": error: "
 
 struct build {
     const struct order *order;
@@ -85,24 +85,6 @@ static bool compile(struct build *build, const struct text *input, const char *m
     return compile_with(build, options_of(build), input, mode, product);
 }
 
-static const char *start_of_line(const struct text *log, const char *at)
-{
-    while (at > log->data && at[-1] != '\n')
-        at--;
-    return at;
-}
-
-/* The first error of the log from its message on, if it is in a compiler's header; else NULL. */
-static const char *error_in_header(const struct text *log)
-{
-    static const char *const headers[] = {"./opencl-c.h:", "./opencl-c-base.h:", "./CTHeader.h:"};
-    const char *error = strstr(text_view(log), SEVERITY);
-    for (size_t i = 0; error && i < COUNT_OF(headers); i++)
-        if (starts_with(start_of_line(log, error), headers[i]))
-            return error + strlen(SEVERITY);
-    return NULL;
-}
-
 /* An empty program in the same language shows whether the header fails by itself. */
 static void examine_header(struct build *build)
 {
@@ -115,7 +97,7 @@ static void examine_header(struct build *build)
     struct text product = {0};
     text_add(&empty, "\n", sizeof "\n");
     const bool good = compile_with(&trial, option, &empty, "-spv_only", &product);
-    const char *error = good ? NULL : error_in_header(&trial.log);
+    const char *error = good ? NULL : intel_log_header_error(&trial.log);
     if (error) {
         text_truncate(&build->log, 0);
         send_field(
@@ -126,10 +108,7 @@ static void examine_header(struct build *build)
                       error));
     } else if (good && contains(build->log.data, "<command line>")) {
         /* Thousands of errors may follow from one macro. */
-        const char *second = strstr(error_in_header(&build->log), SEVERITY);
-        if (second)
-            text_truncate(&build->log,
-                          (size_t)(start_of_line(&build->log, second) - build->log.data));
+        intel_log_keep_first_error(&build->log);
         send_field("header_hint",
                    js_string("the error is in the compiler's own header, where a -D replaces "
                              "one of its words; rename that macro, or #define it in the source"));
@@ -155,7 +134,7 @@ static bool compile_source(struct build *build, size_t compilation, const char *
     const bool good = is_taken && compile(build, &source, mode, product);
     if (!is_taken)
         send_field("skipped", js_string("ocloc cannot take a text that contains " STRING_START));
-    else if (!good && error_in_header(&build->log))
+    else if (!good && intel_log_header_error(&build->log))
         examine_header(build);
     text_free(&source);
     return good;

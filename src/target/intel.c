@@ -1,103 +1,14 @@
 #include "target/intel.h"
 
-#include "os/file.h"
-#include "os/library.h"
-#include "os/scratch.h"
 #include "target/intel_chips.h"
+#include "target/intel_editions.h"
 #include "util/suggest.h"
 
 #define PREFIX "intel:"
-#define PACKAGES                                                                                \
-    "install Intel's offline compiler (Debian 12: intel-opencl-icd; elsewhere: intel-ocloc as " \
-    "well), or name libocloc.so in CLPROBE_OCLOC"
-
-/* Releases after 24.35 leave the chips before Xe to a second library. */
-enum edition { CURRENT, LEGACY, EDITION_COUNT };
-enum { FIRST_XE = 1200 };
-
-/* One library. Each has its own workers, as the two need different versions of the same parts. */
-struct ocloc {
-    char *library;
-    struct team *team;
-    /* The answer to "ocloc-describe", or NULL and why there is none. */
-    js *facts;
-    struct text problem;
-};
-
-/* What is known while one name is resolved. */
-struct search {
-    struct targets *targets;
-    struct probe *probe;
-    struct ocloc editions[EDITION_COUNT];
-};
 
 static bool claims(const char *name)
 {
     return equal(name, "intel") || starts_with(name, PREFIX);
-}
-
-/* Gives the workers a directory of their own in which to find libraries. */
-static js *describing_order(struct team *team)
-{
-    const char *before = getenv("LD_LIBRARY_PATH");
-    char *directory = scratch_path("");
-    char *search = before && *before ? xformat("%s:%s", before, directory) : xstrdup(directory);
-    if (make_directory(directory))
-        team_set_variable(team, "LD_LIBRARY_PATH", search);
-    js *order = js_object();
-    js_set_text(order, "op", "ocloc-describe");
-    js_set_text(order, "link_directory", directory);
-    free(search);
-    free(directory);
-    return order;
-}
-
-static char *library_of(enum edition edition)
-{
-    const char *chosen = getenv("CLPROBE_OCLOC");
-    const char *name = chosen && *chosen ? chosen : "libocloc.so";
-    if (edition == CURRENT)
-        return xstrdup(name);
-    const char *ending = strstr(path_base(name), ".so");
-    return xformat("%.*s_legacy1.so", (int)(ending ? (size_t)(ending - name) : strlen(name)), name);
-}
-
-/* Asks the library when it is first needed. */
-static const struct ocloc *edition_of(struct search *search, enum edition edition)
-{
-    struct ocloc *ocloc = &search->editions[edition];
-    if (ocloc->library)
-        return ocloc;
-    ocloc->library = library_of(edition);
-    for (size_t i = 0; i < search->targets->count; i++) {
-        const struct target *target = &search->targets->items[i];
-        if (js_is(target->address, "library", ocloc->library)) {
-            ocloc->team = target->team;
-            ocloc->facts = js_share(js_get(target->address, "ocloc"));
-            return ocloc;
-        }
-    }
-    ocloc->team = offline_team(search->probe, "ocloc");
-    js *order = describing_order(ocloc->team);
-    js_set_text(order, "library", ocloc->library);
-    ocloc->facts = offline_ask(search->probe, ocloc->team, order, &ocloc->problem);
-    return ocloc;
-}
-
-static bool is_broken(const struct ocloc *ocloc)
-{
-    return !ocloc->facts && library_failure(ocloc->library, ocloc->problem.data) != LOAD_ABSENT;
-}
-
-/* NULL unless a library that has been asked is installed and does not work. */
-static char *describe_breakage(const struct search *search)
-{
-    for (const struct ocloc *ocloc = search->editions; ocloc < search->editions + EDITION_COUNT;
-         ocloc++)
-        if (ocloc->library && is_broken(ocloc))
-            return xformat("%s is installed, but does not work: %s", ocloc->library,
-                           text_view(&ocloc->problem));
-    return NULL;
 }
 
 /* What this ocloc calls the chip, or NULL. */
@@ -139,7 +50,7 @@ static void add_target(struct targets *targets, const struct ocloc *ocloc, const
 }
 
 /* The library is asked, as it takes more names than it lists. STATUS_USAGE if it is not one. */
-static enum status add_chip(const struct search *search, const struct ocloc *ocloc,
+static enum status add_chip(const struct ocloc_search *search, const struct ocloc *ocloc,
                             const char *chip, struct text *error)
 {
     if (!ocloc->facts || !*chip || *chip == '-')
@@ -173,24 +84,9 @@ static void choose_chips(const js *chips, struct list *seen, struct list *chosen
     }
 }
 
-static bool has_chips_before_xe(const struct ocloc *ocloc)
+static enum status add_generations(struct ocloc_search *search, struct text *error)
 {
-    const js *chips = js_get(ocloc->facts, "chips");
-    JS_MEMBERS (chip, chips)
-        if (js_uint_or(chips, chip.key, 0) < FIRST_XE)
-            return true;
-    return false;
-}
-
-/* NULL if the current library has all chips itself. */
-static const struct ocloc *legacy_edition(struct search *search)
-{
-    return has_chips_before_xe(edition_of(search, CURRENT)) ? NULL : edition_of(search, LEGACY);
-}
-
-static enum status add_generations(struct search *search, struct text *error)
-{
-    const struct ocloc *const editions[] = {edition_of(search, CURRENT), legacy_edition(search)};
+    const struct ocloc *const editions[] = {ocloc_edition(search, CURRENT), ocloc_legacy(search)};
     struct list seen = {0};
     enum status status = STATUS_OK;
     for (size_t i = 0; i < EDITION_COUNT && editions[i]; i++) {
@@ -204,7 +100,7 @@ static enum status add_generations(struct search *search, struct text *error)
     return status;
 }
 
-static void list_known(const struct search *search, const char *chip, struct text *error)
+static void list_known(const struct ocloc_search *search, const char *chip, struct text *error)
 {
     struct list known = {0};
     struct list seen = {0};
@@ -225,12 +121,12 @@ static void list_known(const struct search *search, const char *chip, struct tex
     list_free(&known);
 }
 
-static enum status refuse_chip(struct search *search, const char *chip, struct text *error)
+static enum status refuse_chip(struct ocloc_search *search, const char *chip, struct text *error)
 {
-    const struct ocloc *current = edition_of(search, CURRENT);
-    const struct ocloc *legacy = legacy_edition(search);
+    const struct ocloc *current = ocloc_edition(search, CURRENT);
+    const struct ocloc *legacy = ocloc_legacy(search);
     const js *facts = current->facts ? current->facts : search->editions[LEGACY].facts;
-    char *breakage = describe_breakage(search);
+    char *breakage = ocloc_breakage(search);
     const enum status status = breakage ? STATUS_NO_DEVICE : STATUS_USAGE;
     fail(error, "ocloc %s does not know this chip", js_text_or(facts, "version", ""));
     if (breakage)
@@ -244,23 +140,25 @@ static enum status refuse_chip(struct search *search, const char *chip, struct t
     return status;
 }
 
-static enum status add_named(struct search *search, const char *chip, struct text *error)
+static enum status add_named(struct ocloc_search *search, const char *chip, struct text *error)
 {
-    enum status status = add_chip(search, edition_of(search, CURRENT), chip, error);
-    if (status == STATUS_USAGE && legacy_edition(search))
-        status = add_chip(search, legacy_edition(search), chip, error);
+    enum status status = add_chip(search, ocloc_edition(search, CURRENT), chip, error);
+    if (status == STATUS_USAGE && ocloc_legacy(search))
+        status = add_chip(search, ocloc_legacy(search), chip, error);
     return status == STATUS_USAGE ? refuse_chip(search, chip, error) : status;
 }
 
-/* Some generations are missing from "intel" if one of the two libraries is broken. */
-static enum status add_all(struct search *search, bool is_listing, struct text *error)
+/* With a broken legacy library "intel" lacks only old chips, so a warning will do. */
+static enum status add_all(struct ocloc_search *search, bool is_listing, struct text *error)
 {
     const size_t first = search->targets->count;
-    const enum status status = add_generations(search, error);
-    char *breakage = status == STATUS_OK ? describe_breakage(search) : NULL;
+    enum status status = add_generations(search, error);
+    char *breakage = status == STATUS_OK ? ocloc_breakage(search) : NULL;
     for (size_t i = first; breakage && i < search->targets->count; i++)
         js_set_text(search->targets->items[i].summary, "warning", breakage);
-    if (breakage && is_listing)
+    if (breakage && !search->editions[CURRENT].facts)
+        status = STATUS_NO_DEVICE;
+    if (breakage && (is_listing || status != STATUS_OK))
         text_put(error, breakage);
     free(breakage);
     return status;
@@ -269,23 +167,12 @@ static enum status add_all(struct search *search, bool is_listing, struct text *
 static enum status add(struct targets *targets, struct probe *probe, const char *name,
                        struct text *error)
 {
-    struct search search = {targets, probe};
-    const struct ocloc *current = edition_of(&search, CURRENT);
+    struct ocloc_search search = {targets, probe};
     enum status status = STATUS_NO_DEVICE;
-    if (!current->facts && !edition_of(&search, LEGACY)->facts) {
-        const struct ocloc *legacy = &search.editions[LEGACY];
-        const struct ocloc *blamed = is_broken(legacy) && !is_broken(current) ? legacy : current;
-        fail(error, "%s; " PACKAGES, text_view(&blamed->problem));
-    } else if (starts_with(name, PREFIX)) {
-        status = add_named(&search, name + strlen(PREFIX), error);
-    } else {
-        status = add_all(&search, !name, error);
-    }
-    for (size_t i = 0; i < EDITION_COUNT; i++) {
-        free(search.editions[i].library);
-        js_free(search.editions[i].facts);
-        text_free(&search.editions[i].problem);
-    }
+    if (ocloc_search_finds_any(&search, error))
+        status = starts_with(name, PREFIX) ? add_named(&search, name + strlen(PREFIX), error)
+                                           : add_all(&search, !name, error);
+    ocloc_search_free(&search);
     return status;
 }
 

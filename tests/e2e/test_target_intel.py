@@ -349,6 +349,7 @@ def test_local_memory_of_later_chips(newer):
 
 
 def test_binary_of_another_format_gives_no_verdict(newer):
+    only_release_22_43(newer)
     names = newer.write("a.cl", "// tokens\n" + KERNEL), newer.write("b.cl", "// tokens\nwrong")
     builds = newer.report("--each", *names, "--target=intel:dg2", status=1)["builds"]
     assert [build["status"] for build in builds] == ["skipped", "failed"]
@@ -369,5 +370,8 @@ def test_chips_before_xe_come_from_the_legacy_library(newer):
     assert arities(newer.build(*args)) == {"k": 1}
     ids = [target["id"] for target in newer.report("targets")["targets"]]
     assert ids.count("intel:skl") == ids.count("intel:dg2") == 1
-    os.unlink(newer.env["CLPROBE_OCLOC"])
+    current = newer.directory / "lib/libnewer.so"
+    current.write_text("cut")
+    assert "file too short" in newer.run("k.cl", "--target=intel", status=3).err
+    current.unlink()
     assert arities(newer.build(*args)) == {"k": 1}
