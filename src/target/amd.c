@@ -231,8 +231,9 @@ static enum status add(struct targets *targets, struct probe *probe, const char 
             found = true;
         }
     }
-    const char *wanted = starts_with(name, PREFIX) ? name + strlen(PREFIX) : "";
+    const char *wanted = name && starts_with(name, PREFIX) ? name + strlen(PREFIX) : "";
     const enum status status = found ? STATUS_OK : refuse_chip(comgr, wanted, error);
+    /* A list shows this as the family's problem. */
     if (!name && found)
         add_passed_over(error, comgr);
     js_free(comgr);
