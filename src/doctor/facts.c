@@ -24,7 +24,8 @@ js *driver_finding(js *report, size_t driver, const char *code, const char *seve
                    const char *format, ...)
 {
     const js *entry = js_at(js_get(report, "drivers"), driver);
-    const bool left_out = js_has(entry, "selected") && !js_flag(entry, "selected");
+    const bool unseen = js_has(entry, "visible") && !js_flag(entry, "visible");
+    const bool left_out = unseen || (js_has(entry, "selected") && !js_flag(entry, "selected"));
     va_list arguments;
     va_start(arguments, format);
     js *added = add(report, code, left_out && equal(severity, "error") ? "warning" : severity,
@@ -32,6 +33,10 @@ js *driver_finding(js *report, size_t driver, const char *code, const char *seve
                     format, arguments);
     va_end(arguments);
     js_set_uint(added, "driver", driver);
+    if (unseen && equal(severity, "error"))
+        js_set(added, "message",
+               js_format("this loader never loads %s, but for programs with another loader, %s",
+                         driver_label(entry), js_text(added, "message")));
     return added;
 }
 

@@ -7,7 +7,7 @@
 /* Adds a finding with a formatted message. */
 js *finding(js *report, const char *code, const char *severity, const char *subject,
             const char *format, ...) PRINTF_LIKE(5, 6);
-/* The same about one of the report's drivers. An error in one that -d left out is a warning. */
+/* The same about a driver. An error is a warning in one that -d or the loader leaves out. */
 js *driver_finding(js *report, size_t driver, const char *code, const char *severity,
                    const char *format, ...) PRINTF_LIKE(5, 6);
 /* Adds a sentence to the finding's advice. */

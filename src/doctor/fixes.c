@@ -99,6 +99,26 @@ void advise_on_timeout(js *finding, const js *entry)
         advise(finding, "If it is only slow, raise --timeout.");
 }
 
+/* The variable's other drivers stay. */
+static void fix_drop_filename(const js *report, js *finding, const char *library)
+{
+    struct list named = {0};
+    struct text kept = {0};
+    list_split(&named, host_variable(report, "OCL_ICD_FILENAMES"), ":");
+    for (size_t i = 0; i < named.count; i++) {
+        if (equal(named.items[i], library))
+            continue;
+        text_separate(&kept, ":");
+        text_put(&kept, named.items[i]);
+    }
+    if (kept.length)
+        fix_export(report, finding, "OCL_ICD_FILENAMES", kept.data);
+    else
+        fix_with(finding, "unset OCL_ICD_FILENAMES");
+    text_free(&kept);
+    list_free(&named);
+}
+
 void fix_disable(const js *report, js *finding, const js *driver)
 {
     struct text text = {0};
@@ -107,8 +127,10 @@ void fix_disable(const js *report, js *finding, const js *driver)
         finish(report, finding, &text, "Leave out", js_text(driver, "icd"));
     } else if (js_is(driver, "source", "loader")) {
         advise(finding, "Update or reinstall the driver.");
+    } else if (js_is(driver, "source", "OCL_ICD_VENDORS")) {
+        fix_with(finding, "unset OCL_ICD_VENDORS");
     } else {
-        fix_with(finding, "unset %s", js_text_or(driver, "source", "OCL_ICD_FILENAMES"));
+        fix_drop_filename(report, finding, js_text(driver, "library"));
     }
 }
 

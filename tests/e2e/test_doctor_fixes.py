@@ -88,7 +88,7 @@ def test_ignored_variable_is_harmless_only_if_its_drivers_are_registered(replay)
     replay.env["OCL_ICD_FILENAMES"] = (replay.vendors / "fake.icd").read_text().strip()
     assert "nothing to do" in replay.finding("variable-ignored")["advice"]
     replay.env["OCL_ICD_FILENAMES"] = "/absent/libtypo.so"
-    finding = replay.finding("variable-ignored", status=1)
+    finding = replay.finding("variable-ignored")
     assert (finding["advice"], finding["fix"]) == (None, "unset OCL_ICD_FILENAMES")
 
 

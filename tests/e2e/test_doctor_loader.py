@@ -133,6 +133,30 @@ def test_empty_name_that_hangs_cudas_loader_is_no_conflict(machine, form):
 
 
 @pytest.mark.parametrize(
+    "fault, code",
+    [
+        (None, "library-missing"),
+        ("fault load * abort", "driver-crashed"),
+        ("fault clBuildProgram * error -11", "smoke-failed"),
+    ],
+)
+def test_broken_driver_is_an_error_only_under_a_loader_that_loads_it(replay, fault, code):
+    replay.add_real("rusticl")
+    replay.env["OCL_ICD_FILENAMES"] = str(replay.make_fake(fault) if fault else "/absent/libx.so")
+    finding = replay.first(code, status=0)
+    assert finding["severity"] == "warning" and "this loader never loads" in finding["message"]
+    finding = replay.first(code, "--loader", find_library("cuda_loader"))
+    assert finding["severity"] == "error" and "never loads" not in finding["message"]
+
+
+def test_fix_for_one_driver_of_a_variable_keeps_the_others(replay):
+    good = replay.make_fake("compute")
+    replay.env["OCL_ICD_FILENAMES"] = f"/absent/libx.so:{good}"
+    finding = replay.first("library-missing", "--loader", find_library("cuda_loader"))
+    assert finding["fix"] == f"export OCL_ICD_FILENAMES={good}"
+
+
+@pytest.mark.parametrize(
     "call, action",
     [
         ("clGetPlatformIDs", "hang"),
