@@ -127,7 +127,8 @@ const struct glossary_entry finding_glossary[] = {
      "Neither the application nor its runtime brings a driver for this GPU.\n", "clprobe doctor\n"},
     {"vendor-library-unused",
      "Android's OpenCL driver is there, and programs load another library.",
-     "The vendor's libOpenCL.so takes the place of a loader, and no .icd file names it.\n",
+     "The vendor's library, such as libOpenCL.so or libGLES_mali.so, takes the place of a "
+     "loader, and no .icd file names it.\n",
      "clprobe doctor --loader /vendor/lib64/libOpenCL.so\n"},
     {"smoke-failed", "The device is listed, but does not build and run a small kernel correctly.",
      "A part of the driver's compiler is missing, such as libclc or a linker.\n"

@@ -36,22 +36,42 @@ static void rule_sandbox(js *report)
                   "application that runs outside the sandbox.");
 }
 
+static bool is_in_use(const js *report, const char *library)
+{
+    const js *loader = host_fact(report, "loader");
+    JS_EACH (driver, js_get(report, "drivers"))
+        if (js_flag(driver, "visible") && same_file(library, js_text(driver, "path")))
+            return true;
+    return same_file(library, js_text(loader, "path")) ||
+           contains(js_text(loader, "error"), library);
+}
+
+/* A driver below egl/ needs the vendor's other libraries, which lie above that directory. */
+static char *vendor_directory_of(const char *library)
+{
+    const char *below = strstr(library, "/egl/");
+    return xstrndup(library, (size_t)((below ? below + 1 : path_base(library)) - library));
+}
+
 static void rule_vendor_library(js *report)
 {
     const char *library = js_as_text(host_fact(report, "vendor_library"));
-    const js *loader = host_fact(report, "loader");
-    if (!library || !lacks_driver(report) || same_file(library, js_text(loader, "path")) ||
-        contains(js_text(loader, "error"), library))
+    /* The GPU is on no bus that could show it missing, and a CPU's device does not replace it. */
+    if (!library || has_gpu_device(report) || is_in_use(report, library))
         return;
     js *added =
         finding(report, "vendor-library-unused", "warning", library,
                 "Android's OpenCL driver is %s, which programs load in place of a loader", library);
-    js_set(added, "evidence", js_format("the loader is %s", js_text_or(loader, "path", "missing")));
-    char *directory = path_directory(library);
+    js_set(
+        added, "evidence",
+        js_format("the loader is %s", js_text_or(host_fact(report, "loader"), "path", "missing")));
+    char *directory = vendor_directory_of(library);
     char *quoted_directory = shell_pasteable(directory);
     char *quoted = shell_pasteable(library);
-    advise(added, "Name it with --loader. Other programs need its directory first in "
-                  "LD_LIBRARY_PATH.");
+    advise(added, "Name it with --loader. Other programs need %s first in LD_LIBRARY_PATH.",
+           equal(path_base(library), "libOpenCL.so")
+               ? "its directory"
+               : "a link to it named libOpenCL.so, in a directory that comes");
     fix_with(added, "LD_LIBRARY_PATH=%s clprobe doctor --loader %s", quoted_directory, quoted);
     free(quoted);
     free(quoted_directory);

@@ -171,17 +171,25 @@ static js *find_missing_layers(void)
     return missing;
 }
 
-/* Android has no loader: the vendor's driver itself is libOpenCL. */
+/* Android has no loader. Programs open the vendor's driver, under whichever name it has. */
 static js *find_vendor_library(const char *root)
 {
-    static const char *const partitions[] = {"/vendor", "/system/vendor"};
-    js *library = NULL;
-    for (size_t i = 0; i < COUNT_OF(partitions) && !library; i++) {
-        char *path = xformat("%s%s/lib%s/libOpenCL.so", root, partitions[i],
-                             sizeof(void *) == 8 ? "64" : "");
-        library = path_exists(path) ? js_string(path) : NULL;
-        free(path);
+    static const char *const names[] = {
+        "libOpenCL.so",    "egl/libGLES_mali.so", "egl/*/libGLES_mali.so",
+        "libGLES_mali.so", "libPVROCL.so",        "libOpenCL_adreno.so",
+    };
+    static const char *const partitions[] = {"/vendor", "/system/vendor", "/odm", "/system"};
+    struct list found = {0};
+    for (size_t n = 0; n < COUNT_OF(names); n++) {
+        for (size_t p = 0; p < COUNT_OF(partitions); p++) {
+            char *pattern =
+                xformat("%s/lib%s/%s", partitions[p], sizeof(void *) == 8 ? "64" : "", names[n]);
+            path_glob(root, pattern, &found);
+            free(pattern);
+        }
     }
+    js *library = found.count ? js_format("%s%s", root, found.items[0]) : NULL;
+    list_free(&found);
     return library;
 }
 

@@ -291,16 +291,35 @@ def test_sandbox_does_not_load_the_hosts_drivers(replay, files, outside, maker):
 
 @pytest.mark.parametrize(
     "path, args",
-    [("vendor/lib64", []), ("system/vendor/lib64", ["--loader", "/absent/libOpenCL.so.1"])],
+    [
+        ("vendor/lib64/libOpenCL.so", []),
+        ("system/vendor/lib64/libOpenCL.so", ["--loader", "/absent/libOpenCL.so.1"]),
+        ("vendor/lib64/egl/libGLES_mali.so", []),
+        ("vendor/lib64/egl/mt6991/libGLES_mali.so", []),
+        ("system/vendor/lib64/libPVROCL.so", []),
+    ],
 )
 @produces("vendor-library-unused")
 def test_termux_with_only_the_vendors_library(replay, path, args):
     furnish(replay, TERMUX)
-    library = replay.put(f"{path}/libOpenCL.so")
+    library = replay.put(path)
     shutil.copy(replay.make_fake(), library)
-    finding = replay.first("vendor-library-unused", *args, never=["install", "sudo"])
-    assert str(library) in finding["message"] and finding["fix"].endswith(f"--loader {library}")
+    finding = replay.first("vendor-library-unused", *args, never=["install", "sudo", "pocl"])
+    assert str(library) in finding["message"]
+    assert finding["fix"].endswith(f"lib64/ clprobe doctor --loader {library}")
+    assert ("a link to it" in finding["advice"]) == (library.name != "libOpenCL.so")
     assert len(devices(replay.report("list", "--loader", library))) == 1
+
+
+def test_cpu_driver_in_termux_does_not_make_up_for_the_vendors(replay):
+    furnish(replay, TERMUX)
+    replay.add_fake("compute", "type 2", name="pocl")
+    library = replay.put("vendor/lib64/egl/libGLES_mali.so")
+    shutil.copy(replay.make_fake(), library)
+    Path(f"{library}.conf").write_text("\n".join(GPU))
+    assert replay.first("vendor-library-unused", status=0)["severity"] == "warning"
+    replay.register("mali", library)
+    assert replay.doctor()["findings"] == []
 
 
 @pytest.mark.parametrize("files, maker", [(NIXOS, AMD), (NIXOS, None), (DOCKER, INTEL)])
