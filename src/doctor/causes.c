@@ -20,6 +20,14 @@ static bool same_driver(const js *report, const js *cause, const js *symptom)
     return js_has(cause, "driver") && js_equal(js_get(cause, "driver"), js_get(symptom, "driver"));
 }
 
+static bool is_the_missing_library(const js *report, const js *cause, const js *symptom)
+{
+    const js *driver = js_at(js_get(report, "drivers"), (size_t)js_uint_or(symptom, "driver", 0));
+    return js_text(driver, "icd") && !contains(js_text(driver, "detail"), "Permission denied") &&
+           known_driver_of(js_text(cause, "subject")) ==
+               known_driver_of(js_text(driver, "library"));
+}
+
 /* A driver that dies in a kernel harms no other program, so it must not be disabled for that. */
 static bool died_in_smoke_test(const js *report, const js *cause, const js *symptom)
 {
@@ -51,6 +59,7 @@ static const struct relation {
 } relations[] = {
     {"sysfs-missing cache-unwritable", "driver-crashed smoke-failed no-devices", same_driver},
     {"sysfs-missing cache-unwritable", "no-devices", concerns_machine},
+    {"driver-unregistered", "library-missing", is_the_missing_library},
     {"tmpdir-full", "smoke-failed", needs_room},
     {"smoke-failed", "driver-crashed driver-hung", died_in_smoke_test},
     {"device-permission module-missing rusticl-disabled sandboxed vendor-library-unused "

@@ -89,6 +89,7 @@ const struct glossary_entry finding_glossary[] = {
      "clprobe doctor\n"},
     {"driver-unregistered", "A driver's library is installed, and nothing tells the loader of it.",
      "A container was given NVIDIA's library without nvidia.icd.\n"
+     "ROCm keeps its .icd file below /opt, or that file has only the library's bare name.\n"
      "The driver was installed by hand, or its .icd file was removed.\n",
      "clprobe doctor\n"},
     {"variable-ignored", "A variable for the loader is set, and has no effect on this loader.",

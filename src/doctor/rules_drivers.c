@@ -70,7 +70,9 @@ static js *rule_missing(js *report, size_t index, const js *driver)
     const bool forbidden = contains(js_text(driver, "detail"), "Permission denied");
     js *added = driver_finding(report, index, "library-missing", "error", "%s names %s, which %s",
                                driver_label(driver), library,
-                               forbidden ? "this user may not read" : "is not installed");
+                               forbidden                ? "this user may not read"
+                               : contains(library, "/") ? "is not installed"
+                                                        : "the dynamic linker does not find");
     if (forbidden)
         advise(added, "Let this user read the library, and enter each directory above it.");
     /* No package corrects a variable, or a stale file beside its own. */

@@ -4,6 +4,7 @@
 #include "doctor/facts.h"
 #include "doctor/fixes.h"
 #include "doctor/gpus.h"
+#include "doctor/rocm.h"
 #include "os/file.h"
 #include "report/device.h"
 
@@ -69,7 +70,7 @@ static const char *release_of(const struct device *device)
 }
 
 /* By the numbers in front, as in ROCm's "3581.0 (HSA1.1,LC)". */
-static bool is_older(const char *a, const char *b)
+static bool has_lower_number(const char *a, const char *b)
 {
     uint64_t first = 0;
     uint64_t second = 0;
@@ -78,6 +79,15 @@ static bool is_older(const char *a, const char *b)
         b += *b == '.';
     }
     return first < second;
+}
+
+/* ROCm's build numbers do not always rise, so the release in its path counts first. */
+static bool is_older(const struct device *a, const struct device *b)
+{
+    const unsigned first = rocm_release(path_of(a->driver));
+    const unsigned second = rocm_release(path_of(b->driver));
+    return first && second && first != second ? first < second
+                                              : has_lower_number(release_of(a), release_of(b));
 }
 
 static void add_installed_twice(js *report, const struct device *kept, const struct device *other)
@@ -114,7 +124,7 @@ void rules_for_duplicates(js *report)
             const struct device *b = &devices.items[j];
             if (!are_two_installations(a, b) || is_reported(report, a) || is_reported(report, b))
                 continue;
-            const bool first_is_older = is_older(release_of(a), release_of(b));
+            const bool first_is_older = is_older(a, b);
             add_installed_twice(report, first_is_older ? b : a, first_is_older ? a : b);
         }
     }

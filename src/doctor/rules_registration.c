@@ -10,7 +10,8 @@ static bool is_registered(const js *report, const char *library)
 {
     JS_EACH (driver, js_get(report, "drivers")) {
         const char *other = js_text(driver, "library");
-        if (other && !js_is(driver, "cause", "library-missing") &&
+        if (other &&
+            !has_word("library-missing wrong-architecture", js_text_or(driver, "cause", "-")) &&
             (equal(path_base(other), path_base(library)) ||
              (known_driver_of(other) && known_driver_of(other) == known_driver_of(library))))
             return true;
@@ -34,6 +35,15 @@ static bool is_managed(const js *report, const char *icd)
 {
     const char *usual = js_as_text(host_fact(report, "default_vendor_directory"));
     return contains(icd, "/run/opengl-driver/") && !contains(usual, "/run/opengl-driver/");
+}
+
+/* A bare name loads only from the linker's directories, and the path from anywhere. */
+static const char *surest_name(const js *report, const char *library)
+{
+    JS_EACH (found, strchr(library, '/') ? NULL : host_fact(report, "driver_libraries"))
+        if (known_driver_of(js_text(found, "path")) == known_driver_of(library))
+            return js_text_or(found, "path", library);
+    return library;
 }
 
 static void rule_ignored_icd(js *report, const js *ignored)
@@ -73,27 +83,52 @@ static void rule_ignored_icd(js *report, const js *ignored)
         if (is_managed(report, path) || !system_is_changeable(report))
             fix_use_directory(report, added, path);
         else
-            fix_register(report, added, library);
+            fix_register(report, added, surest_name(report, library));
     }
     js_set(added, "evidence",
            library ? js_format("it names %s", library) : js_string("Permission denied"));
 }
 
+/* The driver whose .icd file means this library and does not lead to it, or NULL. */
+static const js *astray_registration(const js *report, const struct known_driver *known)
+{
+    JS_EACH (driver, js_get(report, "drivers"))
+        if (js_text(driver, "icd") && js_flag(driver, "visible") &&
+            js_is(driver, "cause", "library-missing") &&
+            !contains(js_text(driver, "detail"), "Permission denied") &&
+            known_driver_of(js_text(driver, "library")) == known)
+            return driver;
+    return NULL;
+}
+
+static void add_astray(js *report, const char *path, const js *driver)
+{
+    js *added = finding(report, "driver-unregistered", "warning", path,
+                        "%s is an OpenCL driver, but %s names %s, which does not lead there", path,
+                        driver_label(driver), js_text(driver, "library"));
+    js_set_text(added, "evidence", js_text(driver, "detail"));
+    fix_rewrite_icd(report, added, js_text(driver, "icd"), path);
+}
+
 static void rule_unregistered(js *report, const char *path)
 {
     const struct known_driver *known = known_driver_of(path);
+    if (!known || is_registered(report, path))
+        return;
+    if (astray_registration(report, known)) {
+        add_astray(report, path, astray_registration(report, known));
+        return;
+    }
     JS_EACH (ignored, host_fact(report, "ignored_icds"))
         if (known_driver_of(js_text(ignored, "library")) == known)
             return;
-    if (!known || is_registered(report, path))
-        return;
     /* Oclgrind is meant to be started by its own command. */
     const bool on_purpose = equal(known->icd, "oclgrind") ||
                             (narrowing_variable(report) && count_devices(report, true));
     const bool mounted = known->package == PACKAGE_NVIDIA && in_container(report);
     js *added = finding(report, "driver-unregistered", on_purpose ? "note" : "warning", path,
-                        "%s is an OpenCL driver that no .icd file names%s", path_base(path),
-                        mounted ? "; container runtimes mount the library without one" : "");
+                        "%s is an OpenCL driver that is not registered with the loader%s", path,
+                        mounted ? "; container runtimes mount it without an .icd file" : "");
     js_set(added, "evidence", js_format("found %s", path));
     fix_register(report, added, path);
 }

@@ -1,5 +1,6 @@
 #include "device/icd.h"
 #include "doctor/inventory.h"
+#include "doctor/rocm.h"
 #include "doctor/rooted.h"
 #include "opencl/known.h"
 #include "os/file.h"
@@ -39,8 +40,6 @@ static void library_directories(const char *root, struct list *directories)
         "/usr/local/nvidia/lib*",
         "/usr/local/cuda/lib64",
         "/opt/cuda/lib64",
-        "/opt/rocm/lib",
-        "/opt/rocm/opencl/lib",
         "/opt/intel/oneapi/compiler/latest/lib",
         "/run/opengl-driver/lib",
     };
@@ -52,6 +51,7 @@ static void library_directories(const char *root, struct list *directories)
     read_linker_configuration(root, "/etc/ld.so.conf.d/*.conf", directories);
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         path_glob(root, patterns[i], directories);
+    rocm_directories(root, directories);
 }
 
 /* A 32-bit library beside a 64-bit one is for other programs, and no concern of ours. */

@@ -232,6 +232,12 @@ def test_two_installations_that_offer_one_gpu(replay, script, old, new):
     assert replay.doctor()["findings"] == []
 
 
+def test_newer_rocm_is_kept_although_its_build_number_is_lower(replay):
+    add_installation(replay, "rocm-6.2.2", "3625.0 (HSA1.1,LC)")
+    add_installation(replay, "rocm-7.1.0", "3581.0 (HSA1.1,LC)")
+    assert "rocm-6.2.2.icd.disabled" in replay.first("duplicate-driver", status=0)["fix"]
+
+
 @pytest.mark.parametrize(
     "first, second",
     [

@@ -207,6 +207,41 @@ def test_gpu_whose_driver_is_there_and_unusable(replay, registered):
     assert replay.finding("gpu-without-driver", status=1)["explained_by"] == code
 
 
+def install_rocm(replay, directory, *script):
+    library = replay.put(f"{directory}/libamdocl64.so")
+    shutil.copy(replay.make_fake(), library)
+    Path(f"{library}.conf").write_text("\n".join([*GPU, f"vendor_id {AMD[0]}", *script]))
+    return library
+
+
+@pytest.mark.parametrize(
+    "directory, icd, code",
+    [
+        ("rocm/core-7.14/lib/opencl", "opt/rocm/core-7.14/etc", "driver-unregistered"),
+        ("rocm/core-7.14/lib/opencl", "etc", "driver-unregistered"),
+        ("rocm/core-10.1/lib/opencl", "usr/share", "icd-ignored"),
+        ("rocm-6.4.1/lib", "opt/rocm-6.4.1/etc", "driver-unregistered"),
+    ],
+)
+def test_rocm_whose_icd_file_has_only_the_bare_name(replay, directory, icd, code):
+    add_gpus(replay, AMD)
+    library = install_rocm(replay, f"opt/{directory}")
+    # No linker finds this name, even where ROCm is installed.
+    replay.put(f"{icd}/OpenCL/vendors/amdocl64.icd", "libamdocl64.so.0.0\n")
+    finding = replay.first(code, never=["install", "mesa"])
+    assert str(library) in finding["fix"] and problems(replay.doctor(status=1)) == [code]
+    assert code == "icd-ignored" or str(library) in finding["message"]
+    replay.apply(finding)
+    assert replay.doctor()["findings"] == []
+
+
+def test_of_several_releases_of_rocm_the_newest_is_registered(replay):
+    install_rocm(replay, "opt/rocm-6.4.1/lib")
+    install_rocm(replay, "opt/rocm/core-7.9/lib/opencl")
+    newest = install_rocm(replay, "opt/rocm/core-7.14/lib/opencl")
+    assert replay.first("driver-unregistered")["subject"] == str(newest)
+
+
 def test_nvidias_library_without_its_module_is_not_installed_again(replay):
     replay.add_pci_gpu(NVIDIA[0], "nouveau")
     add_driver(replay, NVIDIA, NO_PLATFORM)
