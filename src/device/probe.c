@@ -181,6 +181,7 @@ static void describe_environment(js *host, const js *loader, const char *root)
         "OCL_ICD_PLATFORM_SORT", "OCL_ICD_DEFAULT_PLATFORM", "OPENCL_LAYERS",
         "OPENCL_LAYER_PATH",     "RUSTICL_ENABLE",           "CUDA_VISIBLE_DEVICES",
         "ROCR_VISIBLE_DEVICES",  "GPU_DEVICE_ORDINAL",       "POCL_DEVICES",
+        "ROC_ENABLE_PRE_VEGA",
     };
     js *variables = js_set(host, "variables", js_object());
     for (size_t i = 0; i < COUNT_OF(names); i++)

@@ -1,7 +1,9 @@
 /* What drivers need from the system, besides the libraries that they link. */
 #include "device/pocl_cache.h"
 #include "doctor/inventory.h"
+#include "doctor/rocm.h"
 #include "doctor/rooted.h"
+#include "opencl/known.h"
 #include "os/file.h"
 
 /* Older releases call it libnvidia-compiler. */
@@ -32,12 +34,25 @@ static bool nvidia_compiler_is_beside(const js *libraries)
     return found;
 }
 
+/* The file of the ROCm driver that has loaded, or NULL. */
+static const char *loaded_rocm(const js *report)
+{
+    JS_EACH (driver, js_get(report, "drivers")) {
+        const struct known_driver *known = known_driver_of(js_text(driver, "library"));
+        if (known && known->package == PACKAGE_AMD && js_text(driver, "path"))
+            return js_text(driver, "path");
+    }
+    return NULL;
+}
+
 void inventory_needs(js *report, const char *root)
 {
     static const char linker[] = "/usr/bin/ld";
     js *host = js_get(report, "host");
     js *needs = js_set(host, "needs", js_object());
     js_set(needs, "pocl_cache", describe_pocl_cache());
+    if (loaded_rocm(report))
+        js_set(needs, "pre_vega_switch", rocm_reads_switch(loaded_rocm(report)));
     js_set(needs, "linker", rooted_exists(root, linker) ? js_string(linker) : NULL);
     js_set(needs, "nvidia_compiler",
            js_bool(nvidia_compiler_is_beside(js_get(report, "drivers")) ||

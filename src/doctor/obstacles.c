@@ -1,6 +1,7 @@
 #include "doctor/obstacles.h"
 
 #include "doctor/facts.h"
+#include "doctor/rocm.h"
 #include "doctor/surroundings.h"
 
 static size_t count_nodes(const js *report, const char *pattern)
@@ -189,6 +190,14 @@ static bool lacks_uvm(const js *report, const struct gpu_family *family)
            host_fact(report, "kernel_modules") && !has_node(report, "/dev/nvidia-uvm");
 }
 
+static bool awaits_pre_vega_switch(const js *report, const js *gpu)
+{
+    const js *is_read = js_get(host_fact(report, "needs"), "pre_vega_switch");
+    const char *value = host_variable(report, PRE_VEGA_SWITCH);
+    return is_pre_vega(gpu) && (!is_read || js_as_bool(is_read)) &&
+           !(equal(value, "1") || equal(value, "true"));
+}
+
 enum obstacle obstacle_of(const js *report, const js *gpu)
 {
     const struct gpu_family *family = family_of(report, gpu);
@@ -207,6 +216,8 @@ enum obstacle obstacle_of(const js *report, const js *gpu)
         return OBSTACLE_VARIABLE;
     if (has_vendors && lacks_uvm(report, family))
         return OBSTACLE_UVM;
+    if (has_vendors && awaits_pre_vega_switch(report, gpu))
+        return OBSTACLE_PRE_VEGA;
     const bool has_rusticl = has_rusticl_for(report, family);
     if (has_rusticl && !rusticl_enables(report, family, false))
         return OBSTACLE_RUSTICL;

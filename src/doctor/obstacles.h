@@ -16,6 +16,8 @@ enum obstacle {
     OBSTACLE_DRIVER_UNUSABLE,
     OBSTACLE_VARIABLE,
     OBSTACLE_UVM,
+    /* ROCm may offer it once a variable is set. */
+    OBSTACLE_PRE_VEGA,
     OBSTACLE_RUSTICL,
     OBSTACLE_NO_DRIVER,
     OBSTACLE_UNKNOWN,

@@ -1,5 +1,6 @@
 #include "doctor/rocm.h"
 
+#include "doctor/gpus.h"
 #include "opencl/queries.h"
 #include "os/file.h"
 
@@ -41,4 +42,51 @@ void rocm_directories(const char *root, struct list *directories)
             list_add_owned(directories, path_join(prefixes.items[p], layouts[i]));
     list_free(&prefixes);
     list_free(&releases);
+}
+
+bool is_pre_vega(const js *gpu)
+{
+    /* These ids are from the table of Linux's amdgpu driver. */
+    static const struct {
+        uint64_t first;
+        uint64_t last;
+    } chips[] = {
+        {0x67C0, 0x67FF}, /* Polaris 10 and 11 */
+        {0x6900, 0x6907}, /* Topaz */
+        {0x6920, 0x6939}, /* Tonga */
+        {0x694C, 0x694F}, /* Vega M, which is a Polaris */
+        {0x6980, 0x699F}, /* Polaris 12 */
+        {0x6FDF, 0x6FDF}, /* Polaris 10 */
+        {0x7300, 0x730F}, /* Fiji */
+        {0x9870, 0x9877}, /* Carrizo */
+        {0x98E4, 0x98E4}, /* Stoney */
+    };
+    const uint64_t id = js_uint_or(gpu, "device_id", 0);
+    for (size_t i = 0; i < COUNT_OF(chips); i++)
+        if (id >= chips[i].first && id <= chips[i].last)
+            return js_uint_or(gpu, "vendor_id", 0) == VENDOR_AMD;
+    return false;
+}
+
+static bool mentions(const struct text *image, const char *name)
+{
+    return image->length && find_bytes(image->data, image->length, name, strlen(name));
+}
+
+/* AMD took the switch out in ROCm 6, but a distribution's build may differ, so the file decides. */
+js *rocm_reads_switch(const char *library)
+{
+    enum { FIRST_RELEASE_WITHOUT = 600 };
+    struct text image = {0};
+    struct text error = {0};
+    file_read(library, 256 * MIB, &image, &error);
+    char *target = path_resolve(library);
+    const bool reads = mentions(&image, PRE_VEGA_SWITCH);
+    /* Every release reads this other variable, so its name shows that the file lists them. */
+    const bool known = reads || mentions(&image, "GPU_DEVICE_ORDINAL") ||
+                       rocm_release(target) >= FIRST_RELEASE_WITHOUT;
+    free(target);
+    text_free(&image);
+    text_free(&error);
+    return known ? js_bool(reads) : NULL;
 }

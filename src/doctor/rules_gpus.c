@@ -4,6 +4,7 @@
 #include "doctor/facts.h"
 #include "doctor/fixes.h"
 #include "doctor/obstacles.h"
+#include "doctor/rocm.h"
 #include "doctor/surroundings.h"
 
 #include <inttypes.h>
@@ -43,10 +44,28 @@ static js *explain_kernel_driver(const js *report, js *added, const js *gpu,
     return js_format("its kernel driver is %s", js_text_or(gpu, "kernel_driver", "missing"));
 }
 
-static js *explain_no_driver(const js *report, js *added, const struct gpu_family *family)
+static js *explain_pre_vega(const js *report, js *added)
+{
+    advise(added, "First try this. If the GPU is still missing, run clprobe doctor again.");
+    fix_export(report, added, PRE_VEGA_SWITCH, "1");
+    return js_string(js_get(host_fact(report, "needs"), "pre_vega_switch")
+                         ? "this ROCm offers chips older than Vega only with " PRE_VEGA_SWITCH "=1"
+                         : "ROCm 5 offers chips older than Vega only with " PRE_VEGA_SWITCH
+                           "=1; whether this release reads that variable is unknown");
+}
+
+static js *explain_dropped_chip(const js *report, js *added)
+{
+    fix_install(report, added, PACKAGE_MESA, false);
+    return js_string("it is older than Vega; ROCm 7 has dropped such chips, and some earlier "
+                     "builds leave them out");
+}
+
+static js *explain_no_driver(const js *report, js *added, const js *gpu,
+                             const struct gpu_family *family)
 {
     if (family->vendor_id != VENDOR_MICROSOFT) {
-        fix_install(report, added, family->package, false);
+        fix_install(report, added, is_pre_vega(gpu) ? PACKAGE_MESA : family->package, false);
         return js_format("no OpenCL driver for it was found%s",
                          in_container(report) ? " in this container" : "");
     }
@@ -56,7 +75,7 @@ static js *explain_no_driver(const js *report, js *added, const struct gpu_famil
                      "their Linux runtime as well as the Windows driver");
 }
 
-static js *guess(const js *report, js *added, const struct gpu_family *family)
+static js *guess(const js *report, js *added, const js *gpu, const struct gpu_family *family)
 {
     if (family->vendor_id == VENDOR_MICROSOFT) {
         advise(added, "If the GPU is that vendor's, a newer Windows driver may help.");
@@ -69,7 +88,7 @@ static js *guess(const js *report, js *added, const struct gpu_family *family)
     } else if (!is_installed(report, PACKAGE_MESA)) {
         advise(added, "Another driver may support it.");
         fix_install(report, added, PACKAGE_MESA, false);
-    } else if (!is_installed(report, package_here(report, family->package))) {
+    } else if (!is_pre_vega(gpu) && !is_installed(report, package_here(report, family->package))) {
         advise(added, "Another driver may support it.");
         fix_install(report, added, family->package, false);
     } else {
@@ -99,12 +118,17 @@ static js *explain(const js *report, js *added, const js *gpu, enum obstacle obs
         return js_format("%s may hide it", hiding_variable(report, family));
     case OBSTACLE_UVM:
         return js_string("there is no /dev/nvidia-uvm");
+    case OBSTACLE_PRE_VEGA:
+        return explain_pre_vega(report, added);
     case OBSTACLE_RUSTICL:
         return js_format("RUSTICL_ENABLE does not name %s", family->rusticl_name);
     case OBSTACLE_NO_DRIVER:
-        return explain_no_driver(report, added, family);
+        return explain_no_driver(report, added, gpu, family);
     default:
-        return guess(report, added, family);
+        return is_pre_vega(gpu) && is_installed(report, PACKAGE_AMD) &&
+                       !is_installed(report, PACKAGE_MESA)
+                   ? explain_dropped_chip(report, added)
+                   : guess(report, added, gpu, family);
     }
 }
 

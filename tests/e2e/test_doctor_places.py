@@ -242,6 +242,46 @@ def test_of_several_releases_of_rocm_the_newest_is_registered(replay):
     assert replay.first("driver-unregistered")["subject"] == str(newest)
 
 
+def add_old_radeon(replay, device_id):
+    add_gpus(replay, AMD)
+    replay.put(f"sys/bus/pci/devices/{FIRST}/device", f"{device_id}\n")
+
+
+@pytest.mark.parametrize(
+    "device_id, directory, names, worth_trying",
+    [
+        ("0x67df", "opt/rocm-5.7.1/lib", "", True),
+        ("0x699f", "usr/lib64", "GPU_DEVICE_ORDINAL ROC_ENABLE_PRE_VEGA", True),
+        ("0x7300", "opt/rocm-6.4.1/lib", "GPU_DEVICE_ORDINAL ROC_ENABLE_PRE_VEGA", True),
+        ("0x67df", "opt/rocm/core-7.14/lib/opencl", "", False),
+        ("0x6fdf", "usr/lib64", "GPU_DEVICE_ORDINAL", False),
+        ("0x687f", "opt/rocm-5.7.1/lib", "GPU_DEVICE_ORDINAL ROC_ENABLE_PRE_VEGA", False),
+    ],
+)
+def test_radeon_that_rocm_does_not_offer(replay, device_id, directory, names, worth_trying):
+    add_old_radeon(replay, device_id)
+    library = install_rocm(replay, directory, "devices 0")
+    library.write_bytes(library.read_bytes() + names.encode())
+    replay.register("amdocl64", library)
+    if worth_trying:
+        finding = replay.first("gpu-without-driver", never=["install", "mesa"])
+        assert finding["fix"] == "export ROC_ENABLE_PRE_VEGA=1"
+        assert ("unknown" in finding["message"]) == (not names)
+        replay.env["ROC_ENABLE_PRE_VEGA"] = "1"
+    finding = replay.first("gpu-without-driver", never=["PRE_VEGA"])
+    assert finding["fix"].endswith("apt install mesa-opencl-icd")
+    assert ("older than Vega" in finding["message"]) == (device_id != "0x687f")
+
+
+def test_rocm_is_not_advised_for_a_chip_that_it_has_dropped(replay):
+    furnish(replay, FEDORA)
+    add_old_radeon(replay, "0x67df")
+    assert "mesa-libOpenCL" in replay.first("gpu-without-driver", never=["rocm"])["fix"]
+    replay.add_fake("platform rusticl", "devices 0", name="RusticlOpenCL")
+    replay.env["RUSTICL_ENABLE"] = "radeonsi"
+    replay.first("gpu-without-driver", never=["rocm"])
+
+
 def test_nvidias_library_without_its_module_is_not_installed_again(replay):
     replay.add_pci_gpu(NVIDIA[0], "nouveau")
     add_driver(replay, NVIDIA, NO_PLATFORM)
