@@ -58,7 +58,7 @@ const struct command commands[] = {
      "clprobe run blur.cl -d all -a in=unorm8x4:@photo.npy\n"},
     {"doctor", DOCTOR, command_doctor, NULL, "why a device is missing or broken, and the fix",
      "Follows each driver from its registration to a running kernel, then loads all together as an "
-     "application would. It changes nothing.",
+     "application would. It applies no fix.",
      "clprobe doctor\n"
      "clprobe doctor --json > report.json\n"},
     {"explain", EXPLAIN, command_explain, "[CODE...]", "what an error code means, and what to try",

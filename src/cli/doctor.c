@@ -8,7 +8,7 @@
 enum status command_doctor(const struct options *options)
 {
     struct invocation invocation;
-    if (!invocation_open(&invocation, options, CACHES_TEMPORARY))
+    if (!invocation_open(&invocation, options, CACHES_UNTOUCHED))
         return STATUS_USAGE;
     examine_machine(&invocation.probe, &options->selectors);
     invocation.report = invocation.probe.report;

@@ -5,6 +5,7 @@
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/watch.h"
+#include "device/caches.h"
 #include "doctor/findings.h"
 #include "os/clock.h"
 #include "os/scratch.h"
@@ -191,6 +192,24 @@ static bool ran_out_of_room(const struct rounds *rounds)
     return room && directory_lacks_room(scratch_parent(), (unsigned)room);
 }
 
+/* The finding, if a full cache explains such a failure; else NULL. */
+static const js *find_full_cache(const struct rounds *rounds)
+{
+    const struct batch *batch = &rounds->batch;
+    for (size_t r = 0; r < batch->recipes.count; r++) {
+        for (size_t c = 0; !batch->requests[r].refusal && c < rounds->compilers.count; c++) {
+            const struct result *result = batch_result(batch, r, c);
+            js *driver = rounds->compilers.items[c].device.driver;
+            if (room_to_check(result) &&
+                !(is_pocl(driver) && probe_moves_pocl_cache(&rounds->invocation.probe)) &&
+                blame_cache(driver, result->detail) &&
+                js_is(js_get(driver, "cache"), "problem", "full"))
+                return finding_of_cache(rounds->invocation.report, driver, result->detail);
+        }
+    }
+    return NULL;
+}
+
 static void report_builds(struct rounds *rounds)
 {
     struct invocation *invocation = &rounds->invocation;
@@ -198,6 +217,12 @@ static void report_builds(struct rounds *rounds)
     js *builds = js_set(invocation->report, "builds", js_array());
     if (batch->refusal) {
         report_refusal(invocation, options_subject(invocation->options), batch->refusal);
+        return;
+    }
+    const js *cache = find_full_cache(rounds);
+    if (cache) {
+        complain("%s. %s", js_text(cache, "message"), js_text(cache, "advice"));
+        invocation_fail(invocation, STATUS_USAGE);
         return;
     }
     if (ran_out_of_room(rounds)) {

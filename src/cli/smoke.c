@@ -1,6 +1,8 @@
 #include "cli/commands.h"
 
 #include "cli/invocation.h"
+#include "doctor/findings.h"
+#include "os/scratch.h"
 #include "render/abilities.h"
 #include "render/runs.h"
 #include "render/terminal.h"
@@ -16,10 +18,48 @@ static bool any_has(const js *runs, const char *key)
     return false;
 }
 
+/* Drivers write files as they compile, which some put off until the launch. */
+static bool may_need_files(const js *run)
+{
+    return has_word("failed crashed", js_text_or(run, "status", "?")) &&
+           has_word("build launch read", js_text_or(run, "stage", "?"));
+}
+
+/* What the machine withholds from the run's driver, as a finding that is made once; or NULL. */
+static const js *excuse_for(js *report, const js *run)
+{
+    const struct device device = report_device(report, js_text(run, "device"));
+    JS_EACH (earlier, js_get(report, "findings"))
+        if (has_word("cache-full cache-unwritable", js_text_or(earlier, "code", "?")) &&
+            js_equal(js_get(earlier, "driver"), js_get(device.platform, "driver")))
+            return earlier;
+    const js *cache = finding_of_cache(report, device.driver, js_text(run, "detail"));
+    if (cache || !directory_lacks_room(usual_temporary_directory(), COMPILER_ROOM_MIB))
+        return cache;
+    const js *full = js_find(js_get(report, "findings"), "code", "tmpdir-full");
+    return full ? full : finding_of_full_directory(report, usual_temporary_directory(), "error");
+}
+
+/* A run that failed for want of a place for its files is no verdict on the device. */
+static void excuse_runs(struct invocation *invocation)
+{
+    JS_EACH (run, js_get(invocation->report, "runs")) {
+        const js *excuse = may_need_files(run) ? excuse_for(invocation->report, run) : NULL;
+        if (!excuse)
+            continue;
+        js_set_text(run, "status", js_has(run, "feature") ? "skipped" : "failed");
+        js_set_text(run, "stage", js_has(run, "feature") ? NULL : "check");
+        js_set(run, "detail",
+               js_format("%s. %s", js_text(excuse, "message"), js_text(excuse, "advice")));
+        invocation_fail(invocation, STATUS_USAGE);
+    }
+}
+
 static void run_tests(struct invocation *invocation)
 {
     const struct options *options = invocation->options;
     smoke_devices(&invocation->probe, &invocation->selection.devices, (uint32_t)options->size);
+    excuse_runs(invocation);
     if (!options->all)
         return;
     struct devices tried = {0};
@@ -31,6 +71,7 @@ static void run_tests(struct invocation *invocation)
             *APPEND(tried.items, tried.count) = *device;
     }
     smoke_abilities(&invocation->probe, &tried);
+    excuse_runs(invocation);
     free(tried.items);
 }
 

@@ -5,7 +5,6 @@
 #include "device/loader.h"
 #include "device/numbering.h"
 #include "device/oclgrind.h"
-#include "device/pocl_cache.h"
 #include "device/quirks.h"
 #include "os/file.h"
 #include "os/scratch.h"
@@ -32,9 +31,11 @@ void probe_note_fault(const struct probe *probe, const struct device *device, co
     driver_note_fault(probe_driver(probe, device->platform), job);
 }
 
-static void redirect(struct team *team, const char *variable)
+bool probe_moves_pocl_cache(const struct probe *probe)
 {
-    team_set_variable(team, variable, scratch_directory());
+    /* PoCL loads compiled kernels from its cache directory. */
+    return probe->settings.caches == CACHES_BYPASSED &&
+           directory_allows_execution(scratch_directory());
 }
 
 static void choose_layers(const struct probe *probe, struct team *team)
@@ -58,15 +59,9 @@ void probe_equip(const struct probe *probe, struct team *team)
     for (size_t i = 0; policy == CACHES_BYPASSED && i < quirk_row_count; i++)
         if (quirk_rows[i].quirk == QUIRK_CACHE_HAS_SWITCH)
             team_set_variable(team, quirk_rows[i].variable, quirk_rows[i].value);
-    /* PoCL loads compiled kernels from its cache directory. */
-    if (policy == CACHES_UNTOUCHED || !scratch_allows_execution())
-        return;
-    redirect(team, "TMPDIR");
-    if (policy == CACHES_BYPASSED) {
-        redirect(team, "POCL_CACHE_DIR");
-    } else if (probe->moves_caches) {
-        redirect(team, "XDG_CACHE_HOME");
-        redirect(team, "CUDA_CACHE_PATH");
+    if (probe_moves_pocl_cache(probe)) {
+        team_set_variable(team, "TMPDIR", scratch_directory());
+        team_set_variable(team, "POCL_CACHE_DIR", scratch_directory());
     }
 }
 
@@ -208,8 +203,6 @@ void probe_open(struct probe *probe, const char *command, const struct probe_set
         .settings = *settings,
         .pool = pool_new(settings->timeouts, settings->observer),
         .report = report_new(command),
-        /* Without a cache applications lose PoCL, and moving ours would hide that. */
-        .moves_caches = settings->caches == CACHES_TEMPORARY && pocl_cache_is_writable(),
     };
     js *host = js_get(probe->report, "host");
     char *name = host_name();

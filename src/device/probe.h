@@ -8,8 +8,7 @@
 /* What the drivers may do with their caches. */
 enum cache_policy {
     CACHES_UNTOUCHED,
-    CACHES_BYPASSED,  /* no stale result or replayed log */
-    CACHES_TEMPORARY, /* working as usual, but leaving nothing behind */
+    CACHES_BYPASSED, /* no stale result or replayed log */
 };
 
 enum layer_policy { LAYERS_AS_CONFIGURED, LAYERS_NONE, LAYERS_ONE };
@@ -41,7 +40,6 @@ struct probe {
     struct probe_settings settings;
     struct pool *pool;
     js *report;
-    bool moves_caches;
     /* In the order of the report's drivers. */
     struct driver **drivers;
     size_t driver_count;
@@ -60,6 +58,8 @@ struct driver *probe_driver(const struct probe *probe, const js *platform);
 js *probe_order(const struct probe *probe, const char *operation, const struct device *device);
 /* Adds what the policies for caches and layers ask for to the team's environment. */
 void probe_equip(const struct probe *probe, struct team *team);
+/* Whether PoCL works in our temporary directory, and not in the user's cache. */
+bool probe_moves_pocl_cache(const struct probe *probe);
 /* Sets an entry's status, call and detail from a job that ended in a fault. */
 void probe_note_fault(const struct probe *probe, const struct device *device, const struct job *job,
                       js *entry);

@@ -57,8 +57,9 @@ static const struct relation {
     /* Whether these two findings are about the same thing. NULL means always. */
     bool (*holds)(const js *report, const js *cause, const js *symptom);
 } relations[] = {
-    {"sysfs-missing cache-unwritable", "driver-crashed smoke-failed no-devices", same_driver},
-    {"sysfs-missing cache-unwritable", "no-devices", concerns_machine},
+    {"sysfs-missing cache-unwritable cache-full", "driver-crashed smoke-failed no-devices",
+     same_driver},
+    {"sysfs-missing cache-unwritable cache-full", "no-devices", concerns_machine},
     {"driver-unregistered", "library-missing", is_the_missing_library},
     {"tmpdir-full", "smoke-failed", needs_room},
     {"smoke-failed", "driver-crashed driver-hung", died_in_smoke_test},

@@ -20,7 +20,7 @@ static void smoke_selected(struct probe *probe, const struct list *selectors)
             devices.items[kept++] = devices.items[i];
     }
     devices.count = kept;
-    smoke_devices(probe, &devices, 0);
+    smoke_uncached(probe, &devices);
     free(devices.items);
 }
 
@@ -34,14 +34,9 @@ static const char *full_directory(void)
                                                                                              : NULL;
 }
 
-static void examine(struct probe *probe, const struct list *selectors)
+static void try_drivers(struct probe *probe, const struct list *selectors)
 {
     js *host = js_get(probe->report, "host");
-    inventory_hardware(host, probe->settings.root);
-    inventory_software(host, probe->settings.root);
-    inventory_needs(probe->report, probe->settings.root);
-    if (!loader_works(js_get(host, "loader")))
-        return;
     const char *full = full_directory();
     js_set_text(host, "full_directory", full);
     /* These trials write .icd files. */
@@ -52,6 +47,16 @@ static void examine(struct probe *probe, const struct list *selectors)
     selection_free(&all);
     smoke_selected(probe, selectors);
     probe_unload(probe);
+}
+
+static void examine(struct probe *probe, const struct list *selectors)
+{
+    js *host = js_get(probe->report, "host");
+    inventory_hardware(host, probe->settings.root);
+    inventory_software(host, probe->settings.root);
+    if (loader_works(js_get(host, "loader")))
+        try_drivers(probe, selectors);
+    inventory_needs(probe->report, probe->settings.root);
 }
 
 static js *same_driver(const js *report, const js *driver)

@@ -69,3 +69,18 @@ size_t count_devices(const js *report, bool visible_only)
             count += js_count(js_get(platform, "devices"));
     return count;
 }
+
+bool driver_works(const js *report, const js *driver)
+{
+    size_t devices = 0;
+    JS_EACH (platform, js_get(report, "platforms")) {
+        if (platform_driver(report, platform) != driver)
+            continue;
+        devices += js_count(js_get(platform, "devices"));
+        JS_EACH (run, js_get(report, "runs"))
+            if (js_find(js_get(platform, "devices"), "id", js_text(run, "device")) &&
+                !js_is(run, "status", "ok"))
+                return false;
+    }
+    return devices && !is_fault(driver);
+}

@@ -15,5 +15,7 @@ void advise(js *finding, const char *format, ...) PRINTF_LIKE(2, 3);
 const js *host_fact(const js *report, const char *key);
 const char *host_variable(const js *report, const char *name);
 size_t count_devices(const js *report, bool visible_only);
+/* Whether it offers a device, has not faulted, and has no run that went wrong. */
+bool driver_works(const js *report, const js *driver);
 
 #endif

@@ -1,5 +1,6 @@
 #include "doctor/findings.h"
 
+#include "device/caches.h"
 #include "doctor/causes.h"
 #include "doctor/facts.h"
 #include "doctor/gpus.h"
@@ -31,6 +32,14 @@ const js *finding_of_full_directory(js *report, const char *directory, const cha
     js_set_text(added, "evidence", "a test file there ran out of space or quota");
     advise(added, "Make room there, or set TMPDIR to a directory on another file system.");
     return added;
+}
+
+const js *finding_of_cache(js *report, js *driver, const char *detail)
+{
+    JS_EACH (other, js_get(report, "drivers"))
+        if (other == driver && blame_cache(driver, detail))
+            return rule_for_cache(report, other_index);
+    return NULL;
 }
 
 void findings_about_machine(js *report)

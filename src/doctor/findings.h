@@ -12,6 +12,8 @@ bool layers_are_suspect(const js *report);
 void findings_about_machine(js *report);
 /* That compilers have no room in this temporary directory. */
 const js *finding_of_full_directory(js *report, const char *directory, const char *severity);
+/* If the user's cache explains why the driver failed with this detail, that finding; else NULL. */
+const js *finding_of_cache(js *report, js *driver, const char *detail);
 /* The finding that best explains why there is no device, or NULL. */
 const js *likeliest_cause(const js *report);
 

@@ -136,9 +136,14 @@ const struct glossary_entry finding_glossary[] = {
      "The driver does not fully support this hardware.\n",
      "clprobe smoke -v\n"
      "clprobe doctor\n"},
-    {"cache-unwritable", "PoCL cannot create or write its cache, and offers no device without it.",
+    {"cache-full", "The disk of a driver's cache has no room, so the driver cannot build.",
+     "The file system of XDG_CACHE_HOME, or of HOME, is full.\n"
+     "This user's quota there is used up.\n",
+     "clprobe doctor\n"},
+    {"cache-unwritable", "PoCL cannot write its cache, or run kernels from it.",
      "HOME does not exist or is read-only, as for services and in containers.\n"
-     "The cache belongs to root, after a program was run with sudo.\n",
+     "The cache belongs to root, after a program was run with sudo.\n"
+     "The cache's file system is mounted noexec.\n",
      "clprobe doctor\n"},
     {"sysfs-missing", "A CPU driver cannot count the processors, since /sys is not mounted.",
      "The program runs in a chroot or a sandbox without /sys.\n", "clprobe doctor\n"},

@@ -1,5 +1,6 @@
 /* What drivers need from the system, besides the libraries that they link. */
-#include "device/pocl_cache.h"
+#include "device/caches.h"
+#include "doctor/facts.h"
 #include "doctor/inventory.h"
 #include "doctor/rocm.h"
 #include "doctor/rooted.h"
@@ -51,6 +52,9 @@ void inventory_needs(js *report, const char *root)
     js *host = js_get(report, "host");
     js *needs = js_set(host, "needs", js_object());
     js_set(needs, "pocl_cache", describe_pocl_cache());
+    JS_EACH (driver, js_get(report, "drivers"))
+        if (!js_is(driver, "status", "load_failed") && !driver_works(report, driver))
+            blame_cache(driver, js_text(driver, "detail"));
     if (loaded_rocm(report))
         js_set(needs, "pre_vega_switch", rocm_reads_switch(loaded_rocm(report)));
     js_set(needs, "linker", rooted_exists(root, linker) ? js_string(linker) : NULL);

@@ -11,6 +11,8 @@ void rules_for_missing_layers(js *report);
 void rules_for_drivers(js *report);
 void rules_for_smoke(js *report);
 void rules_for_needs(js *report);
+/* For the driver with this index. Returns the finding, or NULL if its cache is not to blame. */
+js *rule_for_cache(js *report, size_t index);
 void rules_for_coexistence(js *report);
 void rules_for_duplicates(js *report);
 void rules_for_registration(js *report);

@@ -199,14 +199,20 @@ bool is_writable(const char *path)
     return access(path, W_OK) == 0;
 }
 
-bool directory_can_be_filled(const char *path)
+char *path_nearest_existing(const char *path)
 {
-    if (path_exists(path))
-        return is_directory(path) && access(path, W_OK | X_OK) == 0;
     char *nearest = xformat("%s/%s", *path == '/' ? "/." : ".", path);
     for (char *slash = strrchr(nearest, '/'); slash && slash != nearest && !path_exists(nearest);
          slash = strrchr(nearest, '/'))
         *slash = '\0';
+    return nearest;
+}
+
+bool directory_can_be_filled(const char *path)
+{
+    if (path_exists(path))
+        return is_directory(path) && access(path, W_OK | X_OK) == 0;
+    char *nearest = path_nearest_existing(path);
     /* Only a trial tells, since access() lets the superuser write to /proc. */
     char *trial = xformat("%s/.clprobe-XXXXXX", nearest);
     const bool made = mkdtemp(trial) != NULL;

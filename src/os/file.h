@@ -30,6 +30,8 @@ bool path_exists(const char *path);
 bool is_directory(const char *path);
 bool is_regular_file(const char *path);
 bool is_writable(const char *path);
+/* The path itself, or else the nearest of its parents that exists. */
+char *path_nearest_existing(const char *path) NEVER_NULL;
 /* Whether the directory takes new files, or could be made along with its parents. */
 bool directory_can_be_filled(const char *path);
 bool same_file(const char *a, const char *b);

@@ -112,12 +112,13 @@ char *scratch_path(const char *suffix)
     return xformat("%s/%lu%s", scratch_directory(), ++serial, suffix);
 }
 
-bool scratch_allows_execution(void)
+bool directory_allows_execution(const char *path)
 {
 #ifdef ST_NOEXEC
     struct statvfs status;
-    return statvfs(scratch_directory(), &status) == 0 && !(status.f_flag & ST_NOEXEC);
+    return statvfs(path, &status) != 0 || !(status.f_flag & ST_NOEXEC);
 #else
+    (void)path;
     return true;
 #endif
 }

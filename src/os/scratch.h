@@ -13,8 +13,8 @@ const char *scratch_directory(void);
 void scratch_keep_short(void);
 /* A path in it that has not been handed out before. The caller frees it. */
 char *scratch_path(const char *suffix);
-/* Whether programs that a driver writes there could be executed. */
-bool scratch_allows_execution(void);
+/* Whether programs that a driver writes in a directory could be executed. */
+bool directory_allows_execution(const char *path);
 /* TMPDIR, or else /tmp: where other programs put their files. */
 const char *usual_temporary_directory(void);
 /* The directory that holds ours, or the usual one until ours is made. */

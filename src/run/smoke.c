@@ -1,5 +1,7 @@
 #include "run/smoke.h"
 
+#include "os/clock.h"
+#include "os/system.h"
 #include "run/launch.h"
 #include "value/compare.h"
 #include "value/number.h"
@@ -27,6 +29,7 @@ struct smoke {
     struct probe *probe;
     struct device device;
     uint32_t size;
+    const char *options;
     struct launch launches[3];
     size_t started;
     /* For the test under way. */
@@ -165,6 +168,7 @@ static void start_next(struct smoke *smoke)
     js *program = js_object();
     js_set_text(program, "form", "source");
     js_set_text(program, "key", "smoke");
+    js_set_text(program, "options", smoke->options);
     js_set_uint(js_push(js_set(program, "parts", js_array()), js_object()), "length",
                 smoke_source_length);
     launch_init(launch, smoke->probe, &smoke->device, test->kernel, program,
@@ -192,11 +196,13 @@ static void start_next(struct smoke *smoke)
     launch_submit(launch);
 }
 
-void smoke_devices(struct probe *probe, const struct devices *devices, uint32_t size)
+static void test_devices(struct probe *probe, const struct devices *devices, uint32_t size,
+                         const char *options)
 {
     struct smoke *smokes = xcalloc(devices->count, sizeof *smokes);
     for (size_t i = 0; i < devices->count; i++) {
-        smokes[i] = (struct smoke){.probe = probe, .device = devices->items[i], .size = size};
+        smokes[i] = (struct smoke){
+            .probe = probe, .device = devices->items[i], .size = size, .options = options};
         start_next(&smokes[i]);
         /* Devices that are measured take turns, since they may share memory. */
         if (size ||
@@ -211,4 +217,17 @@ void smoke_devices(struct probe *probe, const struct devices *devices, uint32_t 
         }
     }
     free(smokes);
+}
+
+void smoke_devices(struct probe *probe, const struct devices *devices, uint32_t size)
+{
+    test_devices(probe, devices, size, "");
+}
+
+void smoke_uncached(struct probe *probe, const struct devices *devices)
+{
+    /* The options are part of a cache's key. */
+    char *options = xformat("-DUNIQUE_%lu_%.0f", process_id(), clock_seconds() * 1e6);
+    test_devices(probe, devices, 0, options);
+    free(options);
 }

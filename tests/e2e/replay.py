@@ -1,7 +1,10 @@
 """Machines that doctor reads from a directory, with --root."""
 
+import os
+import subprocess
+
 import pytest
-from harness import Machine, findings
+from harness import BUILD, CLPROBE, Machine, findings
 
 GPU = ("compute", "type 4")
 
@@ -13,6 +16,34 @@ def produces(code):
 
 def remedy(finding):
     return f"{finding['advice'] or ''} {finding['fix'] or ''}"
+
+
+def pretend_full(machine, room, variable="TMPDIR"):
+    """Lets no file in the variable's directory grow past `room`. Returns the program to run."""
+    machine.env.update(
+        LD_PRELOAD=str(BUILD / "tests/fake/libfulldisk.so"),
+        FULL_DIRECTORY=os.path.realpath(machine.env[variable]),
+        FULL_AT=str(room),
+    )
+    if "ASAN_OPTIONS" in machine.env:
+        machine.env["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
+    return CLPROBE
+
+
+def on_tmpfs(machine, variable, options, prepare="true"):
+    """A clprobe that alone sees a tmpfs on the variable's directory; None if none may be mounted."""
+    steps = f'mount -t tmpfs -o {options} x "{machine.env[variable]}" && {prepare} && exec "$@"'
+    mount = f"unshare -rm sh -c '{steps}' sh"
+    if subprocess.run(f"{mount} true", shell=True, env=machine.env, capture_output=True).returncode:
+        return None
+    program = machine.work / machine.write("run", f'#!/bin/sh\nexec {mount} "{CLPROBE}" "$@"')
+    program.chmod(0o755)
+    return program
+
+
+def really_full(machine, room, variable="TMPDIR"):
+    """Where mounting is not allowed, it is pretended too."""
+    return on_tmpfs(machine, variable, f"size={room}") or pretend_full(machine, room, variable)
 
 
 class Replay(Machine):

@@ -13,12 +13,15 @@ from replay import GPU, produces, remedy
 CODES = SCHEMA["definitions"]["finding"]["properties"]["code"]["enum"]
 
 
-def test_healthy_machine_exits_0_and_is_left_unchanged(three):
-    before = sorted(three.directory.rglob("*"))
+def test_healthy_machine_exits_0_and_changes_only_in_its_caches(three):
+    def files():
+        return sorted(path for path in three.directory.rglob("*") if ".cache" not in path.parts)
+
+    before = files()
     result = three.run("doctor")
     assert len(re.findall(r"^\w+\.icd( +ok){6}$", result.out, re.M)) == len(USUAL)
     assert re.search(r"^No problems found\. 'clprobe smoke --all' .*\n\Z", result.out, re.M)
-    assert "Together ok" in result.out and sorted(three.directory.rglob("*")) == before
+    assert "Together ok" in result.out and files() == before
 
 
 def test_no_all_clear_when_no_device_matches(replay):

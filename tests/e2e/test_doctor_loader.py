@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from harness import BUILD, CLPROBE, KERNEL, devices, find_library, need
-from replay import produces
+from replay import pretend_full, produces, really_full
 
 BROKEN_LOADER = BUILD / "tests/fake/libbrokenloader.so"
 USER_LAYER = BUILD / "tests/fake/libuserlayer.so"
@@ -317,27 +317,6 @@ def test_fix_for_a_missing_layer_keeps_the_others(replay):
     assert replay.finding("layer-broken")["fix"] == f"export OPENCL_LAYERS={USER_LAYER}"
 
 
-def pretend_full(machine, room):
-    machine.env.update(
-        LD_PRELOAD=str(BUILD / "tests/fake/libfulldisk.so"),
-        FULL_DIRECTORY=str(machine.tmp.resolve()),
-        FULL_AT=str(room),
-    )
-    if "ASAN_OPTIONS" in machine.env:
-        machine.env["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
-    return CLPROBE
-
-
-def really_full(machine, room):
-    """On a tmpfs that only clprobe sees. Where mounting is not allowed, it is pretended too."""
-    mount = f'unshare -rm sh -c \'mount -t tmpfs -o size={room} x "$TMPDIR" && exec "$@"\' sh'
-    if subprocess.run(f"{mount} true", shell=True, env=machine.env, capture_output=True).returncode:
-        return pretend_full(machine, room)
-    program = machine.work / machine.write("run", f'#!/bin/sh\nexec {mount} "{CLPROBE}" "$@"')
-    program.chmod(0o755)
-    return program
-
-
 # Without any room PoCL fails the build, and with a little LLVM ends the process.
 @pytest.mark.parametrize("fill, room", [(pretend_full, 0), (really_full, 65536)])
 @produces("tmpdir-full")
@@ -345,8 +324,9 @@ def test_full_temporary_directory(replay, fill, room):
     replay.add_real("pocl")
     program = fill(replay, room)
     said = f"the temporary directory {replay.tmp} is full"
-    finding = replay.first("tmpdir-full", program=program, never=BLAME)
-    assert said in finding["message"] and finding["severity"] == "error"
+    # In an application PoCL works in its cache. It is the commands below that move that.
+    finding = replay.first("tmpdir-full", program=program, status=0, never=BLAME)
+    assert said in finding["message"] and finding["severity"] == "warning"
     replay.env["OCL_ICD_VENDORS"] = str(replay.vendors)
     name = replay.write("k.cl", KERNEL)
     for command in (["build", name, "--sarif", "k.sarif"], ["kernels", name], ["run", name]):
@@ -361,7 +341,9 @@ def test_smoke_names_a_full_directory(replay):
     replay.env["OCL_ICD_VENDORS"] = str(replay.vendors)
     assert "is full" not in replay.run("smoke", status=4).err
     program = pretend_full(replay, 0)
-    assert "is full" in replay.run("smoke", program=program, status=2).err
+    assert replay.run("smoke", program=program, status=2).err.count("is full") == 1
+    assert "BROKEN" not in replay.run("smoke", "--all", program=program, status=2).out
+    assert replay.first("tmpdir-full", never=BLAME)["severity"] == "error"
 
 
 def test_full_directory_does_not_hide_other_faults(replay):

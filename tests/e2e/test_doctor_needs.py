@@ -3,8 +3,8 @@
 import os
 
 import pytest
-from harness import devices
-from replay import GPU, produces, remedy
+from harness import KERNEL, devices
+from replay import GPU, on_tmpfs, pretend_full, produces, really_full, remedy
 
 NOT_THE_DRIVER = ("disabled", "reinstall", "pocl-opencl-icd", "install pocl", "ubuntu-drivers")
 
@@ -28,6 +28,106 @@ def test_pocl_without_a_place_for_its_cache(replay, driver, variable, value):
     assert finding["message"] in replay.run("list", "--root", replay.root, status=3).err
     replay.env["POCL_CACHE_DIR"] = str(replay.tmp)
     assert devices(replay.report("list", "--root", replay.root))
+
+
+def give_cache(replay, driver, variable):
+    if driver:
+        replay.add_real(driver)
+    cache = replay.directory / "cache"
+    cache.mkdir()
+    replay.env.update({variable: str(cache), "OCL_ICD_VENDORS": str(replay.vendors)})
+    return str(cache)
+
+
+def follow_export(replay, finding):
+    name = finding["fix"].split()[1].split("=")[0]
+    replay.env[name] = replay.run("-c", f'{finding["fix"]}; printf %s "${name}"', program="sh").out
+
+
+@pytest.mark.parametrize(
+    "driver, variable, fill, room",
+    [
+        ("pocl", "XDG_CACHE_HOME", pretend_full, 0),
+        ("pocl", "POCL_CACHE_DIR", really_full, 65536),
+        ("pocl7", "HOME", really_full, 4096),
+    ],
+)
+@produces("cache-full")
+def test_pocl_with_its_cache_on_a_full_disk(replay, driver, variable, fill, room):
+    cache = give_cache(replay, driver, variable)
+    full = {"program": fill(replay, room, variable)}
+    finding = replay.first("cache-full", never=(*NOT_THE_DRIVER, "TMPDIR"), **full)
+    assert cache in finding["message"] and finding["severity"] == "error"
+    name = replay.write("k.cl", KERNEL)
+    for command in (["smoke"], ["smoke", "--all"], ["build", "--verbatim", name]):
+        result = replay.run(*command, status=2, **full)
+        said = " ".join((result.out + result.err).split())
+        assert said.count("is full") == 1 and "BROKEN" not in said
+    assert replay.build(name, **full)["status"] == "ok"
+    follow_export(replay, finding)
+    assert replay.doctor(**full)["findings"] == []
+
+
+def test_mesa_dies_with_its_cache_on_a_full_disk(replay):
+    """Only a real disk gives SIGBUS, so without a mount the fake plays Mesa."""
+    cache = give_cache(replay, None, "XDG_CACHE_HOME")
+    program = on_tmpfs(replay, "XDG_CACHE_HOME", "size=4096", 'echo >"$XDG_CACHE_HOME/filler"')
+    if program:
+        replay.add_real("rusticl")
+    else:
+        replay.add_fake("compute", "fault clBuildProgram * bus", name="RusticlOpenCL")
+    full = {"program": program or pretend_full(replay, 0, "XDG_CACHE_HOME")}
+    finding = replay.first("cache-full", never=("icd.disabled", "POCL"), **full)
+    assert f"Mesa's cache, {cache}" in finding["message"]
+    assert "is full" in replay.run("build", replay.write("k.cl", KERNEL), status=2, **full).err
+    assert finding["fix"] == "export MESA_SHADER_CACHE_DISABLE=true"
+    if program:
+        follow_export(replay, finding)
+        assert replay.doctor(**full)["findings"] == []
+
+
+def test_full_cache_excuses_only_what_it_can_cause(replay):
+    give_cache(replay, None, "XDG_CACHE_HOME")
+    pretend_full(replay, 0, "XDG_CACHE_HOME")
+    replay.add_fake("compute", name="pocl")
+    assert replay.doctor()["findings"] == []
+    replay.add_fake("compute", "fault clBuildProgram * abort", name="RusticlOpenCL")
+    replay.first("smoke-failed", never=["cache"])
+
+
+def test_cache_that_fills_among_the_abilities_breaks_none(replay):
+    give_cache(replay, None, "XDG_CACHE_HOME")
+    pretend_full(replay, 0, "XDG_CACHE_HOME")
+    replay.add_fake("compute", "fault clEnqueueNDRangeKernel check_ exit 1", name="pocl")
+    report = replay.report("smoke", "--all", status=2)
+    offered = [run for run in report["runs"] if run.get("offered")]
+    assert {run["status"] for run in offered} == {"skipped"} and "is full" in offered[0]["detail"]
+    assert [finding["code"] for finding in report["findings"]] == ["cache-full"]
+
+
+def test_cache_is_not_sent_to_a_temporary_directory_that_is_as_full(replay):
+    replay.add_real("pocl")
+    replay.env["XDG_CACHE_HOME"] = str(replay.tmp)
+    pretend_full(replay, 0)
+    assert replay.first("cache-full")["fix"] is None
+
+
+def test_pocl_with_its_cache_where_nothing_may_be_executed(replay):
+    give_cache(replay, "pocl", "HOME")
+    program = on_tmpfs(replay, "HOME", "noexec")
+    if not program:
+        replay.add_fake("compute", "fault clFinish * abort", name="pocl")
+        replay.env["NOEXEC"] = "1"
+        program = pretend_full(replay, 2**30, "HOME")
+    finding = replay.first("cache-unwritable", never=NOT_THE_DRIVER, program=program)
+    assert "noexec" in finding["message"] and "POCL_CACHE_DIR" in finding["advice"]
+
+
+def test_warm_cache_does_not_hide_a_missing_linker(replay):
+    replay.add_real("pocl")
+    assert replay.doctor()["findings"] == []
+    replay.env["PATH"] = os.devnull
+    assert "linker" in replay.first("smoke-failed")["message"]
 
 
 def test_unwritable_cache_is_nothing_to_other_drivers(replay):

@@ -9,8 +9,8 @@ static const char *const plain_keys[] = {"platform",      "name",      "version"
 static const char *const query_keys[] = {"bytes", "text", "size", "strings", "handles", NULL};
 static const char *const emptiable[] = {"clGetDeviceInfo", "clGetDeviceIDs", "clBuildProgram",
                                         NULL};
-static const char *const actions[] = {"crash", "abort", "exit",     "hang",  "fork", "sleep",
-                                      "print", "flood", "scribble", "error", NULL};
+static const char *const actions[] = {"crash", "bus",   "abort", "exit",     "hang",  "fork",
+                                      "sleep", "print", "flood", "scribble", "error", NULL};
 /* Those that enter() is called for. */
 static const char *const calls[] = {"load",
                                     "unload",

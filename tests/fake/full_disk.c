@@ -1,8 +1,12 @@
-/* Preloaded, it lets no file below FULL_DIRECTORY grow past FULL_AT bytes. That needs no mount. */
+/*
+ * Preloaded, it lets no file below FULL_DIRECTORY grow past FULL_AT bytes. With NOEXEC, every file
+ * system claims to be mounted so. That needs no mount.
+ */
 #include "fake.h"
 
 #include <errno.h>
 #include <limits.h>
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -25,4 +29,12 @@ EXPORT ssize_t write(int descriptor, const void *bytes, size_t length)
         return syscall(SYS_write, descriptor, bytes, length);
     errno = ENOSPC;
     return -1;
+}
+
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved */
+EXPORT int statvfs(const char *path, struct statvfs *status)
+{
+    (void)path;
+    *status = (struct statvfs){.f_flag = getenv("NOEXEC") ? ST_NOEXEC : 0};
+    return 0;
 }

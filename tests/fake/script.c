@@ -78,6 +78,8 @@ static cl_int act(const char *action)
 {
     if (after(action, "crash"))
         raise(SIGSEGV);
+    if (after(action, "bus"))
+        raise(SIGBUS);
     if (after(action, "abort"))
         abort();
     if (after(action, "exit"))
