@@ -293,8 +293,21 @@ void invocation_query_all(struct invocation *invocation, bool ungated)
     probe_query(&invocation->probe, &invocation->selection, LEVEL_FULL, ungated);
 }
 
+void invocation_name_layers(struct invocation *invocation)
+{
+    if (!invocation->probe.layer_broke_late || invocation->options->command->bit == DOCTOR)
+        return;
+    const size_t said = js_count(js_get(invocation->report, "findings"));
+    findings_about_layers(invocation->report);
+    JS_EACH (finding, js_get(invocation->report, "findings"))
+        if (finding_index >= said)
+            complain("%s (%s)", js_text(finding, "message"), js_text(finding, "evidence"));
+    invocation_fail(invocation, STATUS_DRIVER_FAULT);
+}
+
 enum status invocation_finish(struct invocation *invocation)
 {
+    invocation_name_layers(invocation);
     /* doctor has tried without them. */
     if (!js_is(invocation->report, "command", "doctor") && layers_are_suspect(invocation->report))
         put_warning("a layer runs in the driver's process and may be the cause; "

@@ -33,6 +33,8 @@ void invocation_query_all(struct invocation *invocation, bool ungated);
 void invocation_warn_of_drivers(const struct invocation *invocation);
 /* Takes on the status of the runs, and names a full temporary directory that may explain it. */
 void invocation_judge_runs(struct invocation *invocation);
+/* Names a layer that has broken a driver since the listing, and fails as a driver's fault does. */
+void invocation_name_layers(struct invocation *invocation);
 void invocation_fail(struct invocation *invocation, enum status status);
 /* Prints the JSON if that was asked for, frees all, and gives the exit status. */
 enum status invocation_finish(struct invocation *invocation);

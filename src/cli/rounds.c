@@ -1,6 +1,7 @@
 #include "cli/rounds.h"
 
 #include "build/entry.h"
+#include "cli/build_layers.h"
 #include "cli/compilers.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
@@ -115,6 +116,9 @@ static bool build(struct rounds *rounds)
     } while (batch_run_step(&run));
     batch_run_end(&run);
     progress_count_builds(0, 0, 0);
+    if (batch_is_built(&rounds->batch))
+        rebuild_past_layers(&rounds->invocation.probe, &rounds->batch,
+                            (size_t)rounds->invocation.options->jobs, &rounds->wishes);
     progress_clear();
     return !disturbed && !(rounds->watcher && watcher_wait(rounds->watcher, 0));
 }
@@ -174,11 +178,7 @@ static unsigned room_to_check(const struct result *result)
     if (contains(result->output.data, "No space left") ||
         contains(result->log.data, "No space left"))
         return AFTER_A_COMPLAINT_MIB;
-    for (size_t i = 0; i < result->diagnostics.count; i++)
-        if (result->diagnostics.items[i].severity == SEVERITY_ERROR &&
-            result->diagnostics.items[i].place.line)
-            return 0;
-    return COMPILER_ROOM_MIB;
+    return fails_unexplained(result) ? COMPILER_ROOM_MIB : 0;
 }
 
 /* A failure that names no line may be the fault of neither the program nor the driver. */
@@ -273,6 +273,7 @@ static void forget_failures(struct rounds *rounds)
 static bool watch_for_round(struct rounds *rounds)
 {
     const bool json = rounds->invocation.options->json;
+    invocation_name_layers(&rounds->invocation);
     if (rounds->count && json)
         put_json(rounds->invocation.report, false);
     if (rounds->count && is_terminal(ERR))

@@ -10,6 +10,7 @@
 #include "report/run.h"
 #include "run/execute.h"
 #include "run/saves.h"
+#include "run/smoke.h"
 
 /* The kernels of a good build, with signatures if any device gave them. */
 static const js *best_kernels(const js *builds)
@@ -48,6 +49,8 @@ static void execute_and_save(struct invocation *invocation, struct run_plan *pla
     const size_t count = plan->options->saves.count;
     struct text *saves = xcalloc(count, sizeof *saves);
     run_execute(&invocation->probe, plan, batch, saves);
+    if (smoke_blames_layers(&invocation->probe))
+        run_execute(&invocation->probe, plan, batch, saves);
     outputs_save(invocation, batch, saves);
     for (size_t i = 0; i < count; i++)
         text_free(&saves[i]);

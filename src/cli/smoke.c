@@ -114,6 +114,10 @@ static void conclude_smoke(struct invocation *invocation)
     const js *runs = js_get(invocation->report, "runs");
     const bool has_abilities = any_has(runs, "feature");
     invocation_judge_runs(invocation);
+    /* Applications get the layer, so no device computes for them. */
+    JS_EACH (driver, js_get(invocation->report, "drivers"))
+        if (js_has(driver, "with_layers") && js_flag(driver, "selected"))
+            invocation_fail(invocation, STATUS_DRIVER_FAULT);
     /* In the table a crash is one more way to be broken, and leaves nothing out. */
     if (has_abilities && status_of_runs(runs) != STATUS_OK)
         invocation_fail(invocation, STATUS_FAILED);

@@ -72,3 +72,10 @@ void team_with_one_layer(struct team *team, const js *layer)
     free(directory);
     free(file);
 }
+
+void team_with_all_layers(struct team *team, const char *directory)
+{
+    team_set_variable(team, "OPENCL_LAYERS", getenv("OPENCL_LAYERS"));
+    team_set_variable(team, "OPENCL_LAYER_PATH",
+                      directory ? directory : getenv("OPENCL_LAYER_PATH"));
+}

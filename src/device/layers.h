@@ -13,5 +13,7 @@ char *layer_directory(const js *loader, const char *root);
 js *layers_discover(const js *loader, const char *directory);
 void team_without_layers(struct team *team);
 void team_with_one_layer(struct team *team, const js *layer);
+/* Undoes those two. The directory is that of layer_directory. */
+void team_with_all_layers(struct team *team, const char *directory);
 
 #endif

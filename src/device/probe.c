@@ -1,6 +1,7 @@
 #include "device/probe.h"
 
 #include "device/icd.h"
+#include "device/layer_trial.h"
 #include "device/layers.h"
 #include "device/loader.h"
 #include "device/numbering.h"
@@ -111,6 +112,8 @@ static void retry_without_layers(struct probe *probe)
             js_set_text(entry, "with_layers", symptom.length ? symptom.data : "offered no device");
             text_free(&symptom);
             probe->drivers[i] = second;
+        } else if (is_fault(entry)) {
+            js_set(first->entry, "fails_without_layers", js_bool(true));
         }
         pool_dismiss(probe->pool, (better ? first : second)->team);
         driver_free(better ? first : second);
@@ -237,8 +240,8 @@ void probe_open(struct probe *probe, const char *command, const struct probe_set
                      ocl_icd && !equal(getenv("OCL_ICD_PLATFORM_SORT"), "none"));
 }
 
-void probe_query(struct probe *probe, const struct selection *selection, enum query_level level,
-                 bool ungated)
+static void ask_selection(struct probe *probe, const struct selection *selection,
+                          enum query_level level, bool ungated)
 {
     const struct devices *devices = &selection->devices;
     JS_EACH (platform, selection->platforms)
@@ -249,6 +252,59 @@ void probe_query(struct probe *probe, const struct selection *selection, enum qu
                    ungated);
     }
     run_queries(probe);
+}
+
+static bool has_untried_fault(const js *entry)
+{
+    return is_fault(entry) && !js_has(entry, "fails_without_layers") &&
+           !js_has(entry, "with_layers");
+}
+
+static js *repeat_fatal_queries(void *context)
+{
+    struct probe *probe = context;
+    js *troubles = js_array();
+    JS_EACH (entry, js_get(probe->report, "drivers")) {
+        const struct driver *driver = probe->drivers[entry_index];
+        if (!driver->fatal_order || !has_untried_fault(entry))
+            continue;
+        struct job job = {.order = js_share(driver->fatal_order)};
+        team_submit(driver->team, &job);
+        run_queries(probe);
+        if (job.verdict != JOB_DONE)
+            add_trouble(troubles, entry, true, &(struct text){0});
+        job_free(&job);
+    }
+    return troubles;
+}
+
+static bool layers_broke_queries(struct probe *probe)
+{
+    js *troubles = js_array();
+    for (size_t i = 0; i < probe->driver_count; i++) {
+        const struct driver *driver = probe->drivers[i];
+        if (!driver->fatal_order || !has_untried_fault(driver->entry))
+            continue;
+        struct text symptom = {0};
+        describe_fault(&symptom, driver->entry);
+        add_trouble(troubles, driver->entry, true, &symptom);
+    }
+    const bool broke = blame_layers(probe, troubles, repeat_fatal_queries, probe);
+    for (size_t i = 0; i < probe->driver_count; i++)
+        if (weigh_troubles(troubles, probe->drivers[i]->entry) &&
+            !is_fault(probe->drivers[i]->entry))
+            driver_forget_faults(probe->drivers[i]);
+    js_free(troubles);
+    return broke;
+}
+
+void probe_query(struct probe *probe, const struct selection *selection, enum query_level level,
+                 bool ungated)
+{
+    const struct devices *devices = &selection->devices;
+    ask_selection(probe, selection, level, ungated);
+    if (layers_broke_queries(probe))
+        ask_selection(probe, selection, level, ungated);
     for (size_t i = 0; level == LEVEL_FULL && i < devices->count; i++)
         number_handles(probe_driver(probe, devices->items[i].platform), devices->items[i].entry);
 }

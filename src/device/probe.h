@@ -40,6 +40,8 @@ struct probe {
     struct probe_settings settings;
     struct pool *pool;
     js *report;
+    /* A layer has broken a driver that had listed its devices. */
+    bool layer_broke_late;
     /* In the order of the report's drivers. */
     struct driver **drivers;
     size_t driver_count;

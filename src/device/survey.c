@@ -30,6 +30,7 @@ void driver_free(struct driver *driver)
     js_free(driver->platforms);
     js_free(driver->devices);
     js_free(driver->property_faults);
+    js_free(driver->fatal_order);
     free(driver);
 }
 
@@ -54,6 +55,19 @@ js *driver_order(const struct driver *driver, const char *operation, const js *p
     return order;
 }
 
+void driver_forget_faults(struct driver *driver)
+{
+    driver->crashes = driver->timeouts = 0;
+    js_free(driver->property_faults);
+    driver->property_faults = js_object();
+    JS_EACH (platform, driver->platforms) {
+        JS_EACH (device, js_at(driver->devices, platform_index)) {
+            js_set(platform, "errors", js_object());
+            js_set(device, "errors", js_object());
+        }
+    }
+}
+
 static bool is_spent(const struct driver *driver)
 {
     return driver->crashes >= MOST_CRASHES || driver->timeouts >= MOST_TIMEOUTS;
@@ -69,6 +83,8 @@ static bool settle(struct driver *driver, const struct job *job)
                          text_view(&job->errors)));
     if (job->verdict == JOB_DONE || job->verdict == JOB_CANCELLED)
         return job->verdict == JOB_DONE;
+    if (!is_fault(driver->entry) && !driver->fatal_order)
+        driver->fatal_order = js_share(job->order);
     driver_note_fault(driver, job);
     ++*(job->verdict == JOB_TIMED_OUT ? &driver->timeouts : &driver->crashes);
     return false;

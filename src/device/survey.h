@@ -19,12 +19,16 @@ struct driver {
     unsigned timeouts;
     /* How often each property has taken a worker down. */
     js *property_faults;
+    /* The order in which it first faulted, or NULL. */
+    js *fatal_order;
 };
 
 struct driver *driver_new(js *entry, struct team *team);
 void driver_free(struct driver *driver);
 /* Marks the driver as having faulted in the job, unless it has faulted before. */
 void driver_note_fault(struct driver *driver, const struct job *job);
+/* Lets it be asked again for all that it has not answered. */
+void driver_forget_faults(struct driver *driver);
 
 /* These queue work; pool_run does it. */
 void survey_enumerate(struct driver *driver);

@@ -14,11 +14,18 @@ void findings_about_drivers(js *report)
     rules_for_drivers(report);
 }
 
+void findings_about_layers(js *report)
+{
+    if (!js_find(js_get(report, "findings"), "code", "layer-broken"))
+        rules_for_layers(report);
+}
+
 bool layers_are_suspect(const js *report)
 {
     JS_EACH (platform, js_get(report, "platforms")) {
         const js *driver = platform_driver(report, platform);
-        if (is_fault(driver) && !js_has(driver, "with_layers"))
+        if (is_fault(driver) && !js_has(driver, "with_layers") &&
+            !js_has(driver, "fails_without_layers"))
             return js_count(host_fact(report, "layers"));
     }
     return false;

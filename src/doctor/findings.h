@@ -6,7 +6,9 @@
 
 /* What can be said from the drivers' entries alone. */
 void findings_about_drivers(js *report);
-/* Whether a driver that had listed its devices then faulted, with layers in its process. */
+/* Those about layers that break a driver, unless the report has them already. */
+void findings_about_layers(js *report);
+/* Whether a driver that had listed its devices then faulted, and a layer may be why. */
 bool layers_are_suspect(const js *report);
 /* All the rest, for a report whose host has the inventory. Call it after the other. */
 void findings_about_machine(js *report);

@@ -3,6 +3,7 @@
 #include "os/clock.h"
 #include "os/system.h"
 #include "run/launch.h"
+#include "run/smoke_layers.h"
 #include "value/compare.h"
 #include "value/number.h"
 
@@ -219,9 +220,34 @@ static void test_devices(struct probe *probe, const struct devices *devices, uin
     free(smokes);
 }
 
-void smoke_devices(struct probe *probe, const struct devices *devices, uint32_t size)
+static void test_plainly(struct probe *probe, const struct devices *devices, uint32_t size)
 {
     test_devices(probe, devices, size, "");
+}
+
+void smoke_devices(struct probe *probe, const struct devices *devices, uint32_t size)
+{
+    test_past_layers(probe, test_plainly, devices, size);
+}
+
+bool smoke_blames_layers(struct probe *probe)
+{
+    js *runs = js_share(js_get(probe->report, "runs"));
+    struct devices faulted = {0};
+    JS_EACH (run, js_count(js_get(js_get(probe->report, "host"), "layers")) ? runs : NULL) {
+        const struct device device = report_device(probe->report, js_text(run, "device"));
+        if (is_fault(run) && !js_has(device.driver, "with_layers"))
+            *APPEND(faulted.items, faulted.count) = device;
+    }
+    smoke_devices(probe, &faulted, 0);
+    bool blames = false;
+    for (size_t i = 0; i < faulted.count; i++)
+        blames |= js_has(faulted.items[i].driver, "with_layers");
+    js_set(probe->report, "runs", runs);
+    if (blames)
+        js_set(probe->report, "runs", js_array());
+    free(faulted.items);
+    return blames;
 }
 
 void smoke_uncached(struct probe *probe, const struct devices *devices)

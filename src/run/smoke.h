@@ -10,7 +10,13 @@ extern const size_t smoke_source_length;
 
 /* Adds up to three runs per device to the report. A size other than 0 also measures bandwidth. */
 void smoke_devices(struct probe *probe, const struct devices *devices, uint32_t size);
-/* The same as a new program: a build that a driver has cached says nothing about its compiler. */
+/*
+ * For the runs of a user's kernel, which may fault by chance: whether a layer breaks the smoke test
+ * too where they faulted. If so, the runs are dropped, and should be done again.
+ */
+bool smoke_blames_layers(struct probe *probe);
+/* The smoke test as a new program: a build that a driver has cached says nothing about its
+ * compiler. */
 void smoke_uncached(struct probe *probe, const struct devices *devices);
 
 #endif

@@ -3,6 +3,7 @@
 #include "report/builds.h"
 #include "run/ability.h"
 #include "run/ability_verdict.h"
+#include "run/smoke_layers.h"
 
 /* One ability on one device. */
 struct trial {
@@ -229,8 +230,9 @@ static void end_workers_that_failed(const struct probe *probe)
     }
 }
 
-void smoke_abilities(struct probe *probe, const struct devices *devices)
+static void try_abilities(struct probe *probe, const struct devices *devices, uint32_t size)
 {
+    (void)size;
     end_workers_that_failed(probe);
     js *runs_by_device = js_object();
     for (size_t rank = 0; js_count(runs_by_device) < devices->count; rank++) {
@@ -243,4 +245,9 @@ void smoke_abilities(struct probe *probe, const struct devices *devices)
         js_extend(js_get(probe->report, "runs"),
                   js_get(runs_by_device, id_of(devices->items[i].entry)));
     js_free(runs_by_device);
+}
+
+void smoke_abilities(struct probe *probe, const struct devices *devices)
+{
+    test_past_layers(probe, try_abilities, devices, 0);
 }

@@ -7,7 +7,18 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import BUILD, CLPROBE, KERNEL, devices, find_library, need
+from harness import (
+    BUILD,
+    CLPROBE,
+    KERNEL,
+    QUICK,
+    devices,
+    find_library,
+    need,
+    parse_report,
+    save,
+    watching,
+)
 from replay import pretend_full, produces, really_full
 
 BROKEN_LOADER = BUILD / "tests/fake/libbrokenloader.so"
@@ -278,20 +289,105 @@ def test_crashing_layer_of_a_file_is_named_among_sound_ones(replay, directory):
 def test_layer_that_crashes_only_in_a_build(replay):
     replay.add_fake("compute")
     harmless = replay.make_fake(name="harmless")
-    replay.env.update(OPENCL_LAYERS=f"{harmless}:{USER_LAYER}", USER_LAYER_CRASHES="1")
+    replay.env.update(OPENCL_LAYERS=f"{harmless}:{USER_LAYER}", USER_LAYER_BREAKS="build")
     finding = replay.first("layer-broken", never=BLAME)
     assert str(USER_LAYER) in finding["message"] and "clBuildProgram" in finding["evidence"]
     assert finding["fix"] == f"export OPENCL_LAYERS={harmless}"
 
 
+DOUBT = "a layer runs in the driver's process and may be the cause"
+
+
+def add_layers(machine, fault):
+    harmless = machine.make_fake(name="harmless")
+    machine.env.update(OPENCL_LAYERS=f"{harmless}:{USER_LAYER}", USER_LAYER_BREAKS=fault)
+    machine.write("k.cl", KERNEL)
+    return harmless
+
+
+def assert_layer_is_named(machine, command, status=4):
+    result = machine.run(*command.split(), "--json", status=status)
+    report = parse_report(result.out)
+    (finding,) = report["findings"]
+    assert f"the layer {USER_LAYER} in OPENCL_LAYERS breaks" in finding["message"]
+    assert result.err.count(finding["message"]) == 1 and DOUBT not in result.err
+    assert result.err.count("clprobe: ") == 1 and "harmless" not in result.err
+    assert [driver["status"] for driver in report["drivers"]] == ["ok"]
+    return report
+
+
+@pytest.mark.parametrize(
+    "fault, command",
+    [
+        ("build", "build k.cl"),
+        ("build", "kernels k.cl"),
+        ("build", "smoke"),
+        ("refusal", "build k.cl"),
+        ("refusal", "smoke"),
+        ("launch", "run k.cl"),
+        ("launch", "build --smoke k.cl"),
+        ("query", "build k.cl"),
+    ],
+)
+def test_layer_that_fails_after_the_listing_is_named(quick, fault, command):
+    harmless = add_layers(quick, fault)
+    report = assert_layer_is_named(quick, command)
+    assert {entry["status"] for entry in report["builds"] + report["runs"]} == {"ok"}
+    assert report["findings"][0]["fix"] == f"export OPENCL_LAYERS={harmless}"
+    assert "CL_DEVICE_LOCAL_MEM_SIZE" in devices(report)[0]["properties"]
+
+
+def test_layer_that_breaks_one_ability_is_named(machine):
+    machine.add_real(QUICK)
+    add_layers(machine, "binary")
+    result = machine.run("smoke", "--all", status=4)
+    assert re.search(r"^binary +works", result.out, re.M) and str(USER_LAYER) in result.err
+
+
+def test_broken_layer_hides_no_error_of_the_program(pocl):
+    add_layers(pocl, "build")
+    pocl.write("bad.cl", "nonsense\n")
+    builds = assert_layer_is_named(pocl, "build --each k.cl bad.cl", status=1)["builds"]
+    assert [build["status"] for build in builds] == ["ok", "failed"]
+
+
+def test_layer_is_named_although_the_driver_fails_in_its_own_way(machine):
+    machine.add_fake()
+    add_layers(machine, "build")
+    assert assert_layer_is_named(machine, "smoke", status=1)["runs"][0]["status"] == "wrong_result"
+
+
+def test_each_watched_round_names_the_layer(machine):
+    machine.add_fake()
+    add_layers(machine, "build")
+    with watching(machine, "build", "k.cl") as next_report:
+        for text in ("\n", "\n\n"):
+            report = next_report()
+            assert [finding["code"] for finding in report["findings"]] == ["layer-broken"]
+            assert report["builds"][0]["status"] == "ok"
+            save(machine, "k.cl", KERNEL + text)
+
+
+def test_smoke_does_not_pass_with_a_layer_that_stops_the_listing(machine):
+    machine.add_fake("compute")
+    machine.env["OPENCL_LAYERS"] = str(machine.make_fake("fault load * crash", name="layer"))
+    assert "liblayer.so in OPENCL_LAYERS breaks" in machine.run("smoke", status=4).err
+
+
 @pytest.mark.parametrize("command", ["build k.cl", "kernels k.cl", "run k.cl", "smoke"])
-def test_late_fault_with_layers_is_not_laid_on_the_driver_alone(machine, command):
-    doubt = "a layer runs in the driver's process and may be the cause"
+def test_driver_that_also_faults_without_layers_is_blamed(machine, command):
     machine.add_fake("compute", "fault clBuildProgram * abort")
-    machine.write("k.cl", "__kernel void k(void) {}")
-    assert doubt not in machine.run(*command.split(), status=4).err
-    machine.env["OPENCL_LAYERS"] = str(USER_LAYER)
-    assert doubt in machine.run(*command.split(), status=4).err
+    add_layers(machine, "")
+    said = machine.run(*command.split(), status=4).err
+    assert "fake.icd" in said and DOUBT not in said and "breaks" not in said
+
+
+def test_crash_of_the_users_kernel_is_not_laid_on_a_layer(machine):
+    machine.add_fake("compute", "fault clEnqueueNDRangeKernel mine/ crash", "kernel mine")
+    add_layers(machine, "")
+    machine.write("k.cl", "__kernel void mine(void) {}")
+    said = machine.run("run", "k.cl", "-a", "0=int:1", "-a", "1=int:1", status=4).err
+    assert DOUBT in said and "breaks" not in said
 
 
 @pytest.mark.parametrize("call", ["load", "clBuildProgram"])
