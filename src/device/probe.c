@@ -66,15 +66,21 @@ void probe_equip(const struct probe *probe, struct team *team)
     }
 }
 
-static struct driver *start_driver(struct probe *probe, js *entry, bool with_layers)
+struct team *probe_add_team(const struct probe *probe, const js *entry)
 {
     const char *library = js_text(entry, "library");
     const char *loader = probe->settings.loader;
-    if (!js_is(entry, "status", "ok"))
-        return driver_new(entry, NULL);
     struct team *team = library ? team_for_driver(probe->pool, loader, driver_label(entry), library)
                                 : pool_add_team(probe->pool, loader, loader, NULL);
     probe_equip(probe, team);
+    return team;
+}
+
+static struct driver *start_driver(const struct probe *probe, js *entry, bool with_layers)
+{
+    if (!js_is(entry, "status", "ok"))
+        return driver_new(entry, NULL);
+    struct team *team = probe_add_team(probe, entry);
     if (!with_layers)
         team_without_layers(team);
     struct driver *driver = driver_new(entry, team);
@@ -82,20 +88,12 @@ static struct driver *start_driver(struct probe *probe, js *entry, bool with_lay
     return driver;
 }
 
-static size_t device_count(const struct driver *driver)
-{
-    size_t count = 0;
-    JS_EACH (platform, driver->platforms)
-        count += js_count(js_get(platform, "devices"));
-    return count;
-}
-
 /* A layer runs inside every worker, and its faults look like the driver's. */
 static void retry_without_layers(struct probe *probe)
 {
     for (size_t i = 0; i < probe->driver_count; i++) {
         struct driver *first = probe->drivers[i];
-        if (!first->team || (!is_fault(first->entry) && device_count(first)))
+        if (!first->team || (!is_fault(first->entry) && driver_device_count(first)))
             continue;
         js *entry = icd_entry(js_text(first->entry, "icd"), js_text(first->entry, "library"),
                               js_text(first->entry, "source"));
@@ -104,7 +102,8 @@ static void retry_without_layers(struct probe *probe)
             js_set_text(entry, "flaw", js_text(first->entry, "flaw"));
         struct driver *second = start_driver(probe, entry, false);
         pool_run(probe->pool, ONE_JOB_PER_TEAM);
-        const bool better = !is_fault(entry) && (is_fault(first->entry) || device_count(second));
+        const bool better =
+            !is_fault(entry) && (is_fault(first->entry) || driver_device_count(second));
         if (better) {
             struct text symptom = {0};
             if (is_fault(first->entry))

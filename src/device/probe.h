@@ -60,6 +60,8 @@ struct driver *probe_driver(const struct probe *probe, const js *platform);
 js *probe_order(const struct probe *probe, const char *operation, const struct device *device);
 /* Adds what the policies for caches and layers ask for to the team's environment. */
 void probe_equip(const struct probe *probe, struct team *team);
+/* A new team for the driver of this entry, so equipped. */
+struct team *probe_add_team(const struct probe *probe, const js *entry);
 /* Whether PoCL works in our temporary directory, and not in the user's cache. */
 bool probe_moves_pocl_cache(const struct probe *probe);
 /* Sets an entry's status, call and detail from a job that ended in a fault. */

@@ -34,6 +34,14 @@ void driver_free(struct driver *driver)
     free(driver);
 }
 
+size_t driver_device_count(const struct driver *driver)
+{
+    size_t count = 0;
+    JS_EACH (devices, driver->devices)
+        count += js_count(devices);
+    return count;
+}
+
 void driver_note_fault(struct driver *driver, const struct job *job)
 {
     record_fault(driver->entry, verdict_name(job->verdict), job->call, job->detail);

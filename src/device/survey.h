@@ -25,6 +25,7 @@ struct driver {
 
 struct driver *driver_new(js *entry, struct team *team);
 void driver_free(struct driver *driver);
+size_t driver_device_count(const struct driver *driver);
 /* Marks the driver as having faulted in the job, unless it has faulted before. */
 void driver_note_fault(struct driver *driver, const struct job *job);
 /* Lets it be asked again for all that it has not answered. */

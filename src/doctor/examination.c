@@ -1,5 +1,6 @@
 #include "doctor/examination.h"
 
+#include "doctor/cxx_trial.h"
 #include "doctor/facts.h"
 #include "doctor/inventory.h"
 #include "doctor/trials.h"
@@ -46,6 +47,7 @@ static void try_drivers(struct probe *probe, const struct list *selectors)
     probe_query(probe, &all, LEVEL_FULL, false);
     selection_free(&all);
     smoke_selected(probe, selectors);
+    note_cxx_runtimes(probe);
     probe_unload(probe);
 }
 
@@ -163,4 +165,6 @@ void examine_machine(struct probe *probe, const struct list *selectors)
         try_without_layers(probe, selectors);
     if (layer_count > 1 && layers_are_broken(probe))
         find_guilty_layers(probe, selectors);
+    if (probe->driver_count)
+        try_in_cxx_programs(probe);
 }

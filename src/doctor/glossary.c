@@ -87,6 +87,12 @@ const struct glossary_entry finding_glossary[] = {
      "The two need different versions of one library, such as LLVM or libstdc++.\n"
      "They are two versions of one driver, with one soname.\n",
      "clprobe doctor\n"},
+    {"runtime-conflict",
+     "A driver works in C programs, and fails in those that have the system's libstdc++ loaded, as "
+     "C++ programs do.",
+     "The driver brings a newer libstdc++, as those from conda do, and a process holds only one.\n"
+     "It has a C++ runtime built in, whose symbols clash with the system's.\n",
+     "clprobe doctor\n"},
     {"driver-unregistered", "A driver's library is installed, and nothing tells the loader of it.",
      "A container was given NVIDIA's library without nvidia.icd.\n"
      "ROCm keeps its .icd file below /opt, or that file has only the library's bare name.\n"

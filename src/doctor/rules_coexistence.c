@@ -1,4 +1,4 @@
-/* Drivers and loaders that work alone, and not with each other. */
+/* Drivers and loaders that work alone, and not with each other or in a C++ program. */
 #include "doctor/rules.h"
 
 #include "doctor/facts.h"
@@ -92,6 +92,39 @@ static void rule_conflicts(js *report)
         add_conflict(report, together, "all the others, though no pair shows it");
 }
 
+static void fix_runtime(js *added, const js *driver)
+{
+    const char *own = js_text(driver, "cxx_runtime");
+    /* Only a newer runtime can stand in for the system's, and LD_PRELOAD splits its value. */
+    if (!own || !js_is(js_get(driver, "in_cxx"), "cause", "dependency-missing") ||
+        strpbrk(own, " :")) {
+        advise(added, "Use a build of the driver that is made for this system.");
+        return;
+    }
+    char *quoted = shell_pasteable(own);
+    advise(added, "Start such programs with the driver's newer libstdc++, or use a build of the "
+                  "driver that is made for this system.");
+    fix_with(added, "export LD_PRELOAD=%s\"${LD_PRELOAD:+:$LD_PRELOAD}\"", quoted);
+    free(quoted);
+}
+
+static void rule_runtime(js *report, size_t index, const js *driver)
+{
+    const js *failure = js_get(driver, "in_cxx");
+    if (!failure)
+        return;
+    js *added = driver_finding(report, index, "runtime-conflict", "error",
+                               "%s works in a C program, but in one that has the system's "
+                               "libstdc++, as C++ programs do, it %s",
+                               driver_label(driver), js_text(failure, "symptom"));
+    const char *output = js_text_or(failure, "output", "");
+    js_set(added, "evidence",
+           js_format("the system's is %s; alone, the driver loads %s%s%.400s",
+                     js_as_text(host_fact(report, "cxx_runtime")),
+                     js_text_or(driver, "cxx_runtime", "none"), *output ? "\n" : "", output));
+    fix_runtime(added, driver);
+}
+
 static const char *loader_kind(const js *loader)
 {
     if (js_is(loader, "family", "ocl-icd"))
@@ -155,6 +188,8 @@ static bool rule_disagreement(js *report, const js *sighted, const js *blind)
 void rules_for_coexistence(js *report)
 {
     const js *loaders = host_fact(report, "loaders");
+    JS_EACH (driver, js_get(report, "drivers"))
+        rule_runtime(report, driver_index, driver);
     rule_conflicts(report);
     /* The first is the loader in use. */
     for (size_t i = 1; i < js_count(loaders); i++)

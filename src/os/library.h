@@ -2,6 +2,8 @@
 #ifndef CLPROBE_OS_LIBRARY_H
 #define CLPROBE_OS_LIBRARY_H
 
+#define CXX_RUNTIME "libstdc++.so.6"
+
 /* Whether libraries that are loaded later see this one's symbols. */
 enum library_scope { LIBRARY_PRIVATE, LIBRARY_SHARED };
 

@@ -22,5 +22,7 @@ struct frame_header {
 };
 
 #define WORKER_OPTION "--worker"
+/* With this variable set, a worker starts by loading libstdc++, as a C++ program does. */
+#define WORKER_AS_CXX "CLPROBE_WORKER_AS_CXX"
 
 #endif

@@ -95,6 +95,8 @@ static void render_driver(const js *report, const js *driver, size_t label_width
     }
     if (failed && reached == STEP_COUNT)
         put(OUT, RED, ", but %s", js_is(driver, "status", "timed_out") ? "hung" : "crashed");
+    else if (js_has(driver, "in_cxx"))
+        put(OUT, RED, ", not in C++");
     end_line(OUT);
 }
 

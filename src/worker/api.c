@@ -2,6 +2,7 @@
 
 #include "opencl/errors.h"
 #include "os/library.h"
+#include "pool/protocol.h"
 
 /* More than this is a garbled count rather than hardware. */
 enum { MOST_HANDLES = 4096, PLATFORM_NOT_FOUND = -1001 };
@@ -46,6 +47,8 @@ void api_configure(const char *loader, const char *library)
 {
     loader_name = loader;
     library_name = library;
+    if (getenv(WORKER_AS_CXX))
+        library_open(CXX_RUNTIME, LIBRARY_SHARED);
 }
 
 const char *api_library(void)

@@ -30,6 +30,14 @@ void serve_loader(const struct order *order)
     }
 }
 
+void serve_cxx_runtime(const struct order *order)
+{
+    (void)order;
+    void *runtime = library_if_loaded(CXX_RUNTIME);
+    if (runtime)
+        send_field("path", js_string(library_path_of(runtime, "__cxa_throw")));
+}
+
 /* The cause is the code of the finding that explains it. */
 static void send_load_failure(const char *cause, const char *detail)
 {

@@ -5,6 +5,7 @@
 #include "worker/channel.h"
 
 void serve_loader(const struct order *order);
+void serve_cxx_runtime(const struct order *order);
 void serve_platforms(const struct order *order);
 void serve_devices(const struct order *order);
 void serve_query(const struct order *order);

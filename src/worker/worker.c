@@ -27,6 +27,7 @@ void worker_main(const char *loader, const char *library, const struct operation
 {
     static const struct operation operations[] = {
         {"loader", serve_loader},
+        {"cxx-runtime", serve_cxx_runtime},
         {"platforms", serve_platforms},
         {"devices", serve_devices},
         {"query", serve_query},

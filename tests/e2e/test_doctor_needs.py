@@ -1,9 +1,10 @@
 """Sound drivers on a system that withholds something from them. None is blamed for it."""
 
 import os
+import re
 
 import pytest
-from harness import KERNEL, devices
+from harness import KERNEL, devices, need, skip_if_sanitized
 from replay import GPU, on_tmpfs, pretend_full, produces, really_full, remedy
 
 NOT_THE_DRIVER = ("disabled", "reinstall", "pocl-opencl-icd", "install pocl", "ubuntu-drivers")
@@ -211,3 +212,77 @@ def test_driver_that_dies_in_a_kernel_is_not_disabled(replay, action, code):
     first, second = replay.doctor("--timeout", "2", status=1)["findings"]
     assert first["code"] == second["explained_by"] == "smoke-failed" and second["code"] == code
     assert "disabled" not in remedy(first) + remedy(second)
+
+
+def make_library(replay, path, source, *flags):
+    path = replay.directory / path
+    path.parent.mkdir(exist_ok=True)
+    arguments = ["-shared", "-fPIC", "-o", path, replay.write("library.c", source), *flags]
+    replay.run(*arguments, program=need("cc"))
+    return path
+
+
+def make_runtime(replay, directory, version):
+    """A libstdc++ with one symbol version, which marks the process with that name."""
+    source = f"""int setenv(const char *, const char *, int);
+        void __cxa_throw(void) {{}}
+        __attribute__((constructor)) static void mark(void) {{ setenv("{version}", "1", 1); }}"""
+    script = replay.write("versions", f"{version} {{ global: *; }};")
+    flags = f"-Wl,-soname,libstdc++.so.6,--version-script,{script}"
+    return make_library(replay, f"{directory}/libstdc++.so.6", source, flags)
+
+
+@pytest.fixture
+def old_system(replay):
+    skip_if_sanitized()
+    replay.env["LD_LIBRARY_PATH"] = str(make_runtime(replay, "system", "OLD").parent)
+    return replay
+
+
+@produces("runtime-conflict")
+def test_driver_that_brings_a_newer_libstdcxx(old_system):
+    replay = old_system
+    own = make_runtime(replay, "it's", "CXXABI_99")
+    source = "void __cxa_throw(void); void use(void) { __cxa_throw(); }"
+    flags = f"-Wl,--no-as-needed,--disable-new-dtags,-rpath,{own.parent}"
+    driver = make_library(replay, "lib/libnew.so", source, flags, own, replay.make_fake("compute"))
+    replay.register("new", driver)
+    finding = replay.first("runtime-conflict", never=NOT_THE_DRIVER)
+    assert "fails to load" in finding["message"] and "CXXABI_99" in finding["message"]
+    shown = replay.run("doctor", "--root", replay.root, status=1).out
+    assert re.search(r"^new\.icd( +ok){6}, not in C\+\+$", shown, re.M)
+    follow_export(replay, finding)
+    assert replay.doctor()["findings"] == []
+
+
+@pytest.mark.parametrize(
+    "fault, said",
+    [
+        ("clGetDeviceIDs afraid error -1", "offers 0 of its 1 device"),
+        ("clGetDeviceIDs afraid abort", "crashed in clGetDeviceIDs"),
+        ("clBuildProgram afraid crash", "does not compute: vecadd failed at the build stage"),
+    ],
+)
+def test_driver_that_fails_later_beside_the_systems_libstdcxx(old_system, fault, said):
+    old_system.add_fake("compute", "fears OLD", f"fault {fault}")
+    report = old_system.doctor(status=1)
+    (finding,) = report["findings"]
+    assert finding["code"] == "runtime-conflict" and said in finding["message"]
+    assert finding["fix"] is None and report["drivers"][0]["status"] == "ok"
+
+
+def test_intels_cpu_driver_is_judged_as_a_cxx_program_finds_it(replay):
+    """Whether it fails depends on the age of this system, so a plain application decides."""
+    replay.add_real("intel_cpu")
+    replay.env["OCL_ICD_VENDORS"] = str(replay.vendors)
+
+    def application_sees_it():
+        preloaded = f"{replay.env.get('LD_PRELOAD', '')} libstdc++.so.6"
+        env = {**replay.env, "LD_PRELOAD": preloaded}
+        return "Device #0" in replay.run("-l", program=need("clinfo"), env=env).out
+
+    if not application_sees_it():
+        finding = replay.first("runtime-conflict", never=NOT_THE_DRIVER)
+        assert re.search(r"version `(CXXABI|GLIBCXX)_[\d.]+' not found", finding["message"])
+        follow_export(replay, finding)
+    assert application_sees_it() and replay.doctor()["findings"] == []

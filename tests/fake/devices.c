@@ -152,8 +152,7 @@ static cl_int get_device_ids(cl_platform_id id, cl_device_type type, cl_uint roo
                              cl_device_id *out, cl_uint *count_out)
 {
     (void)id;
-    const cl_int error =
-        enter("clGetDeviceIDs", setting("fears") && getenv(setting("fears")) ? "afraid" : "");
+    const cl_int error = enter("clGetDeviceIDs", is_afraid() ? "afraid" : "");
     const cl_uint count = (cl_uint)number_setting("devices", 1);
     if (error || !count || !(type & (cl_ulong)number_setting("type", CL_DEVICE_TYPE_ACCELERATOR)))
         return error ? error : CL_DEVICE_NOT_FOUND;

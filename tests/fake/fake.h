@@ -34,6 +34,8 @@ const char *setting(const char *key);
 const char *setting_for(const char *key, cl_uint code);
 const char *setting_or(const char *key, const char *fallback);
 long number_setting(const char *key, long fallback);
+/* Whether the copy that this one fears has marked the process. */
+bool is_afraid(void);
 /* Acts out the script's fault for a call whose subject has the fault's text. Returns its error. */
 cl_int enter(const char *call, const char *subject);
 

@@ -65,7 +65,7 @@ static cl_int build_program(cl_program program, cl_uint count, const cl_device_i
     }
     const cl_int error =
         enter("options", options ? options : "") + enter("rebuild", builds++ ? "again" : "");
-    return error ? error : enter("clBuildProgram", source);
+    return error ? error : enter("clBuildProgram", is_afraid() ? "afraid" : source);
 }
 
 static cl_int get_build_info(cl_program program, cl_device_id id, cl_program_build_info code,

@@ -66,6 +66,11 @@ long number_setting(const char *key, long fallback)
     return setting(key) ? strtol(setting(key), NULL, 0) : fallback;
 }
 
+bool is_afraid(void)
+{
+    return setting("fears") && getenv(setting("fears"));
+}
+
 static void scribble(void)
 {
     static const char noise[] = "this is no frame, and no JSON either\n";
