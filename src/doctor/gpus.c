@@ -82,27 +82,50 @@ static js *gpu_behind(const js *report, const js *device)
     return count == 1 ? found : NULL;
 }
 
+/* WSL hides every vendor, and the GPU of a system on a chip is no maker's of PCI cards. */
+static bool may_be_of(const js *device, const struct gpu_family *family)
+{
+    const uint64_t vendor = property_uint(device, "CL_DEVICE_VENDOR_ID", 0);
+    if (family->vendor_id)
+        return family->vendor_id == vendor || family->vendor_id == VENDOR_MICROSOFT;
+    return vendor != VENDOR_AMD && vendor != VENDOR_INTEL && vendor != VENDOR_NVIDIA;
+}
+
 /* The tiles of one card are several devices with one address. */
-static size_t gpus_in_platform(const js *report, const js *platform, uint64_t vendor_id)
+static void add_gpus_of(const js *report, const js *platform, const struct gpu_family *family,
+                        struct list *distinct)
+{
+    JS_EACH (device, js_get(platform, "devices"))
+        if (is_gpu(device) && may_be_of(device, family))
+            list_add_once(distinct,
+                          js_text_or(gpu_behind(report, device), "address", id_of(device)));
+}
+
+size_t most_gpus_offered(const js *report, const struct gpu_family *family)
 {
     struct list distinct = {0};
-    JS_EACH (device, js_get(platform, "devices"))
-        if (is_gpu(device) && property_uint(device, "CL_DEVICE_VENDOR_ID", 0) == vendor_id)
-            list_add_once(&distinct,
-                          js_text_or(gpu_behind(report, device), "address", id_of(device)));
+    JS_EACH (platform, js_get(report, "platforms"))
+        add_gpus_of(report, platform, family, &distinct);
     const size_t count = distinct.count;
     list_free(&distinct);
     return count;
 }
 
-/* Two drivers may offer the same GPU, so platforms do not add up. */
+/* Two drivers may offer the same GPU, so platforms do not add up. Under WSL each has one driver. */
 static size_t gpus_offered(const js *report, const struct gpu_family *family)
 {
-    if (!family->vendor_id || family->vendor_id == VENDOR_MICROSOFT)
-        return has_gpu_device(report) ? SIZE_MAX : 0;
+    if (family->vendor_id == VENDOR_MICROSOFT)
+        return most_gpus_offered(report, family);
+    /* A chip has one GPU, however many nodes show it. */
+    if (!family->vendor_id)
+        return most_gpus_offered(report, family) ? SIZE_MAX : 0;
     size_t most = 0;
-    JS_EACH (platform, js_get(report, "platforms"))
-        most = size_max(most, gpus_in_platform(report, platform, family->vendor_id));
+    JS_EACH (platform, js_get(report, "platforms")) {
+        struct list distinct = {0};
+        add_gpus_of(report, platform, family, &distinct);
+        most = size_max(most, distinct.count);
+        list_free(&distinct);
+    }
     return most;
 }
 

@@ -30,6 +30,8 @@ bool has_gpu_device(const js *report);
 char *pci_address_pattern(const js *device);
 /* Sets `matched_by` and `device` in each of the host's GPUs. The rest need that done. */
 void match_gpus(js *report);
+/* How many of the family's GPUs are devices, if no two devices without an address are the same. */
+size_t most_gpus_offered(const js *report, const struct gpu_family *family);
 /* Whether it could compute, and is no device. */
 bool gpu_is_unserved(const js *report, const js *gpu);
 /* How many of the family's GPUs are matched in that way, or in any for NULL. */

@@ -74,6 +74,27 @@ const char *unusable_driver(const js *report, const struct gpu_family *family)
     return first_library(report, family, can_serve);
 }
 
+/* Whether a list such as "0,2" numbers more GPUs than are devices, and so is not the cause. */
+static bool lets_missing_gpu_through(const js *report, const struct gpu_family *family,
+                                     const char *value)
+{
+    struct list items = {0};
+    list_split(&items, value, ", ");
+    size_t gpus = 0;
+    size_t named = 0;
+    JS_EACH (gpu, host_fact(report, "gpus")) {
+        if (family_of(report, gpu) != family)
+            continue;
+        char *number = xformat("%zu", gpus++);
+        named += list_has(&items, number);
+        free(number);
+    }
+    list_free(&items);
+    /* A driver numbers only the GPUs that it sees, so "1" alone may well hide the only one. */
+    const size_t matched = count_matched(report, family, NULL);
+    return named == gpus || (matched && named > matched && !in_container(report));
+}
+
 const char *hiding_variable(const js *report, const struct gpu_family *family)
 {
     static const struct {
@@ -83,7 +104,9 @@ const char *hiding_variable(const js *report, const struct gpu_family *family)
                      {VENDOR_AMD, "ROCR_VISIBLE_DEVICES"},
                      {VENDOR_AMD, "GPU_DEVICE_ORDINAL"}};
     for (size_t i = 0; i < COUNT_OF(variables); i++)
-        if (variables[i].vendor_id == family->vendor_id && host_variable(report, variables[i].name))
+        if (variables[i].vendor_id == family->vendor_id &&
+            host_variable(report, variables[i].name) &&
+            !lets_missing_gpu_through(report, family, host_variable(report, variables[i].name)))
             return variables[i].name;
     return NULL;
 }

@@ -79,7 +79,8 @@ static js *guess(const js *report, js *added, const js *gpu, const struct gpu_fa
 {
     if (family->vendor_id == VENDOR_MICROSOFT) {
         advise(added, "If the GPU is that vendor's, a newer Windows driver may help.");
-        return js_string("the installed driver does not offer it; under WSL it may be another "
+        return js_string("the installed driver does not offer it, and why is unknown; under WSL it "
+                         "may be another "
                          "vendor's, and NVIDIA offers no OpenCL there");
     }
     if (family->vendor_id == VENDOR_NVIDIA) {
@@ -94,7 +95,7 @@ static js *guess(const js *report, js *added, const js *gpu, const struct gpu_fa
     } else {
         advise(added, "Another version of the driver may support it.");
     }
-    return js_format("the installed driver does not offer it; %s",
+    return js_format("the installed driver does not offer it, and why is unknown; %s",
                      family->vendor_id == VENDOR_INTEL
                          ? "before 12th-generation graphics, it may need Intel's legacy package"
                          : "it may not support this model, or not match the kernel module");
@@ -132,22 +133,50 @@ static js *explain(const js *report, js *added, const js *gpu, enum obstacle obs
     }
 }
 
+/* False unless the count of devices leaves open whether any GPU is missing. */
+static bool rule_unknown_gpu(js *report, const js *gpu, const struct gpu_family *family)
+{
+    const char *address = js_text_or(gpu, "address", "?");
+    const size_t matched = count_matched(report, family, NULL);
+    js *added = NULL;
+    if (matched && family->vendor_id == VENDOR_MICROSOFT)
+        added = finding(report, "gpu-without-driver", "note", address,
+                        "WSL shows more graphics adapters than there are GPU devices, and what the "
+                        "others are is unknown; NVIDIA offers no OpenCL under WSL");
+    else if (most_gpus_offered(report, family) > matched)
+        added = finding(report, "gpu-without-driver", "warning", address,
+                        "whether each %s GPU is an OpenCL device is unknown: devices without a PCI "
+                        "address may be different GPUs, or one under several drivers",
+                        family->name);
+    else
+        return false;
+    js_set(added, "evidence", js_format("no device is known to be the GPU at %s", address));
+    advise(added, "Compare the devices' names with this machine's GPUs.");
+    fix_with(added, "clprobe list");
+    return true;
+}
+
 static void rule_gpu(js *report, const js *gpu)
 {
     const enum obstacle obstacle = obstacle_of(report, gpu);
     if (obstacle == OBSTACLE_NONE)
         return;
     const struct gpu_family *family = family_of(report, gpu);
+    if (obstacle == OBSTACLE_UNKNOWN && rule_unknown_gpu(report, gpu, family))
+        return;
     const char *address = js_text_or(gpu, "address", "?");
     js *added = report_add_finding(report, "gpu-without-driver", "warning", address, "");
     js *why = explain(report, added, gpu, obstacle);
     /* Devices without an address do not say which GPUs they are. */
     const bool unsure =
         obstacle != OBSTACLE_KERNEL_DRIVER && count_matched(report, family, "count");
-    js_set(added, "message",
-           js_format(unsure ? "one %s GPU, perhaps that at %s, is no OpenCL device: %s"
-                            : "the %s GPU at %s is no OpenCL device: %s",
-                     family->name, address, js_as_text(why)));
+    js_set(
+        added, "message",
+        js_format(
+            unsure
+                ? "one %s GPU, perhaps that at %s, is no OpenCL device (which one is unknown): %s"
+                : "the %s GPU at %s is no OpenCL device: %s",
+            family->name, address, js_as_text(why)));
     js_set(added, "evidence",
            js_has(gpu, "device_id")
                ? js_format("id %04" PRIx64 ":%04" PRIx64 ", kernel driver %s",

@@ -150,6 +150,57 @@ def test_gpus_are_counted_where_no_address_tells(replay, addresses, script, miss
     assert ["one AMD GPU, perhaps" in f["message"] for f in found] == [True] * missing
 
 
+def test_drivers_without_addresses_leave_open_whether_a_gpu_is_missing(replay):
+    add_gpus(replay, AMD, FIRST, SECOND)
+    add_driver(replay, AMD)
+    assert "which one is unknown" in replay.finding("gpu-without-driver")["message"]
+    replay.add_fake(*GPU, f"vendor_id {AMD[0]}", "platform B", name="second")
+    finding = replay.first("gpu-without-driver", status=0, never=["install"])
+    assert finding["message"].startswith("whether each AMD GPU is an OpenCL device is unknown")
+
+
+def test_card_does_not_stand_for_the_gpu_of_a_system_on_a_chip(replay):
+    add_gpus(replay, AMD)
+    add_driver(replay, AMD)
+    device = replay.put("sys/devices/platform/fb000000.gpu/uevent").parent
+    (device / "driver").symlink_to(replay.put("sys/bus/platform/drivers/panthor/bind").parent)
+    (replay.put("sys/class/drm/renderD128/dev").parent / "device").symlink_to(device)
+    assert "Mali GPU at fb000000.gpu" in replay.finding("gpu-without-driver")["message"]
+    replay.add_fake(*GPU, "vendor_id 0x13b5", "platform B", name="mali")
+    assert replay.doctor()["findings"] == []
+
+
+def test_one_device_does_not_stand_for_all_adapters_under_wsl(replay):
+    furnish(replay, WSL)
+    add_gpus(replay, ("0x1414", "dxgkrnl"), "3b2f:00:00.0", "cdd4:00:00.0")
+    add_driver(replay, INTEL)
+    finding = replay.first("gpu-without-driver", status=0, never=["install"])
+    assert finding["severity"] == "note" and "unknown; NVIDIA offers no" in finding["message"]
+    add_driver(replay, AMD, "platform B")
+    assert replay.doctor()["findings"] == []
+
+
+@pytest.mark.parametrize(
+    "maker, variable, value, gpus, offered, hides",
+    [
+        (NVIDIA, "CUDA_VISIBLE_DEVICES", "0,1", 2, 1, False),
+        (AMD, "ROCR_VISIBLE_DEVICES", "2,0", 3, 1, False),
+        (NVIDIA, "CUDA_VISIBLE_DEVICES", "0", 1, 0, False),
+        (NVIDIA, "CUDA_VISIBLE_DEVICES", "1", 1, 0, True),
+        (AMD, "GPU_DEVICE_ORDINAL", "1", 2, 0, True),
+    ],
+)
+def test_variable_explains_only_the_gpus_that_it_can_hide(
+    replay, maker, variable, value, gpus, offered, hides
+):
+    add_gpus(replay, maker, *[FIRST, SECOND, "0000:c3:00.0"][:gpus])
+    add_driver(replay, maker, f"devices {offered}")
+    replay.env[variable] = value
+    finding = replay.first("gpu-without-driver", status=0 if offered else 1)
+    assert (finding["fix"] == f"unset {variable}") == hides
+    assert ("why is unknown" in finding["message"]) != hides
+
+
 def test_tiles_of_one_card_are_one_gpu(replay):
     add_gpus(replay, INTEL, FIRST, SECOND)
     add_driver(replay, INTEL, "devices 2", *standard_address(0x03))
