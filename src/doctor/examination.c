@@ -165,6 +165,8 @@ void examine_machine(struct probe *probe, const struct list *selectors)
         try_without_layers(probe, selectors);
     if (layer_count > 1 && layers_are_broken(probe))
         find_guilty_layers(probe, selectors);
-    if (probe->driver_count)
-        try_in_cxx_programs(probe);
+    if (!probe->driver_count)
+        return;
+    probe_compute_together(probe);
+    try_in_cxx_programs(probe);
 }

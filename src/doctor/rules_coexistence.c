@@ -22,6 +22,8 @@ static void describe_loss(struct text *text, const js *report, const js *trial)
     JS_EACH (id, js_get(trial, "lost"))
         text_format(text, "%s device %s (%s)", id_index ? "," : "", js_as_text(id),
                     name_of(report_device(report, js_as_text(id)).entry));
+    if (js_text(trial, "failure"))
+        text_format(text, ", which is listed but does not compute: %s", js_text(trial, "failure"));
 }
 
 /* The driver that loses a device, or else the one loaded last. */

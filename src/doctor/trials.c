@@ -2,8 +2,10 @@
 
 #include "device/layers.h"
 #include "device/loader.h"
+#include "doctor/retest.h"
 #include "os/capacity.h"
 #include "os/file.h"
+#include "report/run.h"
 
 enum { MOST_PAIRS = 66 };
 
@@ -13,6 +15,8 @@ struct trial {
     /* Indices into the probe's drivers, in loading order. */
     size_t *members;
     size_t member_count;
+    /* The devices also run the smoke test. */
+    bool computes;
 };
 
 static bool takes_part(const struct driver *driver)
@@ -41,9 +45,8 @@ static bool environment_is_safe(const struct probe *probe)
     return !*probe->settings.root;
 }
 
-static struct driver *enumerate_with(struct probe *probe, struct team *team)
+struct driver *start_enumeration(const struct probe *probe, struct team *team)
 {
-    probe_equip(probe, team);
     if (layers_are_broken(probe))
         team_without_layers(team);
     js *entry = js_object();
@@ -51,6 +54,12 @@ static struct driver *enumerate_with(struct probe *probe, struct team *team)
     struct driver *seen = driver_new(entry, team);
     survey_enumerate(seen);
     return seen;
+}
+
+static struct driver *enumerate_with(const struct probe *probe, struct team *team)
+{
+    probe_equip(probe, team);
+    return start_enumeration(probe, team);
 }
 
 static void start_trial(struct probe *probe, struct trial *trial, bool as_configured)
@@ -73,42 +82,7 @@ static void end_trial(struct probe *probe, struct trial *trial)
     free(trial->members);
 }
 
-static char *signature(const js *platform, const js *device)
-{
-    return xformat("%s\n%s\n%s", name_of(platform),
-                   js_text_or(js_get(platform, "properties"), "CL_PLATFORM_VERSION", ""),
-                   name_of(device));
-}
-
-/* The ids of the members' devices that the trial did not see. */
-static js *lost_devices(const struct probe *probe, const struct trial *trial)
-{
-    js *counts = js_object();
-    JS_EACH (platform, is_fault(trial->seen->entry) ? NULL : trial->seen->platforms) {
-        JS_EACH (device, js_get(platform, "devices")) {
-            char *key = signature(platform, device);
-            js_set_uint(counts, key, js_uint_or(counts, key, 0) + 1);
-            free(key);
-        }
-    }
-    js *lost = js_array();
-    for (size_t i = 0; i < trial->member_count; i++) {
-        JS_EACH (platform, probe->drivers[trial->members[i]]->platforms) {
-            JS_EACH (device, js_get(platform, "devices")) {
-                char *key = signature(platform, device);
-                if (js_uint_or(counts, key, 0))
-                    js_set_uint(counts, key, js_uint_or(counts, key, 0) - 1);
-                else
-                    js_push(lost, js_string(id_of(device)));
-                free(key);
-            }
-        }
-    }
-    js_free(counts);
-    return lost;
-}
-
-static js *describe_trial(const struct probe *probe, const struct trial *trial)
+static js *conclude_trial(const struct probe *probe, const struct trial *trial)
 {
     js *result = js_object();
     js_merge(result, trial->seen->entry);
@@ -116,7 +90,21 @@ static js *describe_trial(const struct probe *probe, const struct trial *trial)
     js *members = js_set(result, "drivers", js_array());
     for (size_t i = 0; i < trial->member_count; i++)
         js_push(members, js_uint(trial->members[i]));
-    js_set(result, "lost", lost_devices(probe, trial));
+    js *lost = js_set(result, "lost",
+                      find_lost_devices(probe, trial->members, trial->member_count, trial->seen));
+    js *run = trial->computes && !js_count(lost)
+                  ? retest_devices(probe, trial->members, trial->member_count, trial->seen)
+                  : NULL;
+    if (run) {
+        struct text failure = {0};
+        describe_run_failure(&failure, run);
+        js_set_text(result, "failure", failure.data);
+        js_set(result, "output",
+               js_format("%s%s", js_text_or(run, "log", ""), js_text_or(run, "output", "")));
+        js_push(lost, js_share(js_get(run, "device")));
+        text_free(&failure);
+    }
+    js_free(run);
     return result;
 }
 
@@ -145,6 +133,7 @@ static void find_pairs(struct probe *probe, const struct trial *all, const js *t
                 !lost_a_device(probe->drivers[all->members[second]], together))
                 continue;
             struct trial *pair = APPEND(pairs, count);
+            pair->computes = all->computes;
             *APPEND(pair->members, pair->member_count) = all->members[first];
             *APPEND(pair->members, pair->member_count) = all->members[second];
         }
@@ -157,7 +146,7 @@ static void find_pairs(struct probe *probe, const struct trial *all, const js *t
             start_trial(probe, &pairs[i], false);
         pool_run(probe->pool, ONE_JOB_PER_TEAM);
         for (size_t i = start; i < end; i++) {
-            js *result = describe_trial(probe, &pairs[i]);
+            js *result = conclude_trial(probe, &pairs[i]);
             if (went_wrong(result))
                 js_push(conflicts, js_share(result));
             js_free(result);
@@ -234,12 +223,41 @@ void probe_together(struct probe *probe)
     if (all.member_count < 2 && is_fault(all.seen->entry)) {
         copy_fault(js_get(host, "loader"), all.seen->entry);
     } else {
-        const js *together = js_set(host, "together", describe_trial(probe, &all));
+        const js *together = js_set(host, "together", conclude_trial(probe, &all));
         if (went_wrong(together))
             find_pairs(probe, &all, together, conflicts);
         else if (!any_fault)
             compare_loaders(probe, host, all.seen);
     }
+    end_trial(probe, &all);
+}
+
+void probe_compute_together(struct probe *probe)
+{
+    js *host = js_get(probe->report, "host");
+    if (!js_get(host, "together") || went_wrong(js_get(host, "together")))
+        return;
+    struct trial all = {.computes = true};
+    size_t with_devices = 0;
+    for (size_t i = 0; i < probe->driver_count; i++) {
+        if (!takes_part(probe->drivers[i]))
+            continue;
+        *APPEND(all.members, all.member_count) = i;
+        with_devices += driver_device_count(probe->drivers[i]) > 0;
+    }
+    if (all.member_count < 2 || !with_devices) {
+        free(all.members);
+        return;
+    }
+    start_trial(probe, &all, environment_is_safe(probe));
+    pool_run(probe->pool, ONE_JOB_PER_TEAM);
+    js *together = conclude_trial(probe, &all);
+    /* A device may admit only one process at a time. */
+    pool_dismiss(probe->pool, all.seen->team);
+    if (went_wrong(together))
+        find_pairs(probe, &all, js_set(host, "together", js_share(together)),
+                   js_get(host, "conflicts"));
+    js_free(together);
     end_trial(probe, &all);
 }
 

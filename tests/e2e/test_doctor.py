@@ -269,6 +269,21 @@ def test_conflict_names_the_pair(replay, action, loss):
     assert [name in message for name in names] == [False, True, True] and loss in message
 
 
+@pytest.mark.parametrize("action, said", [("abort", "SIGABRT"), ("error -11", "CL_BUILD_PROGRAM")])
+def test_conflict_that_shows_only_in_a_build(replay, action, said):
+    names = replay.load_in_order(
+        replay.make_fake(
+            "compute", "name Victim", "fears BULLY", f"fault clBuildProgram afraid {action}"
+        ),
+        replay.make_fake("compute", "platform A", name="a"),
+        replay.make_fake("devices 0", "platform B", "marks BULLY", name="b"),
+    )
+    message = replay.first("driver-conflict")["message"]
+    assert message.startswith(f"{names[0]} works alone, but not in one process with {names[2]}:")
+    assert "(Victim), which is listed but does not compute" in message and said in message
+    assert "Together FAILED" in replay.run("doctor", "--root", replay.root, status=1).out
+
+
 @pytest.mark.parametrize("second", ["pocl7", "intel_cpu"])
 def test_real_conflict(replay, second):
     if second == "intel_cpu":
