@@ -1,5 +1,6 @@
 #include "build/added_flags.h"
 
+#include "build/unlaunchable.h"
 #include "device/quirks.h"
 #include "report/device.h"
 
@@ -13,10 +14,19 @@ static bool may_notice_optimisation(const struct program *program)
            program_mentions(program, "__builtin_constant_p");
 }
 
-bool asks_for_signatures(const struct device *device, const struct wishes *wishes)
+/* Only a signature shows an image behind a typedef or a macro. */
+static bool needs_signatures(const struct program *program, const struct device *device,
+                             const struct wishes *wishes)
+{
+    return wishes->signatures ||
+           (device_lacks_images(device) && program_mentions(program, "image"));
+}
+
+bool asks_for_signatures(const struct program *program, const struct device *device,
+                         const struct wishes *wishes)
 {
     /* A launch has no use for half an answer. */
-    return wishes->signatures &&
+    return needs_signatures(program, device, wishes) &&
            (device_version(device->entry) >= 102 ||
             (!wishes->launch && quirk_of(device, QUIRK_DESCRIBES_ARGUMENTS_EARLY)));
 }
@@ -24,8 +34,8 @@ bool asks_for_signatures(const struct device *device, const struct wishes *wishe
 void added_flags_choose(struct list *flags, const struct program *program,
                         const struct device *device, const struct wishes *wishes)
 {
-    const bool wants_details =
-        wishes->signatures && !wishes->binary && device_version(device->entry) >= 102;
+    const bool wants_details = needs_signatures(program, device, wishes) && !wishes->binary &&
+                               device_version(device->entry) >= 102;
     if (program->options->verbatim)
         return;
     /* SPIR-V's integers have no sign, so a launch would refuse or misprint unsigned values. */
@@ -61,4 +71,18 @@ bool added_flags_give_up(struct list *flags, const struct result *failed)
         return false;
     free(flags->items[--flags->count]);
     return true;
+}
+
+bool added_flags_restore_optimisation(struct list *flags, const struct result *built,
+                                      const struct device *device)
+{
+    if (!flags->count || !equal(flags->items[flags->count - 1], NO_OPTIMISATION))
+        return false;
+    const uint64_t most = property_uint(device->entry, "CL_DEVICE_LOCAL_MEM_SIZE", UINT64_MAX);
+    bool is_over = false;
+    for (size_t i = 0; i < built->kernels.count; i++)
+        is_over |= built->kernels.items[i].resources[RESOURCE_LOCAL_MEMORY].value > most;
+    if (is_over)
+        free(flags->items[--flags->count]);
+    return is_over;
 }

@@ -116,7 +116,8 @@ static bool prepare(struct job *job)
     job->order = js_object();
     js_merge(job->order, build->compiler->address);
     js_set(job->order, "program", describe_program(build));
-    js_set(job->order, "signatures", js_bool(asks_for_signatures(device, build->wishes)));
+    js_set(job->order, "signatures",
+           js_bool(asks_for_signatures(&build->request->program, device, build->wishes)));
     js_set(job->order, "attributes", js_bool(!quirk_of(device, QUIRK_UNSAFE_ATTRIBUTES)));
     js_set(job->order, "local_memory", js_bool(!quirk_of(device, QUIRK_HIDES_LOCAL_MEMORY)));
     js_set(job->order, "private_memory", js_bool(!quirk_of(device, QUIRK_HIDES_PRIVATE_MEMORY)));
@@ -195,8 +196,11 @@ static bool plan_second_try(struct build_job *build)
     struct job *job = &build->job;
     struct build_try *current = build->current;
     const bool died = job->verdict == JOB_CRASHED || job->verdict == JOB_EXITED;
-    if (!job->call || (!died && (job->verdict != JOB_DONE || !js_has(job->answer, "error"))))
+    if (!job->call || (!died && job->verdict != JOB_DONE))
         return false;
+    if (!died && !js_has(job->answer, "error"))
+        return added_flags_restore_optimisation(&current->added_flags, current->result,
+                                                &build->compiler->device);
     /* An earlier build may have left the driver in a bad state. */
     if (died && job->worker_was_used && !job->wants_fresh_worker) {
         job->wants_fresh_worker = true;
@@ -280,7 +284,7 @@ struct result *build_job_result(struct build_job *build)
     build->current->result = NULL;
     if (job->verdict == JOB_CANCELLED)
         job_set_verdict(job, JOB_CANCELLED, xstrdup(obstacle(program, build->compiler)));
-    judge_build(result, job, program, device);
+    judge_build(result, job, program, build->compiler);
     complete_from_text(result, program, build->wishes);
     result->observed =
         observed_headers(js_get(job->answer, "opened"), program, &current->submission);

@@ -43,7 +43,8 @@ void compilers_add_targets(struct compilers *compilers, const struct targets *ta
                               .team = target->team,
                               .address = js_share(target->address),
                               .abilities = target->abilities,
-                              .is_target = true};
+                              .is_target = true,
+                              .is_approximate = !js_flag(target->summary, "exact")};
     }
 }
 

@@ -14,6 +14,8 @@ struct compiler {
     js *address;
     struct abilities abilities;
     bool is_target;
+    /* It only stands in for the device's own compiler. */
+    bool is_approximate;
 };
 
 struct compilers {

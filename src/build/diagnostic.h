@@ -38,6 +38,9 @@ struct diagnostic {
     size_t note_count;
     /* It is about an undefined function, and its place is clprobe's addition. */
     bool from_linker;
+    /* It is clprobe's and no compiler's. It may then have the code of a hint that says the same. */
+    bool is_own;
+    const char *code;
     /* Which compilation of a linked program gave it. */
     size_t compilation;
     /* Its line's number with all headers expanded; NO_ORDER outside the user's text. */

@@ -66,6 +66,8 @@ static js *diagnostic_entries(const struct diagnostics *diagnostics)
             js_push(notes, note_entry(strings, known_notes, &diagnostic->notes[n]));
         if (diagnostic->flag)
             js_set(entry, "flag", shared_string(strings, diagnostic->flag));
+        if (diagnostic->code)
+            js_set(entry, "code", shared_string(strings, diagnostic->code));
         if (diagnostic->order != NO_ORDER)
             js_set_uint(entry, "order", diagnostic->order);
         add_excerpt(entry, &diagnostic->place);
@@ -118,6 +120,8 @@ static js *kernel_entries(const struct kernels *kernels)
         const struct kernel *kernel = &kernels->items[i];
         js *entry = js_push(entries, js_object());
         js_set_text(entry, "name", kernel->name);
+        if (kernel->driver_name)
+            js_set_text(entry, "driver_name", kernel->driver_name);
         js_set(entry, "arity", figure_value(&kernel->arity));
         js_set(entry, "args", kernel->arguments_known ? argument_entries(kernel) : NULL);
         js_set(entry, "args_from_text", js_bool(kernel->arguments_from_text));

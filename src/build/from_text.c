@@ -90,12 +90,24 @@ static void place_kernels(struct kernels *kernels, const struct scan *scan, bool
         const struct match *match = &matches[i];
         if (!is_settled(match, has_macro_kernels))
             continue;
+        free(kernels->items[i].file);
         kernels->items[i].file = xstrdup(match->file->file->path);
         kernels->items[i].line = match->head->line;
+        kernels->items[i].offset = match->head->offset;
         if (fill)
             fill_signature(&kernels->items[i], match->head);
     }
     free(matches);
+}
+
+void find_places_in_text(struct kernels *kernels, const struct program *program)
+{
+    if (program->form != FORM_SOURCE)
+        return;
+    struct scan scan = {0};
+    scan_program(&scan, program, NULL);
+    place_kernels(kernels, &scan, false);
+    scan_free(&scan);
 }
 
 static bool is_image_type(const char *name)

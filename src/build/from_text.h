@@ -12,6 +12,8 @@
  */
 void complete_from_text(struct result *result, const struct program *program,
                         const struct wishes *wishes);
+/* Only gives the kernels their places. */
+void find_places_in_text(struct kernels *kernels, const struct program *program);
 /* Sets `takes_image` where the compiler gave no types, and the text leaves no doubt. */
 void find_images_in_text(struct kernels *kernels, const struct program *program);
 

@@ -16,7 +16,7 @@ struct evidence {
 
 /* For any build. */
 void hint_standard(const struct evidence *evidence);
-void hint_launches(const struct evidence *evidence);
+void hint_kernels(const struct evidence *evidence);
 /* For one that failed. */
 void hint_names(const struct evidence *evidence);
 /* Some compilers find the host's C library, and fail only inside it. True if this one did. */

@@ -64,7 +64,7 @@ void hints_add(struct result *result, const struct program *program, const struc
     const struct evidence evidence = {result, program, device};
     const struct quirk_row *hides_warnings = quirk_of(device, QUIRK_HIDES_WARNINGS);
     hint_standard(&evidence);
-    hint_launches(&evidence);
+    hint_kernels(&evidence);
     if (result->outcome != BUILD_OK)
         hint_failure(&evidence);
     else if (hides_warnings && !result->log.length && result->form == FORM_SOURCE &&

@@ -115,6 +115,7 @@ void kernels_free(struct kernels *kernels)
         kernel_drop_arguments(kernel);
         free(kernel->file);
         free(kernel->name);
+        free(kernel->driver_name);
         free(kernel->attributes);
     }
     free(kernels->items);

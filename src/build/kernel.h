@@ -38,9 +38,12 @@ enum resource {
 
 struct kernel {
     char *name;
+    /* What the driver calls it, if that is not its name in the text; else NULL. */
+    char *driver_name;
     /* Of its name; NULL and 0 where the text does not settle that. */
     char *file;
     size_t line;
+    size_t offset;
     struct figure arity;
     bool arguments_known;
     /* They are as written, because the compiler withheld them. */
@@ -51,6 +54,8 @@ struct kernel {
     bool takes_image;
     char *attributes;
     struct figure resources[RESOURCE_COUNT];
+    /* A lower bound, where the driver's figure is not to be trusted. */
+    uint64_t least_local_memory;
     bool required_group_asked;
     /* From reqd_work_group_size; zeros without it. */
     size_t required_group[3];

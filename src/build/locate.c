@@ -6,8 +6,15 @@
 #include "source/literals.h"
 #include "util/unicode.h"
 
-/* The line's number in the program with every header expanded. */
-static size_t program_order(const struct source_file *file, size_t line)
+const struct source_file *file_at_path(const struct program *program, const char *path)
+{
+    for (size_t i = 0; i < program->file_count; i++)
+        if (equal(path, program->files[i]->path))
+            return program->files[i];
+    return NULL;
+}
+
+size_t program_order(const struct source_file *file, size_t line)
 {
     size_t low = 0;
     size_t high = file->text->scan.include_count;

@@ -20,5 +20,9 @@ struct logs {
 void read_logs(const struct logs *logs, const struct program *program,
                const struct submission *submission, struct diagnostics *diagnostics,
                struct other_lines *other_lines);
+/* The file of a place that has been located. NULL if it is none of the program's. */
+const struct source_file *file_at_path(const struct program *program, const char *path);
+/* The line's number in the program with every header expanded. */
+size_t program_order(const struct source_file *file, size_t line);
 
 #endif

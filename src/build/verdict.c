@@ -1,8 +1,9 @@
 #include "build/verdict.h"
 
 #include "build/hints.h"
+#include "build/own_warnings.h"
+#include "build/renames.h"
 #include "device/quirks.h"
-#include "source/portability.h"
 
 static bool lacks_only_kernels(const struct result *result, const js *answer,
                                const struct program *program)
@@ -72,25 +73,42 @@ static void demote_errors(struct diagnostics *list)
     list->omitted[SEVERITY_ERROR] = 0;
 }
 
-static void warn_of_pitfalls(struct result *result, const struct program *program)
+static void halve_local_memory(struct kernel *kernel)
 {
-    struct pitfalls pitfalls = find_pitfalls(program);
-    for (size_t i = 0; i < pitfalls.count; i++) {
-        const struct pitfall *pitfall = &pitfalls.items[i];
-        const struct diagnostic warning = {
-            .place = {.file = pitfall->file->path, .line = pitfall->line, .column = 1},
-            .severity = SEVERITY_WARNING,
-            .message = pitfall->message,
-            .order = pitfall->file->lines_before + pitfall->line,
-        };
-        diagnostics_add(&result->diagnostics, &warning);
-    }
-    pitfalls_free(&pitfalls);
+    struct figure *figure = &kernel->resources[RESOURCE_LOCAL_MEMORY];
+    kernel->least_local_memory = figure->value / 2;
+    *figure = (struct figure){.asked = figure->asked};
+}
+
+static void settle_kernels(struct result *result, const struct program *program,
+                           const struct device *device)
+{
+    const struct quirk_row *renames = quirk_of(device, QUIRK_PREFIXES_BUILT_INS);
+    if (renames)
+        undo_renames(result, program, renames->value);
+    if (quirk_of(device, QUIRK_MAY_DOUBLE_LOCAL_MEMORY))
+        for (size_t i = 0; i < result->kernels.count; i++)
+            halve_local_memory(&result->kernels.items[i]);
+    kernels_sort(&result->kernels);
+    if (options_have(result->options, "-cl-nv-verbose"))
+        log_add_resources(text_view(&result->log), &result->kernels);
+}
+
+static void settle_diagnostics(struct result *result, const struct program *program,
+                               const struct device *device)
+{
+    if (result->outcome == BUILD_OK)
+        demote_errors(&result->diagnostics);
+    diagnostics_trim(&result->diagnostics);
+    diagnostics_sort(&result->diagnostics);
+    hints_add(result, program, device);
 }
 
 void judge_build(struct result *result, const struct job *job, const struct program *program,
-                 const struct device *device)
+                 const struct compiler *compiler)
 {
+    const struct device *device = &compiler->device;
+    const bool warns = !options_have(result->options, "-w");
     text_put(&result->output, text_view(&job->output));
     text_put(&result->output, text_view(&job->errors));
     result->seconds = js_real_or(job->answer, "build_seconds", -1);
@@ -100,41 +118,19 @@ void judge_build(struct result *result, const struct job *job, const struct prog
     if (result->outcome == BUILD_OK)
         demote_errors(&result->diagnostics);
     enforce_werror(result, device);
-    if (!options_have(result->options, "-w"))
+    settle_kernels(result, program, device);
+    if (warns)
         warn_of_pitfalls(result, program);
-    complete_result(result, program, device);
-}
-
-static bool is_in_text(const struct program *program, const char *name)
-{
-    for (size_t i = 0; i < program->file_count; i++)
-        if (contains(text_view(&program->files[i]->text->bytes), name))
-            return true;
-    return false;
-}
-
-static void restore_argument_names(struct kernel *kernel, const struct program *program,
-                                   const char *prefix)
-{
-    for (size_t i = 0; i < kernel->argument_count; i++) {
-        char *name = kernel->arguments[i].name;
-        if (starts_with(name, prefix) && !is_in_text(program, name))
-            memmove(name, name + strlen(prefix), strlen(name) - strlen(prefix) + 1);
-    }
+    if (warns && !compiler->is_approximate)
+        warn_of_excesses(result, program, device);
+    settle_diagnostics(result, program, device);
+    if (options_have(result->options, "-Werror"))
+        fail_on_own_warnings(result);
 }
 
 void complete_result(struct result *result, const struct program *program,
                      const struct device *device)
 {
-    const struct quirk_row *renames = quirk_of(device, QUIRK_PREFIXES_BUILT_INS);
-    for (size_t i = 0; renames && i < result->kernels.count; i++)
-        restore_argument_names(&result->kernels.items[i], program, renames->value);
-    if (result->outcome == BUILD_OK)
-        demote_errors(&result->diagnostics);
-    kernels_sort(&result->kernels);
-    if (options_have(result->options, "-cl-nv-verbose"))
-        log_add_resources(text_view(&result->log), &result->kernels);
-    diagnostics_trim(&result->diagnostics);
-    diagnostics_sort(&result->diagnostics);
-    hints_add(result, program, device);
+    settle_kernels(result, program, device);
+    settle_diagnostics(result, program, device);
 }

@@ -2,6 +2,7 @@
 #ifndef CLPROBE_BUILD_VERDICT_H
 #define CLPROBE_BUILD_VERDICT_H
 
+#include "build/compiler.h"
 #include "build/result.h"
 #include "pool/job.h"
 #include "report/report.h"
@@ -9,8 +10,8 @@
 
 /* The result has its located diagnostics and its kernels, and gets all the rest. */
 void judge_build(struct result *result, const struct job *job, const struct program *program,
-                 const struct device *device);
-/* The last part of that, for a result whose outcome is settled. */
+                 const struct compiler *compiler);
+/* For an application's own build, whose outcome is settled, and which gets no warnings of ours. */
 void complete_result(struct result *result, const struct program *program,
                      const struct device *device);
 

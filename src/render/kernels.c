@@ -138,11 +138,14 @@ static void render_resources(const js *resources, size_t indent)
     };
     struct text line = {0};
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        if (!js_get(resources, figures[i].key))
+        const bool is_known = js_get(resources, figures[i].key) != NULL;
+        if (!is_known && !(figures[i].is_bytes && js_has(resources, figures[i].key)))
             continue;
         text_separate(&line, ", ");
         text_format(&line, "%s ", figures[i].label);
-        if (figures[i].is_bytes)
+        if (!is_known)
+            text_put(&line, "unknown");
+        else if (figures[i].is_bytes)
             text_bytes(&line, js_uint_or(resources, figures[i].key, 0));
         else
             js_join(&line, js_get(resources, figures[i].key), "x");

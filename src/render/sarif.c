@@ -149,10 +149,14 @@ static void write_result(const struct writer *writer, js *result)
 static void write_merged(struct writer *writer, const struct merged *merged)
 {
     const js *diagnostic = merged->item;
-    const enum sarif_rule rule = sarif_rule_named(js_text(diagnostic, "severity"));
+    const char *severity = js_text(diagnostic, "severity");
+    const enum sarif_rule own_rule = sarif_rule_named(js_text(diagnostic, "code"));
+    const enum sarif_rule rule = own_rule < RULE_COUNT ? own_rule : sarif_rule_named(severity);
     char *message = message_of(writer, merged);
     writer->program = build_file(js_at(writer->builds, merged->builds[0]));
     js *result = new_result(writer, rule < RULE_COUNT ? rule : RULE_ERROR, diagnostic, message);
+    if (own_rule < RULE_COUNT)
+        js_set_text(result, "level", severity);
     js *related = js_set(result, "relatedLocations", js_array());
     JS_EACH (note, js_get(diagnostic, "notes")) {
         js *location = js_push(related, location_of(writer, note));
@@ -218,7 +222,7 @@ static void gather_others(struct merger *all, const js *report, size_t position)
     JS_EACH (hint, js_get(build, "hints")) {
         const char *code = js_text(hint, "code");
         const char *message = js_text_or(hint, "message", "");
-        if (sarif_rule_named(code) < RULE_COUNT)
+        if (sarif_rule_named(code) < RULE_COUNT && !is_said_by_diagnostic(build, hint))
             add_other(all, builds, position, code, kernel_of_hint(build, message), message);
     }
 }

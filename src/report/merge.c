@@ -135,6 +135,11 @@ struct merger diagnostics_merge(const js *builds, size_t first, size_t count)
     return merger;
 }
 
+bool is_said_by_diagnostic(const js *build, const js *hint)
+{
+    return js_find(js_get(build, "diagnostics"), "code", js_text_or(hint, "code", "")) != NULL;
+}
+
 bool is_file_name(const char *name)
 {
     return name && (equal(name, "<stdin>") || !(*name == '<' && ends_with(name, ">")));

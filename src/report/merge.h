@@ -39,5 +39,7 @@ struct merged *merger_add_diagnostic(struct merger *all, const js *builds,
                                      const struct merged *own);
 /* Compilers put what is no file, such as <command line>, in angle brackets. */
 bool is_file_name(const char *name);
+/* Whether a diagnostic of the build says the same, and at its place. */
+bool is_said_by_diagnostic(const js *build, const js *hint);
 
 #endif

@@ -93,8 +93,11 @@ static void add_omissions(const struct gatherer *gatherer, size_t build)
 
 static void add_hints(const struct gatherer *gatherer, size_t build)
 {
-    JS_EACH (hint, js_get(js_at(gatherer->builds, build), "hints")) {
+    const js *entry = js_at(gatherer->builds, build);
+    JS_EACH (hint, js_get(entry, "hints")) {
         const char *message = js_text_or(hint, "message", "");
+        if (is_said_by_diagnostic(entry, hint))
+            continue;
         if (!js_is(hint, "code", "warnings-hidden"))
             add_remark(gatherer, build, "", new_remark("hint", NULL, message));
         else if (!gatherer->wishes->quiet)

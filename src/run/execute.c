@@ -111,9 +111,11 @@ static void start(struct execution *execution, struct probe *probe, const struct
     js_set(launch->entry, "defaults", js_from_list(&plan->defaults));
     js_set(launch->entry, "warnings", run_warnings(plan));
 
+    const struct kernel *kernel = kernels_find(&built->kernels, name_of(plan->kernel));
     struct text reason = {0};
-    if (check_launch(plan, device, kernels_find(&built->kernels, name_of(plan->kernel)),
-                     built->options, &reason)) {
+    if (check_launch(plan, device, kernel, built->options, &reason)) {
+        if (kernel->driver_name)
+            js_set_text(launch->job.order, "kernel", kernel->driver_name);
         for (size_t i = 0; i < plan->parameter_count; i++)
             add_argument(launch, &plan->parameters[i]);
         launch_submit(launch);

@@ -16,6 +16,7 @@ from harness import (
 )
 
 HINTS = CASES / "hints"
+DEFAULTS = CASES / "defaults"
 GENERIC = "__opencl_c_generic_address_space"
 
 
@@ -380,14 +381,100 @@ def test_local_memory(real):
         return attempt(real, real.write("k.cl", kernel(body)))[1]
 
     assert needing(count * 3 // 4) == {}
-    counted = (
-        real.report("kernels", "--resources", "k.cl")["builds"][0]["kernels"][0]["resources"][
-            "local_mem_size"
-        ]
-        is not None
-    )
     said = needing(2 * count).get("local-memory", "")
-    assert bool(re.match("kernel k needs .* of local memory", said)) == counted
+    (build,) = real.report("kernels", "--resources", "k.cl")["builds"]
+    counted = build["kernels"][0]["resources"]["local_mem_size"] is not None
+    assert bool(re.match("kernel k needs .* of local memory", said)) == (
+        counted or real.driver == "rusticl"
+    )
+
+
+def own_diagnostics(build):
+    """Those that repeat a hint."""
+    found = [d for d in build["diagnostics"] if "code" in d]
+    return [(d["severity"], d["code"], d["file"], d["line"], d["column"]) for d in found]
+
+
+def test_kernel_that_never_launches_is_a_warning(real):
+    arguments = ("build", "never_launches.cl")
+    said = real.run(*arguments, cwd=DEFAULTS).err
+    assert "never_launches.cl:1:13: warning: kernel big needs " in said and "hint" not in said
+    assert "64 MiB of local memory" in said and "| kernel void big(" in said
+    said = real.run(*arguments, "-Werror", cwd=DEFAULTS, status=1).err
+    assert "never_launches.cl:1:13: error: kernel big needs " in said
+    silenced = real.build(DEFAULTS / "never_launches.cl", "-Werror", "-w")
+    assert not silenced["diagnostics"] and list(hints(silenced)) == ["local-memory"]
+
+
+WIDE = "__attribute__((reqd_work_group_size(1024, 1024, 1))) kernel void"
+
+
+@pytest.mark.parametrize("command", ["build", "kernels"])
+def test_each_kernel_that_never_launches_has_its_own_place(pocl, command):
+    pocl.write("wide.h", f"\n{WIDE}\n  wide(int a) {{}}\n")
+    made = f"#define MAKE(n) {WIDE} n(int a) {{}}\nMAKE(made)\n"
+    pocl.write("k.cl", f'{KERNEL}#include "wide.h"\n{made}')
+    (build,) = pocl.report(command, "k.cl", "-Werror", status=1)["builds"]
+    assert own_diagnostics(build) == [
+        ("error", "work-group-size", "wide.h", 3, 3),
+        ("error", "work-group-size", None, None, None),
+    ]
+
+
+def test_listing_holds_used_local_memory_against_a_kernel(pocl):
+    (build,) = pocl.report("kernels", DEFAULTS / "never_launches.cl", "-Werror", status=1)["builds"]
+    assert list(hints(build)) == ["local-memory"]
+
+
+def test_local_memory_at_the_limit_passes_werror(real):
+    count = properties(real)["CL_DEVICE_LOCAL_MEM_SIZE"] // 4
+    body = f"__local int t[{count}]; t[*a] = 1; barrier(CLK_LOCAL_MEM_FENCE); *a = t[a[1]];"
+    assert attempt(real, real.write("k.cl", kernel(body)), "-Werror") == (True, {})
+
+
+def test_memory_that_a_driver_withholds_is_unknown(machine):
+    machine.add_real("clover")
+    shown = machine.run("kernels", "--resources", DEFAULTS / "never_launches.cl").out
+    assert "local unknown, private unknown" in shown
+
+
+@pytest.mark.parametrize("target", ["cl1.2", "cl2.0", "cl3.0"])
+def test_minimal_profile_has_no_group_limit(machine, target):
+    machine.use_target(target)
+    assert attempt(machine, requiring(machine, 64, 1), "-Werror") == (True, {})
+
+
+def test_only_an_exact_target_fails_a_kernel_that_never_launches(machine):
+    machine.use_target("nvidia")
+    built, found = attempt(machine, requiring(machine, 2048, 1), "-Werror")
+    assert built and list(found) == ["work-group-size"]
+    machine.use_target("intel:pvc")
+    machine.write("k.cl", "typedef image2d_t picture;\nkernel void k(picture p) {}\n")
+    assert "k.cl:2:13: error: kernel k takes an image" in machine.run("k.cl", "-Werror", status=1).err
+
+
+@pytest.mark.parametrize("driver", ["pocl", "pocl7", "rusticl"])
+def test_kernel_named_like_a_builtin(machine, driver):
+    machine.add_real(driver)
+    build = machine.build(DEFAULTS / "rotate.cl")
+    assert [k["name"] for k in build["kernels"]] == ["rotate"]
+    if driver == "rusticl":
+        assert hints(build) == {}
+    else:
+        assert "applications cannot create it" in hints(build)["renamed-kernel"]
+        assert build["kernels"][0]["driver_name"] == "_cl_rotate"
+    machine.run("run", DEFAULTS / "rotate.cl", "-k", "rotate", "-aa=0", "--expect", "a=1")
+
+
+def test_only_the_drivers_prefix_is_removed(pocl):
+    text = "/* PoCL calls it _cl_step. */\n"
+    for value, name in enumerate(["step", "_cl_own", "mid"]):
+        text += f"kernel void {name}(global int *a) {{ *a = {value}; }}\n"
+    build = pocl.build(pocl.write("k.cl", text))
+    found = [(k["name"], k["line"]) for k in build["kernels"]]
+    assert found == [("_cl_own", 3), ("mid", 4), ("step", 2)] and len(build["hints"]) == 1
+    pocl.add_real("rusticl")
+    pocl.run("run", "k.cl", "-d", "all", "-k", "step", "-aa=7", "--expect", "a=0")
 
 
 IMAGES = """#ifndef GUARDED
@@ -415,6 +502,8 @@ def test_image_on_a_device_without_images(machine):
     machine.write("k.cl", "kernel void k(image2d_t picture) {}\n")
     built, found = attempt(machine, "k.cl")
     assert built and found["no-images"].startswith("kernel k takes an image")
+    machine.write("k.cl", "#define PICTURE image2d_t\nkernel void k(PICTURE picture) {}\n")
+    assert "k.cl:2:13: warning: kernel k takes an image" in machine.run("k.cl").err
     machine.write("k.cl", "#define image2d_t int\nkernel void k(image2d_t picture) {}\n")
     assert attempt(machine, "k.cl") == (True, {})
 

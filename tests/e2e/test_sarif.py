@@ -157,3 +157,6 @@ def test_kernel_with_too_much_local_memory_is_a_result(machine):
         assert (result["ruleId"], result["level"]) == ("opencl-local-memory", "warning")
         assert result["message"]["text"].startswith("kernel big needs")
         assert sarif_place(result["locations"][0])[:2] == ("k.cl", 1)
+    machine.run("k.cl", "--sarif", "out.sarif", "-Werror", status=1)
+    levels = [(result["ruleId"], result["level"]) for result in sarif_results(machine)]
+    assert levels == [("opencl-local-memory", "error")] * 2

@@ -198,3 +198,17 @@ def test_w_outweighs_werror(builder):
     builder.write("k.cl", "kernel void k(global int *a) { *a == 1; }\n")
     builder.run("k.cl", "-Werror", status=1)
     assert arities(builder.build("k.cl", "-Werror", "-w")) == {"k": 1}
+
+
+def test_werror_fails_on_a_converted_file(builder):
+    path = CASES / "inputs/utf16.cl"
+    assert "warning: this file is UTF-16" in builder.run("build", path).err
+    assert "error: this file is UTF-16" in builder.run("build", path, "-Werror", status=1).err
+
+
+def test_werror_fails_on_a_mended_join(quick):
+    files = quick.write("a.cl", "// no newline"), quick.write("b.cl", KERNEL)
+    quick.run(*files, "-Werror", "-w")
+    build = quick.build(*files, "--options", "-DA -Werror", "-o", "k.bin", status=1)
+    assert [(d["file"], d["severity"]) for d in build["diagnostics"]] == [("a.cl", "error")]
+    assert "-Werror" in build["detail"] and not (quick.work / "k.bin").exists()
