@@ -10,9 +10,10 @@
 #include "report/device.h"
 
 struct build_try {
-    /* These two say how the next try differs from the last. */
+    /* These three say how the next try differs from the last. */
     enum delivery delivery;
     struct list added_flags;
+    bool tries_each_kernel;
 
     struct submission submission;
     struct result *result;
@@ -121,6 +122,7 @@ static bool prepare(struct job *job)
     js_set(job->order, "attributes", js_bool(!quirk_of(device, QUIRK_UNSAFE_ATTRIBUTES)));
     js_set(job->order, "local_memory", js_bool(!quirk_of(device, QUIRK_HIDES_LOCAL_MEMORY)));
     js_set(job->order, "private_memory", js_bool(!quirk_of(device, QUIRK_HIDES_PRIVATE_MEMORY)));
+    js_set(job->order, "each_kernel", js_bool(build->current->tries_each_kernel));
     js_set(job->order, "resources", js_bool(build->wishes->resources));
     js_set(
         job->order, "binary",
@@ -201,8 +203,13 @@ static bool plan_second_try(struct build_job *build)
     if (!died && !js_has(job->answer, "error"))
         return added_flags_restore_optimisation(&current->added_flags, current->result,
                                                 &build->compiler->device);
+    /* Only a call for each kernel can show which of them is the cause. */
+    const bool seeks_kernel = died && !current->tries_each_kernel &&
+                              equal(job->call, "clCreateKernelsInProgram") &&
+                              device_version(build->compiler->device.entry) >= 102;
+    current->tries_each_kernel |= seeks_kernel;
     /* An earlier build may have left the driver in a bad state. */
-    if (died && job->worker_was_used && !job->wants_fresh_worker) {
+    if (seeks_kernel || (died && job->worker_was_used && !job->wants_fresh_worker)) {
         job->wants_fresh_worker = true;
         return true;
     }
@@ -223,8 +230,9 @@ static void end_try(struct build_job *build)
     submission_free(&current->submission);
     result_free(current->result);
     free(current->logs);
-    *current =
-        (struct build_try){.delivery = current->delivery, .added_flags = current->added_flags};
+    *current = (struct build_try){.delivery = current->delivery,
+                                  .added_flags = current->added_flags,
+                                  .tries_each_kernel = current->tries_each_kernel};
 }
 
 static void keep_for_launch(struct build_job *build, struct launchable *launchable)

@@ -15,6 +15,8 @@ static js *kernel_entry(const struct sighting *kernel)
 {
     js *entry = js_object();
     js_set_text(entry, "name", kernel->name);
+    if (kernel->is_guess)
+        js_set(entry, "name_is_guess", js_bool(true));
     js_set(entry, "arity",
            kernel->parameters.arity_known ? js_uint(kernel->parameters.arity) : NULL);
     return entry;

@@ -31,7 +31,7 @@ static void put_details(const js *entry)
 static void render_kernel(const js *kernel, const char *mark)
 {
     put_sighting(kernel);
-    put(OUT, PLAIN, ", ");
+    put(OUT, PLAIN, "%s, ", js_flag(kernel, "name_is_guess") ? " (a guess at the name)" : "");
     put_arity(kernel);
     put_line(OUT, YELLOW, "%s", mark);
     put_details(kernel);

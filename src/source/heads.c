@@ -13,6 +13,8 @@ struct finder {
     struct macros *macros;
     size_t rank;
     struct sightings sightings;
+    /* NULL if they are not gathered. */
+    struct prototypes *prototypes;
     /* By piece: it has been taken for a name already. */
     bool *named;
 
@@ -21,6 +23,7 @@ struct finder {
     size_t steps;
     /* Its qualifier, if that is only presumed to be one. */
     const struct piece *presumed;
+    bool is_guess;
 };
 
 /* The first token from here on, taking the first branch of each #if. */
@@ -71,6 +74,17 @@ static struct sighting *add_sighting(struct finder *finder, enum sighting_kind k
     return sighting;
 }
 
+static void add_prototype(const struct finder *finder, size_t at)
+{
+    struct prototypes *prototypes = finder->prototypes;
+    char *name = token_spelling(&finder->pieces[at].token);
+    if (!js_has(prototypes->index, name)) {
+        js_set_uint(prototypes->index, name, prototypes->count);
+        *APPEND(prototypes->items, prototypes->count) = (struct prototype){finder->outline, at};
+    }
+    free(name);
+}
+
 static void take_declarator(struct finder *finder, size_t name, size_t opening, bool is_call)
 {
     const struct piece *piece = &finder->pieces[name];
@@ -80,9 +94,10 @@ static void take_declarator(struct finder *finder, size_t name, size_t opening, 
     const size_t offset = finder->signature.length;
     const struct parameter_list list =
         read_parameter_list(finder->outline, finder->macros, opening, &finder->signature);
-    if (!list.has_body)
-        return;
-    if (finder->presumed) {
+    if (!list.has_body) {
+        if (finder->prototypes && !finder->presumed && !is_call)
+            add_prototype(finder, name);
+    } else if (finder->presumed) {
         add_sighting(finder, SIGHTING_UNDEFINED, &finder->presumed->token, piece->branch);
     } else if (is_call ||
                macro_precedes(finder->macros, &piece->token, finder->outline, finder->rank)) {
@@ -90,6 +105,7 @@ static void take_declarator(struct finder *finder, size_t name, size_t opening, 
     } else {
         struct sighting *kernel =
             add_sighting(finder, SIGHTING_KERNEL, &piece->token, piece->branch);
+        kernel->is_guess = finder->is_guess;
         kernel->parameters = list;
         kernel->parameters_offset = offset;
     }
@@ -158,7 +174,11 @@ static bool is_attribute_macro(struct finder *finder, size_t word, size_t openin
         return !declares;
     if (is_attribute_keyword(next) || macro_traits(finder->macros, next))
         return false;
-    return macro_traits(finder->macros, name) || (is_in_capitals(name) && !is_in_capitals(next));
+    if (macro_traits(finder->macros, name))
+        return true;
+    const size_t second = code_from(finder, code_from(finder, after) + 1);
+    finder->is_guess |= finder->pieces[second].token.mark == '(' && !is_empty_list(finder, opening);
+    return is_in_capitals(name) && !is_in_capitals(next);
 }
 
 /* Takes a word that parentheses follow. Returns where to go on, or 0 if it was the name. */
@@ -264,6 +284,7 @@ static void find_written_heads(struct finder *finder)
             text_truncate(&finder->signature, 0);
             spell_pieces(finder, size_max(start, at - size_min(at, LONGEST_LEAD)), at);
             finder->steps = 0;
+            finder->is_guess = false;
             finder->presumed = presumed ? piece : NULL;
             seek_name(finder, at, has_type);
         } else if (!is_word || traits & MACRO_GENERATES ||
@@ -318,12 +339,13 @@ static int compare_sightings(const void *a, const void *b)
 }
 
 struct sightings find_heads(const struct outline *outline, struct macros *macros, size_t rank,
-                            bool may_generate)
+                            bool may_generate, struct prototypes *prototypes)
 {
     struct finder finder = {.outline = outline,
                             .pieces = outline->pieces,
                             .macros = macros,
                             .rank = rank,
+                            .prototypes = prototypes,
                             .named = xcalloc(outline->piece_count, sizeof(bool))};
     find_written_heads(&finder);
     if (may_generate)
@@ -331,6 +353,65 @@ struct sightings find_heads(const struct outline *outline, struct macros *macros
     if (finder.sightings.count)
         qsort(finder.sightings.items, finder.sightings.count, sizeof(struct sighting),
               compare_sightings);
+    text_free(&finder.signature);
+    free(finder.named);
+    return finder.sightings;
+}
+
+/* Whether a compiler may have read the prototype when it comes to the piece. */
+static bool may_precede(const struct prototype *prototype, const struct outline *outline, size_t at)
+{
+    if (prototype->outline != outline)
+        return true;
+    const struct branch *branches = outline->branches;
+    for (size_t i = outline->pieces[prototype->at].branch; i; i = branches[i].parent)
+        if (branches[i].next && branches[branches[i].next].opening < at && at < branches[i].closing)
+            return false;
+    return prototype->at < at;
+}
+
+/* The head starts at `start`, and its name may be at `at`. */
+static void take_declared(struct finder *finder, const struct prototypes *prototypes, size_t start,
+                          size_t at)
+{
+    char *name = token_spelling(&finder->pieces[at].token);
+    const size_t index = (size_t)js_uint_or(prototypes->index, name, prototypes->count);
+    free(name);
+    if (index == prototypes->count || !may_precede(&prototypes->items[index], finder->outline, at))
+        return;
+    const struct prototype *prototype = &prototypes->items[index];
+    const size_t before = finder->sightings.count;
+    text_truncate(&finder->signature, 0);
+    spell_pieces(finder, size_max(start, at - size_min(at, LONGEST_LEAD)), at + 1);
+    take_declarator(finder, at, at + 1, false);
+    /* A function that is always there may be a kernel only under the prototype's conditions. */
+    if (finder->sightings.count > before && prototype->outline == finder->outline &&
+        !finder->pieces[at].branch)
+        finder->sightings.items[before].branch = finder->pieces[prototype->at].branch;
+}
+
+struct sightings find_declared_heads(const struct outline *outline, struct macros *macros,
+                                     size_t rank, const struct prototypes *prototypes)
+{
+    struct finder finder = {.outline = outline,
+                            .pieces = outline->pieces,
+                            .macros = macros,
+                            .rank = rank,
+                            .named = xcalloc(outline->piece_count, sizeof(bool))};
+    size_t start = 0;
+    bool has_type = false;
+    for (size_t at = 0; at + 1 < outline->piece_count; at++) {
+        const struct piece *piece = &outline->pieces[at];
+        if (piece->kind != PIECE_CODE || (piece->token.mark && strchr(";{}", piece->token.mark))) {
+            start = at + 1;
+            has_type = false;
+        } else if (piece->token.kind == TOKEN_WORD) {
+            if (has_type && piece[1].token.mark == '(')
+                take_declared(&finder, prototypes, start, at);
+            has_type = has_type || token_is(&piece->token, "void") ||
+                       macro_traits(macros, &piece->token) & MACRO_HAS_VOID;
+        }
+    }
     text_free(&finder.signature);
     free(finder.named);
     return finder.sightings;

@@ -4,6 +4,7 @@
 #define CLPROBE_SOURCE_HEADS_H
 
 #include "source/parameter_list.h"
+#include "util/js.h"
 
 enum sighting_kind {
     /* A kernel whose name is written out. */
@@ -23,6 +24,8 @@ struct sighting {
     size_t line;
     size_t offset;
     size_t branch;
+    /* Only the words' case tells the name from an undefined macro beside it. */
+    bool is_guess;
     /* On one line and without comments. */
     char *signature;
     /* For a kernel: its parameters, and where in the signature they open. */
@@ -35,9 +38,26 @@ struct sightings {
     size_t count;
 };
 
-/* In the order of the text. The rank is as for macros_add. */
+/* A declaration with the qualifier, which makes a kernel of a later definition without it. */
+struct prototype {
+    const struct outline *outline;
+    /* The piece of its name. */
+    size_t at;
+};
+
+struct prototypes {
+    struct prototype *items;
+    size_t count;
+    /* From a name to the index of its first prototype. */
+    js *index;
+};
+
+/* In the order of the text. It also adds the prototypes. The rank is as for macros_add. */
 struct sightings find_heads(const struct outline *outline, struct macros *macros, size_t rank,
-                            bool may_generate);
+                            bool may_generate, struct prototypes *prototypes);
+/* The definitions of those prototypes, whether or not they repeat the qualifier. */
+struct sightings find_declared_heads(const struct outline *outline, struct macros *macros,
+                                     size_t rank, const struct prototypes *prototypes);
 /* A text without any such word has no sightings. */
 bool may_start_head(const struct token *word, struct macros *macros);
 void sighting_free(struct sighting *sighting);

@@ -94,10 +94,26 @@ static void read_directive(struct reader *reader)
     skip_line(&reader->lexer);
 }
 
+/* Whether the statement in hand may declare a function, which a call or an assignment does not. */
+static bool may_be_prototype(const struct reader *reader)
+{
+    const size_t count = reader->outline->piece_count - reader->statement;
+    const struct piece *pieces = count < 2 ? NULL : &reader->outline->pieces[reader->statement];
+    if (!pieces || pieces[count - 1].token.mark != ')' || pieces[0].token.kind != TOKEN_WORD)
+        return false;
+    bool declares = pieces[1].token.kind == TOKEN_WORD && !token_is(&pieces[0].token, "return");
+    for (size_t i = 0; i < count; i++) {
+        if (pieces[i].token.mark == '=')
+            return false;
+        declares = declares || token_is(&pieces[i].token, "void");
+    }
+    return declares;
+}
+
 static void read_code(struct reader *reader, const struct token *token)
 {
     struct outline *outline = reader->outline;
-    if (token->mark == ';' || token->mark == '}') {
+    if (token->mark == '}' || (token->mark == ';' && !may_be_prototype(reader))) {
         outline->piece_count = reader->statement;
         if (outline->piece_count && outline->pieces[outline->piece_count - 1].token.mark == ';')
             return;

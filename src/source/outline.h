@@ -30,7 +30,7 @@ struct definition {
 /* It borrows the text. */
 struct outline {
     const char *text;
-    /* Of a statement only the semicolon is kept. The last piece is a TOKEN_END. */
+    /* Of any statement but a prototype only the semicolon is kept. The last is a TOKEN_END. */
     struct piece *pieces;
     size_t piece_count;
     struct branch *branches;

@@ -158,6 +158,18 @@ static bool may_have_heads(struct scanned_file *file, struct macros *macros)
     return false;
 }
 
+static void add_declared_heads(const struct scan *scan, const struct program *program,
+                               struct macros *macros, const struct prototypes *prototypes)
+{
+    for (size_t i = 0; prototypes->count && i < program->file_count; i++) {
+        const struct source_file *source = program->files[i];
+        struct scanned_file *file = known_file(scan, source->text);
+        struct sightings found =
+            find_declared_heads(file->outline, macros, rank_of(source), prototypes);
+        merge_sightings(&file->sightings, &found);
+    }
+}
+
 void scan_program(struct scan *scan, const struct program *program, struct snapshot *snapshot)
 {
     if (!scan->index)
@@ -171,6 +183,7 @@ void scan_program(struct scan *scan, const struct program *program, struct snaps
     gather_macros(scan, &macros, program, snapshot);
     note_defined(scan, options, &macros);
 
+    struct prototypes prototypes = {.index = js_object()};
     const bool may_generate = macros_may_generate(&macros);
     for (size_t i = 0; i < program->file_count; i++) {
         const struct source_file *source = program->files[i];
@@ -180,9 +193,13 @@ void scan_program(struct scan *scan, const struct program *program, struct snaps
             continue;
         if (!file->file)
             file->file = source;
-        struct sightings found = find_heads(file->outline, &macros, rank_of(source), may_generate);
+        struct sightings found =
+            find_heads(file->outline, &macros, rank_of(source), may_generate, &prototypes);
         merge_sightings(&file->sightings, &found);
     }
+    add_declared_heads(scan, program, &macros, &prototypes);
+    js_free(prototypes.index);
+    free(prototypes.items);
     macros_free(&macros);
     outline_free(predefined);
     outline_free(options);

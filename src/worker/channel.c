@@ -53,9 +53,9 @@ static void send_frame(enum frame_kind kind, const char *text, const void *data,
 void announce(const char *call, const char *subject)
 {
     /* Some drivers put off code generation until the kernels or the binary are asked for. */
-    const bool compiles = has_word(
-        "clBuildProgram clCompileProgram clLinkProgram clCreateKernelsInProgram clGetProgramInfo",
-        call);
+    const bool compiles = has_word("clBuildProgram clCompileProgram clLinkProgram clCreateKernel "
+                                   "clCreateKernelsInProgram clGetProgramInfo",
+                                   call);
     text_truncate(&last_call, 0);
     text_put(&last_call, call);
     if (subject)

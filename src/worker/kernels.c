@@ -2,6 +2,7 @@
 
 #include "opencl/decode.h"
 #include "worker/fetch.h"
+#include "worker/program.h"
 
 enum { MOST_KERNELS = 1 << 24, MOST_ARGUMENTS = 1 << 16 };
 
@@ -174,8 +175,31 @@ static bool is_built_without_kernels(cl_program program, cl_device_id device)
            !count;
 }
 
+/* A driver that cannot take one of them then faults in a call that names it. */
+static void try_each_kernel(cl_program program)
+{
+    size_t size = 0;
+    if (CALL(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size) != CL_SUCCESS ||
+        size > LARGEST_FETCH)
+        return;
+    char *all = xcalloc(size + 1, 1);
+    struct list names = {0};
+    if (CALL(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, size, all, NULL) == CL_SUCCESS)
+        list_split(&names, all, ";");
+    for (size_t i = 0; i < names.count; i++) {
+        cl_kernel kernel =
+            CALL_ABOUT(names.items[i], clCreateKernel, program, names.items[i], NULL);
+        if (kernel)
+            CALL(clReleaseKernel, kernel);
+    }
+    list_free(&names);
+    free(all);
+}
+
 void send_kernels(const js *wishes, cl_program program, cl_device_id device)
 {
+    if (js_flag(wishes, "each_kernel"))
+        try_each_kernel(program);
     cl_uint count = 0;
     const cl_int status = CALL(clCreateKernelsInProgram, program, 0, NULL, &count);
     /* rusticl gives this error for a program without kernels too. */

@@ -456,3 +456,38 @@ def test_signature_of_spirv(machine, driver, parameters):
 def test_function_that_returns_a_pointer_is_no_kernel(machine):
     machine.write("k.cl", "KERNEL_SPACE void const *first(int a) { return 0; }\n" + KERNEL)
     assert summary(machine.report("kernels", "--scan", "k.cl")) == [("k", 1, 2, [])]
+
+
+def test_qualifier_only_on_the_prototype(machine):
+    report = machine.report("kernels", "--scan", CASES / "defaults/prototype.cl")
+    assert summary(report) == [("declared", 1, 2, [])]
+    assert report["scanned"][0]["signature"] == "void declared(global int *p)"
+
+
+@pytest.mark.parametrize(
+    "text, found",
+    [
+        ('#include "api.h"\nvoid a(int x) {}\nvoid b(int x) {}', [("a", 1, 2, [])]),
+        ("#define Q kernel void\nQ a(int);\nvoid a(int x);\nvoid a(int x) {}", [("a", 1, 4, [])]),
+        ("#if A\nkernel void a(int x);\n#endif\nvoid a(int x) {}", [("a", 1, 4, ["A"])]),
+        ("#if A\nkernel void a(int x);\n#else\nvoid a(int x) {}\n#endif", []),
+        ("void a(int x) {}\nkernel void a(int x);", []),
+        ("kernel void a(int x);\nvoid b(int x) { if (x) a(x); else a(0); }", []),
+    ],
+    ids="header macro conditional exclusive late called".split(),
+)
+def test_prototype_makes_the_kernels_that_a_compiler_finds(quick, text, found):
+    quick.write("api.h", "__kernel __attribute__((vec_type_hint(int))) void a(int x);\n")
+    assert summary(scan(quick, text + "\n")) == found
+    if found:
+        assert kernels_of(quick, text + "\n", "-DA")["a"]["line"] == found[0][2]
+
+
+@pytest.mark.parametrize(
+    "declarator, is_guess",
+    [("bounds(N) FFT(ARGS)", True), ("bounds(N) FFT(int a)", False), ("fft(ARGS) INLINE", False)],
+)
+def test_name_that_is_a_guess_says_so(machine, declarator, is_guess):
+    (kernel,) = scan(machine, f"kernel void {declarator} {{}}")["scanned"]
+    assert kernel.get("name_is_guess", False) == is_guess
+    assert ("a guess" in machine.run("kernels", "--scan", "k.cl").out) == is_guess

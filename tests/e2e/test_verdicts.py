@@ -212,3 +212,16 @@ def test_werror_fails_on_a_mended_join(quick):
     build = quick.build(*files, "--options", "-DA -Werror", "-o", "k.bin", status=1)
     assert [(d["file"], d["severity"]) for d in build["diagnostics"]] == [("a.cl", "error")]
     assert "-Werror" in build["detail"] and not (quick.work / "k.bin").exists()
+
+
+def test_crash_names_its_kernel(machine):
+    machine.add_real("rusticl")
+    if not machine.run("info", "--prop=driver_version", "--value").out.startswith("22."):
+        pytest.skip("only rusticl 22 is known to crash on recursion")
+    said = machine.run(CASES / "defaults/crashes_rusticl.cl", status=4).err
+    assert "crashed in clCreateKernel(recursive)" in said
+    machine.write("d/a.cl", KERNEL)
+    text = "int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 3); }\n"
+    machine.write("d/b.cl", text + "kernel void first(global int *a) { *a = f(*a); }\n" + KERNEL)
+    builds = machine.report("build", "d", "-j1", status=4)["builds"]
+    assert [build["call"] for build in builds] == [None, "clCreateKernel(first)"]
