@@ -1,6 +1,7 @@
 #include "build/build_job.h"
 
 #include "build/added_flags.h"
+#include "build/follow_up.h"
 #include "build/from_text.h"
 #include "build/locate.h"
 #include "build/observed.h"
@@ -19,6 +20,8 @@ struct build_try {
     struct result *result;
     struct log_part *logs;
     size_t log_count;
+    /* While this has the real result, the one above only gathers a follow-up build's log. */
+    struct follow_up follow_up;
 };
 
 /* Why the compiler is not even tried, or NULL. Some drivers hang on what they cannot take. */
@@ -97,6 +100,11 @@ static void start_try(struct build_job *build)
         build->current->delivery = program->options->verbatim ? DELIVER_VERBATIM : DELIVER_PLAINLY;
         added_flags_choose(&build->current->added_flags, program, &build->compiler->device,
                            build->wishes);
+    }
+    if (build->current->follow_up.failed) {
+        build->current->result = xcalloc(1, sizeof(struct result));
+        build->current->result->options = follow_up_options(&build->current->follow_up);
+        return;
     }
     submission_prepare(&build->current->submission, program, &build->compiler->device,
                        build->current->delivery);
@@ -230,6 +238,7 @@ static void end_try(struct build_job *build)
     submission_free(&current->submission);
     result_free(current->result);
     free(current->logs);
+    follow_up_free(&current->follow_up);
     *current = (struct build_try){.delivery = current->delivery,
                                   .added_flags = current->added_flags,
                                   .tries_each_kernel = current->tries_each_kernel};
@@ -273,6 +282,18 @@ static void explain_headers(const struct build_job *build, struct result *result
                         program->impostor);
 }
 
+static struct result *continue_follow_up(struct build_job *build)
+{
+    struct build_try *current = build->current;
+    struct result *result =
+        follow_up_step(&current->follow_up, &build->job, text_view(&current->result->log),
+                       &build->compiler->device);
+    result_free(current->result);
+    current->result = NULL;
+    job_free(&build->job);
+    return result;
+}
+
 struct result *build_job_result(struct build_job *build)
 {
     const struct program *program = &build->request->program;
@@ -281,7 +302,9 @@ struct result *build_job_result(struct build_job *build)
     /* The pool refuses a job unprepared once its driver has faulted too often. */
     if (!build->current || !build->current->result)
         start_try(build);
-    const struct build_try *current = build->current;
+    struct build_try *current = build->current;
+    if (current->follow_up.failed)
+        return continue_follow_up(build);
     read_logs(&(struct logs){&current->result->log, current->logs, current->log_count}, program,
               &current->submission, &current->result->diagnostics, &current->result->other_lines);
     if (plan_second_try(build)) {
@@ -301,7 +324,10 @@ struct result *build_job_result(struct build_job *build)
         text_put(&result->assembly, text_view(&result->binary));
     if (build->wishes->launch && result->outcome == BUILD_OK)
         keep_for_launch(build, &result->launchable);
-    return result;
+    if (!follow_up_start(&current->follow_up, result, program, &current->submission))
+        return result;
+    job_free(job);
+    return NULL;
 }
 
 void build_job_free(struct build_job *build)

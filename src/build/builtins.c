@@ -10,6 +10,7 @@
     "flag_test_and_set,flag_clear,fetch_add,fetch_sub,fetch_or,fetch_xor,fetch_and," \
     "fetch_min,fetch_max}"
 #define BLOCK_IO "intel_sub_group_block_{read,write}"
+#define LONG_ATOMICS "cl_khr_int64_base_atomics+cl_khr_int64_extended_atomics"
 #define SUBGROUPS "cl_khr_subgroups __opencl_c_subgroups"
 
 /* clang-format off */
@@ -18,14 +19,20 @@ static const struct builtin builtins[] = {
 
     {BUILTIN_FUNCTION, 200, NULL,
      "ctz work_group_barrier get_{global,local}_linear_id get_enqueued_local_size "
-     "atomic_{init,work_item_fence} " ATOMIC "_explicit"},
+     "ATOMIC_VAR_INIT atomic_{init,work_item_fence} " ATOMIC "_explicit"},
     {BUILTIN_TYPE, 200, NULL, "atomic_{int,uint,float,flag} memory_{order,scope}"},
-    {BUILTIN_CONSTANT, 200, NULL, "memory_order_relaxed memory_scope_work_{item,group}"},
+    {BUILTIN_CONSTANT, 200, NULL,
+     "memory_order_{relaxed,acquire,release,acq_rel} memory_scope_work_{item,group} "
+     "ATOMIC_FLAG_INIT CLK_IMAGE_MEM_FENCE"},
     {BUILTIN_FUNCTION, 200, "__opencl_c_atomic_order_seq_cst+__opencl_c_atomic_scope_device", ATOMIC},
     {BUILTIN_CONSTANT, 200, "__opencl_c_atomic_order_seq_cst", "memory_order_seq_cst"},
     {BUILTIN_CONSTANT, 200, "__opencl_c_atomic_scope_device", "memory_scope_device"},
     {BUILTIN_CONSTANT, 200, "__opencl_c_atomic_scope_all_devices", "memory_scope_all_svm_devices"},
-    {BUILTIN_TYPE, 200, "cl_khr_int64_base_atomics+cl_khr_int64_extended_atomics", "atomic_{long,ulong}"},
+    {BUILTIN_CONSTANT, 300, "__opencl_c_atomic_scope_all_devices", "memory_scope_all_devices"},
+    {BUILTIN_TYPE, 200, LONG_ATOMICS, "atomic_{long,ulong}"},
+    {BUILTIN_TYPE, 200, LONG_ATOMICS, "atomic_{intptr,uintptr,size,ptrdiff}_t", true},
+    {BUILTIN_TYPE, 200, LONG_ATOMICS "+cl_khr_fp64", "atomic_double"},
+    {BUILTIN_TYPE, 200, "cl_ext_float_atomics+cl_khr_fp16", "atomic_half"},
     {BUILTIN_FUNCTION, 200, "__opencl_c_work_group_collective_functions",
      "work_group_{all,any,broadcast} work_group_" COLLECTIVE "_{add,min,max}"},
     {BUILTIN_FUNCTION, 200, "__opencl_c_generic_address_space", "to_{global,local,private} get_fence"},

@@ -14,6 +14,8 @@ struct builtin {
     const char *providers;
     /* Exact names, in which {a,b} stands for either. */
     const char *names;
+    /* The providers are then needed only where addresses have 64 bits. */
+    bool is_as_wide_as_addresses;
 };
 
 /* NULL for any other name, such as one that every version has. */

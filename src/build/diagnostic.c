@@ -84,6 +84,13 @@ void note_free(struct note *note)
     free(note->message);
 }
 
+void diagnostic_drop_note(struct diagnostic *diagnostic, size_t index)
+{
+    struct note *note = &diagnostic->notes[index];
+    note_free(note);
+    memmove(note, note + 1, (--diagnostic->note_count - index) * sizeof *note);
+}
+
 static void discard(struct diagnostics *list, struct diagnostic *diagnostic)
 {
     list->kept[diagnostic->severity]--;

@@ -80,6 +80,7 @@ void diagnostics_set_severity(struct diagnostics *list, struct diagnostic *diagn
 /* Puts them in source order, without repeats. */
 void diagnostics_sort(struct diagnostics *list);
 void diagnostics_free(struct diagnostics *list);
+void diagnostic_drop_note(struct diagnostic *diagnostic, size_t index);
 void note_free(struct note *note);
 bool same_place(const struct place *a, const struct place *b);
 

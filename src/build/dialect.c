@@ -16,12 +16,29 @@ static bool has_all(const js *device, const char *names)
 bool device_has_provider(const js *device, const struct builtin *builtin)
 {
     struct list providers = {0};
-    bool found = !builtin->providers;
+    bool found = !builtin->providers || (builtin->is_as_wide_as_addresses &&
+                                         property_uint(device, "CL_DEVICE_ADDRESS_BITS", 0) == 32);
     list_split(&providers, builtin->providers, " ");
     for (size_t i = 0; i < providers.count; i++)
         found = found || has_all(device, providers.items[i]);
     list_free(&providers);
     return found;
+}
+
+void describe_missing_providers(struct text *text, const js *device, const struct builtin *builtin)
+{
+    const char *joint = "";
+    for (const char *at = builtin->providers; *at; at += strspn(at, " +")) {
+        char *name = xstrndup(at, strcspn(at, " +"));
+        at += strlen(name);
+        if (!device_has(device, name)) {
+            text_format(text, "%s%s", joint, name);
+            joint = " and ";
+        }
+        if (*at == ' ')
+            joint = " or ";
+        free(name);
+    }
 }
 
 bool standard_offers(const js *device, unsigned standard, const struct builtin *builtin)

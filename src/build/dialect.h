@@ -6,6 +6,8 @@
 #include "util/js.h"
 
 bool device_has_provider(const js *device, const struct builtin *builtin);
+/* For a built-in without one: what the device would need, such as "a and b or c". */
+void describe_missing_providers(struct text *text, const js *device, const struct builtin *builtin);
 /* Whether the device takes that version of OpenCL C, and has the built-in there. */
 bool standard_offers(const js *device, unsigned standard, const struct builtin *builtin);
 /* The best version for which that holds, or 0. */

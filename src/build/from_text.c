@@ -2,6 +2,7 @@
 
 #include "build/declarations.h"
 #include "source/scan.h"
+#include "source/terms.h"
 
 enum { MOST_HIDING_HINTS = 3 };
 
@@ -170,8 +171,7 @@ static void advise_macro(struct text *message, const struct scan *scan,
 {
     bool negated = false;
     char *macro = conditions->count == 1 ? tested_macro(conditions->items[0], &negated) : NULL;
-    if (macro && !negated && *macro != '_' && !starts_with_nocase(macro, "cl_") &&
-        !starts_with(macro, "FP_FAST_") && !is_removed(scan, macro))
+    if (macro && !negated && !may_be_predefined(macro) && !is_removed(scan, macro))
         text_format(message, "; try -D %s", macro);
     free(macro);
 }

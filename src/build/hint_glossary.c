@@ -1,7 +1,8 @@
 #include "build/hint_glossary.h"
 
 const struct glossary_entry hint_glossary[] = {
-    {"cl-std-unsupported", "The device does not report the version of OpenCL C that -cl-std names.",
+    {"cl-std-unsupported",
+     "The build fails, and the device does not report the version that -cl-std names.",
      "The option says CL2.0, which many devices with OpenCL 3.0 do not have.\n",
      "clprobe info --prop OPENCL_C\n"},
     {"newer-builtin", "A built-in needs a later OpenCL C, or a feature that is optional in 3.0.",
@@ -18,6 +19,22 @@ const struct glossary_entry hint_glossary[] = {
      "A function's parameter lacks its address space.\n"
      "The source was written for OpenCL C 2.0, where such a pointer is generic.\n",
      "clprobe require __opencl_c_generic_address_space\n"},
+    {"array-parameter",
+     "A parameter that is written as an array points to private memory, and is given another "
+     "pointer.",
+     "The caller has a generic pointer, as any unqualified one is in OpenCL C 2.0.\n"
+     "The parameter lacks its address space.\n",
+     "clprobe build FILE.cl\n"},
+    {"ambiguous-call", "A call fits several overloads of a function, and none exactly.",
+     "The arguments mix types, such as double and float, or int and uint.\n"
+     "An integer is given to a function of floating-point numbers.\n",
+     "clprobe build --raw-log FILE.cl\n"},
+    {"conditional-definition",
+     "The program defines a name only under an #if that this build does not take.",
+     "The condition asks for an extension that the device lacks, and no #else gives another "
+     "definition.\n"
+     "It asks for a macro that the application gives with -D.\n",
+     "clprobe info --prop EXTENSIONS\n"},
     {"fp64", "The program uses double, which is not available to it.",
      "The device lacks doubles. rusticl has them only through RUSTICL_FEATURES.\n"
      "The program lacks the #pragma that enables cl_khr_fp64.\n",
@@ -67,6 +84,16 @@ const struct glossary_entry hint_glossary[] = {
      "The driver gives a kernel another name, so clCreateKernel of its own name fails.",
      "The kernel is named like a built-in function, and PoCL's macros rename those.\n",
      "clprobe kernels FILE.cl\n"},
+    {"out-of-resources", "Intel's GPU driver gives CL_OUT_OF_RESOURCES, and no log.",
+     "A kernel needs more local memory than the device has.\n",
+     "clprobe kernels --resources --target intel FILE.cl\n"},
+    {"signs-unknown", "The signatures of a SPIR-V module show every integer as signed.",
+     "SPIR-V's integers have no sign, so the driver cannot tell int from uint.\n",
+     "clprobe kernels FILE.cl\n"},
+    {"refused-option", "With one of the options, the driver builds not even an empty kernel.",
+     "The option is another vendor's, or from a later OpenCL.\n"
+     "It is misspelled.\n",
+     "clprobe build --options-on NVIDIA=-cl-nv-verbose FILE.cl\n"},
     {"fragile-options", "The driver crashed in a build whose options may be to blame.",
      "They have a stray word, a quote, or -D or -I without a value.\n",
      "clprobe build -v FILE.cl\n"},

@@ -7,12 +7,20 @@
 #include "os/file.h"
 #include "report/device.h"
 
+unsigned standard_in_use(const struct evidence *evidence)
+{
+    const unsigned asked = options_standard(evidence->result->options);
+    return !asked && quirk_of(evidence->device, QUIRK_DEFAULTS_TO_NEWEST_LANGUAGE) ? 300 : asked;
+}
+
 void hint_standard(const struct evidence *evidence)
 {
     /* -cl-std has no value for 1.0. */
     static const unsigned versions[] = {101, 102, 200, 300, 301};
     const js *device = evidence->device->entry;
     const unsigned wanted = options_standard(evidence->result->options);
+    if (evidence->result->hint_count || has_error_in_text(evidence->result))
+        return;
     if (!wanted || wanted == OTHER_LANGUAGE || evidence->result->form != FORM_SOURCE ||
         !device_language_is_known(device) || device_takes_language(device, wanted))
         return;
@@ -101,7 +109,8 @@ static bool has_after(const char *message, const char *phrase, const char *word)
 /* As in: declaring variable of type '__private half[4]' is not allowed. */
 static bool forbids_type(const char *message, const char *type)
 {
-    if (!starts_with(message, "declaring ") || !contains(message, " is not allowed"))
+    if ((!starts_with(message, "declaring ") && !starts_with(message, "casting to type ")) ||
+        !contains(message, " is not allowed"))
         return false;
     for (const char *at = message + 1; (at = strstr(at, type)); at++)
         if (!is_identifier_char(at[-1]) && !is_identifier_char(at[strlen(type)]))
@@ -142,7 +151,7 @@ static const char *pointee_space(const char *types)
     return space;
 }
 
-/* The space of a pointer that the message says cannot become a private one, or NULL. */
+/* The space of a pointer that the message says cannot become a private one, or "", or NULL. */
 static const char *space_given_for_private(const char *message)
 {
     static const struct {
@@ -163,7 +172,7 @@ static const char *space_given_for_private(const char *message)
             continue;
         const char *source = pointee_space(forms[i].target_first ? second : message);
         const char *target = pointee_space(forms[i].target_first ? message : second);
-        return !target && source && *source ? source : NULL;
+        return target ? NULL : source ? source : "";
     }
     return NULL;
 }
@@ -185,16 +194,14 @@ static bool may_say_private(const struct diagnostic *error, const struct program
            (!program || program_mentions(program, "private"));
 }
 
-void hint_address_space(const struct evidence *evidence, const struct diagnostic *error)
+static void hint_unqualified(const struct evidence *evidence, const char *space)
 {
     const js *device = evidence->device->entry;
-    const char *space = space_given_for_private(error->message);
-    if (!space || !device_language_is_known(device) || may_say_private(error, evidence->program))
-        return;
     const struct builtin *generic = builtin_named("generic");
     const unsigned requested = options_standard(evidence->result->options);
     const unsigned offering = standard_offering(device, generic);
-    if (requested == OTHER_LANGUAGE || standard_offers(device, requested, generic))
+    if (!device_language_is_known(device) || requested == OTHER_LANGUAGE ||
+        standard_offers(device, standard_in_use(evidence), generic))
         return;
     struct text other_cure = {0};
     /* The generic space does not take in constant memory. */
@@ -205,4 +212,21 @@ void hint_address_space(const struct evidence *evidence, const struct diagnostic
                     "declare it %s%s",
                     space, text_view(&other_cure));
     text_free(&other_cure);
+}
+
+bool hint_address_space(const struct evidence *evidence, const struct diagnostic *error)
+{
+    const char *space = space_given_for_private(error->message);
+    if (!space)
+        return false;
+    char *array = array_parameter_of(error, evidence->program);
+    if (array)
+        result_add_hint(evidence->result, "array-parameter",
+                        "the parameter '%s' is written as an array, so it points to private "
+                        "memory; %s%s",
+                        array, *space ? "declare it " : "write a pointer instead", space);
+    else if (*space && !may_say_private(error, evidence->program))
+        hint_unqualified(evidence, space);
+    free(array);
+    return true;
 }

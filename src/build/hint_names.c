@@ -85,8 +85,7 @@ static void hint_undefined(const struct evidence *evidence, const char *name)
                         name);
 }
 
-/* What follows the name at the error's place; NULL if it is not there to see, as in a macro. */
-static const char *text_after(const struct place *place, const char *name)
+const char *text_after(const struct place *place, const char *name)
 {
     const size_t first = size_max(place ? place->source_column : 0, 1);
     if (!place || !place->source || place->column < first ||
@@ -110,20 +109,18 @@ static bool is_used_as(enum builtin_kind kind, const struct unknown_name *unknow
     const char *next = text_after(place, unknown->name);
     if (kind == BUILTIN_FUNCTION)
         return !next || *next == '(';
-    if (kind == BUILTIN_CONSTANT)
+    /* No variable is called atomic_int. */
+    if (kind == BUILTIN_CONSTANT || starts_with(unknown->name, "atomic_"))
         return true;
     return next && (is_identifier_char(*next) || starts_with(next, ")("));
 }
 
-static void hint_no_provider(struct result *result, const char *name, const struct builtin *builtin)
+static void hint_no_provider(const struct evidence *evidence, const char *name,
+                             const struct builtin *builtin)
 {
+    struct result *result = evidence->result;
     struct text providers = {0};
-    for (const char *at = builtin->providers; *at; at++) {
-        if (*at == ' ' || *at == '+')
-            text_put(&providers, *at == ' ' ? " or " : " and ");
-        else
-            text_char(&providers, *at);
-    }
+    describe_missing_providers(&providers, evidence->device->entry, builtin);
     result_add_hint(result, builtin->since ? "newer-builtin" : "missing-extension",
                     "the built-in '%s' comes with %s, which the device lacks", name,
                     text_view(&providers));
@@ -137,7 +134,7 @@ static void review_builtin(struct review *review, const char *name, const struct
     if (hint_missing_precision(review->evidence, builtin->providers) ||
         !device_language_is_known(device))
         return;
-    const unsigned requested = options_standard(result->options);
+    const unsigned requested = standard_in_use(review->evidence);
     const unsigned offering = standard_offering(device, builtin);
     const unsigned highest = device_language_version(device);
     const bool provided = device_has_provider(device, builtin);
@@ -147,7 +144,7 @@ static void review_builtin(struct review *review, const char *name, const struct
                         "'%s' is from OpenCL C %u.%u, and the device has only %u.%u", name,
                         builtin->since / 100, builtin->since % 100, highest / 100, highest % 100);
     } else if (!offering && !provided) {
-        hint_no_provider(result, name, builtin);
+        hint_no_provider(review->evidence, name, builtin);
     } else if (offering && requested != OTHER_LANGUAGE &&
                !standard_offers(device, requested, builtin) &&
                (builtin->since > review->wanted_since || (builtin->since && offering == 200))) {

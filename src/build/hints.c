@@ -1,10 +1,13 @@
 #include "build/hints.h"
 
+#include "build/ambiguous.h"
 #include "build/hint_rules.h"
 #include "device/quirks.h"
 
 /* Where a driver reads the option string. */
 #define BUILDING_CALLS "clBuildProgram clCompileProgram clLinkProgram"
+
+enum { MOST_READINGS = 64 };
 
 static void hint_options(struct result *result)
 {
@@ -25,13 +28,15 @@ static void hint_options(struct result *result)
 static void hint_errors(const struct evidence *evidence)
 {
     const struct result *result = evidence->result;
+    size_t readings = 0;
     const bool in_c_library = hint_host_library(evidence);
     for (size_t i = 0; i < result->diagnostics.count && result_has_room_for_hints(result); i++) {
         const struct diagnostic *error = &result->diagnostics.items[i];
         if (!is_compilers_error(error) || (in_c_library && is_host_header(error->place.file)))
             continue;
         hint_precision(evidence, error);
-        hint_address_space(evidence, error);
+        if (readings < MOST_READINGS)
+            readings += hint_address_space(evidence, error);
         hint_header(evidence, error);
         hint_compilers_header(evidence, error);
         hint_shared_data(evidence, error);
@@ -45,7 +50,11 @@ static void hint_failure(const struct evidence *evidence)
         has_word(BUILDING_CALLS, result->call))
         hint_options(result);
     hint_errors(evidence);
+    hint_conditions(evidence);
     hint_names(evidence);
+    hint_ambiguous_calls(evidence, "");
+    hint_resources(evidence);
+    hint_standard(evidence);
     if (result->diagnostics.kept[SEVERITY_ERROR])
         return;
     if (equal(result->call, "clLinkProgram") && equal(result->error, "CL_LINK_PROGRAM_FAILURE") &&
@@ -63,7 +72,6 @@ void hints_add(struct result *result, const struct program *program, const struc
 {
     const struct evidence evidence = {result, program, device};
     const struct quirk_row *hides_warnings = quirk_of(device, QUIRK_HIDES_WARNINGS);
-    hint_standard(&evidence);
     hint_kernels(&evidence);
     if (result->outcome != BUILD_OK)
         hint_failure(&evidence);

@@ -1,5 +1,6 @@
 #include "build/renames.h"
 
+#include "build/locate.h"
 #include "source/lexer.h"
 
 static bool has_token(const char *text, const char *word)
@@ -28,8 +29,26 @@ static void cut(char *text, size_t length)
     memmove(text, text + length, strlen(text) - length + 1);
 }
 
+/* A note that shows the driver's macro proves that the name in the message is its work. */
+static void restore_message(struct diagnostic *diagnostic, const struct program *program,
+                            const char *prefix)
+{
+    char *name = strstr(diagnostic->message, prefix);
+    for (size_t i = 0; name && i < diagnostic->note_count; i++) {
+        const struct place *place = &diagnostic->notes[i].place;
+        if (starts_with(place->source, "#define") && contains(place->source, prefix) &&
+            !file_at_path(program, place->file)) {
+            cut(name, strlen(prefix));
+            diagnostic_drop_note(diagnostic, i);
+            return;
+        }
+    }
+}
+
 void undo_renames(struct result *result, const struct program *program, const char *prefix)
 {
+    for (size_t i = 0; i < result->diagnostics.count; i++)
+        restore_message(&result->diagnostics.items[i], program, prefix);
     for (size_t k = 0; k < result->kernels.count; k++) {
         struct kernel *kernel = &result->kernels.items[k];
         for (size_t i = 0; i < kernel->argument_count; i++)

@@ -5,7 +5,7 @@
 #include "build/result.h"
 #include "source/program.h"
 
-/* In the kernels and their arguments. The prefix is what the macros put before a name. */
+/* In kernels, arguments and diagnostics. The prefix is what the macros put before a name. */
 void undo_renames(struct result *result, const struct program *program, const char *prefix);
 
 #endif

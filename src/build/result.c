@@ -46,6 +46,36 @@ void result_add_hint(struct result *result, const char *code, const char *format
         free(message);
 }
 
+bool result_has_hint(const struct result *result, const char *code)
+{
+    for (size_t i = 0; i < result->hint_count; i++)
+        if (equal(result->hints[i].code, code))
+            return true;
+    return false;
+}
+
+void result_drop_hints(struct result *result, const char *code)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < result->hint_count; i++) {
+        if (equal(result->hints[i].code, code))
+            free(result->hints[i].message);
+        else
+            result->hints[kept++] = result->hints[i];
+    }
+    result->hint_count = kept;
+}
+
+bool has_error_in_text(const struct result *result)
+{
+    for (size_t i = 0; i < result->diagnostics.count; i++) {
+        const struct diagnostic *error = &result->diagnostics.items[i];
+        if (error->severity == SEVERITY_ERROR && error->order != NO_ORDER && error->place.line)
+            return true;
+    }
+    return false;
+}
+
 static void launchable_free(struct launchable *launchable)
 {
     for (size_t i = 0; i < launchable->temporaries.count; i++)

@@ -75,6 +75,10 @@ bool result_is_fault(const struct result *result);
 void result_add_hint(struct result *result, const char *code, const char *format, ...)
     PRINTF_LIKE(3, 4);
 bool result_has_room_for_hints(const struct result *result);
+bool result_has_hint(const struct result *result, const char *code);
+void result_drop_hints(struct result *result, const char *code);
+/* If so, the compiler has taken the options, and has come to the user's files. */
+bool has_error_in_text(const struct result *result);
 /* Each holder frees it. */
 struct result *result_share(struct result *result);
 void result_free(struct result *result);

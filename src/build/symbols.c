@@ -10,6 +10,11 @@ char *name_after(const char *message, const char *phrase)
     return *start ? xstrndup(start, strcspn(start, " '\"\n(,")) : NULL;
 }
 
+const char *without_builtin_prefix(const char *name)
+{
+    return starts_with(name, BUILTIN_PREFIX) ? name + strlen(BUILTIN_PREFIX) : name;
+}
+
 /* "_Z6helperf" is the symbol of helper. False if the symbol is a plain name. */
 static bool demangle(char *symbol)
 {
@@ -57,9 +62,8 @@ struct unknown_name unknown_name_in(const char *message)
                                  problem == UNDEFINED_PLAIN_FUNCTION ||
                                  problem == UNDEFINED_FUNCTION;
         const bool mangled = is_function && demangle(name);
-        /* Some headers give the built-ins this prefix by macros. */
-        if (starts_with(name, "_cl_"))
-            memmove(name, name + strlen("_cl_"), strlen(name) - strlen("_cl_") + 1);
+        const char *plain = without_builtin_prefix(name);
+        memmove(name, plain, strlen(plain) + 1);
         return (struct unknown_name){name, mangled ? UNDEFINED_FUNCTION : problem, is_function};
     }
     return (struct unknown_name){0};

@@ -4,6 +4,9 @@
 
 #include "util/text.h"
 
+/* Some headers give the built-ins this prefix by macros. */
+#define BUILTIN_PREFIX "_cl_"
+
 enum name_problem {
     /* From a compiler. */
     UNDECLARED_NAME,
@@ -27,5 +30,6 @@ struct unknown_name {
 struct unknown_name unknown_name_in(const char *message);
 /* The identifier or quoted name after the phrase, or NULL. The caller frees it. */
 char *name_after(const char *message, const char *phrase);
+const char *without_builtin_prefix(const char *name);
 
 #endif

@@ -1,5 +1,6 @@
 #include "build/verdict.h"
 
+#include "build/ambiguous.h"
 #include "build/hints.h"
 #include "build/own_warnings.h"
 #include "build/renames.h"
@@ -99,6 +100,7 @@ static void settle_diagnostics(struct result *result, const struct program *prog
 {
     if (result->outcome == BUILD_OK)
         demote_errors(&result->diagnostics);
+    drop_builtin_candidates(&result->diagnostics, program);
     diagnostics_trim(&result->diagnostics);
     diagnostics_sort(&result->diagnostics);
     hints_add(result, program, device);

@@ -47,6 +47,8 @@ const struct quirk_row quirk_rows[] = {
     {QUIRK_HIDES_PRIVATE_MEMORY, POCL, "CPU",
      "it answers CL_KERNEL_PRIVATE_MEM_SIZE with one number for all kernels"},
     {QUIRK_HIDES_PRIVATE_MEMORY, "Clover", NULL, "it answers CL_KERNEL_PRIVATE_MEM_SIZE with 0"},
+    {QUIRK_HIDES_WHAT_RAN_OUT, "Intel*", "GPU", "too much local memory leaves the log empty"},
+    {QUIRK_CALLS_SPIRV_SIGNED, POCL, NULL, "it describes a module's uint as int"},
     {QUIRK_CACHE_MISSES_HEADERS, "rusticl", NULL,
      "without any -I it caches a build, and then misses edits to its headers"},
     {QUIRK_REJECTS_NO_KERNELS, "rusticl", NULL, "it leaves a program without any text unbuilt"},

@@ -98,7 +98,7 @@ const struct query queries[] = {
     {"CL_DEVICE_ID_INTEL", 0x4251, "Device id (Intel)", GROUP_IDENTITY, AS_UINT,
      .gate = "cl_intel_device_attribute_query", .unit = UNIT_HEX},
     {"CL_DEVICE_IP_VERSION_INTEL", 0x4250, "IP version (Intel)", GROUP_IDENTITY, AS_IP_VERSION,
-     .gate = "cl_intel_device_attribute_query"},
+     .gate = "cl_intel_device_attribute_query", .level = LEVEL_LIMITS},
 
     {"CL_DEVICE_COMPILER_AVAILABLE", 0x1028, "Compiler available", GROUP_COMPILER, AS_BOOL,
      .gate = "1.0", .level = LEVEL_LIMITS},

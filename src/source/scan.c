@@ -252,7 +252,7 @@ static void add_open_conditions(const struct scan *scan, const struct scanned_fi
 {
     size_t outer_branch = 0;
     const struct scanned_file *includer = includer_of(scan, file->file, &outer_branch);
-    if (includer)
+    if (includer && includer->file)
         add_open_conditions(scan, includer, outer_branch, conditions);
     struct list all = {0};
     branch_conditions(file->outline->branches, branch, &all);
@@ -266,4 +266,17 @@ void scan_open_conditions(const struct scan *scan, const struct scanned_file *fi
                           const struct sighting *sighting, struct list *conditions)
 {
     add_open_conditions(scan, file, sighting->branch, conditions);
+}
+
+const struct outline *scan_outline(const struct scan *scan, const struct source_file *file)
+{
+    return known_file(scan, file->text)->outline;
+}
+
+void scan_conditions_at(const struct scan *scan, const struct source_file *file, size_t line,
+                        struct list *conditions)
+{
+    const struct scanned_file *scanned = known_file(scan, file->text);
+    if (scanned->file)
+        add_open_conditions(scan, scanned, outline_branch_at(scanned->outline, line), conditions);
 }

@@ -34,11 +34,15 @@ struct scan {
 void scan_program(struct scan *scan, const struct program *program, struct snapshot *snapshot);
 void scan_free(struct scan *scan);
 
-/* These two are for a scan of one program. They heed the #include lines that lead to the file. */
+/* The rest are for a scan of one program. They heed the #include lines that lead to the file. */
 enum reach scan_reach(const struct scan *scan, const struct scanned_file *file,
                       const struct sighting *sighting);
 /* Adds the conditions, outermost first, but for those that the options are known to meet. */
 void scan_open_conditions(const struct scan *scan, const struct scanned_file *file,
                           const struct sighting *sighting, struct list *conditions);
+/* The same for any line of one of the program's files. */
+void scan_conditions_at(const struct scan *scan, const struct source_file *file, size_t line,
+                        struct list *conditions);
+const struct outline *scan_outline(const struct scan *scan, const struct source_file *file);
 
 #endif

@@ -579,3 +579,209 @@ def test_group_limit_on_amd(machine, amd, required, own_limit, obstacle):
         assert re.search(f"--local asks.*{obstacle}", said)
     else:
         assert not found
+
+
+def test_no_advice_on_the_standard_where_the_compiler_takes_it(machine):
+    machine.add_real("rusticl")
+    assert "CL2.0" not in abilities(machine)
+    assert attempt(machine, machine.write("k.cl", KERNEL), "-cl-std=CL2.0") == (True, {})
+    assert failure(machine, kernel("*a = typo;"), "-cl-std=CL2.0") == {}
+    assert list(failure(machine, KERNEL, "-cl-std=CL2.0", "-cl-no-such")) == ["refused-option"]
+
+
+ATOMICS = {
+    "memory_order_release": "*a = memory_order_release;",
+    "memory_order_acq_rel": "*a = memory_order_acq_rel;",
+    "memory_scope_all_devices": "*a = memory_scope_all_devices;",
+    "CLK_IMAGE_MEM_FENCE": "*a = CLK_IMAGE_MEM_FENCE;",
+    "atomic_int": "*a = sizeof((atomic_int *)0);",
+    "atomic_uint": "atomic_uint *p = 0;",
+    "atomic_flag": "*a = sizeof(atomic_flag);",
+    "atomic_size_t": "local atomic_size_t n;",
+    "atomic_double": "global atomic_double *p = 0;",
+}
+
+
+@pytest.mark.parametrize("driver", ["rusticl", "intel_gpu"])
+def test_names_of_the_atomics(machine, driver):
+    machine.add_real(driver)
+    has = abilities(machine)
+    for name, body in ATOMICS.items():
+        machine.write(f"d/{name}.cl", kernel(body))
+    old = machine.report("build", "d", status=1)["builds"]
+    new = machine.report("build", "d", "-cl-std=CL3.0", status=1)["builds"]
+    for name, before, after in zip(sorted(ATOMICS), old, new, strict=True):
+        said = hints(before)["newer-builtin"]
+        assert f"'{name}'" in said and ("-cl-std=CL3.0" in said) == (after["status"] == "ok")
+        lacking = set(re.findall(r"\w*cl_\w+", said))
+        assert bool(lacking) == (after["status"] != "ok") and not lacking & has
+
+
+@pytest.mark.parametrize("chip", ["tgllp", "skl", "dg2", "pvc"])
+def test_out_of_resources_names_the_target_that_explains_it(machine, chip):
+    machine.add_real("intel_gpu")
+    machine.env["ProductFamilyOverride"] = chip
+    path = DEFAULTS / "never_launches.cl"
+    command = re.search("'(.*)'", hints(machine.build(path, status=1))["out-of-resources"])[1]
+    assert command.endswith(f"--target intel:{chip}")
+    assert "kernel big needs 64 MiB" in machine.run(*command.split(), path, status=1).err
+
+
+def test_out_of_resources_elsewhere_is_not_sent_to_intel(machine):
+    machine.add_fake("fault clBuildProgram * error -5")
+    assert hints(machine.build(machine.write("k.cl", KERNEL), status=1)) == {}
+
+
+def test_name_under_an_extension_that_the_device_lacks(machine):
+    machine.use_target("nvidia")
+    said = machine.run("conditional.cl", cwd=DEFAULTS, status=1).err
+    assert "'WIDTH' is defined at line 2, under cl_intel_subgroups, which the device lacks" in said
+    assert "-D missing" not in said
+
+
+VENDORS = """#ifdef cl_one_vendor
+#define ONE 1
+#elif defined(cl_two_a) || defined(cl_two_b)
+#define TWO 1
+#endif
+"""
+
+
+@pytest.mark.parametrize(
+    "before, said",
+    [
+        (
+            '#include "vendors.h"\n#undef N\n#if ONE\n#define N 1\n#elif TWO\n#define N 2\n#endif',
+            "at line 4, under ONE, which is defined at vendors.h:2, under cl_one_vendor, which the "
+            "device lacks; and at line 6, under TWO, which is defined at vendors.h:4, under "
+            "cl_two_a, which the device lacks, or cl_two_b, which the device lacks",
+        ),
+        (
+            '#ifdef GIVEN\n#ifdef FAST\n#include "n.h"\n#endif\n#endif',
+            "at n.h:1, under FAST, which no -D defines",
+        ),
+        ("#if GIVEN > 1\n#define N 1\n#endif", "at line 2, only if GIVEN > 1"),
+        (
+            "#ifdef cl_one_vendor\nconstant int N = 1;\n#endif",
+            "at line 2, under cl_one_vendor, which the device lacks",
+        ),
+        ("#ifdef FAST\n#define N 1\n#endif\n#undef N", None),
+        ("#ifdef FAST\n#define N(x) 1\n#else\n#define N(x) 2\n#endif", None),
+        ("#ifdef FAST\nvoid f(int N) { int M = N; }\n#endif", None),
+    ],
+    ids="chain header comparison variable removed uncalled parameter".split(),
+)
+def test_conditional_definition(quick, before, said):
+    quick.write("vendors.h", VENDORS)
+    quick.write("n.h", "#define N 1\n")
+    found = failure(quick, kernel("*a = N;", before), "-DGIVEN")
+    assert found == ({"conditional-definition": f"'N' is defined {said}"} if said else {})
+
+
+def test_names_under_one_condition_share_a_hint(quick):
+    before = "#ifdef FAST\n#define A 1\n#define B(x) x\ntypedef int T;\n#endif"
+    source = kernel("*a = A; *a = B(1); T t; *a = LATE;", before)
+    said = failure(quick, source + "#ifdef FAST\n#define LATE 1\n#endif\n")
+    assert said["conditional-definition"].endswith("no -D defines; likewise 'B', 'T'")
+    quick.run(quick.write("k.cl", source), "-DFAST", "-DLATE")
+
+
+def test_ambiguous_call_with_doubles(pocl):
+    result = pocl.run("ambiguous.cl", cwd=DEFAULTS, status=1)
+    assert "error: call to 'fma' is ambiguous" in result.err and "note:" not in result.err
+    assert "hint: no overload of 'fma' takes exactly the arguments (double, float, double)" in result.err
+
+
+AMBIGUOUS = """#define LIMIT(x) max(x, count)
+typedef uint number;
+int limited(int value, number count) { return LIMIT(value) + max(value, 2) + max(max(1, 2), 3L); }
+"""
+
+
+@pytest.mark.parametrize("options", [[], ["--link"]])
+def test_ambiguous_call_has_its_types_from_the_compiler(builder, options):
+    builder.write("limit.h", AMBIGUOUS)
+    files = builder.write("a.cl", KERNEL), builder.write("b.cl", '#include "limit.h"\n')
+    build = builder.build(*files, *options, status=1)
+    calls = re.findall(r"'max' takes exactly the arguments \((.*?)\)", hints(build)["ambiguous-call"])
+    assert calls == ["int, unsigned int", "int, long"]
+    assert [(d["file"], d["line"]) for d in build["diagnostics"]] == [("limit.h", 3)] * 2
+    assert "candidate" not in str(build["diagnostics"]) and "clprobe_" not in build["log"]
+
+
+def test_own_overloads_stay_listed(machine):
+    machine.add_real(NOT_POCL)
+    own = "".join(f"__attribute__((overloadable)) int f({t} x);\n" for t in ["char", "long"])
+    build = machine.build(machine.write("k.cl", kernel("*a = f(*a);", own)), status=1)
+    assert sorted(note["line"] for note in build["diagnostics"][0]["notes"]) == [1, 2]
+    assert "whose types are unknown" in hints(build)["ambiguous-call"]
+
+
+def test_call_that_a_missing_precision_makes_ambiguous(machine):
+    machine.use_target("cl1.2")
+    assert list(failure(machine, kernel("*a = vload4(0, (global half *)a).x;"))) == ["fp16"]
+
+
+@pytest.fixture(params=["nvidia", "cl2.0", "amd:gfx1030", "pocl7", "intel_gpu"])
+def generic(machine, request):
+    """A compiler with the generic address space, and the options that turn that on."""
+    is_driver = request.param in ("pocl7", "intel_gpu")
+    (machine.add_real if is_driver else machine.use_target)(request.param)
+    machine.options = {"nvidia": [], "pocl7": [], "intel_gpu": ["-cl-std=CL3.0"]}.get(
+        request.param, ["-cl-std=CL2.0"]
+    )
+    return machine
+
+
+def test_array_parameter(generic):
+    source = (DEFAULTS / "array_parameter.cl").read_text()
+    said = failure(generic, source, *generic.options)["array-parameter"]
+    assert "'block' is written as an array" in said and "private memory; write a pointer" in said
+    generic.run(generic.write("k.cl", source.replace("block[16]", "*block")), *generic.options)
+
+
+def test_array_parameter_behind_a_macro(generic):
+    callee = "void f(int first[2], int n,\n      {} int rows[][2]) {{}}\n"
+    caller = "#define CALL f(own, min(1, 2), (int (*)[2])p)\nvoid g(int *p) { int own[2]; CALL; }\n"
+    found = failure(generic, callee.format("") + caller + KERNEL, *generic.options)
+    assert list(found) == ["array-parameter"] and "'rows'" in found["array-parameter"]
+    assert failure(generic, callee.format("private") + caller + KERNEL, *generic.options) == {}
+
+
+def test_array_parameter_is_not_cured_by_a_standard(compiler):
+    source = kernel("*a = f(a);", "int f(int v[2]) { return *v; }")
+    found = failure(compiler, source)
+    assert list(found) == ["array-parameter"] and found["array-parameter"].endswith("it __global")
+    compiler.run(compiler.write("k.cl", source.replace("(int v", "(__global int v")))
+
+
+def refused(machine, options, *more):
+    build = machine.build(DEFAULTS / "line.cl", "--options", options, *more, status=1)
+    assert {hint["code"] for hint in build["hints"]} <= {"refused-option"}
+    return sorted(re.match("with (.*), not even", hint["message"])[1] for hint in build["hints"])
+
+
+def test_refused_option_on_a_driver_without_a_log(machine):
+    machine.add_real("clover")
+    assert refused(machine, "-cl-mad-enable -cl-nv-verbose") == ["-cl-nv-verbose"]
+    machine.run(DEFAULTS / "line.cl", "--options", "-cl-mad-enable")
+
+
+@pytest.mark.parametrize("more", [[], ["--link"]])
+def test_each_refused_option_is_named(machine, more):
+    machine.add_real("pocl")
+    options = "-D A=1 -cl-first-slip -cl-mad-enable -w -cl-second-slip"
+    assert refused(machine, options, *more) == ["-cl-first-slip", "-cl-second-slip"]
+
+
+@pytest.mark.parametrize("fault", ["clBuildProgram *", "clBuildProgram __LINE__"])
+def test_innocent_options_are_not_blamed(machine, fault):
+    machine.add_fake(f"fault {fault} error -43")
+    assert refused(machine, "-cl-mad-enable") == []
+
+
+def test_crash_in_the_search_leaves_the_verdict(machine):
+    machine.add_fake("fault clBuildProgram __LINE__ error -43", "fault clBuildProgram empty crash")
+    report = machine.report("build", DEFAULTS / "line.cl", "-w", status=1)
+    assert report["builds"][0]["error"] == "CL_INVALID_BUILD_OPTIONS"
+    assert report["drivers"][0]["status"] == "ok"

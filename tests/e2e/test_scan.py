@@ -448,7 +448,9 @@ def test_signature_of_spirv(machine, driver, parameters):
     machine.run(*flags.split(), "k.cl", "-o", "k.bc", program=llvm_tool("clang"))
     flags = "--spirv-max-version=1.0 --preserve-ocl-kernel-arg-type-metadata-through-string"
     machine.run(*flags.split(), "k.bc", "-o", "k.spv", program=llvm_tool("llvm-spirv"))
-    assert f"__kernel void k({parameters})\n" in machine.run("kernels", "k.spv").out
+    result = machine.run("kernels", "k.spv")
+    assert f"__kernel void k({parameters})\n" in result.out
+    assert ("whether an int here is a uint is unknown" in result.err) == (driver == "pocl7")
     report = machine.report("run", "k.spv", "-a0=uint:zeros:1", "-a1=float:1", "--print=0")
     assert report["runs"][0]["outputs"] == {"0": [4000000000]}
 

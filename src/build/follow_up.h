@@ -1,0 +1,26 @@
+/* Further builds after a failure, which ask the compiler for what its log leaves out. */
+#ifndef CLPROBE_BUILD_FOLLOW_UP_H
+#define CLPROBE_BUILD_FOLLOW_UP_H
+
+#include "build/option_search.h"
+#include "build/submission.h"
+#include "pool/job.h"
+
+struct follow_up {
+    /* The result that the answers add their hints to; NULL while there is no follow-up. */
+    struct result *failed;
+    bool seeks_types;
+    struct option_search search;
+};
+
+/* False if there is nothing to ask. Else it takes over the result, and changes the texts. */
+bool follow_up_start(struct follow_up *follow_up, struct result *result,
+                     const struct program *program, struct submission *submission);
+/* The option string for the next build. */
+char *follow_up_options(const struct follow_up *follow_up) NEVER_NULL;
+/* Takes that build's job and log, and gives the result back once no more builds are needed. */
+struct result *follow_up_step(struct follow_up *follow_up, const struct job *job, const char *log,
+                              const struct device *device);
+void follow_up_free(struct follow_up *follow_up);
+
+#endif
