@@ -20,22 +20,44 @@ static const char *character_at(const struct program *program, const struct plac
     return line + place->column - 1;
 }
 
+static bool names_array_type(const struct program *program, const struct token *type)
+{
+    char *name = token_spelling(type);
+    const struct declared_places places = find_declared(program, name);
+    bool is_array = places.count != 0;
+    for (size_t i = 0; i < places.count; i++)
+        is_array &= lexer_next(&places.items[i].rest).mark == '[';
+    free(places.items);
+    free(name);
+    return is_array;
+}
+
 /* The lexer is before a function's parentheses. NULL unless that parameter is such an array. */
-static char *array_in_list(struct lexer lexer, size_t wanted)
+static char *array_in_list(const struct program *program, struct lexer lexer, size_t wanted)
 {
     size_t depth = 0;
     size_t index = 0;
-    struct token previous = {0};
-    for (struct token token = lexer_next(&lexer); token.kind != TOKEN_END && index <= wanted;
+    struct token type = {0};
+    struct token name = {0};
+    for (struct token token = lexer_next(&lexer); token.kind != TOKEN_END;
          token = lexer_next(&lexer)) {
+        if (token.kind == TOKEN_NEWLINE || is_type_qualifier(&token)) {
+            if (index == wanted && token_among(&token, "private __private"))
+                return NULL;
+            continue;
+        }
+        if (index == wanted && depth == 1 && token.mark && strchr("[,)", token.mark)) {
+            const bool is_array =
+                token.mark == '[' || (type.kind == TOKEN_WORD && names_array_type(program, &type));
+            return is_array && name.kind == TOKEN_WORD ? token_spelling(&name) : NULL;
+        }
         depth += token.mark == '(';
         depth -= token.mark == ')' && depth;
         index += token.mark == ',' && depth == 1;
-        if (!depth || (index == wanted && token_among(&token, "private __private")))
+        if (!depth)
             return NULL;
-        if (index == wanted && depth == 1 && token.mark == '[')
-            return previous.kind == TOKEN_WORD ? token_spelling(&previous) : NULL;
-        previous = token;
+        type = name;
+        name = token;
     }
     return NULL;
 }
@@ -49,14 +71,15 @@ static char *array_at(const struct program *program, const struct place *place, 
     if (site.function.kind != TOKEN_WORD)
         return NULL;
     if (is_declaration)
-        return array_in_list(lexer_open(site.function.start + site.function.length), site.argument);
+        return array_in_list(program, lexer_open(site.function.start + site.function.length),
+                             site.argument);
     char *function = token_spelling(&site.function);
     const struct declared_places places = find_declared(program, function);
     char *name = NULL;
     /* Which of several branches was compiled is not known, so all must agree. */
     for (size_t i = 0; i < places.count && (name || !i); i++) {
         free(name);
-        name = array_in_list(places.items[i].rest, site.argument);
+        name = array_in_list(program, places.items[i].rest, site.argument);
     }
     free(places.items);
     free(function);

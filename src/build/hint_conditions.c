@@ -8,9 +8,9 @@
 #include "source/scan.h"
 #include "source/terms.h"
 
-enum { MOST_NAMES = 64, MOST_PLACES = 16, MOST_SHOWN = 3, MOST_HINTS = 3, LONGEST_CHAIN = 4 };
+enum { MOST_NAMES = 64, MOST_PLACES = 64, MOST_SHOWN = 3, MOST_HINTS = 3, LONGEST_CHAIN = 4 };
 /* For one name. Macros that test each other could otherwise be followed in very many ways. */
-enum { MOST_STEPS = 64 };
+enum { MOST_STEPS = 128 };
 
 struct place_in_text {
     const struct source_file *file;
@@ -177,7 +177,7 @@ static bool put_cause(struct text *text, struct use *use, const struct place_in_
     struct list terms = open_conditions(use, place);
     const size_t order = program_order(place->file, place->line);
     bool found = false;
-    for (size_t i = 0; !found && i < size_min(terms.count, MOST_PLACES); i++)
+    for (size_t i = 0; !found && i < terms.count; i++)
         found = put_unmet(text, use, terms.items[i], order, depth);
     list_free(&terms);
     return found;
@@ -207,7 +207,8 @@ static bool put_places(struct text *text, struct use *use, const struct places *
         text_free(&clause);
     }
     if (places->count > MOST_SHOWN)
-        text_format(text, "; and in %zu more", places->count - MOST_SHOWN);
+        text_format(text, "; and in %zu more place%s", places->count - MOST_SHOWN,
+                    plural(places->count - MOST_SHOWN));
     return explained;
 }
 

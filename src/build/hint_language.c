@@ -222,7 +222,7 @@ bool hint_address_space(const struct evidence *evidence, const struct diagnostic
     char *array = array_parameter_of(error, evidence->program);
     if (array)
         result_add_hint(evidence->result, "array-parameter",
-                        "the parameter '%s' is written as an array, so it points to private "
+                        "the parameter '%s' is declared as an array, so it points to private "
                         "memory; %s%s",
                         array, *space ? "declare it " : "write a pointer instead", space);
     else if (*space && !may_say_private(error, evidence->program))

@@ -450,7 +450,9 @@ def test_only_an_exact_target_fails_a_kernel_that_never_launches(machine):
     assert built and list(found) == ["work-group-size"]
     machine.use_target("intel:pvc")
     machine.write("k.cl", "typedef image2d_t picture;\nkernel void k(picture p) {}\n")
-    assert "k.cl:2:13: error: kernel k takes an image" in machine.run("k.cl", "-Werror", status=1).err
+    assert (
+        "k.cl:2:13: error: kernel k takes an image" in machine.run("k.cl", "-Werror", status=1).err
+    )
 
 
 @pytest.mark.parametrize("driver", ["pocl", "pocl7", "rusticl"])
@@ -678,6 +680,12 @@ def test_conditional_definition(quick, before, said):
     assert found == ({"conditional-definition": f"'N' is defined {said}"} if said else {})
 
 
+def test_name_in_each_branch_of_a_long_chain(quick):
+    branches = "".join(f"#elif defined(P{i})\nconstant int page[] = {{{i}}};\n" for i in range(20))
+    said = failure(quick, kernel("*a = *page;", f"#ifdef NONE\n{branches}#endif"))
+    assert said["conditional-definition"].endswith("P2, which no -D defines; and in 17 more places")
+
+
 def test_names_under_one_condition_share_a_hint(quick):
     before = "#ifdef FAST\n#define A 1\n#define B(x) x\ntypedef int T;\n#endif"
     source = kernel("*a = A; *a = B(1); T t; *a = LATE;", before)
@@ -689,7 +697,10 @@ def test_names_under_one_condition_share_a_hint(quick):
 def test_ambiguous_call_with_doubles(pocl):
     result = pocl.run("ambiguous.cl", cwd=DEFAULTS, status=1)
     assert "error: call to 'fma' is ambiguous" in result.err and "note:" not in result.err
-    assert "hint: no overload of 'fma' takes exactly the arguments (double, float, double)" in result.err
+    assert (
+        "hint: no overload of 'fma' takes exactly the arguments (double, float, double)"
+        in result.err
+    )
 
 
 AMBIGUOUS = """#define LIMIT(x) max(x, count)
@@ -703,7 +714,9 @@ def test_ambiguous_call_has_its_types_from_the_compiler(builder, options):
     builder.write("limit.h", AMBIGUOUS)
     files = builder.write("a.cl", KERNEL), builder.write("b.cl", '#include "limit.h"\n')
     build = builder.build(*files, *options, status=1)
-    calls = re.findall(r"'max' takes exactly the arguments \((.*?)\)", hints(build)["ambiguous-call"])
+    calls = re.findall(
+        r"'max' takes exactly the arguments \((.*?)\)", hints(build)["ambiguous-call"]
+    )
     assert calls == ["int, unsigned int", "int, long"]
     assert [(d["file"], d["line"]) for d in build["diagnostics"]] == [("limit.h", 3)] * 2
     assert "candidate" not in str(build["diagnostics"]) and "clprobe_" not in build["log"]
@@ -736,7 +749,7 @@ def generic(machine, request):
 def test_array_parameter(generic):
     source = (DEFAULTS / "array_parameter.cl").read_text()
     said = failure(generic, source, *generic.options)["array-parameter"]
-    assert "'block' is written as an array" in said and "private memory; write a pointer" in said
+    assert "'block' is declared as an array" in said and "private memory; write a pointer" in said
     generic.run(generic.write("k.cl", source.replace("block[16]", "*block")), *generic.options)
 
 
@@ -746,6 +759,15 @@ def test_array_parameter_behind_a_macro(generic):
     found = failure(generic, callee.format("") + caller + KERNEL, *generic.options)
     assert list(found) == ["array-parameter"] and "'rows'" in found["array-parameter"]
     assert failure(generic, callee.format("private") + caller + KERNEL, *generic.options) == {}
+
+
+def test_array_parameter_behind_a_typedef(generic):
+    source = "typedef uint big[10];\nvoid f(const big n) {}\nvoid g(uint *p) { f(p); }\n" + KERNEL
+    assert (
+        "'n' is declared as an array"
+        in failure(generic, source, *generic.options)["array-parameter"]
+    )
+    generic.run(generic.write("k.cl", source.replace("big n", "uint *n")), *generic.options)
 
 
 def test_array_parameter_is_not_cured_by_a_standard(compiler):
