@@ -9,7 +9,15 @@ static struct sightings sightings_in(const char *text)
     struct macros macros = {0};
     macros_add(&macros, outline, 1);
     macros_sort(&macros);
-    const struct sightings found = find_heads(outline, &macros, 1, macros_may_generate(&macros));
+    struct prototypes prototypes = {.index = js_object()};
+    const struct sightings found =
+        find_heads(outline, &macros, 1, macros_may_generate(&macros), &prototypes);
+    const struct sightings declared = find_declared_heads(outline, &macros, 1, &prototypes);
+    for (size_t i = 0; i < declared.count; i++)
+        sighting_free(&declared.items[i]);
+    free(declared.items);
+    free(prototypes.items);
+    js_free(prototypes.index);
     for (size_t i = 0; i < found.count; i++) {
         struct list conditions = {0};
         branch_conditions(outline->branches, found.items[i].branch, &conditions);
