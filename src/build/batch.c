@@ -22,6 +22,8 @@ void batch_set_compilers(struct batch *batch, const struct compilers *compilers)
 {
     batch->compilers = compilers;
     batch->results = xcalloc(result_count(batch), sizeof(struct result *));
+    if (!batch->refusal)
+        batch->refusal = find_misspelt_condition(&batch->recipes, compilers);
     for (size_t i = 0; !batch->refusal && i < result_count(batch); i++)
         batch->results[i] = result_if_skipped(&batch->recipes.items[i / compilers->count],
                                               &compilers->items[i % compilers->count]);

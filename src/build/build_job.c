@@ -3,6 +3,7 @@
 #include "build/added_flags.h"
 #include "build/follow_up.h"
 #include "build/from_text.h"
+#include "build/implied.h"
 #include "build/locate.h"
 #include "build/observed.h"
 #include "build/verdict.h"
@@ -165,6 +166,19 @@ static bool take_record(struct job *job, const js *record, const char *data, siz
     return true;
 }
 
+/* Keeps the job from a worker in which an earlier build's option would still hold. */
+static void mark_lasting_options(struct job *job, const struct compile_options *options,
+                                 const struct device *device)
+{
+    static const char *const lasting[] = {"-w", "-Werror"};
+    struct text flags = {0};
+    add_users_flags(&flags, options, device);
+    for (size_t i = 0; i < COUNT_OF(lasting); i++)
+        job->leaves |= (unsigned)options_have(flags.data, lasting[i]) << i;
+    job->avoids = ~job->leaves;
+    text_free(&flags);
+}
+
 void build_job_init(struct build_job *build, const struct request *request,
                     const struct compiler *compiler, const struct wishes *wishes)
 {
@@ -178,6 +192,8 @@ void build_job_init(struct build_job *build, const struct request *request,
         .compiler = compiler,
         .wishes = wishes,
     };
+    if (quirk_of(&compiler->device, QUIRK_KEEPS_WARNING_OPTIONS))
+        mark_lasting_options(&build->job, request->program.options, &compiler->device);
 }
 
 /* Whether the compiler says that it cannot find a header which clprobe has found. */
@@ -260,6 +276,12 @@ static void explain_headers(const struct build_job *build, struct result *result
     const js *answer = build->job.answer;
     const bool seen = js_count(js_get(answer, "opened")) && js_flag(answer, "opens_complete") &&
                       !quirk_of(&build->compiler->device, QUIRK_HIDES_OPENS);
+    const struct header_evidence evidence = {
+        seen ? js_get(answer, "opened") : NULL,
+        build->current->delivery != DELIVER_EXPLICITLY &&
+            !quirk_of(&build->compiler->device, QUIRK_IGNORES_WORKING_DIRECTORY)};
+    add_implied_options(&result->implied_options, program, &build->current->submission.routes,
+                        &evidence);
     if (build->wishes->dependencies && program->computes_includes && !seen &&
         result->outcome == BUILD_OK)
         result_add_hint(

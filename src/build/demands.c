@@ -25,21 +25,53 @@ bool check_expected_kernel(const char *text, struct text *error)
            fail(error, "--expect-kernel takes NAME or NAME/ARITY, not '%s'", text);
 }
 
-/* Why the program is not for this compiler, or NULL. */
-static char *objection(const char *text, const struct compiler *compiler)
+static bool check_spelling(const char *text, const struct devices *devices, struct text *error)
+{
+    struct condition condition;
+    const bool good = condition_parse(&condition, text, error) &&
+                      condition_check_spelling(&condition, devices, error);
+    condition_free(&condition);
+    return good;
+}
+
+char *find_misspelt_condition(const struct recipes *recipes, const struct compilers *compilers)
+{
+    struct devices devices = {0};
+    for (size_t i = 0; i < compilers->count; i++)
+        *APPEND(devices.items, devices.count) = compilers->items[i].device;
+    js *checked = js_object();
+    struct text error = {0};
+    char *refusal = NULL;
+    for (size_t r = 0; !refusal && r < recipes->count; r++) {
+        const struct recipe *recipe = &recipes->items[r];
+        for (size_t i = 0; !refusal && i < recipe->demands.conditions.count; i++) {
+            const char *text = recipe->demands.conditions.items[i];
+            if (!js_has(checked, text) && !check_spelling(text, &devices, &error))
+                refusal = recipe->manifest ? xformat("%s:%zu: --when: %s", recipe->manifest,
+                                                     recipe->line, error.data)
+                                           : xformat("--when: %s", error.data);
+            js_set(checked, text, NULL);
+        }
+    }
+    text_free(&error);
+    js_free(checked);
+    free(devices.items);
+    return refusal;
+}
+
+/* A program is built unless it is known not to be for the device, so that no error is missed. */
+static bool rules_out(const char *text, const struct device *device)
 {
     struct condition condition;
     struct text error = {0};
     js *actual = NULL;
-    const bool met = condition_parse(&condition, text, &error) &&
-                     condition_holds(&condition, &compiler->device, &actual);
-    const bool is_unknown = compiler->is_target && !actual;
+    const bool is_unmet = condition_parse(&condition, text, &error) &&
+                          !condition_holds(&condition, device, &actual) &&
+                          condition_is_decidable(&condition, device);
     js_free(actual);
     condition_free(&condition);
     text_free(&error);
-    if (met)
-        return NULL;
-    return xformat(is_unknown ? "needs %s, which the target cannot know" : "needs %s", text);
+    return is_unmet;
 }
 
 struct result *result_if_skipped(const struct recipe *recipe, const struct compiler *compiler)
@@ -47,7 +79,8 @@ struct result *result_if_skipped(const struct recipe *recipe, const struct compi
     const struct list *conditions = &recipe->demands.conditions;
     char *detail = NULL;
     for (size_t i = 0; !detail && i < conditions->count; i++)
-        detail = objection(conditions->items[i], compiler);
+        if (rules_out(conditions->items[i], &compiler->device))
+            detail = xformat("needs %s", conditions->items[i]);
     if (!detail)
         return NULL;
     struct result *result = xcalloc(1, sizeof *result);

@@ -193,6 +193,16 @@ static bool is_referred_to(const struct header_routes *routes, const struct prog
            (is_behind_another(program, file) || directory_would_mislead(program, file));
 }
 
+char *header_routes_beside(struct header_routes *routes, const struct source_file *file)
+{
+    char *beside = directory_of(file);
+    char *plain = plain_directory(routes, beside);
+    char *marked = xformat("%s/.", plain);
+    free(plain);
+    free(beside);
+    return marked;
+}
+
 /* A computed name cannot be rewritten, so the directory is searched instead. */
 static void add_directories_beside(struct header_routes *routes, const struct program *program)
 {
@@ -204,8 +214,11 @@ static void add_directories_beside(struct header_routes *routes, const struct pr
         char *beside = directory_of(file);
         if (routes->spelled_out || routes->copies[i] ||
             (*beside &&
-             !same_file(beside, program->options->directory ? program->options->directory : ".")))
-            add_directory(routes, beside);
+             !same_file(beside, program->options->directory ? program->options->directory : "."))) {
+            char *marked = header_routes_beside(routes, file);
+            list_add_once(&routes->directories, marked);
+            free(marked);
+        }
         free(beside);
     }
 }
@@ -234,10 +247,8 @@ bool header_routes_refer_to_input(struct header_routes *routes, const struct pro
 {
     if (!is_referred_to(routes, program, file))
         return false;
-    char *beside = directory_of(file);
-    char *plain = plain_directory(routes, beside);
-    text_format(text, "\n#include \"%s/%s\"\n", plain, path_base(file->text->location));
-    free(plain);
+    char *beside = header_routes_beside(routes, file);
+    text_format(text, "\n#include \"%s/%s\"\n", beside, path_base(file->text->location));
     free(beside);
     return true;
 }

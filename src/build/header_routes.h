@@ -30,6 +30,11 @@ void header_routes_add_input(struct header_routes *routes, const struct source_f
  */
 bool header_routes_refer_to_input(struct header_routes *routes, const struct program *program,
                                   const struct source_file *file, struct text *text);
+/*
+ * The file's directory as computed includes are led to it. It ends in "/.", which shows in the
+ * paths that the compiler opens, and so tells whether it took this route.
+ */
+char *header_routes_beside(struct header_routes *routes, const struct source_file *file) NEVER_NULL;
 /* A directory that stays empty. */
 const char *empty_directory(void);
 /* Also removes the temporary files. */

@@ -37,6 +37,10 @@ static void rename_place(struct place *place, const char *file)
 static struct spot plain_spot(struct log_files *files, size_t compilation,
                               const struct place *place)
 {
+    /* Every compilation starts with the same lines of clprobe's. */
+    if (equal(place->file, RENUMBERED_TEXT) && files->submission->span_count)
+        return submitted_spot(files->submission, compilation,
+                              place->line + files->submission->spans[0].line - 1, place->column);
     if (!*place->file)
         return submitted_spot(files->submission, compilation, place->line, place->column);
     struct spot spot = {log_files_find(files, place->file), place->line, place->column};
@@ -69,7 +73,8 @@ static struct spot locate_place(struct log_files *files, size_t compilation, str
     /* Generated code points to its origin with #line, and that is the file to edit. */
     if (reading.renamed && plain.file)
         move_to(files, place, &plain, false);
-    if (!reading.spot.file && (!*place->file || equal(place->file, "<command line>"))) {
+    if (!reading.spot.file &&
+        (is_in_submitted_text(place) || equal(place->file, "<command line>"))) {
         rename_place(place, COMMAND_LINE);
         place->line = place->column = 0;
     }

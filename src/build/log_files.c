@@ -104,3 +104,8 @@ void log_files_close(const struct log_files *files)
     snapshot_free(files->late_texts);
     js_free(files->by_path);
 }
+
+bool is_in_submitted_text(const struct place *place)
+{
+    return !*place->file || equal(place->file, RENUMBERED_TEXT);
+}

@@ -41,5 +41,7 @@ struct spot submitted_spot(const struct submission *submission, size_t compilati
 /* The spot's line without its ending; NULL if the file has none such. */
 const char *log_files_line(const struct log_files *files, const struct spot *spot, size_t *length);
 void log_files_close(const struct log_files *files);
+/* For a place that has not been located yet. */
+bool is_in_submitted_text(const struct place *place);
 
 #endif

@@ -108,13 +108,14 @@ struct reading undo_renumbering(const struct log_files *files, size_t compilatio
     for (size_t i = 0; i < submission->span_count; i++) {
         const struct span *span = &submission->spans[i];
         if (span->file && span->compilation == compilation)
-            consider_marks(&search, span->file, span, !*place->file, &name);
+            consider_marks(&search, span->file, span, is_in_submitted_text(place), &name);
     }
     for (size_t i = 0; i < files->count; i++) {
         const struct source_file *file = files->items[i].file;
         name = NULL;
         if (!file->is_input || file->inclusion_count)
-            consider_marks(&search, file, NULL, *place->file && file == plain.file, &name);
+            consider_marks(&search, file, NULL, !is_in_submitted_text(place) && file == plain.file,
+                           &name);
     }
     if (!search.any_marks)
         return (struct reading){.spot = plain};

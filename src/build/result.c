@@ -105,6 +105,7 @@ void result_free(struct result *result)
     list_free(&result->identical_devices);
     list_free(&result->files);
     list_free(&result->search_path);
+    list_free(&result->implied_options);
     list_free(&result->other_lines.kept);
     text_free(&result->log);
     text_free(&result->output);

@@ -3,6 +3,7 @@
 #include "device/quirks.h"
 #include "os/file.h"
 #include "os/system.h"
+#include "report/device.h"
 
 #include <time.h>
 
@@ -100,18 +101,21 @@ static void add_directories(struct submission *submission, const struct program 
     }
 }
 
-static void add_platform_flags(struct text *options, const struct list *flags,
-                               const struct device *device)
+void add_users_flags(struct text *string, const struct compile_options *options,
+                     const struct device *device)
 {
-    const char *icd = js_text(device->driver, "icd");
-    for (size_t i = 0; i < flags->count; i++) {
-        char *platform = xstrndup(flags->items[i], strcspn(flags->items[i], "="));
-        if (contains_nocase(name_of(device->platform), platform) ||
-            (icd && contains_nocase(path_base(icd), platform))) {
-            text_separate(options, " ");
-            text_put(options, flags->items[i] + strlen(platform) + 1);
+    for (size_t i = 0; i < options->flags.count; i++) {
+        text_separate(string, " ");
+        text_put(string, options->flags.items[i]);
+    }
+    for (size_t i = 0; i < options->platform_flags.count; i++) {
+        const char *flag = options->platform_flags.items[i];
+        char *name = xstrndup(flag, strcspn(flag, "="));
+        if (device_answers_to(device, name)) {
+            text_separate(string, " ");
+            text_put(string, flag + strlen(name) + 1);
         }
-        free(platform);
+        free(name);
     }
 }
 
@@ -134,11 +138,9 @@ void submission_prepare(struct submission *submission, const struct program *pro
     } else if (program->form == FORM_SOURCE) {
         compile_options_spell(options, &submission->options);
     }
-    for (size_t i = 0; i < options->flags.count; i++) {
-        text_separate(&submission->options, " ");
-        text_put(&submission->options, options->flags.items[i]);
-    }
-    add_platform_flags(&submission->options, &options->platform_flags, device);
+    add_users_flags(&submission->options, options, device);
+    if (prelude.length && program_mentions(program, "__LINE__"))
+        text_put(&prelude, "#line 1 \"" RENUMBERED_TEXT "\"\n");
     add_texts(submission, program, &prelude, helped && quirk_of(device, QUIRK_CACHE_LOSES_LOG));
     text_free(&prelude);
 }

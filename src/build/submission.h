@@ -5,6 +5,9 @@
 #include "build/header_routes.h"
 #include "report/report.h"
 
+/* The file's name in a #line that hides clprobe's own lines, and so in the logs that heed it. */
+#define RENUMBERED_TEXT "clprobe-input.cl"
+
 enum delivery {
     /* As an application would, but for clprobe's conveniences where the program needs them. */
     DELIVER_PLAINLY,
@@ -39,6 +42,9 @@ struct submission {
 
 void submission_prepare(struct submission *submission, const struct program *program,
                         const struct device *device, enum delivery delivery);
+/* Adds the options that go to this device untouched. */
+void add_users_flags(struct text *string, const struct compile_options *options,
+                     const struct device *device);
 /* Also removes the temporary files. */
 void submission_free(struct submission *submission);
 

@@ -1,6 +1,7 @@
 #include "cli/compilers.h"
 
 #include "render/terminal.h"
+#include "report/device.h"
 #include "target/families.h"
 
 static enum status add_targets(struct invocation *invocation, struct targets *targets,
@@ -36,6 +37,33 @@ static enum status check_outputs(const struct options *options, const struct com
     else if (options->assembly && only->abilities.lacks_assembly)
         fail(error, "--asm: %s", only->abilities.lacks_assembly);
     return error->length ? STATUS_USAGE : STATUS_OK;
+}
+
+static bool is_anyones_name(const char *name, const struct compilers *compilers)
+{
+    for (size_t i = 0; i < compilers->count; i++)
+        if (device_answers_to(&compilers->items[i].device, name))
+            return true;
+    return false;
+}
+
+void warn_of_unused_options(const struct recipes *recipes, const struct compilers *compilers)
+{
+    struct list names = {0};
+    for (size_t r = 0; r < recipes->count; r++) {
+        const struct list *flags = &recipes->items[r].options.platform_flags;
+        for (size_t i = 0; i < flags->count; i++) {
+            char *name = xstrndup(flags->items[i], strcspn(flags->items[i], "="));
+            list_add_once(&names, name);
+            free(name);
+        }
+    }
+    for (size_t i = 0; i < names.count; i++)
+        if (!is_anyones_name(names.items[i], compilers))
+            put_warning("--options-on: '%s' matches no chosen device or target, so its options are "
+                        "not used",
+                        names.items[i]);
+    list_free(&names);
 }
 
 bool choose_compilers(struct invocation *invocation, const struct compiler_choice *choice,

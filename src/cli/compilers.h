@@ -4,6 +4,7 @@
 
 #include "build/compiler.h"
 #include "cli/invocation.h"
+#include "source/recipe.h"
 
 struct compiler_choice {
     /* Without -d or --target, only the default device. */
@@ -16,5 +17,7 @@ struct compiler_choice {
  */
 bool choose_compilers(struct invocation *invocation, const struct compiler_choice *choice,
                       struct targets *targets, struct compilers *compilers);
+/* For each name of --options-on that means none of the compilers. */
+void warn_of_unused_options(const struct recipes *recipes, const struct compilers *compilers);
 
 #endif

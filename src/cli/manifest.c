@@ -59,7 +59,8 @@ static bool find_operand(const struct reader *reader, const char *operand,
     const char *pattern = wildcard_behind(operand, patterns);
     const size_t before = paths->count;
     if (pattern) {
-        pattern_find_files(pattern, reader->directory, reader->snapshot, paths);
+        if (!pattern_find_files(pattern, reader->directory, reader->snapshot, paths, reader->error))
+            return false;
         return paths->count > before || fail(reader->error, "no file matches %s%s",
                                              *operand == '/' ? "" : reader->directory, operand);
     }

@@ -202,7 +202,7 @@ const struct option_spec option_specs[] = {
     {NULL, "--options", "STRING", PER_PROGRAM, add_string, AT(compile.flags),
      "passed to the driver untouched"},
     {NULL, "--options-on", "PLATFORM=STRING", PER_PROGRAM, add_assignment,
-     AT(compile.platform_flags), "the same, only on the platform or driver named so"},
+     AT(compile.platform_flags), "the same, only on the platform, driver or target named so"},
     {NULL, "--each", NULL, PER_PROGRAM, set_flag, AT(each), "every file is its own program"},
     {NULL, "--manifest", "FILE", CHECKING, add_string, AT(manifests),
      "build the programs that FILE lists (default: ./clprobe.manifest)"},

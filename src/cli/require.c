@@ -61,6 +61,18 @@ static void render(const struct invocation *invocation, const struct condition *
     }
 }
 
+static bool check_spellings(const struct invocation *invocation, const struct condition *conditions)
+{
+    struct text error = {0};
+    bool good = true;
+    for (size_t i = 0; good && i < invocation->options->operands.count; i++)
+        good = condition_check_spelling(&conditions[i], &invocation->selection.devices, &error);
+    if (!good)
+        complain("%s", text_view(&error));
+    text_free(&error);
+    return good;
+}
+
 static enum status check_devices(const struct options *options, const struct condition *conditions)
 {
     struct invocation invocation;
@@ -70,7 +82,11 @@ static enum status check_devices(const struct options *options, const struct con
     if (js_flag(invocation.report, "partial")) {
         complain(PARTIAL_REPORT, options->from);
         invocation_fail(&invocation, STATUS_USAGE);
-    } else if (invocation_choose_devices(&invocation, false, LEVEL_FULL)) {
+    } else if (!invocation_choose_devices(&invocation, false, LEVEL_FULL)) {
+        return invocation_finish(&invocation);
+    } else if (!check_spellings(&invocation, conditions)) {
+        invocation_fail(&invocation, STATUS_USAGE);
+    } else {
         const struct devices devices = invocation.selection.devices;
         size_t qualified = 0;
         for (size_t i = 0; i < devices.count; i++)

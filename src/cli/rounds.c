@@ -14,6 +14,7 @@
 #include "render/progress.h"
 #include "render/standing.h"
 #include "render/terminal.h"
+#include "report/builds.h"
 
 /* Cancelling costs the warm worker, so a short build is let finish and thrown away. */
 enum { PATIENCE_SECONDS = 2 };
@@ -210,6 +211,30 @@ static const js *find_full_cache(const struct rounds *rounds)
     return NULL;
 }
 
+/* A run that has checked nothing must not pass. */
+static void report_if_all_skipped(struct invocation *invocation, const js *builds)
+{
+    enum { MOST_REASONS = 3 };
+    struct list reasons = {0};
+    bool all_skipped = js_count(builds) != 0;
+    JS_EACH (build, builds) {
+        all_skipped = all_skipped && js_is(build, "status", "skipped");
+        if (all_skipped && reasons.count < MOST_REASONS)
+            list_add_once(&reasons, js_text_or(build, "detail", ""));
+    }
+    if (all_skipped) {
+        char *joined = list_join(&reasons, "; ");
+        char *message = xformat("nothing was built, since every build is skipped (%s)", joined);
+        complain("%s", message);
+        report_add_finding(invocation->report, "nothing-built", "error",
+                           build_file(js_at(builds, 0)), message);
+        invocation_fail(invocation, STATUS_NO_DEVICE);
+        free(message);
+        free(joined);
+    }
+    list_free(&reasons);
+}
+
 static void report_builds(struct rounds *rounds)
 {
     struct invocation *invocation = &rounds->invocation;
@@ -219,6 +244,7 @@ static void report_builds(struct rounds *rounds)
         report_refusal(invocation, options_subject(invocation->options), batch->refusal);
         return;
     }
+    warn_of_unused_options(&batch->recipes, &rounds->compilers);
     const js *cache = find_full_cache(rounds);
     if (cache) {
         complain("%s. %s", js_text(cache, "message"), js_text(cache, "advice"));
@@ -241,6 +267,7 @@ static void report_builds(struct rounds *rounds)
         }
     }
     invocation_fail(invocation, status_of_all(builds));
+    report_if_all_skipped(invocation, builds);
 }
 
 static void put_time_of_round(void)

@@ -1,5 +1,6 @@
 #include "device/condition.h"
 
+#include "opencl/extensions.h"
 #include "util/suggest.h"
 
 static bool is_version(const struct query *query)
@@ -180,10 +181,9 @@ bool condition_parse(struct condition *condition, const char *text, struct text 
         return fail(error, "write it as '%s>=N', in quotes so that the shell leaves > alone", name);
     if (condition->query)
         return !condition->orders || check_operand(condition, error);
-    const bool is_extension = (starts_with(name, "cl_") || starts_with(name, "cles_") ||
-                               starts_with(name, "__opencl_c_")) &&
-                              !starts_with(name, "cl_device_") &&
-                              !starts_with(name, "cl_platform_");
+    const bool is_extension =
+        has_vendor_prefix(name) || (starts_with(name, "cl_") && !starts_with(name, "cl_device_") &&
+                                    !starts_with(name, "cl_platform_"));
     return is_extension && !condition->orders ? true : refuse_name(condition, error);
 }
 
@@ -280,6 +280,71 @@ static bool property_satisfies(const struct condition *condition, const js *valu
     return matches == (condition->orders == IF_EQUAL);
 }
 
+static void add_extensions_of(const struct device *device, struct list *names)
+{
+    list_split(names, property_text(device->entry, "CL_DEVICE_EXTENSIONS"), " \t\n");
+    JS_EACH (feature, property(device->entry, "CL_DEVICE_OPENCL_C_FEATURES"))
+        list_add(names, js_text_or(feature, "name", ""));
+    if (has_word(property_text(device->platform, "CL_PLATFORM_EXTENSIONS"), "cl_khr_icd"))
+        list_add(names, "cl_khr_icd");
+}
+
+static bool has_extension(const struct device *device, const char *name)
+{
+    struct list names = {0};
+    bool found = false;
+    add_extensions_of(device, &names);
+    for (size_t i = 0; i < names.count; i++)
+        found = found || equal_nocase(names.items[i], name);
+    list_free(&names);
+    return found;
+}
+
+bool condition_check_spelling(const struct condition *condition, const struct devices *devices,
+                              struct text *error)
+{
+    /* A name that is further from all known ones may be an extension that is newer than we are. */
+    enum { LARGEST_SLIP = 2 };
+    if (condition->kind != NEEDS_EXTENSION)
+        return true;
+    struct list names = {0};
+    struct suggestion suggestion = {.typed = condition->name};
+    add_known_extensions(&names);
+    for (size_t i = 0; i < devices->count; i++)
+        add_extensions_of(&devices->items[i], &names);
+    for (size_t i = 0; i < names.count; i++)
+        suggestion_consider(&suggestion, names.items[i]);
+    const bool is_slip =
+        suggestion.best && suggestion.distance && suggestion.distance <= LARGEST_SLIP;
+    if (is_slip) {
+        fail(error, "no device has '%s', and no extension or feature of that name is known",
+             condition->name);
+        suggestion_add(error, &suggestion);
+    }
+    list_free(&names);
+    return !is_slip;
+}
+
+static const struct query *decisive_query(const struct condition *condition)
+{
+    if (condition->kind == NEEDS_PROPERTY)
+        return condition->query;
+    for (const struct capability *capability = capabilities; capability->name; capability++)
+        if (equal(condition->name, capability->name))
+            return query_lookup(capability->query);
+    return query_lookup(condition->kind == NEEDS_EXTENSION ? "CL_DEVICE_EXTENSIONS"
+                                                           : "CL_DEVICE_VERSION");
+}
+
+bool condition_is_decidable(const struct condition *condition, const struct device *device)
+{
+    const struct query *query = decisive_query(condition);
+    const js *owner = query->group == GROUP_PLATFORM ? device->platform : device->entry;
+    return property(owner, query->name) ||
+           !query_is_offered(query, device_version(device->entry),
+                             property_text(device->entry, "CL_DEVICE_EXTENSIONS"));
+}
+
 bool condition_holds(const struct condition *condition, const struct device *device, js **actual)
 {
     const js *entry = device->entry;
@@ -300,13 +365,9 @@ bool condition_holds(const struct condition *condition, const struct device *dev
         return version &&
                (order_of_versions(js_as_text(*actual), condition->operand) & condition->orders);
     }
-    const bool present =
-        condition->kind == NEEDS_CAPABILITY
-            ? device_can(entry, condition->name)
-            : device_has(entry, condition->name) ||
-                  (equal(condition->name, "cl_khr_icd") &&
-                   has_word(property_text(device->platform, "CL_PLATFORM_EXTENSIONS"),
-                            condition->name));
+    const bool present = condition->kind == NEEDS_CAPABILITY
+                             ? device_can(entry, condition->name)
+                             : has_extension(device, condition->name);
     *actual = js_bool(present);
     return present;
 }

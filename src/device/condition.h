@@ -29,6 +29,11 @@ struct condition {
 bool condition_parse(struct condition *condition, const char *text, struct text *error);
 /* Sets `actual` to what the device has instead: a new value, or NULL if it reports none. */
 bool condition_holds(const struct condition *condition, const struct device *device, js **actual);
+/* False if the device would answer the query behind the condition, but the answer is not here. */
+bool condition_is_decidable(const struct condition *condition, const struct device *device);
+/* Fails on a name that none of the devices has, and that is a slip away from a known one. */
+bool condition_check_spelling(const struct condition *condition, const struct devices *devices,
+                              struct text *error);
 void condition_free(struct condition *condition);
 
 #endif

@@ -159,5 +159,9 @@ const struct glossary_entry finding_glossary[] = {
      "It is absent or unreadable.\n"
      "It is too large, or is no OpenCL program.\n",
      "clprobe build FILE.cl\n"},
+    {"nothing-built", "Every build of the run was skipped, so no program has been checked.",
+     "No chosen device or target meets the programs' --when.\n"
+     "The target's compiler can give no verdict with these options.\n",
+     "clprobe list\n"},
     {0},
 };

@@ -9,9 +9,8 @@ static const struct {
 } rows[] = {
     {AMD_FLAG_LEVEL, "-O[0-5sg]"},
     {AMD_FLAG_CODE_OBJECT, "-code-object-version=[45]"},
-    {AMD_FLAG_IDLE_WITH_VALUE, "-o"},
     {AMD_FLAG_IDLE,
-     "-save-temps -save-temps=* -save-temps-all -save-temps-all=* -dump-prefix=* -dump-flags=* "
+     "-o -save-temps -save-temps=* -save-temps-all -save-temps-all=* -dump-prefix=* -dump-flags=* "
      "-fenable-dump -fbin-source -fbin-llvmir -fbin-cg -fbin-exe -fbin-as -fbin-encrypt -falias "
      "-fuse-jit -fforce-jit -m32 -m64 -time -frontend=* -spir-std=* -kernel=* -Wh,*"},
     {AMD_FLAG_UNCERTAIN,
@@ -22,19 +21,16 @@ static const struct {
      "-force-wgp-mode -xnack"},
 };
 
-enum amd_flag amd_flag_of(const char *word)
+enum amd_flag amd_flag_of(const char *spelling)
 {
+    char *word = xstrndup(spelling, strcspn(spelling, " \t\r\n"));
     const bool negated = wildcard_matches("-[fm]no-*", word);
     char *name = negated ? xformat("%.2s%s", word, word + strlen("-fno-")) : xstrdup(word);
     enum amd_flag kind = AMD_FLAG_REFUSED;
-    for (size_t i = 0; kind == AMD_FLAG_REFUSED && i < COUNT_OF(rows); i++) {
-        struct list patterns = {0};
-        list_split(&patterns, rows[i].patterns, " ");
-        for (size_t p = 0; p < patterns.count; p++)
-            if (wildcard_matches(patterns.items[p], name))
-                kind = rows[i].kind;
-        list_free(&patterns);
-    }
+    for (size_t i = 0; kind == AMD_FLAG_REFUSED && i < COUNT_OF(rows); i++)
+        if (has_pattern_for(rows[i].patterns, name))
+            kind = rows[i].kind;
     free(name);
+    free(word);
     return kind;
 }

@@ -6,13 +6,13 @@ enum amd_flag {
     AMD_FLAG_REFUSED,
     AMD_FLAG_LEVEL,
     AMD_FLAG_CODE_OBJECT,
-    /* These two never reach the compiler. The second has its value in the next word. */
+    /* It never reaches the compiler. */
     AMD_FLAG_IDLE,
-    AMD_FLAG_IDLE_WITH_VALUE,
     /* Only some releases take it, or it steers the compiler in a way that the target does not. */
     AMD_FLAG_UNCERTAIN,
 };
 
-enum amd_flag amd_flag_of(const char *word);
+/* The spelling may go on with a value. */
+enum amd_flag amd_flag_of(const char *spelling);
 
 #endif

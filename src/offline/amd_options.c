@@ -47,8 +47,6 @@ static void add_own_flags(struct amd_options *options, const struct list *words,
             level = word[2];
         else if (flag == AMD_FLAG_CODE_OBJECT)
             code_object = word[strlen(word) - 1];
-        else if (flag == AMD_FLAG_IDLE_WITH_VALUE && i + 1 < words->count)
-            i++;
         else if (flag == AMD_FLAG_UNCERTAIN && !log->length)
             options->uncertain = xstrdup(word);
         else if (flag != AMD_FLAG_IDLE && flag != AMD_FLAG_UNCERTAIN)

@@ -5,6 +5,7 @@
 #include "offline/intel_log.h"
 #include "offline/ocloc.h"
 #include "offline/ocloc_library.h"
+#include "opencl/build_options.h"
 #include "os/clock.h"
 #include "worker/surroundings.h"
 
@@ -56,11 +57,10 @@ static bool compile_with(struct build *build, const char *options, const struct 
                          const char *mode, struct text *product)
 {
     const js *fields = build->order->fields;
-    /* The last set whose key is among the options. */
-    const char *internal = "";
-    JS_MEMBERS (set, js_get(fields, "internal_options"))
-        if (contains(options, set.key))
-            internal = js_as_text(set.value);
+    char *major = xformat("%u", options_standard(options) / 100);
+    const js *sets = js_get(fields, "internal_options");
+    const char *internal = js_text_or(sets, major, js_text_or(sets, "any", ""));
+    free(major);
     const char *const words[] = {
         "compile",     "-file",    "program", "-device",           build->chip, "-64", "--format",
         build->format, "-options", options,   "-internal_options", internal,    mode,  NULL};
@@ -88,10 +88,12 @@ static bool compile(struct build *build, const struct text *input, const char *m
 /* An empty program in the same language shows whether the header fails by itself. */
 static void examine_header(struct build *build)
 {
+    struct build_options options = build_options_parse(options_of(build));
     const char *standard = "";
-    for (const char *at = options_of(build); (at = strstr(at, "-cl-std=")); at++)
-        standard = at;
-    char *option = xformat(" %.*s", (int)strcspn(standard, " \t\n"), standard);
+    for (size_t i = 0; i < options.count; i++)
+        if (options.items[i].kind == BUILD_OPTION_STANDARD)
+            standard = options.items[i].spelling;
+    char *option = xformat(" %s", standard);
     struct build trial = {build->order, build->chip, build->format};
     struct text empty = {0};
     struct text product = {0};
@@ -117,6 +119,7 @@ static void examine_header(struct build *build)
     text_free(&empty);
     text_free(&trial.log);
     free(option);
+    build_options_free(&options);
 }
 
 static bool compile_source(struct build *build, size_t compilation, const char *mode,

@@ -37,6 +37,7 @@ static const struct known_option {
     {"-enable-link-options", BUILD_OPTION_LINK_FLAG},
     /* These are listed so that their values are not taken for stray words. */
     {"-x", BUILD_OPTION_FOREIGN, NEXT_WORD},
+    {"-o", BUILD_OPTION_FOREIGN, NEXT_WORD},
     {"-s", BUILD_OPTION_FOREIGN, NEXT_WORD},
     {"-Xclang", BUILD_OPTION_FOREIGN, NEXT_WORD},
     {"-mllvm", BUILD_OPTION_FOREIGN, NEXT_WORD},

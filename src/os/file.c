@@ -194,6 +194,11 @@ bool is_regular_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool directory_is_open(const char *path, bool to_list)
+{
+    return access(path, to_list ? R_OK | X_OK : X_OK) == 0;
+}
+
 bool is_writable(const char *path)
 {
     return access(path, W_OK) == 0;

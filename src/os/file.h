@@ -29,6 +29,8 @@ void path_glob(const char *root, const char *pattern, struct list *paths);
 bool path_exists(const char *path);
 bool is_directory(const char *path);
 bool is_regular_file(const char *path);
+/* Whether the user may reach the directory's files by name and, if asked, list them. */
+bool directory_is_open(const char *path, bool to_list);
 bool is_writable(const char *path);
 /* The path itself, or else the nearest of its parents that exists. */
 char *path_nearest_existing(const char *path) NEVER_NULL;

@@ -29,6 +29,10 @@ struct job {
     bool wants_fresh_worker;
     /* Builds and launches are heavy: they can leave a driver in another state. */
     bool heavy;
+    /* As bits: lasting states that the job leaves its worker in, and those that it must not meet.
+     */
+    unsigned leaves;
+    unsigned avoids;
     /* How long it should take beside its team's other jobs, in any unit. */
     double weight;
 

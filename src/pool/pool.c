@@ -29,6 +29,8 @@ struct worker {
     struct team *team;
     struct connection connection;
     bool used;
+    /* All that its jobs have left. */
+    unsigned states;
     /* Peak memory after the first heavy job, which loads the compiler. */
     uint64_t warm_kib;
 };
@@ -129,6 +131,7 @@ static struct worker *idle_worker(const struct pool *pool, const struct team *te
     for (size_t i = 0; i < pool->worker_count; i++) {
         struct worker *worker = pool->workers[i];
         if (worker->team == team && !worker->connection.job &&
+            !(worker->states & team->first->avoids) &&
             !(worker->used && team->first->wants_fresh_worker) && (!found || worker->used))
             found = worker;
     }
@@ -234,6 +237,7 @@ static void dispatch(struct pool *pool, struct pool_limits limits)
             continue;
         }
         job->worker_was_used = worker->used;
+        worker->states |= job->leaves;
         connection_send(&worker->connection, job, &pool->timeouts);
     }
 }

@@ -15,20 +15,34 @@ static const char *noun_for(const js *builds)
     return "file";
 }
 
-static void render_skips(const js *builds, const struct columns *columns)
+/* What a cell of the matrix has no room for, or NULL. */
+static char *footnote_of(const js *build, const char *ids)
 {
-    struct merger reasons = {0};
-    JS_EACH (build, builds)
-        if (js_is(build, "status", "skipped"))
-            merged_add_build(merger_entry(&reasons, js_text_or(build, "detail", ""), build),
-                             build_index);
-    for (size_t i = 0; i < reasons.count; i++) {
-        const struct merged *reason = &reasons.items[i];
+    if (js_is(build, "status", "skipped"))
+        return xformat("skipped on %s (%s):", ids,
+                       js_text_or(build, "detail", "no reason is given"));
+    struct text implied = {0};
+    describe_implied_options(&implied, build);
+    char *footnote = implied.length ? xformat("ok%s on %s:", implied.data, ids) : NULL;
+    text_free(&implied);
+    return footnote;
+}
+
+static void render_footnotes(const js *builds, const struct columns *columns)
+{
+    struct merger footnotes = {0};
+    JS_EACH (build, builds) {
+        char *key = footnote_of(build, "");
+        if (key)
+            merged_add_build(merger_entry(&footnotes, key, build), build_index);
+        free(key);
+    }
+    for (size_t i = 0; i < footnotes.count; i++) {
+        const struct merged *footnote = &footnotes.items[i];
         struct list names = {0};
-        char *ids = devices_text(builds, reason, columns->positions);
-        char *heading = xformat("skipped on %s (%s):", ids,
-                                js_text_or(reason->item, "detail", "no reason is given"));
-        program_names(builds, reason, columns->positions, &names);
+        char *ids = devices_text(builds, footnote, columns->positions);
+        char *heading = footnote_of(footnote->item, ids);
+        program_names(builds, footnote, columns->positions, &names);
         put_folded(OUT, DIM, 2, heading);
         put_names(OUT, PLAIN, 2, &names);
         end_line(OUT);
@@ -36,7 +50,7 @@ static void render_skips(const js *builds, const struct columns *columns)
         free(heading);
         free(ids);
     }
-    merger_free(&reasons);
+    merger_free(&footnotes);
 }
 
 /* Takes over the words. */
@@ -80,7 +94,7 @@ static void render_summary(const js *report, const struct columns *columns,
     if (failed || !listing)
         render_matrix(builds, columns, noun, quiet || listing);
     if (!quiet)
-        render_skips(builds, columns);
+        render_footnotes(builds, columns);
     render_disagreements(builds, columns);
     render_totals(report, noun);
 }

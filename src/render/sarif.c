@@ -272,7 +272,7 @@ void sarif_write(struct text *text, const js *report)
     merger_free(&results);
     JS_EACH (finding, js_get(report, "findings")) {
         writer.program = js_text(finding, "subject");
-        if (has_word("input-refused tmpdir-full cache-full", js_text_or(finding, "code", "?")))
+        if (stands_for_builds(finding))
             write_result(&writer,
                          new_result(&writer, RULE_ERROR, NULL, js_text(finding, "message")));
     }

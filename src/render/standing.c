@@ -84,7 +84,7 @@ void render_failing(const js *report, const char *other)
 {
     struct list lines = {0};
     JS_EACH (finding, js_get(report, "findings"))
-        if (has_word("input-refused tmpdir-full cache-full", js_text_or(finding, "code", "?")))
+        if (stands_for_builds(finding))
             list_add(&lines, js_text_or(finding, "message", ""));
     add_failed_programs(&lines, js_get(report, "builds"));
     add_failed_runs(&lines, js_get(report, "runs"));

@@ -64,9 +64,13 @@ static void render_verdict(const struct columns *columns, const js *build, struc
     const struct outcome_look *look = outcome_look_of(build);
     const size_t width = terminal_width(OUT);
     put_column_id(columns, column);
-    put_phrase(OUT, look->style, 2, INDENT, look->word);
+    struct text outcome = {0};
+    text_put(&outcome, look->word);
+    describe_implied_options(&outcome, build);
+    put_phrase(OUT, look->style, 2, INDENT, outcome.data);
+    const size_t gap = outcome.length < OUTCOME_WIDTH ? OUTCOME_WIDTH - outcome.length : 2;
+    text_free(&outcome);
 
-    const size_t gap = OUTCOME_WIDTH - strlen(look->word);
     const size_t start = current_column(OUT) + gap;
     char *detail = detail_of(build);
     char *label = label_within(column, width - size_min(width, start), text_width(detail));

@@ -67,6 +67,21 @@ bool has_failed(const js *entry)
     return !js_is(entry, "status", "ok") && !js_is(entry, "status", "skipped");
 }
 
+bool stands_for_builds(const js *finding)
+{
+    return has_word("input-refused tmpdir-full cache-full nothing-built",
+                    js_text_or(finding, "code", "?"));
+}
+
+void describe_implied_options(struct text *text, const js *build)
+{
+    const js *options = js_get(build, "implied_options");
+    if (js_is(build, "status", "ok") && js_count(options)) {
+        text_put(text, " with ");
+        js_join(text, options, " ");
+    }
+}
+
 void describe_omissions(struct text *text, const js *build)
 {
     static const char *const kinds[][2] = {

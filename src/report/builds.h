@@ -29,6 +29,11 @@ bool is_named_by_files(const js *build);
 /* For a build or a run: it is neither ok nor skipped. */
 bool has_failed(const js *entry);
 
+/* Whether the finding says why some or all programs have no verdict. */
+bool stands_for_builds(const js *finding);
+
+/* Such as " with -I kernels" for a good build that needs options it was not given; else nothing. */
+void describe_implied_options(struct text *text, const js *build);
 /* Such as "3 more warnings are left out". Adds nothing if the build has all its diagnostics. */
 void describe_omissions(struct text *text, const js *build);
 /* Such as "pocl.icd (libpocl.so.2) crashed in clBuildProgram: SIGSEGV (...)". */

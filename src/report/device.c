@@ -1,6 +1,7 @@
 #include "report/device.h"
 
 #include "opencl/queries.h"
+#include "os/file.h"
 
 unsigned device_version(const js *device)
 {
@@ -65,6 +66,18 @@ bool device_has(const js *device, const char *name)
            js_find(property(device, "CL_DEVICE_OPENCL_C_FEATURES"), "name", name);
 }
 
+bool device_answers_to(const struct device *device, const char *name)
+{
+    const char *id = id_of(device->entry);
+    const char *icd = js_text(device->driver, "icd");
+    /* Only a target shares its id with its platform. What precedes a colon names its family. */
+    const bool names_target = equal(id, id_of(device->platform)) && starts_with_nocase(id, name) &&
+                              (!id[strlen(name)] || id[strlen(name)] == ':');
+    return names_target || contains_nocase(name_of(device->platform), name) ||
+           contains_nocase(property_text(device->platform, "CL_PLATFORM_NAME"), name) ||
+           (icd && contains_nocase(path_base(icd), name));
+}
+
 uint64_t device_group_limit(const js *device)
 {
     /* With this extension the standard query gives only the limit of a kernel that asks for none.
@@ -110,21 +123,20 @@ static bool has_spirv(const js *device)
 }
 
 const struct capability capabilities[] = {
-    {"fp64", "fp64", has_fp64},
-    {"fp16", "fp16", has_fp16},
-    {"images", "images", has_images},
-    {"svm", "SVM", has_svm},
-    {"subgroups", "sub-groups", has_subgroups},
-    {"spirv", "SPIR-V", has_spirv},
+    {"fp64", "fp64", has_fp64, "CL_DEVICE_EXTENSIONS"},
+    {"fp16", "fp16", has_fp16, "CL_DEVICE_EXTENSIONS"},
+    {"images", "images", has_images, "CL_DEVICE_IMAGE_SUPPORT"},
+    {"svm", "SVM", has_svm, "CL_DEVICE_SVM_CAPABILITIES"},
+    {"subgroups", "sub-groups", has_subgroups, "CL_DEVICE_MAX_NUM_SUB_GROUPS"},
+    {"spirv", "SPIR-V", has_spirv, "CL_DEVICE_IL_VERSION"},
     {0},
 };
 
 bool capabilities_are_known(const js *device)
 {
-    JS_MEMBERS (error, js_get(device, "errors"))
-        if (has_word("CL_DEVICE_VERSION CL_DEVICE_EXTENSIONS CL_DEVICE_IMAGE_SUPPORT "
-                     "CL_DEVICE_SVM_CAPABILITIES CL_DEVICE_MAX_NUM_SUB_GROUPS CL_DEVICE_IL_VERSION",
-                     error.key))
+    const js *errors = js_get(device, "errors");
+    for (const struct capability *known = capabilities; known->name; known++)
+        if (js_has(errors, known->query) || js_has(errors, "CL_DEVICE_VERSION"))
             return false;
     return true;
 }

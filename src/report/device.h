@@ -18,6 +18,9 @@ void describe_type(struct text *text, const js *device);
 /* An extension or an OpenCL C feature. */
 bool device_has(const js *device, const char *name);
 
+/* Whether --options-on means this device or target by that name. */
+bool device_answers_to(const struct device *device, const char *name);
+
 /* The most work-items in a group of any kernel; UINT64_MAX if that is unknown. */
 uint64_t device_group_limit(const js *device);
 
@@ -25,6 +28,8 @@ struct capability {
     const char *name;
     const char *label;
     bool (*present)(const js *device);
+    /* Without an answer to this, an absent capability may only be unknown. */
+    const char *query;
 };
 
 /* fp64, fp16, images, svm, subgroups and spirv, then a row without a name. */

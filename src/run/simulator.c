@@ -31,7 +31,7 @@ static bool is_known(const struct program *program, const js *place)
 {
     return place && program->form == FORM_SOURCE &&
            !(program->options->link && program->input_count > 1 &&
-             js_is(place, "file", SUBMITTED_TEXT));
+             (js_is(place, "file", SUBMITTED_TEXT) || js_is(place, "file", RENUMBERED_TEXT)));
 }
 
 static void put_remark(struct text *log, const struct locator *locator, const js *place,

@@ -1,5 +1,7 @@
 #include "source/pattern.h"
 
+#include <errno.h>
+
 #include "os/file.h"
 
 enum { DEEPEST_BRACES = 32 };
@@ -125,10 +127,16 @@ char *pattern_word(const char *pattern)
 }
 
 /* Adds the entries of the directory that one part of a path stands for. */
-static void find_entries(const char *part, const char *directory, struct snapshot *snapshot,
-                         struct list *paths)
+static bool find_entries(const char *part, const char *directory, struct snapshot *snapshot,
+                         struct list *paths, struct text *error)
 {
     const size_t before = paths->count;
+    const char *named = *directory ? directory : ".";
+    if (!directory_is_open(named, pattern_has_wildcard(part))) {
+        fail(error, "cannot read the directory %s: %s", named, strerror(errno));
+        snapshot_note(snapshot, named);
+        return false;
+    }
     if (!pattern_has_wildcard(part)) {
         char *name = pattern_word(part);
         char *path = path_join(directory, name);
@@ -137,27 +145,29 @@ static void find_entries(const char *part, const char *directory, struct snapsho
             list_add(paths, path);
         free(path);
         free(name);
-        return;
+        return true;
     }
     list_add_once(&snapshot->awaited_patterns, part);
     JS_MEMBERS (entry, snapshot_list(snapshot, directory))
         if (wildcard_matches(part, entry.key) && (*entry.key != '.' || *part == '.'))
             list_add_owned(paths, path_join(directory, entry.key));
     list_sort(paths, before);
+    return true;
 }
 
-void pattern_find_files(const char *pattern, const char *directory, struct snapshot *snapshot,
-                        struct list *paths)
+bool pattern_find_files(const char *pattern, const char *directory, struct snapshot *snapshot,
+                        struct list *paths, struct text *error)
 {
+    bool good = true;
     struct list parts = {0};
     struct list found = {0};
     list_split(&parts, pattern, "/");
     list_add(&found, *pattern == '/' ? "/" : directory);
     for (size_t p = 0; p < parts.count; p++) {
         struct list deeper = {0};
-        for (size_t i = 0; i < found.count; i++)
+        for (size_t i = 0; good && i < found.count; i++)
             if (!*found.items[i] || is_directory(found.items[i]))
-                find_entries(parts.items[p], found.items[i], snapshot, &deeper);
+                good = find_entries(parts.items[p], found.items[i], snapshot, &deeper, error);
         list_free(&found);
         found = deeper;
     }
@@ -166,4 +176,5 @@ void pattern_find_files(const char *pattern, const char *directory, struct snaps
             list_add(paths, found.items[i]);
     list_free(&found);
     list_free(&parts);
+    return good;
 }

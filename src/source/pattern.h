@@ -13,8 +13,8 @@ bool pattern_has_wildcard(const char *pattern);
 /* The word itself, without the backslashes. */
 char *pattern_word(const char *pattern) NEVER_NULL;
 /* Adds the paths that match, in sorted order. A relative pattern starts at the directory. */
-void pattern_find_files(const char *pattern, const char *directory, struct snapshot *snapshot,
-                        struct list *paths);
+bool pattern_find_files(const char *pattern, const char *directory, struct snapshot *snapshot,
+                        struct list *paths, struct text *error);
 /* A product that stops at SIZE_MAX. */
 size_t count_times(size_t a, size_t b);
 

@@ -101,11 +101,11 @@ static void follow_runtime(js *address, const struct list *names)
     struct text options = {0};
     text_put(&options, "-fpreserve-vec3-type -cl-ext=-all");
     add_enabled(&options, names, "cl_");
-    js *by_option = js_set(address, "internal_options", js_object());
-    js_set_text(by_option, "", options.data);
-    js_set(by_option, "-cl-std=CL2", js_format("%s,+cl_khr_3d_image_writes", options.data));
+    js *by_major_version = js_set(address, "internal_options", js_object());
+    js_set_text(by_major_version, "any", options.data);
+    js_set(by_major_version, "2", js_format("%s,+cl_khr_3d_image_writes", options.data));
     add_enabled(&options, names, "__opencl_c_");
-    js_set_text(by_option, "-cl-std=CL3", options.data);
+    js_set_text(by_major_version, "3", options.data);
     /* Runtime 22.43 crashes when it is asked for the arguments of a zebin's kernel. */
     js_set_text(address, "saved_format", "patchtokens");
     text_free(&options);

@@ -50,7 +50,7 @@ struct target_facts {
     const char *compiler;
     const char *version;
     bool exact;
-    /* Quirks and --options-on go by this name. */
+    /* Quirks go by this name. */
     const char *platform;
 };
 

@@ -1,5 +1,8 @@
 #include "util/suggest.h"
 
+#include <ctype.h>
+#include <limits.h>
+
 enum { LONGEST_NAME = 128 };
 
 /* Insertions, deletions, replacements and swaps of neighbours, in any case. */
@@ -24,6 +27,19 @@ static size_t edit_distance(const char *a, size_t rows, const char *b, size_t co
     return cost[rows % 3][columns];
 }
 
+static bool has_same_letters(const char *a, const char *b)
+{
+    int surplus[UCHAR_MAX + 1] = {0};
+    for (; *a && *b; a++, b++) {
+        surplus[tolower((unsigned char)*a)]++;
+        surplus[tolower((unsigned char)*b)]--;
+    }
+    bool same = *a == *b;
+    for (size_t i = 0; i < COUNT_OF(surplus); i++)
+        same = same && !surplus[i];
+    return same;
+}
+
 void suggestion_consider(struct suggestion *suggestion, const char *candidate)
 {
     const size_t typed = strlen(suggestion->typed);
@@ -33,7 +49,10 @@ void suggestion_consider(struct suggestion *suggestion, const char *candidate)
     const size_t allowed = size_min(3, 1 + typed / 5);
     if (typed >= 3 && starts_with(candidate, suggestion->typed))
         distance = size_min(distance, allowed);
-    if (distance <= allowed && (!suggestion->best || distance < suggestion->distance)) {
+    /* Of two that are equally near, swapped letters are the likelier slip. */
+    if (distance <= allowed &&
+        (!suggestion->best || distance < suggestion->distance ||
+         (distance == suggestion->distance && has_same_letters(suggestion->typed, candidate)))) {
         suggestion->best = candidate;
         suggestion->distance = distance;
     }

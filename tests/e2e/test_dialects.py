@@ -187,3 +187,14 @@ def test_kernel_that_another_file_calls(any_clang):
     assert arities(any_clang.build(*link, "b.cl")) == {"k": 1, "inner": 1}
     assert errors(any_clang.build(*link, status=1)) == ["undefined symbol: inner"]
     assert errors(any_clang.build(*link, "b.cl", "b.cl", status=1)) == ["duplicate symbol: inner"]
+
+
+def test_option_string_is_no_shell_command(builder):
+    who, line = CASES / "defaults/who.cl", CASES / "defaults/line.cl"
+    builder.run(who, "--options", "-DWHO='a'")
+    if builder.target:
+        builder.run(line, "--options", "#x -no-such-option", status=1)
+
+
+def test_core_functions_of_2_0(any_clang):
+    any_clang.run(CASES / "defaults/core_20.cl", "--target=cl2.0", "-cl-std=CL2.0")

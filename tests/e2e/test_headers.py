@@ -144,3 +144,52 @@ def test_computed_name_does_not_change_where_other_headers_are_found(builder, co
     builder.write("inc/x.h", KERNEL.replace(" k(", " searched("))
     assert arities(builder.build("src/k.cl", "-I", "inc")) == {"searched": 1}
     assert "'x.h' file not found" in builder.run("src/k.cl", status=1).err
+
+
+def test_header_that_only_lies_beside_its_file(builder):
+    shutil.copytree(CASES / "includes/left", builder.work / "left", copy_function=shutil.copyfile)
+    assert builder.build("left/kernel.cl")["implied_options"] == ["-I left"]
+    assert " ok with -I left " in builder.run("left/kernel.cl").out.replace("\n", " ")
+    assert builder.build("left/kernel.cl", "-I", "left")["implied_options"] == []
+
+
+def test_implied_option_is_all_that_an_application_needs(quick):
+    for name in ("a", "b c"):
+        quick.write(f"{name}/{name[0]}.h", f"#define {name[0].upper()} 1\n")
+    quick.write("a/one.cl", '#include "a.h"\n')
+    quick.write("b c/two.cl", '#include "b.h"\n' + KERNEL.replace("1", "A + B"))
+    assert quick.build("a/one.cl", "b c/two.cl")["implied_options"] == ["-I a", '-I "b c"']
+    quick.run("a/one.cl", "--verbatim", status=1)
+    quick.run("a/one.cl", "--verbatim", "--options", "-I a")
+
+
+def test_header_in_the_working_directory(builder):
+    builder.write("k.h", "")
+    build = builder.build(builder.write("k.cl", '#include "k.h"\n' + KERNEL))
+    assert build["implied_options"] == ["-I ."] * builder.driver.startswith("amd")
+
+
+def test_header_that_is_not_read_implies_nothing(real):
+    real.write("src/cuda.h", "")
+    source = '#ifdef CUDA\n#include "cuda.h"\n#endif\n' + KERNEL
+    assert real.build(real.write("src/k.cl", source))["implied_options"] == []
+    assert real.build("src/k.cl", "-DCUDA")["implied_options"] == ["-I src"]
+
+
+@pytest.mark.parametrize("name, implied", [("t.h", ["-I src"]), ("src/t.h", [])])
+def test_computed_header_beside_its_file(builder, name, implied):
+    builder.write("src/t.h", "")
+    builder.write("src/k.cl", f'#define HEADER "{name}"\n#include HEADER\n' + KERNEL)
+    assert builder.build("src/k.cl", "-I.")["implied_options"] == implied
+
+
+def test_pasted_header_beside_its_file(real):
+    real.write("src/sub/table_7.h", "")
+    assert real.build(real.write("src/k.cl", PASTED + KERNEL))["implied_options"] == ["-I src"]
+
+
+def test_implied_options_stand_below_the_matrix(quick):
+    quick.write("src/k.h", "")
+    quick.write("src/needy.cl", '#include "k.h"\n' + KERNEL)
+    quick.write("src/plain.cl", KERNEL)
+    assert "\nok with -I src on 0:0: src/needy.cl\n" in quick.run("src").out

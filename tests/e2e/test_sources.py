@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from harness import KERNEL, arities, places
+from harness import CASES, KERNEL, arities, places
 
 BROKEN = "// größe\n__kernel void k(__global int *a)\n{\n    a[0] = oops;\n}\n"
 SAVED_AS = {
@@ -237,3 +237,33 @@ def test_directory_without_cl_files_names_what_it_has(machine):
 def test_options_on_a_platform_or_its_driver(pocl, platform, status):
     pocl.write("k.cl", "kernel void k(global T *a) {}\n")
     pocl.run("k.cl", "--options-on", f"{platform}=-DT=int", status=status)
+
+
+LINES_OF_OURS = ["-D", "T=unsigned int", "-U", "X"]
+
+
+@pytest.mark.parametrize("options", [LINES_OF_OURS, ["-include", "first.h"]])
+def test_line_numbers_are_the_files_own(real, options):
+    real.write("first.h", "\n\n")
+    args = CASES / "defaults/line.cl", *options, "--global", "1", "-a", "a=zeros:1"
+    real.run("run", *args, "--expect", "a=1")
+
+
+@pytest.mark.parametrize("between", ["\n", "#line 70\n"])
+def test_places_where_line_numbers_are_kept(builder, between):
+    source = "typedef char first[__LINE__ == 1 ? 1 : -1];\n" + between + "\n" * 3
+    names = builder.write("a.cl", source), builder.write("b.cl", "\nkernel void k(global U *a) {}")
+    (error,) = builder.build(*names, *LINES_OF_OURS, status=1)["diagnostics"]
+    assert (error["file"], error["line"], error["column"]) == ("b.cl", 2, 22)
+
+
+@pytest.mark.parametrize("flag", ["-w", "-Werror"])
+def test_option_that_outlasts_its_build_on_nvidia(machine, flag):
+    machine.add_fake(machine.trace(), "platform NVIDIA CUDA")
+    machine.write("long.cl", KERNEL + "\n")
+    machine.write("short.cl", KERNEL)
+    lines = f"long.cl -DN={{1,2}} --options-on nvidia={flag}\nshort.cl -DN={{1,2}}\n"
+    machine.write("clprobe.manifest", lines)
+    machine.run("build", "-j1")
+    first, second, third, fourth = machine.calls("clBuildProgram")
+    assert first == second != third == fourth

@@ -177,7 +177,7 @@ def test_option_with_an_unknown_effect_gives_no_verdict(amd, option):
     amd.write("k.cl", KERNEL)
     plain, build = amd.report("build")["builds"]
     assert (plain["status"], build["status"]) == ("ok", "skipped")
-    assert f"{option.split()[0]} is unknown" in build["detail"]
+    assert f"{option} is unknown" in build["detail"]
 
 
 def test_version_of_the_code_object(comgr):

@@ -335,8 +335,10 @@ def test_crash_costs_one_build(newer):
 
 
 def test_current_release_is_asked_for_its_languages(newer):
-    args = [newer.write("k.cl", "error"), "--target=intel:dg2", "-cl-std=CL2.0"]
-    assert "CL1.2, CL3.1" in newer.build(*args, status=1)["hints"][0]["message"]
+    newer.write("k.cl", "error")
+    newer.write("clprobe.manifest", "k.cl --when opencl-c={1.2,2.0,3.1}\n")
+    builds = newer.report("build", "--target=intel:dg2", status=1)["builds"]
+    assert [build["status"] for build in builds] == ["failed", "skipped", "failed"]
 
 
 def test_local_memory_of_later_chips(newer):

@@ -238,19 +238,6 @@ def test_address_width_and_odd_names_of_a_report(clang):
     assert arities(clang.build(clang.write("k.cl", source), "--target=r.json:0:0")) == {"k": 1}
 
 
-def test_condition_that_a_target_cannot_know(clang):
-    clang.write(
-        "clprobe.manifest",
-        "k.cl --when global_mem_size>=1GiB\nk.cl --when fp16\nk.cl --when fp64\n",
-    )
-    clang.write("k.cl", KERNEL)
-    assert [build["detail"] for build in clang.report("build", "--target=nvidia")["builds"]] == [
-        "needs global_mem_size>=1GiB, which the target cannot know",
-        "needs fp16",
-        None,
-    ]
-
-
 @pytest.mark.parametrize("option", ["-o stolen", "-Xclang -load", "@file", "-MD", "-I"])
 def test_clangs_own_options_do_not_get_through(clang, option):
     build = clang.build(
