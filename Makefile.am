@@ -52,7 +52,7 @@ CLEANFILES = abilities_source.c smoke_source.c profiles_json.c nvidia_header.c
 dist_man_MANS = doc/clprobe.1
 # The manual keeps the repository's layout, so that its links work in both places.
 nobase_dist_doc_DATA = \
-	README.md COPYING tests/README.md \
+	README.md NEWS COPYING tests/README.md \
 	doc/building.md doc/targets.md doc/editors.md doc/manifests.md doc/clinfo.md doc/devices.md doc/explain.md \
 	doc/findings.md doc/hints.md doc/internals.md \
 	doc/images.md doc/install.md \

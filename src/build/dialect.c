@@ -50,7 +50,7 @@ bool standard_offers(const js *device, unsigned standard, const struct builtin *
 
 unsigned standard_offering(const js *device, const struct builtin *builtin)
 {
-    static const unsigned preferred[] = {102, 300, 200};
+    static const unsigned preferred[] = {102, 300, 301, 200};
     for (size_t i = 0; i < COUNT_OF(preferred); i++)
         if (standard_offers(device, preferred[i], builtin))
             return preferred[i];

@@ -22,8 +22,8 @@ bool device_takes_language(const js *device, unsigned version)
         if (version_in(js_text(entry, "version")) == version)
             return true;
     /* The older query names the highest version that includes all before it. */
-    const bool exists =
-        version == 100 || version == 101 || version == 102 || version == 200 || version == 300;
+    const bool exists = version == 100 || version == 101 || version == 102 || version == 200 ||
+                        version == 300 || version == 301;
     return exists &&
            version <=
                size_max(100, version_in(property_text(device, "CL_DEVICE_OPENCL_C_VERSION")));
