@@ -217,10 +217,10 @@ static void report_if_all_skipped(struct invocation *invocation, const js *build
     enum { MOST_REASONS = 3 };
     struct list reasons = {0};
     bool all_skipped = js_count(builds) != 0;
-    JS_EACH (build, builds) {
-        all_skipped = all_skipped && js_is(build, "status", "skipped");
+    JS_EACH (entry, builds) {
+        all_skipped = all_skipped && js_is(entry, "status", "skipped");
         if (all_skipped && reasons.count < MOST_REASONS)
-            list_add_once(&reasons, js_text_or(build, "detail", ""));
+            list_add_once(&reasons, js_text_or(entry, "detail", ""));
     }
     if (all_skipped) {
         char *joined = list_join(&reasons, "; ");
