@@ -31,6 +31,10 @@
 #undef __GNUC__
 #undef __clang_major__
 #define __clang_major__ 7
+#undef CL_QUEUED
+#undef CL_RUNNING
+#undef CL_SUBMITTED
+#undef MAX_WORK_DIM
 #undef NULL
 #define NULL 0
 
@@ -89,12 +93,76 @@ float __attribute__((overloadable)) atom_xchg(volatile __local float *, float);
 #define atomic_xchg atom_xchg
 #define atomic_xor atom_xor
 
-float __attribute__((overloadable, const)) __int_as_float(int);
+/* The native functions take doubles too, and all half functions but one are macros. */
+#define __PURE __attribute__((overloadable, const))
+#define __DOUBLES(F, name) F(double, name) F(double2, name) F(double3, name) F(double4, name) \
+    F(double8, name) F(double16, name)
+#define __UNARY(T, name) T __PURE name(T);
+#define __BINARY(T, name) T __PURE name(T, T);
+__DOUBLES(__BINARY, half_powr) __DOUBLES(__BINARY, native_powr) __DOUBLES(__BINARY, native_divide)
+__DOUBLES(__UNARY, native_cos) __DOUBLES(__UNARY, native_exp) __DOUBLES(__UNARY, native_exp2)
+__DOUBLES(__UNARY, native_exp10) __DOUBLES(__UNARY, native_log) __DOUBLES(__UNARY, native_log2)
+__DOUBLES(__UNARY, native_log10) __DOUBLES(__UNARY, native_recip) __DOUBLES(__UNARY, native_rsqrt)
+__DOUBLES(__UNARY, native_sin) __DOUBLES(__UNARY, native_sqrt) __DOUBLES(__UNARY, native_tan)
+#define half_cos(x) native_cos(x)
+#define half_divide(x, y) ((x) / (y))
+#define half_exp(x) native_exp(x)
+#define half_exp2(x) native_exp2(x)
+#define half_exp10(x) native_exp10(x)
+#define half_log(x) native_log(x)
+#define half_log2(x) native_log2(x)
+#define half_log10(x) native_log10(x)
+#define half_recip(x) native_recip(x)
+#define half_rsqrt(x) native_rsqrt(x)
+#define half_sin(x) native_sin(x)
+#define half_sqrt(x) native_sqrt(x)
+#define half_tan(x) native_tan(x)
+
+/* One element can be loaded and stored as vectors are. */
+#define __IN(T, space) T __attribute__((overloadable, pure)) vload(size_t, const space T *);
+#define __OUT(T, space) __IN(T, space) void __attribute__((overloadable)) vstore(T, size_t, space T *);
+#define __ELEMENT(T) __IN(T, __constant) __OUT(T, __global) __OUT(T, __local) __OUT(T, __private)
+__ELEMENT(char) __ELEMENT(uchar) __ELEMENT(short) __ELEMENT(ushort) __ELEMENT(int) __ELEMENT(uint)
+__ELEMENT(long) __ELEMENT(ulong) __ELEMENT(float) __ELEMENT(double)
+
+/* One half can be loaded and stored as aligned too. */
+#define vloada_half vload_half
+#define vstorea_half vstore_half
+#define vstorea_half_rte vstore_half_rte
+#define vstorea_half_rtn vstore_half_rtn
+#define vstorea_half_rtp vstore_half_rtp
+#define vstorea_half_rtz vstore_half_rtz
+
+/* Its infinities are calls, so they cannot initialise a constant. */
+float __PURE __int_as_float(int);
+int __PURE __float_as_int(float);
+#undef INFINITY
+#define INFINITY __int_as_float(0x7f800000)
+#undef HUGE_VALF
+#define HUGE_VALF INFINITY
+#undef HUGE_VAL
+#define HUGE_VAL ((double)INFINITY)
 
 #if __OPENCL_C_VERSION__ < 200
+#define CLK_IMAGE_MEM_FENCE 4
+#undef CLK_DEPTH
+#undef CLK_DEPTH_STENCIL
+#undef CLK_UNORM_INT24
 void __attribute__((overloadable)) work_group_barrier(cl_mem_fence_flags);
+size_t __PURE get_enqueued_local_size(uint);
 #define pipe _Pragma("GCC error \"'pipe' is a keyword in every version of the language\"") pipe
 #endif
+
+/* These helpers have names that a program might use. */
+#undef __BINARY
+#undef __DOUBLES
+#undef __ELEMENT
+#undef __FROM
+#undef __IN
+#undef __OUT
+#undef __PURE
+#undef __UNARY
+#undef __WIDTHS
 
 /* These came to clang after version 7. */
 #define _BitInt __lacks_BitInt

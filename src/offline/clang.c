@@ -111,10 +111,8 @@ static struct attempt try_program(const struct clang_build *build)
     struct text log = {0};
     for (size_t i = 0; i < compilation_count(build->order); i++)
         attempt.good = compile(build, i, &attempt) && attempt.good;
-    if (attempt.good)
-        clang_check(&build->command, build->order->fields, &attempt.module, &attempt.listings,
-                    &log);
-    attempt.good = attempt.good && !log.length;
+    attempt.good = attempt.good && clang_check(&build->command, build->order->fields,
+                                               &attempt.module, &attempt.listings, &log);
     list_add_owned(&attempt.logs, text_take(&log));
     return attempt;
 }
@@ -138,8 +136,8 @@ static void try_with_declarations(struct clang_build *build, struct attempt *fir
         is_worth_it = is_worth_it && clang_log_find_undeclared(first->logs.items[i], &names);
     for (size_t i = 0; is_worth_it && i < names.count; i++)
         list_add_owned(&build->command.options,
-                       xformat("-D%s(a...)=({ int %s(void); (void)(0, ##a); %s(); })",
-                               names.items[i], names.items[i], names.items[i]));
+                       xformat("-D%s(a...)=({ int %s(void); a; %s(); })", names.items[i],
+                               names.items[i], names.items[i]));
     if (is_worth_it && names.count) {
         struct attempt second = try_program(build);
         if (second.good) {

@@ -92,3 +92,15 @@ void drop_builtin_symbols(struct list *symbols, const struct clang_command *comm
     list_free(symbols);
     *symbols = own;
 }
+
+void warn_of_intrinsics(const struct list *symbols, const struct clang_command *command,
+                        struct text *log)
+{
+    for (size_t i = 0; !known_library(command) && i < symbols->count; i++) {
+        char *overload = overloaded_name(symbols->items[i]);
+        const char *name = overload ? overload : symbols->items[i];
+        if (has_pattern_for(INTRINSICS, name))
+            text_format(log, "warning: whether the driver defines '%s' is unknown\n", name);
+        free(overload);
+    }
+}

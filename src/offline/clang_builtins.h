@@ -10,5 +10,8 @@
  */
 void drop_builtin_symbols(struct list *symbols, const struct clang_command *command,
                           bool program_overloads);
+/* Adds a warning for each symbol that only some drivers define, where this one's are not known. */
+void warn_of_intrinsics(const struct list *symbols, const struct clang_command *command,
+                        struct text *log);
 
 #endif

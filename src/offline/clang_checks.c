@@ -37,6 +37,12 @@ static void check_kernels(const struct clang_command *command, const js *fields,
     }
 }
 
+static bool flushes_denormals(const struct clang_command *command)
+{
+    return list_has(&command->language, "-cl-denorms-are-zero") ||
+           list_has(&command->language, "-cl-fast-relaxed-math");
+}
+
 /* What its linker and its assembler would find. Only the suspects can be undefined. */
 static void check_code(const struct clang_command *command, const js *fields,
                        const struct ir_module *module, const struct list *suspects,
@@ -50,6 +56,9 @@ static void check_code(const struct clang_command *command, const js *fields,
             text_format(log, "error: undefined symbol: %s\n", undefined.items[i]);
     if (dialect && dialect->ptx)
         ptx_check(module, dialect->ptx, js_uint_or(fields, "capability", 0), log);
+    if (dialect && dialect->ptx && flushes_denormals(command) && ir_module_converts_half(module))
+        text_put(log, "error: with -cl-denorms-are-zero or -cl-fast-relaxed-math, the driver "
+                      "cannot convert between half and double, or from half to an integer\n");
     list_free(&undefined);
 }
 
@@ -99,15 +108,22 @@ static void check_optimised(const struct clang_command *command, const js *field
     ir_module_free(&module);
 }
 
-void clang_check(const struct clang_command *command, const js *fields,
+bool clang_check(const struct clang_command *command, const js *fields,
                  const struct ir_module *module, const struct list *listings, struct text *log)
 {
     struct list suspects = {0};
     ir_module_find_undefined(module, &suspects);
+    struct text doubts = {0};
+    if (!list_has(&command->options, "-w"))
+        warn_of_intrinsics(&suspects, command, &doubts);
     drop_builtin_symbols(&suspects, command, js_flag(fields, "overloads"));
     check_code(command, fields, module, &suspects, log);
     if (log->length && command->optimises)
         check_optimised(command, fields, listings, &suspects, log);
     check_kernels(command, fields, module, log);
+    const bool good = !log->length;
+    text_put(log, text_view(&doubts));
+    text_free(&doubts);
     list_free(&suspects);
+    return good;
 }

@@ -5,8 +5,8 @@
 #include "offline/clang_command.h"
 #include "offline/ir_module.h"
 
-/* Adds a line to the log for each fault. `listings` are the texts that the module was made of. */
-void clang_check(const struct clang_command *command, const js *fields,
+/* False if it has logged a fault. `listings` are the texts that the module was made of. */
+bool clang_check(const struct clang_command *command, const js *fields,
                  const struct ir_module *module, const struct list *listings, struct text *log);
 
 #endif

@@ -9,6 +9,8 @@
 #define KERNEL_BODY "__clang_ocl_kern_imp_"
 /* Inline assembly counts as a use of a symbol whose name is this and its text. */
 #define ASSEMBLY " asm "
+/* So does a conversion between half and double, or from half to an integer. */
+#define HALF_CONVERSION " half"
 /* The last is that of a plain inline function. */
 #define INTERNAL_LINKAGES "internal private available_externally"
 #define WEAK_LINKAGES "weak weak_odr linkonce linkonce_odr common appending"
@@ -55,6 +57,17 @@ static void take_assembly(js *uses, const char *line)
     ir_unescape(&name, quote + 1, strcspn(quote + 1, "\""));
     js_set(uses, name.data, NULL);
     text_free(&name);
+}
+
+static bool converts_half(const char *line)
+{
+    static const char *const forms[] = {"* = fpext *half* to *double*",
+                                        "* = fptrunc *double* to *half*",
+                                        "* = fpto[su]i *half* to *"};
+    for (size_t i = 0; contains(line, "half") && i < COUNT_OF(forms); i++)
+        if (wildcard_matches(forms[i], line))
+            return true;
+    return false;
 }
 
 static void take_uses(js *uses, const char *line)
@@ -133,6 +146,8 @@ static void take_line(struct ir_module *module, struct listing *listing, char *l
     if (listing->current_uses) {
         take_uses(listing->current_uses, line);
         take_assembly(listing->current_uses, line);
+        if (converts_half(line))
+            js_set(listing->current_uses, HALF_CONVERSION, NULL);
         listing->current_uses = *line == '}' ? NULL : listing->current_uses;
     } else if ((starts_with(line, "define ") || starts_with(line, "declare ")) &&
                strchr(line, '@')) {
@@ -291,6 +306,14 @@ void ir_module_find_assembly(const struct ir_module *module, struct list *texts)
         if (starts_with(symbol.key, ASSEMBLY))
             list_add(texts, symbol.key + strlen(ASSEMBLY));
     js_free(reached);
+}
+
+bool ir_module_converts_half(const struct ir_module *module)
+{
+    js *reached = reached_by_kernels(module);
+    const bool found = js_has(reached, HALF_CONVERSION);
+    js_free(reached);
+    return found;
 }
 
 uint64_t ir_module_constant_size(const struct ir_module *module)

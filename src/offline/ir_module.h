@@ -31,6 +31,8 @@ void ir_module_add(struct ir_module *module, const char *ir);
 void ir_module_find_undefined(const struct ir_module *module, struct list *names);
 /* Adds the texts of the inline assembly that a kernel reaches. */
 void ir_module_find_assembly(const struct ir_module *module, struct list *texts);
+/* Whether a kernel converts between half and double, or from half to an integer. */
+bool ir_module_converts_half(const struct ir_module *module);
 /* Counts what a kernel reaches, and what is not static. */
 uint64_t ir_module_constant_size(const struct ir_module *module);
 void ir_module_free(struct ir_module *module);

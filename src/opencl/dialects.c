@@ -6,7 +6,8 @@
 static const struct ptx_rules ptx = {
     .instructions =
         "abs activemask add addc alloca and applypriority atom bar barrier bfe bfi bfind bmsk bra "
-        "brev brkpt brx call clusterlaunchcontrol clz cnot copysign cos cp createpolicy cvt cvta "
+        "brev brkpt brx call cctl clusterlaunchcontrol clz cnot copysign cos cp createpolicy cvt "
+        "cvta "
         "discard div dp2a dp4a elect ex2 exit fence fma fns getctarank griddepcontrol isspacep "
         "istypep ld ldmatrix ldu lg2 lop3 mad mad24 madc mapa match max mbarrier membar min mma "
         "mov movmatrix mul mul24 multimem nanosleep neg not or pmevent popc prefetch prefetchu "
@@ -17,7 +18,10 @@ static const struct ptx_rules ptx = {
         "vsub4 wgmma wmma xor",
     .warp_instructions = "shfl vote",
     .library = "printf vprintf malloc free __assertfail __translate_sampler_* __to_global "
-               "__to_local __to_private __enqueue_kernel* __get_kernel_* __atomic_* __sync_*",
+               "__to_local __to_private __enqueue_kernel* __get_kernel_* __atomic_* __sync_* "
+               "get_global_linear_id get_local_linear_id work_group_all work_group_any "
+               "__nv_sinf __nv_cosf __nv_expf __nv_exp __nv_logf __nv_powf __nv_rsqrtf __nv_tanhf "
+               "__nv_erff __nv_fast_*",
     /* The driver keeps four of the 64 KiB for itself. */
     .constant_bytes = 65532,
     /* The most that any of its chips takes. */

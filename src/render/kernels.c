@@ -92,13 +92,31 @@ static void put_origin(const js *kernel, size_t indent)
     free(origin);
 }
 
+/* Drivers part the attributes with blanks, and OpenCL C with commas. */
+static void put_attributes(const char *attributes)
+{
+    struct text list = {0};
+    size_t depth = 0;
+    for (const char *at = attributes; *at; at++) {
+        depth += *at == '(';
+        depth -= *at == ')' && depth;
+        if (*at == ' ' && !depth && is_identifier_char(at[1]) && !ends_with(list.data, ","))
+            text_char(&list, ',');
+        text_char(&list, *at);
+    }
+    if (contains(attributes, "__attribute__"))
+        put_line(OUT, DIM, "%s", attributes);
+    else
+        put_line(OUT, DIM, "__attribute__((%s))", list.data);
+    text_free(&list);
+}
+
 static void render_signature(const js *kernel, size_t indent)
 {
     const char *attributes = js_text_or(kernel, "attributes", "");
     attributes += strspn(attributes, " ");
     if (*attributes) {
-        put_line(OUT, DIM, contains(attributes, "__attribute__") ? "%s" : "__attribute__((%s))",
-                 attributes);
+        put_attributes(attributes);
         pad_to(OUT, indent, 0);
     }
     put(OUT, PLAIN, "__kernel void ");

@@ -111,11 +111,8 @@ void render_all_well(const js *report, bool again)
     const size_t good = js_count(js_get(report, "builds")) - tally.skipped;
     const size_t runs = js_count(js_get(report, "runs"));
     struct text text = {0};
-    text_format(&text, "%s: %zu build%s ok",
-                !good   ? "Nothing is built"
-                : again ? "All is well again"
-                        : "All is well",
-                good, plural(good));
+    text_format(&text, "%s: %zu build%s ok", again ? "All is well again" : "All is well", good,
+                plural(good));
     if (tally.warned)
         text_format(&text, " (%zu with warnings)", tally.warned);
     if (tally.skipped)

@@ -98,7 +98,8 @@ static enum status add_device(struct targets *targets, struct probe *probe, cons
         js_merge(js_get(target->device.entry, "properties"), js_get(model->entry, "properties"));
         js_merge(js_get(target->device.platform, "properties"),
                  js_get(model->platform, "properties"));
-        js_set_text(target->device.driver, "icd", js_text(model->driver, "icd"));
+        if (js_text(model->driver, "icd"))
+            js_set_text(target->device.driver, "icd", js_text(model->driver, "icd"));
         target->abilities.lacks_assembly =
             "clang checks only the language, and generates no code for the device";
         target->team = team;

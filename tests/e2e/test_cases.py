@@ -182,3 +182,12 @@ def test_smoke(real):
         ("grid", "ok"),
     ]
     assert runs[0]["build_seconds"] > 0
+
+
+def test_signature_with_two_attributes_builds_again(machine):
+    machine.use_target("amd:gfx1030")
+    head = "__attribute__((reqd_work_group_size(2, 1, 1), work_group_size_hint(2, 1, 1))) kernel"
+    shown = machine.run("kernels", machine.write("k.cl", head + " void k(int a) {}")).out
+    signature = shown[: shown.index("//")]
+    assert "reqd_work_group_size" in signature and "work_group_size_hint" in signature
+    machine.run(machine.write("again.cl", signature + "{}"))

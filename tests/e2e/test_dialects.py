@@ -6,7 +6,7 @@ import shlex
 import pytest
 from harness import CASES, KERNEL, REPORTS, arities, extra_drivers
 
-# The verdicts of NVIDIA's driver 580 on an H200.
+# The verdicts of NVIDIA's driver 580 on an H100 or H200.
 RECORDED = json.loads((CASES / "nvidia.json").read_text())
 
 # Where no clang can be made to follow the driver, or some versions cannot.
@@ -16,6 +16,7 @@ DIFFERENT = {
     "nested-spaces": "clang has no switch to allow it",
     "nested-spaces-12": "the same",
     "undefined-variable": "the driver builds a kernel that cannot run",
+    "pragma-cl_khr_depth_images": "clang needs the extension for the types, which the driver has",
     "macro-as-float": "as_float is a macro to clang",
 }
 SOMETIMES_DIFFERENT = {"attribute-brackets", "elifdef", "empty-scalar", "inline-noinline"}

@@ -38,7 +38,8 @@ def test_skipped_is_no_failure_and_has_its_reason(machine):
     )
     assert not machine.run("build", "-q").out
     assert re.match(
-        r"device 0:0  skipped .*  needs fp16", unwrapped(machine.run("k.cl", "--when", "fp16").out)
+        r"device 0:0  skipped .*  needs fp16",
+        unwrapped(machine.run("k.cl", "--when", "fp16", status=3).out),
     )
 
 

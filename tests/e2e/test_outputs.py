@@ -67,7 +67,7 @@ def test_output_is_all_or_nothing(machine):
 def test_skipped_build_says_that_the_output_is_old(pocl):
     pocl.write("k.cl", "__kernel void k(void) {}")
     pocl.write("k.bin", "old")
-    said = pocl.run("build", "k.cl", "--when", "type=gpu", "-o", "k.bin").err
+    said = pocl.run("build", "k.cl", "--when", "type=gpu", "-o", "k.bin", status=3).err
     assert "nothing was saved, so k.bin is as it was before" in said
 
 

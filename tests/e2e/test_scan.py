@@ -328,7 +328,7 @@ def test_failed_build_shows_the_kernels_of_its_text(real):
 
 def test_what_is_skipped_or_mended_is_not_called_unbuilt(pocl):
     pocl.write("k.cl", KERNEL + "?")
-    assert pocl.report("kernels", "k.cl", "--when", "type=gpu")["scanned"] == []
+    assert pocl.report("kernels", "k.cl", "--when", "type=gpu", status=3)["scanned"] == []
     with watching(pocl, "kernels", "k.cl") as result:
         assert summary(result()) == [("k", 1, 1, [])]
         save(pocl, "k.cl", KERNEL)

@@ -69,7 +69,8 @@ def test_failure_without_a_place_is_shared_only_by_variants_of_one_file(machine)
 def test_skipped_build_is_no_error_and_no_result(machine):
     machine.add_fake()
     machine.write("k.cl", KERNEL)
-    result = machine.run("k.cl", "--when", "fp16", "--sarif", "out.sarif", "--raw-log")
+    manifest(machine, "k.cl --when fp16", "k.cl")
+    result = machine.run("build", "--sarif", "out.sarif")
     assert not result.err and sarif_results(machine) == []
 
 

@@ -38,7 +38,7 @@ def test_refusals_and_manifest_mistakes(machine):
         save(machine, "k.cl", KERNEL)
         read(r"All is well again")
         save(machine, "clprobe.manifest", "k.cl --when fp16\n")
-        read(r"Nothing is built: 0 builds ok, 1 skipped\n\Z")
+        read(r"Failing now:\n  nothing was built.*\(needs fp16\)\n\Z")
 
 
 def test_long_list_is_cut(machine):

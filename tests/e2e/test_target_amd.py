@@ -208,7 +208,7 @@ def test_conditions(amd):
     amd.write("clprobe.manifest", "".join(f"k.cl --when {text}\n" for text in conditions))
     amd.write("k.cl", KERNEL)
     assert [build["detail"] for build in amd.report("build")["builds"]] == [
-        "needs global_mem_size>=1GiB, which the target cannot know",
+        None,
         "needs spirv",
         *[None] * 3,
     ]

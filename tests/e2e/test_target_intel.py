@@ -197,11 +197,7 @@ def test_extensions_and_macros_are_the_drivers(intel, chip):
 def test_condition_that_the_chip_cannot_know(intel):
     assert skipped(
         intel, "intel:pvc", "max_compute_units>=8", "images", "local_mem_size>=128KiB"
-    ) == [
-        "needs max_compute_units>=8, which the target cannot know",
-        "needs images",
-        None,
-    ]
+    ) == [None, "needs images", None]
 
 
 @pytest.mark.parametrize("chip", ["tgllp", "dg2"])

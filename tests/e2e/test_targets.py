@@ -152,6 +152,9 @@ def test_only_built_ins_are_left_to_the_driver(clang, attribute, name, is_provid
     build = clang.build("k.cl", "--target=cl1.2", status=int(not is_provided))
     told = [hint["message"].split(" is ")[0] for hint in build["hints"]]
     assert told == ([] if is_provided else [f"the function '{name}'"])
+    doubts = [d["message"] for d in build["diagnostics"] if d["severity"] == "warning"]
+    is_intrinsic = is_provided and name.startswith("__")
+    assert doubts == [f"whether the driver defines '{name}' is unknown"] * is_intrinsic
 
 
 def test_what_clang_lowers_is_not_undefined(any_clang):
