@@ -1,6 +1,7 @@
 """Times clprobe beside clinfo and the baseline, and prints ratios. Run it with `make bench`."""
 
 import argparse
+import itertools
 import json
 import os
 import shutil
@@ -14,6 +15,8 @@ CLPROBE = str(Path("clprobe").resolve())
 BASELINE = str(Path("tests/bench/baseline").resolve())
 BUILDER = str(Path("tests/hosts/builder").resolve())
 COUNTER = "__kernel void k(__global int *a) { ++*a; }"
+# No text repeats, so that the baseline's cache does not know it from an earlier part.
+EDITS = itertools.count(1)
 SMALL = "__kernel void k{0}(__global float *a) {{ a[get_global_id(0)] *= {0}; }}\n"
 
 
@@ -139,13 +142,12 @@ class Bench:
     def watch(self, label="--watch, save to result", target=0.3, *flags):
         path = self.directory / "edited.cl"
         path.write_text(SMALL.format(0))
-        edits = iter(range(1, 1000))
         command = [CLPROBE, "build", "--watch", "--json", path, *flags]
         with subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE) as process:
             process.stdout.readline()
 
             def save():
-                number = next(edits)
+                number = next(EDITS)
                 started = time.perf_counter()
                 path.write_text(SMALL.format(number))
                 (build,) = json.loads(process.stdout.readline())["builds"]
