@@ -22,15 +22,25 @@ static char *function_in(const struct diagnostic *error)
     return matches ? name_after(error->message, "call to") : NULL;
 }
 
+/* With its notes on macros, which follow it. */
+static void drop_candidate(struct diagnostic *error, size_t index)
+{
+    do
+        diagnostic_drop_note(error, index);
+    while (index < error->note_count && starts_with(error->notes[index].message, "expanded from"));
+}
+
 void drop_builtin_candidates(struct diagnostics *diagnostics, const struct program *program)
 {
+    /* clang 14 places a built-in at its first call, where it would pass for the program's own. */
+    const bool may_overload = diagnostics->count && program_mentions(program, "overloadable");
     for (size_t i = 0; i < diagnostics->count; i++) {
         struct diagnostic *error = &diagnostics->items[i];
         char *function = function_in(error);
         for (size_t n = error->note_count; function && n-- > 0;)
             if (starts_with(error->notes[n].message, "candidate function") &&
-                !file_at_path(program, error->notes[n].place.file))
-                diagnostic_drop_note(error, n);
+                !(may_overload && file_at_path(program, error->notes[n].place.file)))
+                drop_candidate(error, n);
         free(function);
     }
 }

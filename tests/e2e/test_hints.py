@@ -13,6 +13,7 @@ from harness import (
     devices,
     failing_fake,
     parse_report,
+    need,
 )
 
 HINTS = CASES / "hints"
@@ -807,3 +808,10 @@ def test_crash_in_the_search_leaves_the_verdict(machine):
     report = machine.report("build", DEFAULTS / "line.cl", "-w", status=1)
     assert report["builds"][0]["error"] == "CL_INVALID_BUILD_OPTIONS"
     assert report["drivers"][0]["status"] == "ok"
+
+
+def test_built_in_candidates_are_left_out_with_clang_14(clang):
+    clang.env["CLPROBE_CLANG"] = need("clang-14")
+    clang.write("k.cl", "#define TOP(x) max(x, 2L)\n" + kernel("*a = TOP(*a);"))
+    (error,) = clang.build("k.cl", "--target=cl1.2", status=1)["diagnostics"]
+    assert [note["message"] for note in error["notes"]] == ["expanded from macro 'TOP'"]
