@@ -6,7 +6,7 @@ import shlex
 import subprocess
 
 import pytest
-from harness import KERNEL, QUICK, SCHEMA, SOURCE, need
+from harness import KERNEL, QUICK, SCHEMA, SOURCE, available_targets, need
 
 GROUP_SIZE = "CL_INVALID_WORK_GROUP_SIZE"
 
@@ -77,13 +77,17 @@ def test_every_next_command_runs(machine):
     machine.add_real(QUICK)
     machine.write("FILE.cl", KERNEL)
     machine.write("OTHER.cl", "void other(void) {}\n")
+    lacking = {"nvidia"}
+    if QUICK != "oclgrind":
+        lacking.add("--check")
+    if not any(target.startswith("intel") for target in available_targets()):
+        lacking.add("intel")
     for command in sorted(commands):
         program, *args = shlex.split(command.replace("APPLICATION", "true"))
         assert program == "clprobe"
         with machine.start(*args) as process:
             said = process.communicate()[1].decode()
-        absent = "nvidia" in args or ("--check" in args and QUICK != "oclgrind")
-        assert process.returncode in ([3] if absent else [0, 1]), f"{command}: {said}"
+        assert process.returncode in ([3] if lacking & set(args) else [0, 1]), f"{command}: {said}"
 
 
 def test_ways_to_type_a_code(machine):
