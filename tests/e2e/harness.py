@@ -130,6 +130,10 @@ def available_targets():
     return {target["id"] for target in report["targets"]}
 
 
+def chips_like(typed):
+    return [id for id in available_targets() if id.startswith(typed)]
+
+
 @functools.cache
 def clover_has_a_device():
     """Debian 13's has none."""

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from harness import BUILD, CASES, CLPROBE, KERNEL, SOURCE, available_targets, devices, need
+from harness import BUILD, CASES, CLPROBE, KERNEL, SOURCE, chips_like, devices, need
 
 COMMANDS = (
     "info list build kernels targets trace smoke run doctor explain require diff clinfo".split()
@@ -247,17 +247,13 @@ def test_candidates(machine, line, offered):
 @pytest.mark.parametrize("prefix", ["amd:", "intel:"])
 def test_chips_are_offered_if_their_compiler_is_there(machine, prefix):
     offered = machine.run("--complete", "build", "--target", prefix)
-    assert set(offered.out.split()) == {id for id in available_targets() if id.startswith(prefix)}
+    assert set(offered.out.split()) == set(chips_like(prefix))
     assert not offered.err
 
 
 def complete(machine, shell, script):
     machine.env["PATH"] = f"{BUILD}:{machine.env['PATH']}"
     return machine.run("-c", script, program=need(shell), cwd=CASES / "basics").out.split()
-
-
-def chips_like(typed):
-    return [id for id in available_targets() if id.startswith(typed)]
 
 
 def test_bash_completion(machine):

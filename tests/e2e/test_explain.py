@@ -6,7 +6,7 @@ import shlex
 import subprocess
 
 import pytest
-from harness import KERNEL, QUICK, SCHEMA, SOURCE, available_targets, need
+from harness import KERNEL, QUICK, SCHEMA, SOURCE, chips_like, need
 
 GROUP_SIZE = "CL_INVALID_WORK_GROUP_SIZE"
 
@@ -80,7 +80,7 @@ def test_every_next_command_runs(machine):
     lacking = {"nvidia"}
     if QUICK != "oclgrind":
         lacking.add("--check")
-    if not any(target.startswith("intel") for target in available_targets()):
+    if not chips_like("intel"):
         lacking.add("intel")
     for command in sorted(commands):
         program, *args = shlex.split(command.replace("APPLICATION", "true"))
