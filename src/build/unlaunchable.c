@@ -1,7 +1,7 @@
 #include "build/unlaunchable.h"
 
 #include "build/from_text.h"
-#include "device/quirks.h"
+#include "device/limits.h"
 #include "report/device.h"
 
 #include <inttypes.h>
@@ -28,13 +28,14 @@ static const char *label_of(const struct kernel *kernel)
 char *describe_local_excess(const struct device *device, const char *kernel, uint64_t needed,
                             bool at_least)
 {
-    const uint64_t available = property_uint(device->entry, "CL_DEVICE_LOCAL_MEM_SIZE", UINT64_MAX);
-    if (needed <= available)
+    const struct violation violation = launch_violation(
+        device->entry, &(struct launch_needs){.local_memory = needed}, LIMIT_LOCAL_MEMORY);
+    if (!violation.limit)
         return NULL;
     struct text need = {0};
     struct text have = {0};
     text_bytes(&need, needed);
-    text_bytes(&have, available);
+    text_bytes(&have, violation.allowed);
     if (equal(need.data, have.data))
         text_format(&need, " (%" PRIu64 " bytes)", needed);
     char *message =
@@ -56,22 +57,21 @@ static char *describe_memory(const struct device *device, const struct kernel *k
 /* The limit that the required size is over, in words; NULL if it is within all known ones. */
 static char *group_obstacle(const struct device *device, const struct kernel *kernel)
 {
-    const js *axis_limits = property(device->entry, "CL_DEVICE_MAX_WORK_ITEM_SIZES");
-    uint64_t items = 1;
-    for (size_t i = 0; i < COUNT_OF(kernel->required_group); i++) {
-        const size_t size = size_max(kernel->required_group[i], 1);
-        const size_t most = js_size_at(axis_limits, i, SIZE_MAX);
-        if (size > most)
-            return xformat("the device allows %zu work-items in dimension %zu", most, i);
-        items = items > UINT64_MAX / size ? UINT64_MAX : items * size;
-    }
-    const uint64_t most = device_group_limit(device->entry);
-    if (items > most)
-        return xformat("the device allows %" PRIu64 " work-items in a group", most);
-    const uint64_t own = kernel->resources[RESOURCE_GROUP_LIMIT].value;
-    if (own && items > own && !quirk_of(device, QUIRK_UNDERSTATES_KERNEL_GROUP))
-        return xformat("the device allows this kernel %" PRIu64 " work-items in a group", own);
-    return NULL;
+    struct launch_needs needs = {.axes = LAUNCH_AXES,
+                                 .has_local = true,
+                                 .kernel_group_limit = trusted_group_limit(
+                                     device, kernel->resources[RESOURCE_GROUP_LIMIT].value)};
+    for (size_t i = 0; i < LAUNCH_AXES; i++)
+        needs.local[i] = size_max(kernel->required_group[i], 1);
+    const struct violation violation =
+        launch_violation(device->entry, &needs, LIMITS_OF_GROUP_SIZE);
+    if (violation.limit == LIMIT_GROUP_AXIS)
+        return xformat("the device allows %" PRIu64 " work-items in dimension %zu",
+                       violation.allowed, violation.axis);
+    return violation.limit ? xformat("the device allows %s%" PRIu64 " work-items in a group",
+                                     violation.limit == LIMIT_KERNEL_GROUP ? "this kernel " : "",
+                                     violation.allowed)
+                           : NULL;
 }
 
 static char *describe_group(const struct device *device, const struct kernel *kernel)

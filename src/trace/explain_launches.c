@@ -1,46 +1,126 @@
 /* A launch's arguments, sizes and local memory. */
-#include "opencl/build_options.h"
 #include "trace/inquiry.h"
 
+#include "device/limits.h"
 #include "device/quirks.h"
 #include "report/device.h"
 
-enum { AXES = 3, MOST_NAMED_ARGUMENTS = 8 };
-
-struct launch {
-    uint64_t kernel;
-    uint64_t device;
-    const js *properties;
-    size_t axes;
-    bool has_local;
-    /* 1 beyond the axes. */
-    uint64_t global[AXES];
-    uint64_t local[AXES];
-};
+enum { MOST_NAMED_ARGUMENTS = 8 };
 
 /* False unless the queue, the kernel and the sizes are all there. */
-static bool read_launch(const struct inquiry *inquiry, struct launch *launch)
+static bool read_sizes_of_launch(const struct inquiry *inquiry, struct launch_needs *needs)
 {
     const uint64_t *arguments = inquiry->arguments;
     const bool is_task = call_is(inquiry->call, "clEnqueueTask");
-    *launch = (struct launch){.kernel = arguments[1],
-                              .device = queue_device(inquiry),
-                              .axes = is_task ? 1 : (size_t)arguments[2],
-                              .has_local = is_task || arguments[5],
-                              .global = {1, 1, 1},
-                              .local = {1, 1, 1}};
-    launch->properties = device_entry(inquiry, launch->device);
-    if (!launch->device || !is_held(inquiry, HANDLE_KERNEL, launch->kernel) || !launch->axes ||
-        launch->axes > AXES)
+    *needs = (struct launch_needs){.axes = is_task ? 1 : (size_t)arguments[2],
+                                   .has_local = is_task || arguments[5],
+                                   .global = {1},
+                                   .local = {1}};
+    if (!queue_device(inquiry) || !is_held(inquiry, HANDLE_KERNEL, arguments[1]) || !needs->axes ||
+        needs->axes > LAUNCH_AXES)
         return false;
     return is_task ||
-           (read_sizes(inquiry, arguments[4], launch->global, launch->axes) &&
-            (!launch->has_local || read_sizes(inquiry, arguments[5], launch->local, launch->axes)));
+           (read_sizes(inquiry, arguments[4], needs->global, needs->axes) &&
+            (!needs->has_local || read_sizes(inquiry, arguments[5], needs->local, needs->axes)));
 }
 
-static struct trace_question about_groups(const struct launch *launch, uint32_t code)
+static struct trace_question about_groups(const struct inquiry *inquiry, uint32_t code)
 {
-    return (struct trace_question){ASK_KERNEL_GROUP, code, launch->kernel, launch->device};
+    return (struct trace_question){ASK_KERNEL_GROUP, code, inquiry->arguments[1],
+                                   queue_device(inquiry)};
+}
+
+/* The kernel's own limit counts on any driver, since this launch has failed. */
+static struct violation find_violation(const struct inquiry *inquiry, struct launch_needs *needs,
+                                       unsigned limits)
+{
+    if (!read_sizes_of_launch(inquiry, needs))
+        return (struct violation){LIMIT_NONE};
+    const struct words required =
+        ask_words(inquiry->call, about_groups(inquiry, CL_KERNEL_COMPILE_WORK_GROUP_SIZE));
+    if (required.count == LAUNCH_AXES)
+        memcpy(needs->required, required.items, sizeof needs->required);
+    free(required.items);
+    needs->kernel_group_limit =
+        ask_number(inquiry->call, about_groups(inquiry, CL_KERNEL_WORK_GROUP_SIZE), 0);
+    needs->local_memory =
+        ask_number(inquiry->call, about_groups(inquiry, CL_KERNEL_LOCAL_MEM_SIZE), 0);
+    const uint64_t device = queue_device(inquiry);
+    const uint64_t program =
+        held_number(inquiry, HANDLE_KERNEL, inquiry->arguments[1], CL_KERNEL_PROGRAM, 0);
+    char *options =
+        ask_text(inquiry->call,
+                 (struct trace_question){ASK_BUILD, CL_PROGRAM_BUILD_OPTIONS, program, device});
+    needs->options = options;
+    const struct violation violation =
+        launch_violation(device_entry(inquiry, device), needs, limits);
+    needs->options = NULL;
+    free(options);
+    return violation;
+}
+
+static bool say_group_excess(const struct inquiry *inquiry, const struct launch_needs *needs,
+                             const struct violation *violation)
+{
+    const bool own = violation->limit == LIMIT_KERNEL_GROUP;
+    text_put(inquiry->hint, "the local size ");
+    say_sizes(inquiry, needs->local, needs->axes);
+    return SAY(inquiry, " makes groups of %" PRIu64 " work-items, and %s allows %" PRIu64 " (%s)",
+               violation->asked, own ? "this kernel" : "the device", violation->allowed,
+               own ? "CL_KERNEL_WORK_GROUP_SIZE" : "CL_DEVICE_MAX_WORK_GROUP_SIZE");
+}
+
+/* Says which of these limits the launch breaks, if any. */
+static bool breaks(const struct inquiry *inquiry, unsigned limits)
+{
+    struct launch_needs needs;
+    const struct violation found = find_violation(inquiry, &needs, limits);
+    switch (found.limit) {
+    case LIMIT_EMPTY_AXIS:
+        return SAY(inquiry,
+                   "the global size is 0 in dimension %zu; leave out a launch that has no work",
+                   found.axis);
+    case LIMIT_AXIS_REACH:
+        return SAY(inquiry,
+                   "the global size %" PRIu64
+                   " in dimension %zu does not fit the device's %ssize_t",
+                   found.asked, found.axis, found.asked < UINT64_MAX ? "32-bit " : "");
+    case LIMIT_REQUIRED_GROUP:
+        text_put(inquiry->hint, "the kernel requires the local size ");
+        say_sizes(inquiry, needs.required, LAUNCH_AXES);
+        text_format(inquiry->hint, " (reqd_work_group_size), and was given %s",
+                    needs.has_local ? "" : "none");
+        say_sizes(inquiry, needs.local, needs.has_local ? needs.axes : 0);
+        return true;
+    case LIMIT_EMPTY_GROUP:
+        return SAY(inquiry,
+                   "the local size is 0 in dimension %zu; pass NULL to let the driver choose",
+                   found.axis);
+    case LIMIT_GROUP_AXIS:
+        return SAY(inquiry,
+                   "the local size is %" PRIu64 " in dimension %zu, and the device allows %" PRIu64
+                   " there (CL_DEVICE_MAX_WORK_ITEM_SIZES)",
+                   found.asked, found.axis, found.allowed);
+    case LIMIT_DEVICE_GROUP:
+    case LIMIT_KERNEL_GROUP:
+        return say_group_excess(inquiry, &needs, &found);
+    case LIMIT_EVEN_GROUPS:
+        return found.asked < UINT64_MAX - found.allowed &&
+               SAY(inquiry,
+                   "the global size %" PRIu64 " is not a multiple of the local size %" PRIu64
+                   " in dimension %zu; round it up to %" PRIu64
+                   " and have the kernel skip the extra work-items",
+                   found.asked, found.allowed, found.axis,
+                   found.asked - found.asked % found.allowed + found.allowed);
+    case LIMIT_LOCAL_MEMORY:
+        return SAY(inquiry,
+                   "the kernel needs %" PRIu64
+                   " bytes of local memory, with its __local arguments, and the device has %" PRIu64
+                   " (CL_DEVICE_LOCAL_MEM_SIZE)",
+                   found.asked, found.allowed);
+    default:
+        return false;
+    }
 }
 
 /* These set arguments through functions that the application gets straight from the driver. */
@@ -105,163 +185,43 @@ static bool lacks_arguments(const struct inquiry *inquiry)
 static bool has_wrong_dimensions(const struct inquiry *inquiry)
 {
     const uint64_t axes = inquiry->arguments[2];
-    return (!axes || axes > AXES) &&
+    return (!axes || axes > LAUNCH_AXES) &&
            SAY(inquiry, "work_dim is %" PRIu64 "; it counts the dimensions, so it is 1, 2 or 3",
                axes);
 }
 
 static bool has_wrong_global_size(const struct inquiry *inquiry)
 {
-    struct launch launch;
     if (!inquiry->arguments[4])
         return SAY(inquiry, "global_work_size is NULL");
-    if (!read_launch(inquiry, &launch))
-        return false;
-    const bool is_narrow = property_uint(launch.properties, "CL_DEVICE_ADDRESS_BITS", 0) == 32;
-    for (size_t i = 0; i < launch.axes; i++) {
-        if (!launch.global[i])
-            return SAY(inquiry,
-                       "the global size is 0 in dimension %zu; leave out a launch that has no work",
-                       i);
-        if (is_narrow && launch.global[i] > UINT32_MAX)
-            return SAY(inquiry,
-                       "the global size %" PRIu64
-                       " in dimension %zu does not fit the device's 32-bit size_t",
-                       launch.global[i], i);
-    }
-    return false;
+    return breaks(inquiry, LIMIT_EMPTY_AXIS | LIMIT_AXIS_REACH);
 }
 
-static bool differs_from_required(const struct inquiry *inquiry, const struct launch *launch)
-{
-    const struct words required =
-        ask_words(inquiry->call, about_groups(launch, CL_KERNEL_COMPILE_WORK_GROUP_SIZE));
-    const bool differs =
-        required.count == AXES && required.items[0] &&
-        (!launch->has_local || memcmp(required.items, launch->local, sizeof launch->local) != 0);
-    if (differs) {
-        text_put(inquiry->hint, "the kernel requires the local size ");
-        say_sizes(inquiry, required.items, AXES);
-        text_format(inquiry->hint, " (reqd_work_group_size), and was given %s",
-                    launch->has_local ? "" : "none");
-        say_sizes(inquiry, launch->local, launch->has_local ? launch->axes : 0);
-    }
-    free(required.items);
-    return differs;
-}
-
-static bool exceeds_dimension(const struct inquiry *inquiry, const struct launch *launch)
-{
-    for (size_t i = 0; i < launch->axes; i++) {
-        const size_t most =
-            js_size_at(property(launch->properties, "CL_DEVICE_MAX_WORK_ITEM_SIZES"), i, SIZE_MAX);
-        if (!launch->local[i])
-            return SAY(inquiry,
-                       "the local size is 0 in dimension %zu; pass NULL to let the driver choose",
-                       i);
-        if (launch->local[i] > most)
-            return SAY(inquiry,
-                       "the local size is %" PRIu64 " in dimension %zu, and the device allows %zu "
-                       "there (CL_DEVICE_MAX_WORK_ITEM_SIZES)",
-                       launch->local[i], i, most);
-    }
-    return false;
-}
-
-static bool exceeds(const struct inquiry *inquiry, const struct launch *launch, uint64_t most,
-                    const char *owner, const char *limit)
-{
-    const uint64_t items = launch->local[0] * launch->local[1] * launch->local[2];
-    if (items <= most)
-        return false;
-    text_put(inquiry->hint, "the local size ");
-    say_sizes(inquiry, launch->local, launch->axes);
-    return SAY(inquiry, " makes groups of %" PRIu64 " work-items, and %s allows %" PRIu64 " (%s)",
-               items, owner, most, limit);
-}
-
-static bool exceeds_kernel(const struct inquiry *inquiry, const struct launch *launch)
-{
-    const uint64_t most =
-        ask_number(inquiry->call, about_groups(launch, CL_KERNEL_WORK_GROUP_SIZE), UINT64_MAX);
-    return exceeds(inquiry, launch, most, "this kernel", "CL_KERNEL_WORK_GROUP_SIZE");
-}
-
-static bool may_be_uneven(const struct inquiry *inquiry, const struct launch *launch)
-{
-    const unsigned version = device_version(launch->properties);
-    if (version < 200 ||
-        (version >= 300 &&
-         !js_as_bool(property(launch->properties, "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT"))))
-        return false;
-    const uint64_t program =
-        held_number(inquiry, HANDLE_KERNEL, launch->kernel, CL_KERNEL_PROGRAM, 0);
-    char *options =
-        ask_text(inquiry->call, (struct trace_question){ASK_BUILD, CL_PROGRAM_BUILD_OPTIONS,
-                                                        program, launch->device});
-    const bool may = options_allow_uneven_groups(options);
-    free(options);
-    return may;
-}
-
-static bool is_uneven(const struct inquiry *inquiry, const struct launch *launch)
-{
-    for (size_t i = 0; i < launch->axes; i++) {
-        const uint64_t global = launch->global[i];
-        const uint64_t local = launch->local[i];
-        if (local && global % local && global < UINT64_MAX - local &&
-            !may_be_uneven(inquiry, launch))
-            return SAY(inquiry,
-                       "the global size %" PRIu64 " is not a multiple of the local size %" PRIu64
-                       " in dimension %zu; round it up to %" PRIu64
-                       " and have the kernel skip the extra work-items",
-                       global, local, i, global - global % local + local);
-    }
-    return false;
-}
-
-/* The kernel's own limit comes last, since some drivers launch larger groups than they say. */
 static bool has_wrong_local_size(const struct inquiry *inquiry)
 {
-    struct launch launch;
-    if (!read_launch(inquiry, &launch))
-        return false;
-    return differs_from_required(inquiry, &launch) || exceeds_dimension(inquiry, &launch) ||
-           exceeds(inquiry, &launch, device_group_limit(launch.properties), "the device",
-                   "CL_DEVICE_MAX_WORK_GROUP_SIZE") ||
-           is_uneven(inquiry, &launch) || exceeds_kernel(inquiry, &launch);
+    return breaks(inquiry, LIMIT_REQUIRED_GROUP | LIMIT_EMPTY_GROUP | LIMITS_OF_GROUP_SIZE |
+                               LIMIT_EVEN_GROUPS);
 }
 
 static bool needs_too_much_local_memory(const struct inquiry *inquiry)
 {
-    struct launch launch;
-    if (!read_launch(inquiry, &launch))
-        return false;
-    const uint64_t needed =
-        ask_number(inquiry->call, about_groups(&launch, CL_KERNEL_LOCAL_MEM_SIZE), 0);
-    const uint64_t most = property_uint(launch.properties, "CL_DEVICE_LOCAL_MEM_SIZE", UINT64_MAX);
-    return needed > most &&
-           SAY(inquiry,
-               "the kernel needs %" PRIu64
-               " bytes of local memory, with its __local arguments, and the device has %" PRIu64
-               " (CL_DEVICE_LOCAL_MEM_SIZE)",
-               needed, most);
+    return breaks(inquiry, LIMIT_LOCAL_MEMORY);
 }
 
 /* Where the limit is understated, an earlier kernel's fault is the likelier cause. */
 static bool needs_too_many_registers(const struct inquiry *inquiry)
 {
-    struct launch launch;
     struct trace_launch earlier = {0};
-    if (!read_launch(inquiry, &launch))
+    if (!queue_device(inquiry))
         return false;
-    const struct device device = traced_device(inquiry->devices, inquiry->call, launch.device);
+    const struct device device =
+        traced_device(inquiry->devices, inquiry->call, queue_device(inquiry));
     if (!quirk_of(&device, QUIRK_UNDERSTATES_KERNEL_GROUP))
-        return exceeds_kernel(inquiry, &launch);
+        return breaks(inquiry, LIMIT_KERNEL_GROUP);
     return ask_exactly(inquiry->call,
                        (struct trace_question){ASK_LAST_LAUNCH, 0, inquiry->arguments[0]}, &earlier,
                        sizeof earlier) &&
-           !earlier.happened && exceeds_kernel(inquiry, &launch) &&
+           !earlier.happened && breaks(inquiry, LIMIT_KERNEL_GROUP) &&
            SAY(inquiry, "; this driver often launches larger groups, so that may not be the cause");
 }
 
