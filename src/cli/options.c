@@ -255,7 +255,7 @@ static bool check_operands(const struct options *options, struct text *error)
         !options->manifests.count)
         return fail(
             error, "%s needs %s%s; see 'clprobe %s --help'", command->name, command->operands,
-            command->bit & (BUILD | KERNELS) ? " or a " DEFAULT_MANIFEST : "", command->name);
+            command->bit & (BUILD | KERNELS | RUN) ? " or a " DEFAULT_MANIFEST : "", command->name);
     return true;
 }
 
@@ -281,7 +281,7 @@ bool options_parse(struct options *options, const struct command *table,
     if (!good || options->help || options->version)
         return good;
     options->command = command;
-    if (command->bit & (BUILD | KERNELS))
+    if (command->bit & (BUILD | KERNELS | RUN))
         find_default_input(options);
     return check_operands(options, error);
 }

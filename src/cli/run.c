@@ -9,24 +9,9 @@
 #include "render/terminal.h"
 #include "report/run.h"
 #include "run/execute.h"
+#include "run/runners.h"
 #include "run/saves.h"
 #include "run/smoke.h"
-
-/* The kernels of a good build, with signatures if any device gave them. */
-static const js *best_kernels(const js *builds)
-{
-    const js *best = NULL;
-    JS_EACH (build, builds) {
-        bool described = true;
-        JS_EACH (kernel, js_get(build, "kernels"))
-            described &= js_get(kernel, "args") != NULL;
-        if (js_is(build, "status", "ok") && described)
-            return js_get(build, "kernels");
-        if (js_is(build, "status", "ok") && !best)
-            best = js_get(build, "kernels");
-    }
-    return best;
-}
 
 static void set_limits(struct run_plan *plan, const struct compilers *compilers)
 {
@@ -48,9 +33,9 @@ static void execute_and_save(struct invocation *invocation, struct run_plan *pla
 {
     const size_t count = plan->options->saves.count;
     struct text *saves = xcalloc(count, sizeof *saves);
-    run_execute(&invocation->probe, plan, batch, saves);
+    run_execute(plan, saves);
     if (smoke_blames_layers(&invocation->probe))
-        run_execute(&invocation->probe, plan, batch, saves);
+        run_execute(plan, saves);
     outputs_save(invocation, batch, saves);
     for (size_t i = 0; i < count; i++)
         text_free(&saves[i]);
@@ -63,23 +48,20 @@ static void run_kernel(struct rounds *rounds)
     struct batch *batch = &rounds->batch;
     const struct options *options = invocation->options;
     const js *builds = js_get(invocation->report, "builds");
-    const js *kernels = best_kernels(builds);
-    if (!kernels && options->run.check && js_count(builds) &&
+    struct run_plan plan = {.options = &options->run, .probe = &invocation->probe, .batch = batch};
+    runners_gather(&plan);
+    if (!plan.runner_count && options->run.check && js_count(builds) &&
         !js_is(js_at(builds, 0), "form", "source"))
         rounds_complain(rounds, "--check needs the source, or a binary that Oclgrind made");
-    if (!kernels || outputs_were_refused(invocation)) {
+    if (!plan.runner_count || outputs_were_refused(invocation)) {
         outputs_save(invocation, batch, NULL);
+        run_plan_free(&plan);
         return;
     }
 
     struct text error = {0};
-    struct run_plan plan = {.options = &options->run,
-                            .probe = &invocation->probe,
-                            .batch = batch,
-                            .kernel = choose_kernel(kernels, options->run.kernel, &error)};
     set_limits(&plan, batch->compilers);
-    const bool good =
-        plan.kernel && run_plan_resolve(&plan, &error) && prepare_saves(&plan, &error);
+    const bool good = run_plan_resolve(&plan, &error) && prepare_saves(&plan, &error);
     if (good)
         execute_and_save(invocation, &plan, batch);
     render_run_warnings(invocation->report);

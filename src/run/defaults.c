@@ -67,9 +67,9 @@ static size_t stated_elements(const struct parameter *parameter)
     return elements_of(parameter, parameter->has_value ? &parameter->value : &parameter->expected);
 }
 
-static struct range suggested_range(const struct run_plan *plan)
+static struct range suggested_range(const struct run_plan *plan, size_t group_axes)
 {
-    size_t axes = size_max(1, size_max(plan->local.axes, plan->options->offset.axes));
+    size_t axes = size_max(1, size_max(group_axes, plan->options->offset.axes));
     size_t stated = 0;
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const struct parameter *parameter = &plan->parameters[i];
@@ -90,25 +90,52 @@ static struct range suggested_range(const struct run_plan *plan)
     return (struct range){{GRID_SIDE, GRID_SIDE, GRID_SIDE}, axes};
 }
 
+static size_t common_multiple(size_t a, size_t b)
+{
+    size_t multiple = a;
+    while (multiple % b)
+        multiple += a;
+    return multiple;
+}
+
+/* Each device may require a size of its own, and the global size must suit all. */
+static struct range common_group(const struct run_plan *plan)
+{
+    struct range common = {{1, 1, 1}};
+    for (size_t r = 0; r < plan->runner_count; r++) {
+        const struct kernel *kernel = plan->runners[r].kernel;
+        for (size_t i = 0; kernel && kernel->required_group[0] && i < 3; i++) {
+            common.sizes[i] =
+                common_multiple(common.sizes[i], size_max(1, kernel->required_group[i]));
+            common.axes = common.sizes[i] > 1 || !i ? size_max(common.axes, i + 1) : common.axes;
+        }
+    }
+    return common;
+}
+
+static bool all_require(const struct run_plan *plan, const struct range *group)
+{
+    for (size_t i = 0; i < plan->runner_count; i++)
+        if (plan->runners[i].kernel &&
+            memcmp(plan->runners[i].kernel->required_group, group->sizes, sizeof group->sizes) != 0)
+            return false;
+    return true;
+}
+
 static void choose_ranges(struct run_plan *plan)
 {
-    const js *required = js_get(js_get(plan->kernel, "resources"), "required_work_group_size");
-    struct range *local = &plan->local;
-    const bool imposed = required && !local->axes;
-    for (size_t i = 0; imposed && i < 3; i++) {
-        local->sizes[i] = js_size_at(required, i, 1);
-        local->axes = local->sizes[i] > 1 || !i ? i + 1 : local->axes;
-    }
+    struct range group = plan->local.axes ? plan->local : common_group(plan);
     if (!plan->global.axes) {
-        plan->global = suggested_range(plan);
-        for (size_t i = 0; i < local->axes; i++)
+        plan->global = suggested_range(plan, group.axes);
+        for (size_t i = 0; i < group.axes; i++)
             plan->global.sizes[i] =
-                size_max(1, plan->global.sizes[i] / local->sizes[i]) * local->sizes[i];
+                size_max(1, plan->global.sizes[i] / group.sizes[i]) * group.sizes[i];
         state_range(plan, "--global", &plan->global);
     }
-    if (imposed) {
-        local->axes = size_max(local->axes, plan->global.axes);
-        state_range(plan, "--local", local);
+    if (!plan->local.axes && group.axes && all_require(plan, &group)) {
+        group.axes = size_max(group.axes, plan->global.axes);
+        plan->local = group;
+        state_range(plan, "--local", &group);
     }
 }
 
@@ -161,7 +188,7 @@ static void spell_buffer(struct text *spec, const struct run_plan *plan,
     for (size_t i = 0; i < plan->parameter_count; i++)
         has_inputs |= plan->parameters[i].read_only && plan->parameters[i].role != ROLE_VALUE;
     const size_t size = element_size(parameter) ? element_size(parameter) : OPAQUE_ELEMENT_BYTES;
-    if (js_is(parameter->declaration, "address_space", "constant"))
+    if (is_constant(parameter))
         elements = size_min(elements, size_max(1, CONSTANT_BYTES / size));
     if (parameter->expectation)
         elements = elements_of(parameter, &parameter->expected);
@@ -216,16 +243,16 @@ static bool check_all_typed(const struct run_plan *plan, struct text *error)
                                      (parameter->role != ROLE_VALUE || element_size(parameter))))
             continue;
         text_format(&needed, " -a %s=TYPE:VALUE", parameter->label);
-        if (js_text(parameter->declaration, "type"))
-            text_format(&needed, " (%s)", js_text(parameter->declaration, "type"));
+        if (parameter->declaration->type)
+            text_format(&needed, " (%s)", parameter->declaration->type);
     }
     if (needed.length)
         fail(error,
              "%s, so kernel %s needs%s; for example 0=float:zeros:64 for a buffer, 1=int:7 for a "
              "scalar, or 2=@FILE for raw bytes",
-             js_get(plan->kernel, "args") ? "no compiler has told what these types are"
-                                          : "the driver gives no signature",
-             name_of(plan->kernel), needed.data);
+             plan->kernel->arguments_known ? "no compiler has told what these types are"
+                                           : "the driver gives no signature",
+             plan->kernel->name, needed.data);
     text_free(&needed);
     return !error->length;
 }

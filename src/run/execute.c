@@ -1,9 +1,11 @@
 #include "run/execute.h"
 
+#include "build/batch.h"
 #include "device/quirks.h"
 #include "run/image.h"
 #include "run/launch.h"
 #include "run/limits.h"
+#include "run/runners.h"
 #include "run/saves.h"
 #include "run/simulator.h"
 #include "run/sweep.h"
@@ -91,29 +93,32 @@ static void take_piece(struct launch *launch, size_t argument, size_t at, const 
     text_add(received, bytes, length);
 }
 
-static void start(struct execution *execution, struct probe *probe, const struct run_plan *plan,
-                  const struct device *device, const struct result *built)
+static void start(struct execution *execution, const struct run_plan *plan,
+                  const struct runner *runner)
 {
     struct launch *launch = &execution->launch;
     const struct run_options *options = plan->options;
-    launch_init(launch, probe, device, name_of(plan->kernel), js_share(built->launchable.program),
-                built->launchable.bytes.data, built->launchable.bytes.length);
+    const struct result *built = runner->built;
+    const struct range local = runner_local_size(plan, runner);
+    launch_init(launch, plan->probe, runner->device, plan->kernel->name,
+                js_share(built->launchable.program), built->launchable.bytes.data,
+                built->launchable.bytes.length);
     launch->on_output = take_piece;
     launch->context = execution;
     execution->built = built;
     execution->received = xcalloc(plan->parameter_count, sizeof *execution->received);
     execution->outputs = xcalloc(plan->parameter_count, sizeof *execution->outputs);
     launch_set_range(launch, "global", plan->global.sizes, plan->global.axes);
-    launch_set_range(launch, "local", plan->local.sizes, plan->local.axes);
+    launch_set_range(launch, "local", local.sizes, local.axes);
     launch_set_range(launch, "offset", options->offset.sizes, options->offset.axes);
     js_set_uint(launch->job.order, "repeat",
                 options->sweep && !options->repeat ? SWEEP_REPEATS : options->repeat);
     js_set(launch->entry, "defaults", js_from_list(&plan->defaults));
     js_set(launch->entry, "warnings", run_warnings(plan));
 
-    const struct kernel *kernel = kernels_find(&built->kernels, name_of(plan->kernel));
+    const struct kernel *kernel = runner->kernel;
     struct text reason = {0};
-    if (check_launch(plan, device, kernel, built->options, &reason)) {
+    if (check_launch(plan, runner, &local, &reason)) {
         if (kernel->driver_name)
             js_set_text(launch->job.order, "kernel", kernel->driver_name);
         for (size_t i = 0; i < plan->parameter_count; i++)
@@ -247,18 +252,16 @@ static void execution_free(struct execution *execution, size_t parameter_count)
 }
 
 /* The worker keeps the program, so it is built once. */
-static void sweep(struct execution *kept, struct probe *probe, const struct run_plan *plan,
-                  const struct device *device, const struct result *built)
+static void sweep(struct execution *kept, const struct run_plan *plan, const struct runner *runner)
 {
-    const struct sweep_sizes sizes = sweep_sizes(
-        plan, device, kernels_find(&built->kernels, name_of(plan->kernel)), built->options);
+    const struct sweep_sizes sizes = sweep_sizes(plan, runner);
     js *rows = js_array();
     for (size_t i = 0; i < sizes.count && !is_fault(kept->launch.entry); i++) {
         struct run_plan sized = *plan;
         sized.local = sizes.items[i];
         struct execution trial = {0};
-        start(&trial, probe, &sized, device, built);
-        pool_run(probe->pool, ONE_JOB_IN_ALL);
+        start(&trial, &sized, runner);
+        pool_run(plan->probe->pool, ONE_JOB_IN_ALL);
         check_expectations(&trial, plan);
         js_push(rows, sweep_row(plan, trial.launch.entry));
         const bool preferred = sweep_prefers(plan, trial.launch.entry, kept->launch.entry);
@@ -271,25 +274,21 @@ static void sweep(struct execution *kept, struct probe *probe, const struct run_
     free(sizes.items);
 }
 
-void run_execute(struct probe *probe, struct run_plan *plan, const struct batch *batch,
-                 struct text *saves)
+void run_execute(struct run_plan *plan, struct text *saves)
 {
-    const struct compilers *compilers = batch->compilers;
+    struct probe *probe = plan->probe;
+    const size_t count = plan->runner_count;
     /* Devices are compared on all that the kernel may write. */
-    for (size_t i = 0; compilers->count > 1 && i < plan->parameter_count; i++) {
+    for (size_t i = 0; count > 1 && i < plan->parameter_count; i++) {
         struct parameter *parameter = &plan->parameters[i];
         parameter->read_back |=
             !parameter->read_only &&
             (parameter->role == ROLE_IMAGE ||
              (parameter->role == ROLE_BUFFER && parameter->value.kind == VALUE_DATA));
     }
-    struct execution *executions = xcalloc(compilers->count, sizeof *executions);
-    size_t count = 0;
-    for (size_t i = 0; i < compilers->count; i++)
-        if (batch_result(batch, 0, i)->outcome == BUILD_OK)
-            (plan->options->sweep ? sweep : start)(&executions[count++], probe, plan,
-                                                   &compilers->items[i].device,
-                                                   batch_result(batch, 0, i));
+    struct execution *executions = xcalloc(count, sizeof *executions);
+    for (size_t i = 0; i < count; i++)
+        (plan->options->sweep ? sweep : start)(&executions[i], plan, &plan->runners[i]);
     /* Devices that are timed take turns. */
     pool_run(probe->pool, plan->options->repeat ? ONE_JOB_IN_ALL : ONE_JOB_PER_TEAM);
 

@@ -34,7 +34,7 @@ void describe_image(js *argument, const struct parameter *parameter)
         {0},
     };
     const struct data_type type = parameter->value.type;
-    const uint64_t declared = encode_names(kinds, js_get(parameter->declaration, "type"));
+    const uint64_t declared = constant_named(kinds, js_string(parameter->declaration->type));
     js_set_uint(argument, "image_type",
                 declared ? declared
                          : constant_named(kinds, js_format("image%zud_t", image_axes(parameter))));
@@ -43,9 +43,9 @@ void describe_image(js *argument, const struct parameter *parameter)
     js_set_uint(argument, "channel_type",
                 constant_named(channel_type_names, channel_type_name(&parameter->value)));
     js_set_uint(argument, "flags",
-                parameter->read_only                                    ? READ_ONLY
-                : js_is(parameter->declaration, "access", "write_only") ? WRITE_ONLY
-                                                                        : READ_WRITE);
+                parameter->read_only                                  ? READ_ONLY
+                : equal(parameter->declaration->access, "write_only") ? WRITE_ONLY
+                                                                      : READ_WRITE);
     js *extent = js_set(argument, "extent", js_array());
     for (size_t i = 0; i < 3; i++)
         js_push(extent, js_uint(size_max(1, parameter->value.extent[i])));

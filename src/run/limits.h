@@ -2,12 +2,12 @@
 #ifndef CLPROBE_RUN_LIMITS_H
 #define CLPROBE_RUN_LIMITS_H
 
-#include "build/kernel.h"
-#include "report/report.h"
 #include "run/plan.h"
 
-/* The kernel is as this device's build describes it, or NULL if that lacks it. */
-bool check_launch(const struct run_plan *plan, const struct device *device,
-                  const struct kernel *kernel, const char *build_options, struct text *error);
+/* A local size without axes is left to the driver. */
+bool check_launch(const struct run_plan *plan, const struct runner *runner,
+                  const struct range *local, struct text *error);
+/* The device property that bounds one axis of the parameter's image. */
+const char *image_limit_name(const struct parameter *parameter, size_t axis);
 
 #endif

@@ -19,12 +19,14 @@ static char *askable_name(const char *type, size_t length)
     return NULL;
 }
 
-void parameter_declare(struct parameter *parameter, const js *declaration, size_t index)
+void parameter_declare(struct parameter *parameter, const struct kernel *kernel, size_t index)
 {
-    const char *type = js_text(declaration, "type");
+    static const struct kernel_argument undescribed;
+    const struct kernel_argument *declaration =
+        index < kernel->argument_count ? &kernel->arguments[index] : &undescribed;
+    const char *type = declaration->type;
     parameter->declaration = declaration;
-    const char *name = js_text(declaration, "name");
-    parameter->label = name ? xstrdup(name) : xformat("%zu", index);
+    parameter->label = declaration->name ? xstrdup(declaration->name) : xformat("%zu", index);
     if (!type)
         return;
     size_t length = strcspn(type, "*");
@@ -32,10 +34,9 @@ void parameter_declare(struct parameter *parameter, const js *declaration, size_
         length--;
     parameter->declared_type = data_type_named(type, length);
     parameter->type_name = askable_name(type, length);
-    parameter->read_only = js_has_string(js_get(declaration, "qualifiers"), "const") ||
-                           js_is(declaration, "address_space", "constant") ||
-                           js_is(declaration, "access", "read_only");
-    if (js_is(declaration, "address_space", "local"))
+    parameter->read_only = list_has(&declaration->qualifiers, "const") || is_constant(parameter) ||
+                           equal(declaration->access, "read_only");
+    if (equal(declaration->address_space, "local"))
         parameter->role = ROLE_LOCAL;
     else if (starts_with(type, "image") && ends_with(type, "_t"))
         parameter->role = ROLE_IMAGE;
@@ -44,13 +45,18 @@ void parameter_declare(struct parameter *parameter, const js *declaration, size_
     else if (ends_with(type, "*"))
         parameter->role = ROLE_BUFFER;
     /* A typedef can hide a pointer or an image; then the value says which it is. */
-    else if (js_is(declaration, "address_space", "private"))
+    else if (equal(declaration->address_space, "private"))
         parameter->role = ROLE_VALUE;
+}
+
+bool is_constant(const struct parameter *parameter)
+{
+    return equal(parameter->declaration->address_space, "constant");
 }
 
 size_t image_axes(const struct parameter *parameter)
 {
-    const char *type = js_text_or(parameter->declaration, "type", "");
+    const char *type = parameter->declaration->type;
     if (!starts_with(type, "image"))
         return parameter->value.extent[2] ? 3 : parameter->value.extent[1] ? 2 : 1;
     return (contains(type, "3d") ? 3U : contains(type, "2d") ? 2U : 1U) + contains(type, "array");
@@ -103,9 +109,8 @@ static bool check_role(struct parameter *parameter, struct text *error)
     const bool one_element =
         value->kind == VALUE_DATA && value->is_list && value_elements(value) == 1;
     if (parameter->role == ROLE_UNKNOWN)
-        parameter->role = one_element && !js_text(parameter->declaration, "type")
-                              ? ROLE_VALUE
-                              : role_of_value(value);
+        parameter->role =
+            one_element && !parameter->declaration->type ? ROLE_VALUE : role_of_value(value);
     /* A typedef of sampler_t is declared as any private value is. */
     if (parameter->role == ROLE_VALUE && !element_size(parameter) && value->kind == VALUE_SAMPLER)
         parameter->role = ROLE_SAMPLER;
@@ -120,9 +125,8 @@ static bool check_role(struct parameter *parameter, struct text *error)
         return check_learned_size(parameter, error);
     const size_t axes = value->extent[2] ? 3 : value->extent[1] ? 2 : 1;
     return parameter->role != ROLE_IMAGE || axes == image_axes(parameter) ||
-           fail(error, "the size of an %s has %zu number%s",
-                js_text(parameter->declaration, "type"), image_axes(parameter),
-                plural(image_axes(parameter)));
+           fail(error, "the size of an %s has %zu number%s", parameter->declaration->type,
+                image_axes(parameter), plural(image_axes(parameter)));
 }
 
 static struct value_context context_for(const struct run_plan *plan,
@@ -132,12 +136,12 @@ static struct value_context context_for(const struct run_plan *plan,
     const uint64_t seed = plan->options->seed * 0x10001 + (uint64_t)(parameter - plan->parameters);
     const bool has_axes =
         parameter->role == ROLE_IMAGE &&
-        (parameter->has_value || starts_with(js_text(parameter->declaration, "type"), "image"));
+        (parameter->has_value || starts_with(parameter->declaration->type, "image"));
     return (struct value_context){type,
                                   seed,
                                   plan->device_limit,
                                   plan->host_limit,
-                                  !js_is(parameter->declaration, "access", "write_only"),
+                                  !equal(parameter->declaration->access, "write_only"),
                                   .image_axes = has_axes ? image_axes(parameter) : 0,
                                   .pixels = pixels_wanted(plan, parameter),
                                   .structure_size =
@@ -147,7 +151,7 @@ static struct value_context context_for(const struct run_plan *plan,
 static bool explain(struct text *error, const char *flag, const struct parameter *parameter,
                     struct text *reason)
 {
-    const char *type = js_text(parameter->declaration, "type");
+    const char *type = parameter->declaration->type;
     fail(error, "%s %s%s%s%s: %s", flag, parameter->label, type ? " (" : "", type ? type : "",
          type ? ")" : "", text_view(reason));
     text_free(reason);

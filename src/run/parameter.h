@@ -4,8 +4,9 @@
 
 #include "run/plan_data.h"
 
-/* Gives it the label, role and type that follow from the declaration, which may be NULL. */
-void parameter_declare(struct parameter *parameter, const js *declaration, size_t index);
+/* Gives it the label, role and type that follow from what the kernel tells of its arguments. */
+void parameter_declare(struct parameter *parameter, const struct kernel *kernel, size_t index);
+bool is_constant(const struct parameter *parameter);
 bool parameter_assign(const struct run_plan *plan, struct parameter *parameter, const char *spec,
                       struct text *error);
 /* Keeps the spec, which must outlive the plan. */

@@ -43,7 +43,7 @@ enum pixel_class pixels_wanted(const struct run_plan *plan, const struct paramet
         program->form != FORM_SOURCE)
         return PIXELS_UNKNOWN;
     struct list calls = {0};
-    image_calls_of(program, name_of(plan->kernel), parameter->label, &calls);
+    image_calls_of(program, plan->kernel->name, parameter->label, &calls);
     /* A pasted name, as in read_image##T, may be any of them. */
     const bool by_program = !calls.count && !program_mentions(program, "_image#") &&
                             !program_mentions(program, "_image #");
@@ -76,7 +76,7 @@ static void judge_image(const struct run_plan *plan, const struct parameter *par
                         js *warnings)
 {
     struct list calls = {0};
-    image_calls_of(program_of(plan), name_of(plan->kernel), parameter->label, &calls);
+    image_calls_of(program_of(plan), plan->kernel->name, parameter->label, &calls);
     bool suits = !calls.count;
     for (size_t i = 0; i < calls.count; i++)
         suits |= class_of_call(calls.items[i]) == class_of_image(&parameter->value);
@@ -86,7 +86,7 @@ static void judge_image(const struct run_plan *plan, const struct parameter *par
         text_format(&text, "image %s has ", parameter->label);
         describe_pixel_type(&text, &parameter->value);
         text_format(&text, " pixels, and %s only calls %s on it, which is undefined for them",
-                    name_of(plan->kernel), names);
+                    plan->kernel->name, names);
         describe_remedy(&text, &parameter->value, class_of_call(calls.items[0]));
         js_push(warnings, js_string(text.data));
         free(names);
@@ -99,8 +99,7 @@ js *pixel_warnings(const struct run_plan *plan)
 {
     js *warnings = js_array();
     for (size_t i = 0; i < plan->parameter_count; i++)
-        if (plan->parameters[i].role == ROLE_IMAGE &&
-            js_text(plan->parameters[i].declaration, "name"))
+        if (plan->parameters[i].role == ROLE_IMAGE && plan->parameters[i].declaration->name)
             judge_image(plan, &plan->parameters[i], warnings);
     return warnings;
 }

@@ -1,37 +1,9 @@
 #include "run/plan.h"
 
-#include "report/report.h"
 #include "run/defaults.h"
+#include "run/runners.h"
 #include "run/types.h"
 #include "util/suggest.h"
-
-const js *choose_kernel(const js *kernels, const char *name, struct text *error)
-{
-    enum { NAMES_LISTED = 20 };
-    const js *kernel = name                     ? js_find(kernels, "name", name)
-                       : js_count(kernels) == 1 ? js_at(kernels, 0)
-                                                : NULL;
-    if (kernel)
-        return kernel;
-    if (!js_count(kernels)) {
-        fail(error, "the program has no kernels");
-        return NULL;
-    }
-    struct suggestion suggestion = {.typed = name ? name : ""};
-    if (name)
-        fail(error, "there is no kernel '%s'; the program has", name);
-    else
-        fail(error, "choose a kernel with -k; the program has");
-    JS_EACH (candidate, kernels) {
-        if (candidate_index <= NAMES_LISTED)
-            text_format(error, "%s %s", candidate_index ? "," : "",
-                        candidate_index < NAMES_LISTED ? name_of(candidate) : "...");
-        if (name)
-            suggestion_consider(&suggestion, name_of(candidate));
-    }
-    suggestion_add(error, &suggestion);
-    return NULL;
-}
 
 static size_t index_of_label(const struct run_plan *plan, const char *label)
 {
@@ -69,14 +41,14 @@ static struct parameter *find_or_explain(const struct run_plan *plan, const char
         return &plan->parameters[index];
     char *name = xstrndup(option, strcspn(option, "="));
     struct suggestion suggestion = {.typed = name};
-    fail(error, "%s: kernel %s has no parameter '%s'; it has%s", flag, name_of(plan->kernel), name,
+    fail(error, "%s: kernel %s has no parameter '%s'; it has%s", flag, plan->kernel->name, name,
          plan->parameter_count ? "" : " none");
     for (size_t i = 0; i < plan->parameter_count; i++) {
         text_format(error, "%s %s", i ? "," : "", plan->parameters[i].label);
         if (strlen(name) > 1)
             suggestion_consider(&suggestion, plan->parameters[i].label);
     }
-    if (plan->parameter_count && !js_get(plan->kernel, "args"))
+    if (plan->parameter_count && !plan->kernel->arguments_known)
         text_put(error, " (the driver gives no names or types, so write INDEX=TYPE:VALUE)");
     suggestion_add(error, &suggestion);
     free(name);
@@ -138,10 +110,12 @@ static bool check_sweep(const struct run_plan *plan, struct text *error)
 bool run_plan_resolve(struct run_plan *plan, struct text *error)
 {
     const struct run_options *options = plan->options;
-    plan->parameter_count = (size_t)js_uint_or(plan->kernel, "arity", 0);
+    if (!runners_choose_kernel(plan, error))
+        return false;
+    plan->parameter_count = (size_t)plan->kernel->arity.value;
     plan->parameters = xcalloc(plan->parameter_count, sizeof *plan->parameters);
     for (size_t i = 0; i < plan->parameter_count; i++)
-        parameter_declare(&plan->parameters[i], js_at(js_get(plan->kernel, "args"), i), i);
+        parameter_declare(&plan->parameters[i], plan->kernel, i);
     plan->global = options->global;
     plan->local = options->local;
     return types_learn(plan, error) && take_given(plan, error) && choose_defaults(plan, error) &&
@@ -161,5 +135,6 @@ void run_plan_free(struct run_plan *plan)
         value_free(&plan->parameters[i].expected);
     }
     free(plan->parameters);
+    free(plan->runners);
     list_free(&plan->defaults);
 }

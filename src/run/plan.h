@@ -4,9 +4,7 @@
 
 #include "run/parameter.h"
 
-/* The kernel that the options name among a build's, or the only one. */
-const js *choose_kernel(const js *kernels, const char *name, struct text *error);
-/* The plan must have its options, kernel, batch and limits. Free it also after a failure. */
+/* The plan must have its options, batch, runners and limits. Free it also after a failure. */
 bool run_plan_resolve(struct run_plan *plan, struct text *error);
 /* The parameter that ARG or ARG=... names, or NULL. */
 struct parameter *run_plan_find(const struct run_plan *plan, const char *option);

@@ -2,6 +2,8 @@
 #ifndef CLPROBE_RUN_PLAN_DATA_H
 #define CLPROBE_RUN_PLAN_DATA_H
 
+#include "build/result.h"
+#include "report/report.h"
 #include "run/range.h"
 #include "value/compare.h"
 
@@ -27,8 +29,8 @@ struct run_options {
 };
 
 struct parameter {
-    /* The report's description, or NULL where the driver gives none. */
-    const js *declaration;
+    /* Empty where no driver describes it. */
+    const struct kernel_argument *declaration;
     /* Its name, or else its index. */
     char *label;
     enum role role;
@@ -50,18 +52,29 @@ struct parameter {
     bool read_back;
 };
 
+/* A device that has built the program. */
+struct runner {
+    const struct device *device;
+    const struct result *built;
+    /* As this device's compiler describes it; NULL if the program lacks it there. */
+    const struct kernel *kernel;
+};
+
 struct batch;
 struct probe;
 
 struct run_plan {
     const struct run_options *options;
-    const js *kernel;
-    /* The program and its devices, for questions about types. */
+    /* The fullest of the devices' descriptions. */
+    const struct kernel *kernel;
+    struct runner *runners;
+    size_t runner_count;
     struct probe *probe;
     const struct batch *batch;
     struct parameter *parameters;
     size_t parameter_count;
     struct range global;
+    /* Without axes, it is the one that a device's kernel requires, or else the driver's choice. */
     struct range local;
     /* The most bytes that any of the devices can allocate, and that this machine can hold. */
     size_t device_limit;

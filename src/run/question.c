@@ -1,6 +1,5 @@
 #include "run/question.h"
 
-#include "build/batch.h"
 #include "device/quirks.h"
 #include "run/launch.h"
 
@@ -116,17 +115,17 @@ static bool check_answer(const struct launch *launch, size_t size, struct text *
     return true;
 }
 
-static bool ask_device(const struct run_plan *plan, size_t index, const struct question *question,
-                       struct text *answer, struct text *reason)
+static bool ask_device(const struct run_plan *plan, const struct runner *runner,
+                       const struct question *question, struct text *answer, struct text *reason)
 {
-    const struct result *built = batch_result(plan->batch, 0, index);
+    const struct result *built = runner->built;
     if (built->form != FORM_SOURCE)
         return fail(reason, "the program is not source, so no compiler can be asked");
-    const size_t part = part_with_kernel(built, name_of(plan->kernel));
+    const size_t part = part_with_kernel(built, plan->kernel->name);
     if (part == SIZE_MAX)
         return fail(reason, "it is not known which of the linked files has the kernel");
 
-    const struct device *device = &plan->batch->compilers->items[index].device;
+    const struct device *device = runner->device;
     struct text addition = {0};
     struct text bytes = {0};
     spell_question(&addition, question, device);
@@ -155,13 +154,13 @@ enum reply question_ask(const struct run_plan *plan, const struct question *ques
                         struct answers *answers)
 {
     *answers = (struct answers){0};
-    for (size_t i = 0; i < plan->batch->compilers->count; i++) {
-        if (batch_result(plan->batch, 0, i)->outcome != BUILD_OK)
+    for (size_t i = 0; i < plan->runner_count; i++) {
+        if (!plan->runners[i].kernel)
             continue;
         const size_t slot = answers->devices[0] != NULL;
-        answers->devices[slot] = id_of(plan->batch->compilers->items[i].device.entry);
+        answers->devices[slot] = id_of(plan->runners[i].device->entry);
         text_free(&answers->bytes[slot]);
-        if (!ask_device(plan, i, question, &answers->bytes[slot], &answers->reason))
+        if (!ask_device(plan, &plan->runners[i], question, &answers->bytes[slot], &answers->reason))
             return REPLY_MISSING;
         if (memcmp(answers->bytes[0].data, answers->bytes[slot].data, question->answer_size) != 0)
             return REPLY_DIVIDED;

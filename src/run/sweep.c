@@ -1,6 +1,7 @@
 #include "run/sweep.h"
 
 #include "report/device.h"
+#include "run/runners.h"
 
 #include <math.h>
 
@@ -17,39 +18,36 @@ static bool advance(struct range *local, const struct range *global, uint64_t mo
     return false;
 }
 
-static struct sweep_sizes candidates(const struct run_plan *plan, const struct device *device)
+static struct sweep_sizes candidates(const struct run_plan *plan, const struct runner *runner)
 {
     struct sweep_sizes sizes = {0};
     const struct list *given = &plan->options->sweep_sizes;
     for (size_t i = 0; i < given->count; i++)
         parse_range(given->items[i], false, APPEND(sizes.items, sizes.count));
-    /* A kernel's required size has become the plan's. */
-    if (!sizes.count && plan->local.axes)
-        *APPEND(sizes.items, sizes.count) = plan->local;
+    const struct range required = runner_local_size(plan, runner);
+    if (!sizes.count && required.axes)
+        *APPEND(sizes.items, sizes.count) = required;
     if (sizes.count)
         return sizes;
     struct range local = {{1, 1, 1}, plan->global.axes};
     do
         *APPEND(sizes.items, sizes.count) = local;
-    while (advance(&local, &plan->global, device_group_limit(device->entry)));
+    while (advance(&local, &plan->global, device_group_limit(runner->device->entry)));
     return sizes;
 }
 
-struct sweep_sizes sweep_sizes(const struct run_plan *plan, const struct device *device,
-                               const struct kernel *kernel, const char *build_options)
+struct sweep_sizes sweep_sizes(const struct run_plan *plan, const struct runner *runner)
 {
-    struct sweep_sizes sizes = candidates(plan, device);
-    struct run_plan sized = *plan;
+    struct sweep_sizes sizes = candidates(plan, runner);
     size_t kept = 0;
     for (size_t i = 0; i < sizes.count; i++) {
         struct text reason = {0};
-        sized.local = sizes.items[i];
-        const bool legal = check_launch(&sized, device, kernel, build_options, &reason);
+        const bool legal = check_launch(plan, runner, &sizes.items[i], &reason);
         text_free(&reason);
         if (legal) {
-            sizes.items[kept++] = sized.local;
+            sizes.items[kept++] = sizes.items[i];
         } else if (plan->options->sweep_sizes.count) {
-            sizes.items[0] = sized.local;
+            sizes.items[0] = sizes.items[i];
             kept = 0;
             break;
         }

@@ -14,10 +14,9 @@ struct sweep_sizes {
 
 /*
  * At least one, which the caller frees. If a size cannot be launched, it is the only one, so that
- * it is refused before any time is spent. The arguments are those of check_launch.
+ * it is refused before any time is spent.
  */
-struct sweep_sizes sweep_sizes(const struct run_plan *plan, const struct device *device,
-                               const struct kernel *kernel, const char *build_options);
+struct sweep_sizes sweep_sizes(const struct run_plan *plan, const struct runner *runner);
 /* Whether the driver turned down a size that clprobe chose, which is no fault of the kernel. */
 bool sweep_skips(const struct run_plan *plan, const js *run);
 /* An item of the report's `sweep`. */
