@@ -5,6 +5,26 @@
 
 enum { SHOWN_AT_EACH_END = 24, PIECE_BYTES = 65536 };
 
+/* A structure is spelled as the initialiser that would give it. */
+static void add_value(struct text *text, const js *value)
+{
+    if (!js_is_object(value) && !js_is_array(value)) {
+        js_join(text, value, "");
+        return;
+    }
+    text_char(text, '{');
+    const size_t start = text->length;
+    JS_MEMBERS (member, value) {
+        text_format(text, "%s.%s=", text->length > start ? "," : "", member.key);
+        add_value(text, member.value);
+    }
+    JS_EACH (item, value) {
+        text_put(text, item_index ? "," : "");
+        add_value(text, item);
+    }
+    text_char(text, '}');
+}
+
 static void add_element(struct text *text, const struct js_sequence *numbers, size_t index,
                         size_t width)
 {
@@ -13,7 +33,7 @@ static void add_element(struct text *text, const struct js_sequence *numbers, si
     for (size_t component = 0; component < width; component++) {
         js *number = numbers->item(numbers->source, index * width + component);
         text_put(text, component ? "," : "");
-        js_join(text, number, "");
+        add_value(text, number);
         js_free(number);
     }
     text_put(text, width > 1 ? ")" : "");
@@ -56,9 +76,11 @@ void render_buffers(const js *run)
         const size_t width = (size_t)js_uint_or(js_get(run, "vector_widths"), output.key, 1);
         put(OUT, BOLD, "%s", output.key);
         put(OUT, PLAIN, " = ");
+        const js *structures = js_get(js_get(run, "structures"), output.key);
         if (text)
             put_block(OUT, "", *text ? text : "\n");
         else
-            (is_terminal(OUT) ? put_both_ends : put_whole)(js_as_sequence(output.value), width);
+            (is_terminal(OUT) ? put_both_ends : put_whole)(
+                js_as_sequence(structures ? structures : output.value), structures ? 1 : width);
     }
 }

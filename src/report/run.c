@@ -14,8 +14,9 @@ void describe_seconds(struct text *text, double seconds)
 
 void describe_mismatch(struct text *text, const js *mismatch)
 {
-    text_format(text, "%" PRIu64 " of %" PRIu64 " elements of %s differ from %s%s",
+    text_format(text, "%" PRIu64 " of %" PRIu64 " %s of %s differ from %s%s",
                 js_uint_or(mismatch, "count", 0), js_uint_or(mismatch, "total", 0),
+                js_has(js_at(js_get(mismatch, "first"), 0), "member") ? "numbers" : "elements",
                 js_text_or(mismatch, "argument", "?"),
                 js_text(mismatch, "against") ? "device " : "",
                 js_text_or(mismatch, "against", "the expected ones"));
@@ -23,8 +24,9 @@ void describe_mismatch(struct text *text, const js *mismatch)
 
 void describe_difference(struct text *text, const js *mismatch, const js *difference)
 {
-    text_format(text, "%s[%" PRIu64 "] is ", js_text_or(mismatch, "argument", "?"),
-                js_uint_or(difference, "index", 0));
+    text_format(text, "%s[%" PRIu64 "]%s%s is ", js_text_or(mismatch, "argument", "?"),
+                js_uint_or(difference, "index", 0), js_text(difference, "member") ? "." : "",
+                js_text_or(difference, "member", ""));
     js_join(text, js_get(difference, "actual"), "");
     text_put(text, ", not ");
     js_join(text, js_get(difference, "expected"), "");

@@ -9,6 +9,7 @@
 #include "run/saves.h"
 #include "run/simulator.h"
 #include "run/sweep.h"
+#include "run/types.h"
 #include "run/warnings.h"
 #include "value/compare.h"
 #include "value/npy.h"
@@ -141,7 +142,12 @@ static void compare(struct execution *execution, const struct parameter *paramet
                     const struct value *output, const struct value *wanted, const char *against,
                     struct tolerance tolerance)
 {
-    js *comparison = output && wanted ? value_compare(output, wanted, tolerance) : NULL;
+    js *comparison =
+        output && wanted
+            ? value_compare(output, wanted,
+                            output->type.width == 3 ? NULL : layout_for(parameter, wanted),
+                            tolerance)
+            : NULL;
     if (comparison)
         launch_note_mismatch(&execution->launch, parameter->label, against, comparison);
 }
@@ -205,6 +211,7 @@ static void report_prints(struct execution *execution, const struct run_plan *pl
     js *entry = execution->launch.entry;
     js *texts = js_set(entry, "texts", js_object());
     js *widths = js_set(entry, "vector_widths", js_object());
+    js *structures = js_set(entry, "structures", js_object());
     const struct list *keys = &plan->options->prints;
     /* A parameter may be asked for twice, by name and by index. */
     js **numbers = xcalloc(plan->parameter_count, sizeof(js *));
@@ -221,8 +228,13 @@ static void report_prints(struct execution *execution, const struct run_plan *pl
         const size_t index = (size_t)(run_plan_find(plan, keys->items[i]) - plan->parameters);
         if (execution->outputs[index].bytes.length)
             numbers[index] = value_into_js(&execution->outputs[index]);
-        if (numbers[index])
-            js_set(js_get(entry, "outputs"), keys->items[i], js_share(numbers[index]));
+        if (!numbers[index])
+            continue;
+        const struct parameter *parameter = &plan->parameters[index];
+        js_set(js_get(entry, "outputs"), keys->items[i], js_share(numbers[index]));
+        if (is_structure(parameter) && layout_for(parameter, &parameter->value))
+            js_set(structures, keys->items[i],
+                   numbers_as_structures(numbers[index], parameter->layout));
     }
     for (size_t i = 0; i < plan->parameter_count; i++)
         js_free(numbers[i]);

@@ -1,9 +1,8 @@
 #include "run/initialiser.h"
 
+#include "run/member_fit.h"
 #include "run/question.h"
 #include "run/types.h"
-
-#include <math.h>
 
 /* The least constant memory of OpenCL 1.2, and less nesting than any compiler takes. */
 enum { MOST_BYTES = 65536, DEEPEST = 64 };
@@ -59,30 +58,20 @@ static bool count_initialisers(const char *list, size_t *count, struct text *err
     return fail(error, "only ',' and another initialiser can follow the closing brace");
 }
 
-/* Copies the list, and leaves the spelling of each member's expression to the function. */
-static void respell(struct text *source, const char *list,
-                    void (*spell_member)(struct text *source, const char *member))
+/* No member is then a constant, so the compiler stores each by itself. */
+static void spell_at_run_time(struct text *source, const char *list)
 {
     while (*list) {
         size_t length = 0;
         for (size_t depth = 0; list[length] && (depth || !strchr("{},=", list[length])); length++)
             depth = depth + (list[length] == '(') - (list[length] == ')');
-        char *piece = xstrndup(list, length);
         if (strspn(list, BLANKS) < length && (list[length] == ',' || list[length] == '}'))
-            spell_member(source, piece);
-        else
-            text_put(source, piece);
-        free(piece);
+            text_put(source, "clprobe_never ? 0 : ");
+        text_add(source, list, length);
         list += length;
         if (*list)
             text_char(source, *list++);
     }
-}
-
-/* Not as a constant, so that the compiler stores each member by itself. */
-static void spell_at_run_time(struct text *source, const char *member)
-{
-    text_format(source, "clprobe_never ? 0 : %s", member);
 }
 
 /*
@@ -107,7 +96,7 @@ static void spell_statements(struct text *source, const char *list, size_t count
         "clprobe_store:;\n"
         "clprobe_type0 clprobe_variable[%zu] = {",
         size, count);
-    respell(source, list, spell_at_run_time);
+    spell_at_run_time(source, list);
     text_put(
         source,
         "};\n"
@@ -157,81 +146,7 @@ static void spell_declarations(struct text *source, const char *type, const char
                 list);
 }
 
-/* A vector cannot be tested, and a small number has been judged as it stands. */
-static void spell_test(struct text *source, const char *member)
-{
-    enum { LARGEST_HALF = 65504 };
-    struct number number = {0};
-    char *word = xstrdup(member + strspn(member, BLANKS));
-    for (size_t end = strlen(word); end && strchr(BLANKS, word[end - 1]);)
-        word[--end] = '\0';
-    const bool plain = number_parse(word, &number);
-    const bool huge =
-        plain && !number_store(scalar_type_of(FLOATING_POINT, sizeof(float)), number, &(float){0});
-    if (strchr(word, ',') || (plain && fabs(number.real) <= LARGEST_HALF))
-        text_put(source, "0");
-    else
-        text_format(source, "clprobe_test%s((clprobe_real)(%s))", huge ? "_huge" : "", word);
-    free(word);
-}
-
-/*
- * Clang warns alike of 4/2.0 and 5/2.0 for an int, and of 0.1 and 1e40 for a float. So each member
- * gets a stand-in that draws a warning only if the number is lost: 0.5 for a fraction, the number
- * itself beyond a float, a power of two beyond a half, and else 0.
- */
-static const char stand_ins[] =
-    "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
-    "#define clprobe_real double\n#else\n#define clprobe_real float\n#endif\n"
-    "#define clprobe_stand_in(a) (!(a / 2 < a) ? 0 :"
-    " a < 0x1p53f && a != (clprobe_real)(long)a ? 0.5f :"
-    " a - 0x1.fffffep127f >= 0x1p103f ? a : a >= 65520 ? 0x1p17f : 0)\n"
-    "#define clprobe_test(x) (0 + clprobe_stand_in((x < 0 ? -x : x)))\n"
-    "#define clprobe_test_huge clprobe_test\n";
-
-/* The first error counts. Where literals are floats, even -0.1 loses precision, so that ends it. */
-static void spell_tests(struct text *source, const char *type, const char *tests)
-{
-    question_name_type(source, type, 0);
-    text_format(source,
-                "%s#pragma clang diagnostic push\n"
-                "#pragma clang diagnostic error \"-Wfloat-zero-conversion\"\n"
-                "__constant clprobe_type0 clprobe_fractions[] = {%s};\n"
-                "typedef char clprobe_has_doubles[sizeof(0.1) == 8 ? 1 : -1];\n"
-                "#pragma clang diagnostic error \"-Wconversion\"\n"
-                "#pragma clang diagnostic ignored \"-Wfloat-conversion\"\n"
-                "__constant clprobe_type0 clprobe_ranges[] = {%s};\n"
-                "#pragma clang diagnostic pop\n",
-                stand_ins, tests, tests);
-}
-
-/* The list is known to compile, so any other objection is to the tests and proves nothing. */
-static bool check_reals(const struct run_plan *plan, const char *type, const char *list,
-                        struct text *error)
-{
-    struct text tests = {0};
-    struct text declarations = {0};
-    struct answers answers = {0};
-    respell(&tests, list, spell_test);
-    if (contains(tests.data, "clprobe_test")) {
-        spell_tests(&declarations, type, tests.data);
-        question_ask(plan, &(struct question){declarations.data, "", 0}, &answers);
-    }
-    const char *said = text_view(&answers.reason);
-    const bool fraction = contains(said, "non-zero value");
-    const bool too_large =
-        contains(said, "loses floating-point precision") ||
-        (contains(said, "clprobe_has_doubles") && contains(tests.data, "clprobe_test_huge"));
-    answers_free(&answers);
-    text_free(&declarations);
-    text_free(&tests);
-    if (fraction)
-        return fail(error, "an integer member is given a fraction; a cast, as in (int)(5/2.0), "
-                           "cuts it off");
-    return !too_large || fail(error, "a number is out of range for its float or half member");
-}
-
-bool initialisers_lay_out(const struct run_plan *plan, const struct parameter *parameter,
+bool initialisers_lay_out(const struct run_plan *plan, struct parameter *parameter,
                           const char *list, struct text *bytes, struct text *error)
 {
     const size_t size = element_size(parameter);
@@ -261,5 +176,5 @@ bool initialisers_lay_out(const struct run_plan *plan, const struct parameter *p
     answers_free(&answers);
     text_free(&declarations);
     text_free(&statements);
-    return reply == REPLY_GIVEN && check_reals(plan, parameter->type_name, list, error);
+    return reply == REPLY_GIVEN && check_member_fit(plan, parameter, list, bytes, error);
 }

@@ -5,7 +5,7 @@
 #include "run/plan_data.h"
 
 /* Adds an element of the parameter's type for each of "{...},{...}". Its padding is zeros. */
-bool initialisers_lay_out(const struct run_plan *plan, const struct parameter *parameter,
+bool initialisers_lay_out(const struct run_plan *plan, struct parameter *parameter,
                           const char *list, struct text *bytes, struct text *error);
 
 #endif

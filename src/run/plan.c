@@ -131,6 +131,7 @@ void run_plan_free(struct run_plan *plan)
     for (size_t i = 0; i < plan->parameter_count; i++) {
         free(plan->parameters[i].label);
         free(plan->parameters[i].type_name);
+        layout_free(plan->parameters[i].layout);
         value_free(&plan->parameters[i].value);
         value_free(&plan->parameters[i].expected);
     }

@@ -40,6 +40,10 @@ struct parameter {
     struct data_type declared_type;
     /* The size of a type that is not built in, if a compiler has told it; else 0. */
     size_t learned_size;
+    /* Where the numbers of that type lie, or NULL if that is not known. */
+    struct layout *layout;
+    /* It was given an initialiser whose numbers could not be held against its members. */
+    bool is_unchecked;
     bool is_enum;
     /* Its value was given as structures, so an expectation counts in them too. */
     bool holds_structures;

@@ -48,7 +48,7 @@ static bool adopt_elements(const struct parameter *parameter, uint64_t count, st
     return true;
 }
 
-static bool parse_elements(const struct run_plan *plan, const struct parameter *parameter,
+static bool parse_elements(const struct run_plan *plan, struct parameter *parameter,
                            const char *spec, struct value *value, struct text *error)
 {
     const char *list = initialisers_in(spec);
@@ -67,9 +67,8 @@ static bool parse_elements(const struct run_plan *plan, const struct parameter *
     return good;
 }
 
-bool typed_value_parse(const struct run_plan *plan, const struct parameter *parameter,
-                       const char *spec, const struct value_context *context, struct value *value,
-                       struct text *error)
+bool typed_value_parse(const struct run_plan *plan, struct parameter *parameter, const char *spec,
+                       const struct value_context *context, struct value *value, struct text *error)
 {
     const bool takes_data = parameter->role != ROLE_IMAGE && parameter->role != ROLE_SAMPLER &&
                             parameter->role != ROLE_LOCAL;

@@ -5,8 +5,8 @@
 #include "run/plan_data.h"
 
 /* As value_parse, for those too. A structure becomes its bytes, and has no type in the context. */
-bool typed_value_parse(const struct run_plan *plan, const struct parameter *parameter,
-                       const char *spec, const struct value_context *context, struct value *value,
+bool typed_value_parse(const struct run_plan *plan, struct parameter *parameter, const char *spec,
+                       const struct value_context *context, struct value *value,
                        struct text *error);
 /* Whether the spec is one that counts in structures: zeros:N, fill:N:{...} or {...}. */
 bool counts_structures(const struct parameter *parameter, const char *spec);

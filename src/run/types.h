@@ -14,5 +14,8 @@ bool is_structure(const struct parameter *parameter);
 size_t element_size(const struct parameter *parameter);
 /* How many elements of the parameter's type the value is. Less than one counts as one. */
 size_t elements_of(const struct parameter *parameter, const struct value *value);
+/* What to compare the value by, or NULL if its own type will do, as for a structure of floats that
+ * is given as floats. */
+const struct layout *layout_for(const struct parameter *parameter, const struct value *value);
 
 #endif

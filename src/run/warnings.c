@@ -75,6 +75,18 @@ static void judge_buffer(const struct parameter *parameter, js *warnings)
                                     parameter->label, given, plural(given), size));
 }
 
+static void judge_members(const struct parameter *parameter, js *warnings)
+{
+    if (parameter->is_unchecked)
+        js_push(warnings, js_format("whether each number of %s fits its member is unknown",
+                                    parameter->label));
+    if (is_structure(parameter) && !parameter->layout && parameter->read_back)
+        js_push(
+            warnings,
+            js_format("the members of %s are unknown, so %s is taken as bytes, padding included",
+                      parameter->type_name, parameter->label));
+}
+
 static void judge_save(const struct run_plan *plan, const char *option, js *warnings)
 {
     const struct parameter *parameter = run_plan_find(plan, option);
@@ -94,6 +106,7 @@ js *run_warnings(const struct run_plan *plan)
         if (parameter->role == ROLE_BUFFER && parameter->value.kind == VALUE_DATA &&
             parameter->declared_type.scalar)
             judge_buffer(parameter, warnings);
+        judge_members(parameter, warnings);
     }
     for (size_t i = 0; i < plan->options->saves.count; i++)
         judge_save(plan, plan->options->saves.items[i], warnings);

@@ -6,7 +6,7 @@
 
 struct js_sequence {
     size_t count;
-    /* Gives a new number or string. */
+    /* Gives a new value. */
     js *(*item)(const void *source, size_t index);
     void *source;
     void (*release)(void *source);

@@ -43,11 +43,45 @@ static struct difference between_reals(double a, double b)
                                .relative = larger > 0 ? fabs(a - b) / larger : 0};
 }
 
+/* What two values are compared as. */
+struct comparison {
+    const struct value *actual;
+    const struct value *expected;
+    const struct layout *layout;
+};
+
+/* One number of each. */
+struct pair {
+    const struct scalar_type *type;
+    const char *actual;
+    char expected[sizeof(uint64_t)];
+};
+
+static struct pair pair_at(const struct comparison *comparison, size_t index)
+{
+    const struct layout *layout = comparison->layout;
+    const struct text *expected = &comparison->expected->bytes;
+    struct pair pair = {.type = layout ? layout->components[index % layout->count].type
+                                       : comparison->expected->type.scalar};
+    const size_t offset = layout ? index / layout->count * layout->whole.size +
+                                       layout->components[index % layout->count].offset
+                                 : index * pair.type->size;
+    pair.actual = comparison->actual->bytes.data + offset;
+    /* The bytes of a fill repeat, and may be fewer than a number's. */
+    for (size_t i = 0, at = offset % expected->length; i < pair.type->size; i++) {
+        pair.expected[i] = expected->data[at];
+        at = at + 1 < expected->length ? at + 1 : 0;
+    }
+    return pair;
+}
+
 static bool agree(const struct scalar_type *type, const char *actual, const char *expected,
                   struct tolerance tolerance, struct difference *difference)
 {
     if (memcmp(actual, expected, type->size) == 0)
         return true;
+    if (tolerance.relative < 0)
+        tolerance.relative = type->size == 2 ? 1e-3 : type->size == 4 ? 1e-6 : 1e-14;
     const struct number found = number_load(type, actual);
     const struct number wanted = number_load(type, expected);
     const bool real = type->number_class == FLOATING_POINT;
@@ -80,29 +114,33 @@ void list_difference(js *list, size_t index, const struct scalar_type *type, con
 }
 
 static js *list_elements(const struct difference *differences, size_t count,
-                         const struct value *actual, const struct value *expected)
+                         const struct comparison *comparison)
 {
-    const struct scalar_type *type = expected->type.scalar;
+    const struct layout *layout = comparison->layout;
     js *list = js_array();
     for (size_t i = 0; i < size_min(count, DIFFERENCES_LISTED); i++) {
         const size_t index = differences[i].index;
-        list_difference(list, index, type, actual->bytes.data + index * type->size,
-                        value_component(expected, index));
+        const struct pair pair = pair_at(comparison, index);
+        list_difference(list, layout ? index / layout->count : index, pair.type, pair.actual,
+                        pair.expected);
+        if (layout)
+            js_set_text(js_at(list, i), "member",
+                        layout->components[index % layout->count].path + 1);
     }
     return list;
 }
 
 js *value_compare(const struct value *actual, const struct value *expected,
-                  struct tolerance tolerance)
+                  const struct layout *layout, struct tolerance tolerance)
 {
-    const struct scalar_type *type = expected->type.scalar;
-    if (tolerance.relative < 0)
-        tolerance.relative = type->size == 2 ? 1e-3 : type->size == 4 ? 1e-6 : 1e-14;
+    const struct comparison comparison = {actual, expected, layout};
+    const size_t total =
+        layout ? actual->bytes.length / layout->whole.size * layout->count : expected->count;
     struct differences all = {0};
-    for (size_t i = 0; i < expected->count; i++) {
+    for (size_t i = 0; i < total; i++) {
+        const struct pair pair = pair_at(&comparison, i);
         struct difference difference;
-        if (agree(type, actual->bytes.data + i * type->size, value_component(expected, i),
-                  tolerance, &difference))
+        if (agree(pair.type, pair.actual, pair.expected, tolerance, &difference))
             continue;
         difference.index = i;
         take_note(&all, difference);
@@ -111,9 +149,9 @@ js *value_compare(const struct value *actual, const struct value *expected,
         return NULL;
     js *result = js_object();
     js_set_uint(result, "count", all.count);
-    js_set_uint(result, "total", expected->count);
-    js_set(result, "first", list_elements(all.first, all.count, actual, expected));
-    js_set(result, "worst", list_elements(all.worst, all.count, actual, expected));
+    js_set_uint(result, "total", total);
+    js_set(result, "first", list_elements(all.first, all.count, &comparison));
+    js_set(result, "worst", list_elements(all.worst, all.count, &comparison));
     js_set(result, "max_abs_error", js_real(all.worst[0].absolute, ERROR_DIGITS));
     js_set(result, "max_rel_error", js_real(all.largest_relative, ERROR_DIGITS));
     return result;
@@ -138,6 +176,36 @@ js *value_into_js(struct value *value)
     *value = (struct value){0};
     return js_from_sequence(
         (struct js_sequence){kept->count, component_to_js, kept, release_value});
+}
+
+struct structures {
+    js *numbers;
+    struct layout *layout;
+};
+
+static js *structure_to_js(const void *source, size_t index)
+{
+    const struct structures *structures = source;
+    const struct value *value = js_as_sequence(structures->numbers)->source;
+    return layout_to_js(structures->layout,
+                        value->bytes.data + index * structures->layout->whole.size);
+}
+
+static void release_structures(void *source)
+{
+    struct structures *structures = source;
+    js_free(structures->numbers);
+    layout_free(structures->layout);
+    free(structures);
+}
+
+js *numbers_as_structures(const js *numbers, struct layout *layout)
+{
+    const struct value *value = js_as_sequence(numbers)->source;
+    struct structures *structures = xcalloc(1, sizeof *structures);
+    *structures = (struct structures){js_share(numbers), layout_share(layout)};
+    return js_from_sequence((struct js_sequence){value->bytes.length / layout->whole.size,
+                                                 structure_to_js, structures, release_structures});
 }
 
 js *value_to_text(const struct value *value)

@@ -150,7 +150,7 @@ static void check_survives_npy(const struct value *value)
     struct value again = {0};
     npy_write(value, &file);
     HOLDS(npy_read(&file, &again, &error) && again.count == value->count);
-    HOLDS(!again.count || value_compare(&again, value, (struct tolerance){0}) == NULL);
+    HOLDS(!again.count || value_compare(&again, value, NULL, (struct tolerance){0}) == NULL);
     value_free(&again);
     text_free(&file);
 }

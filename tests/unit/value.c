@@ -64,7 +64,7 @@ START_TEST(integers_are_compared_exactly)
     struct value expected;
     ck_assert(value_parse("9007199254740993", &context, &actual, &error));
     ck_assert(value_parse("9007199254740992", &context, &expected, &error));
-    assert_json(value_compare(&actual, &expected, (struct tolerance){.relative = 0.5}),
+    assert_json(value_compare(&actual, &expected, NULL, (struct tolerance){.relative = 0.5}),
                 "{'count':1,'total':1,'first':[{'index':0,'actual':9007199254740993,'expected':"
                 "9007199254740992}],'worst':[{'index':0,'actual':9007199254740993,'expected':"
                 "9007199254740992}],'max_abs_error':1,'max_rel_error':1.11e-16}");
