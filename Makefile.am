@@ -11,7 +11,8 @@ clprobe_LDADD = libclprobe.a $(JSON_C_LIBS)
 
 noinst_LIBRARIES = libclprobe.a
 ARFLAGS = cr
-nodist_libclprobe_a_SOURCES = abilities_source.c smoke_source.c profiles_json.c nvidia_header.c
+nodist_libclprobe_a_SOURCES = abilities_source.c smoke_source.c profiles_json.c nvidia_header.c \
+	unset_header.c
 libclprobe_a_SOURCES =
 include $(srcdir)/src/build/files.am
 include $(srcdir)/src/cli/files.am
@@ -45,9 +46,12 @@ smoke_source.c: data/smoke.cl
 	$(AM_V_GEN)header=run/smoke.h name=smoke_source file=data/smoke.cl; $(embed)
 profiles_json.c: data/profiles.json
 	$(AM_V_GEN)header=target/profile.h name=profiles_json file=data/profiles.json; $(embed)
+unset_header.c: data/unset.cl
+	$(AM_V_GEN)header=run/suspects.h name=unset_header file=data/unset.cl; $(embed)
 nvidia_header.c: data/nvidia.cl
 	$(AM_V_GEN)header=opencl/dialects.h name=nvidia_header file=data/nvidia.cl; $(embed)
-CLEANFILES = abilities_source.c smoke_source.c profiles_json.c nvidia_header.c
+CLEANFILES = abilities_source.c smoke_source.c profiles_json.c nvidia_header.c \
+	unset_header.c
 
 dist_man_MANS = doc/clprobe.1
 # The manual keeps the repository's layout, so that its links work in both places.
@@ -70,7 +74,7 @@ fishcompletiondir = $(datadir)/fish/vendor_completions.d
 dist_fishcompletion_DATA = data/completions/clprobe.fish
 
 EXTRA_DIST = src/os/opens.symbols README quickstart \
-	data/abilities.cl data/nvidia.cl data/profiles.json data/smoke.cl
+	data/abilities.cl data/nvidia.cl data/profiles.json data/smoke.cl data/unset.cl
 
 include $(srcdir)/data/debian/files.am
 include $(srcdir)/src/tracer/files.am

@@ -47,18 +47,28 @@ js *oclgrind_alone(js *registered)
     return alone;
 }
 
+void oclgrind_set_mode(struct team *team, unsigned mode)
+{
+    const bool repeatable = mode & OCLGRIND_REPEATABLE;
+    team_set_variable(team, "OCLGRIND_DATA_RACES", mode & OCLGRIND_RACES ? "1" : NULL);
+    team_set_variable(team, "OCLGRIND_QUICK", mode & OCLGRIND_TWO_GROUPS ? "1" : NULL);
+    team_set_variable(team, "OCLGRIND_NUM_THREADS", repeatable ? "1" : NULL);
+    /* An invalid read gives whatever the heap holds. With these, glibc clears all that it hands
+     * out. */
+    team_set_variable(team, "MALLOC_PERTURB_", repeatable ? "255" : NULL);
+    team_set_variable(team, "GLIBC_TUNABLES", repeatable ? "glibc.malloc.tcache_count=0" : NULL);
+}
+
 void oclgrind_equip(struct team *team, bool all_checks)
 {
-    static const char *const hiding[] = {"OCLGRIND_LOG", "OCLGRIND_QUICK", "OCLGRIND_INTERACTIVE"};
-    for (size_t i = 0; i < COUNT_OF(hiding); i++)
-        team_set_variable(team, hiding[i], NULL);
+    /* The last of these crashes on common vector code, and objects to padding and to pixels. */
+    static const char *const harmful[] = {"OCLGRIND_LOG", "OCLGRIND_QUICK", "OCLGRIND_INTERACTIVE",
+                                          "OCLGRIND_UNINITIALIZED"};
+    for (size_t i = 0; i < COUNT_OF(harmful); i++)
+        team_set_variable(team, harmful[i], NULL);
     /* It counts per process, so any limit would let a warm worker's later runs pass. */
     team_set_variable(team, "OCLGRIND_MAX_ERRORS", "2147483647");
     /* The optimiser removes reads of uninitialised values. */
     team_set_variable(team, "OCLGRIND_BUILD_OPTIONS",
                       all_checks ? WHOLE_PATHS " -cl-opt-disable" : WHOLE_PATHS);
-    if (!all_checks)
-        return;
-    team_set_variable(team, "OCLGRIND_DATA_RACES", "1");
-    team_set_variable(team, "OCLGRIND_UNINITIALIZED", "1");
 }

@@ -6,7 +6,18 @@
 
 /* A list of its driver entry alone, or an empty one. It takes over the registered drivers. */
 js *oclgrind_alone(js *registered) NEVER_NULL;
-/* Overrides the variables that would hide its reports, and may turn on its further checks. */
+/* Overrides the variables that would hide its reports. For all checks, it does not optimise. */
 void oclgrind_equip(struct team *team, bool all_checks);
+
+enum oclgrind_mode {
+    OCLGRIND_RACES = 1,
+    /* Only the first and the last work-group run. */
+    OCLGRIND_TWO_GROUPS = 2,
+    /* Equal launches give equal bytes, whatever races and atomics they have. */
+    OCLGRIND_REPEATABLE = 4,
+};
+
+/* Takes any of those bits, for the workers that are yet to start. */
+void oclgrind_set_mode(struct team *team, unsigned mode);
 
 #endif

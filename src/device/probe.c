@@ -23,12 +23,17 @@ js *probe_order(const struct probe *probe, const char *operation, const struct d
                         device->entry);
 }
 
-void probe_note_fault(const struct probe *probe, const struct device *device, const struct job *job,
-                      js *entry)
+void note_fault(const struct job *job, js *entry)
 {
     js_set_text(entry, "status", job->verdict == JOB_TIMED_OUT ? "timed_out" : "crashed");
     js_set_text(entry, "call", job->call);
     js_set_text(entry, "detail", job->detail);
+}
+
+void probe_note_fault(const struct probe *probe, const struct device *device, const struct job *job,
+                      js *entry)
+{
+    note_fault(job, entry);
     driver_note_fault(probe_driver(probe, device->platform), job);
 }
 

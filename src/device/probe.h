@@ -65,6 +65,8 @@ struct team *probe_add_team(const struct probe *probe, const js *entry);
 /* Whether PoCL works in our temporary directory, and not in the user's cache. */
 bool probe_moves_pocl_cache(const struct probe *probe);
 /* Sets an entry's status, call and detail from a job that ended in a fault. */
+void note_fault(const struct job *job, js *entry);
+/* The same, and records the fault in the entry of the device's driver too. */
 void probe_note_fault(const struct probe *probe, const struct device *device, const struct job *job,
                       js *entry);
 

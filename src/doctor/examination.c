@@ -21,7 +21,7 @@ static void smoke_selected(struct probe *probe, const struct list *selectors)
             devices.items[kept++] = devices.items[i];
     }
     devices.count = kept;
-    smoke_uncached(probe, &devices);
+    smoke_as_loaded(probe, &devices, 0);
     free(devices.items);
 }
 

@@ -59,7 +59,7 @@ static js *retest(const struct probe *probe, struct driver *seen, struct device 
 {
     struct probe other = {
         .pool = probe->pool, .report = report_new("doctor"), .drivers = &seen, .driver_count = 1};
-    smoke_uncached(&other, &(struct devices){device, 1});
+    smoke_as_loaded(&other, &(struct devices){device, 1}, 0);
     js *failure = NULL;
     JS_EACH (run, js_get(other.report, "runs"))
         if (!failure && !js_is(run, "status", "ok"))

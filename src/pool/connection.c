@@ -48,14 +48,18 @@ static void send_some(struct connection *connection)
     text_free(&connection->outgoing);
 }
 
-static void capture(struct process *process, enum process_stream stream, struct text *captured,
-                    size_t limit)
+static void capture(struct process *process, enum process_stream stream, struct job *job)
 {
+    const bool is_errors = stream == PROCESS_ERRORS;
+    struct text *captured = is_errors ? &job->errors : &job->output;
+    const size_t limit = is_errors ? ERRORS_LIMIT : OUTPUT_LIMIT;
     for (int round = 0; round < CHUNKS_PER_ROUND; round++) {
         char chunk[CHUNK];
         const size_t count = process_read(process, stream, chunk, sizeof chunk);
         if (!count)
             return;
+        if (is_errors && job->on_errors && !job->on_errors(job, chunk, count))
+            job_set_verdict(job, JOB_CANCELLED, NULL);
         if (captured->length > limit)
             continue;
         /* A NUL would hide the rest of the text. */
@@ -145,9 +149,9 @@ bool connection_advance(struct connection *connection, const struct timeouts *ti
     const bool ended = process_ended(connection->process, &ending);
     send_some(connection);
     const bool answered = receive(connection, timeouts);
-    capture(connection->process, PROCESS_OUTPUT, &job->output, OUTPUT_LIMIT);
-    capture(connection->process, PROCESS_ERRORS, &job->errors, ERRORS_LIMIT);
-    if (answered)
+    capture(connection->process, PROCESS_OUTPUT, job);
+    capture(connection->process, PROCESS_ERRORS, job);
+    if (answered || job->verdict == JOB_CANCELLED)
         return true;
 
     if (ended && ending.signalled) {

@@ -22,6 +22,8 @@ struct job {
     bool (*prepare)(struct job *job);
     /* Optional. Sees each record first, and returns true to keep it out of `answer`. */
     bool (*on_record)(struct job *job, const js *record, const char *data, size_t length);
+    /* Optional. Sees all that the driver writes to standard error. False cancels the job. */
+    bool (*on_errors)(struct job *job, const char *bytes, size_t length);
     /* Optional. May submit further jobs, this one among them. */
     void (*on_done)(struct job *job);
     void *context;

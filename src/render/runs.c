@@ -94,6 +94,9 @@ static void render_problem(const js *report, const js *run, bool verbose)
     if (js_is(run, "status", "crashed") && js_has(run, "defaults") &&
         has_word("launch read release", js_text_or(run, "stage", "?")))
         text_put(&text, "; a kernel that reaches far outside its buffers does this");
+    if (broke && js_has(run, "defaults") && js_is(run, "stage", "compare"))
+        text_put(&text, "; it ran well until the bytes around its buffers were changed, so it "
+                        "probably reads them");
     if (text.length)
         complain("device %s: %s", id, text.data);
     text_free(&text);

@@ -35,7 +35,8 @@ void describe_difference(struct text *text, const js *mismatch, const js *differ
 void describe_overrun(struct text *text, const js *overrun)
 {
     const int64_t byte = js_int_or(overrun, "byte", 0);
-    text_format(text, "the kernel wrote %s of argument %s, at byte %" PRId64 " of %" PRIu64,
+    text_format(text, "the kernel %s %s of argument %s, at byte %" PRId64 " of %" PRIu64,
+                js_flag(overrun, "read") ? "read" : "wrote",
                 byte < 0 ? "before the start" : "past the end",
                 js_text_or(overrun, "argument", "?"), byte, js_uint_or(overrun, "size", 0));
 }

@@ -1,149 +1,27 @@
 #include "run/defaults.h"
 
-#include "report/report.h"
+#include "run/default_ranges.h"
+#include "run/limits.h"
+#include "run/meaning.h"
 #include "run/parameter.h"
+#include "run/runners.h"
 #include "run/types.h"
 
-#include <ctype.h>
-
 enum {
-    LINE_ITEMS = 1024,
-    GRID_SIDE = 16,
     /* Far more than the work-items, since kernels index tables and take several values each. */
     ROOMY_ELEMENTS = 65536,
+    ROOMY_BYTES = 1 << 22,
     /* Half of the least local memory, and all of the least constant memory, of OpenCL 1.2. */
     LOCAL_BYTES = 16384,
     CONSTANT_BYTES = 65536,
     OPAQUE_ELEMENT_BYTES = 64,
 };
 
-enum meaning { MEANS_OTHER, MEANS_WIDTH, MEANS_HEIGHT, MEANS_DEPTH, MEANS_COUNT, MEANS_ORIGIN };
-
-/* What an integer parameter's name suggests. */
-static enum meaning meaning_of(const struct parameter *parameter)
-{
-    static const struct {
-        const char *words;
-        const char *parts[3];
-    } clues[] = {
-        [MEANS_WIDTH] = {"w wd nx cols columns", {"width", "stride", "pitch"}},
-        [MEANS_HEIGHT] = {"h ht ny rows", {"height"}},
-        [MEANS_DEPTH] = {"nz", {"depth"}},
-        [MEANS_COUNT] = {"n len num total", {"count", "length", "elements"}},
-        [MEANS_ORIGIN] = {"x y z x0 y0 start first", {"offs", "origin"}},
-    };
-    const struct data_type type = parameter->declared_type;
-    if (parameter->role != ROLE_VALUE || !type.scalar || parameter->is_enum ||
-        type.scalar->number_class == FLOATING_POINT || type.scalar->size < 4)
-        return MEANS_OTHER;
-    char *name = xstrdup(parameter->label);
-    for (char *at = name; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    /* The last word counts too, as in roi_x. */
-    const char *last_word = strrchr(name, '_') ? strrchr(name, '_') + 1 : name;
-    enum meaning meaning = MEANS_OTHER;
-    for (size_t i = MEANS_WIDTH; i < COUNT_OF(clues); i++)
-        for (size_t p = 0; p < COUNT_OF(clues[i].parts) && clues[i].parts[p]; p++)
-            if (has_word(clues[i].words, last_word) || (i == MEANS_COUNT && equal(name, "size")) ||
-                contains(name, clues[i].parts[p]))
-                meaning = (enum meaning)i;
-    free(name);
-    return meaning;
-}
-
-static void state_range(struct run_plan *plan, const char *flag, const struct range *range)
-{
-    struct text sizes = {0};
-    describe_range(&sizes, range);
-    list_add(&plan->defaults, flag);
-    list_add_owned(&plan->defaults, text_take(&sizes));
-}
-
-/* The elements that the user gave or expects for a buffer, or 0. */
-static size_t stated_elements(const struct parameter *parameter)
-{
-    if (parameter->role != ROLE_BUFFER)
-        return 0;
-    return elements_of(parameter, parameter->has_value ? &parameter->value : &parameter->expected);
-}
-
-static struct range suggested_range(const struct run_plan *plan, size_t group_axes)
-{
-    size_t axes = size_max(1, size_max(group_axes, plan->options->offset.axes));
-    size_t stated = 0;
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        const struct parameter *parameter = &plan->parameters[i];
-        const size_t *extent = parameter->value.extent;
-        if (parameter->role == ROLE_IMAGE && parameter->has_value)
-            return (struct range){{extent[0], extent[1], extent[2]}, image_axes(parameter)};
-        if (!plan->options->local.axes && !plan->options->offset.axes)
-            axes = size_max(axes, parameter->role == ROLE_IMAGE           ? image_axes(parameter)
-                                  : meaning_of(parameter) == MEANS_HEIGHT ? 2
-                                                                          : 1);
-        /* The shortest is the safest, unless it is a single result. */
-        if (stated_elements(parameter) && (stated <= 1 || (stated_elements(parameter) > 1 &&
-                                                           stated_elements(parameter) < stated)))
-            stated = stated_elements(parameter);
-    }
-    if (axes == 1)
-        return (struct range){{stated ? stated : LINE_ITEMS}, 1};
-    return (struct range){{GRID_SIDE, GRID_SIDE, GRID_SIDE}, axes};
-}
-
-static size_t common_multiple(size_t a, size_t b)
-{
-    size_t multiple = a;
-    while (multiple % b)
-        multiple += a;
-    return multiple;
-}
-
-/* Each device may require a size of its own, and the global size must suit all. */
-static struct range common_group(const struct run_plan *plan)
-{
-    struct range common = {{1, 1, 1}};
-    for (size_t r = 0; r < plan->runner_count; r++) {
-        const struct kernel *kernel = plan->runners[r].kernel;
-        for (size_t i = 0; kernel && kernel->required_group[0] && i < 3; i++) {
-            common.sizes[i] =
-                common_multiple(common.sizes[i], size_max(1, kernel->required_group[i]));
-            common.axes = common.sizes[i] > 1 || !i ? size_max(common.axes, i + 1) : common.axes;
-        }
-    }
-    return common;
-}
-
-static bool all_require(const struct run_plan *plan, const struct range *group)
-{
-    for (size_t i = 0; i < plan->runner_count; i++)
-        if (plan->runners[i].kernel &&
-            memcmp(plan->runners[i].kernel->required_group, group->sizes, sizeof group->sizes) != 0)
-            return false;
-    return true;
-}
-
-static void choose_ranges(struct run_plan *plan)
-{
-    struct range group = plan->local.axes ? plan->local : common_group(plan);
-    if (!plan->global.axes) {
-        plan->global = suggested_range(plan, group.axes);
-        for (size_t i = 0; i < group.axes; i++)
-            plan->global.sizes[i] =
-                size_max(1, plan->global.sizes[i] / group.sizes[i]) * group.sizes[i];
-        state_range(plan, "--global", &plan->global);
-    }
-    if (!plan->local.axes && group.axes && all_require(plan, &group)) {
-        group.axes = size_max(group.axes, plan->global.axes);
-        plan->local = group;
-        state_range(plan, "--local", &group);
-    }
-}
-
 /* One past the highest global id on an axis. */
 static size_t reach(const struct run_plan *plan, size_t axis)
 {
     if (axis >= plan->global.axes)
-        return 1;
+        return axis < plan->picture.axes ? plan->picture.sizes[axis] : 1;
     const size_t offset = axis < plan->options->offset.axes ? plan->options->offset.sizes[axis] : 0;
     return plan->global.sizes[axis] + size_min(offset, SIZE_MAX - plan->global.sizes[axis]);
 }
@@ -156,15 +34,54 @@ static size_t work_items(const struct run_plan *plan)
     return items;
 }
 
-static size_t default_elements(const struct run_plan *plan)
+static size_t grown(size_t size, const struct parameter *parameter)
 {
-    const struct run_options *options = plan->options;
-    const bool guided =
-        options->global.axes || options->arguments.count || options->expectations.count;
-    size_t elements = size_max(work_items(plan), guided ? 1 : ROOMY_ELEMENTS);
+    return size > SIZE_MAX / parameter->growth ? SIZE_MAX : size * parameter->growth;
+}
+
+/* What is left of so many bytes for each guessed parameter in the same kind of memory. */
+static size_t share_of(size_t bytes, const struct run_plan *plan, const struct parameter *parameter)
+{
+    size_t sharers = 0;
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        const struct parameter *other = &plan->parameters[i];
+        if (other->role != parameter->role || is_constant(other) != is_constant(parameter))
+            continue;
+        if (other->growth)
+            sharers++;
+        else
+            bytes -= size_min(bytes, parameter_bytes(other));
+    }
+    return bytes / size_max(1, sharers);
+}
+
+static size_t buffer_room(const struct run_plan *plan, const struct parameter *parameter)
+{
+    if (is_constant(parameter))
+        return share_of(runners_least(plan, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE",
+                                      grown(CONSTANT_BYTES, parameter)),
+                        plan, parameter);
+    const size_t share =
+        share_of(runners_least(plan, "CL_DEVICE_GLOBAL_MEM_SIZE", SIZE_MAX), plan, parameter);
+    return runners_least(plan, "CL_DEVICE_MAX_MEM_ALLOC_SIZE", share);
+}
+
+static size_t local_bytes(const struct run_plan *plan, const struct parameter *parameter)
+{
+    enum { LARGEST_ELEMENT = 128 };
+    size_t room = runners_least(plan, "CL_DEVICE_LOCAL_MEM_SIZE", UINT32_MAX);
+    size_t declared = 0;
+    size_t locals = 0;
+    for (size_t i = 0; i < plan->runner_count; i++)
+        if (plan->runners[i].kernel)
+            declared = size_max(
+                declared, (size_t)plan->runners[i].kernel->resources[RESOURCE_LOCAL_MEMORY].value);
     for (size_t i = 0; i < plan->parameter_count; i++)
-        elements = size_max(elements, stated_elements(&plan->parameters[i]));
-    return elements;
+        locals += plan->parameters[i].role == ROLE_LOCAL;
+    room -= size_min(room, declared);
+    room = size_min(share_of(room, plan, parameter),
+                    grown(LOCAL_BYTES, parameter) / size_max(1, locals));
+    return room < LARGEST_ELEMENT ? size_max(1, room) : room / LARGEST_ELEMENT * LARGEST_ELEMENT;
 }
 
 /* Whether the buffer takes the type of its expectation, which is compared without padding. */
@@ -181,17 +98,23 @@ static bool takes_expected_type(const struct parameter *parameter)
 }
 
 static void spell_buffer(struct text *spec, const struct run_plan *plan,
-                         const struct parameter *parameter, size_t elements)
+                         const struct parameter *parameter)
 {
     const struct data_type type = parameter->declared_type;
-    bool has_inputs = false;
-    for (size_t i = 0; i < plan->parameter_count; i++)
-        has_inputs |= plan->parameters[i].read_only && plan->parameters[i].role != ROLE_VALUE;
     const size_t size = element_size(parameter) ? element_size(parameter) : OPAQUE_ELEMENT_BYTES;
-    if (is_constant(parameter))
-        elements = size_min(elements, size_max(1, CONSTANT_BYTES / size));
-    if (parameter->expectation)
-        elements = elements_of(parameter, &parameter->expected);
+    size_t elements =
+        size_max(work_items(plan),
+                 is_guided(plan->options) ? 1 : size_min(ROOMY_ELEMENTS, ROOMY_BYTES / size));
+    bool has_inputs = false;
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        const struct parameter *other = &plan->parameters[i];
+        has_inputs |= other->read_only && other->role != ROLE_VALUE;
+        if (!other->growth || other->expectation)
+            elements = size_max(elements, stated_elements(other));
+    }
+    const size_t room = size_max(1, buffer_room(plan, parameter) / size);
+    elements = parameter->expectation ? elements_of(parameter, &parameter->expected)
+                                      : size_min(grown(elements, parameter), room);
 
     if (takes_expected_type(parameter)) {
         describe_data_type(spec, parameter->expected.type);
@@ -199,16 +122,31 @@ static void spell_buffer(struct text *spec, const struct run_plan *plan,
     } else if (is_structure(parameter)) {
         text_format(spec, "zeros:%zu", elements);
     } else if (!type.scalar) {
-        text_format(spec, "uchar:zeros:%zu", size_min(elements, SIZE_MAX / size) * size);
+        text_format(spec, "uchar:zeros:%zu", elements * size);
+    } else if (parameter->is_tamed) {
+        text_format(spec, "fill:%zu:1", elements);
     } else {
         /* A kernel without read-only data works in place, and needs something to work on. */
-        text_format(spec, "%s:%zu", parameter->read_only || !has_inputs ? "random" : "zeros",
-                    elements);
+        const bool is_random =
+            (parameter->read_only || !has_inputs) && elements <= plan->host_limit / size;
+        text_format(spec, "%s:%zu", is_random ? "random" : "zeros", elements);
     }
 }
 
-static void spell_default(struct text *spec, const struct run_plan *plan,
-                          const struct parameter *parameter, size_t elements)
+/* An image to be read may be smaller than the launch, since reads beyond it are clamped. */
+static void spell_image(struct text *spec, const struct run_plan *plan,
+                        const struct parameter *parameter)
+{
+    for (size_t i = 0; i < size_min(3, image_axes(parameter)); i++) {
+        const size_t most = runners_least(plan, image_limit_name(parameter, i), SIZE_MAX);
+        const size_t side = size_min(grown(reach(plan, i), parameter), size_max(1, most));
+        text_format(spec, "%s%zu", i ? "x" : "image:",
+                    parameter->read_only ? side : size_max(side, reach(plan, i)));
+    }
+}
+
+static void spell_numbers(struct text *spec, const struct run_plan *plan,
+                          const struct parameter *parameter)
 {
     const size_t numbers[] = {
         /* Most enums have a 0, and not all have a 1. */
@@ -216,22 +154,31 @@ static void spell_default(struct text *spec, const struct run_plan *plan,
         [MEANS_HEIGHT] = reach(plan, 1),     [MEANS_DEPTH] = reach(plan, 2),
         [MEANS_COUNT] = work_items(plan),    [MEANS_ORIGIN] = 0,
     };
-    size_t locals = 0;
-    for (size_t i = 0; i < plan->parameter_count; i++)
-        locals += plan->parameters[i].role == ROLE_LOCAL;
+    const struct scalar_type *type = parameter->declared_type.scalar;
+    const uint64_t most =
+        UINT64_MAX >> (64 - 8 * type->size + (type->number_class == SIGNED_INTEGER));
+    for (size_t i = 0; i < parameter->declared_type.width; i++) {
+        const size_t number = numbers[meaning_of(parameter, i)];
+        text_format(spec, "%s%zu", i ? "," : "", number < most ? number : (size_t)most);
+    }
+}
 
+static char *spell_default(const struct run_plan *plan, const struct parameter *parameter)
+{
+    struct text spec = {0};
     if (parameter->role == ROLE_BUFFER)
-        spell_buffer(spec, plan, parameter, elements);
+        spell_buffer(&spec, plan, parameter);
     else if (parameter->role == ROLE_LOCAL)
-        text_format(spec, "local:%zu", LOCAL_BYTES / size_max(1, locals) / 128 * 128);
+        text_format(&spec, "local:%zu", local_bytes(plan, parameter));
     else if (parameter->role == ROLE_SAMPLER)
-        text_put(spec, "sampler");
+        text_put(&spec, "sampler");
+    else if (parameter->role == ROLE_IMAGE)
+        spell_image(&spec, plan, parameter);
     else if (is_structure(parameter))
-        text_put(spec, "zeros:1");
-    for (size_t i = 0; parameter->role == ROLE_IMAGE && i < image_axes(parameter); i++)
-        text_format(spec, "%s%zu", i ? "x" : "image:", reach(plan, i));
-    for (size_t i = 0; parameter->role == ROLE_VALUE && i < parameter->declared_type.width; i++)
-        text_format(spec, "%s%zu", i ? "," : "", numbers[meaning_of(parameter)]);
+        text_put(&spec, "zeros:1");
+    else
+        spell_numbers(&spec, plan, parameter);
+    return text_take(&spec);
 }
 
 static bool check_all_typed(const struct run_plan *plan, struct text *error)
@@ -257,23 +204,58 @@ static bool check_all_typed(const struct run_plan *plan, struct text *error)
     return !error->length;
 }
 
+bool guess_value(const struct run_plan *plan, struct parameter *parameter, struct text *error)
+{
+    char *spec = spell_default(plan, parameter);
+    const bool is_same = equal(parameter->guess, spec);
+    free(parameter->guess);
+    parameter->guess = spec;
+    if (is_same)
+        return true;
+    value_free(&parameter->value);
+    parameter->has_value = false;
+    parameter->has_default_contents = true;
+    return parameter_assign(plan, parameter, spec, error);
+}
+
 bool choose_defaults(struct run_plan *plan, struct text *error)
 {
     if (!check_all_typed(plan, error))
         return false;
     choose_ranges(plan);
-    const size_t elements = default_elements(plan);
-    bool good = true;
-    for (size_t i = 0; good && i < plan->parameter_count; i++) {
+    for (size_t i = 0; i < plan->parameter_count; i++)
+        plan->parameters[i].growth = !plan->parameters[i].has_value;
+    for (size_t i = 0; i < plan->parameter_count; i++) {
         struct parameter *parameter = &plan->parameters[i];
-        if (parameter->has_value)
-            continue;
-        struct text spec = {0};
-        spell_default(&spec, plan, parameter, elements);
-        good = parameter_assign(plan, parameter, text_view(&spec), error);
-        list_add(&plan->defaults, "-a");
-        list_add_owned(&plan->defaults, xformat("%s=%s", parameter->label, text_view(&spec)));
-        text_free(&spec);
+        if (parameter->growth && !guess_value(plan, parameter, error))
+            return false;
+        parameter->first_bytes = parameter_bytes(parameter);
     }
-    return good;
+    return true;
+}
+
+static void add_range(js *words, const char *flag, const struct range *range)
+{
+    struct text sizes = {0};
+    describe_range(&sizes, range);
+    js_push(words, js_string(flag));
+    js_push(words, js_string(sizes.data));
+    text_free(&sizes);
+}
+
+js *defaults_as_options(const struct run_plan *plan)
+{
+    js *words = js_array();
+    if (!plan->options->global.axes)
+        add_range(words, "--global", &plan->global);
+    if (!plan->options->local.axes && plan->local.axes)
+        add_range(words, "--local", &plan->local);
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        const struct parameter *parameter = &plan->parameters[i];
+        if (!parameter->guess)
+            continue;
+        js_push(words, js_string("-a"));
+        js_push(words, js_format("%s=%s", parameter->label, parameter->guess));
+    }
+    return words;
 }

@@ -6,5 +6,9 @@
 
 /* Fails, naming them, if some parameters' types are not known. */
 bool choose_defaults(struct run_plan *plan, struct text *error);
+/* Chooses again, after a change to its growth or to the launch. */
+bool guess_value(const struct run_plan *plan, struct parameter *parameter, struct text *error);
+/* All that was chosen, as the words of a command line. */
+js *defaults_as_options(const struct run_plan *plan) NEVER_NULL;
 
 #endif

@@ -54,6 +54,54 @@ static const js *argument_at(const struct launch *launch, const js *record, cons
     return launch_argument(launch, (size_t)js_uint_or(record, key, SIZE_MAX));
 }
 
+void launch_note_overrun(struct launch *launch, struct overrun overrun)
+{
+    for (size_t i = 0; i < launch->overrun_count; i++) {
+        struct overrun *earlier = &launch->overruns[i];
+        if (earlier->argument != overrun.argument)
+            continue;
+        earlier->farthest =
+            overrun.farthest > earlier->farthest ? overrun.farthest : earlier->farthest;
+        return;
+    }
+    *APPEND(launch->overruns, launch->overrun_count) = overrun;
+    const js *argument = launch_argument(launch, overrun.argument);
+    js *entry = js_push(js_get(launch->entry, "overruns"), js_object());
+    js_set_text(entry, "argument", js_text(argument, "name"));
+    js_set_uint(entry, "size", js_uint_or(argument, "size", 0));
+    js_set(entry, "byte", js_int(overrun.byte));
+    if (overrun.is_read)
+        js_set(entry, "read", js_bool(true));
+}
+
+void launch_warn(struct launch *launch, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *warning = xvformat(format, arguments);
+    va_end(arguments);
+    report_add(launch->entry, "warnings", js_string(warning));
+    free(warning);
+}
+
+static bool has_faulted(const struct job *job)
+{
+    return job->verdict != JOB_DONE && job->verdict != JOB_CANCELLED;
+}
+
+void launch_blame_driver(const struct launch *launch)
+{
+    if (has_faulted(&launch->job))
+        driver_note_fault(probe_driver(launch->probe, launch->device.platform), &launch->job);
+}
+
+static bool take_errors(struct job *job, const char *bytes, size_t length)
+{
+    struct launch *launch = job->context;
+    simulator_log_add(&launch->log, bytes, length);
+    return !launch->log.is_flood;
+}
+
 static bool take_record(struct job *job, const js *record, const char *data, size_t length)
 {
     struct launch *launch = job->context;
@@ -61,10 +109,11 @@ static bool take_record(struct job *job, const js *record, const char *data, siz
         launch->on_output(launch, (size_t)js_uint_or(record, "output", 0),
                           (size_t)js_uint_or(record, "at", 0), data, length);
     } else if (argument_at(launch, record, "overrun")) {
-        js *overrun = js_push(js_get(launch->entry, "overruns"), js_object());
-        js_set_text(overrun, "argument", js_text(argument_at(launch, record, "overrun"), "name"));
-        js_set_uint(overrun, "size", js_uint_or(argument_at(launch, record, "overrun"), "size", 0));
-        js_set(overrun, "byte", js_int(js_int_or(record, "byte", 0)));
+        const int64_t byte = js_int_or(record, "byte", 0);
+        launch_note_overrun(launch, (struct overrun){(size_t)js_uint_or(record, "overrun", 0), byte,
+                                                     byte, js_flag(record, "read")});
+    } else if (argument_at(launch, record, "placed") && launch->addresses) {
+        launch->addresses[js_uint_or(record, "placed", 0)] = js_uint_or(record, "address", 0);
     } else if (argument_at(launch, record, "unguarded")) {
         report_add(launch->entry, "unguarded",
                    js_string(js_text(argument_at(launch, record, "unguarded"), "name")));
@@ -106,8 +155,14 @@ static void finish(struct job *job)
     record_times(launch);
     js_set_text(entry, "printed", text_view(&job->output));
     js_set_text(entry, "output", text_view(&job->errors));
-    if (job->verdict != JOB_DONE) {
-        probe_note_fault(launch->probe, &launch->device, job, entry);
+    simulator_log_end(&launch->log, job->verdict == JOB_TIMED_OUT);
+    /* The reports of a flood are the verdict, however it has ended. */
+    if (launch->log.is_flood)
+        job_set_verdict(job, JOB_CANCELLED, NULL);
+    if (has_faulted(job)) {
+        note_fault(job, entry);
+        if (!launch->is_tentative)
+            launch_blame_driver(launch);
     } else if (js_has(job->answer, "error")) {
         js_set_text(entry, "status", "failed");
         js_set_text(entry, "error", js_text(job->answer, "error"));
@@ -116,7 +171,7 @@ static void finish(struct job *job)
     if (!js_is(entry, "status", "ok"))
         js_set_text(entry, "stage", js_text_or(job->answer, "stage", "context"));
     /* A stray write explains any crash that follows it. */
-    if (js_count(js_get(entry, "overruns"))) {
+    if (launch->overrun_count) {
         js_set_text(entry, "status", "out_of_bounds");
         js_set_text(entry, "stage", "compare");
     }
@@ -141,6 +196,10 @@ void launch_submit(struct launch *launch)
             launch->on_done(launch);
         return;
     }
+    if (js_flag(launch->job.order, "addresses"))
+        launch->addresses =
+            xcalloc(js_count(js_get(launch->job.order, "args")), sizeof *launch->addresses);
+    launch->job.on_errors = launch->log.patience > 0 ? take_errors : NULL;
     launch->job.on_record = take_record;
     launch->job.on_done = finish;
     launch->job.context = launch;
@@ -172,4 +231,7 @@ void launch_free(struct launch *launch)
     job_free(&launch->job);
     js_free(launch->entry);
     free(launch->seconds);
+    free(launch->overruns);
+    free(launch->addresses);
+    simulator_log_free(&launch->log);
 }

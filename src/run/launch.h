@@ -3,6 +3,16 @@
 #define CLPROBE_RUN_LAUNCH_H
 
 #include "device/probe.h"
+#include "run/simulator_log.h"
+
+/* The kernel has reached beyond a buffer. */
+struct overrun {
+    size_t argument;
+    /* From the buffer's start: the first stray byte that was seen, and the last that is known. */
+    int64_t byte;
+    int64_t farthest;
+    bool is_read;
+};
 
 struct launch {
     struct job job;
@@ -17,6 +27,13 @@ struct launch {
     void *context;
     double *seconds;
     size_t timed_runs;
+    struct overrun *overruns;
+    size_t overrun_count;
+    /* A fault may be clprobe's own doing, so it is not held against the driver. */
+    bool is_tentative;
+    /* What a simulator reports, and its address for each argument or 0. */
+    struct simulator_log log;
+    uint64_t *addresses;
 };
 
 /* The program's "parts" refer to these bytes. The entry is the caller's to add to the report. */
@@ -35,6 +52,11 @@ bool has_other_byte_order(const js *device);
 void launch_submit(struct launch *launch);
 /* Ends a launch that is not tried, since the device could not take it. */
 void launch_refuse(struct launch *launch, const char *reason);
+/* An argument has one overrun, which gets the farthest byte of all. */
+void launch_note_overrun(struct launch *launch, struct overrun overrun);
+void launch_warn(struct launch *launch, const char *format, ...) PRINTF_LIKE(2, 3);
+/* If the launch has crashed or hung, records that in its driver's entry. */
+void launch_blame_driver(const struct launch *launch);
 /* Marks a good run as wrong, and keeps the comparison, which it takes over. */
 void launch_note_mismatch(struct launch *launch, const char *argument, const char *against,
                           js *comparison);

@@ -54,6 +54,28 @@ bool is_constant(const struct parameter *parameter)
     return equal(parameter->declaration->address_space, "constant");
 }
 
+size_t parameter_bytes(const struct parameter *parameter)
+{
+    const struct value *value = &parameter->value;
+    if (value->kind == VALUE_LOCAL)
+        return value->count;
+    return value->kind == VALUE_DATA || value->kind == VALUE_IMAGE ? device_bytes(value) : 0;
+}
+
+bool is_writable_data(const struct parameter *parameter)
+{
+    return !parameter->read_only &&
+           (parameter->role == ROLE_IMAGE ||
+            (parameter->role == ROLE_BUFFER && parameter->value.kind == VALUE_DATA));
+}
+
+bool is_watched_output(const struct run_plan *plan, const struct parameter *parameter)
+{
+    return is_writable_data(parameter) && parameter->has_default_contents &&
+           (parameter->role == ROLE_IMAGE || parameter->layout) &&
+           device_bytes(&parameter->value) <= plan->host_limit;
+}
+
 size_t image_axes(const struct parameter *parameter)
 {
     const char *type = parameter->declaration->type;
@@ -182,6 +204,7 @@ static bool assign_like_expected(const struct run_plan *plan, struct parameter *
     describe_pixel_type(&spec, expected);
     text_put(&spec, ":image:");
     describe_extent(&spec, expected);
+    parameter->has_default_contents = true;
     const bool good = parameter_assign(plan, parameter, spec.data, error);
     text_free(&spec);
     return good;

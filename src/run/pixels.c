@@ -33,23 +33,29 @@ static enum pixel_class class_of_all(const struct list *calls)
     return calls->count ? class_of_call(calls->items[0]) : PIXELS_UNKNOWN;
 }
 
-enum pixel_class pixels_wanted(const struct run_plan *plan, const struct parameter *parameter)
+static void calls_of_program(const struct program *program, struct list *calls)
 {
     static const char *const functions[] = {"read_imagef",  "read_imageh",  "read_imagei",
                                             "read_imageui", "write_imagef", "write_imageh",
                                             "write_imagei", "write_imageui"};
+    /* A pasted name, as in read_image##T, may be any of them. */
+    if (program->form != FORM_SOURCE || program_mentions(program, "_image#") ||
+        program_mentions(program, "_image #"))
+        return;
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        if (program_mentions(program, functions[i]))
+            list_add(calls, functions[i]);
+}
+
+enum pixel_class pixels_wanted(const struct run_plan *plan, const struct parameter *parameter)
+{
     const struct program *program = program_of(plan);
-    if ((parameter->role != ROLE_IMAGE && parameter->role != ROLE_UNKNOWN) ||
-        program->form != FORM_SOURCE)
+    if (parameter->role != ROLE_IMAGE && parameter->role != ROLE_UNKNOWN)
         return PIXELS_UNKNOWN;
     struct list calls = {0};
     image_calls_of(program, plan->kernel->name, parameter->label, &calls);
-    /* A pasted name, as in read_image##T, may be any of them. */
-    const bool by_program = !calls.count && !program_mentions(program, "_image#") &&
-                            !program_mentions(program, "_image #");
-    for (size_t i = 0; by_program && i < COUNT_OF(functions); i++)
-        if (program_mentions(program, functions[i]))
-            list_add(&calls, functions[i]);
+    if (!calls.count)
+        calls_of_program(program, &calls);
     const enum pixel_class wanted = class_of_all(&calls);
     list_free(&calls);
     return wanted;
@@ -72,34 +78,57 @@ static void describe_remedy(struct text *text, const struct value *image, enum p
     describe_pixel_type(text, &remedy);
 }
 
-static void judge_image(const struct run_plan *plan, const struct parameter *parameter,
-                        js *warnings)
+static void describe_clash(struct text *text, const char *subject,
+                           const struct parameter *parameter, const struct list *calls,
+                           const char *object)
 {
-    struct list calls = {0};
-    image_calls_of(program_of(plan), plan->kernel->name, parameter->label, &calls);
-    bool suits = !calls.count;
-    for (size_t i = 0; i < calls.count; i++)
-        suits |= class_of_call(calls.items[i]) == class_of_image(&parameter->value);
-    if (!suits) {
-        struct text text = {0};
-        char *names = list_join(&calls, " and ");
-        text_format(&text, "image %s has ", parameter->label);
-        describe_pixel_type(&text, &parameter->value);
-        text_format(&text, " pixels, and %s only calls %s on it, which is undefined for them",
-                    plan->kernel->name, names);
-        describe_remedy(&text, &parameter->value, class_of_call(calls.items[0]));
-        js_push(warnings, js_string(text.data));
-        free(names);
-        text_free(&text);
+    char *names = list_join(calls, " and ");
+    text_format(text, "image %s has ", parameter->label);
+    describe_pixel_type(text, &parameter->value);
+    text_format(text, " pixels, and %s only calls %s%s, which is undefined for them", subject,
+                names, object);
+    describe_remedy(text, &parameter->value, class_of_call(calls->items[0]));
+    free(names);
+}
+
+static bool suits_none(const struct list *calls, const struct value *image)
+{
+    for (size_t i = 0; i < calls->count; i++)
+        if (class_of_call(calls->items[i]) == class_of_image(image))
+            return false;
+    return calls->count > 0;
+}
+
+bool check_pixels(const struct run_plan *plan, struct text *error)
+{
+    for (size_t i = 0; i < plan->parameter_count && !error->length; i++) {
+        const struct parameter *parameter = &plan->parameters[i];
+        struct list calls = {0};
+        if (parameter->role == ROLE_IMAGE && parameter->declaration->name)
+            image_calls_of(program_of(plan), plan->kernel->name, parameter->label, &calls);
+        if (suits_none(&calls, &parameter->value))
+            describe_clash(error, plan->kernel->name, parameter, &calls, " on it");
+        list_free(&calls);
     }
-    list_free(&calls);
+    return !error->length;
 }
 
 js *pixel_warnings(const struct run_plan *plan)
 {
     js *warnings = js_array();
-    for (size_t i = 0; i < plan->parameter_count; i++)
-        if (plan->parameters[i].role == ROLE_IMAGE && plan->parameters[i].declaration->name)
-            judge_image(plan, &plan->parameters[i], warnings);
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        const struct parameter *parameter = &plan->parameters[i];
+        struct list calls = {0};
+        struct text text = {0};
+        if (parameter->role == ROLE_IMAGE &&
+            image_calls_of(program_of(plan), plan->kernel->name, parameter->label, &calls))
+            calls_of_program(program_of(plan), &calls);
+        if (suits_none(&calls, &parameter->value)) {
+            describe_clash(&text, "the program", parameter, &calls, "");
+            js_push(warnings, js_string(text.data));
+        }
+        text_free(&text);
+        list_free(&calls);
+    }
     return warnings;
 }

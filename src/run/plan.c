@@ -1,6 +1,7 @@
 #include "run/plan.h"
 
 #include "run/defaults.h"
+#include "run/pixels.h"
 #include "run/runners.h"
 #include "run/types.h"
 #include "util/suggest.h"
@@ -119,7 +120,8 @@ bool run_plan_resolve(struct run_plan *plan, struct text *error)
     plan->global = options->global;
     plan->local = options->local;
     return types_learn(plan, error) && take_given(plan, error) && choose_defaults(plan, error) &&
-           check_axes("--local", &plan->local, &plan->global, error) && check_sweep(plan, error) &&
+           check_pixels(plan, error) && check_axes("--local", &plan->local, &plan->global, error) &&
+           check_sweep(plan, error) &&
            check_axes("--offset", &options->offset, &plan->global, error) &&
            check_outputs(plan, "--expect", &options->expectations, error) &&
            check_outputs(plan, "--print", &options->prints, error) &&
@@ -131,11 +133,11 @@ void run_plan_free(struct run_plan *plan)
     for (size_t i = 0; i < plan->parameter_count; i++) {
         free(plan->parameters[i].label);
         free(plan->parameters[i].type_name);
+        free(plan->parameters[i].guess);
         layout_free(plan->parameters[i].layout);
         value_free(&plan->parameters[i].value);
         value_free(&plan->parameters[i].expected);
     }
     free(plan->parameters);
     free(plan->runners);
-    list_free(&plan->defaults);
 }

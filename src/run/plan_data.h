@@ -50,6 +50,15 @@ struct parameter {
     bool read_only;
     bool has_value;
     struct value value;
+    /* What clprobe has chosen, as -a would write it, or NULL. */
+    char *guess;
+    bool has_default_contents;
+    /* Random integers have led the kernel astray, so the guess is all ones. */
+    bool is_tamed;
+    /* How many times larger than the first guess it is, or 0 if it is given; and the bytes of that.
+     */
+    size_t growth;
+    size_t first_bytes;
     /* The text after --expect's "=", and what it stands for. */
     const char *expectation;
     struct value expected;
@@ -78,13 +87,15 @@ struct run_plan {
     struct parameter *parameters;
     size_t parameter_count;
     struct range global;
+    /* For a kernel whose work-items each take a whole column or row: the sizes of its data. */
+    struct range picture;
     /* Without axes, it is the one that a device's kernel requires, or else the driver's choice. */
     struct range local;
+    /* The local size is the one that --check has chosen. */
+    bool guesses_local;
     /* The most bytes that any of the devices can allocate, and that this machine can hold. */
     size_t device_limit;
     size_t host_limit;
-    /* The options that stand for what was chosen by default. */
-    struct list defaults;
 };
 
 #endif

@@ -12,6 +12,8 @@ struct range {
 
 /* Reads it from "16x16". */
 bool parse_range(const char *spelling, bool may_be_zero, struct range *range);
+/* The product of its sizes, which stops at SIZE_MAX. */
+size_t range_items(const struct range *range);
 /* Adds it as "16x16". */
 void describe_range(struct text *text, const struct range *range);
 

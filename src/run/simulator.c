@@ -1,14 +1,9 @@
 #include "run/simulator.h"
 
+#include "build/batch.h"
 #include "build/entry.h"
 #include "build/locate.h"
 #include "device/quirks.h"
-#include "pool/job.h"
-#include "run/simulator_log.h"
-
-#include <inttypes.h>
-
-#define SUBMITTED_TEXT "input.cl"
 
 struct locator {
     const struct program *program;
@@ -27,89 +22,88 @@ static const char *current_name(const struct locator *locator, const char *file)
 }
 
 /* A binary has no text here, and linked files all go by one name. */
-static bool is_known(const struct program *program, const js *place)
+static bool is_known(const struct program *program, const struct simulator_place *place)
 {
-    return place && program->form == FORM_SOURCE &&
-           !(program->options->link && program->input_count > 1 &&
-             (js_is(place, "file", SUBMITTED_TEXT) || js_is(place, "file", RENUMBERED_TEXT)));
+    return place->file && program->form == FORM_SOURCE &&
+           !(program->options->link && program->input_count > 1 && !place->compilation &&
+             (equal(place->file, SUBMITTED_TEXT) || equal(place->file, RENUMBERED_TEXT)));
 }
 
-static void put_remark(struct text *log, const struct locator *locator, const js *place,
-                       const char *severity, const char *message)
+static void put_remark(struct text *log, const struct locator *locator,
+                       const struct simulator_place *place, const char *severity,
+                       const char *message)
 {
     const bool known = is_known(locator->program, place);
-    const uint64_t line = js_uint_or(place, "line", 0);
     if (known)
-        text_format(log, "%s:%" PRIu64 ":%zu: ", current_name(locator, js_text(place, "file")),
-                    line, size_max(1, (size_t)js_uint_or(place, "column", 1)));
+        text_format(log, "%s:%zu:%zu: ", current_name(locator, place->file), place->line,
+                    size_max(1, place->column));
     text_format(log, "%s: %s", severity, message);
-    if (place && !known)
-        text_format(log, ", at line %" PRIu64 " of %s", line,
+    if (place->file && !known)
+        text_format(log, ", at line %zu of %s", place->line,
                     locator->program->form == FORM_SOURCE ? "one of the linked files"
                                                           : "the binary's source");
     text_char(log, '\n');
 }
 
 /* In clang's form, from which places are found as for a build. */
-static void put_report(struct text *log, const struct locator *locator, const js *report, bool cut)
+static void put_report(struct text *log, const struct locator *locator,
+                       const struct simulator_report *report, bool is_partial)
 {
-    const js *places = js_get(report, "places");
-    const bool doubtful = js_flag(report, "doubtful");
     struct text message = {0};
-    text_put(&message, js_text(report, "message"));
-    if (js_has(report, "item"))
-        text_format(&message, ", by work-item %s", js_text(report, "item"));
-    if (js_uint_or(report, "count", 1) > 1)
-        text_format(&message, " (%s%" PRIu64 " times in all)", cut ? "at least " : "",
-                    js_uint_or(report, "count", 1));
-    text_put(&message, doubtful ? "; it may be only padding" : "");
-    put_remark(log, locator, js_at(places, 0), doubtful ? "warning" : "error", message.data);
-    if (js_at(places, 1))
-        put_remark(log, locator, js_at(places, 1), "note", "the other work-item was here");
+    text_put(&message, report->message);
+    if (report->item)
+        text_format(&message, ", by work-item %s", report->item);
+    if (report->count > 1)
+        text_format(&message, " (%s%zu times in all)", is_partial ? "at least " : "",
+                    report->count);
+    put_remark(log, locator, &report->places[0], "error", message.data);
+    if (report->places[1].file)
+        put_remark(log, locator, &report->places[1], "note", "the other work-item was here");
     text_free(&message);
 }
 
-static js *locate(const js *reports, bool cut, const struct device *device,
-                  const struct request *request, const struct result *built)
+static js *locate(const struct trial *trial, const struct program *program)
 {
-    struct locator locator = {&request->program,
-                              .built_temporaries = &built->launchable.temporaries};
-    submission_prepare(&locator.submission, locator.program, device,
+    const struct result *built = trial->runner->built;
+    const struct simulator_log *log = &trial->launch.log;
+    struct locator locator = {program, .built_temporaries = &built->launchable.temporaries};
+    submission_prepare(&locator.submission, program, trial->runner->device,
                        built->verbatim ? DELIVER_VERBATIM : DELIVER_PLAINLY);
     struct result *located = xcalloc(1, sizeof *located);
-    JS_EACH (report, reports)
-        put_report(&located->log, &locator, report, cut);
-    read_logs(&(struct logs){&located->log, &(struct log_part){0}, 1}, locator.program,
-              &locator.submission, &located->diagnostics, &located->other_lines);
+    struct log_part *parts = xcalloc(log->report_count, sizeof *parts);
+    for (size_t i = 0; i < log->report_count; i++) {
+        const struct simulator_report *report = &log->reports[i];
+        parts[i] =
+            (struct log_part){located->log.length, size_max(1, report->places[0].compilation) - 1};
+        put_report(&located->log, &locator, report, trial->is_partial);
+    }
+    read_logs(&(struct logs){&located->log, parts, log->report_count}, program, &locator.submission,
+              &located->diagnostics, &located->other_lines);
     js *entry = build_entry(located, &(struct recipe){0}, 0);
     js *diagnostics = js_share(js_get(entry, "diagnostics"));
     js_free(entry);
+    free(parts);
     result_free(located);
     submission_free(&locator.submission);
     return diagnostics;
 }
 
-void simulator_judge(js *entry, const struct device *device, const struct request *request,
-                     const struct result *built)
+void simulator_judge(struct trial *trial, const struct run_plan *plan)
 {
-    if (!quirk_of(device, QUIRK_REPORTS_ERRORS))
+    const struct simulator_log *log = &trial->launch.log;
+    js *entry = trial->launch.entry;
+    if (!quirk_of(trial->runner->device, QUIRK_REPORTS_ERRORS))
         return;
-    const char *output = js_text_or(entry, "output", "");
-    const bool cut = ends_with(output, OUTPUT_IS_CUT);
-    js *reports = simulator_reports(output);
-    bool certain = false;
-    JS_EACH (report, reports)
-        certain |= !js_flag(report, "doubtful");
     js_set(entry, "diagnostics",
-           js_count(reports) ? locate(reports, cut, device, request, built) : js_array());
-    js_free(reports);
-    const char *fatal = strstr(output, "OCLGRIND FATAL ERROR");
-    if (!js_is(entry, "status", "ok") || !(certain || fatal || cut))
+           log->report_count ? locate(trial, &plan->batch->requests[0].program) : js_array());
+    if (trial->is_partial)
+        launch_warn(&trial->launch, "Oclgrind had so much to report that the check ended early; it "
+                                    "may find more once these errors are mended");
+    if (!js_is(entry, "status", "ok") || !(log->report_count || log->is_fatal))
         return;
-    js_set_text(entry, "status", certain && !fatal ? "invalid_access" : "failed");
+    js_set_text(entry, "status", log->is_fatal ? "failed" : "invalid_access");
     js_set_text(entry, "stage", "launch");
     js_set_text(entry, "detail",
-                fatal     ? "Oclgrind cannot simulate this kernel"
-                : certain ? "Oclgrind reported an error"
-                          : "Oclgrind said too much to be read whole; try a smaller --global");
+                log->is_fatal ? "Oclgrind cannot simulate this kernel"
+                              : "Oclgrind reported an error");
 }

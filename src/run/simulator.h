@@ -1,13 +1,13 @@
-/* Turns what a simulator reports during a launch into the run's diagnostics and status. */
+/* Turns what a simulator has reported during a launch into the run's diagnostics and status. */
 #ifndef CLPROBE_RUN_SIMULATOR_H
 #define CLPROBE_RUN_SIMULATOR_H
 
-#include "build/request.h"
-#include "build/result.h"
-#include "report/report.h"
+#include "run/trial.h"
 
-/* Reads the entry's "output". It does nothing on a driver that reports no errors. */
-void simulator_judge(js *entry, const struct device *device, const struct request *request,
-                     const struct result *built);
+/* The name that Oclgrind has for the text that it is given. */
+#define SUBMITTED_TEXT "input.cl"
+
+/* It does nothing on a driver that reports no errors. */
+void simulator_judge(struct trial *trial, const struct run_plan *plan);
 
 #endif

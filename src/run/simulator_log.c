@@ -1,93 +1,195 @@
 #include "run/simulator_log.h"
 
-static js *parse_place(const char *at)
+#include "os/clock.h"
+
+/* Fewer reports than this are no flood, however long they take. */
+enum { LEAST_FLOOD = 1000, LONGEST_LINE = 1 << 16 };
+
+static bool parse_place(const char *at, struct simulator_place *place)
 {
     uint64_t line = 0;
     uint64_t column = 0;
     if (!scan_unsigned(&at, &line) || !line || !contains(at, " of ") || !ends_with(at, ":"))
-        return NULL;
+        return false;
     const char *file = strstr(at, " of ") + strlen(" of ");
     if (starts_with(at, " (column ")) {
         at += strlen(" (column ");
         scan_unsigned(&at, &column);
     }
-    js *place = js_object();
-    js_set(place, "file", js_format("%.*s", (int)strlen(file) - 1, file));
-    js_set_uint(place, "line", line);
-    js_set_uint(place, "column", column);
-    return place;
+    *place =
+        (struct simulator_place){xstrndup(file, strlen(file) - 1), (size_t)line, (size_t)column};
+    return true;
 }
 
-/* Addresses mean nothing to the user, and would keep repeats apart. */
-static js *message_of(const char *heading)
+static enum report_kind kind_of(const char *heading)
 {
-    const char *address = strstr(heading, " address 0x");
-    return address ? js_format("%.*s", (int)(address - heading), heading) : js_string(heading);
+    if (contains(heading, " data race "))
+        return starts_with(heading, "Write-write") && contains(heading, " local ")
+                   ? REPORT_LOCAL_CLASH
+                   : REPORT_RACE;
+    if (contains(heading, "exceeds static array size"))
+        return REPORT_ARRAY_INDEX;
+    if (!starts_with(heading, "Invalid ") || !contains(heading, " of size "))
+        return REPORT_OTHER;
+    return contains(heading, " local ")     ? REPORT_LOCAL_ACCESS
+           : contains(heading, " private ") ? REPORT_OTHER
+                                            : REPORT_GLOBAL_ACCESS;
 }
 
-/* Oclgrind counts padding as a value: a structure's, and the fourth lane of a 3-vector. */
-static bool may_move_padding(const char *instruction)
+static void report_free(struct simulator_report *report)
 {
-    return contains(instruction, "@llvm.memcpy") || contains(instruction, "<3 x ") ||
-           contains(instruction, "store <4 x ");
+    free(report->message);
+    free(report->item);
+    text_free(&report->source);
+    for (size_t i = 0; i < COUNT_OF(report->places); i++)
+        free(report->places[i].file);
 }
 
-/* The lines are a heading and its indented details. NULL unless they are about a kernel. */
-static js *parse_report(char *const *lines, size_t count)
+static bool same_places(const struct simulator_report *a, const struct simulator_report *b)
 {
-    js *report = js_object();
-    js *places = js_set(report, "places", js_array());
-    bool about_kernel = false;
-    js_set(report, "message", message_of(lines[0]));
-    for (size_t i = 1; i < count; i++) {
-        const char *line = lines[i];
-        about_kernel |= starts_with(line, "\tKernel:");
-        if (starts_with(line, "\tAt line ")) {
-            js *place = parse_place(line + strlen("\tAt line "));
-            if (place)
-                js_push(places, place);
-            if (contains_nocase(lines[0], "uninitialized value") && may_move_padding(lines[i - 1]))
-                js_set(report, "doubtful", js_bool(true));
-        } else if (!starts_with(line, "\t ") && contains(line, " Global(") &&
-                   !js_has(report, "item")) {
-            const char *item = strstr(line, "Global(") + strlen("Global");
-            js_set(report, "item", js_format("%.*s", (int)strcspn(item, " "), item));
-        }
+    for (size_t i = 0; i < COUNT_OF(a->places); i++)
+        if (a->places[i].line != b->places[i].line || a->places[i].column != b->places[i].column ||
+            (a->places[i].file && !equal(b->places[i].file, a->places[i].file)))
+            return false;
+    return true;
+}
+
+/* Oclgrind numbers its buffers in the top 16 bits, and an access may fall short of its buffer. */
+static uint64_t buffer_of(const struct simulator_report *report)
+{
+    return report->kind == REPORT_GLOBAL_ACCESS ? (report->lowest + (UINT64_C(1) << 47)) >> 48 : 0;
+}
+
+static struct simulator_report *find_alike(const struct simulator_log *log,
+                                           const struct simulator_report *report)
+{
+    for (size_t i = 0; i < log->report_count; i++) {
+        struct simulator_report *earlier = &log->reports[i];
+        /* Each index has words of its own. */
+        if (earlier->kind == report->kind && same_places(earlier, report) &&
+            buffer_of(earlier) == buffer_of(report) &&
+            (report->kind == REPORT_ARRAY_INDEX || equal(earlier->message, report->message)))
+            return earlier;
     }
-    if (about_kernel)
-        return report;
-    js_free(report);
     return NULL;
 }
 
-static void fold(js *reports, js *report)
+void simulator_log_keep(struct simulator_log *log, struct simulator_report report)
 {
-    JS_EACH (earlier, reports) {
-        if (js_is(earlier, "message", js_text(report, "message")) &&
-            js_equal(js_get(earlier, "places"), js_get(report, "places"))) {
-            js_set_uint(earlier, "count", js_uint_or(earlier, "count", 0) + 1);
-            js_free(report);
-            return;
-        }
+    struct simulator_report *earlier = find_alike(log, &report);
+    log->total++;
+    if (!earlier) {
+        *APPEND(log->reports, log->report_count) = report;
+        return;
     }
-    js_set_uint(js_push(reports, report), "count", 1);
+    earlier->count++;
+    earlier->lowest = report.lowest < earlier->lowest ? report.lowest : earlier->lowest;
+    earlier->highest = report.highest > earlier->highest ? report.highest : earlier->highest;
+    report_free(&report);
 }
 
-js *simulator_reports(const char *errors)
+/* The lines are a heading and its indented details. They count if they are about a kernel. */
+static void take_report(struct simulator_log *log)
 {
-    js *reports = js_array();
-    struct list lines = {0};
-    list_split(&lines, errors, "\n");
-    for (size_t first = 0, end = 0; first < lines.count; first = end) {
-        for (end = first + 1; end < lines.count && *lines.items[end] == '\t';)
-            end++;
-        /* The output was cut within this one. */
-        if (js_count(reports) && end < lines.count && starts_with(lines.items[end], "[clprobe:"))
-            break;
-        js *report = parse_report(lines.items + first, end - first);
-        if (report)
-            fold(reports, report);
+    const char *heading = log->lines.count ? log->lines.items[0] : "";
+    /* Addresses mean nothing to the user, and would keep repeats apart. */
+    const char *address = strstr(heading, " address 0x");
+    struct simulator_report report = {
+        kind_of(heading),
+        xstrndup(heading, address ? (size_t)(address - heading) : strlen(heading)), .count = 1,
+        .is_read = starts_with(heading, "Invalid read")};
+    report.lowest = report.highest =
+        address ? strtoull(address + strlen(" address "), NULL, 16) : 0;
+    log->is_fatal |= starts_with(heading, "OCLGRIND FATAL ERROR");
+    bool about_kernel = false;
+    size_t places = 0;
+    for (size_t i = 1; i < log->lines.count; i++) {
+        const char *line = log->lines.items[i];
+        about_kernel |= starts_with(line, "\tKernel:");
+        if (starts_with(line, "\tAt line ") && places < COUNT_OF(report.places)) {
+            places += parse_place(line + strlen("\tAt line "), &report.places[places]);
+            if (report.kind == REPORT_GLOBAL_ACCESS &&
+                contains(log->lines.items[i - 1], "%opencl.image"))
+                report.kind = REPORT_IMAGE_ACCESS;
+        } else if (starts_with(log->lines.items[i - 1], "\tAt line ")) {
+            text_put(&report.source, line);
+        } else if (!starts_with(line, "\t ") && contains(line, " Global(") && !report.item) {
+            const char *item = strstr(line, "Global(") + strlen("Global");
+            report.item = xstrndup(item, strcspn(item, " "));
+        }
     }
-    list_free(&lines);
-    return reports;
+    if (about_kernel)
+        simulator_log_keep(log, report);
+    else
+        report_free(&report);
+    list_free(&log->lines);
+}
+
+void simulator_log_add(struct simulator_log *log, const char *bytes, size_t length)
+{
+    for (const char *end = bytes + length; bytes < end;) {
+        const char *newline = memchr(bytes, '\n', (size_t)(end - bytes));
+        if (log->partial.length < LONGEST_LINE)
+            text_add(&log->partial, bytes, (size_t)((newline ? newline : end) - bytes));
+        if (!newline)
+            break;
+        if (*text_view(&log->partial) != '\t' && log->lines.count)
+            take_report(log);
+        if (log->partial.length)
+            list_add_owned(&log->lines, text_take(&log->partial));
+        bytes = newline + 1;
+    }
+    if (log->total && log->first_seen <= 0)
+        log->first_seen = clock_seconds();
+    log->is_flood |= log->total >= LEAST_FLOOD && clock_seconds() - log->first_seen > log->patience;
+}
+
+void simulator_log_end(struct simulator_log *log, bool timed_out)
+{
+    log->is_flood |= timed_out && log->total >= LEAST_FLOOD;
+    /* A flood is cut within a report. */
+    if (log->lines.count && !log->is_flood)
+        take_report(log);
+}
+
+void simulator_log_merge(struct simulator_log *log, struct simulator_log *other)
+{
+    for (size_t i = 0; i < other->report_count; i++) {
+        struct simulator_report *report = &other->reports[i];
+        /* Another launch's addresses are not this one's. */
+        bool is_known = false;
+        for (size_t j = 0; j < log->report_count; j++)
+            is_known |= log->reports[j].kind == report->kind &&
+                        same_places(&log->reports[j], report) &&
+                        (report->kind == REPORT_ARRAY_INDEX ||
+                         equal(log->reports[j].message, report->message));
+        report->lowest = report->highest = 0;
+        if (is_known)
+            report_free(report);
+        else
+            simulator_log_keep(log, *report);
+    }
+    other->report_count = 0;
+}
+
+bool simulator_log_has(const struct simulator_log *log, enum report_kind kind)
+{
+    for (size_t i = 0; i < log->report_count; i++)
+        if (log->reports[i].kind == kind)
+            return true;
+    return false;
+}
+
+bool simulator_log_has_race(const struct simulator_log *log)
+{
+    return simulator_log_has(log, REPORT_RACE) || simulator_log_has(log, REPORT_LOCAL_CLASH);
+}
+
+void simulator_log_free(struct simulator_log *log)
+{
+    for (size_t i = 0; i < log->report_count; i++)
+        report_free(&log->reports[i]);
+    free(log->reports);
+    list_free(&log->lines);
+    text_free(&log->partial);
 }

@@ -220,14 +220,17 @@ static void test_devices(struct probe *probe, const struct devices *devices, uin
     free(smokes);
 }
 
-static void test_plainly(struct probe *probe, const struct devices *devices, uint32_t size)
+void smoke_as_loaded(struct probe *probe, const struct devices *devices, uint32_t size)
 {
-    test_devices(probe, devices, size, "");
+    /* A cached build would hide a broken compiler, and the options are part of a cache's key. */
+    char *options = xformat("-DUNIQUE_%lu_%.0f", process_id(), clock_seconds() * 1e6);
+    test_devices(probe, devices, size, options);
+    free(options);
 }
 
 void smoke_devices(struct probe *probe, const struct devices *devices, uint32_t size)
 {
-    test_past_layers(probe, test_plainly, devices, size);
+    test_past_layers(probe, smoke_as_loaded, devices, size);
 }
 
 bool smoke_blames_layers(struct probe *probe)
@@ -248,12 +251,4 @@ bool smoke_blames_layers(struct probe *probe)
         js_set(probe->report, "runs", js_array());
     free(faulted.items);
     return blames;
-}
-
-void smoke_uncached(struct probe *probe, const struct devices *devices)
-{
-    /* The options are part of a cache's key. */
-    char *options = xformat("-DUNIQUE_%lu_%.0f", process_id(), clock_seconds() * 1e6);
-    test_devices(probe, devices, 0, options);
-    free(options);
 }

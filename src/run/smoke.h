@@ -15,8 +15,7 @@ void smoke_devices(struct probe *probe, const struct devices *devices, uint32_t 
  * too where they faulted. If so, the runs are dropped, and should be done again.
  */
 bool smoke_blames_layers(struct probe *probe);
-/* The smoke test as a new program: a build that a driver has cached says nothing about its
- * compiler. */
-void smoke_uncached(struct probe *probe, const struct devices *devices);
+/* As smoke_devices, but a failure is not tried again without layers. */
+void smoke_as_loaded(struct probe *probe, const struct devices *devices, uint32_t size);
 
 #endif

@@ -148,7 +148,7 @@ static bool is_macro(const struct search *search, const struct token *token)
 }
 
 /* False if the image goes anywhere else, or if the preprocessor may drop every call. */
-static bool read_body(const struct search *search, struct list *calls)
+static bool read_body(const struct search *search, struct list *calls, bool *is_handed_on)
 {
     struct walk walk = {.lexer = search->body, .braces = 1};
     struct token function = {0};
@@ -170,8 +170,10 @@ static bool read_body(const struct search *search, struct list *calls)
             parentheses--;
         } else if (token_is(&token, search->parameter)) {
             if (previous.mark != '(' ||
-                !token_among(&function, PIXEL_FUNCTIONS " " QUERY_FUNCTIONS))
+                !token_among(&function, PIXEL_FUNCTIONS " " QUERY_FUNCTIONS)) {
+                *is_handed_on = parentheses && !walk.branches && !in_macro;
                 return false;
+            }
             if (token_among(&function, PIXEL_FUNCTIONS)) {
                 char *name = token_spelling(&function);
                 list_add_once(calls, name);
@@ -184,11 +186,11 @@ static bool read_body(const struct search *search, struct list *calls)
     return is_called;
 }
 
-void image_calls_of(const struct program *program, const char *kernel, const char *parameter,
+bool image_calls_of(const struct program *program, const char *kernel, const char *parameter,
                     struct list *calls)
 {
     if (program->form != FORM_SOURCE || program->computes_includes)
-        return;
+        return false;
     struct search search = {.kernel = kernel, .parameter = parameter, .macros = js_object()};
     note_options(&search, program->options);
     for (size_t i = 0; i < program->file_count; i++)
@@ -198,8 +200,10 @@ void image_calls_of(const struct program *program, const char *kernel, const cha
         search.definitions == 1 &&
         (search.is_always_compiled || (search.mentions == 1 && !search.pastes_tokens));
     struct list found = {0};
-    if (is_the_kernel && !search.is_obscured && read_body(&search, &found))
+    bool is_handed_on = false;
+    if (is_the_kernel && !search.is_obscured && read_body(&search, &found, &is_handed_on))
         list_extend(calls, &found);
     list_free(&found);
     js_free(search.macros);
+    return is_handed_on;
 }

@@ -7,8 +7,9 @@
 /*
  * Adds the name of each read_image and write_image function that the kernel calls on the parameter.
  * Adds none unless the text shows that one is called, and that the image goes nowhere else.
+ * Returns whether the kernel hands the image to a function of the program.
  */
-void image_calls_of(const struct program *program, const char *kernel, const char *parameter,
+bool image_calls_of(const struct program *program, const char *kernel, const char *parameter,
                     struct list *calls);
 
 #endif

@@ -17,29 +17,6 @@ static cl_uint field(const struct argument *argument, const char *key)
     return (cl_uint)js_uint_or(argument->spec, key, 0);
 }
 
-static bool is_top_byte(size_t offset, size_t word_size)
-{
-    const uint16_t one = 1;
-    return offset % word_size == (*(const unsigned char *)&one ? word_size - 1 : 0);
-}
-
-/*
- * Varies with the place and the argument, so no plausible write or copy leaves it as it was. Reals
- * get a middling exponent: a huge one would absorb a sum, and a tiny one would pass any clamp.
- */
-static unsigned char guard_byte(const struct argument *argument, size_t position)
-{
-    /* A float is then about 900. The other byte suits half, float and double alike. */
-    enum { TOP_OF_FLOAT = 0x44, TOP_OF_ANY = 0x40 };
-    const size_t offset = position < argument->guard ? position : position + argument->size;
-    if (argument->holds == HOLDS_FLOATS && is_top_byte(offset, sizeof(cl_float)))
-        return TOP_OF_FLOAT;
-    if (argument->holds == HOLDS_ANYTHING && is_top_byte(offset, sizeof(cl_half)))
-        return (unsigned char)(TOP_OF_ANY + argument->index % 2);
-    return (unsigned char)(0x41 +
-                           (position * 7 + (size_t)argument->index * 13 + position / 61) % 61);
-}
-
 static bool create_buffer(struct argument *argument, cl_context context)
 {
     cl_int status = CL_SUCCESS;
@@ -175,18 +152,6 @@ static bool read_bytes(const struct argument *argument, cl_command_queue queue, 
         CALL(clEnqueueReadBuffer, queue, whole, CL_TRUE, offset, length, bytes, 0, NULL, NULL));
 }
 
-static bool write_guards(const struct argument *argument, cl_command_queue queue)
-{
-    const size_t guard = argument->guard;
-    unsigned char *zones = xcalloc(2, guard);
-    for (size_t i = 0; i < 2 * guard; i++)
-        zones[i] = guard_byte(argument, i);
-    const bool written = write_bytes(argument, queue, 0, zones, guard) &&
-                         write_bytes(argument, queue, guard + argument->size, zones + guard, guard);
-    free(zones);
-    return written;
-}
-
 /* With "points_to", the memory starts with the host's pointer to that byte of it. */
 static bool write_shared(const struct argument *argument, cl_command_queue queue)
 {
@@ -210,7 +175,7 @@ bool argument_write(const struct argument *argument, cl_command_queue queue)
                              ? argument->size
                              : size_min(argument->size, size_max(1, PIECE / period) * period);
     char *bytes = repeat_pattern(argument, piece);
-    bool written = !argument->guard || write_guards(argument, queue);
+    bool written = true;
     if (is_kind(argument, "image")) {
         size_t region[3];
         image_region(argument, region);
@@ -225,69 +190,41 @@ bool argument_write(const struct argument *argument, cl_command_queue queue)
     return written;
 }
 
-bool argument_check_guards(struct argument *argument, cl_command_queue queue)
+bool argument_read(const struct argument *argument, cl_command_queue queue, piece_reader *reader,
+                   void *context)
 {
-    const size_t guard = argument->guard;
-    if (!guard || argument->overrun_sent)
-        return true;
-    unsigned char *zones = xcalloc(2, guard);
-    const bool fetched = read_bytes(argument, queue, 0, zones, guard) &&
-                         read_bytes(argument, queue, guard + argument->size, zones + guard, guard);
-    /* From the buffer outwards, so that the nearest stray byte is the one reported. */
-    for (size_t distance = 0; fetched && distance < guard; distance++) {
-        const bool after = zones[guard + distance] != guard_byte(argument, guard + distance);
-        if (!after && zones[guard - 1 - distance] == guard_byte(argument, guard - 1 - distance))
-            continue;
-        js *record = js_object();
-        js_set_uint(record, "overrun", argument->index);
-        js_set(record, "byte",
-               js_int(after ? (int64_t)(argument->size + distance) : -1 - (int64_t)distance));
-        send_record(record, NULL, 0);
-        argument->overrun_sent = true;
-        break;
+    const bool image = is_kind(argument, "image");
+    const bool whole = image || argument->shared;
+    char *bytes = xcalloc(whole ? argument->size : size_min(argument->size, PIECE), 1);
+    size_t region[3];
+    image_region(argument, region);
+    bool fetched =
+        image ? succeeded(CALL(clEnqueueReadImage, queue, argument->memory, CL_TRUE, image_origin,
+                               region, 0, 0, bytes, 0, NULL, NULL))
+              : !argument->shared || svm_read(queue, argument->shared, bytes, argument->size);
+    for (size_t at = 0; fetched && at < argument->size; at += PIECE) {
+        const size_t length = size_min(PIECE, argument->size - at);
+        fetched = whole || read_bytes(argument, queue, argument->guard + at, bytes, length);
+        if (fetched)
+            reader(context, at, whole ? bytes + at : bytes, length);
     }
-    free(zones);
+    free(bytes);
     return fetched;
 }
 
-static void send_piece(const struct argument *argument, size_t at, const char *bytes, size_t length)
+static void send_piece(void *context, size_t at, const char *bytes, size_t length)
 {
+    const struct argument *argument = context;
     js *record = js_object();
     js_set_uint(record, "output", argument->index);
     js_set_uint(record, "at", at);
     send_record(record, bytes, length);
 }
 
-static bool send_shared(const struct argument *argument, cl_command_queue queue)
+bool argument_send(struct argument *argument, cl_command_queue queue)
 {
-    char *bytes = xcalloc(argument->size, 1);
-    const bool fetched = svm_read(queue, argument->shared, bytes, argument->size);
-    if (fetched)
-        send_piece(argument, 0, bytes, argument->size);
-    free(bytes);
-    return fetched;
-}
-
-bool argument_send(const struct argument *argument, cl_command_queue queue)
-{
-    if (argument->shared && js_flag(argument->spec, "read"))
-        return send_shared(argument, queue);
-    if (!argument->memory || !js_flag(argument->spec, "read"))
-        return true;
-    const bool image = is_kind(argument, "image");
-    char *bytes = xcalloc(image ? argument->size : size_min(argument->size, PIECE), 1);
-    size_t region[3];
-    image_region(argument, region);
-    bool fetched = !image || succeeded(CALL(clEnqueueReadImage, queue, argument->memory, CL_TRUE,
-                                            image_origin, region, 0, 0, bytes, 0, NULL, NULL));
-    for (size_t at = 0; fetched && at < argument->size; at += PIECE) {
-        const size_t length = size_min(PIECE, argument->size - at);
-        fetched = image || read_bytes(argument, queue, argument->guard + at, bytes, length);
-        if (fetched)
-            send_piece(argument, at, image ? bytes + at : bytes, length);
-    }
-    free(bytes);
-    return fetched;
+    return !(argument->memory || argument->shared) || !js_flag(argument->spec, "read") ||
+           argument_read(argument, queue, send_piece, argument);
 }
 
 void argument_release(const struct argument *argument)

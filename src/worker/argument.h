@@ -1,8 +1,12 @@
-/* One kernel argument on the device: its memory, its guard zones, and its contents. */
+/* One kernel argument on the device: its memory and its contents. */
 #ifndef CLPROBE_WORKER_ARGUMENT_H
 #define CLPROBE_WORKER_ARGUMENT_H
 
 #include "worker/api.h"
+
+/* What the guard zones hold. The usual fill reads as large positive numbers. Any change to a number
+ * shows with one of them. */
+enum fill { FILL_USUAL, FILL_NEGATIVE, FILL_ZEROS, FILL_ONES, FILL_COUNT };
 
 struct argument {
     const js *spec;
@@ -15,7 +19,8 @@ struct argument {
     size_t guard;
     /* What the kernel is likely to take the guards' bytes for. */
     enum { HOLDS_ANYTHING, HOLDS_INTEGERS, HOLDS_FLOATS } holds;
-    bool overrun_sent;
+    enum fill fill;
+    bool is_overrun;
     /* The allocation, and the part of it that the kernel gets, where those differ. */
     cl_mem backing;
     cl_mem memory;
@@ -28,9 +33,12 @@ struct argument {
 bool argument_create(struct argument *argument, const struct order *order, cl_context context);
 bool argument_bind(const struct argument *argument, cl_kernel kernel);
 bool argument_write(const struct argument *argument, cl_command_queue queue);
-/* Sends a record the first time that the kernel has written in a guard zone. */
-bool argument_check_guards(struct argument *argument, cl_command_queue queue);
-bool argument_send(const struct argument *argument, cl_command_queue queue);
+typedef void piece_reader(void *context, size_t at, const char *bytes, size_t length);
+/* Hands over a buffer or an image in order, in pieces that start at multiples of 8 MiB. */
+bool argument_read(const struct argument *argument, cl_command_queue queue, piece_reader *reader,
+                   void *context);
+/* Sends the contents, if the order asks for them. */
+bool argument_send(struct argument *argument, cl_command_queue queue);
 void argument_release(const struct argument *argument);
 
 #endif

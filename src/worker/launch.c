@@ -1,30 +1,16 @@
 /* Launches one kernel: the path that both `smoke` and `run` take. */
 #include "os/clock.h"
 #include "os/console.h"
-#include "worker/argument.h"
+#include "worker/addresses.h"
+#include "worker/guards.h"
+#include "worker/overruns.h"
 #include "worker/program.h"
 #include "worker/range.h"
 #include "worker/serve.h"
 
-struct launch {
-    const js *spec;
-    cl_command_queue queue;
-    cl_kernel kernel;
-    struct argument *arguments;
-    size_t argument_count;
-};
-
 static void enter_stage(const char *stage)
 {
     send_field("stage", js_string(stage));
-}
-
-/* NULL if the order leaves these sizes to the driver. */
-static const size_t *range(const js *list, size_t sizes[3])
-{
-    for (size_t i = 0; i < 3; i++)
-        sizes[i] = js_size_at(list, i, 0);
-    return js_count(list) ? sizes : NULL;
 }
 
 /* rusticl 22 has no clock, and numbers an event's stages 0 to 3 instead. */
@@ -58,78 +44,71 @@ static bool send_stamps(const char *key, cl_event event, double before, double a
     return answered;
 }
 
-static bool run_once(const struct launch *launch, bool first, bool timed)
+static bool run_once(struct bound_kernel *bound, bool timed)
 {
-    /* Restoring the inputs wipes out what the run before did to the guards. */
-    for (size_t i = 0; !first && i < launch->argument_count; i++)
-        if (!argument_check_guards(&launch->arguments[i], launch->queue))
-            return false;
-    for (size_t i = 0; i < launch->argument_count; i++)
-        if ((first || !js_flag(launch->arguments[i].spec, "unchanging")) &&
-            !argument_write(&launch->arguments[i], launch->queue))
-            return false;
-    size_t global[3];
-    size_t local[3];
-    size_t offset[3];
-    const js *spec = launch->spec;
+    const bool first = !bound->is_loaded;
+    if (!bound_kernel_restore(bound))
+        return false;
     cl_event event = NULL;
     const double before = clock_seconds();
-    if (!succeeded(CALL(clEnqueueNDRangeKernel, launch->queue, launch->kernel,
-                        (cl_uint)js_count(js_get(spec, "global")),
-                        range(js_get(spec, "offset"), offset),
-                        range(js_get(spec, "global"), global), range(js_get(spec, "local"), local),
-                        0, NULL, &event)))
-        return false;
-    bool finished = succeeded(CALL(clFinish, launch->queue));
-    /* A kernel that failed on the device can leave clFinish content. */
-    cl_int state = CL_COMPLETE;
-    if (finished &&
-        CALL(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
-             NULL) == CL_SUCCESS &&
-        state < 0)
-        finished = succeeded(state);
-    if (finished && js_has(spec, "pause_ms"))
+    bool finished = bound_kernel_launch(bound, &event);
+    if (finished && js_has(bound->spec, "pause_ms"))
         finished =
             send_stamps(first ? "first_stamps" : "second_stamps", event, before, clock_seconds());
     else if (finished && timed)
         send_time(event);
-    CALL(clReleaseEvent, event);
+    if (event)
+        CALL(clReleaseEvent, event);
     return finished;
 }
 
 /* The timed runs print what the warm-up has already printed. */
-static bool run_silently(const struct launch *launch, uint64_t times)
+static bool run_silently(struct bound_kernel *bound, uint64_t times)
 {
     console_mute();
     bool good = true;
     for (uint64_t i = 0; good && i < times; i++)
-        good = run_once(launch, false, true);
+        good = run_once(bound, true);
     console_unmute();
     return good;
 }
 
-static bool run_kernel(struct launch *launch, const struct order *order, cl_context context)
+static bool bind_arguments(struct bound_kernel *bound, const struct order *order,
+                           cl_context context)
 {
-    JS_EACH (spec, js_get(launch->spec, "args")) {
-        struct argument *argument = APPEND(launch->arguments, launch->argument_count);
+    JS_EACH (spec, js_get(bound->spec, "args")) {
+        struct argument *argument = APPEND(bound->arguments, bound->argument_count);
         *argument = (struct argument){.spec = spec, .index = (cl_uint)spec_index};
-        if (!argument_create(argument, order, context) || !argument_bind(argument, launch->kernel))
+        if (!argument_create(argument, order, context) || !argument_bind(argument, bound->kernel) ||
+            !guards_write(argument, bound->queue, FILL_USUAL))
             return false;
     }
-    const uint64_t repeat = js_uint_or(launch->spec, "repeat", 0);
-    if (!run_once(launch, true, !repeat) || (repeat && !run_silently(launch, repeat)))
+    return true;
+}
+
+static bool run_kernel(struct bound_kernel *bound)
+{
+    const uint64_t repeat = js_uint_or(bound->spec, "repeat", 0);
+    /* A later run could undo what the first did to the guard zones. */
+    if (!run_once(bound, !repeat) ||
+        (repeat && !(bound_kernel_check_guards(bound) && run_silently(bound, repeat))))
         return false;
-    if (js_has(launch->spec, "pause_ms")) {
-        clock_sleep((int)js_uint_or(launch->spec, "pause_ms", 0));
-        if (!run_once(launch, false, false))
+    if (js_has(bound->spec, "pause_ms")) {
+        clock_sleep((int)js_uint_or(bound->spec, "pause_ms", 0));
+        if (!run_once(bound, false))
             return false;
     }
     enter_stage("read");
-    for (size_t i = 0; i < launch->argument_count; i++)
-        if (!argument_check_guards(&launch->arguments[i], launch->queue) ||
-            !argument_send(&launch->arguments[i], launch->queue))
-            return false;
-    return true;
+    bool good = bound_kernel_check_guards(bound);
+    for (size_t i = 0; good && i < bound->argument_count; i++)
+        good = argument_send(&bound->arguments[i], bound->queue);
+    if (!good || !js_flag(bound->spec, "overruns"))
+        return good;
+    enter_stage("compare");
+    console_mute();
+    good = overruns_search(bound);
+    console_unmute();
+    return good;
 }
 
 static cl_command_queue open_queue(const struct device_handles *handles)
@@ -151,29 +130,31 @@ void serve_launch(const struct order *order)
     if (!handles || !open_context(handles))
         return;
     enter_stage("queue");
-    struct launch launch = {.spec = order->fields, .queue = open_queue(handles)};
-    if (!launch.queue)
+    struct bound_kernel bound = {.spec = order->fields, .queue = open_queue(handles)};
+    if (!bound.queue)
         return;
     enter_stage("build");
     cl_program program = program_build(order, handles);
     if (!program)
         goto release_queue;
     cl_int status = CL_SUCCESS;
-    launch.kernel = CALL(clCreateKernel, program, js_text_or(launch.spec, "kernel", ""), &status);
+    bound.kernel = CALL(clCreateKernel, program, js_text_or(bound.spec, "kernel", ""), &status);
     if (!succeeded(status))
         goto release_program;
 
     enter_stage("launch");
-    if ((!js_has(launch.spec, "groups") ||
-         range_fit_groups(order->fields, launch.kernel, handles->device)) &&
-        run_kernel(&launch, order, handles->context))
+    if ((!js_has(bound.spec, "groups") ||
+         range_fit_groups(order->fields, bound.kernel, handles->device)) &&
+        bind_arguments(&bound, order, handles->context) &&
+        (!js_flag(bound.spec, "addresses") || addresses_send(&bound, handles)) &&
+        run_kernel(&bound))
         enter_stage("release");
-    for (size_t i = 0; i < launch.argument_count; i++)
-        argument_release(&launch.arguments[i]);
-    free(launch.arguments);
-    CALL(clReleaseKernel, launch.kernel);
+    for (size_t i = 0; i < bound.argument_count; i++)
+        argument_release(&bound.arguments[i]);
+    free(bound.arguments);
+    CALL(clReleaseKernel, bound.kernel);
 release_program:
     program_done(program);
 release_queue:
-    CALL(clReleaseCommandQueue, launch.queue);
+    CALL(clReleaseCommandQueue, bound.queue);
 }

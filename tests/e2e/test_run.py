@@ -333,3 +333,11 @@ def test_smoke_size_beyond_the_device(machine):
 def test_smoke_follows_only_a_good_build(quick):
     assert len(quick.report(quick.write("k.cl", KERNEL), "--smoke")["runs"]) == 3
     assert quick.report(quick.write("k.cl", "broken"), "--smoke", status=1)["runs"] == []
+
+
+def test_smoke_is_not_answered_from_a_cache(pocl):
+    cache = pocl.directory / "home/.cache/pocl"
+    pocl.run("smoke")
+    programs = len(list(cache.rglob("program.bc")))
+    pocl.run("smoke")
+    assert len(list(cache.rglob("program.bc"))) == 2 * programs > 0

@@ -52,7 +52,7 @@ def test_uninitialised_value(machine):
 def test_correct_kernel_that_prints_a_report(machine):
     run = check(machine, machine.write("k.cl", CORRECT), "-a", "o=zeros:64", status=0)
     assert "Invalid read" in run["printed"]
-    assert all("padding" in d["message"] for d in run["diagnostics"])
+    assert run["diagnostics"] == []
 
 
 def test_other_devices_and_their_binaries(machine):

@@ -124,13 +124,11 @@ def test_refusals(quick, options, reason):
     assert not list(quick.work.glob("out.*"))
 
 
-def test_warning_and_its_advice(real, request):
+def test_refusal_and_its_advice(real):
     real.write("k.cl", PIXEL)
     options = ["run", "k.cl", "-a", "out=zeros:1", "--print", "out", "-a"]
-    # Oclgrind gives up on the read; the others return some number.
-    status = int("oclgrind" in request.node.name)
-    shown = real.run(*options, "image=uchar4:image:1x1:255,0,0,255", status=status)
-    advice = re.search(r"warning: .* only calls read_imagef .* such as (\w+)", shown.err)[1]
+    shown = real.run(*options, "image=uchar4:image:1x1:255,0,0,255", status=2)
+    advice = re.search(r"error: .* only calls read_imagef .* such as (\w+)", shown.err)[1]
     shown = real.run(*options, f"image={advice}:image:1x1:255,0,0,255")
     assert "(1,0,0,1)" in shown.out and "warning" not in shown.err
 
@@ -160,10 +158,20 @@ USES = {
 
 
 @pytest.mark.parametrize("name", USES)
-def test_warning_is_true_or_absent(pocl, name):
+def test_refusal_is_true_or_absent(pocl, name):
     source, advice = USES[name]
-    run = launch(pocl, source, "--global 1x1 -a in=uchar4:image:1x1")
-    assert [warning.split()[-1] for warning in run["warnings"]] == [advice] * bool(advice)
+    options = "--global 1x1 -a in=uchar4:image:1x1"
+    if advice:
+        said = pocl.run("run", pocl.write("k.cl", source), *options.split(), status=2).err
+        assert said.split()[-1] == advice
+    else:
+        assert launch(pocl, source, options)["warnings"] == []
+
+
+def test_image_that_goes_to_a_function_is_warned_of(pocl):
+    source = reader("helper(in, o);", HELPER)
+    (warning,) = launch(pocl, source, "--global 1x1 -a in=float4:image:1x1")["warnings"]
+    assert "the program only calls read_imageui" in warning and warning.endswith("uint4")
 
 
 def test_unclear_use_needs_a_type(quick):

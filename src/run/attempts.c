@@ -1,0 +1,161 @@
+#include "run/attempts.h"
+
+#include "run/check.h"
+#include "run/default_ranges.h"
+#include "run/enlarge.h"
+#include "run/simulator.h"
+#include "run/sweep.h"
+#include "run/unset.h"
+
+static void judge(struct trial *trial, const struct run_plan *plan)
+{
+    simulator_judge(trial, plan);
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        const struct parameter *parameter = &plan->parameters[i];
+        if (!parameter->expectation || !trial_output(trial, i))
+            continue;
+        report_add(trial->launch.entry, "expected", js_string(parameter->label));
+        trial_compare(trial, plan, i, &parameter->expected, NULL);
+    }
+}
+
+static void launch_alone(struct trial *trial, const struct run_plan *plan,
+                         const struct runner *runner)
+{
+    if (plan->options->check) {
+        check_launch_on_simulator(trial, plan, runner);
+        return;
+    }
+    trial_start(trial, plan, runner);
+    pool_run(plan->probe->pool, ONE_JOB_IN_ALL);
+    trial_collect(trial, plan);
+}
+
+/* The first output without an expectation in which two good runs differ, or NULL. */
+static const char *find_drift(const struct trial *a, const struct trial *b,
+                              const struct run_plan *plan)
+{
+    if (!js_is(a->launch.entry, "status", "ok") || !js_is(b->launch.entry, "status", "ok"))
+        return NULL;
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        js *difference =
+            plan->parameters[i].expectation
+                ? NULL
+                : trial_difference(a, plan, i, trial_output(b, i), plan->options->tolerance);
+        js_free(difference);
+        if (difference)
+            return plan->parameters[i].label;
+    }
+    return NULL;
+}
+
+/* The worker keeps the program, so it is built once. */
+static void sweep(struct trial *kept, const struct run_plan *plan, const struct runner *runner)
+{
+    const struct sweep_sizes sizes = sweep_sizes(plan, runner);
+    const char *drifting = NULL;
+    js *rows = js_array();
+    for (size_t i = 0; i < sizes.count && !is_fault(kept->launch.entry); i++) {
+        struct run_plan sized = *plan;
+        sized.local = sizes.items[i];
+        struct trial trial;
+        launch_alone(&trial, &sized, runner);
+        if (plan->options->check)
+            unset_search(&trial, &sized);
+        judge(&trial, plan);
+        drifting = drifting ? drifting : find_drift(&trial, kept, plan);
+        js_push(rows, sweep_row(plan, trial.launch.entry));
+        const bool preferred = sweep_prefers(plan, trial.launch.entry, kept->launch.entry);
+        if (i)
+            trial_free(preferred ? kept : &trial);
+        if (preferred)
+            *kept = trial;
+    }
+    js_set(kept->launch.entry, "sweep", rows);
+    if (drifting)
+        launch_warn(&kept->launch,
+                    "%s is not the same for all local sizes, so the fastest may be wrong; --expect "
+                    "tells which are right",
+                    drifting);
+    free(sizes.items);
+}
+
+static void launch_all(const struct run_plan *plan, struct trial *trials)
+{
+    const struct run_options *options = plan->options;
+    const bool together = !options->sweep && !options->check;
+    for (size_t i = 0; i < plan->runner_count; i++)
+        (together         ? trial_start
+         : options->sweep ? sweep
+                          : launch_alone)(&trials[i], plan, &plan->runners[i]);
+    /* Devices that are timed take turns. */
+    pool_run(plan->probe->pool, options->repeat ? ONE_JOB_IN_ALL : ONE_JOB_PER_TEAM);
+    for (size_t i = 0; together && i < plan->runner_count; i++)
+        trial_collect(&trials[i], plan);
+}
+
+static void launch_with_enough_room(struct run_plan *plan, struct trial *trials)
+{
+    for (launch_all(plan, trials); enlarge_guesses(plan, trials); launch_all(plan, trials)) {
+        for (size_t i = 0; i < plan->runner_count; i++) {
+            /* A fault on a GPU spoils the context. */
+            if (js_is(trials[i].launch.entry, "status", "failed"))
+                pool_dismiss(plan->probe->pool,
+                             probe_driver(plan->probe, plan->runners[i].device->platform)->team);
+            trial_free(&trials[i]);
+        }
+    }
+}
+
+/* These are what a kernel does that is written for work-groups of another size. */
+static bool suggests_other_group(const struct trial *trial)
+{
+    const struct simulator_log *log = &trial->launch.log;
+    return simulator_log_has(log, REPORT_LOCAL_ACCESS) ||
+           simulator_log_has(log, REPORT_LOCAL_CLASH) || simulator_log_has(log, REPORT_UNSET_LOCAL);
+}
+
+/* Keeps the first of the other sizes that suits the kernel, if any does. */
+static void try_other_groups(struct run_plan *plan, struct trial *trial)
+{
+    const struct range first = plan->local;
+    for (size_t i = 0; other_group(plan, &first, i, &plan->local); i++) {
+        struct trial other;
+        if (!plan->local.axes)
+            continue;
+        launch_alone(&other, plan, trial->runner);
+        const bool ran = js_is(other.launch.entry, "status", "ok") && !other.launch.log.is_fatal;
+        if (ran && !suggests_other_group(&other))
+            unset_search(&other, plan);
+        if (!ran || suggests_other_group(&other)) {
+            trial_free(&other);
+            continue;
+        }
+        trial_free(trial);
+        *trial = other;
+        struct text size = {0};
+        describe_range(&size, &first);
+        launch_warn(&trial->launch,
+                    "the kernel misuses local memory in work-groups of %s, so another size was "
+                    "taken; give your application's as --local",
+                    size.data);
+        text_free(&size);
+        return;
+    }
+    plan->local = first;
+}
+
+void attempts_run(struct run_plan *plan, struct trial *trials)
+{
+    launch_with_enough_room(plan, trials);
+    for (size_t i = 0; !plan->options->sweep && i < plan->runner_count; i++) {
+        if (plan->options->check)
+            unset_search(&trials[i], plan);
+        if (plan->guesses_local && !trials[i].launch.log.is_flood &&
+            suggests_other_group(&trials[i]))
+            try_other_groups(plan, &trials[i]);
+        judge(&trials[i], plan);
+    }
+    for (size_t i = 0; i < plan->runner_count; i++)
+        explain_guesses(plan, &trials[i]);
+}

@@ -1,0 +1,220 @@
+#include "run/enlarge.h"
+
+#include "run/default_ranges.h"
+#include "run/defaults.h"
+#include "run/parameter.h"
+
+enum {
+    BUFFER_STEP = 4,
+    /* A crash does not tell which buffer, or how far, so it gets one large step. */
+    STEP_AFTER_CRASH = 64,
+    MOST_IMAGE_GROWTH = 8,
+};
+
+static bool is_resizable(const struct parameter *parameter)
+{
+    return parameter->guess && !parameter->expectation;
+}
+
+/* Oclgrind needs some fifty bytes for each that it watches for races. */
+static size_t most_growth(const struct run_plan *plan, const struct parameter *parameter)
+{
+    const size_t bound = plan->options->check ? 16 : 64;
+    return size_max(bound, bound * MIB / size_max(1, parameter->first_bytes));
+}
+
+/* No buffer could be large enough for any other. */
+static bool wants_room(const struct run_plan *plan, const struct overrun *overrun)
+{
+    return is_resizable(&plan->parameters[overrun->argument]) && overrun->farthest > 0 &&
+           (uint64_t)overrun->farthest < plan->device_limit;
+}
+
+static bool grow(const struct run_plan *plan, struct parameter *parameter, size_t growth)
+{
+    struct text error = {0};
+    const size_t bytes = parameter_bytes(parameter);
+    const size_t before = parameter->growth;
+    parameter->growth = size_max(before, growth);
+    if (!guess_value(plan, parameter, &error)) {
+        text_truncate(&error, 0);
+        parameter->growth = before;
+        guess_value(plan, parameter, &error);
+    }
+    text_free(&error);
+    return parameter_bytes(parameter) > bytes;
+}
+
+/* A flood is slow to repeat, and was cut before it showed how far the kernel goes. */
+static bool grow_past(const struct run_plan *plan, const struct overrun *overrun, bool is_flood)
+{
+    struct parameter *parameter = &plan->parameters[overrun->argument];
+    const size_t most = most_growth(plan, parameter);
+    size_t growth = is_flood ? most : parameter->growth;
+    while (growth < most && growth * parameter->first_bytes <= (size_t)overrun->farthest)
+        growth *= BUFFER_STEP;
+    return grow(plan, parameter, size_min(growth, most));
+}
+
+static bool has_reached_far(const struct launch *launch)
+{
+    return has_word("launch read compare release", js_text_or(launch->entry, "stage", "?")) &&
+           (js_is(launch->entry, "status", "crashed") ||
+            (js_is(launch->entry, "status", "failed") && js_is(launch->entry, "call", "clFinish")));
+}
+
+/* Random integers are below their count, so more of them would only be larger indices. */
+static bool holds_indices(const struct parameter *parameter)
+{
+    return parameter->read_only && parameter->declared_type.scalar &&
+           parameter->declared_type.scalar->number_class != FLOATING_POINT &&
+           parameter->declared_type.scalar->size > 1;
+}
+
+/* For the signs that do not tell which parameter is too small. */
+static size_t growth_for_signs(const struct run_plan *plan, const struct parameter *parameter,
+                               const struct launch *launch)
+{
+    const bool has_crashed = has_reached_far(launch);
+    if (parameter->role == ROLE_LOCAL)
+        return has_crashed || simulator_log_has(&launch->log, REPORT_LOCAL_ACCESS) ? BUFFER_STEP
+                                                                                   : 1;
+    if (parameter->role == ROLE_BUFFER)
+        return has_crashed && !holds_indices(parameter)
+                   ? size_min(STEP_AFTER_CRASH, most_growth(plan, parameter))
+                   : 1;
+    if (parameter->role != ROLE_IMAGE || parameter->read_only)
+        return 1;
+    return has_crashed ? 2
+           : simulator_log_has(&launch->log, REPORT_IMAGE_ACCESS)
+               ? size_min(2 * parameter->growth, MOST_IMAGE_GROWTH)
+               : 1;
+}
+
+static bool has_strayed(const struct launch *launch)
+{
+    return launch->overrun_count || has_reached_far(launch) ||
+           simulator_log_has(&launch->log, REPORT_LOCAL_ACCESS) ||
+           simulator_log_has(&launch->log, REPORT_ARRAY_INDEX) ||
+           simulator_log_has(&launch->log, REPORT_GLOBAL_ACCESS);
+}
+
+static bool has_random_integers(const struct parameter *parameter)
+{
+    return parameter->role == ROLE_BUFFER && starts_with(parameter->guess, "random:") &&
+           parameter->declared_type.scalar->number_class != FLOATING_POINT;
+}
+
+/* The kernel may take them for indices into a table of its own, or for lengths. */
+static bool tame_integers(struct run_plan *plan)
+{
+    bool changed = false;
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        struct parameter *parameter = &plan->parameters[i];
+        if (has_random_integers(parameter)) {
+            parameter->is_tamed = changed = true;
+            grow(plan, parameter, 1);
+        }
+    }
+    return changed;
+}
+
+/* Constant memory may be too small for an element per work-item. */
+static bool launch_fewer(struct run_plan *plan)
+{
+    if (!shrink_global(plan))
+        return false;
+    for (size_t i = 0; i < plan->parameter_count; i++)
+        if (plan->parameters[i].guess)
+            grow(plan, &plan->parameters[i], 1);
+    return true;
+}
+
+bool enlarge_guesses(struct run_plan *plan, const struct trial *trials)
+{
+    bool changed = false;
+    bool lacks_room = false;
+    bool strays = false;
+    for (size_t t = 0; t < plan->runner_count; t++) {
+        const struct launch *launch = &trials[t].launch;
+        strays |= has_strayed(launch);
+        for (size_t i = 0; i < launch->overrun_count; i++) {
+            if (!wants_room(plan, &launch->overruns[i]))
+                continue;
+            changed |= grow_past(plan, &launch->overruns[i], launch->log.is_flood);
+            lacks_room |= is_constant(&plan->parameters[launch->overruns[i].argument]);
+        }
+        for (size_t i = 0; i < plan->parameter_count; i++)
+            if (is_resizable(&plan->parameters[i]))
+                changed |= grow(plan, &plan->parameters[i],
+                                growth_for_signs(plan, &plan->parameters[i], launch));
+    }
+    return changed || (strays && tame_integers(plan)) || (lacks_room && launch_fewer(plan));
+}
+
+static void name_guessed_numbers(const struct run_plan *plan, struct launch *launch)
+{
+    struct text names = {0};
+    if (!plan->options->global.axes)
+        text_put(&names, "--global");
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        if (plan->parameters[i].guess &&
+            (plan->parameters[i].role == ROLE_VALUE || plan->parameters[i].is_tamed)) {
+            text_separate(&names, ", ");
+            text_put(&names, plan->parameters[i].label);
+        }
+    }
+    if (names.length)
+        launch_warn(
+            launch,
+            "the fault may lie in what clprobe has guessed for %s; give your application's values",
+            names.data);
+    text_free(&names);
+}
+
+static void name_changed_guesses(const struct run_plan *plan, struct launch *launch)
+{
+    struct text tamed = {0};
+    struct text enlarged = {0};
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        const struct parameter *parameter = &plan->parameters[i];
+        if (parameter->is_tamed)
+            text_format(&tamed, "%s%s", tamed.length ? ", " : "", parameter->label);
+        if (parameter_bytes(parameter) > parameter->first_bytes)
+            text_format(&enlarged, "%s%s", enlarged.length ? ", " : "", parameter->label);
+    }
+    if (enlarged.length)
+        launch_warn(launch,
+                    "the launch reached beyond the first guess, so clprobe has enlarged %s; give "
+                    "your application's sizes to check for an overrun",
+                    enlarged.data);
+    if (tamed.length)
+        launch_warn(launch,
+                    "with random integers in %s the launch reached beyond its memory, so they are "
+                    "all 1; give your application's values to check for an overrun",
+                    tamed.data);
+    text_free(&tamed);
+    text_free(&enlarged);
+}
+
+void explain_guesses(const struct run_plan *plan, struct trial *trial)
+{
+    struct launch *launch = &trial->launch;
+    for (size_t i = 0; i < launch->overrun_count; i++) {
+        const struct parameter *parameter = &plan->parameters[launch->overruns[i].argument];
+        if (!wants_room(plan, &launch->overruns[i]))
+            continue;
+        char *reason = xformat("the kernel reaches beyond %s even as %s, the most that clprobe "
+                               "will guess; give it a value, or the kernel other sizes",
+                               parameter->label, parameter->guess);
+        launch_refuse(launch, reason);
+        free(reason);
+        return;
+    }
+    if (has_word("out_of_bounds invalid_access crashed timed_out",
+                 js_text(launch->entry, "status"))) {
+        name_guessed_numbers(plan, launch);
+        return;
+    }
+    name_changed_guesses(plan, launch);
+}

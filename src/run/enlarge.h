@@ -1,0 +1,12 @@
+/* Gives more room to the guessed memory that a kernel has reached beyond. */
+#ifndef CLPROBE_RUN_ENLARGE_H
+#define CLPROBE_RUN_ENLARGE_H
+
+#include "run/trial.h"
+
+/* There is a trial for each runner. True if the plan has changed, and should be launched again. */
+bool enlarge_guesses(struct run_plan *plan, const struct trial *trials);
+/* Tells the run what has grown, and which guesses may be behind its failure. */
+void explain_guesses(const struct run_plan *plan, struct trial *trial);
+
+#endif
