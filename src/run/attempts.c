@@ -107,42 +107,48 @@ static void launch_with_enough_room(struct run_plan *plan, struct trial *trials)
     }
 }
 
-/* These are what a kernel does that is written for work-groups of another size. */
-static bool suggests_other_group(const struct trial *trial)
+/* What a kernel does that is written for work-groups of another size, from the mildest. */
+enum misfit { MISFIT_NONE, MISFIT_UNSET, MISFIT_ACCESS, MISFIT_FAILURE };
+
+static enum misfit misfit_of(const struct trial *trial)
 {
     const struct simulator_log *log = &trial->launch.log;
-    return simulator_log_has(log, REPORT_LOCAL_ACCESS) ||
-           simulator_log_has(log, REPORT_LOCAL_CLASH) || simulator_log_has(log, REPORT_UNSET_LOCAL);
+    if (!js_is(trial->launch.entry, "status", "ok") || log->is_fatal || log->is_flood)
+        return MISFIT_FAILURE;
+    if (simulator_log_has(log, REPORT_LOCAL_ACCESS) || simulator_log_has(log, REPORT_LOCAL_CLASH))
+        return MISFIT_ACCESS;
+    return simulator_log_has(log, REPORT_UNSET_LOCAL) ? MISFIT_UNSET : MISFIT_NONE;
 }
 
-/* Keeps the first of the other sizes that suits the kernel, if any does. */
+/* Keeps the first of the sizes that suit the kernel best. */
 static void try_other_groups(struct run_plan *plan, struct trial *trial)
 {
     const struct range first = plan->local;
-    for (size_t i = 0; other_group(plan, &first, i, &plan->local); i++) {
+    struct range best = first;
+    for (size_t i = 0; misfit_of(trial) && other_group(plan, &first, i, &plan->local); i++) {
         struct trial other;
         if (!plan->local.axes)
             continue;
         launch_alone(&other, plan, trial->runner);
-        const bool ran = js_is(other.launch.entry, "status", "ok") && !other.launch.log.is_fatal;
-        if (ran && !suggests_other_group(&other))
+        if (misfit_of(&other) < misfit_of(trial))
             unset_search(&other, plan);
-        if (!ran || suggests_other_group(&other)) {
-            trial_free(&other);
-            continue;
+        const bool is_better = misfit_of(&other) < misfit_of(trial);
+        trial_free(is_better ? trial : &other);
+        if (is_better) {
+            *trial = other;
+            best = plan->local;
         }
-        trial_free(trial);
-        *trial = other;
-        struct text size = {0};
-        describe_range(&size, &first);
-        launch_warn(&trial->launch,
-                    "the kernel misuses local memory in work-groups of %s, so another size was "
-                    "taken; give your application's as --local",
-                    size.data);
-        text_free(&size);
-        return;
     }
-    plan->local = first;
+    plan->local = best;
+    if (range_items(&best) == range_items(&first))
+        return;
+    struct text size = {0};
+    describe_range(&size, &first);
+    launch_warn(&trial->launch,
+                "the kernel misuses local memory in work-groups of %s, so another size was taken; "
+                "give your application's as --local",
+                size.data);
+    text_free(&size);
 }
 
 void attempts_run(struct run_plan *plan, struct trial *trials)
@@ -151,8 +157,7 @@ void attempts_run(struct run_plan *plan, struct trial *trials)
     for (size_t i = 0; !plan->options->sweep && i < plan->runner_count; i++) {
         if (plan->options->check)
             unset_search(&trials[i], plan);
-        if (plan->guesses_local && !trials[i].launch.log.is_flood &&
-            suggests_other_group(&trials[i]))
+        if (plan->guesses_local && misfit_of(&trials[i]) != MISFIT_FAILURE)
             try_other_groups(plan, &trials[i]);
         judge(&trials[i], plan);
     }

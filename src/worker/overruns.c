@@ -116,7 +116,7 @@ static bool confirm(struct search *search, enum fill fill, bool *confirmed)
     return good;
 }
 
-/* Fills one more zone. If that changes the result, it reports the nearest byte that does. */
+/* Fills one zone. If that changes the result, it reports the nearest byte that does. */
 static bool try_zone(struct search *search, struct argument *argument, bool after, enum fill fill)
 {
     cl_command_queue queue = search->bound->queue;
@@ -134,16 +134,23 @@ static bool try_zone(struct search *search, struct argument *argument, bool afte
     }
     if (!argument->is_overrun)
         guard_report(argument, after, harmless, true);
-    return guard_write_part(argument, queue, after, FILL_USUAL, 0);
+    return true;
 }
 
+/* Each zone is tried alone. If none matters by itself, they are filled one after another. */
 static bool find_zones(struct search *search, enum fill fill)
 {
-    bool good = fill_all(search->bound, FILL_USUAL);
-    for (size_t i = 0; good && i < search->bound->argument_count; i++) {
-        struct argument *argument = &search->bound->arguments[i];
-        good = !argument->guard ||
-               (try_zone(search, argument, true, fill) && try_zone(search, argument, false, fill));
+    const struct bound_kernel *bound = search->bound;
+    bool good = fill_all(bound, FILL_USUAL);
+    for (int adding = 0; adding < 2 && !has_overrun(bound); adding++) {
+        for (size_t i = 0; good && i < 2 * bound->argument_count && !(adding && has_overrun(bound));
+             i++) {
+            struct argument *argument = &bound->arguments[i / 2];
+            const bool after = i % 2 == 0;
+            good = !argument->guard ||
+                   (try_zone(search, argument, after, fill) &&
+                    (adding || guard_write_part(argument, bound->queue, after, FILL_USUAL, 0)));
+        }
     }
     return good;
 }

@@ -49,6 +49,11 @@ def test_overrun_by_a_read_before_the_second_buffer(real):
     assert (found["argument"], found["read"]) == ("b", True) and -8 <= found["byte"] < 0
 
 
+def test_overrun_by_reads_that_matter_only_together(pocl):
+    source = "kernel void k(constant int *a, constant int *b, global int *o) { *o = a[1] > 0 || b[1] > 0; }"
+    assert overrun(pocl, source, "--global 1 -a a=0 -a b=0")["read"]
+
+
 def test_overrun_with_a_wide_stride(pocl):
     source = "kernel void k(global int *a) { a[I * 20000] = 1; }"
     assert overrun(pocl, source, "--global 2 -a a=zeros:4")["byte"] == 80000
@@ -137,17 +142,18 @@ def test_overrun_that_crashes_enlarges_the_guesses(pocl):
     assert [driver["status"] for driver in report["drivers"]] == ["ok"]
 
 
-def test_overrun_of_the_largest_guess_is_not_the_kernel_s_fault(quick):
+def test_overrun_of_the_largest_guess_is_not_the_kernel_s_fault(machine):
+    machine.add_real("oclgrind")
     source = "kernel void k(constant int *a, global int *out) { *out = a[20000]; }"
-    quick.write("k.cl", source)
-    if (
-        quick.report("run", "k.cl", "--global=1", "-aa=0", status=1)["runs"][0]["status"]
-        == "invalid_access"
-    ):
-        assert (
-            "the most that clprobe will guess"
-            in quick.run("run", "k.cl", "--global=1", status=2).err
-        )
+    assert "the most that clprobe will guess" in launch(machine, source, "", status=2)["detail"]
+
+
+def test_overrun_of_constant_memory_gets_fewer_work_items(machine):
+    machine.add_real("oclgrind")
+    source = (
+        "kernel void k(constant float16 *a, constant int *b, global float *o) { o[I] = a[I].x; }"
+    )
+    assert launch(machine, ID + source, "")["global"] == [512]
 
 
 @pytest.mark.parametrize(

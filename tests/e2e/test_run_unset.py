@@ -187,6 +187,13 @@ def test_local_size_is_found_for_a_tile_of_one_row(machine, sync, status):
     assert run["local"] == [8, 1] and all("Read-write" in said for said in messages(run))
 
 
+def test_wrong_local_size_hides_no_unset_memory(machine):
+    source = f"""{TYPES}kernel void k(global int *o, int width, int height, local int *t) {{
+        int at = get_global_id(1) * width + I; t[L] = at; SYNC; o[at] = t[L + 1]; }}"""
+    (message,) = messages(check(machine, machine.write("k.cl", source), status=1))
+    assert "'t' is read before it is set" in message
+
+
 def test_guessed_image_may_have_one_channel(machine):
     body = "float4 p; p.x = 1; write_imagef(o, (int)I, p);"
     (warning,) = check_body(machine, "write_only image1d_t o", body, status=0)["warnings"]
