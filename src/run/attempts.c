@@ -108,16 +108,18 @@ static void launch_with_enough_room(struct run_plan *plan, struct trial *trials)
 }
 
 /* What a kernel does that is written for work-groups of another size, from the mildest. */
-enum misfit { MISFIT_NONE, MISFIT_UNSET, MISFIT_ACCESS, MISFIT_FAILURE };
+enum misfit { MISFIT_NONE, MISFIT_OVERLAP, MISFIT_UNSET, MISFIT_ACCESS, MISFIT_FAILURE };
 
 static enum misfit misfit_of(const struct trial *trial)
 {
     const struct simulator_log *log = &trial->launch.log;
-    if (!js_is(trial->launch.entry, "status", "ok") || log->is_fatal || log->is_flood)
+    if (!js_is(trial->launch.entry, "status", "ok") || log->is_fatal)
         return MISFIT_FAILURE;
     if (simulator_log_has(log, REPORT_LOCAL_ACCESS) || simulator_log_has(log, REPORT_LOCAL_CLASH))
         return MISFIT_ACCESS;
-    return simulator_log_has(log, REPORT_UNSET_LOCAL) ? MISFIT_UNSET : MISFIT_NONE;
+    if (simulator_log_has(log, REPORT_UNSET_LOCAL))
+        return MISFIT_UNSET;
+    return simulator_log_has(log, REPORT_GLOBAL_RACE) ? MISFIT_OVERLAP : MISFIT_NONE;
 }
 
 /* Keeps the first of the sizes that suit the kernel best. */
@@ -128,6 +130,11 @@ static void try_other_groups(struct run_plan *plan, struct trial *trial)
     for (size_t i = 0; misfit_of(trial) && other_group(plan, &first, i, &plan->local); i++) {
         struct trial other;
         if (!plan->local.axes)
+            continue;
+        check_glance(&other, plan, trial->runner);
+        const bool is_promising = misfit_of(&other) < misfit_of(trial);
+        trial_free(&other);
+        if (!is_promising)
             continue;
         launch_alone(&other, plan, trial->runner);
         if (misfit_of(&other) < misfit_of(trial))
@@ -157,7 +164,9 @@ void attempts_run(struct run_plan *plan, struct trial *trials)
     for (size_t i = 0; !plan->options->sweep && i < plan->runner_count; i++) {
         if (plan->options->check)
             unset_search(&trials[i], plan);
-        if (plan->guesses_local && misfit_of(&trials[i]) != MISFIT_FAILURE)
+        const enum misfit misfit = misfit_of(&trials[i]);
+        /* A race in global memory is no reason to look, since another size may only hide it. */
+        if (plan->guesses_local && (misfit == MISFIT_UNSET || misfit == MISFIT_ACCESS))
             try_other_groups(plan, &trials[i]);
         judge(&trials[i], plan);
     }

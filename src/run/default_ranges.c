@@ -21,7 +21,8 @@ size_t stated_elements(const struct parameter *parameter)
     return elements_of(parameter, parameter->has_value ? &parameter->value : &parameter->expected);
 }
 
-static struct range suggested_range(const struct run_plan *plan, size_t group_axes)
+static struct range suggested_range(const struct run_plan *plan, size_t group_axes,
+                                    struct axis_use use)
 {
     size_t axes = size_max(1, size_max(group_axes, plan->options->offset.axes));
     size_t stated = 0;
@@ -41,6 +42,8 @@ static struct range suggested_range(const struct run_plan *plan, size_t group_ax
                                                            stated_elements(parameter) < stated)))
             stated = stated_elements(parameter);
     }
+    if (axes == 1 && use.second && !stated && !group_axes && !plan->options->offset.axes)
+        axes = 2;
     if (axes == 1)
         return (struct range){{stated ? stated : LINE_ITEMS}, 1};
     return (struct range){{GRID_SIDE, GRID_SIDE, GRID_SIDE}, axes};
@@ -126,11 +129,13 @@ void choose_ranges(struct run_plan *plan)
 {
     struct range group = plan->local.axes ? plan->local : common_group(plan);
     if (!plan->global.axes) {
-        plan->global = suggested_range(plan, group.axes);
+        const struct axis_use use =
+            find_axis_use(&plan->batch->requests[0].program, plan->kernel->name);
+        plan->global = suggested_range(plan, group.axes, use);
         round_to_groups(&plan->global, &group);
         /* Several rows of work-items would all do the same work, and race for it. */
         if (plan->global.axes > 1 && group.axes <= 1 && plan->options->offset.axes <= 1 &&
-            uses_one_axis(&plan->batch->requests[0].program, plan->kernel->name)) {
+            use.only_first) {
             plan->picture = plan->global;
             plan->global.axes = 1;
         }

@@ -157,6 +157,8 @@ static void name_guessed_numbers(const struct run_plan *plan, struct launch *lau
     struct text names = {0};
     if (!plan->options->global.axes)
         text_put(&names, "--global");
+    if (plan->guesses_local)
+        text_format(&names, "%s--local", names.length ? ", " : "");
     for (size_t i = 0; i < plan->parameter_count; i++) {
         if (plan->parameters[i].guess &&
             (plan->parameters[i].role == ROLE_VALUE || plan->parameters[i].is_tamed)) {

@@ -23,10 +23,10 @@ static bool parse_place(const char *at, struct simulator_place *place)
 
 static enum report_kind kind_of(const char *heading)
 {
+    if (contains(heading, " data race at local "))
+        return starts_with(heading, "Write-write") ? REPORT_LOCAL_CLASH : REPORT_LOCAL_RACE;
     if (contains(heading, " data race "))
-        return starts_with(heading, "Write-write") && contains(heading, " local ")
-                   ? REPORT_LOCAL_CLASH
-                   : REPORT_RACE;
+        return REPORT_GLOBAL_RACE;
     if (contains(heading, "exceeds static array size"))
         return REPORT_ARRAY_INDEX;
     if (!starts_with(heading, "Invalid ") || !contains(heading, " of size "))
@@ -182,7 +182,8 @@ bool simulator_log_has(const struct simulator_log *log, enum report_kind kind)
 
 bool simulator_log_has_race(const struct simulator_log *log)
 {
-    return simulator_log_has(log, REPORT_RACE) || simulator_log_has(log, REPORT_LOCAL_CLASH);
+    return simulator_log_has(log, REPORT_GLOBAL_RACE) ||
+           simulator_log_has(log, REPORT_LOCAL_RACE) || simulator_log_has(log, REPORT_LOCAL_CLASH);
 }
 
 void simulator_log_free(struct simulator_log *log)

@@ -6,7 +6,8 @@
 
 enum report_kind {
     REPORT_OTHER,
-    REPORT_RACE,
+    REPORT_GLOBAL_RACE,
+    REPORT_LOCAL_RACE,
     /* A race between two writes to local memory. */
     REPORT_LOCAL_CLASH,
     REPORT_GLOBAL_ACCESS,

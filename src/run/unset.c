@@ -186,7 +186,7 @@ static bool is_raced_for(const struct simulator_log *log, const char *name)
     bool found = false;
     for (size_t i = 0; i < log->report_count; i++) {
         const struct simulator_report *report = &log->reports[i];
-        if (!contains(report->message, "data race at local "))
+        if (report->kind != REPORT_LOCAL_RACE && report->kind != REPORT_LOCAL_CLASH)
             continue;
         const char *source = text_view(&report->source);
         for (const char *at = strstr(source, name); at; at = strstr(at + 1, name))

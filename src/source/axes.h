@@ -1,10 +1,16 @@
-/* Whether a kernel tells its work-items apart along one axis only, by the program's text. */
+/* Along which axes a kernel tells its work-items apart, by the program's text. */
 #ifndef CLPROBE_SOURCE_AXES_H
 #define CLPROBE_SOURCE_AXES_H
 
 #include "source/program.h"
 
-/* All functions and macros count, but not the other kernels. False if the text does not show it. */
-bool uses_one_axis(const struct program *program, const char *kernel);
+/* All functions and macros count, but not the other kernels. Both are false for a binary. */
+struct axis_use {
+    bool only_first;
+    /* The kernel's own body asks for the second. */
+    bool second;
+};
+
+struct axis_use find_axis_use(const struct program *program, const char *kernel);
 
 #endif

@@ -19,8 +19,8 @@ static struct site *add_site(struct walk *walk, enum site_kind kind, const char 
                              const struct token *name)
 {
     size_t column = 1;
-    for (const char *before = name->start; before > walk->text && !strchr("\r\n", before[-1]);
-         before--)
+    for (const char *before = name->start;
+         kind != SITE_DECLARATION && before > walk->text && !strchr("\r\n", before[-1]); before--)
         column++;
     struct site *site = APPEND(walk->sites.items, walk->sites.count);
     *site = (struct site){kind, (size_t)(at - walk->text), .line = name->line, .column = column,

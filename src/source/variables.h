@@ -19,7 +19,7 @@ struct site {
     /* A variable's name, and its type as "S" or "struct s". Either may be NULL. */
     char *name;
     char *type;
-    /* Of the variable's or the kernel's name. */
+    /* Of the variable's or the kernel's name. A declaration has no column. */
     size_t line;
     size_t column;
     bool in_kernel;

@@ -198,3 +198,9 @@ def test_kernel_that_takes_whole_columns_gets_one_row_of_work_items(quick):
             for (int y = 1; y < height; y++) a[y * width + get_global_id(0)] += y; }"""
     run = launch(quick, source, "-k k")
     assert run["global"] == [16] and "height=16" in run["defaults"]
+
+
+def test_kernel_that_uses_its_second_axis_gets_one(quick):
+    source = "kernel void k(global int *a) { a[get_global_id(1) * 16 + get_global_id(0)] = 1; }"
+    assert launch(quick, source, "")["global"] == [16, 16]
+    assert launch(quick, source, "-a a=zeros:8")["global"] == [8]

@@ -2,6 +2,7 @@
 
 #include "source/content.h"
 #include "source/heads.h"
+#include "source/variables.h"
 
 static struct sightings sightings_in(const char *text)
 {
@@ -43,6 +44,17 @@ static void check_sighting(const struct text *text, const struct sighting *sight
 }
 
 /* Each sighting is where it says, once; and whatever comes before, a later kernel is found. */
+static void check_sites(const struct text *text)
+{
+    struct sites sites = find_sites(text->data, "last");
+    for (size_t i = 0; i < sites.count; i++) {
+        const struct site *site = &sites.items[i];
+        HOLDS(site->offset <= text->length && (!i || site[-1].offset <= site->offset));
+        HOLDS(site->kind != SITE_UNSET || strchr(",;", text->data[site->offset]));
+    }
+    sites_free(&sites);
+}
+
 void check_scan(const struct text *input)
 {
     struct text text = {0};
@@ -61,5 +73,6 @@ void check_scan(const struct text *input)
     for (size_t i = 0; i < found.count; i++)
         sighting_free(&found.items[i]);
     free(found.items);
+    check_sites(&text);
     text_free(&text);
 }
