@@ -155,9 +155,16 @@ bool enlarge_guesses(struct run_plan *plan, const struct trial *trials)
 static void name_guessed_numbers(const struct run_plan *plan, struct launch *launch)
 {
     struct text names = {0};
-    if (!plan->options->global.axes)
+    /* A private variable is unset whatever the sizes are. */
+    bool sizes_matter = !launch->log.report_count;
+    for (size_t i = 0; i < launch->log.report_count; i++)
+        sizes_matter |= launch->log.reports[i].kind != REPORT_UNSET_PRIVATE;
+    bool has_local_memory = plan->kernel->resources[RESOURCE_LOCAL_MEMORY].value > 0;
+    for (size_t i = 0; i < plan->parameter_count; i++)
+        has_local_memory |= plan->parameters[i].role == ROLE_LOCAL;
+    if (sizes_matter && !plan->options->global.axes)
         text_put(&names, "--global");
-    if (plan->guesses_local)
+    if (sizes_matter && plan->guesses_local && has_local_memory)
         text_format(&names, "%s--local", names.length ? ", " : "");
     for (size_t i = 0; i < plan->parameter_count; i++) {
         if (plan->parameters[i].guess &&

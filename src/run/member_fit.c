@@ -132,10 +132,10 @@ static bool check_number(struct reading *reading, const struct scalar_type *type
 {
     const double written = number_load(reading->real, reading->written).real;
     reading->written += reading->real->size;
-    char room[SLOT];
     const char *name = reading->path.length ? reading->path.data + 1 : "the value";
     const double held = number_load(type, stored).real;
     if (type->number_class == FLOATING_POINT) {
+        char room[SLOT];
         if (isinf(written) && reading->has_huge_number)
             return fail(error, "a number is out of range for %s, of type %s", name, type->name);
         if (!number_store(type, (struct number){.real = written}, room))

@@ -93,10 +93,10 @@ static void describe_clash(struct text *text, const char *subject,
 
 static bool suits_none(const struct list *calls, const struct value *image)
 {
+    bool suits = false;
     for (size_t i = 0; i < calls->count; i++)
-        if (class_of_call(calls->items[i]) == class_of_image(image))
-            return false;
-    return calls->count > 0;
+        suits |= class_of_call(calls->items[i]) == class_of_image(image);
+    return !suits;
 }
 
 bool check_pixels(const struct run_plan *plan, struct text *error)
@@ -106,7 +106,7 @@ bool check_pixels(const struct run_plan *plan, struct text *error)
         struct list calls = {0};
         if (parameter->role == ROLE_IMAGE && parameter->declaration->name)
             image_calls_of(program_of(plan), plan->kernel->name, parameter->label, &calls);
-        if (suits_none(&calls, &parameter->value))
+        if (calls.count && suits_none(&calls, &parameter->value))
             describe_clash(error, plan->kernel->name, parameter, &calls, " on it");
         list_free(&calls);
     }
@@ -123,7 +123,7 @@ js *pixel_warnings(const struct run_plan *plan)
         if (parameter->role == ROLE_IMAGE &&
             image_calls_of(program_of(plan), plan->kernel->name, parameter->label, &calls))
             calls_of_program(program_of(plan), &calls);
-        if (suits_none(&calls, &parameter->value)) {
+        if (calls.count && suits_none(&calls, &parameter->value)) {
             describe_clash(&text, "the program", parameter, &calls, "");
             js_push(warnings, js_string(text.data));
         }

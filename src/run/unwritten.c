@@ -126,23 +126,27 @@ static bool launch_marked(const struct trial *trial, const struct run_plan *plan
     return ran;
 }
 
+static size_t kept_in(const struct watch *watch, size_t element)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < watch->width; i++)
+        kept += watch->kept[element * watch->width + i];
+    return kept;
+}
+
 static void report(struct launch *launch, const struct watch *watch, const char *label)
 {
     size_t count = 0;
     size_t first = 0;
-    for (size_t i = watch->total; i--;) {
-        if (memchr(watch->kept + i * watch->width, true, watch->width)) {
-            count++;
+    for (size_t i = 0; i < watch->total; i++)
+        if (kept_in(watch, i) && !count++)
             first = i;
-        }
-    }
-    const bool is_partly = memchr(watch->kept + first * watch->width, false, watch->width) != NULL;
     js *entry = js_push(js_get(launch->entry, "unwritten"), js_object());
     js_set_text(entry, "argument", label);
     js_set_uint(entry, "count", count);
     js_set_uint(entry, "total", watch->total);
     js_set_uint(entry, "first", watch->first + first);
-    if (is_partly)
+    if (kept_in(watch, first) < watch->width)
         js_set(entry, "partly", js_bool(true));
 }
 

@@ -16,11 +16,11 @@ enum token_kind {
 };
 
 struct token {
-    enum token_kind kind;
     /* As written, which may be with continued lines and trigraphs. */
     const char *start;
     size_t length;
     size_t line;
+    enum token_kind kind;
     /* For a mark: what it stands for, so '#' for the digraph "%:". Otherwise 0. */
     char mark;
     bool first_on_line;

@@ -34,6 +34,7 @@ def test_cases_that_are_unset(machine, kernel, line, words):
     run = check(machine, CHECKS / "uninitialised.cl", "-k", kernel, status=1)
     (error,) = run["diagnostics"]
     assert (run["status"], error["line"]) == ("invalid_access", line) and words in error["message"]
+    assert run["warnings"] == []
 
 
 @pytest.mark.parametrize(
