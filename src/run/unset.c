@@ -172,7 +172,7 @@ static void convict(struct search *search, size_t index)
         report.places[0] = suspect->place;
         report.places[0].file = xstrdup(suspect->place.file);
     } else {
-        report.message = xformat("Uninitialized value: a variable, perhaps one that a macro "
+        report.message = xformat("Uninitialized value: a pointer, or a variable that a macro "
                                  "declares, is read before it is set, and %s depends on it",
                                  search->effect.data);
     }
@@ -240,6 +240,19 @@ static void try_fills(struct search *search)
     }
 }
 
+/* A fill is part of the declaration, so a jump passes it too. */
+static void warn_of_jumps(const struct search *search)
+{
+    for (size_t i = 0; i < search->suspects.count; i++) {
+        const struct suspect *suspect = &search->suspects.items[i];
+        if (suspect->site && suspect->site->is_jumped_over && search->states[i] != SUSPECT_CLOSED)
+            launch_warn(&search->trial->launch,
+                        "whether '%s' is read before it is set is unknown: a jump can pass its "
+                        "declaration on line %zu",
+                        suspect->name, suspect->place.line);
+    }
+}
+
 void unset_search(struct trial *trial, const struct run_plan *plan)
 {
     struct search search = {plan, trial};
@@ -268,6 +281,7 @@ void unset_search(struct trial *trial, const struct run_plan *plan)
         launch_warn(
             &trial->launch,
             "whether the kernel reads unset local memory is unknown: macros hide its declarations");
+    warn_of_jumps(&search);
     if (search.narrow_image)
         launch_warn(&trial->launch,
                     "the kernel sets only the first channel of %s, so that is taken to have no "

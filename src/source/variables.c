@@ -9,6 +9,9 @@ struct walk {
     struct sites sites;
     size_t depth;
     bool in_kernel;
+    bool in_other_kernel;
+    /* The function has had a `goto` or a `switch`. */
+    bool has_jump;
     /* The depth at each open #if, to which its #else goes back. */
     size_t *depths;
     size_t open_branches;
@@ -52,6 +55,22 @@ static bool mentions_local(const struct token *at, const struct token *end)
     return found;
 }
 
+static bool is_used_after_label(const struct token *at, const char *name)
+{
+    bool after_label = false;
+    for (size_t depth = 1; depth && at->kind != TOKEN_END; at++) {
+        depth += at->mark == '{';
+        depth -= at->mark == '}';
+        if (token_among(at, "case default"))
+            after_label |= depth == 1;
+        else if (at->kind == TOKEN_WORD && at[1].mark == ':' && at[-1].mark)
+            after_label |= strchr(";{}", at[-1].mark) != NULL;
+        if (after_label && token_is(at, name))
+            return true;
+    }
+    return false;
+}
+
 static void add_declaration(struct walk *walk, const struct token *start)
 {
     struct declaration declaration;
@@ -70,6 +89,8 @@ static void add_declaration(struct walk *walk, const struct token *start)
         site->name = token_spelling(declarator->name);
         site->type = type_of(&declaration);
         site->is_local = mentions_local(start, declaration.declarators[0].name);
+        site->is_jumped_over = walk->has_jump && !walk->in_other_kernel &&
+                               is_used_after_label(declaration.end, site->name);
     }
     if (has_data || has_pointers)
         add_site(walk, SITE_DECLARATION, start->start, start)->type =
@@ -102,6 +123,14 @@ static const struct token *kernel_before(const struct walk *walk, const struct t
     return NULL;
 }
 
+static bool opens_kernel(const struct walk *walk, const struct token *brace)
+{
+    const struct token *at = brace - 1;
+    while (at > walk->code.tokens && at->mark != ';' && at->mark != '}' && !is_kernel_keyword(at))
+        at--;
+    return is_kernel_keyword(at);
+}
+
 /* Whether the brace opens statements, and not members or the initialiser of a constant. */
 static bool opens_code(const struct walk *walk, const struct token *brace)
 {
@@ -122,9 +151,11 @@ static const struct token *pass_token(struct walk *walk, const struct token *at)
     }
     if (at->mark == '{' && !opens_code(walk, at))
         return skip_brackets(at);
+    walk->has_jump = walk->depth && (walk->has_jump || token_among(at, "goto switch"));
     if (at->mark == '{' && !walk->depth++) {
         const struct token *name = kernel_before(walk, at);
         walk->in_kernel = name != NULL;
+        walk->in_other_kernel = !name && opens_kernel(walk, at);
         if (name)
             add_site(walk, SITE_KERNEL, at->start + at->length, name);
     }

@@ -25,6 +25,9 @@ struct site {
     bool in_kernel;
     /* By its words, it is in local memory. */
     bool is_local;
+    /* A `goto` or a `switch` can pass the declaration and then use the variable. It is never set
+     * within another kernel. */
+    bool is_jumped_over;
 };
 
 /* In the order of their offsets. */

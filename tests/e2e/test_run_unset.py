@@ -91,6 +91,14 @@ def test_unset_variable_is_named(machine, parameters, body, name):
             "global float8 *o",
             "float16 v = (float16)((float8)1, (float4)2, (float4)I); o[I] = v.hi;",
         ),
+        ("global int *o", "if (I & 1) goto end; int u; u = 3; o[I] = u; end: o[I]++;"),
+        ("global int *o", "switch (I) { case 0: { int u; u = 1; o[I] = u; } default: o[I]++; }"),
+        ("global int *o", "global int *p, *q[2]; p = o; q[0] = p; q[0][I] = 1;"),
+        (
+            "global int *o",
+            "local int t[4]; event_t e; e = async_work_group_copy(t, o, 4, 0);"
+            "wait_group_events(1, &e); o[I] = t[L];",
+        ),
         ("global int *o, global int *n", "o[atomic_inc(n) & 3] = I;"),
         (
             "read_only image1d_t in, global float4 *o, local float4 *t",
@@ -133,6 +141,27 @@ def test_variables_that_macros_declare(machine):
     assert "a macro declares" in messages(check_body(machine, "global int *o", body % "", 1))[0]
     (warning,) = check_body(machine, "global int *o", body % "local", 0)["warnings"]
     assert "unset local memory is unknown" in warning
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "switch (I & 1) { int u; case 0: o[I] = u; break; default: o[I] = 1; }",
+        "if (I & 1) goto end; int u; u = 3; end: o[I] = u;",
+    ],
+)
+def test_declaration_that_a_jump_passes_is_unknown(machine, body):
+    (warning,) = check_body(machine, "global int *o", body, status=0)["warnings"]
+    assert "'u' is read before it is set is unknown" in warning and "line 7" in warning
+    machine.write("other.cl", "kernel void other(global int *o) { o[I] = 1; }")
+    assert check(machine, "k.cl", "other.cl", "-k", "other", status=0)["warnings"] == []
+
+
+@pytest.mark.parametrize("standard", ["CL1.1", "CL2.0"])
+def test_other_standards(machine, standard):
+    options = f"--options=-Werror -cl-std={standard}"
+    run = check(machine, CHECKS / "uninitialised.cl", "-k", "vector", options, status=1)
+    assert "'sum' is read" in messages(run)[0] and run["warnings"] == []
 
 
 @pytest.mark.parametrize("local", [["--local=16x16"], []])
