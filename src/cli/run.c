@@ -8,6 +8,7 @@
 #include "render/runs.h"
 #include "render/terminal.h"
 #include "report/run.h"
+#include "run/enlarge.h"
 #include "run/execute.h"
 #include "run/runners.h"
 #include "run/saves.h"
@@ -34,8 +35,10 @@ static void execute_and_save(struct invocation *invocation, struct run_plan *pla
     const size_t count = plan->options->saves.count;
     struct text *saves = xcalloc(count, sizeof *saves);
     run_execute(plan, saves);
-    if (smoke_blames_layers(&invocation->probe))
+    if (smoke_blames_layers(&invocation->probe)) {
+        restore_guesses(plan);
         run_execute(plan, saves);
+    }
     outputs_save(invocation, batch, saves);
     for (size_t i = 0; i < count; i++)
         text_free(&saves[i]);

@@ -138,6 +138,7 @@ bool enlarge_guesses(struct run_plan *plan, const struct trial *trials)
     for (size_t t = 0; t < plan->runner_count; t++) {
         const struct launch *launch = &trials[t].launch;
         strays |= has_strayed(launch);
+        plan->has_crashed |= has_reached_far(launch);
         for (size_t i = 0; i < launch->overrun_count; i++) {
             if (!wants_room(plan, &launch->overruns[i]))
                 continue;
@@ -150,6 +151,19 @@ bool enlarge_guesses(struct run_plan *plan, const struct trial *trials)
                                 growth_for_signs(plan, &plan->parameters[i], launch));
     }
     return changed || (strays && tame_integers(plan)) || (lacks_room && launch_fewer(plan));
+}
+
+void restore_guesses(struct run_plan *plan)
+{
+    plan->has_crashed = false;
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        struct parameter *parameter = &plan->parameters[i];
+        if (!parameter->guess)
+            continue;
+        parameter->is_tamed = false;
+        parameter->growth = 1;
+        grow(plan, parameter, 1);
+    }
 }
 
 static void name_guessed_numbers(const struct run_plan *plan, struct launch *launch)
@@ -185,6 +199,7 @@ static void name_changed_guesses(const struct run_plan *plan, struct launch *lau
 {
     struct text tamed = {0};
     struct text enlarged = {0};
+    const char *symptom = plan->has_crashed ? "crashed" : "reached beyond its memory";
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const struct parameter *parameter = &plan->parameters[i];
         if (parameter->is_tamed)
@@ -194,14 +209,14 @@ static void name_changed_guesses(const struct run_plan *plan, struct launch *lau
     }
     if (enlarged.length)
         launch_warn(launch,
-                    "the launch reached beyond the first guess, so clprobe has enlarged %s; give "
+                    "with the first guesses the launch %s, so clprobe has enlarged %s; give "
                     "your application's sizes to check for an overrun",
-                    enlarged.data);
+                    symptom, enlarged.data);
     if (tamed.length)
         launch_warn(launch,
-                    "with random integers in %s the launch reached beyond its memory, so they are "
+                    "with random integers in %s the launch %s, so they are "
                     "all 1; give your application's values to check for an overrun",
-                    tamed.data);
+                    tamed.data, symptom);
     text_free(&tamed);
     text_free(&enlarged);
 }

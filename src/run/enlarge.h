@@ -6,6 +6,8 @@
 
 /* There is a trial for each runner. True if the plan has changed, and should be launched again. */
 bool enlarge_guesses(struct run_plan *plan, const struct trial *trials);
+/* Goes back to the first guesses, when a crash has proved to have another cause. */
+void restore_guesses(struct run_plan *plan);
 /* Tells the run what has grown, and which guesses may be behind its failure. */
 void explain_guesses(const struct run_plan *plan, struct trial *trial);
 

@@ -93,6 +93,8 @@ struct run_plan {
     struct range local;
     /* The local size is the one that --check has chosen. */
     bool guesses_local;
+    /* A launch with earlier guesses has crashed, which need not have been their fault. */
+    bool has_crashed;
     /* The most bytes that any of the devices can allocate, and that this machine can hold. */
     size_t device_limit;
     size_t host_limit;

@@ -324,7 +324,7 @@ def assert_layer_is_named(machine, command, status=4):
         ("build", "smoke"),
         ("refusal", "build k.cl"),
         ("refusal", "smoke"),
-        ("launch", "run k.cl"),
+        ("launch", "run k.cl --global=1"),
         ("launch", "build --smoke k.cl"),
         ("query", "build k.cl"),
     ],

@@ -140,6 +140,7 @@ def test_overrun_that_crashes_enlarges_the_guesses(pocl):
     source = "kernel void k(constant int *a, global float *out) { for (int i = 0; i < 60; i++) out[I * 60 + i] = 1; }"
     report = pocl.report("run", pocl.write("k.cl", ID + source), "--global=262144")
     assert [driver["status"] for driver in report["drivers"]] == ["ok"]
+    assert "the launch crashed, so clprobe has enlarged" in report["runs"][0]["warnings"][0]
 
 
 def test_overrun_of_the_largest_guess_is_not_the_kernel_s_fault(machine):
