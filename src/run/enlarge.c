@@ -166,6 +166,12 @@ void restore_guesses(struct run_plan *plan)
     }
 }
 
+static void add_name(struct text *names, const char *name)
+{
+    text_separate(names, ", ");
+    text_put(names, name);
+}
+
 static void name_guessed_numbers(const struct run_plan *plan, struct launch *launch)
 {
     struct text names = {0};
@@ -177,15 +183,13 @@ static void name_guessed_numbers(const struct run_plan *plan, struct launch *lau
     for (size_t i = 0; i < plan->parameter_count; i++)
         has_local_memory |= plan->parameters[i].role == ROLE_LOCAL;
     if (sizes_matter && !plan->options->global.axes)
-        text_put(&names, "--global");
+        add_name(&names, "--global");
     if (sizes_matter && plan->guesses_local && has_local_memory)
-        text_format(&names, "%s--local", names.length ? ", " : "");
+        add_name(&names, "--local");
     for (size_t i = 0; i < plan->parameter_count; i++) {
         if (plan->parameters[i].guess &&
-            (plan->parameters[i].role == ROLE_VALUE || plan->parameters[i].is_tamed)) {
-            text_separate(&names, ", ");
-            text_put(&names, plan->parameters[i].label);
-        }
+            (plan->parameters[i].role == ROLE_VALUE || plan->parameters[i].is_tamed))
+            add_name(&names, plan->parameters[i].label);
     }
     if (names.length)
         launch_warn(
@@ -203,9 +207,9 @@ static void name_changed_guesses(const struct run_plan *plan, struct launch *lau
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const struct parameter *parameter = &plan->parameters[i];
         if (parameter->is_tamed)
-            text_format(&tamed, "%s%s", tamed.length ? ", " : "", parameter->label);
+            add_name(&tamed, parameter->label);
         if (parameter_bytes(parameter) > parameter->first_bytes)
-            text_format(&enlarged, "%s%s", enlarged.length ? ", " : "", parameter->label);
+            add_name(&enlarged, parameter->label);
     }
     if (enlarged.length)
         launch_warn(launch,
