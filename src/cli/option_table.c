@@ -184,7 +184,7 @@ const struct option_spec option_specs[] = {
     {NULL, "--sweep", "[=SIZE,...]", RUN, set_sweep, 0,
      "time each local size; by default, powers of two"},
     {NULL, "--check", NULL, RUN, set_flag, AT(run.check),
-     "run on Oclgrind, to find bad accesses and races"},
+     "run on Oclgrind, to find bad accesses, races and unset values"},
     {NULL, "--seed", "N", RUN, set_seed, AT(run.seed), "for random values (default 0)"},
 
     {"-D", NULL, "NAME[=VALUE]", PER_PROGRAM, add_macro, 0, "define a macro, as in cc"},
