@@ -36,7 +36,9 @@ void added_flags_choose(struct list *flags, const struct program *program,
 {
     const bool wants_details = needs_signatures(program, device, wishes) && !wishes->binary &&
                                device_version(device->entry) >= 102;
-    if (program->options->verbatim)
+    /* An application's build stays as it was, unless the parameters are needed for a launch. */
+    if (program->options->verbatim &&
+        !(wishes->launch && compile_options_are_exact(program->options)))
         return;
     /* SPIR-V's integers have no sign, so a launch would refuse or misprint unsigned values. */
     if (program->form == FORM_SPIRV && wants_details && !wishes->launch)

@@ -25,24 +25,45 @@ struct build_try {
     struct follow_up follow_up;
 };
 
+/* A target stands in for a compiler, but not for the way in which a driver links. */
+static const char *reason_to_skip(const struct program *program, const struct compiler *taker)
+{
+    char *string = list_join(&program->options->link_flags, " ");
+    struct build_options options = build_options_parse(string);
+    const char *reason = NULL;
+    for (size_t i = 0; i < options.count; i++)
+        if (is_vendors_option(&options.items[i]))
+            reason = "what a target makes of a vendor's link options is unknown";
+    if (program->options->compile_only || options_have(string, "-create-library"))
+        reason = "a target builds only whole programs, not objects or libraries";
+    build_options_free(&options);
+    free(string);
+    return taker->is_target ? reason : NULL;
+}
+
 /* Why the compiler is not even tried, or NULL. Some drivers hang on what they cannot take. */
 static const char *obstacle(const struct program *program, const struct compiler *taker)
 {
     const js *device = taker->device.entry;
     const js *compiler = property(device, "CL_DEVICE_COMPILER_AVAILABLE");
     const js *linker = property(device, "CL_DEVICE_LINKER_AVAILABLE");
-    if (program->form == FORM_SPIRV && !taker->abilities.takes_spirv)
-        return taker->is_target ? "the target does not take SPIR-V"
-                                : "the device does not take SPIR-V";
-    if (program->form == FORM_BINARY && !taker->abilities.takes_binary)
-        return "a saved binary needs the driver that made it, not a target";
+    for (size_t i = 0; i < program->input_count; i++) {
+        const enum form form = input_form(program, i);
+        if (form == FORM_SPIRV && !taker->abilities.takes_spirv)
+            return taker->is_target ? "the target does not take SPIR-V"
+                                    : "the device does not take SPIR-V";
+        if (form == FORM_BINARY && !taker->abilities.takes_binary)
+            return "a saved binary needs the driver that made it, not a target";
+        if (form == FORM_SPIRV && taker->is_target && program->options->link)
+            return "a target links only source";
+    }
     if (program->form == FORM_SOURCE && compiler && !js_as_bool(compiler))
         return "the device has no compiler";
     if (program->options->link && linker && !js_as_bool(linker))
         return "the device has no linker";
     if (program->options->link && device_version(device) < 102)
         return "--link needs OpenCL 1.2, which the device lacks";
-    return NULL;
+    return reason_to_skip(program, taker);
 }
 
 static struct result *new_result(const struct build_job *build)
@@ -62,6 +83,8 @@ static struct result *new_result(const struct build_job *build)
         .verbatim = program->options->verbatim,
         .options = text_take(&options),
     };
+    if (program->options->link_flags.count)
+        result->link_options = list_join(&program->options->link_flags, " ");
     list_extend(&result->identical_devices, &build->compiler->identical);
     list_extend(&result->files, &build->request->recipe->files);
     list_extend(&result->search_path, &program->search_path);
@@ -74,12 +97,13 @@ static js *describe_program(const struct build_job *build)
 {
     const struct program *program = &build->request->program;
     const struct submission *submission = &build->current->submission;
-    const char *options = build->current->result->options;
-    const bool has_core_il = device_version(build->compiler->device.entry) >= 201;
-    const char *const forms[] = {"source", has_core_il ? "il" : "il_khr", "binary"};
+    const struct result *result = build->current->result;
     js *spec = js_object();
-    js_set_text(spec, "form", forms[program->form]);
-    js_set_text(spec, "options", options);
+    js_set_text(spec, "form", form_for(program->form, &build->compiler->device));
+    js_set_text(spec, "options", result->options);
+    js_set_text(spec, "link_options", result->link_options);
+    js_set(spec, "compile_only", js_bool(program->options->compile_only));
+    js_set(spec, "compilations", js_share(submission->compilations));
     js_set_text(spec, "directory",
                 submission->routes.working_directory ? submission->routes.working_directory
                                                      : program->options->directory);
@@ -104,7 +128,7 @@ static void start_try(struct build_job *build)
     }
     if (build->current->follow_up.failed) {
         build->current->result = xcalloc(1, sizeof(struct result));
-        build->current->result->options = follow_up_options(&build->current->follow_up);
+        follow_up_set_options(&build->current->follow_up, build->current->result);
         return;
     }
     submission_prepare(&build->current->submission, program, &build->compiler->device,
@@ -172,7 +196,7 @@ static void mark_lasting_options(struct job *job, const struct compile_options *
 {
     static const char *const lasting[] = {"-w", "-Werror"};
     struct text flags = {0};
-    add_users_flags(&flags, options, device);
+    add_all_flags(&flags, options, device);
     for (size_t i = 0; i < COUNT_OF(lasting); i++)
         job->leaves |= (unsigned)options_have(flags.data, lasting[i]) << i;
     job->avoids = ~job->leaves;
@@ -316,6 +340,20 @@ static struct result *continue_follow_up(struct build_job *build)
     return result;
 }
 
+/* Hints and the report go by the options of the call that failed, or else of the first part. */
+static void settle_options(struct result *result, const struct submission *submission,
+                           const js *answer)
+{
+    const js *compilation = js_at(submission->compilations, js_uint_or(answer, "failed_part", 0));
+    char *shared = result->options;
+    result->options = options_join(js_text_or(compilation, "options", ""), shared);
+    free(shared);
+    if (js_text(answer, "failed_library")) {
+        free(result->link_options);
+        result->link_options = xstrdup(js_text(answer, "failed_library"));
+    }
+}
+
 struct result *build_job_result(struct build_job *build)
 {
     const struct program *program = &build->request->program;
@@ -337,7 +375,10 @@ struct result *build_job_result(struct build_job *build)
     build->current->result = NULL;
     if (job->verdict == JOB_CANCELLED)
         job_set_verdict(job, JOB_CANCELLED, xstrdup(obstacle(program, build->compiler)));
+    settle_options(result, &current->submission, job->answer);
     judge_build(result, job, program, build->compiler);
+    if (reason_to_skip(program, build->compiler))
+        result_fail(result, BUILD_SKIPPED, NULL, NULL, reason_to_skip(program, build->compiler));
     complete_from_text(result, program, build->wishes);
     result->observed =
         observed_headers(js_get(job->answer, "opened"), program, &current->submission);
@@ -346,7 +387,8 @@ struct result *build_job_result(struct build_job *build)
         text_put(&result->assembly, text_view(&result->binary));
     if (build->wishes->launch && result->outcome == BUILD_OK)
         keep_for_launch(build, &result->launchable);
-    if (!follow_up_start(&current->follow_up, result, program, &current->submission))
+    if (!follow_up_start(&current->follow_up, result, program, &current->submission,
+                         js_text(js_get(job->order, "program"), "options")))
         return result;
     job_free(job);
     return NULL;

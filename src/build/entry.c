@@ -195,6 +195,8 @@ js *build_entry(const struct result *result, const struct recipe *recipe, size_t
     js_set_text(entry, "form", forms[result->form]);
     js_set(entry, "verbatim", js_bool(result->verbatim));
     js_set_text(entry, "options", result->options);
+    if (result->link_options)
+        js_set_text(entry, "link_options", result->link_options);
     js_set(entry, "implied_options", js_from_list(&result->implied_options));
     js_set(entry, "search_path", js_from_list(&result->search_path));
     js_set_text(entry, "status", statuses[result->outcome]);

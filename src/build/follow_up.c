@@ -30,34 +30,53 @@ static void set_texts(struct submission *submission, const char *prelude, bool l
     js_free(parts);
 }
 
-bool follow_up_start(struct follow_up *follow_up, struct result *result,
-                     const struct program *program, struct submission *submission)
+static bool is_all_source(const struct program *program)
 {
-    if (result->outcome != BUILD_FAILED || result->form != FORM_SOURCE || !result->error)
+    for (size_t i = 0; i < program->input_count; i++)
+        if (input_form(program, i) != FORM_SOURCE)
+            return false;
+    return true;
+}
+
+bool follow_up_start(struct follow_up *follow_up, struct result *result,
+                     const struct program *program, struct submission *submission,
+                     const char *shared_options)
+{
+    if (result->outcome != BUILD_FAILED || !is_all_source(program) || !result->error)
         return false;
     struct text prelude = {0};
     add_argument_macros(&prelude, result, program);
-    follow_up->seeks_types = prelude.length != 0;
-    if (follow_up->seeks_types || option_search_start(&follow_up->search, result)) {
+    if (prelude.length) {
         follow_up->failed = result;
-        set_texts(submission, follow_up->seeks_types ? prelude.data : EMPTY_KERNEL,
-                  program->options->link, follow_up->seeks_types);
+        follow_up->type_options = xstrdup(shared_options);
+        set_texts(submission, prelude.data, program->options->link, true);
+    } else if (option_search_start(&follow_up->search, result)) {
+        follow_up->failed = result;
+        set_texts(submission, EMPTY_KERNEL, program->options->link, false);
+        js_free(submission->compilations);
+        submission->compilations = NULL;
     }
     text_free(&prelude);
     return follow_up->failed != NULL;
 }
 
-char *follow_up_options(const struct follow_up *follow_up)
+void follow_up_set_options(const struct follow_up *follow_up, struct result *next)
 {
-    return follow_up->seeks_types ? xstrdup(follow_up->failed->options)
-                                  : option_search_string(&follow_up->search);
+    if (follow_up->type_options) {
+        next->options = xstrdup(follow_up->type_options);
+    } else if (follow_up->search.is_of_link) {
+        next->options = xstrdup("");
+        next->link_options = option_search_string(&follow_up->search);
+    } else {
+        next->options = option_search_string(&follow_up->search);
+    }
 }
 
 struct result *follow_up_step(struct follow_up *follow_up, const struct job *job, const char *log,
                               const struct device *device)
 {
     struct result *failed = follow_up->failed;
-    if (job->verdict == JOB_DONE && follow_up->seeks_types)
+    if (job->verdict == JOB_DONE && follow_up->type_options)
         hint_ambiguous_calls(&(struct evidence){failed, NULL, device}, log);
     else if (job->verdict == JOB_DONE &&
              option_search_step(&follow_up->search, !js_has(job->answer, "error"), failed))
@@ -69,5 +88,6 @@ struct result *follow_up_step(struct follow_up *follow_up, const struct job *job
 void follow_up_free(struct follow_up *follow_up)
 {
     result_free(follow_up->failed);
+    free(follow_up->type_options);
     option_search_free(&follow_up->search);
 }

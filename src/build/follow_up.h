@@ -9,15 +9,17 @@
 struct follow_up {
     /* The result that the answers add their hints to; NULL while there is no follow-up. */
     struct result *failed;
-    bool seeks_types;
+    /* Those for all parts, if it seeks the types of arguments; else NULL. */
+    char *type_options;
     struct option_search search;
 };
 
 /* False if there is nothing to ask. Else it takes over the result, and changes the texts. */
 bool follow_up_start(struct follow_up *follow_up, struct result *result,
-                     const struct program *program, struct submission *submission);
-/* The option string for the next build. */
-char *follow_up_options(const struct follow_up *follow_up) NEVER_NULL;
+                     const struct program *program, struct submission *submission,
+                     const char *shared_options);
+/* Gives the result of the next build its options. */
+void follow_up_set_options(const struct follow_up *follow_up, struct result *next);
 /* Takes that build's job and log, and gives the result back once no more builds are needed. */
 struct result *follow_up_step(struct follow_up *follow_up, const struct job *job, const char *log,
                               const struct device *device);

@@ -54,7 +54,9 @@ static void hint_failure(const struct evidence *evidence)
     hint_names(evidence);
     hint_ambiguous_calls(evidence, "");
     hint_resources(evidence);
-    hint_standard(evidence);
+    /* What comes to be linked has been compiled, so the language was taken. */
+    if (!equal(result->call, "clLinkProgram"))
+        hint_standard(evidence);
     if (result->diagnostics.kept[SEVERITY_ERROR])
         return;
     if (equal(result->call, "clLinkProgram") && equal(result->error, "CL_LINK_PROGRAM_FAILURE") &&

@@ -44,6 +44,17 @@ static const char *embedded_copy(const struct log_files *files, const char *path
     return path;
 }
 
+static char *path_for_compiler(const struct program *program, const char *path)
+{
+    for (size_t i = 0; i < program->options->part_count; i++) {
+        char *whole = path_join(input_directory(program, i), path);
+        if (is_regular_file(whole))
+            return whole;
+        free(whole);
+    }
+    return path_join(program_directory(program), path);
+}
+
 const struct source_file *log_files_find(struct log_files *files, const char *path)
 {
     path = embedded_copy(files, path);
@@ -51,7 +62,7 @@ const struct source_file *log_files_find(struct log_files *files, const char *pa
     if (*path != '/' && files->submission->routes.working_directory)
         return NULL;
     if (!js_has(files->by_path, path)) {
-        char *whole = path_join(program_directory(files->program), path);
+        char *whole = path_for_compiler(files->program, path);
         char *location = location_of(whole);
         if (!js_has(files->by_path, location))
             js_set(files->by_path, location,

@@ -3,6 +3,7 @@
 enum { ALL_OPTIONS, NO_OPTIONS, MOST_BUILDS = 40 };
 
 #define UNREPORTED_STANDARD "cl-std-unsupported"
+#define NO_LOG "no-link-log"
 
 static void add_range(struct option_search *search, size_t first, size_t count)
 {
@@ -11,10 +12,13 @@ static void add_range(struct option_search *search, size_t first, size_t count)
 
 bool option_search_start(struct option_search *search, const struct result *failed)
 {
+    search->is_of_link = failed->link_options && equal(failed->call, "clLinkProgram");
     if (has_error_in_text(failed) ||
-        failed->hint_count > (size_t)result_has_hint(failed, UNREPORTED_STANDARD))
+        failed->hint_count >
+            (size_t)result_has_hint(failed, search->is_of_link ? NO_LOG : UNREPORTED_STANDARD))
         return false;
-    search->options = build_options_parse(failed->options);
+    search->options =
+        build_options_parse(search->is_of_link ? failed->link_options : failed->options);
     add_range(search, 0, search->options.count);
     add_range(search, 0, 0);
     return search->options.count != 0;
@@ -24,11 +28,14 @@ char *option_search_string(const struct option_search *search)
 {
     const struct option_range *range = &search->ranges[search->current];
     struct text string = {0};
-    for (size_t i = range->first; i < range->first + range->count; i++) {
-        /* A header may need the other options, and would fail without them. */
-        if (search->options.items[i].kind != BUILD_OPTION_HEADER) {
+    for (size_t i = 0; i < search->options.count; i++) {
+        const struct build_option *option = &search->options.items[i];
+        /* A header may need the other options, and other options may need a library. */
+        if (i - range->first < range->count
+                ? option->kind != BUILD_OPTION_HEADER
+                : search->is_of_link && equal(option->name, "-create-library")) {
             text_separate(&string, " ");
-            text_put(&string, search->options.items[i].spelling);
+            text_put(&string, option->spelling);
         }
     }
     return text_take(&string);
@@ -44,7 +51,12 @@ static void add_hints(const struct option_search *search, struct result *failed)
         const struct build_option *option = &search->options.items[range->first];
         const bool is_standard = option->kind == BUILD_OPTION_STANDARD;
         refuses_standard |= is_standard;
-        if (!is_standard || !result_has_hint(failed, UNREPORTED_STANDARD))
+        if (search->is_of_link)
+            result_add_hint(failed, "refused-option",
+                            "with %s, not even an empty kernel links here; leave it out of the "
+                            "link options",
+                            option->spelling);
+        else if (!is_standard || !result_has_hint(failed, UNREPORTED_STANDARD))
             result_add_hint(failed, "refused-option",
                             "with %s, not even an empty kernel builds here; leave it out%s",
                             option->spelling,
@@ -52,6 +64,8 @@ static void add_hints(const struct option_search *search, struct result *failed)
                                 ? ", or give it only to the drivers that take it, by --options-on"
                                 : "");
     }
+    if (search->is_of_link && result_has_hint(failed, "refused-option"))
+        result_drop_hints(failed, NO_LOG);
     /* Some drivers take a version that they do not report. */
     if (!refuses_standard && search->current < MOST_BUILDS)
         result_drop_hints(failed, UNREPORTED_STANDARD);

@@ -14,6 +14,8 @@ struct option_range {
 };
 
 struct option_search {
+    /* The options are those of a link, and the kernel is compiled without any. */
+    bool is_of_link;
     struct build_options options;
     /* In the order of their builds: all options, none, then the halves of each that fails. */
     struct option_range *ranges;

@@ -7,18 +7,28 @@ static uint64_t hash_list(uint64_t hash, const struct list *list)
     return hash_bytes(hash, &list->count, sizeof list->count);
 }
 
-static uint64_t identity_of(const struct recipe *recipe, const struct program *program)
+static uint64_t hash_string(uint64_t hash, const char *string)
 {
-    const struct compile_options *options = &recipe->options;
-    const struct list *const lists[] = {
-        &recipe->files,           &options->macros, &options->include_directories,
-        &options->forced_headers, &options->flags,  &options->platform_flags};
-    const bool modes[] = {options->verbatim, options->link};
-    uint64_t hash = hash_bytes(program->fingerprint, modes, sizeof modes);
-    if (options->directory)
-        hash = hash_bytes(hash, options->directory, strlen(options->directory));
+    return string ? hash_bytes(hash, string, strlen(string) + 1) : hash_bytes(hash, "\1", 1);
+}
+
+static uint64_t hash_options(uint64_t hash, const struct compile_options *options)
+{
+    const struct list *const lists[] = {&options->macros,         &options->include_directories,
+                                        &options->forced_headers, &options->flags,
+                                        &options->platform_flags, &options->exact_platforms,
+                                        &options->link_flags};
+    const char *const strings[] = {options->exact, options->directory, options->embedded_directory};
+    const bool modes[] = {options->verbatim, options->link, options->compile_only};
+    hash = hash_bytes(hash, modes, sizeof modes);
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        hash = hash_string(hash, strings[i]);
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         hash = hash_list(hash, lists[i]);
+    for (size_t i = 0; i < options->library_count; i++)
+        hash = hash_string(hash + options->libraries[i].input_count, options->libraries[i].options);
+    for (size_t i = 0; i < options->part_count; i++)
+        hash = hash_options(hash, &options->parts[i]);
     return hash;
 }
 
@@ -28,7 +38,8 @@ struct request request_make(const struct recipe *recipe, struct snapshot *snapsh
     struct text error = {0};
     if (!program_load(&request.program, snapshot, &recipe->files, &recipe->options, &error))
         request.refusal = text_take(&error);
-    request.identity = identity_of(recipe, &request.program);
+    request.identity =
+        hash_options(hash_list(request.program.fingerprint, &recipe->files), &recipe->options);
     return request;
 }
 

@@ -95,7 +95,7 @@ void result_free(struct result *result)
 {
     if (!result || result->shares--)
         return;
-    char *const strings[] = {result->device, result->options, result->source,
+    char *const strings[] = {result->device, result->options, result->link_options, result->source,
                              result->error,  result->call,    result->detail};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         free(strings[i]);

@@ -40,6 +40,8 @@ struct result {
     enum form form;
     bool verbatim;
     char *options;
+    /* NULL if there are none. */
+    char *link_options;
     /* What an application must add to them, to find the headers that clprobe found. */
     struct list implied_options;
     /* The text that the compiler got, if that was wished for; else NULL. */

@@ -30,21 +30,26 @@ struct submission {
     struct text data;
     /* The "offset" and "length" in data of each text. */
     js *parts;
+    /* For a link: what each text has of its own, and the libraries that are made after it. */
+    js *compilations;
+    /* For all texts, after their own. */
     struct text options;
     /* Directories to search, in the form of CPATH, where -I will not do. */
     struct text search_variable;
     struct span *spans;
     size_t span_count;
     struct header_routes routes;
-    /* From the name of each embedded header to the path of its copy; may be NULL. Borrowed. */
-    const js *embedded;
+    /* From the name of each embedded header to the path of its copy; may be NULL. */
+    js *embedded;
 };
 
 void submission_prepare(struct submission *submission, const struct program *program,
                         const struct device *device, enum delivery delivery);
-/* Adds the options that go to this device untouched. */
-void add_users_flags(struct text *string, const struct compile_options *options,
-                     const struct device *device);
+/* Adds every option that the user has for this device, of the program or of a part. */
+void add_all_flags(struct text *string, const struct compile_options *options,
+                   const struct device *device);
+/* The worker's word for the way in which the device takes it. */
+const char *form_for(enum form form, const struct device *device);
 /* Also removes the temporary files. */
 void submission_free(struct submission *submission);
 

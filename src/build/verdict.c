@@ -12,7 +12,8 @@ static bool lacks_only_kernels(const struct result *result, const js *answer,
     const size_t errors = result->diagnostics.kept[SEVERITY_ERROR];
     if (js_is(answer, "error", "CL_INVALID_PROGRAM_EXECUTABLE"))
         return program->form == FORM_SOURCE && !program->total_bytes && !errors;
-    return errors == 1 && contains(result->log.data, "No OpEntryPoint instruction was found");
+    return !compile_options_are_exact(program->options) && errors == 1 &&
+           contains(result->log.data, "No OpEntryPoint instruction was found");
 }
 
 static void take_outcome(struct result *result, const struct job *job,
@@ -111,6 +112,8 @@ void judge_build(struct result *result, const struct job *job, const struct prog
 {
     const struct device *device = &compiler->device;
     const bool warns = !options_have(result->options, "-w");
+    /* An application's own build gets the driver's verdict, and no stricter one. */
+    const bool may_overrule = !compile_options_are_exact(program->options);
     text_put(&result->output, text_view(&job->output));
     text_put(&result->output, text_view(&job->errors));
     result->seconds = js_real_or(job->answer, "build_seconds", -1);
@@ -119,14 +122,15 @@ void judge_build(struct result *result, const struct job *job, const struct prog
         result_add_hint(result, "compiler-header", "%s", js_text(job->answer, "header_hint"));
     if (result->outcome == BUILD_OK)
         demote_errors(&result->diagnostics);
-    enforce_werror(result, device);
+    if (may_overrule)
+        enforce_werror(result, device);
     settle_kernels(result, program, device);
     if (warns)
         warn_of_pitfalls(result, program);
     if (warns && !compiler->is_approximate)
         warn_of_excesses(result, program, device);
     settle_diagnostics(result, program, device);
-    if (options_have(result->options, "-Werror"))
+    if (may_overrule && options_have(result->options, "-Werror"))
         fail_on_own_warnings(result);
 }
 

@@ -89,10 +89,25 @@ static bool has_relative_search_flag(const struct compile_options *options)
     return found;
 }
 
-/* Makes the line's paths start at the manifest, and adds the command line's options. */
-static void settle_options(const struct reader *reader, struct compile_options *options)
+static bool settle_directory(const struct reader *reader, char **directory)
 {
-    const struct compile_options *given = &reader->command_line->compile;
+    if (!*directory)
+        return true;
+    replace_item(directory, path_join(reader->directory, *directory));
+    return is_directory(*directory) || fail(reader->error, "there is no directory %s", *directory);
+}
+
+/* Makes the paths start at the manifest. */
+static bool settle_paths(const struct reader *reader, struct compile_options *options)
+{
+    if (!settle_directory(reader, &options->directory) ||
+        !settle_directory(reader, &options->embedded_directory))
+        return false;
+    if (options->directory)
+        replace_item(&options->directory, path_join(options->directory, ""));
+    for (size_t i = 0; i < options->part_count; i++)
+        if (!settle_paths(reader, &options->parts[i]))
+            return false;
     for (size_t i = 0; i < options->include_directories.count; i++) {
         char **item = &options->include_directories.items[i];
         replace_item(item, path_join(reader->directory, *item));
@@ -106,9 +121,18 @@ static void settle_options(const struct reader *reader, struct compile_options *
         else
             free(path);
     }
-    if (*reader->directory && !has_relative_search_flag(given))
+    return true;
+}
+
+static bool settle_options(const struct reader *reader, struct compile_options *options)
+{
+    const struct compile_options *given = &reader->command_line->compile;
+    const bool good = settle_paths(reader, options);
+    if (!options->directory && *reader->directory &&
+        (compile_options_are_exact(options) || !has_relative_search_flag(given)))
         options->directory = xstrdup(reader->directory);
     compile_options_extend(options, given);
+    return good;
 }
 
 static char *name_for(const struct reader *reader, const struct recipe *recipe)
@@ -133,10 +157,13 @@ static bool add_programs(const struct reader *reader, struct options *parsed,
         parsed->operands.count || fail(reader->error, "one variant of this line has no file");
     for (size_t i = 0; good && i < parsed->operands.count; i++)
         good = find_operand(reader, parsed->operands.items[i], patterns, &paths);
-    settle_options(reader, &parsed->compile);
-    good = good &&
+    const size_t parts = parsed->compile.part_count;
+    for (size_t i = 0; good && parts && i < paths.count; i++)
+        good = (paths.count == parts && !is_directory(paths.items[i])) ||
+               fail(reader->error, "each --part takes one file");
+    good = good && settle_options(reader, &parsed->compile) &&
            recipes_gather(recipes, reader->snapshot, &paths,
-                          parsed->each || reader->command_line->each, &parsed->compile,
+                          !parts && (parsed->each || reader->command_line->each), &parsed->compile,
                           reader->error) &&
            check_count(reader, recipes->count);
     for (size_t i = first; i < recipes->count; i++) {

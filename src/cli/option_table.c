@@ -61,6 +61,62 @@ static bool add_macro(struct options *options, const struct option_spec *spec, c
     return compile_options_add_macro(&options->compile, spec->short_name[1], value, error);
 }
 
+static bool set_exact(struct options *options, const struct option_spec *spec, const char *value,
+                      struct text *error)
+{
+    if (options->compile.exact)
+        return fail(error, "%s can be given only once for a program or a part", spec->long_name);
+    options->compile.exact = xstrdup(value);
+    options->compile.verbatim = true;
+    return true;
+}
+
+static bool set_directory(struct options *options, const struct option_spec *spec,
+                          const char *value, struct text *error)
+{
+    char **directory = field_of(options, spec);
+    free(*directory);
+    *directory = xstrdup(value);
+    options->compile.link |= directory == &options->compile.embedded_directory;
+    return *value || refuse(spec, value, spec->value_name, error);
+}
+
+static bool add_link_flags(struct options *options, const struct option_spec *spec,
+                           const char *value, struct text *error)
+{
+    (void)spec;
+    (void)error;
+    list_add(&options->compile.link_flags, value);
+    options->compile.link = true;
+    return true;
+}
+
+static bool start_part(struct options *options, const struct option_spec *spec, const char *value,
+                       struct text *error)
+{
+    (void)spec;
+    if (options->operands.count > options->section_count)
+        return fail(error,
+                    "a line with --part names each of its files in that way, and not as '%s'",
+                    options->operands.items[0]);
+    list_add(&options->operands, value);
+    *APPEND(options->sections, options->section_count) = options->compile;
+    options->compile = (struct compile_options){0};
+    return true;
+}
+
+static bool add_library(struct options *options, const struct option_spec *spec, const char *value,
+                        struct text *error)
+{
+    const char *rest = value;
+    uint64_t count = 0;
+    if (!scan_unsigned(&rest, &count) || !count || *rest != '=')
+        return refuse(spec, value, spec->value_name, error);
+    *APPEND(options->compile.libraries, options->compile.library_count) =
+        (struct library){(size_t)count, xstrdup(rest + 1)};
+    return true;
+}
+
 static bool add_condition(struct options *options, const struct option_spec *spec,
                           const char *value, struct text *error)
 {
@@ -220,6 +276,15 @@ const struct option_spec option_specs[] = {
      "builds at once (default: as many as pay off, up to the cores)"},
     {NULL, "--link", NULL, PER_PROGRAM, set_flag, AT(compile.link),
      "compile each file separately, then link"},
+    {NULL, "--link-options", "STRING", PER_PROGRAM, add_link_flags, 0,
+     "the same, and pass these options to the linker"},
+    {NULL, "--part", "FILE", MANIFEST_LINE, start_part},
+    {NULL, "--library", "COUNT=STRING", MANIFEST_LINE, add_library},
+    {NULL, "--compile-only", NULL, MANIFEST_LINE, set_flag, AT(compile.compile_only)},
+    {NULL, "--embed", "DIR", MANIFEST_LINE, set_directory, AT(compile.embedded_directory)},
+    {NULL, "--directory", "DIR", MANIFEST_LINE, set_directory, AT(compile.directory)},
+    {NULL, "--exact-options", "STRING", MANIFEST_LINE, set_exact},
+    {NULL, "--exact-on", "PLATFORM", MANIFEST_LINE, add_string, AT(compile.exact_platforms)},
     {NULL, "--verbatim", NULL, PER_PROGRAM, set_flag, AT(compile.verbatim),
      "pass bytes and options as an application would"},
     {NULL, "--max-errors", "N", COMPILING, set_max_errors, 0,

@@ -218,6 +218,8 @@ static bool apply(struct parser *parser, const struct occurrence *occurrence,
             return spec->apply(parser->options, spec, occurrence->value, parser->error);
         takers |= spec->commands;
     }
+    if (takers == MANIFEST_LINE)
+        return fail(parser->error, "%s goes on a line of a manifest", given->long_name);
     fail(parser->error, "%s is not an option of %s, but of",
          given->long_name ? given->long_name : given->short_name, command->name);
     const char *separator = " ";
@@ -286,6 +288,47 @@ bool options_parse(struct options *options, const struct command *table,
     return check_operands(options, error);
 }
 
+/* Makes parts of the sections after the first. What concerns the link holds wherever it stands. */
+static void gather_parts(struct options *options)
+{
+    struct compile_options *whole = &options->compile;
+    if (options->section_count) {
+        *APPEND(options->sections, options->section_count) = *whole;
+        *whole = options->sections[0];
+        whole->verbatim = whole->link = true;
+    }
+    for (size_t i = 1; i < options->section_count; i++) {
+        struct compile_options *part = APPEND(whole->parts, whole->part_count);
+        *part = options->sections[i];
+        whole->compile_only |= part->compile_only;
+        list_extend(&whole->link_flags, &part->link_flags);
+        list_free(&part->link_flags);
+    }
+    whole->link |= whole->compile_only;
+    free(options->sections);
+    options->sections = NULL;
+    options->section_count = 0;
+}
+
+static bool check_parts(const struct options *options, struct text *error)
+{
+    const struct compile_options *whole = &options->compile;
+    size_t inputs = 0;
+    if (whole->library_count)
+        return fail(error, "--library follows the parts that it links");
+    for (size_t i = 0; i < whole->part_count; i++) {
+        inputs++;
+        for (size_t n = 0; n < whole->parts[i].library_count; n++) {
+            const size_t count = whole->parts[i].libraries[n].input_count;
+            if (count > inputs)
+                return fail(error, "--library has %zu input%s before it, not %zu", inputs,
+                            plural(inputs), count);
+            inputs -= count - 1;
+        }
+    }
+    return true;
+}
+
 bool options_parse_line(struct options *options, const struct list *words, const char *directory,
                         struct text *error)
 {
@@ -301,7 +344,8 @@ bool options_parse_line(struct options *options, const struct list *words, const
                           spec->short_name ? spec->short_name : spec->long_name);
     }
     free(parser.occurrences);
-    return good;
+    gather_parts(options);
+    return good && check_parts(options, error);
 }
 
 const char *options_subject(const struct options *options)

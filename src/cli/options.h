@@ -62,6 +62,9 @@ struct options {
     bool image_formats;
 
     struct compile_options compile;
+    /* While a manifest's line is read: what came before each --part. */
+    struct compile_options *sections;
+    size_t section_count;
     struct demands demands;
     const char *name;
     bool each;

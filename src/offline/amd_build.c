@@ -11,7 +11,8 @@
 struct build {
     const struct order *order;
     const char *chip;
-    struct amd_options options;
+    /* For each compilation. The steps after them take the first's. */
+    struct amd_options *options;
 };
 
 void serve_amd_describe(const struct order *order)
@@ -79,7 +80,8 @@ static bool advance(const struct comgr_step *step, struct comgr_set *files, size
 
 static bool add_header(const struct build *build, struct comgr_set *files, size_t compilation)
 {
-    const struct comgr_step step = {COMGR_ADD_HEADERS, build->chip, build->options.language, NULL};
+    const struct comgr_step step = {COMGR_ADD_HEADERS, build->chip,
+                                    build->options[compilation].language, NULL};
     if (!advance(&step, files, compilation))
         return false;
     struct text header = {0};
@@ -90,8 +92,10 @@ static bool add_header(const struct build *build, struct comgr_set *files, size_
 
 static bool compile(const struct build *build, size_t compilation, struct comgr_set modules)
 {
-    const struct comgr_step step = {COMGR_COMPILE, build->chip, build->options.language,
-                                    &build->options.compilation};
+    const struct comgr_step step = {COMGR_COMPILE, build->chip,
+                                    build->options[compilation].language,
+                                    &build->options[compilation].compilation};
+    enter_compilation(build->order, compilation);
     size_t length = 0;
     const char *text = compilation_text(build->order, compilation, &length);
     struct comgr_set files = comgr_set_new();
@@ -130,7 +134,7 @@ static bool supply_printf(const struct build *build, struct comgr_set *modules)
     comgr_set_read(*modules, COMGR_BITCODE, &bitcode);
     const bool prints = find_bytes(text_view(&bitcode), bitcode.length, helper, strlen(helper));
     text_free(&bitcode);
-    const struct comgr_step step = {COMGR_ADD_LIBRARIES, build->chip, build->options.language,
+    const struct comgr_step step = {COMGR_ADD_LIBRARIES, build->chip, build->options->language,
                                     NULL};
     return !prints || advance(&step, modules, 0);
 }
@@ -148,7 +152,7 @@ static bool generate(const struct build *build, enum comgr_action action, struct
                      struct comgr_set output)
 {
     const struct comgr_step step = {action, build->chip, COMGR_NO_LANGUAGE,
-                                    &build->options.code_generation};
+                                    &build->options->code_generation};
     struct text log = {0};
     const bool good = comgr_run(&step, module, output, &log);
     if (!good || action == COMGR_GENERATE_CODE)
@@ -195,11 +199,18 @@ void serve_amd_build(const struct order *order)
     struct text log = {0};
     if (!comgr_open(&log))
         die("%s", text_view(&log));
-    const bool taken = amd_options_make(&build.options, order->fields, &log);
-    if (build.options.uncertain) {
-        send_field("skipped",
-                   js_format("what AMD's runtime makes of %s is unknown", build.options.uncertain));
-    } else if (taken) {
+    const size_t count = compilation_count(order);
+    const char *uncertain = NULL;
+    build.options = xcalloc(count, sizeof *build.options);
+    for (size_t i = 0; i < count && !log.length; i++) {
+        char *string = offline_options(order, i);
+        amd_options_make(&build.options[i], order->fields, string, &log);
+        uncertain = uncertain ? uncertain : build.options[i].uncertain;
+        free(string);
+    }
+    if (uncertain) {
+        send_field("skipped", js_format("what AMD's runtime makes of %s is unknown", uncertain));
+    } else if (!log.length) {
         const struct comgr_step link = {COMGR_LINK_BITCODE, build.chip, COMGR_NO_LANGUAGE, NULL};
         const double started = clock_seconds();
         struct comgr_set modules = comgr_set_new();
@@ -213,6 +224,8 @@ void serve_amd_build(const struct order *order)
         send_build_log(0, &log);
         send_build_failure("CL_INVALID_BUILD_OPTIONS");
     }
-    amd_options_free(&build.options);
+    for (size_t i = 0; i < count; i++)
+        amd_options_free(&build.options[i]);
+    free(build.options);
     text_free(&log);
 }

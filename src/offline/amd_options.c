@@ -85,12 +85,13 @@ static void add_extensions(struct list *words, const char *extensions)
     list_free(&names);
 }
 
-bool amd_options_make(struct amd_options *options, const js *fields, struct text *log)
+bool amd_options_make(struct amd_options *options, const js *fields, const char *string,
+                      struct text *log)
 {
     struct list *compilation = &options->compilation;
     *options = (struct amd_options){0};
     list_add(compilation, "-cl-kernel-arg-info");
-    add_users_options(options, js_text_or(js_get(fields, "program"), "options", ""), log);
+    add_users_options(options, string, log);
     if (js_uint_or(fields, "wavefront", 0) == 64)
         list_split(compilation, "-mcumode -mwavefrontsize64", " ");
 

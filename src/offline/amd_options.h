@@ -16,7 +16,8 @@ struct amd_options {
  * `fields` are those of the order. False, with the reason in the log, for an option that the
  * runtime refuses. Free the options either way.
  */
-bool amd_options_make(struct amd_options *options, const js *fields, struct text *log);
+bool amd_options_make(struct amd_options *options, const js *fields, const char *string,
+                      struct text *log);
 void amd_options_free(struct amd_options *options);
 
 #endif

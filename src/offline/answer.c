@@ -1,5 +1,7 @@
 #include "offline/answer.h"
 
+#include "worker/surroundings.h"
+
 #include <signal.h>
 #include <stdio.h>
 
@@ -21,6 +23,28 @@ const char *compilation_text(const struct order *order, size_t compilation, size
         return order_slice(order, js_at(parts_of(order), compilation), length);
     *length = order->data.length;
     return text_view(&order->data);
+}
+
+static const js *compilation_at(const struct order *order, size_t compilation)
+{
+    return js_at(js_get(js_get(order->fields, "program"), "compilations"), compilation);
+}
+
+char *offline_options(const struct order *order, size_t compilation)
+{
+    const js *own = compilation_at(order, compilation);
+    char *options = compilation_options(js_get(order->fields, "program"), own);
+    const char *embedded = js_text(own, "header_directory");
+    const char *quote = contains(embedded, " ") ? "\"" : "";
+    char *all =
+        embedded ? xformat("-I %s%s%s %s", quote, embedded, quote, options) : xstrdup(options);
+    free(options);
+    return all;
+}
+
+void enter_compilation(const struct order *order, size_t compilation)
+{
+    surroundings_move(js_get(order->fields, "program"), compilation_at(order, compilation));
 }
 
 void send_build_log(size_t compilation, const struct text *log)

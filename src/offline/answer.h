@@ -8,6 +8,10 @@
 /* The order's texts: all of them joined, or with "link" the one of that compilation. */
 size_t compilation_count(const struct order *order);
 const char *compilation_text(const struct order *order, size_t compilation, size_t *length);
+/* Its option string, with -I for its embedded headers. The caller frees it. */
+char *offline_options(const struct order *order, size_t compilation) NEVER_NULL;
+/* Goes to its directory, within the program's surroundings. */
+void enter_compilation(const struct order *order, size_t compilation);
 
 void send_build_log(size_t compilation, const struct text *log);
 /* `error` is OpenCL's name for it. The call is the one last announced. */

@@ -19,7 +19,9 @@
 
 struct clang_build {
     const struct order *order;
-    struct clang_command command;
+    /* One for each compilation. The checks that follow them take the first. */
+    struct clang_command *commands;
+    size_t count;
 };
 
 /* What one try at the whole program gave. */
@@ -57,9 +59,10 @@ static void take_headers(const char *header_list, js *opened)
 static bool run_clang(const struct clang_build *build, size_t compilation, const char *mode,
                       struct subprocess *clang)
 {
-    struct list words = clang_command_words(&build->command, mode);
+    struct list words = clang_command_words(&build->commands[compilation], mode);
     size_t length = 0;
     const char *text = compilation_text(build->order, compilation, &length);
+    enter_compilation(build->order, compilation);
     announce_compiler("clang");
     if (!subprocess_run(&words, text, length, clang))
         die("cannot run %s: %s", words.items[0], strerror(errno));
@@ -73,7 +76,7 @@ static bool run_clang(const struct clang_build *build, size_t compilation, const
 static bool passes_preprocessor(const struct clang_build *build, size_t compilation,
                                 struct attempt *attempt)
 {
-    const struct clang_command *command = &build->command;
+    const struct clang_command *command = &build->commands[compilation];
     if (!command->standard || command->standard >= 300 ||
         !js_flag(build->order->fields, "ellipsis"))
         return true;
@@ -88,13 +91,14 @@ static bool passes_preprocessor(const struct clang_build *build, size_t compilat
 
 static bool compile(const struct clang_build *build, size_t compilation, struct attempt *attempt)
 {
-    const struct dialect *dialect = build->command.dialect;
+    const struct dialect *dialect = build->commands->dialect;
     const char *const *refused = dialect ? dialect->refused_warnings : NULL;
     if (refused && !passes_preprocessor(build, compilation, attempt))
         return false;
     struct subprocess clang;
     bool good = run_clang(build, compilation, PLAIN_IR, &clang);
-    if (refused && clang_log_sharpen(&clang.errors, refused, build->command.hides_warnings))
+    if (refused &&
+        clang_log_sharpen(&clang.errors, refused, build->commands[compilation].hides_warnings))
         good = false;
     list_add(&attempt->logs, text_view(&clang.errors));
     if (good) {
@@ -109,9 +113,9 @@ static struct attempt try_program(const struct clang_build *build)
 {
     struct attempt attempt = {.module = ir_module_new(), .good = true};
     struct text log = {0};
-    for (size_t i = 0; i < compilation_count(build->order); i++)
+    for (size_t i = 0; i < build->count; i++)
         attempt.good = compile(build, i, &attempt) && attempt.good;
-    attempt.good = attempt.good && clang_check(&build->command, build->order->fields,
+    attempt.good = attempt.good && clang_check(build->commands, build->order->fields,
                                                &attempt.module, &attempt.listings, &log);
     list_add_owned(&attempt.logs, text_take(&log));
     return attempt;
@@ -131,13 +135,16 @@ static void attempt_free(struct attempt *attempt)
 static void try_with_declarations(struct clang_build *build, struct attempt *first)
 {
     struct list names = {0};
-    bool is_worth_it = !list_has(&build->command.options, "-Werror");
+    bool is_worth_it = true;
+    for (size_t i = 0; i < build->count; i++)
+        is_worth_it = is_worth_it && !list_has(&build->commands[i].options, "-Werror");
     for (size_t i = 0; i < first->logs.count; i++)
         is_worth_it = is_worth_it && clang_log_find_undeclared(first->logs.items[i], &names);
     for (size_t i = 0; is_worth_it && i < names.count; i++)
-        list_add_owned(&build->command.options,
-                       xformat("-D%s(a...)=({ int %s(void); a; %s(); })", names.items[i],
-                               names.items[i], names.items[i]));
+        for (size_t c = 0; c < build->count; c++)
+            list_add_owned(&build->commands[c].options,
+                           xformat("-D%s(a...)=({ int %s(void); a; %s(); })", names.items[i],
+                                   names.items[i], names.items[i]));
     if (is_worth_it && names.count) {
         struct attempt second = try_program(build);
         if (second.good) {
@@ -153,7 +160,7 @@ static void try_with_declarations(struct clang_build *build, struct attempt *fir
 
 static void build_program(struct clang_build *build)
 {
-    const struct dialect *dialect = build->command.dialect;
+    const struct dialect *dialect = build->commands->dialect;
     struct attempt attempt = try_program(build);
     if (!attempt.good && dialect && dialect->takes_undeclared_functions)
         try_with_declarations(build, &attempt);
@@ -176,8 +183,10 @@ static void build_in_surroundings(struct clang_build *build)
     char *header_list = xformat("%s.%lu", header, process_id());
     const double started = clock_seconds();
     js *opened = js_object();
-    list_split(&build->command.options, "-Xclang -header-include-file -Xclang", " ");
-    list_add(&build->command.options, header_list);
+    for (size_t i = 0; i < build->count; i++) {
+        list_split(&build->commands[i].options, "-Xclang -header-include-file -Xclang", " ");
+        list_add(&build->commands[i].options, header_list);
+    }
     surroundings_enter(program);
     build_program(build);
     js_set_uint(opened, header, 0);
@@ -189,19 +198,37 @@ static void build_in_surroundings(struct clang_build *build)
     free(header_list);
 }
 
+/* Returns OpenCL's name for what went wrong, or NULL. */
+static const char *make_command(struct clang_build *build, size_t compilation, struct text *log)
+{
+    struct clang_command *command = &build->commands[compilation];
+    char *string = offline_options(build->order, compilation);
+    const bool takes_options = clang_command_make(command, build->order->fields, string, log);
+    free(string);
+    if (!takes_options)
+        return "CL_INVALID_BUILD_OPTIONS";
+    return clang_command_add_header(command, build->order->fields, log)
+               ? NULL
+               : "CL_COMPILER_NOT_AVAILABLE";
+}
+
 void serve_clang_build(const struct order *order)
 {
-    struct clang_build build = {.order = order};
+    struct clang_build build = {.order = order, .count = compilation_count(order)};
     struct text log = {0};
+    const char *error = NULL;
     announce("clang", NULL);
-    const bool takes_options = clang_command_make(&build.command, order->fields, &log);
-    if (takes_options && clang_command_add_header(&build.command, order->fields, &log)) {
-        build_in_surroundings(&build);
-    } else {
+    build.commands = xcalloc(build.count, sizeof *build.commands);
+    for (size_t i = 0; !error && i < build.count; i++)
+        error = make_command(&build, i, &log);
+    if (error) {
         send_build_log(0, &log);
-        send_build_failure(takes_options ? "CL_COMPILER_NOT_AVAILABLE"
-                                         : "CL_INVALID_BUILD_OPTIONS");
+        send_build_failure(error);
+    } else {
+        build_in_surroundings(&build);
     }
     text_free(&log);
-    clang_command_free(&build.command);
+    for (size_t i = 0; i < build.count; i++)
+        clang_command_free(&build.commands[i]);
+    free(build.commands);
 }

@@ -57,10 +57,10 @@ static bool add_option(struct clang_command *command, const struct build_option 
     return true;
 }
 
-static void add_options(struct clang_command *command, const js *fields, struct text *log)
+static void add_options(struct clang_command *command, const js *fields, const char *string,
+                        struct text *log)
 {
     const struct dialect *dialect = command->dialect;
-    const char *string = js_text_or(js_get(fields, "program"), "options", "");
     struct build_options options = dialect && dialect->option_syntax
                                        ? build_options_parse_as(string, dialect->option_syntax)
                                        : build_options_parse(string);
@@ -91,7 +91,8 @@ static void add_dialect_arguments(struct clang_command *command)
     list_free(&words);
 }
 
-bool clang_command_make(struct clang_command *command, const js *fields, struct text *log)
+bool clang_command_make(struct clang_command *command, const js *fields, const char *string,
+                        struct text *log)
 {
     *command = (struct clang_command){.dialect = dialect_of(js_text(fields, "dialect")),
                                       .optimises = true};
@@ -105,7 +106,7 @@ bool clang_command_make(struct clang_command *command, const js *fields, struct 
     list_add_owned(language, xformat("--target=%s", js_text_or(fields, "triple", "spir64")));
     if (js_text(fields, "processor"))
         list_add_owned(language, xformat("-mcpu=%s", js_text(fields, "processor")));
-    add_options(command, fields, log);
+    add_options(command, fields, string, log);
     if (command->dialect) {
         list_add(language, "-cl-no-stdinc");
         add_dialect_arguments(command);

@@ -21,7 +21,8 @@ struct clang_command {
 };
 
 /* False, with the reason in the log, for an option that the target lacks. Free it either way. */
-bool clang_command_make(struct clang_command *command, const js *fields, struct text *log);
+bool clang_command_make(struct clang_command *command, const js *fields, const char *string,
+                        struct text *log);
 /* Adds the header's words, and precompiles it once if the dialect wants it whole. */
 bool clang_command_add_header(struct clang_command *command, const js *fields, struct text *log);
 /* All its words, and then those of `more`. The caller frees the list. */

@@ -25,6 +25,8 @@ struct build {
     bool is_repeat;
     /* What is yet to be sent. */
     struct text log;
+    /* The one under way or, for the steps after them, the last. */
+    size_t compilation;
 };
 
 static void flush_log(struct build *build, size_t compilation)
@@ -72,23 +74,22 @@ static bool compile_with(struct build *build, const char *options, const struct 
     return good;
 }
 
-static const char *options_of(const struct build *build)
-{
-    /* Without any options, ocloc would look for some in files. */
-    const char *given = js_text_or(js_get(build->order->fields, "program"), "options", "");
-    return *given ? given : " ";
-}
-
 static bool compile(struct build *build, const struct text *input, const char *mode,
                     struct text *product)
 {
-    return compile_with(build, options_of(build), input, mode, product);
+    char *options = offline_options(build->order, build->compilation);
+    /* Without any options, ocloc would look for some in files. */
+    const bool good = compile_with(build, *options ? options : " ", input, mode, product);
+    free(options);
+    return good;
 }
 
 /* An empty program in the same language shows whether the header fails by itself. */
 static void examine_header(struct build *build)
 {
-    struct build_options options = build_options_parse(options_of(build));
+    char *string = offline_options(build->order, build->compilation);
+    struct build_options options = build_options_parse(string);
+    free(string);
     const char *standard = "";
     for (size_t i = 0; i < options.count; i++)
         if (options.items[i].kind == BUILD_OPTION_STANDARD)
@@ -128,6 +129,8 @@ static bool compile_source(struct build *build, size_t compilation, const char *
     size_t length = 0;
     const char *bytes = compilation_text(build->order, compilation, &length);
     struct text source = {0};
+    build->compilation = compilation;
+    enter_compilation(build->order, compilation);
     text_add(&source, bytes, length);
     /* ocloc refuses an empty text, and wants the terminator. */
     if (!*text_view(&source))

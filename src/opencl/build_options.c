@@ -121,6 +121,17 @@ void build_options_free(struct build_options *options)
     *options = (struct build_options){0};
 }
 
+bool is_vendors_option(const struct build_option *option)
+{
+    return option->kind == BUILD_OPTION_FOREIGN || option->kind == BUILD_OPTION_STRAY ||
+           option->kind == BUILD_OPTION_SYSTEM_DIRECTORY;
+}
+
+char *options_join(const char *own, const char *shared)
+{
+    return xformat("%s%s%s", own, *own && *shared ? " " : "", shared);
+}
+
 bool options_have(const char *string, const char *name)
 {
     struct build_options options = build_options_parse(string);

@@ -54,6 +54,11 @@ struct build_options build_options_parse(const char *string);
 struct build_options build_options_parse_as(const char *string, const struct option_syntax *syntax);
 void build_options_free(struct build_options *options);
 
+/* Whether only some drivers can be expected to take it. */
+bool is_vendors_option(const struct build_option *option);
+/* A part's own options, and then those for all parts. The caller frees the string. */
+char *options_join(const char *own, const char *shared) NEVER_NULL;
+
 /* Whether the string has an option of that name, and not just as part of another's value. */
 bool options_have(const char *string, const char *name);
 

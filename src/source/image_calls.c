@@ -97,6 +97,9 @@ static void note_options(struct search *search, const struct compile_options *op
         free(name);
     }
     /* The macros and headers of an option string are the driver's to read. */
+    search->is_obscured |= adds_text(options->exact);
+    for (size_t i = 0; i < options->part_count; i++)
+        note_options(search, &options->parts[i]);
     for (size_t i = 0; i < options->flags.count; i++)
         search->is_obscured |= adds_text(options->flags.items[i]);
     for (size_t i = 0; i < options->platform_flags.count; i++)

@@ -3,30 +3,16 @@
 #include "os/file.h"
 #include "util/suggest.h"
 
-static void add_traits(js *traits, const char *prefix, const struct list *items)
-{
-    for (size_t i = 0; i < items->count; i++) {
-        char *trait = xformat("%s%s", prefix, items->items[i]);
-        js_set(traits, trait, NULL);
-        free(trait);
-    }
-}
-
 /* As keys, in order: all that makes the program what it is, as the user would write it. */
 static js *traits_of(const struct recipe *recipe)
 {
-    const struct compile_options *options = &recipe->options;
+    struct list phrases = {0};
     js *traits = js_object();
-    add_traits(traits, "", &recipe->files);
-    add_traits(traits, "-", &options->macros);
-    add_traits(traits, "-I", &options->include_directories);
-    add_traits(traits, "-include ", &options->forced_headers);
-    add_traits(traits, "", &options->flags);
-    add_traits(traits, "--options-on ", &options->platform_flags);
-    if (options->link)
-        js_set(traits, "--link", NULL);
-    if (options->verbatim)
-        js_set(traits, "--verbatim", NULL);
+    list_extend(&phrases, &recipe->files);
+    compile_options_describe(&recipe->options, &phrases);
+    for (size_t i = 0; i < phrases.count; i++)
+        js_set(traits, phrases.items[i], NULL);
+    list_free(&phrases);
     return traits;
 }
 

@@ -12,6 +12,9 @@ struct loader {
     /* From a location to an index in the program's files. */
     js *by_location;
     struct text *error;
+    /* The program's, or those of the part that is being loaded. */
+    const char *directory;
+    const struct list *search_path;
 };
 
 static struct source_file *known_file(const struct loader *loader, const struct source_text *text)
@@ -49,11 +52,30 @@ const char *program_directory(const struct program *program)
     return program->options->directory ? program->options->directory : "";
 }
 
-static char *directory_beside(const struct program *program, const struct source_file *file)
+const char *input_directory(const struct program *program, size_t input)
+{
+    const struct compile_options *options = program->options;
+    return input < options->part_count && options->parts[input].directory
+               ? options->parts[input].directory
+               : program_directory(program);
+}
+
+/* An application says what it has, so a trace's names decide, whatever the bytes look like. */
+enum form input_form(const struct program *program, size_t input)
+{
+    const struct source_file *file = program->inputs[input];
+    if (!compile_options_are_exact(program->options))
+        return file->text->form;
+    return ends_with(file->path, ".bin")   ? FORM_BINARY
+           : ends_with(file->path, ".spv") ? FORM_SPIRV
+                                           : FORM_SOURCE;
+}
+
+static char *directory_beside(const struct loader *loader, const struct source_file *file)
 {
     /* A driver that is given bare text looks in the working directory. */
-    if (file->is_input && program->options->verbatim)
-        return xstrdup(program_directory(program));
+    if (file->is_input && loader->program->options->verbatim)
+        return xstrdup(loader->directory);
     return path_directory(file->text->location ? file->path : "");
 }
 
@@ -69,7 +91,7 @@ static char *look_in(const struct loader *loader, const char *directory, const c
 
 static char *look_in_search_path(const struct loader *loader, const char *name)
 {
-    const struct list *directories = &loader->program->search_path;
+    const struct list *directories = loader->search_path;
     char *found = NULL;
     for (size_t i = 0; i < directories->count && !found; i++)
         found = look_in(loader, directories->items[i], name);
@@ -78,7 +100,7 @@ static char *look_in_search_path(const struct loader *loader, const char *name)
 
 static bool note_impostor(const struct loader *loader, const char *name, const char *header)
 {
-    char *path = look_in(loader, program_directory(loader->program), name);
+    char *path = look_in(loader, loader->directory, name);
     const bool found = path && !same_file(path, header);
     loader->program->has_impostor |= found;
     free(path);
@@ -87,7 +109,7 @@ static bool note_impostor(const struct loader *loader, const char *name, const c
 
 static bool driver_finds(const struct loader *loader, const char *name, const char *header)
 {
-    char *path = look_in(loader, program_directory(loader->program), name);
+    char *path = look_in(loader, loader->directory, name);
     if (!path)
         path = look_in_search_path(loader, name);
     char *found = path ? location_of(path) : NULL;
@@ -103,7 +125,7 @@ static bool driver_finds(const struct loader *loader, const char *name, const ch
 static char *search(const struct loader *loader, const struct source_file *from, const char *name,
                     bool angled, enum route *route)
 {
-    char *beside = directory_beside(loader->program, from);
+    char *beside = directory_beside(loader, from);
     char *found = angled && *name != '/' ? NULL : look_in(loader, beside, name);
     free(beside);
     *route = ROUTE_SEARCH;
@@ -115,7 +137,7 @@ static char *search(const struct loader *loader, const struct source_file *from,
     found = look_in_search_path(loader, name);
     if (found && note_impostor(loader, name, found) && !loader->program->impostor)
         loader->program->impostor = xstrdup(name);
-    return found ? found : look_in(loader, program_directory(loader->program), name);
+    return found ? found : look_in(loader, loader->directory, name);
 }
 
 /* NULL, with the reason in the error, if the compiler must not be let read it. */
@@ -216,7 +238,7 @@ static void load_possible_headers(const struct loader *loader)
         const struct source_file *file = program->files[f];
         if (!file->text->scan.computes_includes)
             continue;
-        char *beside = directory_beside(program, file);
+        char *beside = directory_beside(loader, file);
         load_guesses(loader, &guesses, file, beside);
         for (size_t i = 0; i < program->search_path.count; i++)
             load_guesses(loader, &guesses, file, program->search_path.items[i]);
@@ -252,15 +274,6 @@ static void mark_headers_beside(const struct loader *loader, struct source_file 
     }
 }
 
-static void scan_macros(struct program *program)
-{
-    struct text definitions = {0};
-    for (size_t i = 0; i < program->options->macros.count; i++)
-        macro_as_directive(&definitions, program->options->macros.items[i]);
-    scan_includes(text_view(&definitions), &program->macro_scan);
-    text_free(&definitions);
-}
-
 static bool load_input(const struct loader *loader, const char *path, bool alone)
 {
     struct program *program = loader->program;
@@ -282,13 +295,15 @@ static bool load_input(const struct loader *loader, const char *path, bool alone
     const bool was_input = file->is_input;
     file->is_input = true;
     *APPEND(program->inputs, program->input_count) = file;
-    program->form = text->form;
+    const enum form form = input_form(program, program->input_count - 1);
+    if (program->input_count == 1 || form == FORM_SOURCE)
+        program->form = form;
     if (!is_new && !was_input)
         mark_headers_beside(loader, file);
-    if (text->form == FORM_SOURCE)
+    if (form == FORM_SOURCE)
         return !is_new || load_includes(loader, file, 0);
     return alone || fail(loader->error, "%s: %s must be built alone, without other files or --link",
-                         shown_as, text->form == FORM_SPIRV ? "SPIR-V" : "a device binary");
+                         shown_as, form == FORM_SPIRV ? "SPIR-V" : "a device binary");
 }
 
 static bool load_preamble(const struct loader *loader)
@@ -315,30 +330,51 @@ static bool load_preamble(const struct loader *loader)
     return true;
 }
 
-static void add_flag_directories(struct program *program)
+static void add_search_path(struct list *path, const struct compile_options *options,
+                            const char *directory)
 {
     struct list directories = {0};
-    compile_options_flag_directories(program->options, &directories);
+    if (options->embedded_directory)
+        list_add(path, options->embedded_directory);
+    list_extend(path, &options->include_directories);
+    compile_options_flag_directories(options, &directories);
     for (size_t i = 0; i < directories.count; i++)
-        list_add_owned(&program->search_path,
-                       path_join(program_directory(program), directories.items[i]));
+        list_add_owned(path, path_join(directory, directories.items[i]));
     list_free(&directories);
+}
+
+/* The program's search path gains the part's, for what is looked up later in any of them. */
+static bool load_part(struct loader loader, const char *path, size_t index)
+{
+    struct program *program = loader.program;
+    struct list search_path = {0};
+    loader.directory = input_directory(program, index);
+    loader.search_path = &search_path;
+    add_search_path(&search_path, &program->options->parts[index], loader.directory);
+    add_search_path(&search_path, program->options, loader.directory);
+    for (size_t i = 0; i < search_path.count; i++)
+        list_add_once(&program->search_path, search_path.items[i]);
+    const bool loaded = load_input(&loader, path, true);
+    list_free(&search_path);
+    return loaded;
 }
 
 bool program_load(struct program *program, struct snapshot *snapshot, const struct list *paths,
                   const struct compile_options *options, struct text *error)
 {
     *program = (struct program){.options = options, .fingerprint = 1};
-    for (size_t i = 0; i < options->include_directories.count; i++)
-        list_add(&program->search_path, options->include_directories.items[i]);
-    add_flag_directories(program);
+    add_search_path(&program->search_path, options, program_directory(program));
+    char *directives = compile_options_directives(options);
+    scan_includes(directives, &program->macro_scan);
+    free(directives);
 
-    scan_macros(program);
-
-    const struct loader loader = {program, snapshot, js_object(), error};
+    const struct loader loader = {
+        program, snapshot, js_object(), error, program_directory(program), &program->search_path};
     bool loaded = !options->forced_headers.count || load_preamble(&loader);
     for (size_t i = 0; loaded && i < paths->count; i++)
-        loaded = load_input(&loader, paths->items[i], paths->count == 1 && !options->link);
+        loaded = i < options->part_count
+                     ? load_part(loader, paths->items[i], i)
+                     : load_input(&loader, paths->items[i], paths->count == 1 && !options->link);
     if (!loaded)
         program->fingerprint = hash_bytes(program->fingerprint, error->data, error->length);
     else if (program->computes_includes)

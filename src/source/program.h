@@ -75,6 +75,10 @@ bool program_load(struct program *program, struct snapshot *snapshot, const stru
                   const struct compile_options *options, struct text *error);
 /* Where the application is taken to run: "" or a path with its slash. */
 const char *program_directory(const struct program *program);
+/* The same for one of its inputs, which may be a part with a directory of its own. */
+const char *input_directory(const struct program *program, size_t input);
+/* Only parts differ in this. The program's form is source if any of them is. */
+enum form input_form(const struct program *program, size_t input);
 /* Names a header that only the compiler found by way of a directory that the user typed. */
 char *program_path_for(const struct program *program, const char *path) NEVER_NULL;
 /* Whether one of its files or macros holds the word. */

@@ -114,10 +114,8 @@ static void find_definitions(struct search *search, const struct code *code)
 struct record_member record_outline(const struct program *program, const char *type)
 {
     struct search search = {0};
-    struct text macros = {0};
-    for (size_t i = 0; i < program->options->macros.count; i++)
-        macro_as_directive(&macros, program->options->macros.items[i]);
-    *APPEND(search.codes, search.code_count) = code_read(text_view(&macros));
+    char *macros = compile_options_directives(program->options);
+    *APPEND(search.codes, search.code_count) = code_read(macros);
     for (size_t i = 0; i < program->file_count; i++)
         *APPEND(search.codes, search.code_count) =
             code_read(text_view(&program->files[i]->text->bytes));
@@ -133,7 +131,7 @@ struct record_member record_outline(const struct program *program, const char *t
         code_free(&search.codes[i]);
     free(search.definitions);
     free(search.codes);
-    text_free(&macros);
+    free(macros);
     return outline;
 }
 

@@ -29,25 +29,6 @@ static struct scanned_file *file_for(struct scan *scan, const struct source_text
     return file;
 }
 
-/* The macros of -D and -U as directives, with those inside --options. */
-static char *option_directives(const struct compile_options *options)
-{
-    struct text lines = {0};
-    struct build_options flags = compile_options_parse_flags(options);
-    for (size_t i = 0; i < options->macros.count; i++)
-        macro_as_directive(&lines, options->macros.items[i]);
-    for (size_t i = 0; i < flags.count; i++) {
-        const struct build_option *flag = &flags.items[i];
-        if (flag->kind != BUILD_OPTION_DEFINE && flag->kind != BUILD_OPTION_UNDEFINE)
-            continue;
-        char *macro = xformat("%s%s", flag->name + 1, flag->value);
-        macro_as_directive(&lines, macro);
-        free(macro);
-    }
-    build_options_free(&flags);
-    return text_take(&lines);
-}
-
 static void add_headers_beside(struct scan *scan, struct macros *macros, struct snapshot *snapshot,
                                const struct source_file *file, js *added)
 {
@@ -174,7 +155,7 @@ void scan_program(struct scan *scan, const struct program *program, struct snaps
 {
     if (!scan->index)
         scan->index = js_object();
-    char *directives = option_directives(program->options);
+    char *directives = compile_options_directives(program->options);
     struct outline *options = outline_new(directives);
     struct macros macros = {0};
     struct outline *predefined = outline_new(PREDEFINED);

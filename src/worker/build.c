@@ -1,4 +1,5 @@
 /* Builds a program, and sends its kernels and its binary. */
+#include "opencl/build_options.h"
 #include "worker/kernels.h"
 #include "worker/program.h"
 #include "worker/serve.h"
@@ -26,7 +27,11 @@ void serve_build(const struct order *order)
     cl_program program = handles && open_context(handles) ? program_build(order, handles) : NULL;
     if (!program)
         return;
-    send_kernels(order->fields, program, handles->device);
+    /* Intel's driver crashes if it is asked for the kernels of anything but an executable. */
+    const js *spec = js_get(order->fields, "program");
+    if (!js_flag(spec, "compile_only") &&
+        !options_have(js_text(spec, "link_options"), "-create-library"))
+        send_kernels(order->fields, program, handles->device);
     if (js_flag(order->fields, "binary"))
         send_binary(program);
     program_done(program);

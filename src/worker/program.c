@@ -1,6 +1,7 @@
 #include "worker/program.h"
 
 #include "os/clock.h"
+#include "os/file.h"
 #include "worker/fetch.h"
 #include "worker/surroundings.h"
 
@@ -54,16 +55,15 @@ static cl_program create_from_source(const struct order *order, cl_context conte
 }
 
 static cl_program create_from_binary(const struct order *order,
-                                     const struct device_handles *handles, const js *spec,
-                                     cl_int *status)
+                                     const struct device_handles *handles, const char *form,
+                                     const js *part, cl_int *status)
 {
     size_t length = 0;
-    const unsigned char *bytes =
-        (const unsigned char *)order_slice(order, js_at(js_get(spec, "parts"), 0), &length);
-    if (js_is(spec, "form", "binary"))
+    const unsigned char *bytes = (const unsigned char *)order_slice(order, part, &length);
+    if (equal(form, "binary"))
         return CALL(clCreateProgramWithBinary, handles->context, 1, &handles->device, &length,
                     &bytes, NULL, status);
-    if (js_is(spec, "form", "il"))
+    if (equal(form, "il"))
         return CALL(clCreateProgramWithIL, handles->context, bytes, length, status);
 
     __typeof__(clCreateProgramWithIL) *create = NULL;
@@ -99,7 +99,7 @@ static cl_program build_whole(const struct order *order, const struct device_han
     cl_program program =
         js_is(spec, "form", "source")
             ? create_from_source(order, handles->context, parts, 0, js_count(parts), &status)
-            : create_from_binary(order, handles, spec, &status);
+            : create_from_binary(order, handles, js_text(spec, "form"), js_at(parts, 0), &status);
     if (!was_created(program, status))
         return NULL;
     status = CALL(clBuildProgram, program, 1, &handles->device, js_text_or(spec, "options", ""),
@@ -107,32 +107,114 @@ static cl_program build_whole(const struct order *order, const struct device_han
     return send_log_and_check(program, status, handles->device, 0);
 }
 
+static cl_program create_header(cl_context context, const char *path)
+{
+    struct text content = {0};
+    struct text error = {0};
+    if (!file_read(path, LOG_LIMIT, &content, &error))
+        die("cannot read %s: %s", path, error.data);
+    const char *text = text_view(&content);
+    cl_program header = CALL(clCreateProgramWithSource, context, 1, &text, &content.length, NULL);
+    text_free(&content);
+    return header;
+}
+
+/* Returns the object if it compiles, and releases it if not. */
+static cl_program compile(cl_program object, const struct device_handles *handles, const js *spec,
+                          size_t index)
+{
+    const js *compilation = js_at(js_get(spec, "compilations"), index);
+    const js *paths = js_get(compilation, "headers");
+    cl_program *headers = xcalloc(js_count(paths), sizeof(cl_program));
+    const char **names = xcalloc(js_count(paths), sizeof *names);
+    cl_uint count = 0;
+    JS_MEMBERS (header, paths) {
+        names[count] = header.key;
+        headers[count++] = create_header(handles->context, js_as_text(header.value));
+    }
+    char *options = compilation_options(spec, compilation);
+    surroundings_move(spec, compilation);
+    const cl_int status = CALL(clCompileProgram, object, 1, &handles->device, options, count,
+                               count ? headers : NULL, count ? names : NULL, NULL, NULL);
+    object = send_log_and_check(object, status, handles->device, index);
+    while (count--)
+        if (headers[count])
+            CALL(clReleaseProgram, headers[count]);
+    free(options);
+    free(names);
+    free(headers);
+    return object;
+}
+
+static cl_program make_object(const struct order *order, const struct device_handles *handles,
+                              const js *spec, size_t index)
+{
+    const js *parts = js_get(spec, "parts");
+    const js *compilation = js_at(js_get(spec, "compilations"), index);
+    const char *form = js_text_or(compilation, "form", "source");
+    cl_int status = CL_SUCCESS;
+    cl_program object =
+        equal(form, "source")
+            ? create_from_source(order, handles->context, parts, index, 1, &status)
+            : create_from_binary(order, handles, form, js_at(parts, index), &status);
+    if (!was_created(object, status))
+        return NULL;
+    return equal(form, "binary") ? object : compile(object, handles, spec, index);
+}
+
+/* Replaces the last so many of the programs by what they link to, which may be NULL. */
+static void link_last(const struct device_handles *handles, cl_program *programs, size_t *count,
+                      size_t input_count, const char *options)
+{
+    cl_program *inputs = programs + *count - input_count;
+    cl_int status = CL_SUCCESS;
+    cl_program linked = CALL(clLinkProgram, handles->context, 1, &handles->device, options,
+                             (cl_uint)input_count, inputs, NULL, NULL, &status);
+    linked = send_log_and_check(linked, status, handles->device, 0);
+    for (size_t i = 0; i < input_count; i++)
+        CALL(clReleaseProgram, inputs[i]);
+    *inputs = linked;
+    *count -= input_count - 1;
+}
+
+static bool link_libraries(const struct device_handles *handles, cl_program *programs,
+                           size_t *count, const js *compilation)
+{
+    JS_EACH (library, js_get(compilation, "libraries")) {
+        link_last(handles, programs, count, (size_t)js_uint_or(library, "inputs", 1),
+                  js_text_or(library, "options", ""));
+        if (!programs[*count - 1]) {
+            send_field("failed_library", js_share(js_get(library, "options")));
+            return false;
+        }
+    }
+    return true;
+}
+
 static cl_program compile_and_link(const struct order *order, const struct device_handles *handles,
                                    const js *spec)
 {
-    const js *parts = js_get(spec, "parts");
-    cl_program *objects = xcalloc(js_count(parts), sizeof(cl_program));
-    cl_uint compiled = 0;
-    cl_int status = CL_SUCCESS;
+    const size_t part_count = js_count(js_get(spec, "parts"));
+    cl_program *programs = xcalloc(part_count, sizeof(cl_program));
+    size_t count = 0;
+    bool good = true;
     /* Every file is compiled, as make -k would, so that all errors show at once. */
-    for (size_t i = 0; i < js_count(parts); i++) {
-        cl_program object = create_from_source(order, handles->context, parts, i, 1, &status);
-        if (!was_created(object, status))
-            continue;
-        status = CALL(clCompileProgram, object, 1, &handles->device,
-                      js_text_or(spec, "options", ""), 0, NULL, NULL, NULL, NULL);
-        if (send_log_and_check(object, status, handles->device, i))
-            objects[compiled++] = object;
+    for (size_t i = 0; i < part_count; i++) {
+        if (good)
+            send_field("failed_part", js_uint(i));
+        programs[count++] = make_object(order, handles, spec, i);
+        good = good && programs[count - 1] &&
+               link_libraries(handles, programs, &count, js_at(js_get(spec, "compilations"), i));
     }
-    cl_program program = NULL;
-    if (compiled == js_count(parts)) {
-        program = CALL(clLinkProgram, handles->context, 1, &handles->device, "", compiled, objects,
-                       NULL, NULL, &status);
-        program = send_log_and_check(program, status, handles->device, 0);
-    }
-    for (cl_uint i = 0; i < compiled; i++)
-        CALL(clReleaseProgram, objects[i]);
-    free(objects);
+    if (good)
+        send_field("failed_part", NULL);
+    if (good && !js_flag(spec, "compile_only"))
+        link_last(handles, programs, &count, count, js_text_or(spec, "link_options", ""));
+    cl_program program = good ? programs[0] : NULL;
+    for (size_t i = good; i < count; i++)
+        if (programs[i])
+            CALL(clReleaseProgram, programs[i]);
+    free(programs);
     return program;
 }
 

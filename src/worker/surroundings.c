@@ -1,5 +1,6 @@
 #include "worker/surroundings.h"
 
+#include "opencl/build_options.h"
 #include "os/file.h"
 #include "os/opens.h"
 #include "os/system.h"
@@ -19,11 +20,28 @@ static void extend_search(const char *directories)
     free(search);
 }
 
-void surroundings_enter(const js *program)
+/* NULL is the directory in which the worker started. */
+static void go_to(const char *directory)
 {
-    const char *directory = js_text(program, "directory");
+    if (!directory_leave())
+        die("cannot return to the working directory");
     if (directory && !directory_enter(directory))
         die("cannot enter %s", directory);
+}
+
+void surroundings_move(const js *program, const js *compilation)
+{
+    go_to(js_text_or(compilation, "directory", js_text(program, "directory")));
+}
+
+char *compilation_options(const js *program, const js *compilation)
+{
+    return options_join(js_text_or(compilation, "options", ""), js_text_or(program, "options", ""));
+}
+
+void surroundings_enter(const js *program)
+{
+    go_to(js_text(program, "directory"));
     if (js_text(program, "search"))
         extend_search(js_text(program, "search"));
     opens_start();
@@ -44,13 +62,11 @@ static void send_opens(void)
 
 void surroundings_leave(const js *program)
 {
-    const char *directory = js_text(program, "directory");
     opens_stop();
     send_opens();
     if (js_text(program, "search")) {
         set_variable(SEARCH_VARIABLE, users_search);
         free(users_search);
     }
-    if (directory && !directory_leave())
-        die("cannot return from %s", directory);
+    go_to(NULL);
 }

@@ -94,7 +94,7 @@ def test_verbatim_maps_lines_back(real):
     real.write("a.cl", KERNEL.replace(" k(", " a(") + "\n\n")
     real.write("b.cl", BROKEN)
     build = real.build("--verbatim", "a.cl", "b.cl", "-DX=1", "-v", status=1)
-    assert errors(build) == [("b.cl", 4, 12)] and build["options"] == "-D X=1"
+    assert errors(build) == [("b.cl", 4, 12)] and build["options"] == "-DX=1"
     assert build["source"] == (real.work / "a.cl").read_text() + BROKEN
 
 
