@@ -3,6 +3,7 @@
 #include "os/file.h"
 #include "os/scratch.h"
 #include "os/signals.h"
+#include "os/witness.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +18,7 @@ static const int passed_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, 
 static bool was_ignored[COUNT_OF(own_signals)];
 static bool was_closed[STDERR_FILENO + 1];
 static volatile sig_atomic_t command;
-static volatile sig_atomic_t leads_session;
+static unsigned long first_process;
 static volatile sig_atomic_t interruptions;
 
 static bool is_ignored(int number)
@@ -51,18 +52,26 @@ int command_interruptions(void)
     return interruptions;
 }
 
-/*
- * The terminal signals the whole process group, but a hang-up only the leader of the session.
- * Nothing shows whether a process has signalled the group, and twice is better than never.
- */
+/* A sender that signals this process and then its group means one signal, not two. */
+static void discard_pending(int number)
+{
+    struct sigaction own;
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_IGN}, &own);
+    sigaction(number, &own, NULL);
+}
+
 static void pass_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
     const int saved = errno;
     if (is_interruption(number))
         interruptions = interruptions % SIG_ATOMIC_MAX + 1;
-    const bool from_process = info->si_code == SI_USER || info->si_code == SI_QUEUE;
-    if (command > 0 && (from_process ? info->si_pid != command : number == SIGHUP && leads_session))
+    const bool is_for_group = witness_got(number);
+    const bool is_from_command =
+        (info->si_code == SI_USER || info->si_code == SI_QUEUE) && info->si_pid == command;
+    if (is_for_group)
+        discard_pending(number);
+    if (command > 0 && !is_from_command && !(is_for_group && getpgid(command) == getpgrp()))
         kill(command, number);
     errno = saved;
 }
@@ -71,7 +80,6 @@ static void pass_signals_on(void)
 {
     struct sigaction action = {.sa_sigaction = pass_signal, .sa_flags = SA_SIGINFO | SA_RESTART};
     sigfillset(&action.sa_mask);
-    leads_session = getsid(0) == getpid();
     for (size_t i = 0; i < COUNT_OF(passed_signals); i++)
         if (!is_ignored(passed_signals[i]))
             sigaction(passed_signals[i], &action, NULL);
@@ -99,6 +107,7 @@ static _Noreturn void become_command(char **argv, const struct list *settings, c
 int command_start(const struct list *words, const struct list *settings)
 {
     int ends[2];
+    witness_start(passed_signals, COUNT_OF(passed_signals));
     if (pipe(ends) != 0)
         return errno;
     fcntl(ends[0], F_SETFD, FD_CLOEXEC);
@@ -112,6 +121,7 @@ int command_start(const struct list *words, const struct list *settings)
     if (child == 0)
         become_command(argv, settings, &before, ends[1]);
     command = child;
+    first_process = (unsigned long)child;
     pass_signals_on();
     release_signals(&before);
 
@@ -121,6 +131,11 @@ int command_start(const struct list *words, const struct list *settings)
     close(ends[0]);
     free(argv);
     return problem;
+}
+
+unsigned long command_process(void)
+{
+    return first_process;
 }
 
 bool command_ended(struct ending *ending)

@@ -13,6 +13,8 @@ void command_restore_pipe_signal(void);
  * command. Returns 0, or the errno with which it could not be started.
  */
 int command_start(const struct list *words, const struct list *settings);
+/* Its id, also once it has ended. */
+unsigned long command_process(void);
 bool command_ended(struct ending *ending);
 /*
  * Ends this process by SIGINT if that ended the command, since only then does a shell give up its

@@ -85,6 +85,38 @@ def test_signal_to_clprobe_reaches_the_command(machine):
         assert process.wait() == signal.SIGTERM and b"0 programs" in process.stderr.read()
 
 
+# Python writes a byte for each delivery. SIGUSR2 ends the count, and queues behind the others.
+COUNTER = """
+import os, signal, sys
+if sys.argv[1:]:
+    os.setpgid(0, 0)
+reader, writer = os.pipe2(os.O_NONBLOCK)
+os.set_blocking(reader, True)
+for number in (signal.SIGHUP, signal.SIGINT, signal.SIGUSR1, signal.SIGUSR2, signal.SIGTERM):
+    signal.signal(number, lambda *_: None)
+signal.set_wakeup_fd(writer)
+print(flush=True)
+while (got := os.read(reader, 1)[0]) != signal.SIGUSR2:
+    print(got, flush=True)
+"""
+
+
+@pytest.mark.parametrize("way", ["alone", "group", "by-name", "group-that-it-left"])
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGINT", "SIGUSR1"])
+def test_one_signal_arrives_once(machine, name, way):
+    number = signal.Signals[name]
+    command = [sys.executable, "-c", COUNTER, *["leave"] * way.endswith("left")]
+    with start_group(machine, "trace", "-q", *command) as process:
+        process.stdout.readline()
+        if way == "by-name":
+            subprocess.run([need("pkill"), f"-{number.value}", "-s", str(process.pid), "clprobe"])
+        else:
+            (os.kill if way == "alone" else os.killpg)(process.pid, number)
+        assert process.stdout.readline() == b"%d\n" % number
+        process.send_signal(signal.SIGUSR2)
+        assert (process.stdout.read(), process.wait()) == (b"", 0)
+
+
 def test_ctrl_c_on_a_terminal_arrives_once(machine):
     pid, terminal = pty.fork()
     if not pid:
