@@ -1,6 +1,7 @@
 #include "build/build_job.h"
 
 #include "build/added_flags.h"
+#include "build/compilations.h"
 #include "build/follow_up.h"
 #include "build/from_text.h"
 #include "build/implied.h"
@@ -61,7 +62,9 @@ static const char *obstacle(const struct program *program, const struct compiler
         return "the device has no compiler";
     if (program->options->link && linker && !js_as_bool(linker))
         return "the device has no linker";
-    if (program->options->link && device_version(device) < 102)
+    /* Clover links all the same, and an application's own calls are to be repeated as they were. */
+    if (program->options->link && device_version(device) < 102 &&
+        !compile_options_are_exact(program->options))
         return "--link needs OpenCL 1.2, which the device lacks";
     return reason_to_skip(program, taker);
 }
@@ -190,17 +193,20 @@ static bool take_record(struct job *job, const js *record, const char *data, siz
     return true;
 }
 
-/* Keeps the job from a worker in which an earlier build's option would still hold. */
-static void mark_lasting_options(struct job *job, const struct compile_options *options,
-                                 const struct device *device)
+/* One bit for each option that lasts, among those of the program and of its first so many parts. */
+static unsigned lasting_options(const struct compile_options *options, size_t part_count,
+                                const struct device *device)
 {
-    static const char *const lasting[] = {"-w", "-Werror"};
+    static const char *const lasting[] = LASTING_OPTIONS;
     struct text flags = {0};
+    unsigned bits = 0;
     add_all_flags(&flags, options, device);
+    for (size_t i = 0; i < size_min(part_count, options->part_count); i++)
+        add_all_flags(&flags, &options->parts[i], device);
     for (size_t i = 0; i < COUNT_OF(lasting); i++)
-        job->leaves |= (unsigned)options_have(flags.data, lasting[i]) << i;
-    job->avoids = ~job->leaves;
+        bits |= (unsigned)options_have(flags.data, lasting[i]) << i;
     text_free(&flags);
+    return bits;
 }
 
 void build_job_init(struct build_job *build, const struct request *request,
@@ -216,8 +222,12 @@ void build_job_init(struct build_job *build, const struct request *request,
         .compiler = compiler,
         .wishes = wishes,
     };
-    if (quirk_of(&compiler->device, QUIRK_KEEPS_WARNING_OPTIONS))
-        mark_lasting_options(&build->job, request->program.options, &compiler->device);
+    /* The job keeps from a worker in which an earlier build's option would hold for its first part.
+     */
+    if (quirk_of(&compiler->device, QUIRK_KEEPS_WARNING_OPTIONS)) {
+        build->job.leaves = lasting_options(request->program.options, SIZE_MAX, &compiler->device);
+        build->job.avoids = ~lasting_options(request->program.options, 1, &compiler->device);
+    }
 }
 
 /* Whether the compiler says that it cannot find a header which clprobe has found. */

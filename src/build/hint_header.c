@@ -33,7 +33,11 @@ static bool has_quoted(const char *text, const char *word)
 /* The header is in a directory that -I names, so the option did not arrive as it was meant. */
 static void hint_lost_directory(struct result *result, const char *name, const char *directory)
 {
-    if (has_quoted(result->options, directory))
+    bool is_quoted = false;
+    /* A relative one has had the compiler's directory put before it. */
+    for (const char *tail = directory; tail; tail = strchr(tail + 1, '/'))
+        is_quoted |= has_quoted(result->options, tail) || has_quoted(result->options, tail + 1);
+    if (is_quoted)
         result_add_hint(
             result, CODE, "%s is in %s, but this driver takes the quotes as part of the path; %s",
             name, directory,

@@ -45,11 +45,6 @@ struct submission {
 
 void submission_prepare(struct submission *submission, const struct program *program,
                         const struct device *device, enum delivery delivery);
-/* Adds every option that the user has for this device, of the program or of a part. */
-void add_all_flags(struct text *string, const struct compile_options *options,
-                   const struct device *device);
-/* The worker's word for the way in which the device takes it. */
-const char *form_for(enum form form, const struct device *device);
 /* Also removes the temporary files. */
 void submission_free(struct submission *submission);
 

@@ -34,9 +34,9 @@ const struct command commands[] = {
      "clprobe build --target amd --target intel --target nvidia kernels/\n"},
     {"trace", TRACE, command_trace, "COMMAND [ARG...]",
      "see what an application builds, and why it fails",
-     "Runs the command unchanged, explains each build and call that fails, and saves every program "
-     "with "
-     "its options and headers, for 'clprobe build --manifest'. The exit status is the command's.",
+     "Runs the command unchanged, explains each build and call that fails and where a crash "
+     "happened, and saves every program with its options and headers, for 'clprobe build "
+     "--manifest'. The exit status is the command's.",
      "clprobe trace python3 app.py\n"
      "clprobe trace -o bug --sources src -- ./app --fast\n"},
     {"smoke", SMOKE, command_smoke, NULL, "check that each device really computes",

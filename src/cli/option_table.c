@@ -318,6 +318,10 @@ const struct option_spec option_specs[] = {
      "where to save (default: clprobe-trace)"},
     {NULL, "--sources", "DIR", TRACE, add_string, AT(sources),
      "look there too for the files that the text came from"},
+    {NULL, "--options", "STRING", TRACE, add_string, AT(compile.flags),
+     "add these to the options of each build, to try a fix"},
+    {NULL, "--no-binaries", NULL, TRACE, set_flag, AT(no_binaries),
+     "refuse cached binaries, so that the source is built"},
 
     {NULL, "--root", "DIR", DOCTOR | LIST | INFO, set_string, AT(root),
      "read /etc, /sys and /dev below DIR"},

@@ -79,6 +79,7 @@ struct options {
     bool smoke;
     bool resources;
     bool scan;
+    bool no_binaries;
     const char *sarif;
     const char *depfile;
     const char *compile_commands;

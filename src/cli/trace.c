@@ -48,11 +48,13 @@ enum status command_trace(const struct options *options)
     struct trace trace = {0};
     struct list settings = {0};
     struct text error = {0};
+    const struct trace_wishes wishes = {options->output ? options->output : DEFAULT_DIRECTORY,
+                                        &options->operands, &options->sources,
+                                        &options->compile.flags, options->no_binaries};
     enum status status = STATUS_TRACE_FAILED;
     if (check_sources(&options->sources, &error) &&
-        trace_open(&trace, options->output ? options->output : DEFAULT_DIRECTORY, &options->sources,
-                   &settings, &error)) {
-        const int problem = trace_start(&trace, &options->operands, &settings);
+        trace_open(&trace, &wishes, &settings, &error)) {
+        const int problem = trace_start(&trace, &settings);
         if (problem)
             fail(&error, "cannot run %s: %s", options->operands.items[0], strerror(problem));
         status = !problem            ? follow(&trace, options->quiet)

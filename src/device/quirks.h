@@ -55,6 +55,12 @@ struct quirk_row {
 extern const struct quirk_row quirk_rows[];
 extern const size_t quirk_row_count;
 
+/* The options of QUIRK_KEEPS_WARNING_OPTIONS. */
+#define LASTING_OPTIONS \
+    {                   \
+        "-w", "-Werror" \
+    }
+
 /* The row that gives the device this quirk, or NULL. */
 const struct quirk_row *quirk_of(const struct device *device, enum quirk quirk);
 

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -11,19 +12,15 @@
 enum { SLICE_MS = 100, PATIENT_SLICES = 200 };
 
 struct listener {
-    /* The socket itself, then the connections. */
-    struct pollfd *descriptors;
-    size_t count;
-    /* Where the search for a ready one goes on, so that a busy process starves no other. */
-    size_t turn;
+    int socket;
+    char *path;
 };
 
-static void add_descriptor(struct listener *listener, int descriptor)
+static int prepared(int descriptor)
 {
     fcntl(descriptor, F_SETFD, FD_CLOEXEC);
     fcntl(descriptor, F_SETFL, O_NONBLOCK);
-    *APPEND(listener->descriptors, listener->count) =
-        (struct pollfd){.fd = descriptor, .events = POLLIN};
+    return descriptor;
 }
 
 struct listener *listener_open(const char *path)
@@ -41,28 +38,19 @@ struct listener *listener_open(const char *path)
         return NULL;
     }
     struct listener *listener = xcalloc(1, sizeof *listener);
-    add_descriptor(listener, descriptor);
+    *listener = (struct listener){prepared(descriptor), xstrdup(path)};
     return listener;
 }
 
-int listener_next(struct listener *listener, int milliseconds)
+int listener_next(const struct listener *listener, int milliseconds)
 {
-    while (poll(listener->descriptors, (nfds_t)listener->count, milliseconds) > 0) {
-        const size_t count = listener->count;
-        const int accepted =
-            listener->descriptors[0].revents ? accept(listener->descriptors[0].fd, NULL, NULL) : -1;
-        if (accepted >= 0)
-            add_descriptor(listener, accepted);
-        for (size_t i = 0; i + 1 < count; i++) {
-            const struct pollfd *connection =
-                &listener->descriptors[1 + ++listener->turn % (count - 1)];
-            if (connection->revents)
-                return connection->fd;
-        }
-        if (accepted < 0)
-            break;
-    }
-    return -1;
+    struct pollfd callers = {.fd = listener->socket, .events = POLLIN};
+    const int connection =
+        poll(&callers, 1, milliseconds) > 0 ? accept(listener->socket, NULL, NULL) : -1;
+    if (connection < 0)
+        return -1;
+    utimensat(AT_FDCWD, listener->path, NULL, 0);
+    return prepared(connection);
 }
 
 static bool may_try_again(int connection, short events)
@@ -98,19 +86,16 @@ bool listener_write(int connection, const void *bytes, size_t length)
     return true;
 }
 
-void listener_drop(struct listener *listener, int connection)
+void listener_hang_up(int connection)
 {
-    for (size_t i = 1; i < listener->count; i++)
-        if (listener->descriptors[i].fd == connection)
-            listener->descriptors[i] = listener->descriptors[--listener->count];
     close(connection);
 }
 
 void listener_close(struct listener *listener)
 {
-    for (size_t i = 0; listener && i < listener->count; i++)
-        close(listener->descriptors[i].fd);
-    if (listener)
-        free(listener->descriptors);
+    if (!listener)
+        return;
+    close(listener->socket);
+    free(listener->path);
     free(listener);
 }

@@ -19,6 +19,16 @@ bool directory_claim(const char *path)
     return descriptor < 0 || flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
+bool file_is_locked(const char *path)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    const bool is_locked = flock(descriptor, LOCK_EX | LOCK_NB) != 0;
+    close(descriptor);
+    return is_locked;
+}
+
 bool is_real_directory(const char *path)
 {
     struct stat status;

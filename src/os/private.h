@@ -8,6 +8,8 @@
 void create_privately(void);
 /* Holds the directory until the process ends. False only if another process holds it. */
 bool directory_claim(const char *path);
+/* Whether some process has a lock on the file. */
+bool file_is_locked(const char *path);
 /* Unlike is_directory, false for a link to one. */
 bool is_real_directory(const char *path);
 /* Creates the file if need be, and follows no link. Sets errno on failure. */

@@ -1,5 +1,6 @@
 #include "os/system.h"
 
+#include <pwd.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
 #include <time.h>
@@ -9,6 +10,22 @@ char *host_name(void)
 {
     struct utsname names;
     return uname(&names) == 0 ? xstrdup(names.nodename) : NULL;
+}
+
+static void add_if_set(struct list *list, const char *value)
+{
+    if (value && *value)
+        list_add_once(list, value);
+}
+
+void user_identity(struct list *names, struct list *homes)
+{
+    const struct passwd *account = getpwuid(getuid());
+    add_if_set(names, getenv("USER"));
+    add_if_set(names, getenv("LOGNAME"));
+    add_if_set(names, account ? account->pw_name : NULL);
+    add_if_set(homes, getenv("HOME"));
+    add_if_set(homes, account ? account->pw_dir : NULL);
 }
 
 unsigned long process_id(void)

@@ -2,10 +2,12 @@
 #ifndef CLPROBE_OS_SYSTEM_H
 #define CLPROBE_OS_SYSTEM_H
 
-#include "util/text.h"
+#include "util/list.h"
 
 /* NULL if it is unknown. The caller frees it. */
 char *host_name(void);
+/* Adds what the user and the home directory are called, in the environment and in the system. */
+void user_identity(struct list *names, struct list *homes);
 unsigned long process_id(void);
 /* The most memory that this process has had resident. */
 uint64_t peak_memory_kib(void);

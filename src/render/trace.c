@@ -2,6 +2,7 @@
 
 #include "render/diagnostics.h"
 #include "render/terminal.h"
+#include "render/trace_ending.h"
 #include "util/shell.h"
 
 #include <inttypes.h>
@@ -156,26 +157,19 @@ static struct totals totals_of(const js *builds)
     return totals;
 }
 
-static void put_note(const char *words)
+static void explain_gaps(const js *facts, const struct totals *totals)
 {
-    put(ERR, CYAN, "note: ");
-    put_wrapped(ERR, 2, words);
-}
-
-static void explain_silence(const js *report, const struct totals *totals)
-{
-    if (!js_uint_or(js_get(report, "trace"), "loaders", 0))
-        put_note("no OpenCL call was seen. The command may make none, or find no driver ('clprobe "
-                 "doctor' "
-                 "tells). Or its loader cannot be traced: a driver used without a loader, a 32-bit "
-                 "program, a "
-                 "sandbox, or a child whose environment is cleared.");
-    else if (!totals->programs)
-        put_note("the command used OpenCL but built nothing. It may have found no device that "
-                 "suits it.");
+    const uint64_t refused = js_uint_or(facts, "refused_binaries", 0);
+    if (refused)
+        put_note("--no-binaries refused %" PRIu64 " cached binar%s.", refused,
+                 refused == 1 ? "y" : "ies");
     else if (totals->binaries)
-        put_note("a .bin program came from a cached binary, so its source was not seen. Clear the "
-                 "application's kernel cache and trace it again.");
+        put_note("a .bin program came from a cached binary, so its source was not seen%s. With "
+                 "--no-binaries most applications build it again.",
+                 js_flag(facts, "added_options") ? " and got none of your --options" : "");
+    if (js_uint_or(facts, "losses", 0))
+        put_note("the trace is incomplete: a process could not reach clprobe or write its notes, "
+                 "perhaps for want of descriptors or of room on the disk.");
 }
 
 static void put_calls(const js *calls)
@@ -190,19 +184,18 @@ static void put_calls(const js *calls)
     }
 }
 
-static void put_replay(const js *report, const struct totals *totals)
+static void put_saved(const js *facts, const struct totals *totals)
 {
-    if (totals->inexact) {
-        char *note = xformat("the replay of %zu linked program%s is not exact; comments in the "
-                             "manifest say why.",
-                             totals->inexact, plural(totals->inexact));
-        put_note(note);
-        free(note);
-    }
-    char *path =
-        xformat("%s/clprobe.manifest", js_text_or(js_get(report, "trace"), "directory", "."));
+    const char *directory = js_text_or(facts, "directory", ".");
+    const uint64_t files = js_uint_or(facts, "saved_files", 0);
+    if (totals->inexact)
+        put_note("the replay of %zu program%s may not be exact; comments in the manifest say why.",
+                 totals->inexact, plural(totals->inexact));
+    put_line(ERR, PLAIN, "Saved %" PRIu64 " file%s in %s.", files, plural(files), directory);
+    char *path = xformat("%s/clprobe.manifest", directory);
     char *quoted = shell_pasteable(path);
-    put_line(ERR, PLAIN, "Build them again with: clprobe build --manifest %s", quoted);
+    if (totals->programs)
+        put_line(ERR, PLAIN, "Build them again with: clprobe build --manifest %s", quoted);
     free(quoted);
     free(path);
 }
@@ -227,10 +220,8 @@ void render_trace_summary(const js *report)
     if (js_count(builds) > MOST_LISTED_PROGRAMS)
         put_line(ERR, DIM, "  The other good builds are in report.json.");
     put_calls(js_get(report, "calls"));
-    const char *signal = js_text(js_get(report, "trace"), "signal");
-    if (signal)
-        put_line(ERR, RED, "The command was ended by %s.", signal);
-    explain_silence(report, &totals);
-    if (totals.programs)
-        put_replay(report, &totals);
+    const js *facts = js_get(report, "trace");
+    render_trace_ending(report);
+    explain_gaps(facts, &totals);
+    put_saved(facts, &totals);
 }

@@ -26,10 +26,13 @@ static bool count_variants(struct manifest_line *line, struct text *error)
 }
 
 /* An editor does not show what tells this from a continued line. */
-static bool check_ending(const struct list *patterns, struct text *error)
+static bool check_ending(const struct list *patterns, const char *start, const char *end,
+                         struct text *error)
 {
     const char *last = patterns->items[patterns->count - 1];
+    const char escaped[] = {'\\', *last};
     return !(equal(last, " ") || equal(last, "\t")) ||
+           !find_bytes(start, (size_t)(end - start), escaped, sizeof escaped) ||
            fail(error, "a blank follows the backslash, so it does not continue the line");
 }
 
@@ -54,7 +57,7 @@ bool manifest_parse(struct manifest *manifest, const char *text, size_t *bad_lin
         struct manifest_line line = {.number = number};
         const bool good = shell_split_patterns(&cursor, &line.patterns, error) &&
                           (!line.patterns.count ||
-                           (check_ending(&line.patterns, error) &&
+                           (check_ending(&line.patterns, start, cursor, error) &&
                             check_blanks(start, cursor, error) && count_variants(&line, error)));
         if (line.patterns.count)
             *APPEND(manifest->lines, manifest->count) = line;

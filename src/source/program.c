@@ -403,6 +403,14 @@ char *program_path_for(const struct program *program, const char *path)
     return typed;
 }
 
+bool program_may_include(const struct program *program)
+{
+    for (size_t i = 0; i < program->input_count; i++)
+        if (program->inputs[i]->text->scan.include_count)
+            return true;
+    return program->computes_includes || program->preamble;
+}
+
 bool program_mentions(const struct program *program, const char *word)
 {
     for (size_t i = 0; i < program->file_count; i++)

@@ -81,6 +81,8 @@ const char *input_directory(const struct program *program, size_t input);
 enum form input_form(const struct program *program, size_t input);
 /* Names a header that only the compiler found by way of a directory that the user typed. */
 char *program_path_for(const struct program *program, const char *path) NEVER_NULL;
+/* Whether a compiler may look for a header of it. */
+bool program_may_include(const struct program *program);
 /* Whether one of its files or macros holds the word. */
 bool program_mentions(const struct program *program, const char *word);
 void source_file_free(struct source_file *file);

@@ -182,7 +182,7 @@ static char *claim_file(struct archive *archive, const char *name, uint64_t hash
     return path;
 }
 
-static void add_directory(struct archive *archive, const char *name)
+void archive_add_directory(struct archive *archive, const char *name)
 {
     char *path = js_has(archive->inventory, name) ? NULL : claim(archive, name);
     if (path && !make_directory(path))
@@ -197,7 +197,7 @@ char *archive_place(struct archive *archive, const char *top, const char *path)
     list_split(&parts, path, "/");
     text_put(&name, top);
     for (size_t i = 0; i < parts.count; i++) {
-        add_directory(archive, name.data);
+        archive_add_directory(archive, name.data);
         if (equal(parts.items[i], "..") && name.length > strlen(top))
             text_truncate(&name, (size_t)(strrchr(name.data, '/') - name.data));
         else if (!equal(parts.items[i], ".") && !equal(parts.items[i], ".."))

@@ -29,6 +29,8 @@ void archive_abandon(const struct archive *archive);
  * It makes each directory on the way. The caller frees the name.
  */
 char *archive_place(struct archive *archive, const char *top, const char *path) NEVER_NULL;
+/* Its parent must be there. */
+void archive_add_directory(struct archive *archive, const char *name);
 void archive_save(struct archive *archive, const char *name, const struct text *content);
 void archive_append(struct archive *archive, const char *name, const struct text *content);
 /* Whether the directory holds a trace. */

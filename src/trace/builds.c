@@ -1,5 +1,10 @@
 #include "trace/builds.h"
 
+#include "os/clock.h"
+#include "os/system.h"
+#include "trace/binaries.h"
+#include "trace/readings.h"
+
 static bool creates(const struct trace_event *event)
 {
     return starts_with(event->function, "clCreateProgram");
@@ -42,17 +47,85 @@ static void find_devices(const struct traced_builds *builds, struct call *call,
     free(named.items);
 }
 
-struct pending_build build_begins(struct traced_builds *builds, struct call *call)
+static void begin_building(struct traced_builds *builds, struct call *call,
+                           struct pending_build *pending)
 {
-    struct pending_build pending = {.connection = call->connection, .event = call->event};
+    struct traced_programs *programs = &builds->programs;
+    struct traced_text *text =
+        call_is(call, "clBuildProgram")
+            ? texts_of_program(&programs->texts, call, call->event.arguments[0])
+            : NULL;
+    if (binary_origin(programs, text)) {
+        char *options = read_string(call, call->event.arguments[3]);
+        pending->text = text;
+        pending->binary_options = options ? options : xstrdup("");
+    } else {
+        pending->program = programs_enter(programs, call, pending->devices.items,
+                                          &process_of(builds->processes, call)->lasting_options);
+    }
+}
+
+struct pending_build build_begins(struct traced_builds *builds, struct call *call, bool is_alone)
+{
+    struct pending_build pending = {.event = call->event, .opens_start = SIZE_MAX};
     if (!call->event.arguments[0])
         return pending;
     find_devices(builds, call, &pending);
     if (creates(&call->event))
         pending.text = texts_capture(&builds->programs.texts, call);
     else if (pending.devices.count)
-        pending.program = programs_enter(&builds->programs, call, &pending.devices.items[0]);
+        begin_building(builds, call, &pending);
+    if (builds->refuses_binaries && call_is(call, "clCreateProgramWithBinary") &&
+        !binary_origin(&builds->programs, pending.text))
+        call->instruction = REFUSE_BINARY;
+    if (pending.program && pending.program->stage != STAGE_LINK &&
+        unit_may_include(*pending.program->units)) {
+        call->instruction = WATCH_OPENS;
+        pending.opens_start = process_opens_start(process_of(builds->processes, call), is_alone);
+    }
     return pending;
+}
+
+/* The driver's cache has spared the compiler, so it gets the text again with a new comment. */
+static void compile_anew(const struct pending_build *pending, struct call *call)
+{
+    const struct unit *unit = *pending->program->units;
+    const struct trace_question context = {ASK_PROGRAM, CL_PROGRAM_CONTEXT,
+                                           call->event.arguments[0]};
+    char *text = xformat("%s\n\n/* clprobe %lu %f */\n", text_view(&unit->text->bytes),
+                         process_id(), clock_seconds());
+    ask_trial(call, pending->program->stage == STAGE_BUILD ? TRIAL_BUILD : TRIAL_COMPILE,
+              ask_number(call, context, 0), *pending->device_handles.items, text,
+              unit->options.exact);
+    free(text);
+}
+
+/* `call` is NULL if the process is gone. */
+static void take_headers(struct traced_builds *builds, struct pending_build *pending,
+                         struct call *call, bool is_good)
+{
+    if (pending->opens_start == SIZE_MAX)
+        return;
+    const struct traced_process *process =
+        process_of(builds->processes, &(struct call){.event = pending->event});
+    struct unit *unit = *pending->program->units;
+    struct list opened = {0};
+    process_opens(process, pending->opens_start, &opened);
+    if (!opened.count && is_good && !unit->was_seen && !unit->was_tried && !unit->embedded_name &&
+        !readings_are_evident(unit)) {
+        unit->was_tried = true;
+        compile_anew(pending, call);
+        process_opens(process, pending->opens_start, &opened);
+    }
+    /* Refused options keep the compiler from starting, so then it has rightly opened nothing. */
+    const int64_t status = call ? call->event.status : CL_SUCCESS;
+    unit->was_seen |=
+        opened.count || status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS;
+    readings_take(unit, &opened);
+    if (!unit->reading_count && (is_good || !unit->was_seen))
+        readings_assume(unit);
+    list_free(&opened);
+    pending->opens_start = SIZE_MAX;
 }
 
 static void add_news(const struct traced_builds *builds, const js *entry)
@@ -93,13 +166,24 @@ static bool has_failed(const struct pending_build *pending, size_t device, int r
                                     : returned != CL_SUCCESS;
 }
 
+static bool has_any_failed(const struct pending_build *pending, int returned)
+{
+    return returned != CL_SUCCESS || is_any_in_error(pending);
+}
+
+static void enter_binary(struct traced_builds *builds, struct pending_build *pending)
+{
+    if (pending->binary_options && !pending->program)
+        pending->program = programs_enter_text(&builds->programs, pending->text,
+                                               pending->binary_options, pending->devices.items);
+}
+
 static void take_accounts(struct traced_builds *builds, struct pending_build *pending,
                           struct call *call)
 {
     const uint64_t handle = call->event.result;
     const uint64_t *devices = pending->device_handles.items;
-    if (pending->program->stage != STAGE_BUILD)
-        programs_bind(&builds->programs, call, handle, pending->program);
+    const int returned = (int)call->event.status;
     pending->seconds = (double)call->event.nanoseconds / 1e9;
     pending->accounts = xcalloc(pending->devices.count, sizeof *pending->accounts);
     for (size_t i = 0; i < pending->devices.count; i++) {
@@ -108,35 +192,52 @@ static void take_accounts(struct traced_builds *builds, struct pending_build *pe
         pending->accounts[i].state = (int32_t)ask_number(call, state, (uint32_t)CL_BUILD_NONE);
         account_ask_log(&pending->accounts[i], call, handle, devices[i]);
     }
+    if (!pending->program)
+        return;
+    if (handle)
+        programs_bind(&builds->programs, call, handle, pending->program);
+    take_headers(builds, pending, call, !has_any_failed(pending, returned));
     for (size_t i = 0; i < pending->devices.count; i++)
-        if (!has_failed(pending, i, (int)call->event.status))
+        if (!has_failed(pending, i, returned))
             account_ask_kernels(&pending->accounts[i], pending->program, &pending->devices.items[i],
                                 call, handle, devices[i]);
 }
 
-static int judge_devices(struct traced_builds *builds, const struct pending_build *pending,
-                         int returned)
+/* `call` is NULL if the process is gone. */
+static int judge_devices(struct traced_builds *builds, struct pending_build *pending,
+                         struct call *call, int returned)
 {
+    if (has_any_failed(pending, returned))
+        enter_binary(builds, pending);
+    if (!pending->program)
+        return returned;
     const int status =
         returned || !is_any_in_error(pending) ? returned : failure_of(pending->program->stage);
     for (size_t i = 0; i < pending->devices.count; i++) {
-        const struct ending_of_build ending = {&pending->devices.items[i],
-                                               has_failed(pending, i, returned) ? BUILD_FAILED
-                                                                                : BUILD_OK,
-                                               pending->event.function,
-                                               status,
-                                               NULL,
-                                               pending->seconds};
+        const struct ending_of_build ending = {
+            .device = &pending->devices.items[i],
+            .outcome = has_failed(pending, i, returned) ? BUILD_FAILED : BUILD_OK,
+            .function = pending->event.function,
+            .status = status,
+            .seconds = pending->seconds,
+            .call = call,
+            .device_handle = pending->device_handles.items[i]};
         add_news(builds,
                  outcome_add(pending->program, &ending, &pending->accounts[i], &builds->origins));
     }
+    programs_publish(&builds->programs, pending->program);
     return status;
+}
+
+static bool is_building(const struct pending_build *pending)
+{
+    return pending->program || pending->binary_options;
 }
 
 void build_calls_back(struct traced_builds *builds, struct pending_build *pending,
                       struct call *call)
 {
-    if (pending->program && !pending->accounts)
+    if (is_building(pending) && !pending->accounts)
         take_accounts(builds, pending, call);
 }
 
@@ -145,8 +246,9 @@ static void note_refused_text(struct traced_builds *builds, const struct pending
                               const struct ending_of_build *ending)
 {
     struct traced_program *program =
-        programs_enter_text(&builds->programs, pending->text, ending->device);
+        programs_enter_text(&builds->programs, pending->text, "", ending->device);
     add_news(builds, outcome_add(program, ending, &(struct build_account){0}, &builds->origins));
+    programs_publish(&builds->programs, program);
 }
 
 /* For SPIR-V, CL_INVALID_VALUE is also how a driver says that the module is ill-formed. */
@@ -164,18 +266,19 @@ struct build_result build_ends(struct traced_builds *builds, struct pending_buil
     const int status = (int)event->status;
     if (creates(event) && event->result) {
         texts_bind(&builds->programs.texts, call, event->result, pending->text);
-        programs_bind(&builds->programs, call, event->result, NULL);
-    } else if (is_text_refused(pending->text, status) && pending->devices.count) {
+        programs_bind(&builds->programs, call, event->result,
+                      binary_origin(&builds->programs, pending->text));
+    } else if (creates(event) && is_text_refused(pending->text, status) && pending->devices.count) {
         note_refused_text(builds, pending,
                           &(struct ending_of_build){pending->devices.items, BUILD_FAILED,
                                                     event->function, status, NULL, -1});
         return (struct build_result){status, true};
     }
-    if (!pending->program || !is_compilers_verdict(status))
+    if (!is_building(pending) || !is_compilers_verdict(status))
         return (struct build_result){status, false};
     if (!pending->accounts)
         take_accounts(builds, pending, call);
-    return (struct build_result){judge_devices(builds, pending, status), true};
+    return (struct build_result){judge_devices(builds, pending, call, status), true};
 }
 
 /* A driver may also call back for a call that it refuses, and leave the states untouched. */
@@ -187,13 +290,15 @@ static bool states_tell_outcome(const struct pending_build *pending)
     return true;
 }
 
-void build_is_cut_off(struct traced_builds *builds, const struct pending_build *pending,
+void build_is_cut_off(struct traced_builds *builds, struct pending_build *pending,
                       enum outcome outcome, const char *detail)
 {
     if (pending->accounts && states_tell_outcome(pending)) {
-        judge_devices(builds, pending, CL_SUCCESS);
+        judge_devices(builds, pending, NULL, CL_SUCCESS);
         return;
     }
+    take_headers(builds, pending, NULL, false);
+    enter_binary(builds, pending);
     for (size_t i = 0; i < pending->devices.count; i++) {
         const struct ending_of_build ending = {&pending->devices.items[i],
                                                pending->accounts ? BUILD_TIMED_OUT : outcome,
@@ -207,12 +312,15 @@ void build_is_cut_off(struct traced_builds *builds, const struct pending_build *
         else if (pending->text)
             note_refused_text(builds, pending, &ending);
     }
+    if (pending->program)
+        programs_publish(&builds->programs, pending->program);
 }
 
 void pending_build_free(struct pending_build *pending)
 {
     for (size_t i = 0; pending->accounts && i < pending->devices.count; i++)
         account_free(&pending->accounts[i]);
+    free(pending->binary_options);
     free(pending->accounts);
     free(pending->device_handles.items);
     free(pending->devices.items);

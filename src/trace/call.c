@@ -6,17 +6,38 @@
 
 #define LARGEST_ANSWER (256 * MIB)
 
+static bool exchange(struct call *call, struct trace_question question, const char *input,
+                     struct trace_answer *answer)
+{
+    call->broken = call->broken || !listener_write(call->connection, &question, sizeof question) ||
+                   !listener_write(call->connection, input, (size_t)question.length) ||
+                   !listener_read(call->connection, answer, sizeof *answer);
+    return !call->broken;
+}
+
 bool ask(struct call *call, struct trace_question question, struct text *bytes)
 {
     struct trace_answer answer = {0};
-    if (call->broken || (question.kind == ASK_BYTES && question.detail > LARGEST_ANSWER))
+    if ((question.kind == ASK_BYTES && question.detail > LARGEST_ANSWER) ||
+        !exchange(call, question, NULL, &answer))
         return false;
-    call->broken = !listener_write(call->connection, &question, sizeof question) ||
-                   !listener_read(call->connection, &answer, sizeof answer) ||
-                   answer.length > LARGEST_ANSWER ||
+    call->broken = answer.length > LARGEST_ANSWER ||
                    !listener_read(call->connection, text_extend(bytes, (size_t)answer.length),
                                   (size_t)answer.length);
     return !call->broken && answer.status == CL_SUCCESS;
+}
+
+bool ask_trial(struct call *call, enum trial_kind kind, uint64_t context, uint64_t device,
+               const char *text, const char *options)
+{
+    struct trace_answer answer = {0};
+    struct text input = {0};
+    text_add(&input, options, strlen(options) + 1);
+    text_add(&input, text, strlen(text) + 1);
+    const struct trace_question question = {ASK_TRIAL, kind, context, device, input.length};
+    const bool answered = context && device && exchange(call, question, input.data, &answer);
+    text_free(&input);
+    return answered && answer.status == CL_SUCCESS;
 }
 
 char *ask_text(struct call *call, struct trace_question question)
@@ -98,6 +119,8 @@ char *handle_key(const struct call *call, uint64_t handle)
 
 void call_release(struct call *call)
 {
-    const struct trace_question nothing = {ASK_NOTHING};
-    call->broken = call->broken || !listener_write(call->connection, &nothing, sizeof nothing);
+    const struct trace_question nothing = {ASK_NOTHING, call->instruction};
+    if (!call->broken)
+        listener_write(call->connection, &nothing, sizeof nothing);
+    listener_hang_up(call->connection);
 }

@@ -13,6 +13,8 @@ struct call {
     struct trace_event event;
     /* The application is gone or silent, so every further question fails. */
     bool broken;
+    /* What it is told as it is let go. */
+    enum instruction instruction;
 };
 
 /* Handles or sizes from the application. Free `items`. */
@@ -26,6 +28,9 @@ struct words {
  * valid: a wrong one crashes the application.
  */
 bool ask(struct call *call, struct trace_question question, struct text *bytes);
+/* Whether the text builds, compiles, or links with these options, in a program of clprobe's own. */
+bool ask_trial(struct call *call, enum trial_kind kind, uint64_t context, uint64_t device,
+               const char *text, const char *options);
 /* Up to the first NUL. NULL on failure; the caller frees it. */
 char *ask_text(struct call *call, struct trace_question question);
 /* For an answer of exactly that size. */
@@ -44,7 +49,7 @@ enum handle_state state_of(struct call *call, enum handle_kind kind, uint64_t ha
 bool call_is(const struct call *call, const char *function);
 /* Tells the object from every other that is alive in any process. The caller frees it. */
 char *handle_key(const struct call *call, uint64_t handle) NEVER_NULL;
-/* Lets the application go on. */
+/* Lets the application go on, and ends the connection. */
 void call_release(struct call *call);
 
 #endif

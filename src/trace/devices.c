@@ -80,3 +80,26 @@ struct device traced_device(const struct traced_devices *devices, struct call *c
     free(key);
     return device;
 }
+
+void traced_context(const struct traced_devices *devices, struct call *call, uint64_t context)
+{
+    const struct words table = read_words(call, context, 1);
+    const struct words handles =
+        ask_words(call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, context});
+    if (table.count && handles.count) {
+        char *key = handle_key(call, *table.items);
+        js_set_text(devices->ids, key, id_of(traced_device(devices, call, *handles.items).entry));
+        free(key);
+    }
+    free(table.items);
+    free(handles.items);
+}
+
+struct device device_of_table(const struct traced_devices *devices, uint64_t process,
+                              uint64_t table)
+{
+    char *key = handle_key(&(struct call){.event.process = process}, table);
+    const struct device device = report_device(devices->report, js_text_or(devices->ids, key, ""));
+    free(key);
+    return device;
+}

@@ -1,7 +1,5 @@
 #include "trace/environment.h"
 
-#include "device/icd.h"
-#include "device/loader.h"
 #include "os/command.h"
 #include "os/file.h"
 #include "os/scratch.h"
@@ -10,16 +8,17 @@
 #include <errno.h>
 
 #define TRACER "libclprobe-trace.so"
+#define PRELOAD "libclprobe-preload.so"
 
 /* In the build tree, in an installation that has been moved, and where it was installed. */
-static char *find_tracer(void)
+static char *find_library(const char *name)
 {
     static const char *const places[] = {"", "../lib/clprobe/", "../lib64/clprobe/", PKGLIBDIR "/"};
     char *executable = own_executable();
     char *beside = path_directory(executable ? executable : "/");
     char *found = NULL;
     for (size_t i = 0; !found && i < COUNT_OF(places); i++) {
-        char *path = xformat("%s%s" TRACER, *places[i] == '/' ? "" : beside, places[i]);
+        char *path = xformat("%s%s%s", *places[i] == '/' ? "" : beside, places[i], name);
         found = is_regular_file(path) ? path_resolve(path) : NULL;
         free(path);
     }
@@ -28,73 +27,56 @@ static char *find_tracer(void)
     return found;
 }
 
-/* A list of paths cannot hold one with a colon. */
-static char *listable(char *path)
+/* A list of paths cannot hold one with a separator. */
+static char *listable(char *path, const char *separators)
 {
-    if (!strchr(path, ':'))
+    if (!strpbrk(path, separators))
         return path;
-    char *link = path_join(scratch_directory(), TRACER);
+    char *link = path_join(scratch_directory(), path_base(path));
     if (!make_link(path, link))
         die("cannot create %s: %s", link, strerror(errno));
     free(path);
     return link;
 }
 
-/* The first layer is the one nearest to the driver, so the user's own have had their say. */
-static void put_first(struct list *settings, const char *name, const char *path)
+static void set_list(struct list *settings, const char *name, const char *first, const char *second)
 {
-    const char *before = getenv(name);
-    list_add_owned(settings, xformat("%s=%s%s%s", name, path, before && *before ? ":" : "",
-                                     before ? before : ""));
+    const bool has_both = first && *first && second && *second;
+    list_add_owned(settings, xformat("%s=%s%s%s", name, first ? first : "", has_both ? ":" : "",
+                                     second ? second : ""));
 }
 
-/* ocl-icd before 2.3 has neither layers nor OCL_ICD_FILENAMES, and reads only a directory. */
-static bool reads_only_a_directory(const js *loader)
+/* It comes last, since a library such as a sanitizer's may need to be first. */
+static void add_preload(struct list *settings)
 {
-    const js *variables = js_get(loader, "variables");
-    return js_has_string(variables, "OCL_ICD_VENDORS") &&
-           !js_has_string(variables, "OPENCL_LAYERS") &&
-           !js_has_string(variables, "OCL_ICD_FILENAMES");
+    char *preload = find_library(PRELOAD);
+    if (!preload)
+        return;
+    preload = listable(preload, ": ");
+    set_list(settings, "LD_PRELOAD", getenv("LD_PRELOAD"), preload);
+    set_list(settings, "ASAN_OPTIONS", getenv("ASAN_OPTIONS"), TRACE_SANITIZER_OPTIONS);
+    free(preload);
 }
 
-static void add_to_vendors(struct list *settings, const js *loader, const char *tracer)
+bool trace_environment(struct list *settings, const char *socket_path, const struct list *options,
+                       struct text *error)
 {
-    js *drivers = icd_discover(loader, "");
-    struct list libraries = {0};
-    list_add(&libraries, tracer);
-    JS_EACH (driver, drivers)
-        if (js_flag(driver, "visible") && js_is(driver, "status", "ok") &&
-            js_text(driver, "library"))
-            list_add(&libraries, js_text(driver, "library"));
-    char *directory = write_vendor_directory(&libraries);
-    list_add_owned(settings, xformat("OCL_ICD_VENDORS=%s", directory));
-    free(directory);
-    list_free(&libraries);
-    js_free(drivers);
-}
-
-static void provide_for_old_loader(struct list *settings, const char *tracer)
-{
-    enum { PATIENCE_SECONDS = 5 };
-    struct pool *pool = pool_new((struct timeouts){PATIENCE_SECONDS, PATIENCE_SECONDS}, NULL);
-    js *loader = loader_describe(pool, DEFAULT_LOADER);
-    if (reads_only_a_directory(loader))
-        add_to_vendors(settings, loader, tracer);
-    js_free(loader);
-    pool_free(pool);
-}
-
-bool trace_environment(struct list *settings, const char *socket_path, struct text *error)
-{
-    char *tracer = find_tracer();
+    char *tracer = find_library(TRACER);
     if (!tracer)
         return fail(error,
                     "trace needs " TRACER ", which is neither beside clprobe nor in " PKGLIBDIR);
-    tracer = listable(tracer);
+    tracer = listable(tracer, ":");
+    char *addition = list_join(options, " ");
     list_add_owned(settings, xformat(TRACE_SOCKET_VARIABLE "=%s", socket_path));
-    put_first(settings, "OPENCL_LAYERS", tracer);
-    put_first(settings, "OCL_ICD_FILENAMES", tracer);
-    provide_for_old_loader(settings, tracer);
+    list_add_owned(settings, xformat(TRACE_LIBRARY_VARIABLE "=%s", tracer));
+    list_add_owned(settings, xformat(TRACE_OPTIONS_VARIABLE "=%s", addition));
+    /* The first layer is the one nearest to the driver, so the user's own have had their say. */
+    set_list(settings, "OPENCL_LAYERS", tracer, getenv("OPENCL_LAYERS"));
+    /* A trace within a trace finds it there already. */
+    if (!starts_with(getenv("OCL_ICD_FILENAMES"), tracer))
+        set_list(settings, "OCL_ICD_FILENAMES", tracer, getenv("OCL_ICD_FILENAMES"));
+    add_preload(settings);
+    free(addition);
     free(tracer);
     return true;
 }

@@ -211,17 +211,16 @@ static bool needs_too_much_local_memory(const struct inquiry *inquiry)
 /* Where the limit is understated, an earlier kernel's fault is the likelier cause. */
 static bool needs_too_many_registers(const struct inquiry *inquiry)
 {
-    struct trace_launch earlier = {0};
     if (!queue_device(inquiry))
         return false;
     const struct device device =
         traced_device(inquiry->devices, inquiry->call, queue_device(inquiry));
     if (!quirk_of(&device, QUIRK_UNDERSTATES_KERNEL_GROUP))
         return breaks(inquiry, LIMIT_KERNEL_GROUP);
-    return ask_exactly(inquiry->call,
-                       (struct trace_question){ASK_LAST_LAUNCH, 0, inquiry->arguments[0]}, &earlier,
-                       sizeof earlier) &&
-           !earlier.happened && breaks(inquiry, LIMIT_KERNEL_GROUP) &&
+    char *earlier = last_launch(inquiry, inquiry->arguments[0]);
+    const bool is_first = !earlier;
+    free(earlier);
+    return is_first && breaks(inquiry, LIMIT_KERNEL_GROUP) &&
            SAY(inquiry, "; this driver often launches larger groups, so that may not be the cause");
 }
 

@@ -78,16 +78,12 @@ static bool has_no_times(const struct inquiry *inquiry)
 
 static bool say_last_launch(const struct inquiry *inquiry, uint64_t queue)
 {
-    struct trace_launch launch = {0};
-    if (!ask_exactly(inquiry->call, (struct trace_question){ASK_LAST_LAUNCH, 0, queue}, &launch,
-                     sizeof launch) ||
-        !launch.happened)
+    char *name = last_launch(inquiry, queue);
+    if (!name)
         return false;
-    char *name = ask_text(
-        inquiry->call, (struct trace_question){ASK_KERNEL, CL_KERNEL_FUNCTION_NAME, launch.kernel});
     text_put(inquiry->hint, "kernels run after their launch has returned, so this may be the fault "
                             "of an earlier one, such as an access out of bounds");
-    if (name)
+    if (*name)
         text_format(inquiry->hint, "; the last on this queue was '%s'", name);
     free(name);
     return true;

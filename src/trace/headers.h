@@ -1,20 +1,25 @@
-/* Copies a unit's headers into the archive, below their own paths, and points its options there. */
+/*
+ * Copies a unit's headers into the archive. A directory keeps its name only if an #include goes
+ * through it. The others are numbered, so that no path of the user's shows.
+ */
 #ifndef CLPROBE_TRACE_HEADERS_H
 #define CLPROBE_TRACE_HEADERS_H
 
 #include "trace/unit.h"
 
-/* A header that changes while the application runs starts another tree. */
-struct header_trees {
-    size_t count;
-    /* From the path of each header in the latest one to the hash of its bytes. */
-    js *hashes;
+/* The latest tree of headers. A unit that would find other ones in it starts another. */
+struct header_tree {
+    size_t number;
+    size_t numbered_directories;
+    /* From a directory of the user's to its place in the archive, and to its `enum tie`. */
+    js *places;
+    js *ties;
+    /* As a unit's, for all units in it. */
+    js *looked_for;
 };
 
-/* Fills the unit's saved options, and adds a remark for each header that cannot travel. */
-void headers_save(struct header_trees *trees, struct unit *unit, struct archive *archive);
-/* Whether a saved unit reads the same headers with these directories in place of its own. */
-bool finds_same_headers(const struct unit *unit, const struct list *directories,
-                        struct archive *archive);
+/* Saves the unit's readings, and gives a place to each root that it uses. It may be repeated. */
+void headers_save(struct header_tree *tree, struct unit *unit, struct archive *archive);
+void header_tree_free(struct header_tree *tree);
 
 #endif

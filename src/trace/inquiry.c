@@ -72,6 +72,11 @@ uint64_t queue_device(const struct inquiry *inquiry)
     return held_number(inquiry, HANDLE_QUEUE, inquiry->arguments[0], CL_QUEUE_DEVICE, 0);
 }
 
+char *last_launch(const struct inquiry *inquiry, uint64_t queue)
+{
+    return ask_text(inquiry->call, (struct trace_question){ASK_LAST_LAUNCH, 0, queue});
+}
+
 const js *device_entry(const struct inquiry *inquiry, uint64_t device)
 {
     return device ? traced_device(inquiry->devices, inquiry->call, device).entry : NULL;

@@ -56,6 +56,8 @@ bool passes_end(const struct inquiry *inquiry, const char *noun, uint64_t buffer
 
 /* For a call on a queue: its device, or 0. */
 uint64_t queue_device(const struct inquiry *inquiry);
+/* The name of the last kernel that may be unfinished on the queue, or NULL. The caller frees it. */
+char *last_launch(const struct inquiry *inquiry, uint64_t queue);
 /* The report's entry with the device's properties; NULL for 0. */
 const js *device_entry(const struct inquiry *inquiry, uint64_t device);
 /* For a call on a context: whether that may be asked, and its devices, of which there may be none.

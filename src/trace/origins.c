@@ -49,15 +49,16 @@ static void gather(struct search *search)
 
 static bool is_embedded(const struct unit *unit, const char *path)
 {
-    return unit->embedded_directory && starts_with(path, unit->embedded_directory) &&
-           path[strlen(unit->embedded_directory)] == '/';
+    return unit->options.embedded_directory &&
+           starts_with(path, unit->options.embedded_directory) &&
+           path[strlen(unit->options.embedded_directory)] == '/';
 }
 
 static void add_unit(struct search *search, const struct unit *unit)
 {
-    const struct list *directories = &unit->options.include_directories;
+    const struct list *directories = &unit->program.search_path;
     for (size_t i = 0; i < directories->count; i++)
-        if (!equal(unit->embedded_directory, directories->items[i]))
+        if (!equal(unit->options.embedded_directory, directories->items[i]))
             list_add(&search->directories, directories->items[i]);
     list_add(&search->directories, program_directory(&unit->program));
     for (size_t i = 0; unit->text->form == FORM_SOURCE && i < unit->program.file_count; i++) {

@@ -2,6 +2,7 @@
 
 #include "build/entry.h"
 #include "build/locate.h"
+#include "build/option_search.h"
 #include "build/verdict.h"
 #include "device/quirks.h"
 #include "opencl/errors.h"
@@ -132,8 +133,10 @@ static struct result *new_result(const struct traced_program *program,
     *result = (struct result){.device = xstrdup(id_of(ending->device->entry)),
                               .form = first->text->form,
                               .verbatim = true,
-                              .options = xstrdup(first->option_string),
+                              .options = xstrdup(first->options.exact),
                               .seconds = ending->seconds};
+    if (program->link_options)
+        result->link_options = xstrdup(program->link_options);
     list_extend(&result->files, &program->recipe.files);
     list_extend(&result->search_path, &first->program.search_path);
     js *error = ending->outcome == BUILD_FAILED ? error_name(ending->status) : NULL;
@@ -174,6 +177,24 @@ static void gather_logs(struct result *result, const struct traced_program *prog
     }
 }
 
+/* Only links are tried again. They print nothing, and their options are too plain to crash on. */
+static void seek_refused_options(struct result *result, const struct ending_of_build *ending)
+{
+    struct option_search search = {0};
+    bool goes_on = result->outcome == BUILD_FAILED && equal(result->call, "clLinkProgram") &&
+                   option_search_start(&search, result);
+    for (size_t i = 0; i < search.options.count; i++)
+        goes_on = goes_on && search.options.items[i].kind != BUILD_OPTION_STRAY;
+    while (goes_on) {
+        char *options = option_search_string(&search);
+        const bool links = ask_trial(ending->call, TRIAL_LINK, ending->call->event.arguments[0],
+                                     ending->device_handle, EMPTY_KERNEL, options);
+        goes_on = !ending->call->broken && option_search_step(&search, links, result);
+        free(options);
+    }
+    option_search_free(&search);
+}
+
 js *outcome_add(struct traced_program *program, const struct ending_of_build *ending,
                 const struct build_account *account, struct origins *origins)
 {
@@ -187,11 +208,11 @@ js *outcome_add(struct traced_program *program, const struct ending_of_build *en
         JS_EACH (record, account->kernels)
             kernels_add(&result->kernels, record);
     complete_result(result, &program->units[0]->program, ending->device);
+    if (ending->call)
+        seek_refused_options(result, ending);
     origins_apply(origins, result, program->units, program->unit_count);
     js *entry = js_push(program->builds, build_entry(result, &program->recipe, program->index));
     js_set_uint(entry, "count", 1);
-    if (program->link_options)
-        js_set_text(entry, "link_options", program->link_options);
     result_free(result);
     return entry;
 }

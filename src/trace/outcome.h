@@ -23,6 +23,9 @@ struct ending_of_build {
     const char *detail;
     /* Negative if the compiler never finished. */
     double seconds;
+    /* The call that waits, and the device's handle in it; NULL if the driver cannot be asked. */
+    struct call *call;
+    uint64_t device_handle;
 };
 
 /* The handles are of the program, which may be 0, and of the device. */

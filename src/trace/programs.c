@@ -1,8 +1,10 @@
 #include "trace/programs.h"
 
+#include "device/quirks.h"
 #include "os/file.h"
 #include "source/manifest.h"
-#include "trace/option_string.h"
+#include "trace/embedded.h"
+#include "trace/readings.h"
 #include "trace/replay.h"
 
 #include <inttypes.h>
@@ -16,7 +18,9 @@ void programs_open(struct traced_programs *programs, struct archive *archive)
         (struct traced_programs){.archive = archive,
                                  .manifest_path = path_join(archive->path, DEFAULT_MANIFEST),
                                  .texts = {.by_hash = js_object(), .by_handle = js_object()},
+                                 .redaction = redaction_open(),
                                  .by_identity = js_object(),
+                                 .by_binary = js_object(),
                                  .by_handle = js_object(),
                                  .embedded_sets = js_object()};
 }
@@ -39,18 +43,20 @@ static struct traced_program *find_or_add(struct traced_programs *programs, enum
 }
 
 /* At once, so that it is there even if clprobe itself is killed. */
-static void update_manifest(const struct traced_programs *programs, struct traced_program *program)
+void programs_publish(struct traced_programs *programs, struct traced_program *program)
 {
     struct text lines = {0};
-    describe_replay(&lines, program, programs->archive);
+    if (program->stage != STAGE_LINK)
+        headers_save(&programs->tree, *program->units, programs->archive);
+    describe_replay(&lines, program, programs->redaction.names, programs->archive);
     if (!equal(text_view(&lines), text_view(&program->manifest_lines)))
         archive_append(programs->archive, DEFAULT_MANIFEST, &lines);
     text_free(&program->manifest_lines);
     program->manifest_lines = lines;
 }
 
-static void publish(struct traced_programs *programs, struct traced_program *program,
-                    const struct device *device)
+static void give_name(const struct traced_programs *programs, struct traced_program *program,
+                      const struct device *device)
 {
     struct text files = {0};
     for (size_t i = 0; i < program->unit_count; i++) {
@@ -61,163 +67,146 @@ static void publish(struct traced_programs *programs, struct traced_program *pro
     }
     program->recipe.name = text_take(&files);
     program->device = *device;
-    update_manifest(programs, program);
 }
 
-/* The same options may since have gone to another platform. */
-static void add_platform(const struct traced_programs *programs, struct traced_program *program,
-                         const struct list *flags)
-{
-    struct list *saved = &program->units[0]->saved_options.platform_flags;
-    const size_t before = saved->count;
-    for (size_t i = 0; i < flags->count; i++)
-        list_add_once(saved, flags->items[i]);
-    if (saved->count > before)
-        update_manifest(programs, program);
-}
-
-/* Takes over the unit. */
 static struct traced_program *enter_unit(struct traced_programs *programs, enum stage stage,
-                                         struct unit *unit, const struct device *device)
+                                         const struct unit_source *source,
+                                         const struct device *device)
 {
+    texts_save(&programs->texts, source->text, programs->archive);
+    struct unit *unit = unit_load(source, programs->archive);
     bool added = false;
     struct traced_program *program = find_or_add(programs, stage, unit->identity, &added);
-    if (!added) {
-        add_platform(programs, program, &unit->options.platform_flags);
+    /* Only the compiler knows some headers, and one of those may have changed. */
+    while (!added && readings_are_outdated(*program->units))
+        program = find_or_add(programs, stage, ++unit->identity, &added);
+    if (added) {
+        *APPEND(program->units, program->unit_count) = unit;
+        give_name(programs, program, device);
+    } else {
         unit_free(unit);
-        return program;
     }
-    *APPEND(program->units, program->unit_count) = unit;
-    headers_save(&programs->trees, unit, programs->archive);
-    publish(programs, program, device);
+    list_add_once(&program->units[0]->platforms, name_of(device->platform));
     return program;
 }
 
-/* Returns their directory in the archive, or NULL if there are none. */
-static const char *save_embedded(struct traced_programs *programs, struct call *call, js *paths)
+/* Gives the build what lasts from the earlier ones of its process, and notes what it adds. */
+static void pass_on_options(struct list *lasting, const char *options, const struct device *device,
+                            struct list *inherited)
 {
-    const uint64_t *arguments = call->event.arguments;
-    const struct words handles = read_words(call, arguments[5], arguments[4]);
-    const struct words addresses = read_words(call, arguments[6], arguments[4]);
-    const struct traced_text **texts = xcalloc(handles.count, sizeof(const struct traced_text *));
-    struct list names = {0};
-    uint64_t hash = HASH_START;
-    for (size_t i = 0; i < size_min(handles.count, addresses.count); i++) {
-        const struct traced_text *text = texts_of_program(&programs->texts, call, handles.items[i]);
-        char *name = text ? read_string(call, addresses.items[i]) : NULL;
-        if (!name)
-            continue;
-        hash = hash_bytes(hash ^ text->hash, name, strlen(name));
-        texts[names.count] = text;
-        list_add_owned(&names, name);
+    static const char *const names[] = LASTING_OPTIONS;
+    for (size_t i = 0; quirk_of(device, QUIRK_KEEPS_WARNING_OPTIONS) && i < COUNT_OF(names); i++) {
+        if (options_have(options, names[i]))
+            list_add_once(lasting, names[i]);
+        else if (list_has(lasting, names[i]))
+            list_add_owned(inherited, xformat("%s=%s", name_of(device->platform), names[i]));
     }
-    char *key = xformat("%" PRIx64, hash);
-    if (names.count && !js_has(programs->embedded_sets, key))
-        js_set(programs->embedded_sets, key,
-               js_format("embedded-%zu", js_count(programs->embedded_sets) + 1));
-    const char *directory = js_text(programs->embedded_sets, key);
-    for (size_t i = 0; i < names.count; i++) {
-        char *name = archive_place(programs->archive, directory, names.items[i]);
-        if (!js_has(programs->archive->inventory, name))
-            archive_save(programs->archive, name, &texts[i]->bytes);
-        js_set(paths, names.items[i], js_format("%s%s", programs->archive->location, name));
-        free(name);
-    }
-    free(key);
-    list_free(&names);
-    free(texts);
-    free(handles.items);
-    free(addresses.items);
-    return directory;
 }
 
 static struct traced_program *enter_compilation(struct traced_programs *programs, struct call *call,
-                                                const struct device *device)
+                                                const struct device *device, struct list *lasting)
 {
     struct traced_text *text = texts_of_program(&programs->texts, call, call->event.arguments[0]);
     if (!text)
         return NULL;
-    texts_save(&programs->texts, text, programs->archive);
     const enum stage stage = call_is(call, "clCompileProgram") ? STAGE_COMPILE : STAGE_BUILD;
-    js *embedded = js_object();
-    const char *embedded_directory =
-        stage == STAGE_COMPILE ? save_embedded(programs, call, embedded) : NULL;
     char *options = read_string(call, call->event.arguments[3]);
     char *directory = ask_text(call, (struct trace_question){ASK_DIRECTORY});
-    struct unit *unit =
-        unit_load(text, options ? options : xstrdup(""), embedded, embedded_directory,
-                  directory ? directory : "/", name_of(device->platform), programs->archive);
+    struct unit_source source = {text, options ? options : "", directory ? directory : "/",
+                                 js_object()};
+    if (stage == STAGE_COMPILE)
+        source.embedded_name = embedded_save(programs->embedded_sets, &programs->texts,
+                                             programs->archive, call, source.embedded);
+    struct list inherited = {0};
+    pass_on_options(lasting, options, device, &inherited);
+    source.lasting_options = &inherited;
+    struct traced_program *program = enter_unit(programs, stage, &source, device);
+    list_free(&inherited);
     free(directory);
-    return enter_unit(programs, stage, unit, device);
+    free(options);
+    return program;
 }
 
 struct traced_program *programs_enter_text(struct traced_programs *programs,
-                                           struct traced_text *text, const struct device *device)
+                                           struct traced_text *text, const char *options,
+                                           const struct device *device)
 {
-    texts_save(&programs->texts, text, programs->archive);
-    return enter_unit(programs, STAGE_BUILD,
-                      unit_load(text, xstrdup(""), js_object(), NULL, "/", "", programs->archive),
+    return enter_unit(programs, STAGE_BUILD, &(struct unit_source){text, options, "/", js_object()},
                       device);
+}
+
+struct traced_program *programs_find(const struct traced_programs *programs,
+                                     const struct call *call, uint64_t handle)
+{
+    char *key = handle_key(call, handle);
+    struct traced_program *program = LOOK_UP(programs, programs->by_handle, key);
+    free(key);
+    return program;
 }
 
 /* An input may also be a binary that was compiled in an earlier run. */
 static struct traced_program *link_input(struct traced_programs *programs, struct call *call,
                                          uint64_t handle, const struct device *device)
 {
-    char *key = handle_key(call, handle);
-    struct traced_program *input = LOOK_UP(programs, programs->by_handle, key);
-    struct traced_text *text = input ? NULL : texts_of_program(&programs->texts, call, handle);
-    free(key);
-    return text ? programs_enter_text(programs, text, device) : input;
+    struct traced_program *input = programs_find(programs, call, handle);
+    struct traced_text *text =
+        input || !handle ? NULL : texts_of_program(&programs->texts, call, handle);
+    return text && text->form == FORM_BINARY ? programs_enter_text(programs, text, "", device)
+                                             : input;
 }
 
+static bool has_only_failed(const struct traced_program *program)
+{
+    JS_EACH (build, program->builds)
+        if (js_is(build, "status", "ok"))
+            return false;
+    return js_count(program->builds) > 0;
+}
+
+static void add_input(struct traced_program *link, struct traced_program *input)
+{
+    *APPEND(link->inputs, link->input_count) = input;
+    for (size_t i = 0; i < input->unit_count; i++)
+        *APPEND(link->units, link->unit_count) = input->units[i];
+}
+
+/* A link with an input that has failed, or is no program at all, is only a failed call. */
 static struct traced_program *enter_link(struct traced_programs *programs, struct call *call,
                                          const struct device *device)
 {
     const struct words handles =
         read_words(call, call->event.arguments[5], call->event.arguments[4]);
     char *options = read_string(call, call->event.arguments[3]);
-    struct traced_program linked = {.link_options = options ? options : xstrdup("")};
-    uint64_t identity = hash_bytes(HASH_START, linked.link_options, strlen(linked.link_options));
-    for (size_t i = 0; i < handles.count; i++) {
-        struct traced_program *input = link_input(programs, call, handles.items[i], device);
-        for (size_t u = 0; input && u < input->unit_count; u++) {
-            *APPEND(linked.units, linked.unit_count) = input->units[u];
-            identity = hash_bytes(identity, &input->units[u]->identity, sizeof identity);
-            input->is_linked = true;
-        }
-        linked.has_library_options |=
-            input &&
-            (input->has_library_options ||
-             has_options_beyond(input->link_options, "-create-library -enable-link-options"));
+    struct traced_program **inputs = xcalloc(handles.count, sizeof(struct traced_program *));
+    options = options ? options : xstrdup("");
+    uint64_t identity = hash_bytes(HASH_START, options, strlen(options) + 1);
+    bool is_sound = handles.count > 0;
+    for (size_t i = 0; is_sound && i < handles.count; i++) {
+        inputs[i] = link_input(programs, call, handles.items[i], device);
+        is_sound = inputs[i] && !has_only_failed(inputs[i]);
+        if (is_sound)
+            identity = hash_bytes(identity, &inputs[i]->index, sizeof inputs[i]->index);
     }
-    free(handles.items);
-    identity = hash_bytes(identity, &linked.has_library_options, sizeof linked.has_library_options);
     bool added = false;
-    struct traced_program *program =
-        linked.unit_count ? find_or_add(programs, STAGE_LINK, identity, &added) : NULL;
-    if (!added) {
-        free(linked.units);
-        free(linked.link_options);
-        if (program) {
-            program->is_linked = false;
-            update_manifest(programs, program);
-        }
-        return program;
+    struct traced_program *link =
+        is_sound ? find_or_add(programs, STAGE_LINK, identity, &added) : NULL;
+    for (size_t i = 0; added && i < handles.count; i++)
+        add_input(link, inputs[i]);
+    if (added) {
+        link->link_options = xstrdup(options);
+        give_name(programs, link, device);
     }
-    program->units = linked.units;
-    program->unit_count = linked.unit_count;
-    program->link_options = linked.link_options;
-    program->has_library_options = linked.has_library_options;
-    publish(programs, program, device);
-    return program;
+    free(inputs);
+    free(options);
+    free(handles.items);
+    return link;
 }
 
 struct traced_program *programs_enter(struct traced_programs *programs, struct call *call,
-                                      const struct device *device)
+                                      const struct device *device, struct list *lasting)
 {
     return call_is(call, "clLinkProgram") ? enter_link(programs, call, device)
-                                          : enter_compilation(programs, call, device);
+                                          : enter_compilation(programs, call, device, lasting);
 }
 
 void programs_bind(struct traced_programs *programs, const struct call *call, uint64_t handle,
@@ -228,6 +217,13 @@ void programs_bind(struct traced_programs *programs, const struct call *call, ui
     free(key);
 }
 
+/* A call that the driver turned down made no program, and a link stands for its good inputs. */
+static bool is_listed(const struct traced_program *program)
+{
+    return js_count(program->builds) &&
+           !(program->is_linked && status_of_all(program->builds) == STATUS_OK);
+}
+
 js *programs_finish(struct traced_programs *programs)
 {
     js *builds = js_array();
@@ -235,19 +231,29 @@ js *programs_finish(struct traced_programs *programs)
     size_t line = 1;
     size_t number = 0;
     text_put(&manifest, MANIFEST_HEADING);
+    for (size_t i = 0; i < programs->count; i++)
+        for (size_t n = 0;
+             js_count(programs->items[i]->builds) && n < programs->items[i]->input_count; n++)
+            programs->items[i]->inputs[n]->is_linked = true;
     for (size_t i = 0; i < programs->count; i++) {
-        const struct traced_program *program = programs->items[i];
-        if (program->is_linked && status_of_all(program->builds) == STATUS_OK)
+        struct traced_program *program = programs->items[i];
+        struct list caveats = {0};
+        if (!is_listed(program))
             continue;
+        text_truncate(&program->manifest_lines, 0);
+        describe_replay(&program->manifest_lines, program, programs->redaction.names,
+                        programs->archive);
         text_put(&manifest, text_view(&program->manifest_lines));
         line += line_at(&program->manifest_lines, program->manifest_lines.length) - 1;
+        replay_caveats(program, &caveats);
         JS_EACH (build, program->builds) {
             js_set_uint(build, "program", number);
             js_set(build, "origin", js_format("%s:%zu", programs->manifest_path, line));
-            if (program->replay_caveats.count)
-                js_set(build, "replay_caveats", js_from_list(&program->replay_caveats));
+            if (caveats.count)
+                js_set(build, "replay_caveats", js_from_list(&caveats));
             js_push(builds, js_share(build));
         }
+        list_free(&caveats);
         number++;
     }
     archive_save(programs->archive, DEFAULT_MANIFEST, &manifest);
@@ -263,7 +269,7 @@ void programs_close(struct traced_programs *programs)
             unit_free(program->units[0]);
         free(program->units);
         free(program->link_options);
-        list_free(&program->replay_caveats);
+        free(program->inputs);
         recipe_free(&program->recipe);
         text_free(&program->manifest_lines);
         js_free(program->builds);
@@ -272,7 +278,9 @@ void programs_close(struct traced_programs *programs)
     free(programs->items);
     free(programs->manifest_path);
     texts_free(&programs->texts);
-    js_free(programs->trees.hashes);
+    header_tree_free(&programs->tree);
+    redaction_close(&programs->redaction);
+    js_free(programs->by_binary);
     js_free(programs->by_identity);
     js_free(programs->by_handle);
     js_free(programs->embedded_sets);

@@ -4,10 +4,10 @@
 
 #include "trace/programs.h"
 
-/*
- * Adds an empty line, comments, and then the line, and sets the program's replay_caveats. Its units
- * must have been saved.
- */
-void describe_replay(struct text *lines, struct traced_program *program, struct archive *archive);
+/* Adds an empty line, comments, and then the line. The headers of its units must be saved. */
+void describe_replay(struct text *lines, const struct traced_program *program,
+                     const js *private_names, struct archive *archive);
+/* Adds the reasons for which that line may not give the application's verdict. */
+void replay_caveats(const struct traced_program *program, struct list *caveats);
 
 #endif

@@ -6,65 +6,92 @@
 #include "os/listener.h"
 #include "os/private.h"
 #include "os/scratch.h"
+#include "trace/binaries.h"
 #include "trace/environment.h"
+#include "trace/saved_report.h"
 #include "util/status.h"
 
 #include <errno.h>
 
 enum { TICK_MS = 50 };
 
-bool trace_open(struct trace *trace, const char *directory, const struct list *sources,
-                struct list *settings, struct text *error)
+static js *new_facts(void)
 {
-    *trace = (struct trace){.report = report_new("trace"), .waiting.connection = -1};
+    static const char *const counts[] = {"loaders", "contexts", "without_platform",
+                                         "refused_binaries", "losses"};
+    static const char *const lists[] = {"unhooked_loaders", "failed_drivers", "in_flight",
+                                        "launches"};
+    js *facts = js_object();
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        js_set_uint(facts, counts[i], 0);
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        js_set(facts, lists[i], js_array());
+    js_set(facts, "fatal_call", NULL);
+    return facts;
+}
+
+bool trace_open(struct trace *trace, const struct trace_wishes *wishes, struct list *settings,
+                struct text *error)
+{
+    *trace = (struct trace){
+        .report = report_new("trace"), .command = wishes->command, .waiting.connection = -1};
     js_set(trace->report, "calls", js_array());
     js_set(trace->report, "partial", js_bool(true));
-    js_set_uint(js_set(trace->report, "trace", js_object()), "loaders", 0);
-    trace->devices = (struct traced_devices){trace->report, js_object()};
-    trace->failures = (struct failures){&trace->devices, js_object(), js_array()};
-    trace->builds = (struct traced_builds){
-        .devices = &trace->devices, .origins = {sources}, .news = js_array()};
     scratch_keep_short();
     char *path = scratch_path(".socket");
-    bool good = trace_environment(settings, path, error);
+    trace->processes = (struct traced_processes){path, js_set(trace->report, "trace", new_facts())};
+    trace->devices = (struct traced_devices){trace->report, js_object()};
+    trace->failures = (struct failures){&trace->devices, js_object(), js_array()};
+    trace->builds = (struct traced_builds){.devices = &trace->devices,
+                                           .processes = &trace->processes,
+                                           .origins = {wishes->sources},
+                                           .refuses_binaries = wishes->refuses_binaries,
+                                           .news = js_array()};
+    if (wishes->options->count)
+        js_set(trace->processes.facts, "added_options", js_bool(true));
+    bool good = trace_environment(settings, path, wishes->options, error);
     trace->listener = good ? listener_open(path) : NULL;
     good = good &&
            (trace->listener || fail(error, "cannot create %s: %s", path, strerror(errno))) &&
-           archive_open(&trace->archive, directory, error);
+           archive_open(&trace->archive, wishes->directory, error);
     if (good)
         programs_open(&trace->builds.programs, &trace->archive);
-    free(path);
     return good;
 }
 
-int trace_start(struct trace *trace, const struct list *command, const struct list *settings)
+int trace_start(struct trace *trace, const struct list *settings)
 {
-    const int problem = command_start(command, settings);
+    const int problem = command_start(trace->command, settings);
     if (problem) {
         archive_abandon(&trace->archive);
         return problem;
     }
     create_privately();
     archive_clear(&trace->archive);
-    js_set(js_get(trace->report, "trace"), "command", js_from_list(command));
-    js_set_text(js_get(trace->report, "trace"), "directory", trace->archive.path);
+    js *facts = trace->processes.facts;
+    js_push(js_set(facts, "command", js_array()), js_string(path_base(*trace->command->items)));
+    js_set_text(facts, "directory", trace->archive.path);
     return 0;
 }
 
-/* Takes it off the list. False if nothing has begun on the connection. */
-static bool take_pending(struct trace *trace, int connection, struct pending_build *pending)
+/* The call of that process with that serial, or with any if it is 0; or NULL. */
+static struct pending_build *find_pending(const struct trace *trace, uint64_t process,
+                                          uint64_t serial)
 {
-    for (size_t i = 0; i < trace->pending_count; i++) {
-        if (trace->pending[i].connection == connection) {
-            *pending = trace->pending[i];
-            trace->pending[i] = trace->pending[--trace->pending_count];
-            return true;
-        }
-    }
-    return false;
+    for (size_t i = 0; i < trace->pending_count; i++)
+        if (trace->pending[i].event.process == process &&
+            (!serial || trace->pending[i].event.serial == serial))
+            return &trace->pending[i];
+    return NULL;
 }
 
-/* A process closes its connections a moment before it can be waited for. */
+static void remove_pending(struct trace *trace, struct pending_build *pending)
+{
+    pending_build_free(pending);
+    *pending = trace->pending[--trace->pending_count];
+}
+
+/* A process gives up its board a moment before it can be waited for. */
 static char *describe_death(struct trace *trace)
 {
     const double deadline = clock_seconds() + 0.25;
@@ -73,7 +100,7 @@ static char *describe_death(struct trace *trace)
         trace->has_ended = command_ended(&trace->ending);
     }
     if (!trace->has_ended)
-        return xstrdup("its process ended, or stopped answering clprobe");
+        return xstrdup("its process ended");
     return trace->ending.signalled
                ? signal_describe(trace->ending.number)
                : xformat("the command ended with status %d", trace->ending.number);
@@ -88,99 +115,146 @@ static bool was_interrupted(const struct trace *trace, const struct pending_buil
            (trace->has_ended && is_interruption(trace->ending.number - STATUS_SIGNALLED));
 }
 
-static void end_connection(struct trace *trace, int connection)
+/* One that is not gone has been left behind by the command, and goes on untraced. */
+static void end_process(struct trace *trace, size_t index, bool is_gone)
 {
-    struct pending_build pending;
-    listener_drop(trace->listener, connection);
-    if (!take_pending(trace, connection, &pending))
-        return;
-    char *detail = describe_death(trace);
-    build_is_cut_off(&trace->builds, &pending,
-                     was_interrupted(trace, &pending) ? BUILD_TIMED_OUT : BUILD_CRASHED, detail);
-    pending_build_free(&pending);
+    const uint64_t id = trace->processes.items[index].id;
+    char *detail = is_gone && find_pending(trace, id, 0)
+                       ? describe_death(trace)
+                       : xstrdup("it was still under way when the command ended");
+    for (struct pending_build *pending = NULL; (pending = find_pending(trace, id, 0));) {
+        build_is_cut_off(
+            &trace->builds, pending,
+            is_gone && !was_interrupted(trace, pending) ? BUILD_CRASHED : BUILD_TIMED_OUT, detail);
+        remove_pending(trace, pending);
+    }
+    struct board *board = processes_remove(&trace->processes, index);
+    if (is_gone || command_interruptions())
+        deaths_note(&trace->deaths, &trace->devices, id, board);
+    free(board);
     free(detail);
 }
 
-static void handle(struct trace *trace, struct call *call)
+static void end_processes(struct trace *trace, bool all)
 {
-    js *facts = js_get(trace->report, "trace");
-    struct pending_build pending;
-    struct build_result result = {(int)call->event.status, false};
-    if (call->event.kind == EVENT_HELLO) {
-        js_set_uint(facts, "loaders", js_uint_or(facts, "loaders", 0) + 1);
-    } else if (call->event.kind == EVENT_BEGIN) {
-        pending = build_begins(&trace->builds, call);
-        pending.interruptions = command_interruptions();
-        *APPEND(trace->pending, trace->pending_count) = pending;
-    } else if (call->event.kind == EVENT_CALLBACK) {
-        for (size_t i = 0; i < trace->pending_count; i++)
-            if (trace->pending[i].connection == call->connection)
-                build_calls_back(&trace->builds, &trace->pending[i], call);
-    } else if (take_pending(trace, call->connection, &pending)) {
-        result = build_ends(&trace->builds, &pending, call);
+    for (size_t i = 0; i < trace->processes.count;) {
+        const struct traced_process *process = &trace->processes.items[i];
+        const bool is_gone = process_is_gone(process) ||
+                             (trace->has_ended && (uint32_t)process->id == command_process());
+        if (is_gone || all)
+            end_process(trace, i, is_gone);
+        else
+            i++;
+    }
+    trace->last_round = clock_seconds();
+}
+
+static void count(const struct trace *trace, const char *key)
+{
+    js_set_uint(trace->processes.facts, key, js_uint_or(trace->processes.facts, key, 0) + 1);
+}
+
+static void begin_call(struct trace *trace, struct call *call)
+{
+    struct pending_build pending =
+        build_begins(&trace->builds, call, !find_pending(trace, call->event.process, 0));
+    pending.interruptions = command_interruptions();
+    if (call->instruction == REFUSE_BINARY) {
+        count(trace, "refused_binaries");
         pending_build_free(&pending);
+    } else {
+        *APPEND(trace->pending, trace->pending_count) = pending;
+    }
+}
+
+static void end_call(struct trace *trace, struct call *call, struct pending_build *pending)
+{
+    struct build_result result = {(int)call->event.status, false};
+    if (pending) {
+        result = build_ends(&trace->builds, pending, call);
+        remove_pending(trace, pending);
     }
     if (result.status != CL_SUCCESS)
         failures_note(&trace->failures, call, result.status, result.has_entry);
 }
 
-static void release_waiting(struct trace *trace)
+static void handle(struct trace *trace, struct call *call)
 {
-    struct call *call = &trace->waiting;
-    if (call->connection < 0)
-        return;
-    call_release(call);
-    if (call->broken)
-        end_connection(trace, call->connection);
-    call->connection = -1;
-}
-
-/* A process that the command has left behind may be in the middle of one. */
-static void cut_off_pending(struct trace *trace)
-{
-    for (; trace->pending_count; pending_build_free(&trace->pending[--trace->pending_count]))
-        build_is_cut_off(&trace->builds, &trace->pending[trace->pending_count - 1], BUILD_TIMED_OUT,
-                         "it was still under way when the command ended");
+    const struct trace_event *event = &call->event;
+    struct pending_build *pending =
+        event->serial ? find_pending(trace, event->process, event->serial) : NULL;
+    process_of(&trace->processes, call);
+    switch (event->kind) {
+    case EVENT_LOADER:
+    case EVENT_DRIVER:
+    case EVENT_HOOKED:
+        process_note_loading(&trace->processes, call);
+        break;
+    case EVENT_CONTEXT:
+        count(trace, "contexts");
+        traced_context(&trace->devices, call, event->result);
+        break;
+    case EVENT_BEGIN:
+        begin_call(trace, call);
+        break;
+    case EVENT_CALLBACK:
+    case EVENT_SUPERSEDED:
+        if (pending)
+            build_calls_back(&trace->builds, pending, call);
+        if (pending && event->kind == EVENT_SUPERSEDED) {
+            build_is_cut_off(&trace->builds, pending, BUILD_TIMED_OUT,
+                             "the driver had not called back when the program was built again");
+            remove_pending(trace, pending);
+        }
+        break;
+    case EVENT_BINARIES:
+        binaries_note(&trace->builds.programs, call);
+        break;
+    default:
+        end_call(trace, call, pending);
+    }
 }
 
 bool trace_step(struct trace *trace)
 {
-    release_waiting(trace);
+    if (trace->waiting.connection >= 0)
+        call_release(&trace->waiting);
+    trace->waiting.connection = -1;
     if (!trace->has_ended)
         trace->has_ended = command_ended(&trace->ending);
+    if (clock_seconds() - trace->last_round > TICK_MS / 1000.0)
+        end_processes(trace, false);
     const bool is_last_look = trace->has_ended && !trace->pending_count;
-    const int connection =
-        is_last_look ? -1 : listener_next(trace->listener, trace->has_ended ? 0 : TICK_MS);
-    if (connection < 0 && trace->has_ended) {
-        cut_off_pending(trace);
-        return false;
+    struct call call = {
+        is_last_look ? -1 : listener_next(trace->listener, trace->has_ended ? 0 : TICK_MS)};
+    if (call.connection < 0) {
+        if (trace->has_ended)
+            end_processes(trace, true);
+        return !trace->has_ended;
     }
-    struct call call = {.connection = connection};
-    if (connection < 0)
-        return true;
-    if (!listener_read(connection, &call.event, sizeof call.event) ||
-        call.event.magic != TRACE_MAGIC) {
-        end_connection(trace, connection);
-        return true;
-    }
+    call.broken = !listener_read(call.connection, &call.event, sizeof call.event) ||
+                  call.event.magic != TRACE_MAGIC;
     call.event.function[sizeof call.event.function - 1] = '\0';
-    handle(trace, &call);
+    if (!call.broken)
+        handle(trace, &call);
     trace->waiting = call;
     return true;
 }
 
 void trace_finish(struct trace *trace)
 {
-    struct text content = {0};
+    js *facts = trace->processes.facts;
     listener_close(trace->listener);
     trace->listener = NULL;
     js_set(trace->report, "builds", programs_finish(&trace->builds.programs));
     char *signal = trace->ending.signalled ? signal_describe(trace->ending.number) : NULL;
-    js_set_text(js_get(trace->report, "trace"), "signal", signal);
+    js_set_text(facts, "signal", signal);
     free(signal);
-    js_print(&content, trace->report, true);
-    archive_save(&trace->archive, "report.json", &content);
-    text_free(&content);
+    deaths_report(&trace->deaths, trace->ending, command_interruptions(), facts);
+    /* The report is the one that is still to come. */
+    js_set_uint(facts, "saved_files", js_count(trace->archive.hashes) + 1);
+    report_save(trace->report, &trace->builds.programs, trace->command);
+    js_set_uint(facts, "saved_files", js_count(trace->archive.hashes));
 }
 
 void trace_close(struct trace *trace)
@@ -189,6 +263,9 @@ void trace_close(struct trace *trace)
     programs_close(&trace->builds.programs);
     archive_close(&trace->archive);
     free(trace->pending);
+    free(trace->processes.items);
+    free(trace->processes.socket_path);
+    deaths_free(&trace->deaths);
     origins_free(&trace->builds.origins);
     js_free(trace->builds.news);
     js_free(trace->failures.by_kind);

@@ -4,13 +4,28 @@
 
 #include "os/process.h"
 #include "trace/builds.h"
+#include "trace/death.h"
 #include "trace/failures.h"
+
+struct trace_wishes {
+    const char *directory;
+    /* These three are borrowed: the command's words, and the values of --sources and --options. */
+    const struct list *command;
+    const struct list *sources;
+    const struct list *options;
+    bool refuses_binaries;
+};
 
 /* It must stay in place once it is open. */
 struct trace {
     js *report;
     struct archive archive;
     struct listener *listener;
+    const struct list *command;
+    struct traced_processes processes;
+    /* When the processes were last looked at. */
+    double last_round;
+    struct deaths deaths;
     struct traced_devices devices;
     struct traced_builds builds;
     struct failures failures;
@@ -22,11 +37,11 @@ struct trace {
     struct ending ending;
 };
 
-/* Close it also after a failure. It borrows the sources. */
-bool trace_open(struct trace *trace, const char *directory, const struct list *sources,
-                struct list *settings, struct text *error);
+/* Close it also after a failure. */
+bool trace_open(struct trace *trace, const struct trace_wishes *wishes, struct list *settings,
+                struct text *error);
 /* Returns 0, or the errno with which the command could not be started. */
-int trace_start(struct trace *trace, const struct list *command, const struct list *settings);
+int trace_start(struct trace *trace, const struct list *settings);
 /* Waits briefly, and handles one event. False once the command has ended and all is handled. */
 bool trace_step(struct trace *trace);
 /* Completes the report, and saves it and the manifest. */

@@ -1,65 +1,139 @@
 #include "trace/unit.h"
 
 #include "os/file.h"
-#include "trace/option_string.h"
+
+static uint64_t hash_string(uint64_t hash, const char *string)
+{
+    return string ? hash_bytes(hash, string, strlen(string) + 1) : hash;
+}
+
+bool unit_includes_by_option(const struct unit *unit)
+{
+    return contains(unit->options.exact, "-include") || contains(unit->options.exact, "-imacros");
+}
 
 static uint64_t identity_of(const struct unit *unit)
 {
     uint64_t hash =
-        hash_bytes(unit->text->hash, unit->option_string, strlen(unit->option_string) + 1);
+        hash_string(hash_string(unit->text->hash, unit->options.exact), unit->embedded_name);
     for (size_t i = 0; i < unit->program.file_count; i++) {
-        const struct text *bytes = &unit->program.files[i]->text->bytes;
-        hash = hash_bytes(hash, text_view(bytes), bytes->length + 1);
+        const struct source_text *text = unit->program.files[i]->text;
+        hash = hash_bytes(hash_string(hash, text->location), text_view(&text->bytes),
+                          text->bytes.length + 1);
     }
+    for (size_t i = 0; i < unit->options.platform_flags.count; i++)
+        hash = hash_string(hash, unit->options.platform_flags.items[i]);
+    /* Then the files above may not be all. */
+    if (unit->program.computes_includes || unit_includes_by_option(unit))
+        hash = hash_string(hash, unit->options.directory);
     return hash;
 }
 
-struct unit *unit_load(struct traced_text *text, char *option_string, js *embedded,
-                       const char *embedded_directory, const char *directory, const char *platform,
-                       const struct archive *archive)
+static void add_root(struct unit *unit, const struct option_path *option)
+{
+    char *whole = path_join(unit->options.directory, option ? option->path : "");
+    struct root *root = APPEND(unit->roots, unit->root_count);
+    const bool is_file = option && !is_directory(whole);
+    *root = (struct root){.path = is_file ? path_directory(whole) : xstrdup(whole),
+                          .option = option,
+                          .file = is_file ? xstrdup(path_base(whole)) : NULL};
+    root->resolved = path_resolve(root->path);
+    free(whole);
+}
+
+struct unit *unit_load(const struct unit_source *source, const struct archive *archive)
 {
     struct unit *unit = xcalloc(1, sizeof *unit);
-    *unit = (struct unit){.text = text, .embedded = embedded, .snapshot = snapshot_new()};
-    unit->option_string = option_string;
-    if (embedded_directory) {
-        list_add_owned(&unit->options.include_directories,
-                       path_join(archive->location, embedded_directory));
-        unit->embedded_directory = unit->options.include_directories.items[0];
-    }
-    option_string_parse(option_string, directory, platform, &unit->options, &unit->quoted_macros);
-
-    struct compile_options *reading = &unit->options_for_reading;
-    compile_options_extend(reading, &unit->options);
-    list_extend(&reading->macros, &unit->quoted_macros);
-    reading->verbatim = true;
-    reading->directory = path_join(directory, "");
+    *unit = (struct unit){.text = source->text,
+                          .options = {.exact = xstrdup(source->options),
+                                      .directory = path_join(source->directory, ""),
+                                      .verbatim = true},
+                          .paths = option_paths_find(source->options),
+                          .embedded = source->embedded,
+                          .embedded_name = source->embedded_name,
+                          .snapshot = snapshot_new(),
+                          .looked_for = js_object()};
+    if (source->embedded_name)
+        unit->options.embedded_directory = path_join(archive->location, source->embedded_name);
+    if (source->lasting_options)
+        list_extend(&unit->options.platform_flags, source->lasting_options);
+    add_root(unit, NULL);
+    for (size_t i = 0; i < unit->paths.count; i++)
+        if (unit->paths.items[i].role != PATH_REMAINDER)
+            add_root(unit, &unit->paths.items[i]);
 
     struct list paths = {0};
     struct text error = {0};
-    list_add_owned(&paths, path_join(archive->path, text->file));
-    snapshot_provide(unit->snapshot, paths.items[0], &text->bytes, true);
-    /* What it lacks, the compiler will miss as well. */
-    if (!program_load(&unit->program, unit->snapshot, &paths, reading, &error))
-        list_add_owned(&unit->remarks, text_take(&error));
+    list_add_owned(&paths, path_join(archive->path, unit->text->file));
+    snapshot_provide(unit->snapshot, paths.items[0], &unit->text->bytes, true);
+    /* What it cannot read, the compiler will miss as well. */
+    program_load(&unit->program, unit->snapshot, &paths, &unit->options, &error);
     unit->identity = identity_of(unit);
+    text_free(&error);
     list_free(&paths);
     return unit;
+}
+
+static bool has_bytes(const struct text *text, const char *bytes)
+{
+    return find_bytes(text_view(text), text->length, bytes, strlen(bytes));
+}
+
+bool unit_may_include(const struct unit *unit)
+{
+    return unit->text->form == FORM_SOURCE &&
+           (unit->program.file_count > 1 || unit->program.computes_includes ||
+            has_bytes(&unit->text->bytes, "include") || has_bytes(&unit->text->bytes, "import") ||
+            unit_includes_by_option(unit));
+}
+
+static bool any_text(const struct unit *unit, bool (*has)(const struct text *, const char *),
+                     const char *wanted)
+{
+    for (size_t i = 0; i < unit->reading_count; i++)
+        if (has(&unit->readings[i].bytes, wanted))
+            return true;
+    for (size_t i = 0; unit->embedded_name && i < unit->program.file_count; i++)
+        if (starts_with(unit->program.files[i]->path, unit->options.embedded_directory) &&
+            has(&unit->program.files[i]->text->bytes, wanted))
+            return true;
+    return has(&unit->text->bytes, wanted);
+}
+
+bool unit_has_bytes(const struct unit *unit, const char *bytes)
+{
+    return any_text(unit, has_bytes, bytes);
+}
+
+bool unit_has_name(const struct unit *unit, const char *name)
+{
+    return any_text(unit, text_has_name, name);
 }
 
 void unit_free(struct unit *unit)
 {
     if (!unit)
         return;
+    for (size_t i = 0; i < unit->root_count; i++) {
+        free(unit->roots[i].path);
+        free(unit->roots[i].resolved);
+        free(unit->roots[i].file);
+        free(unit->roots[i].place);
+    }
+    for (size_t i = 0; i < unit->reading_count; i++) {
+        free(unit->readings[i].tail);
+        text_free(&unit->readings[i].bytes);
+    }
+    free(unit->roots);
+    free(unit->readings);
     program_free(&unit->program);
     snapshot_free(unit->snapshot);
     compile_options_free(&unit->options);
-    compile_options_free(&unit->options_for_reading);
-    compile_options_free(&unit->saved_options);
-    list_free(&unit->quoted_macros);
-    list_free(&unit->remarks);
+    option_paths_free(&unit->paths);
+    list_free(&unit->platforms);
+    list_free(&unit->caveats);
     text_free(&unit->log);
     js_free(unit->embedded);
-    free(unit->tree);
-    free(unit->option_string);
+    js_free(unit->looked_for);
     free(unit);
 }

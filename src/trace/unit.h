@@ -4,41 +4,91 @@
 #define CLPROBE_TRACE_UNIT_H
 
 #include "source/program.h"
+#include "trace/option_paths.h"
 #include "trace/texts.h"
+
+/* A directory in which the compiler's way to a header can start. */
+struct root {
+    /* Absolute, as the compiler was told it and without links. */
+    char *path;
+    char *resolved;
+    /* The option that names it; NULL for the working directory, and for a fixed header's. */
+    const struct option_path *option;
+    /* If the option names a file in it: that name. Otherwise NULL. */
+    char *file;
+    /* Some header was reached from here. */
+    bool is_used;
+    /* Where it is in the archive, once it is used and saved; or NULL. */
+    char *place;
+};
+
+/* A header that the compiler has read, by one of the ways that it may have taken. */
+struct reading {
+    size_t root;
+    /* The path from there. */
+    char *tail;
+    struct text bytes;
+};
 
 /* It must stay in place once it is loaded. */
 struct unit {
     struct traced_text *text;
-    /* As the application gave them. */
-    char *option_string;
+    /* `exact` and `directory` are the application's. `platform_flags` last from earlier builds. */
+    struct compile_options options;
+    struct option_paths paths;
     /* From the name of each embedded header to the path of its copy in the archive. */
     js *embedded;
-    /* The directory of those copies, which is one of the options' own; or NULL. */
-    const char *embedded_directory;
-
-    /* These two make up what the driver was told; see option_string_parse. */
-    struct compile_options options;
-    struct list quoted_macros;
-    struct compile_options options_for_reading;
+    /* The directory of those copies, within the archive; or NULL. */
+    const char *embedded_name;
+    /* Every file that the text could include. Only some of these may be saved. */
     struct snapshot *snapshot;
     struct program program;
     /* Equal for two units if the compiler would read the same. */
     uint64_t identity;
 
-    /* Once it is saved: its options with paths within the archive, and what did not travel. */
-    struct compile_options saved_options;
-    struct list remarks;
-    /* The archive's directory that has its headers. */
-    char *tree;
+    /* The first is the working directory. */
+    struct root *roots;
+    size_t root_count;
+    struct reading *readings;
+    size_t reading_count;
+    /* From the location of each file that was looked for to its hash, or to null if it is absent.
+     */
+    js *looked_for;
+    /* Its compiler has shown which files it opens. */
+    bool was_seen;
+    /* It has been compiled a second time for that. */
+    bool was_tried;
+    /* The platforms that have got it. */
+    struct list platforms;
+    /* Why a replay may find other headers. */
+    struct list caveats;
+
     /* Of its latest compilation. */
     struct text log;
     double seconds;
 };
 
-/* The text must be in the archive. Takes over the string and the embedded headers. */
-struct unit *unit_load(struct traced_text *text, char *option_string, js *embedded,
-                       const char *embedded_directory, const char *directory, const char *platform,
-                       const struct archive *archive) NEVER_NULL;
+struct unit_source {
+    struct traced_text *text;
+    const char *options;
+    const char *directory;
+    /* The unit takes this over. */
+    js *embedded;
+    const char *embedded_name;
+    /* As --options-on takes them; may be NULL. */
+    const struct list *lasting_options;
+};
+
+/* The text must be in the archive. */
+struct unit *unit_load(const struct unit_source *source, const struct archive *archive) NEVER_NULL;
+/* Whether a compiler could read any file for it. */
+bool unit_may_include(const struct unit *unit);
+/* Whether it may read one that the text does not name. */
+bool unit_includes_by_option(const struct unit *unit);
+/* Whether its text, an embedded header or a header that was read has these bytes. */
+bool unit_has_bytes(const struct unit *unit, const char *bytes);
+/* The same as text_has_name, for those. */
+bool unit_has_name(const struct unit *unit, const char *name);
 void unit_free(struct unit *unit);
 
 #endif

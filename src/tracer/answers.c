@@ -1,6 +1,7 @@
 #include "tracer/answers.h"
 
 #include "tracer/arguments.h"
+#include "tracer/flights.h"
 #include "tracer/handles.h"
 
 #include <stdlib.h>
@@ -34,7 +35,9 @@ static cl_int query(const struct trace_question *question, size_t room, void *va
     const cl_uint code = question->code;
     const cl_icd_dispatch *next = next_for(object);
     /* A loader calls a missing function of the driver without looking. */
-    const cl_icd_dispatch *own = object ? *(const cl_icd_dispatch *const *)object : next;
+    const cl_icd_dispatch *own = !object                 ? next
+                                 : loaders_table(object) ? loaders_table(object)
+                                                         : own_table(object);
 #define ASK(function, ...)                                                                  \
     (own->function && next->function ? next->function(__VA_ARGS__, code, room, value, size) \
                                      : CL_INVALID_OPERATION)
@@ -99,13 +102,38 @@ static struct trace_answer lend_kernels(cl_program program, struct loans *loans)
     return (struct trace_answer){status, loans->kernel_count * sizeof(cl_kernel)};
 }
 
+static cl_int try_program(const struct trace_question *question, const char *options)
+{
+    cl_context context = pointer_from(question->object);
+    cl_device_id device = pointer_from(question->detail);
+    const cl_icd_dispatch *next = next_for(context);
+    const char *text = options + strlen(options) + 1;
+    const bool links = question->code == TRIAL_LINK;
+    cl_int status = CL_SUCCESS;
+    cl_program program = next->clCreateProgramWithSource(context, 1, &text, NULL, &status);
+    if (!program)
+        return status;
+    status = question->code == TRIAL_BUILD
+                 ? next->clBuildProgram(program, 1, &device, options, NULL, NULL)
+                 : next->clCompileProgram(program, 1, &device, links ? "" : options, 0, NULL, NULL,
+                                          NULL, NULL);
+    cl_program linked =
+        links && status == CL_SUCCESS
+            ? next->clLinkProgram(context, 1, &device, options, 1, &program, NULL, NULL, &status)
+            : NULL;
+    if (linked)
+        next->clReleaseProgram(linked);
+    next->clReleaseProgram(program);
+    return status;
+}
+
 static struct trace_answer answer_with(const void *bytes, size_t length)
 {
     return (struct trace_answer){bytes ? CL_SUCCESS : CL_INVALID_VALUE, bytes ? length : 0};
 }
 
-struct trace_answer answer_question(const struct trace_question *question, struct loans *loans,
-                                    const void **bytes)
+struct trace_answer answer_question(const struct trace_question *question, const char *input,
+                                    struct loans *loans, const void **bytes)
 {
     void *object = pointer_from(question->object);
     free(loans->buffer);
@@ -138,8 +166,10 @@ struct trace_answer answer_question(const struct trace_question *question, struc
             question->kind == ASK_KERNELS_HELD ? HANDLE_KERNEL : HANDLE_MEMORY, question->object);
         return answer_with(*bytes = &loans->fact, sizeof loans->fact.holdings);
     case ASK_LAST_LAUNCH:
-        loans->fact.launch = queue_last_launch(object);
-        return answer_with(*bytes = &loans->fact, sizeof loans->fact.launch);
+        *bytes = flights_last_kernel(object, loans->fact.kernel) ? loans->fact.kernel : NULL;
+        return answer_with(*bytes, KERNEL_NAME_ROOM);
+    case ASK_TRIAL:
+        return (struct trace_answer){input ? try_program(question, input) : CL_INVALID_VALUE};
     default:
         answer = answer_query(question, loans);
     }

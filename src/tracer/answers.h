@@ -2,8 +2,8 @@
 #ifndef CLPROBE_TRACER_ANSWERS_H
 #define CLPROBE_TRACER_ANSWERS_H
 
+#include "tracer/board_layout.h"
 #include "tracer/dispatch.h"
-#include "tracer/protocol.h"
 
 /* What answers have borrowed. It starts out as zeros. */
 struct loans {
@@ -13,13 +13,13 @@ struct loans {
     union {
         uint64_t state;
         struct trace_holdings holdings;
-        struct trace_launch launch;
+        char kernel[KERNEL_NAME_ROOM];
     } fact;
 };
 
-/* The bytes last until the next question. */
-struct trace_answer answer_question(const struct trace_question *question, struct loans *loans,
-                                    const void **bytes);
+/* `input` is what followed the question, or NULL. The bytes last until the next question. */
+struct trace_answer answer_question(const struct trace_question *question, const char *input,
+                                    struct loans *loans, const void **bytes);
 void loans_return(struct loans *loans);
 
 #endif

@@ -3,22 +3,16 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* Each holds one of the application's descriptors, and a driver may never call back. */
-enum { MOST_AWAITED = 256 };
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* The newest comes first. */
 static struct awaited_build *awaited;
-static atomic_size_t awaited_count;
 static uint64_t last_ticket;
 
 static struct awaited_build *unlink_at(struct awaited_build **place)
 {
     struct awaited_build *build = place ? *place : NULL;
-    if (build) {
+    if (build)
         *place = build->next;
-        awaited_count--;
-    }
     return build;
 }
 
@@ -101,8 +95,6 @@ static struct forwarding *forwarding_for(build_callback callback, void *data)
 
 uint64_t callback_await(struct awaited_build *build, build_callback *callback, void **data)
 {
-    if (awaited_count >= MOST_AWAITED)
-        return 0;
     const build_callback stand_in = stand_in_for(*callback);
     struct forwarding *forwarding = stand_in ? NULL : forwarding_for(*callback, *data);
     if (!stand_in && !forwarding)
@@ -116,7 +108,6 @@ uint64_t callback_await(struct awaited_build *build, build_callback *callback, v
     const uint64_t ticket = build->ticket = ++last_ticket;
     build->next = awaited;
     awaited = build;
-    awaited_count++;
     pthread_mutex_unlock(&lock);
     return ticket;
 }
@@ -129,12 +120,14 @@ static struct awaited_build **place_of(uint64_t ticket)
     return place;
 }
 
-void callback_set_program(uint64_t ticket, cl_program program)
+void callback_note_return(uint64_t ticket, cl_program program)
 {
     pthread_mutex_lock(&lock);
     struct awaited_build *build = *place_of(ticket);
-    if (build)
+    if (build) {
         build->program = program;
+        build->has_returned = true;
+    }
     pthread_mutex_unlock(&lock);
 }
 
@@ -142,6 +135,17 @@ struct awaited_build *callback_withdraw(uint64_t ticket)
 {
     pthread_mutex_lock(&lock);
     struct awaited_build *build = unlink_at(place_of(ticket));
+    pthread_mutex_unlock(&lock);
+    return build;
+}
+
+struct awaited_build *callback_withdraw_earlier(cl_program program)
+{
+    pthread_mutex_lock(&lock);
+    struct awaited_build **place = &awaited;
+    while (*place && !((*place)->has_returned && (*place)->program == program))
+        place = &(*place)->next;
+    struct awaited_build *build = unlink_at(place);
     pthread_mutex_unlock(&lock);
     return build;
 }

@@ -20,15 +20,18 @@ struct awaited_build {
     build_callback callback;
     void *data;
     uint64_t ticket;
+    bool has_returned;
     pthread_t thread;
     struct awaited_build *next;
 };
 
 /* Takes the record, and changes the two to what the driver must get. Returns a ticket for it, or 0
- * if there is no memory or too many are awaited. */
+ * if there is no memory. */
 uint64_t callback_await(struct awaited_build *build, build_callback *callback, void **data);
-void callback_set_program(uint64_t ticket, cl_program program);
+void callback_note_return(uint64_t ticket, cl_program program);
 /* Gives the record back. NULL if the driver has called back. */
 struct awaited_build *callback_withdraw(uint64_t ticket);
+/* The same for a build of that program whose call has returned. */
+struct awaited_build *callback_withdraw_earlier(cl_program program);
 
 #endif

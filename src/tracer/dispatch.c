@@ -1,9 +1,10 @@
 #include "tracer/dispatch.h"
 
 #include <stdatomic.h>
+#include <stdint.h>
 #include <string.h>
 
-enum { MOST_DRIVERS = 32 };
+enum { MOST_DRIVERS = 64 };
 
 /* Loaders set these up once, before any call can reach them. */
 static cl_icd_dispatch originals[MOST_DRIVERS];
@@ -11,10 +12,27 @@ static const cl_icd_dispatch *driver_tables[MOST_DRIVERS];
 static atomic_size_t driver_count;
 static bool is_layer;
 
+cl_icd_dispatch *own_table(const void *object)
+{
+    return *(cl_icd_dispatch *const *)object;
+}
+
+bool is_icd2(const void *object)
+{
+    /* The tag stands in place of the first function, and spells OPENCL31 or CL31. */
+    const uint64_t tag = sizeof(void *) == 8 ? UINT64_C(0x4F50454E434C3331) : 0x434C3331;
+    return *(const uintptr_t *)own_table(object) == tag;
+}
+
+cl_icd_dispatch *loaders_table(const void *object)
+{
+    return is_icd2(object) ? ((cl_icd_dispatch *const *)object)[1] : NULL;
+}
+
 const cl_icd_dispatch *next_for(const void *object)
 {
     for (size_t i = 1; object && i < driver_count; i++)
-        if (*(const cl_icd_dispatch *const *)object == driver_tables[i])
+        if (driver_tables[i] == own_table(object) || driver_tables[i] == loaders_table(object))
             return &originals[i];
     return &originals[0];
 }
@@ -35,15 +53,14 @@ bool dispatch_through_layer(const cl_icd_dispatch *target, size_t entries)
     return true;
 }
 
-bool dispatch_through_driver(const cl_icd_dispatch *table, size_t entries)
+const cl_icd_dispatch *dispatch_through_driver(const cl_icd_dispatch *table, size_t entries)
 {
     for (size_t i = 0; i < driver_count; i++)
         if (driver_tables[i] == table)
-            return false;
+            return &originals[i];
     if (is_layer || driver_count == MOST_DRIVERS)
-        return false;
+        return NULL;
     copy_table(&originals[driver_count], table, entries);
     driver_tables[driver_count] = table;
-    driver_count++;
-    return true;
+    return &originals[driver_count++];
 }

@@ -3,15 +3,13 @@
 #include <stdatomic.h>
 
 /* Handles are aligned, so the low bit is free. Such a slot lasts until another object needs it. */
-enum { RELEASED = 1, SERIAL_SHIFT = 32 };
+enum { RELEASED = 1 };
 
 static struct slot {
     _Atomic uintptr_t handle;
-    /* A queue's is its last kernel: the serial, above the slot's index plus one. */
     _Atomic uint64_t note;
+    _Atomic uint64_t serial;
     _Atomic uint32_t holders;
-    /* Tells apart the objects that have had the slot. */
-    _Atomic uint32_t serial;
 } slots[HANDLE_KIND_COUNT][HANDLE_SLOTS];
 
 static struct slot *home_of(enum handle_kind kind, const void *handle)
@@ -45,13 +43,14 @@ void handle_forget(enum handle_kind kind, const void *handle)
 
 void handle_created(enum handle_kind kind, const void *handle, uint64_t note)
 {
+    static _Atomic uint64_t last_serial;
     struct slot *home = home_of(kind, handle);
     handle_forget(kind, handle);
     for (struct slot *slot = home; slot < home + HANDLE_NEIGHBOURS; slot++) {
         uintptr_t before = slot->handle;
         if ((!before || before & RELEASED) &&
             atomic_compare_exchange_strong(&slot->handle, &before, (uintptr_t)handle)) {
-            slot->serial++;
+            slot->serial = ++last_serial;
             slot->holders = 1;
             slot->note = note;
             return;
@@ -95,6 +94,12 @@ uint64_t handle_note(enum handle_kind kind, const void *handle)
     return slot ? slot->note : 0;
 }
 
+uint64_t handle_serial(enum handle_kind kind, const void *handle)
+{
+    const struct slot *slot = find(kind, handle, 0);
+    return slot ? slot->serial : 0;
+}
+
 struct trace_holdings handle_holdings(enum handle_kind kind, uint64_t note)
 {
     struct trace_holdings holdings = {0};
@@ -106,25 +111,4 @@ struct trace_holdings handle_holdings(enum handle_kind kind, uint64_t note)
         }
     }
     return holdings;
-}
-
-void queue_launched(const void *queue, const void *kernel)
-{
-    struct slot *slot = find(HANDLE_QUEUE, queue, 0);
-    const ptrdiff_t index = handle_slot(HANDLE_KERNEL, kernel);
-    const uint64_t serial = index < 0 ? 0 : slots[HANDLE_KERNEL][index].serial;
-    if (slot)
-        atomic_store_explicit(&slot->note, serial << SERIAL_SHIFT | (uint64_t)(index + 1),
-                              memory_order_relaxed);
-}
-
-struct trace_launch queue_last_launch(const void *queue)
-{
-    const uint64_t note = handle_note(HANDLE_QUEUE, queue);
-    if (!note)
-        return (struct trace_launch){0};
-    const struct slot *slot = &slots[HANDLE_KERNEL][(uint32_t)note - 1];
-    const uintptr_t kernel = slot->handle;
-    const bool is_held = !(kernel & RELEASED) && slot->serial == note >> SERIAL_SHIFT;
-    return (struct trace_launch){true, is_held ? kernel : 0};
 }

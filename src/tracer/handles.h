@@ -14,7 +14,7 @@ enum {
     HANDLE_SLOTS = (1 << HANDLE_SLOT_BITS) + HANDLE_NEIGHBOURS
 };
 
-/* For a new object. The note is a buffer's size or a kernel's program. */
+/* For a new object. The note is a buffer's size, a kernel's program or a queue's order. */
 void handle_created(enum handle_kind kind, const void *handle, uint64_t note);
 void handle_retained(enum handle_kind kind, const void *handle);
 /* Before the driver's release, after which the address may be used again. False if not held. */
@@ -27,11 +27,9 @@ enum handle_state handle_state(enum handle_kind kind, const void *handle);
 ptrdiff_t handle_slot(enum handle_kind kind, const void *handle);
 /* 0 unless it is held. */
 uint64_t handle_note(enum handle_kind kind, const void *handle);
+/* Tells it from the objects that had its address before. 0 unless it is held. */
+uint64_t handle_serial(enum handle_kind kind, const void *handle);
 /* Of the held objects with this note, or with any if it is 0. */
 struct trace_holdings handle_holdings(enum handle_kind kind, uint64_t note);
-
-/* `kernel` is NULL once the queue has finished its work. */
-void queue_launched(const void *queue, const void *kernel);
-struct trace_launch queue_last_launch(const void *queue);
 
 #endif

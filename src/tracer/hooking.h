@@ -3,10 +3,12 @@
 #ifndef CLPROBE_TRACER_HOOKING_H
 #define CLPROBE_TRACER_HOOKING_H
 
+#include "tracer/board.h"
 #include "tracer/dispatch.h"
-#include "tracer/protocol.h"
 
 #include <stddef.h>
+
+#define EXPORT __attribute__((visibility("default")))
 
 /* The arguments are named from the last, so a1 is where a creating function puts its status. */
 #define EACH_1(F, type) F(type, 1)
@@ -30,14 +32,22 @@
 #define NUMBER(value) ((uint64_t)(uintptr_t)(value))
 #define EVENT_OF(name, ...) ((struct trace_event){.function = #name, .arguments = {__VA_ARGS__}})
 
+/* Passes a call on to the object's driver, and has it on the board meanwhile. */
+#define PASS_ON(result, name, object, ...)                \
+    do {                                                  \
+        const size_t place_ = call_begins(#name, object); \
+        (result) = next_for(object)->name(__VA_ARGS__);   \
+        call_returns(place_);                             \
+    } while (0)
+
 /* Only within the table's length, and where there is something to call next. */
 #define INSTALL(table, entries, name)                                                  \
     if (offsetof(cl_icd_dispatch, name) < (entries) * sizeof(void *) && (table)->name) \
         (table)->name = hook_##name;
 
 void report_failure(struct trace_event event, cl_int status);
-/* The first puts in those that only report failures. A driver's table cannot take them all. */
-void install_plain_hooks(cl_icd_dispatch *table, size_t entries, bool is_layer);
+/* A driver's table cannot take all the hooks that a layer's can. */
+void install_hooks(cl_icd_dispatch *table, size_t entries, bool is_layer);
 void install_kernel_hooks(cl_icd_dispatch *table, size_t entries);
 void install_program_hooks(cl_icd_dispatch *table, size_t entries);
 

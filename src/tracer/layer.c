@@ -1,11 +1,11 @@
 /* The way in where the loader has layers. */
 #include "tracer/hooking.h"
 
+#include "tracer/board.h"
+#include "tracer/images.h"
 #include "tracer/link.h"
 
 #include <string.h>
-
-#define EXPORT __attribute__((visibility("default")))
 
 /* From cl_loader_layers, which older headers lack. */
 enum { LAYER_API_VERSION = 0x4240, LAYER_NAME = 0x4241, LAYER_API_VERSION_100 = 100 };
@@ -15,6 +15,9 @@ enum { MOST_LOADERS = 8 };
 EXPORT cl_int clGetLayerInfo(cl_uint code, size_t room, void *value, size_t *size);
 EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_entries,
                           const cl_icd_dispatch **own);
+EXPORT cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
+                                        cl_uint *own_entries, const cl_icd_dispatch **own,
+                                        const cl_ulong *properties);
 
 cl_int clGetLayerInfo(cl_uint code, size_t room, void *value, size_t *size)
 {
@@ -30,8 +33,8 @@ cl_int clGetLayerInfo(cl_uint code, size_t room, void *value, size_t *size)
     return CL_SUCCESS;
 }
 
-cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_entries,
-                   const cl_icd_dispatch **own)
+static cl_int start_layer(const void *loader, cl_uint entries, const cl_icd_dispatch *target,
+                          cl_uint *own_entries, const cl_icd_dispatch **own)
 {
     static cl_icd_dispatch tables[MOST_LOADERS];
     static size_t table_count;
@@ -43,12 +46,27 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_
     const size_t size = count * sizeof(void *);
     memcpy(table, target, size);
     if (link_prepare() && dispatch_through_layer(target, count)) {
-        install_plain_hooks(table, count, table_count == 1);
-        install_kernel_hooks(table, count);
-        install_program_hooks(table, count);
-        link_tell_once(&(struct trace_event){.kind = EVENT_HELLO});
+        /* The hooks keep calling it, even if the application closes it and opens another. */
+        library_pin(loader);
+        install_hooks(table, count, table_count == 1);
+        tell(&(struct trace_event){.kind = EVENT_HOOKED});
     }
     *own_entries = (cl_uint)count;
     *own = table;
     return CL_SUCCESS;
+}
+
+cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_entries,
+                   const cl_icd_dispatch **own)
+{
+    return start_layer(__builtin_return_address(0), entries, target, own_entries, own);
+}
+
+/* Khronos's loader takes no layer without this one. */
+cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
+                                 cl_uint *own_entries, const cl_icd_dispatch **own,
+                                 const cl_ulong *properties)
+{
+    (void)properties;
+    return start_layer(__builtin_return_address(0), entries, target, own_entries, own);
 }

@@ -1,5 +1,5 @@
-/* The connection to clprobe. Whatever happens to it, the application goes on, with its errno and
- * its signals as they were. */
+/* The way to clprobe. Whatever happens to it, the application goes on, with its errno and its
+ * signals as they were. */
 #ifndef CLPROBE_TRACER_LINK_H
 #define CLPROBE_TRACER_LINK_H
 
@@ -8,14 +8,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum link_file { LINK_BOARD, LINK_OPENS };
+
 /* False if this process is not being traced. */
 bool link_prepare(void);
-/* -1 if clprobe is gone. The other functions take that too. */
-int link_open(void);
 /* Fills in the event's magic and process, sends it, and answers questions until it is let go. */
-void link_tell(int link, struct trace_event *event);
-void link_close(int link);
-/* All three, for an event that stands alone. */
-void link_tell_once(struct trace_event *event);
+bool link_tell(struct trace_event *event, enum instruction *instruction);
+/* One of the files that clprobe has made for this process, or -1. */
+int link_open_file(enum link_file file, int flags);
 
 #endif

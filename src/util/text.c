@@ -180,6 +180,24 @@ const char *find_bytes(const char *bytes, size_t length, const char *part, size_
     return NULL;
 }
 
+bool is_alphanumeric(char character)
+{
+    return is_identifier_char(character) && character != '_';
+}
+
+bool text_has_name(const struct text *text, const char *name)
+{
+    const char *start = text_view(text);
+    const char *end = start + text->length;
+    const size_t length = strlen(name);
+    for (const char *at = start; length && (at = find_bytes(at, (size_t)(end - at), name, length));
+         at++)
+        if ((at == start || !is_alphanumeric(at[-1])) &&
+            (at + length == end || !is_alphanumeric(at[length])))
+            return true;
+    return false;
+}
+
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length)
 {
     for (size_t i = 0; i < length; i++)

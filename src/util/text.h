@@ -45,6 +45,8 @@ bool contains_nocase(const char *string, const char *part);
 bool has_word(const char *list, const char *word);
 bool is_identifier_char(char character);
 bool is_digit(char character);
+/* An ASCII letter or a digit. */
+bool is_alphanumeric(char character);
 /* As in a shell, byte by byte: * ? [a-z] [!a-z], and \ to quote. Slashes and dots are ordinary. */
 bool wildcard_matches(const char *pattern, const char *string);
 /* The same for patterns that blanks separate. NULL has none. */
@@ -52,6 +54,8 @@ bool has_pattern_for(const char *patterns, const char *string);
 
 /* Where the part first occurs, or NULL. Both may hold NUL. */
 const char *find_bytes(const char *bytes, size_t length, const char *part, size_t part_length);
+/* Whether the name stands in the text with no letter or digit on either side. */
+bool text_has_name(const struct text *text, const char *name);
 /* Continues a 64-bit FNV-1a hash, which begins as HASH_START. */
 #define HASH_START UINT64_C(0xCBF29CE484222325)
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length);

@@ -82,6 +82,14 @@ def test_exact_options_get_no_stricter_verdict(machine):
     assert build(machine, "w.cl -Werror", status=1)["status"] == "failed"
 
 
+def test_later_parts_option_does_not_last_into_another_programs_first(machine):
+    machine.add_fake("platform NVIDIA CUDA", machine.trace())
+    machine.write("k.cl", KERNEL)
+    machine.write("clprobe.manifest", "--part k.cl --part k.cl -Werror -DN={1,2}")
+    machine.run("build", "-j1")
+    assert len(set(machine.calls("clCreateKernelsInProgram"))) == 2
+
+
 def test_no_cache_hides_an_edited_header(machine):
     machine.add_real("rusticl")
     machine.write("project/i.cl", f'#include "c.h"\n{KERNEL}')

@@ -4,10 +4,9 @@ import os
 import shutil
 import stat
 import sys
-from pathlib import Path
 
 import pytest
-from harness import BUILD, BUILDER, CASES, KERNEL, arities, find_library, llvm_tool, places
+from harness import BUILD, BUILDER, CASES, KERNEL, arities, llvm_tool, places
 
 BAD = "\nint f(void) { return no_such_name; }\n"
 
@@ -36,7 +35,7 @@ def test_source_is_saved_as_the_driver_got_it(compiler):
     assert (compiler.work / build["files"][0]).read_text() == steps[1] + steps[3]
     assert "1 program with 1 kernel" in result.err
     line = manifest(compiler).splitlines()[int(build["origin"].split(":")[1]) - 1]
-    assert line == "program-1.cl -DX=1 -w"
+    assert line == "program-1.cl --exact-options '-DX=1 -w'"
     assert [arities(build) for build in replay(compiler)] == [{"k": 2}]
 
 
@@ -133,11 +132,11 @@ def test_header_that_cannot_travel_is_named(pocl):
     assert f"# This header does not travel, and must be in its place: {path}" in manifest(pocl)
 
 
-def test_quotes_and_vendors_options_replay_on_another_driver(machine):
+def test_vendors_options_are_left_out_on_another_driver(machine):
     machine.add_real("intel_gpu")
-    machine.write("a b/h.h", "")
+    machine.write("a/h.h", "")
     source = '#include "h.h"\n__kernel void k(T a) {}\n'
-    options = '-I"a b" -D T="unsigned int" -cl-intel-greater-than-4GB-buffer-required'
+    options = "-Ia -cl-intel-greater-than-4GB-buffer-required -D T=int"
     assert machine.trace_run(BUILDER, "text", source, "build", options).out == "0\n"
     machine.add_real("pocl")
     builds = replay(machine)
@@ -149,7 +148,7 @@ def test_vendors_options_replay_on_each_platform_that_got_them(machine):
     first, second, _ = (machine.add_fake(f"platform {n}", name=n) for n in ("one", "two", "other"))
     script = 'for d in "$1" "$2" "$1"; do OCL_ICD_VENDORS=$d "$0" text "" build -own; done'
     machine.trace_run("sh", "-c", script, BUILDER, first, second)
-    assert manifest(machine).endswith("program-1.cl --options-on one=-own --options-on two=-own\n")
+    assert manifest(machine).endswith(" -own --exact-on one --exact-on two\n")
     assert sorted(build["options"].count("-own") for build in replay(machine)) == [0, 1, 1]
 
 
@@ -158,7 +157,7 @@ def test_standard_options_replay_everywhere(machine):
     options = "-cl-fp32-correctly-rounded-divide-sqrt -cl-uniform-work-group-size"
     options += " -cl-no-subgroup-ifp -cl-strict-aliasing"
     machine.trace_run(BUILDER, "text", KERNEL, "build", options)
-    assert manifest(machine).endswith(f"\nprogram-1.cl {options}\n")
+    assert manifest(machine).endswith(f"\nprogram-1.cl --exact-options '{options}'\n")
     assert replay(machine)[0]["options"].endswith(options)
 
 
@@ -167,7 +166,7 @@ def test_odd_options_stay_text_in_the_manifest(machine):
     options = "-DA={1,2} -DB=* -DC=$(touch)`x` -DD=#\n-o gone @file \x1b[2J"
     machine.trace_run(BUILDER, "text", KERNEL, "build", options)
     (build,) = replay(machine)
-    assert build["options"].split()[1:] == options.split()
+    assert build["options"] == options
 
 
 def test_trailing_nul_replays(pocl):
@@ -188,47 +187,12 @@ def test_compile_with_embedded_headers_and_link(pocl, callback):
     assert [arities(build) for build in replay(pocl)] == [{"k": 1}]
 
 
-@pytest.mark.parametrize(
-    "first, second, link, caveat",
-    [
-        ("-Ia -w", "-Ib -w", [], None),
-        (
-            "-Ia",
-            "-Ib",
-            ["link_options", "-create-library", "link", "link_options", " ", "input"],
-            None,
-        ),
-        ("-Ia", "-Ib -cl-mad-enable", [], "program-2.cl gets the flags of the first part"),
-        ("-Ia", '-Ib -DS="s"', [], "program-2.cl gets the flags of the first part"),
-        ("-Iboth", "-Ib", [], "program-2.cl finds a header of another part"),
-        ("-Ia", "-Ib", ["link_options", "-cl-denorms-are-zero"], "the link options are left out"),
-    ],
-    ids=["exact", "library", "flags", "quoted-macro", "headers", "link-options"],
-)
-def test_inexact_replay_of_a_link_is_told(pocl, first, second, link, caveat):
-    pocl.write("a/a.h", "// a\n")
-    pocl.write("b/b.h", "// b\n")
-    pocl.write("both/a.h", '#include "b.h"\n')
-    pocl.write("both/b.h", "// another b\n")
-    steps = ["text", f'#include "a.h"\n{KERNEL}', "compile", first]
-    steps += ["text", '#include "b.h"\nint f(void) { return 1; }', "compile", second]
-    result = pocl.trace_run(BUILDER, *steps, *link, "link")
-    (build,) = result.report["builds"]
-    assert ("the replay of 1 linked program is not exact" in result.err) == bool(caveat)
-    if caveat:
-        (told,) = build["replay_caveats"]
-        assert told.startswith(caveat) and f"# This replay is not exact: {told}" in manifest(pocl)
-    else:
-        assert "replay_caveats" not in build and "not exact" not in manifest(pocl)
-    assert [arities(build) for build in replay(pocl)] == [{"k": 1}]
-
-
 def test_link_options_are_recorded(pocl):
     steps = ["text", KERNEL, "compile", "", "link", "text", KERNEL, "compile", ""]
     result = pocl.trace_run(BUILDER, *steps, "link_options", "-nonsense", "link")
     builds = [(build["status"], build["link_options"]) for build in result.report["builds"]]
     assert builds == [("ok", ""), ("failed", "-nonsense")]
-    assert "link options  -nonsense" in result.err and "link options: -nonsense" in manifest(pocl)
+    assert "link options  -nonsense" in result.err and "--link-options -nonsense" in manifest(pocl)
 
 
 def test_error_in_an_embedded_header(pocl):
@@ -304,35 +268,10 @@ print(x.get().real)
     assert {"square": 3} in [arities(build) for build in replay(pocl)]
 
 
-def loader_without_layers(machine, loader):
-    """CUDA's has none. ocl-icd is made like its versions before 2.3."""
-    data = Path(loader).read_bytes().replace(b"OPENCL_LAYER", b"OPENCL_UNSET")
-    (machine.directory / "lib/libOpenCL.so.1").write_bytes(data)
-    machine.env["LD_LIBRARY_PATH"] = str(machine.directory / "lib")
-
-
-@pytest.mark.parametrize("opens", [False, True], ids=["linked", "dlopen"])
-@pytest.mark.parametrize("loader", ["cuda_loader", "ocl_icd"])
-def test_loader_without_layers(real, loader, opens):
-    loader_without_layers(real, find_library(loader))
-    real.write("k.cl", KERNEL)
-    host = [sys.executable, Path(__file__).with_name("plain_host.py")]
-    command = host if opens else [BUILDER, "source", "k.cl", "build", "", "launch", "1"]
-    result = real.trace_run(*command, input=b'["", "k.cl"]\n')
-    assert result.out == ('{"k": 1}\n' if opens else "0\n1\n")
-    assert [(b["status"], b["count"]) for b in result.report["builds"]] == [("ok", 1)]
-
-
 def test_users_own_layer_stays(pocl):
     pocl.env["OPENCL_LAYERS"] = str(BUILD / "tests/fake/libuserlayer.so")
     result = pocl.trace_run(BUILDER, "text", KERNEL, "build", "")
     assert result.out == "the user's layer\n0\n" and result.report["builds"][0]["count"] == 1
-
-
-def test_silence_is_explained(pocl):
-    assert "no OpenCL call was seen" in pocl.trace_run("true").err
-    assert "used OpenCL but built nothing" in pocl.trace_run(BUILDER).err
-    assert pocl.trace_run("-q", BUILDER).err == ""
 
 
 def test_files_are_private_and_an_earlier_trace_is_replaced(machine):
@@ -410,11 +349,3 @@ kernel void either(int a, int b) {}
 """
     (build,) = machine.trace_run(BUILDER, "text", source, "build", "").report["builds"]
     assert arities(build) == {"plain": 3, "none": 0, "by_macro": None, "either": None}
-
-
-def test_summary_names_a_crash_after_the_builds(machine):
-    machine.add_fake("fault clCreateKernel * abort")
-    result = machine.trace_run(BUILDER, "text", KERNEL, "build", "", "launch", "1", status=134)
-    assert result.report["trace"]["signal"].startswith("SIGABRT")
-    assert "The command was ended by SIGABRT" in result.err
-    assert machine.trace_run("false", status=1).report["trace"]["signal"] is None

@@ -4,8 +4,8 @@ import re
 
 import pytest
 from conftest import REAL_DRIVERS
-from harness import BUILD, BUILDER, KERNEL, PATIENCE, extra_drivers, find_library, need
-from test_trace import loader_without_layers
+from harness import BUILD, BUILDER, KERNEL, PATIENCE, extra_drivers, need
+from test_trace_loaders import use_loader
 
 BLUNDERER = BUILD / "tests/hosts/blunderer"
 READY = "kernel:scale arguments"
@@ -219,9 +219,9 @@ def test_kernel_of_a_program_that_is_not_linked(machine, driver, steps, hint):
 
 
 def test_explained_under_a_loader_without_layers(real):
-    loader_without_layers(real, find_library("cuda_loader"))
-    first, second = hints(trace(real, f"{READY} launch:1,10,4 buffer:-4"))
-    assert "not a multiple of the local size 4" in first and "-4 as a signed number" in second
+    use_loader(real, "cuda")
+    first, second = hints(trace(real, f"{READY} launch:1,10,4 value:7,4"))
+    assert "not a multiple of the local size 4" in first and "the index is 7" in second
 
 
 def test_argument_set_through_an_extension_is_not_blamed(machine):
@@ -305,8 +305,8 @@ def test_error_of_an_earlier_kernel(machine, step, call, code):
     launches = "kernel:first launch:1,4 kernel:second launch:1,4"
     (hint,) = hints(trace(machine, f"{launches} {step}"))
     assert hint.endswith("out of bounds; the last on this queue was 'second'")
-    (hint,) = hints(trace(machine, f"{launches} release_kernel kernel:second {step}"))
-    assert hint.endswith("out of bounds")
+    (hint,) = hints(trace(machine, f"{launches} release_kernel kernel:third {step}"))
+    assert hint.endswith("out of bounds; the last on this queue was 'second'")
 
 
 def test_late_allocation_failure_counts_the_buffers(machine):

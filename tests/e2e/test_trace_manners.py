@@ -12,6 +12,7 @@ import pytest
 from harness import BUILD, BUILDER, CLPROBE, KERNEL, PATIENCE, need, wait_until
 
 TRACER = BUILD / "libclprobe-trace.so"
+PRELOAD = BUILD / "libclprobe-preload.so"
 
 
 def start_group(machine, *args, **options):
@@ -117,6 +118,15 @@ def test_one_signal_arrives_once(machine, name, way):
         assert (process.stdout.read(), process.wait()) == (b"", 0)
 
 
+@pytest.mark.parametrize("own_options", [False, True])
+def test_program_with_the_address_sanitizer_starts(machine, own_options):
+    source = 'const char *__asan_default_options(void) { return ""; }\n' * own_options
+    name = machine.write("main.c", source + "int main(void) { return 7; }\n")
+    machine.run("-fsanitize=address", name, program=need("gcc"))
+    wrapper = [] if own_options else ["env", "ASAN_OPTIONS="]
+    machine.run("trace", *wrapper, "./a.out", status=7)
+
+
 def test_ctrl_c_on_a_terminal_arrives_once(machine):
     pid, terminal = pty.fork()
     if not pid:
@@ -187,6 +197,7 @@ def test_two_traces_do_not_share_a_directory(machine):
 def test_library_needs_only_libc_and_cannot_end_or_print(machine):
     needed = machine.run("-d", TRACER, program="readelf").out
     assert [line.split()[-1] for line in needed.splitlines() if "NEEDED" in line] == ["[libc.so.6]"]
+    assert "NEEDED" not in machine.run("-d", PRELOAD, program="readelf").out
     used = {word.split("@")[0] for word in machine.run("-Du", TRACER, program="nm").out.split()}
     assert "connect" in used and not used & {
         "exit",
@@ -201,11 +212,11 @@ def test_library_needs_only_libc_and_cannot_end_or_print(machine):
 
 def test_installed_copy_that_has_been_moved(pocl):
     prefix = pocl.directory / "odd: prefix"
-    for source, place in ((CLPROBE, "bin"), (TRACER, "lib/clprobe")):
-        (prefix / place).mkdir(parents=True)
+    for source, place in ((CLPROBE, "bin"), (TRACER, "lib/clprobe"), (PRELOAD, "lib/clprobe")):
+        (prefix / place).mkdir(parents=True, exist_ok=True)
         shutil.copy(source, prefix / place)
     result = pocl.trace_run(BUILDER, "text", KERNEL, "build", "", program=prefix / "bin/clprobe")
-    assert len(result.report["builds"]) == 1
+    assert len(result.report["builds"]) == 1 and "ld.so" not in result.err
 
 
 @pytest.mark.parametrize("shell", [False, True], ids=["direct", "in-a-shell"])

@@ -38,7 +38,9 @@ def blame_oops(machine, text, *options):
 
 def test_text_before_and_after(compiler):
     compiler.write("kernels/blur.cl", BLUR)
-    (error,) = errors(compiler, "text", PREFIX, "source", "kernels/blur.cl", "text", "// end\n")
+    found = errors(compiler, "text", PREFIX, "source", "kernels/blur.cl", "text", "// end\n")
+    # NVIDIA's compiler goes on with a guess, which gives a second error.
+    (error,) = [error for error in found if "undeclared" in error["message"]]
     assert places([error]) == [("kernels/blur.cl", 6, 14)] and "oops" in error["source"]
 
 
@@ -101,7 +103,9 @@ def test_where_it_looks(pocl, way):
         options=["--sources", "../far"] if way == "sources" else [],
         flags=f"-I {far}" if way == "include" else "",
     )
-    assert places(found) == [(SAVED, 8, 14) if way == "none" else (f"{far}/deep/blur.cl", 6, 14)]
+    # The saved report does not repeat a path from the command's arguments.
+    origin = f"{far}/deep/blur.cl" if way == "sources" else ".../deep/blur.cl"
+    assert places(found) == [(SAVED, 8, 14) if way == "none" else (origin, 6, 14)]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

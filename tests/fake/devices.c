@@ -16,7 +16,8 @@ void *new_object(const char *bytes, size_t size)
     char *copy = calloc(size + 1, 1);
     if (!object || !copy)
         abort();
-    *object = (struct object){&table, bytes ? memcpy(copy, bytes, size) : copy, size};
+    *object = (struct object){platform.dispatch, platform.dispatch_data,
+                              bytes ? memcpy(copy, bytes, size) : copy, size};
     return object;
 }
 
@@ -157,7 +158,7 @@ static cl_int get_device_ids(cl_platform_id id, cl_device_type type, cl_uint roo
     if (error || !count || !(type & (cl_ulong)number_setting("type", CL_DEVICE_TYPE_ACCELERATOR)))
         return error ? error : CL_DEVICE_NOT_FOUND;
     for (cl_uint i = 0; out && i < room && i < count && i < MOST_DEVICES; i++) {
-        devices[i].dispatch = &table;
+        devices[i] = platform;
         out[i] = (cl_device_id)&devices[i];
     }
     if (count_out)
@@ -165,11 +166,21 @@ static cl_int get_device_ids(cl_platform_id id, cl_device_type type, cl_uint roo
     return CL_SUCCESS;
 }
 
+static cl_int get_context_info(cl_context context, cl_context_info code, size_t room, void *out,
+                               size_t *size_out)
+{
+    (void)context;
+    return code == CL_CONTEXT_DEVICES
+               ? answer(&(struct object *){devices}, sizeof(void *), room, out, size_out)
+               : CL_INVALID_VALUE;
+}
+
 static void fill_table(void)
 {
     table.clGetPlatformInfo = get_platform_info;
     table.clGetDeviceIDs = get_device_ids;
     table.clGetDeviceInfo = get_device_info;
+    table.clGetContextInfo = get_context_info;
     add_program_functions();
     const char *empty = setting_or("empty", "");
     if (strcmp(empty, "clGetDeviceInfo") == 0)
@@ -180,10 +191,40 @@ static void fill_table(void)
         table.clBuildProgram = NULL;
 }
 
+/* A driver of cl_khr_icd 2.0 need have nothing in its table but the two tags. */
+static const cl_icd_dispatch *tagged_table(void)
+{
+    static cl_icd_dispatch tagged;
+    const uintptr_t tag = ICD2_TAG;
+    memcpy(&tagged.clGetPlatformIDs, &tag, sizeof tag);
+    memcpy(&tagged.clUnloadCompiler, &tag, sizeof tag);
+    return &tagged;
+}
+
+static void *find_function(cl_platform_id id, const char *name)
+{
+    (void)id;
+    void *address = NULL;
+#define FIND(type, function, ...)     \
+    if (strcmp(name, #function) == 0) \
+        memcpy(&address, &table.function, sizeof address);
+#include "calls.h"
+    return address;
+}
+
+static cl_int set_dispatch_data(cl_platform_id id, void *data)
+{
+    (void)id;
+    platform.dispatch_data = data;
+    return CL_SUCCESS;
+}
+
 static cl_int get_platform_ids(cl_uint room, cl_platform_id *out, cl_uint *count_out)
 {
     const cl_int error = enter("clIcdGetPlatformIDsKHR", "");
     fill_table();
+    if (setting("icd2"))
+        platform.dispatch = tagged_table();
     if (out && room)
         *out = (cl_platform_id)&platform;
     if (count_out)
@@ -193,10 +234,15 @@ static cl_int get_platform_ids(cl_uint room, cl_platform_id *out, cl_uint *count
 
 EXPORT void *clGetExtensionFunctionAddress(const char *name)
 {
-    cl_int (*const function)(cl_uint, cl_platform_id *, cl_uint *) = get_platform_ids;
+    void (*function)(void) = NULL;
     void *address = NULL;
     if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
-        memcpy(&address, &function, sizeof address);
+        function = (void (*)(void))get_platform_ids;
+    if (strcmp(name, "clIcdGetFunctionAddressForPlatformKHR") == 0)
+        function = (void (*)(void))find_function;
+    if (strcmp(name, "clIcdSetPlatformDispatchDataKHR") == 0)
+        function = (void (*)(void))set_dispatch_data;
+    memcpy(&address, &function, sizeof address);
     return address;
 }
 

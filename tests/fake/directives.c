@@ -1,11 +1,11 @@
 /* What a script may say. A line that did nothing would let a test pass without its fault. */
 #include "fake.h"
 
-static const char *const plain_keys[] = {"platform",      "name",      "version",      "extensions",
-                                         "type",          "vendor_id", "devices",      "log",
-                                         "kernel",        "kernels",   "no_cwd",       "leak_mib",
-                                         "echo_variable", "compute",   "marks",        "fears",
-                                         "trace",         "save_il",   "build_status", NULL};
+static const char *const plain_keys[] = {
+    "platform",      "name",    "version", "extensions", "type",   "vendor_id",
+    "devices",       "log",     "kernel",  "kernels",    "no_cwd", "leak_mib",
+    "echo_variable", "compute", "marks",   "fears",      "trace",  "save_il",
+    "build_status",  "icd2",    "defers",  NULL};
 static const char *const query_keys[] = {"bytes", "text", "size", "strings", "handles", NULL};
 static const char *const emptiable[] = {"clGetDeviceInfo", "clGetDeviceIDs", "clBuildProgram",
                                         NULL};

@@ -12,10 +12,12 @@
 #include <string.h>
 
 #define EXPORT __attribute__((visibility("default")))
+#define ICD2_TAG ((uintptr_t)(sizeof(void *) == 8 ? 0x4F50454E434C3331 : 0x434C3331))
 
 /* Every handle starts with the table, as loaders require. */
 struct object {
     const cl_icd_dispatch *dispatch;
+    void *dispatch_data;
     char *bytes;
     size_t size;
     struct object *arguments[4];

@@ -46,6 +46,17 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
                   lengths && lengths[0] ? lengths[0] : strlen(texts[0]), status);
 }
 
+enum { MOST_DEFERRED = 1024 };
+
+/* Builds in the background, which end at the next clFinish. */
+static struct deferred {
+    cl_program program;
+    void (*notify)(cl_program, void *);
+    void *data;
+    cl_build_status state;
+} deferred[MOST_DEFERRED];
+static size_t deferred_count;
+
 static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *ids,
                             const char *options, void (*notify)(cl_program, void *), void *data)
 {
@@ -59,6 +70,10 @@ static cl_int build_program(cl_program program, cl_uint count, const cl_device_i
     if (setting("echo_variable") && getenv(setting("echo_variable")))
         puts(getenv(setting("echo_variable")));
     pending_log = "";
+    if (setting("defers") && notify && deferred_count < MOST_DEFERRED) {
+        deferred[deferred_count++] = (struct deferred){program, notify, data, CL_BUILD_IN_PROGRESS};
+        return CL_SUCCESS;
+    }
     if (setting("no_cwd") && !strstr(options, "-I") && strstr(source, "#include \"h.h\"")) {
         pending_log = "<source>:1:10: fatal error: 'h.h' file not found\n";
         return CL_BUILD_PROGRAM_FAILURE;
@@ -72,6 +87,9 @@ static cl_int get_build_info(cl_program program, cl_device_id id, cl_program_bui
                              size_t room, void *out, size_t *size_out)
 {
     const cl_build_status state = (cl_build_status)number_setting("build_status", 0);
+    for (size_t i = 0; code == CL_PROGRAM_BUILD_STATUS && i < deferred_count; i++)
+        if (deferred[i].program == program)
+            return answer(&deferred[i].state, sizeof state, room, out, size_out);
     if (code == CL_PROGRAM_BUILD_STATUS && setting("build_status"))
         return answer(&state, sizeof state, room, out, size_out);
     FILE *file = setting("log") && !*pending_log ? fopen(setting("log"), "rb") : NULL;
@@ -187,13 +205,19 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, con
     if (setting("compute"))
         compute((struct object *)kernel, global[0], (size_t)number_setting("compute", 0));
     const cl_int status = enter("clEnqueueNDRangeKernel", subject);
-    if (!status)
+    if (!status && event)
         *event = new_object(NULL, 0);
     return status;
 }
 
 static cl_int finish(cl_command_queue queue)
 {
+    for (struct deferred *build = deferred; build < deferred + deferred_count; build++) {
+        const char *source = ((struct object *)build->program)->bytes;
+        build->state = enter("clBuildProgram", source) ? CL_BUILD_ERROR : CL_BUILD_SUCCESS;
+        build->notify(build->program, build->data);
+    }
+    deferred_count = 0;
     return enter("clFinish", "");
 }
 

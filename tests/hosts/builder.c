@@ -7,12 +7,15 @@
  *   build OPTIONS, compile OPTIONS, link
  *   link_options OPTIONS  for the links from here on
  *   again                 the next program is the last one built or compiled
- *   input                 the next link takes the last program too
+ *   input                 the next link takes the last program, or the binary, too
  *   callback              from here on, builds with a callback
  *   in_callback ACTION    which does that too: exit, or release the program
  *   threads N             the next build happens in N threads at once, each with -DTHREAD=n
  *   save FILE             saves the last program's binary
  *   launch N              runs its kernel k(__global int *) N times, and prints the number
+ *   many N                builds N programs with a callback, and only then waits for them
+ *   enqueue N             as launch, but waits for nothing
+ *   queue_with_properties, platforms, abort, system COMMAND
  *   remove FILE, await FILE, chdir DIRECTORY
  *
  * It prints the status of each build.
@@ -118,7 +121,7 @@ static void save(const char *path)
     free(binary);
 }
 
-static void launch(long count)
+static void launch(long count, bool waits)
 {
     enum { BETWEEN_WAITS = 100 };
     const size_t one = 1;
@@ -129,11 +132,39 @@ static void launch(long count)
     for (long i = 1; i <= count; i++) {
         clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer);
         clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, NULL, 0, NULL, NULL);
-        if (i % BETWEEN_WAITS == 0)
+        if (waits && i % BETWEEN_WAITS == 0)
             clFinish(queue);
     }
+    if (!waits)
+        return;
     clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof number, &number, 0, NULL, NULL);
     printf("%d\n", number);
+    fflush(stdout);
+}
+
+static void build_many(long count)
+{
+    for (long i = 0; i < count; i++) {
+        char text[32];
+        snprintf(text, sizeof text, "// %ld;\n", i);
+        clBuildProgram(clCreateProgramWithSource(context, 1, &(const char *){text}, NULL, NULL), 1,
+                       &device, "", on_built, &called_back);
+    }
+    clFinish(clCreateCommandQueue(context, device, 0, NULL));
+    while (count--)
+        sem_wait(&called_back);
+}
+
+static void print_platforms(void)
+{
+    cl_platform_id platforms[MOST];
+    cl_uint count = 0;
+    clGetPlatformIDs(MOST, platforms, &count);
+    for (cl_uint i = 0; i < count && i < MOST; i++) {
+        char name[256] = "";
+        clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
+        puts(name);
+    }
     fflush(stdout);
 }
 
@@ -193,20 +224,27 @@ static char **take_build(char **words)
     return words + 2;
 }
 
+static char **take_single(char **words)
+{
+    if (is(*words, "callback"))
+        uses_callback = true;
+    else if (is(*words, "input"))
+        objects[object_count++] = made ? next_program() : last;
+    else if (is(*words, "again"))
+        made = last;
+    else if (is(*words, "platforms"))
+        print_platforms();
+    else if (is(*words, "queue_with_properties"))
+        clCreateCommandQueueWithProperties(context, device, NULL, NULL);
+    else if (is(*words, "abort"))
+        abort();
+    else
+        return NULL;
+    return words + 1;
+}
+
 static char **take_other(char **words)
 {
-    if (is(*words, "callback")) {
-        uses_callback = true;
-        return words + 1;
-    }
-    if (is(*words, "input")) {
-        objects[object_count++] = last;
-        return words + 1;
-    }
-    if (is(*words, "again")) {
-        made = last;
-        return words + 1;
-    }
     if (is(*words, "link_options"))
         link_options = words[1];
     else if (is(*words, "in_callback"))
@@ -215,8 +253,12 @@ static char **take_other(char **words)
         thread_count = strtol(words[1], NULL, 10) % MOST;
     else if (is(*words, "save"))
         save(words[1]);
-    else if (is(*words, "launch"))
-        launch(strtol(words[1], NULL, 10));
+    else if (is(*words, "launch") || is(*words, "enqueue"))
+        launch(strtol(words[1], NULL, 10), is(*words, "launch"));
+    else if (is(*words, "many"))
+        build_many(strtol(words[1], NULL, 10));
+    else if (is(*words, "system"))
+        printf("%d\n", system(words[1])); /* NOLINT(cert-env33-c): a child is what is tested */
     else if (is(*words, "remove"))
         remove(words[1]);
     else if (is(*words, "await"))
@@ -238,6 +280,7 @@ int main(int argc, char **argv)
     for (char **words = argv + 1; *words;) {
         char **rest = take_input(words);
         rest = rest ? rest : take_build(words);
+        rest = rest ? rest : take_single(words);
         words = rest ? rest : take_other(words);
     }
     return 0;

@@ -1,0 +1,11 @@
+/* The part of a trace's summary that says where the command died, or why it built nothing. */
+#ifndef CLPROBE_RENDER_TRACE_ENDING_H
+#define CLPROBE_RENDER_TRACE_ENDING_H
+
+#include "util/js.h"
+
+void render_trace_ending(const js *report);
+/* "note: ..." on standard error, wrapped. */
+void put_note(const char *format, ...) PRINTF_LIKE(1, 2);
+
+#endif

@@ -1,0 +1,133 @@
+#include "trace/processes.h"
+
+#include "os/file.h"
+#include "os/file_facts.h"
+#include "os/private.h"
+
+#include <stdio.h>
+
+static void count(js *facts, const char *key, uint64_t more)
+{
+    js_set_uint(facts, key, js_uint_or(facts, key, 0) + more);
+}
+
+/* Writing the zeros claims their room, so that a full disk cannot crash the process later. */
+static void make_files(const struct traced_process *process)
+{
+    struct board *empty = xcalloc(1, sizeof *empty);
+    if (!file_append(process->board_path, empty, sizeof *empty))
+        remove(process->board_path);
+    file_append(process->opens_path, "", 0);
+    free(empty);
+}
+
+struct traced_process *process_of(struct traced_processes *processes, const struct call *call)
+{
+    const unsigned long long id = call->event.process;
+    for (size_t i = 0; i < processes->count; i++)
+        if (processes->items[i].id == id)
+            return &processes->items[i];
+    struct traced_process *process = APPEND(processes->items, processes->count);
+    *process = (struct traced_process){id, xformat(TRACE_BOARD_FORMAT, processes->socket_path, id),
+                                       xformat(TRACE_OPENS_FORMAT, processes->socket_path, id)};
+    make_files(process);
+    return process;
+}
+
+static void add_once(js *array, js *item)
+{
+    JS_EACH (known, array) {
+        if (js_equal(known, item)) {
+            js_free(item);
+            return;
+        }
+    }
+    js_push(array, item);
+}
+
+void process_note_loading(struct traced_processes *processes, struct call *call)
+{
+    struct traced_process *process = process_of(processes, call);
+    char *name = read_string(call, call->event.arguments[0]);
+    if (call->event.kind == EVENT_HOOKED) {
+        count(processes->facts, "loaders", !process->is_hooked);
+        process->is_hooked = true;
+    } else if (call->event.kind == EVENT_LOADER) {
+        free(process->loader);
+        process->loader = xstrdup(name ? name : "?");
+        process->is_followed = call->event.arguments[1];
+    } else if (!call->event.arguments[1]) {
+        process->has_platform = true;
+    } else {
+        char *problem = read_string(call, call->event.arguments[1]);
+        js *driver = js_object();
+        js_set_text(driver, "library", name ? name : "?");
+        js_set_text(driver, "detail", problem ? problem : "?");
+        add_once(js_get(processes->facts, "failed_drivers"), driver);
+        free(problem);
+    }
+    free(name);
+}
+
+size_t process_opens_start(const struct traced_process *process, bool may_forget)
+{
+    if (may_forget && remove(process->opens_path) == 0)
+        file_append(process->opens_path, "", 0);
+    return (size_t)file_facts_of(process->opens_path).size;
+}
+
+void process_opens(const struct traced_process *process, size_t start, struct list *paths)
+{
+    struct text content = {0};
+    struct text error = {0};
+    file_read(process->opens_path, 1024 * MIB, &content, &error);
+    for (size_t at = start; at < content.length; at += strlen(content.data + at) + 1)
+        list_add(paths, content.data + at);
+    text_free(&content);
+    text_free(&error);
+}
+
+/* All zeros if the process has none. */
+static struct board *read_board(const struct traced_process *process)
+{
+    struct board *board = xcalloc(1, sizeof *board);
+    struct text content = {0};
+    struct text error = {0};
+    if (file_read(process->board_path, 2 * sizeof *board, &content, &error) &&
+        content.length == sizeof *board)
+        memcpy(board, content.data, sizeof *board);
+    text_free(&content);
+    text_free(&error);
+    return board;
+}
+
+bool process_is_gone(const struct traced_process *process)
+{
+    if (file_is_locked(process->board_path))
+        return false;
+    struct board *board = read_board(process);
+    /* It may have attached since the first look. */
+    const bool is_gone = board->is_attached && !file_is_locked(process->board_path);
+    free(board);
+    return is_gone;
+}
+
+struct board *processes_remove(struct traced_processes *processes, size_t index)
+{
+    struct traced_process *process = &processes->items[index];
+    struct board *board = read_board(process);
+    const bool has_searched = process->loader && !*board->loading;
+    if (has_searched && process->is_followed && !process->has_platform)
+        count(processes->facts, "without_platform", 1);
+    else if (has_searched && !process->is_hooked)
+        add_once(js_get(processes->facts, "unhooked_loaders"), js_string(process->loader));
+    count(processes->facts, "losses", board->losses);
+    remove(process->board_path);
+    remove(process->opens_path);
+    free(process->board_path);
+    free(process->opens_path);
+    free(process->loader);
+    list_free(&process->lasting_options);
+    memmove(process, process + 1, (--processes->count - index) * sizeof *process);
+    return board;
+}

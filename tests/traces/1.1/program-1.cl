@@ -1,0 +1,2 @@
+#include "types.h"
+kernel void plain(T a, U b) {}

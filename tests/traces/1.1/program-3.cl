@@ -1,0 +1,1 @@
+int NAME(int x) { return 2 * x; }

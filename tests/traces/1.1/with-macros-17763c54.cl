@@ -1,0 +1,3 @@
+#define NAME twice
+
+#include "program-3.cl"

@@ -1,0 +1,3 @@
+#define NAME k
+
+#include "program-2.cl"
