@@ -80,11 +80,18 @@ def test_mesa_dies_with_its_cache_on_a_full_disk(replay):
     full = {"program": program or pretend_full(replay, 0, "XDG_CACHE_HOME")}
     finding = replay.first("cache-full", never=("icd.disabled", "POCL"), **full)
     assert f"Mesa's cache, {cache}" in finding["message"]
-    assert "is full" in replay.run("build", replay.write("k.cl", KERNEL), status=2, **full).err
     assert finding["fix"] == "export MESA_SHADER_CACHE_DISABLE=true"
     if program:
         follow_export(replay, finding)
         assert replay.doctor(**full)["findings"] == []
+
+
+def test_build_that_dies_names_mesas_full_cache(replay):
+    """The fake plays Mesa, whose real build sometimes ends before the write that kills it."""
+    give_cache(replay, None, "XDG_CACHE_HOME")
+    pretend_full(replay, 0, "XDG_CACHE_HOME")
+    replay.add_fake("compute", "fault clBuildProgram * bus", name="RusticlOpenCL")
+    assert "is full" in replay.run("build", replay.write("k.cl", KERNEL), status=2).err
 
 
 def test_full_cache_excuses_only_what_it_can_cause(replay):
