@@ -29,17 +29,16 @@ struct build_try {
 /* A target stands in for a compiler, but not for the way in which a driver links. */
 static const char *reason_to_skip(const struct program *program, const struct compiler *taker)
 {
+    if (!taker->is_target)
+        return NULL;
     char *string = list_join(&program->options->link_flags, " ");
-    struct build_options options = build_options_parse(string);
     const char *reason = NULL;
-    for (size_t i = 0; i < options.count; i++)
-        if (is_vendors_option(&options.items[i]))
-            reason = "what a target makes of a vendor's link options is unknown";
     if (program->options->compile_only || options_have(string, "-create-library"))
         reason = "a target builds only whole programs, not objects or libraries";
-    build_options_free(&options);
+    else if (has_vendors_option(string))
+        reason = "what a target makes of a vendor's link options is unknown";
     free(string);
-    return taker->is_target ? reason : NULL;
+    return reason;
 }
 
 /* Why the compiler is not even tried, or NULL. Some drivers hang on what they cannot take. */
@@ -387,8 +386,9 @@ struct result *build_job_result(struct build_job *build)
         job_set_verdict(job, JOB_CANCELLED, xstrdup(obstacle(program, build->compiler)));
     settle_options(result, &current->submission, job->answer);
     judge_build(result, job, program, build->compiler);
-    if (reason_to_skip(program, build->compiler))
-        result_fail(result, BUILD_SKIPPED, NULL, NULL, reason_to_skip(program, build->compiler));
+    const char *reason = reason_to_skip(program, build->compiler);
+    if (reason)
+        result_fail(result, BUILD_SKIPPED, NULL, NULL, reason);
     complete_from_text(result, program, build->wishes);
     result->observed =
         observed_headers(js_get(job->answer, "opened"), program, &current->submission);

@@ -3,13 +3,8 @@
 static uint64_t hash_list(uint64_t hash, const struct list *list)
 {
     for (size_t i = 0; i < list->count; i++)
-        hash = hash_bytes(hash, list->items[i], strlen(list->items[i]) + 1);
+        hash = hash_string(hash, list->items[i]);
     return hash_bytes(hash, &list->count, sizeof list->count);
-}
-
-static uint64_t hash_string(uint64_t hash, const char *string)
-{
-    return string ? hash_bytes(hash, string, strlen(string) + 1) : hash_bytes(hash, "\1", 1);
 }
 
 static uint64_t hash_options(uint64_t hash, const struct compile_options *options)

@@ -129,7 +129,7 @@ js *loader_describe(struct pool *pool, const char *name)
 }
 
 /* Loaders follow readdir, so the files are made first and then filled in the order it gives. */
-char *write_vendor_directory(const struct list *libraries)
+static char *write_vendor_directory(const struct list *libraries)
 {
     char *directory = scratch_path(".vendors/");
     struct list names = {0};

@@ -16,9 +16,6 @@
  * fault as a driver has. If no worker starts, "worker_error" says why.
  */
 js *loader_describe(struct pool *pool, const char *name);
-/* A temporary directory of .icd files that a loader reads in this order. The caller frees the path.
- */
-char *write_vendor_directory(const struct list *libraries) NEVER_NULL;
 /* A team whose loader sees this one driver. */
 struct team *team_for_driver(struct pool *pool, const char *loader, const char *label,
                              const char *library);

@@ -185,8 +185,7 @@ static void query_done(struct job *job)
                answered ? js_share(js_get(job->answer, "error")) : fault_reason(job));
         /* Answers come in order, so the first one missing is the guilty one: go on after it. */
         if (!answered && contains(job->call, name)) {
-            js_set_uint(driver->property_faults, name,
-                        js_uint_or(driver->property_faults, name, 0) + 1);
+            js_add_to(driver->property_faults, name, 1);
             team_submit_first(driver->team, job);
             return;
         }

@@ -127,6 +127,16 @@ bool is_vendors_option(const struct build_option *option)
            option->kind == BUILD_OPTION_SYSTEM_DIRECTORY;
 }
 
+bool has_vendors_option(const char *string)
+{
+    struct build_options options = build_options_parse(string);
+    bool found = false;
+    for (size_t i = 0; i < options.count; i++)
+        found |= is_vendors_option(&options.items[i]);
+    build_options_free(&options);
+    return found;
+}
+
 char *options_join(const char *own, const char *shared)
 {
     return xformat("%s%s%s", own, *own && *shared ? " " : "", shared);

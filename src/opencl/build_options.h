@@ -56,6 +56,7 @@ void build_options_free(struct build_options *options);
 
 /* Whether only some drivers can be expected to take it. */
 bool is_vendors_option(const struct build_option *option);
+bool has_vendors_option(const char *string);
 /* A part's own options, and then those for all parts. The caller frees the string. */
 char *options_join(const char *own, const char *shared) NEVER_NULL;
 

@@ -236,6 +236,11 @@ bool same_file(const char *a, const char *b)
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+bool path_is_below(const char *path, const char *directory)
+{
+    return starts_with(path, directory) && path[strlen(directory)] == '/';
+}
+
 const char *path_base(const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -37,6 +37,8 @@ char *path_nearest_existing(const char *path) NEVER_NULL;
 /* Whether the directory takes new files, or could be made along with its parents. */
 bool directory_can_be_filled(const char *path);
 bool same_file(const char *a, const char *b);
+/* By their spelling alone. The directory has no slash at its end. */
+bool path_is_below(const char *path, const char *directory);
 const char *path_base(const char *path);
 /* All before the last component, with its slash: "" for a bare name. */
 char *path_directory(const char *path) NEVER_NULL;

@@ -31,11 +31,6 @@ struct matrix {
     size_t name_width;
 };
 
-static void count_key(js *counts, const char *key)
-{
-    js_set_uint(counts, key, js_uint_or(counts, key, 0) + 1);
-}
-
 static void add_row(struct matrix *matrix, size_t first, size_t count, const js *name_counts)
 {
     const js *build = js_at(matrix->builds, first);
@@ -54,7 +49,7 @@ static void gather_rows(struct matrix *matrix, bool failures_only)
     const js *builds = matrix->builds;
     js *name_counts = js_object();
     for (size_t first = 0; first < js_count(builds); first += builds_of_one_program(builds, first))
-        count_key(name_counts, build_name(js_at(builds, first)));
+        js_add_to(name_counts, build_name(js_at(builds, first)), 1);
     for (size_t first = 0, count = 0; first < js_count(builds); first += count) {
         count = builds_of_one_program(builds, first);
         bool wanted = !failures_only;
@@ -177,7 +172,7 @@ static void label_rows(const struct matrix *matrix)
     js *counts = js_object();
     for (size_t r = 0; r < matrix->row_count; r++) {
         matrix->rows[r].label = label_for(matrix->rows[r].name, matrix->name_width);
-        count_key(counts, matrix->rows[r].label);
+        js_add_to(counts, matrix->rows[r].label, 1);
     }
     for (size_t r = 0; r < matrix->row_count; r++) {
         struct row *row = &matrix->rows[r];

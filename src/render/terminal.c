@@ -247,6 +247,17 @@ void put_warning(const char *format, ...)
     va_end(arguments);
 }
 
+void put_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *words = xvformat(format, arguments);
+    va_end(arguments);
+    put(ERR, CYAN, "note: ");
+    put_wrapped(ERR, 2, words);
+    free(words);
+}
+
 void show_progress(const char *line)
 {
     if ((!line && !terminal.progress_shown) || !takes_escapes(ERR))

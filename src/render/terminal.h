@@ -38,6 +38,8 @@ void put_json(const js *document, bool pretty);
 /* "clprobe: error: ..." on standard error. */
 void complain(const char *format, ...) PRINTF_LIKE(1, 2);
 void put_warning(const char *format, ...) PRINTF_LIKE(1, 2);
+/* "note: ..." on standard error, wrapped. */
+void put_note(const char *format, ...) PRINTF_LIKE(1, 2);
 /* A line on a terminal that the next output replaces; NULL clears it. */
 void show_progress(const char *line);
 

@@ -4,17 +4,6 @@
 
 #include <inttypes.h>
 
-void put_note(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *words = xvformat(format, arguments);
-    va_end(arguments);
-    put(ERR, CYAN, "note: ");
-    put_wrapped(ERR, 2, words);
-    free(words);
-}
-
 static void put_failed_drivers(const js *facts)
 {
     JS_EACH (driver, js_get(facts, "failed_drivers")) {

@@ -5,7 +5,5 @@
 #include "util/js.h"
 
 void render_trace_ending(const js *report);
-/* "note: ..." on standard error, wrapped. */
-void put_note(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #endif

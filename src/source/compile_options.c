@@ -39,7 +39,7 @@ bool compile_options_add_macro(struct compile_options *options, char kind, const
     return !error->length;
 }
 
-void macro_as_directive(struct text *text, const char *macro)
+static void macro_as_directive(struct text *text, const char *macro)
 {
     const char *name = macro + 1;
     const int length = (int)strcspn(name, "=");

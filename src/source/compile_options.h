@@ -44,8 +44,6 @@ struct compile_options {
 /* The kind is 'D' or 'U'. Refuses what cc refuses. */
 bool compile_options_add_macro(struct compile_options *options, char kind, const char *argument,
                                struct text *error);
-/* Adds the #define or #undef line that stands for one of the macros. */
-void macro_as_directive(struct text *text, const char *macro);
 /* Adds each macro to the option string or, where no spelling suits all drivers, to a prelude. */
 void compile_options_place_macros(const struct compile_options *options, struct text *string,
                                   struct text *prelude);

@@ -16,17 +16,12 @@ static js *traits_of(const struct recipe *recipe)
     return traits;
 }
 
-static void count_key(js *counts, const char *key)
-{
-    js_set_uint(counts, key, js_uint_or(counts, key, 0) + 1);
-}
-
 void recipes_tell_apart(struct recipes *recipes)
 {
     js *sizes = js_object();
     js *families = js_object();
     for (size_t i = 0; i < recipes->count; i++)
-        count_key(sizes, recipes->items[i].name);
+        js_add_to(sizes, recipes->items[i].name, 1);
     for (size_t i = 0; i < recipes->count; i++) {
         const char *name = recipes->items[i].name;
         if (js_uint_or(sizes, name, 0) == 1)
@@ -35,7 +30,7 @@ void recipes_tell_apart(struct recipes *recipes)
             js_has(families, name) ? js_get(families, name) : js_set(families, name, js_object());
         js *traits = traits_of(&recipes->items[i]);
         JS_MEMBERS (trait, traits)
-            count_key(counts, trait.key);
+            js_add_to(counts, trait.key, 1);
         js_free(traits);
     }
     for (size_t i = 0; i < recipes->count; i++) {

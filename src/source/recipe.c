@@ -68,7 +68,7 @@ static bool refuse_without_files(const char *directory, const struct list *other
     for (size_t i = 0; i < size_min(others->count, MOST_EXAMINED); i++) {
         const char *ending = strrchr(path_base(others->items[i]), '.');
         if (ending && may_hold_kernels(others->items[i], ending))
-            js_set_uint(counts, ending, js_uint_or(counts, ending, 0) + 1);
+            js_add_to(counts, ending, 1);
     }
     fail(error, "there are no *.cl files in %s", directory);
     const char *separator = "; kernels may be in its ";

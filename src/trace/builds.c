@@ -60,8 +60,9 @@ static void begin_building(struct traced_builds *builds, struct call *call,
         pending->text = text;
         pending->binary_options = options ? options : xstrdup("");
     } else {
-        pending->program = programs_enter(programs, call, pending->devices.items,
-                                          &process_of(builds->processes, call)->lasting_options);
+        pending->program =
+            programs_enter(programs, call, pending->devices.items,
+                           &process_of(builds->processes, call->event.process)->lasting_options);
     }
 }
 
@@ -81,7 +82,8 @@ struct pending_build build_begins(struct traced_builds *builds, struct call *cal
     if (pending.program && pending.program->stage != STAGE_LINK &&
         unit_may_include(*pending.program->units)) {
         call->instruction = WATCH_OPENS;
-        pending.opens_start = process_opens_start(process_of(builds->processes, call), is_alone);
+        pending.opens_start =
+            process_opens_start(process_of(builds->processes, call->event.process), is_alone);
     }
     return pending;
 }
@@ -106,8 +108,7 @@ static void take_headers(struct traced_builds *builds, struct pending_build *pen
 {
     if (pending->opens_start == SIZE_MAX)
         return;
-    const struct traced_process *process =
-        process_of(builds->processes, &(struct call){.event = pending->event});
+    const struct traced_process *process = process_of(builds->processes, pending->event.process);
     struct unit *unit = *pending->program->units;
     struct list opened = {0};
     process_opens(process, pending->opens_start, &opened);

@@ -101,7 +101,7 @@ static void walk_below(struct walk *walk, const struct list *roots)
 static bool is_below_any(const char *path, const struct list *directories)
 {
     for (size_t i = 0; i < directories->count; i++)
-        if (starts_with(path, directories->items[i]) && path[strlen(directories->items[i])] == '/')
+        if (path_is_below(path, directories->items[i]))
             return true;
     return false;
 }

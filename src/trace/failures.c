@@ -47,7 +47,7 @@ void failures_note(const struct failures *failures, struct call *call, int statu
         if (!is_shown_as_build)
             js_push(failures->news, js_share(entry));
     }
-    js_set_uint(entry, "count", js_uint_or(entry, "count", 0) + 1);
+    js_add_to(entry, "count", 1);
     free(key);
     free(kernel);
 }

@@ -47,13 +47,6 @@ static void gather(struct search *search)
     list_free(&named);
 }
 
-static bool is_embedded(const struct unit *unit, const char *path)
-{
-    return unit->options.embedded_directory &&
-           starts_with(path, unit->options.embedded_directory) &&
-           path[strlen(unit->options.embedded_directory)] == '/';
-}
-
 static void add_unit(struct search *search, const struct unit *unit)
 {
     const struct list *directories = &unit->program.search_path;
@@ -63,7 +56,7 @@ static void add_unit(struct search *search, const struct unit *unit)
     list_add(&search->directories, program_directory(&unit->program));
     for (size_t i = 0; unit->text->form == FORM_SOURCE && i < unit->program.file_count; i++) {
         const struct source_file *file = unit->program.files[i];
-        if (file->is_input || is_embedded(unit, file->path))
+        if (file->is_input || unit_embeds(unit, file))
             *APPEND(search->orphans, search->orphan_count) =
                 (struct orphan){file->path, compiled_text_of(&file->text->bytes)};
     }

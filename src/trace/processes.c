@@ -6,11 +6,6 @@
 
 #include <stdio.h>
 
-static void count(js *facts, const char *key, uint64_t more)
-{
-    js_set_uint(facts, key, js_uint_or(facts, key, 0) + more);
-}
-
 /* Writing the zeros claims their room, so that a full disk cannot crash the process later. */
 static void make_files(const struct traced_process *process)
 {
@@ -21,9 +16,8 @@ static void make_files(const struct traced_process *process)
     free(empty);
 }
 
-struct traced_process *process_of(struct traced_processes *processes, const struct call *call)
+struct traced_process *process_of(struct traced_processes *processes, unsigned long long id)
 {
-    const unsigned long long id = call->event.process;
     for (size_t i = 0; i < processes->count; i++)
         if (processes->items[i].id == id)
             return &processes->items[i];
@@ -47,10 +41,10 @@ static void add_once(js *array, js *item)
 
 void process_note_loading(struct traced_processes *processes, struct call *call)
 {
-    struct traced_process *process = process_of(processes, call);
+    struct traced_process *process = process_of(processes, call->event.process);
     char *name = read_string(call, call->event.arguments[0]);
     if (call->event.kind == EVENT_HOOKED) {
-        count(processes->facts, "loaders", !process->is_hooked);
+        js_add_to(processes->facts, "loaders", !process->is_hooked);
         process->is_hooked = true;
     } else if (call->event.kind == EVENT_LOADER) {
         free(process->loader);
@@ -118,10 +112,10 @@ struct board *processes_remove(struct traced_processes *processes, size_t index)
     struct board *board = read_board(process);
     const bool has_searched = process->loader && !*board->loading;
     if (has_searched && process->is_followed && !process->has_platform)
-        count(processes->facts, "without_platform", 1);
+        js_add_to(processes->facts, "without_platform", 1);
     else if (has_searched && !process->is_hooked)
         add_once(js_get(processes->facts, "unhooked_loaders"), js_string(process->loader));
-    count(processes->facts, "losses", board->losses);
+    js_add_to(processes->facts, "losses", board->losses);
     remove(process->board_path);
     remove(process->opens_path);
     free(process->board_path);

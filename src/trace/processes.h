@@ -28,9 +28,8 @@ struct traced_processes {
     size_t count;
 };
 
-/* The caller's, which gets its files if it is new. It stays in place until another comes or goes.
- */
-struct traced_process *process_of(struct traced_processes *processes, const struct call *call);
+/* A new one gets its files. It stays in place until another comes or goes. */
+struct traced_process *process_of(struct traced_processes *processes, unsigned long long id);
 /* Takes an EVENT_LOADER, an EVENT_DRIVER or an EVENT_HOOKED. */
 void process_note_loading(struct traced_processes *processes, struct call *call);
 

@@ -179,7 +179,7 @@ static struct traced_program *enter_link(struct traced_programs *programs, struc
     char *options = read_string(call, call->event.arguments[3]);
     struct traced_program **inputs = xcalloc(handles.count, sizeof(struct traced_program *));
     options = options ? options : xstrdup("");
-    uint64_t identity = hash_bytes(HASH_START, options, strlen(options) + 1);
+    uint64_t identity = hash_string(HASH_START, options);
     bool is_sound = handles.count > 0;
     for (size_t i = 0; is_sound && i < handles.count; i++) {
         inputs[i] = link_input(programs, call, handles.items[i], device);

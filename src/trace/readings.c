@@ -117,21 +117,18 @@ static char *fixed_name(const struct unit *unit, const char *whole)
 }
 
 /* The source names it in full, or a variable leads there, and a replay must change neither. */
-static void add_fixed(struct unit *unit, const char *whole, const struct text *bytes)
+static void add_fixed(struct unit *unit, const char *name, const char *whole,
+                      const struct text *bytes)
 {
-    char *name = fixed_name(unit, whole);
-    if (name && *name == '/') {
+    if (*name == '/') {
         struct root *root = APPEND(unit->roots, unit->root_count);
         *root = (struct root){.path = path_directory(whole)};
         root->resolved = path_resolve(root->path);
         add_reading(unit, unit->root_count - 1, path_base(whole), bytes);
     }
-    if (name) {
-        char *caveat = xformat("This header does not travel, and must be in its place: %s", name);
-        list_add_once(&unit->caveats, caveat);
-        free(caveat);
-    }
-    free(name);
+    char *caveat = xformat("This header does not travel, and must be in its place: %s", name);
+    list_add_once(&unit->caveats, caveat);
+    free(caveat);
 }
 
 /* The nearest root is surely a way to it. So is any other from which the source names each step. */
@@ -183,7 +180,7 @@ static void take_one(struct unit *unit, const char *opened)
     const bool is_near = is_below_a_root(unit, opened, whole);
     js *hash = is_near || name ? hash_of_file(whole, &bytes) : NULL;
     if (hash && name && (*name == '/' || !is_near))
-        add_fixed(unit, whole, &bytes);
+        add_fixed(unit, name, whole, &bytes);
     if (is_near && (!hash || add_ways(unit, opened, whole, &bytes)))
         js_set(unit->looked_for, location, js_share(hash));
     js_free(hash);
@@ -243,17 +240,12 @@ static bool *find_certain(const struct program *program)
     return is_certain;
 }
 
-static bool is_embedded(const struct unit *unit, const struct source_file *file)
-{
-    return unit->embedded_name && starts_with(file->path, unit->options.embedded_directory);
-}
-
 bool readings_are_evident(const struct unit *unit)
 {
     bool *is_certain = find_certain(&unit->program);
     bool evident = !unit->program.computes_includes && !unit_includes_by_option(unit);
     for (size_t i = 0; i < unit->program.file_count; i++)
-        evident = evident && (is_certain[i] || is_embedded(unit, unit->program.files[i]));
+        evident = evident && (is_certain[i] || unit_embeds(unit, unit->program.files[i]));
     free(is_certain);
     return evident;
 }
@@ -264,7 +256,7 @@ void readings_assume(struct unit *unit)
     const char *directory = unit->options.directory;
     for (size_t i = 0; i < unit->program.file_count; i++) {
         const struct source_file *file = unit->program.files[i];
-        if (is_certain[i] && !file->is_input && !is_embedded(unit, file))
+        if (is_certain[i] && !file->is_input && !unit_embeds(unit, file))
             take_one(unit,
                      file->path + (starts_with(file->path, directory) ? strlen(directory) : 0));
     }

@@ -23,16 +23,6 @@ static void add_option(struct line *line, const char *name, const char *value)
     add_word(line, value);
 }
 
-static bool has_vendors_option(const char *string)
-{
-    struct build_options options = build_options_parse(string);
-    bool found = false;
-    for (size_t i = 0; i < options.count; i++)
-        found |= is_vendors_option(&options.items[i]);
-    build_options_free(&options);
-    return found;
-}
-
 static void add_unit(struct line *line, const struct unit *unit)
 {
     char *options = saved_options(unit, line->private_names, line->archive);

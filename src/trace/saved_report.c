@@ -58,7 +58,7 @@ static void hide_path(struct redaction *redaction, const char *path)
 static bool is_below_here(const char *path)
 {
     char *here = path_resolve("");
-    const bool is_below = here[1] && starts_with(path, here) && path[strlen(here)] == '/';
+    const bool is_below = here[1] && path_is_below(path, here);
     free(here);
     return is_below && !contains(path, "/../");
 }
@@ -68,10 +68,11 @@ static void hide_roots(struct redaction *redaction, const struct unit *unit, con
     for (const struct root *root = unit->roots; root < unit->roots + unit->root_count; root++) {
         char *path = path_join(root->path, root->file && !root->place ? root->file : "");
         char *copy = root->place ? path_join(archive, root->place) : NULL;
-        if (!is_below_here(path))
+        if (!is_below_here(path)) {
             redaction_add_path(redaction, path, copy ? copy : "...");
-        if (root->option && !root->file && *root->option->path != '/' && !is_below_here(path))
-            redaction_add_path(redaction, root->option->path, copy ? copy : "...");
+            if (root->option && !root->file && *root->option->path != '/')
+                redaction_add_path(redaction, root->option->path, copy ? copy : "...");
+        }
         free(copy);
         free(path);
     }

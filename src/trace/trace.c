@@ -149,18 +149,13 @@ static void end_processes(struct trace *trace, bool all)
     trace->last_round = clock_seconds();
 }
 
-static void count(const struct trace *trace, const char *key)
-{
-    js_set_uint(trace->processes.facts, key, js_uint_or(trace->processes.facts, key, 0) + 1);
-}
-
 static void begin_call(struct trace *trace, struct call *call)
 {
     struct pending_build pending =
         build_begins(&trace->builds, call, !find_pending(trace, call->event.process, 0));
     pending.interruptions = command_interruptions();
     if (call->instruction == REFUSE_BINARY) {
-        count(trace, "refused_binaries");
+        js_add_to(trace->processes.facts, "refused_binaries", 1);
         pending_build_free(&pending);
     } else {
         *APPEND(trace->pending, trace->pending_count) = pending;
@@ -183,7 +178,7 @@ static void handle(struct trace *trace, struct call *call)
     const struct trace_event *event = &call->event;
     struct pending_build *pending =
         event->serial ? find_pending(trace, event->process, event->serial) : NULL;
-    process_of(&trace->processes, call);
+    process_of(&trace->processes, event->process);
     switch (event->kind) {
     case EVENT_LOADER:
     case EVENT_DRIVER:
@@ -191,7 +186,7 @@ static void handle(struct trace *trace, struct call *call)
         process_note_loading(&trace->processes, call);
         break;
     case EVENT_CONTEXT:
-        count(trace, "contexts");
+        js_add_to(trace->processes.facts, "contexts", 1);
         traced_context(&trace->devices, call, event->result);
         break;
     case EVENT_BEGIN:

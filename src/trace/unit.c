@@ -2,11 +2,6 @@
 
 #include "os/file.h"
 
-static uint64_t hash_string(uint64_t hash, const char *string)
-{
-    return string ? hash_bytes(hash, string, strlen(string) + 1) : hash;
-}
-
 bool unit_includes_by_option(const struct unit *unit)
 {
     return contains(unit->options.exact, "-include") || contains(unit->options.exact, "-imacros");
@@ -87,14 +82,19 @@ bool unit_may_include(const struct unit *unit)
             unit_includes_by_option(unit));
 }
 
+bool unit_embeds(const struct unit *unit, const struct source_file *file)
+{
+    return unit->embedded_name && path_is_below(file->path, unit->options.embedded_directory);
+}
+
 static bool any_text(const struct unit *unit, bool (*has)(const struct text *, const char *),
                      const char *wanted)
 {
     for (size_t i = 0; i < unit->reading_count; i++)
         if (has(&unit->readings[i].bytes, wanted))
             return true;
-    for (size_t i = 0; unit->embedded_name && i < unit->program.file_count; i++)
-        if (starts_with(unit->program.files[i]->path, unit->options.embedded_directory) &&
+    for (size_t i = 0; i < unit->program.file_count; i++)
+        if (unit_embeds(unit, unit->program.files[i]) &&
             has(&unit->program.files[i]->text->bytes, wanted))
             return true;
     return has(&unit->text->bytes, wanted);

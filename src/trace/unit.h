@@ -85,6 +85,8 @@ struct unit *unit_load(const struct unit_source *source, const struct archive *a
 bool unit_may_include(const struct unit *unit);
 /* Whether it may read one that the text does not name. */
 bool unit_includes_by_option(const struct unit *unit);
+/* Whether the file is one of its embedded headers. */
+bool unit_embeds(const struct unit *unit, const struct source_file *file);
 /* Whether its text, an embedded header or a header that was read has these bytes. */
 bool unit_has_bytes(const struct unit *unit, const char *bytes);
 /* The same as text_has_name, for those. */

@@ -1,6 +1,7 @@
 #include "tracer/answers.h"
 
 #include "tracer/arguments.h"
+#include "tracer/basics.h"
 #include "tracer/flights.h"
 #include "tracer/handles.h"
 
@@ -9,11 +10,6 @@
 #include <unistd.h>
 
 enum { LARGEST_ANSWER = 1 << 28, MOST_KERNELS = 1 << 20 };
-
-static void *pointer_from(uint64_t value)
-{
-    return (void *)(uintptr_t)value; /* NOLINT(performance-no-int-to-ptr): it was one */
-}
 
 static cl_int list_formats(const struct trace_question *question, size_t room, void *value,
                            size_t *size)

@@ -3,12 +3,11 @@
 #ifndef CLPROBE_TRACER_HOOKING_H
 #define CLPROBE_TRACER_HOOKING_H
 
+#include "tracer/basics.h"
 #include "tracer/board.h"
 #include "tracer/dispatch.h"
 
 #include <stddef.h>
-
-#define EXPORT __attribute__((visibility("default")))
 
 /* The arguments are named from the last, so a1 is where a creating function puts its status. */
 #define EACH_1(F, type) F(type, 1)

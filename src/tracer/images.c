@@ -1,5 +1,7 @@
 #include "tracer/images.h"
 
+#include "tracer/basics.h"
+
 #include <dlfcn.h>
 #include <link.h>
 #include <stdint.h>
@@ -22,12 +24,6 @@ struct image {
     const ElfW(Phdr) * segments;
     size_t segment_count;
 };
-
-static void *pointer_from(uintptr_t address)
-{
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the dynamic linker gives addresses as numbers */
-    return (void *)address;
-}
 
 static bool holds(uintptr_t base, const ElfW(Phdr) * segment, uintptr_t address)
 {

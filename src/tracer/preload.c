@@ -3,13 +3,12 @@
  * at all before version 2.3, so this brings the tracer in when a loader starts to look for drivers.
  * It links nothing, so that it loads beside any version of the C library.
  */
+#include "tracer/basics.h"
 #include "tracer/protocol.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define EXPORT __attribute__((visibility("default")))
 
 /* Elsewhere secure_getenv may call getenv in its turn. */
 #ifdef __linux__

@@ -121,6 +121,11 @@ void js_set_uint(js *object, const char *key, uint64_t value)
     js_set(object, key, js_uint(value));
 }
 
+void js_add_to(js *object, const char *key, uint64_t more)
+{
+    js_set_uint(object, key, js_uint_or(object, key, 0) + more);
+}
+
 void js_merge(js *object, const js *members)
 {
     JS_MEMBERS (member, members)

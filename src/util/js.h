@@ -51,6 +51,8 @@ js *js_set(js *object, const char *key, js *value);
 js *js_push(js *array, js *value);
 void js_set_text(js *object, const char *key, const char *string);
 void js_set_uint(js *object, const char *key, uint64_t value);
+/* A member that is absent counts as 0. */
+void js_add_to(js *object, const char *key, uint64_t more);
 void js_merge(js *object, const js *members);
 void js_extend(js *array, const js *items);
 void js_remove(js *object, const char *key);

@@ -205,6 +205,11 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length)
     return hash;
 }
 
+uint64_t hash_string(uint64_t hash, const char *string)
+{
+    return string ? hash_bytes(hash, string, strlen(string) + 1) : hash_bytes(hash, "\1", 1);
+}
+
 bool scan_unsigned(const char **cursor, uint64_t *value)
 {
     const char *at = *cursor;

@@ -59,6 +59,8 @@ bool text_has_name(const struct text *text, const char *name);
 /* Continues a 64-bit FNV-1a hash, which begins as HASH_START. */
 #define HASH_START UINT64_C(0xCBF29CE484222325)
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length);
+/* With its end, so that strings in a row stay apart. It may be NULL. */
+uint64_t hash_string(uint64_t hash, const char *string);
 
 /* Reads decimal digits and advances the cursor; false if there are none or they overflow. */
 bool scan_unsigned(const char **cursor, uint64_t *value);
