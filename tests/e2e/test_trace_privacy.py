@@ -9,7 +9,7 @@ import pytest
 from harness import BUILDER, CASES, KERNEL, arities
 from test_trace import manifest, replay
 
-USER = "mallory7"
+USER = "account7"
 
 
 def saved(machine):
@@ -145,7 +145,7 @@ def test_only_directories_that_an_include_names_keep_their_names(compiler):
 @pytest.mark.parametrize(
     "options, masked",
     [
-        ("-I {home}/Ann Smith/cl -w", " xxxxx/xx -w"),
+        ("-I {home}/Two Parts/cl -w", " xxxxx/xx -w"),
         ("-I'{home}/a b'", "/x x'"),
         ('"-I{home}/a b"', '/x x"'),
         ('-DA=\\"{home}/a\\" -DB=4/2 -DC=/', '/x\\" -DB=4/2 -DC=/'),
@@ -159,6 +159,6 @@ def test_paths_in_options_keep_only_their_shape(machine, home, options, masked):
     machine.add_fake()
     options = options.format(home=home, user=USER)
     machine.trace_run(BUILDER, "text", KERNEL, "compile", options, "text", KERNEL, "build", options)
-    assert_absent(machine, USER, "Smith", machine.directory)
+    assert_absent(machine, USER, "Parts", machine.directory)
     build = replay(machine)[-1]
     assert build["options"].endswith(masked) and len(build["options"]) == len(options)
