@@ -14,22 +14,19 @@ ARFLAGS = cr
 nodist_libclprobe_a_SOURCES = abilities_source.c smoke_source.c profiles_json.c nvidia_header.c \
 	unset_header.c
 libclprobe_a_SOURCES =
-include $(srcdir)/src/build/files.am
+include $(srcdir)/src/base/files.am
 include $(srcdir)/src/cli/files.am
+include $(srcdir)/src/compile/files.am
 include $(srcdir)/src/device/files.am
 include $(srcdir)/src/doctor/files.am
-include $(srcdir)/src/offline/files.am
+include $(srcdir)/src/model/files.am
 include $(srcdir)/src/opencl/files.am
 include $(srcdir)/src/os/files.am
 include $(srcdir)/src/pool/files.am
 include $(srcdir)/src/render/files.am
-include $(srcdir)/src/report/files.am
 include $(srcdir)/src/run/files.am
 include $(srcdir)/src/source/files.am
-include $(srcdir)/src/target/files.am
 include $(srcdir)/src/trace/files.am
-include $(srcdir)/src/util/files.am
-include $(srcdir)/src/value/files.am
 include $(srcdir)/src/worker/files.am
 # The installed program needs no data files.
 # With $$header, $$name and $$file set, this writes the file's bytes as the array of that name.
@@ -41,13 +38,13 @@ embed = { printf '\043include "%s"\n' $$header; \
 	  echo "const size_t $${name}_length = sizeof $$name - 1;"; \
 	} >$@.tmp && mv $@.tmp $@
 abilities_source.c: data/abilities.cl
-	$(AM_V_GEN)header=run/ability.h name=abilities_source file=data/abilities.cl; $(embed)
+	$(AM_V_GEN)header=run/smoke/ability.h name=abilities_source file=data/abilities.cl; $(embed)
 smoke_source.c: data/smoke.cl
-	$(AM_V_GEN)header=run/smoke.h name=smoke_source file=data/smoke.cl; $(embed)
+	$(AM_V_GEN)header=run/smoke/smoke.h name=smoke_source file=data/smoke.cl; $(embed)
 profiles_json.c: data/profiles.json
-	$(AM_V_GEN)header=target/profile.h name=profiles_json file=data/profiles.json; $(embed)
+	$(AM_V_GEN)header=compile/targets/profile.h name=profiles_json file=data/profiles.json; $(embed)
 unset_header.c: data/unset.cl
-	$(AM_V_GEN)header=run/suspects.h name=unset_header file=data/unset.cl; $(embed)
+	$(AM_V_GEN)header=run/check/suspects.h name=unset_header file=data/unset.cl; $(embed)
 nvidia_header.c: data/nvidia.cl
 	$(AM_V_GEN)header=opencl/dialects.h name=nvidia_header file=data/nvidia.cl; $(embed)
 CLEANFILES = abilities_source.c smoke_source.c profiles_json.c nvidia_header.c \
@@ -77,5 +74,5 @@ EXTRA_DIST = src/os/opens.symbols README quickstart \
 	data/abilities.cl data/nvidia.cl data/profiles.json data/smoke.cl data/unset.cl
 
 include $(srcdir)/data/debian/files.am
-include $(srcdir)/src/tracer/files.am
+include $(srcdir)/src/trace/tracer/files.am
 include $(srcdir)/tests/files.am

@@ -1,7 +1,7 @@
 /*
  * The kernels of `clprobe smoke --all`. Each is built alone, with its CHECK_ macro defined.
  * `in` has 256 words, and every byte of `out` starts as 0xFF. All results are exact, so that no
- * device's rounding can matter. src/run/ability_answers.c computes them too.
+ * device's rounding can matter. src/run/smoke/answers.c computes them too.
  */
 #define INPUT(i) in[(i) % 256]
 

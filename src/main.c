@@ -1,10 +1,10 @@
 #include "cli/commands.h"
-#include "offline/orders.h"
 #include "os/command.h"
 #include "os/file.h"
 #include "os/process.h"
 #include "pool/protocol.h"
-#include "render/terminal.h"
+#include "render/terminal/terminal.h"
+#include "worker/orders.h"
 
 static enum status run(const struct list *arguments)
 {

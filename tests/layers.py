@@ -15,29 +15,26 @@ from pathlib import Path
 
 # From the bottom up: each folder of src/, and the others that it may include.
 ARROWS = {
-    "util": "",
-    "os": "util",
-    "opencl": "util os",
-    "value": "util os",
-    "report": "util os opencl",
-    "pool": "util os",
-    "source": "util os opencl",
-    "worker": "util os opencl pool",
-    "offline": "util os opencl pool worker",
-    "device": "util os opencl report pool",
-    "target": "util os opencl report pool device",
-    "build": "util os opencl report pool device source target",
-    "run": "util os opencl report pool device source build value",
-    "doctor": "util os opencl report pool device run",
-    "tracer": "",
-    "trace": "util os opencl report pool device source build tracer",
-    "render": "util os opencl report",
+    "base": "",
+    "os": "base",
+    "opencl": "base os",
+    "model": "base os opencl",
+    "pool": "base os",
+    "source": "base os opencl model",
+    "worker": "base os opencl model pool",
+    "device": "base os opencl model pool",
+    "compile": "base os opencl model pool device source",
+    "run": "base os opencl model pool device source compile",
+    "doctor": "base os opencl model pool device run",
+    "trace/tracer": "",
+    "trace": "base os opencl model pool device source compile trace/tracer",
+    "render": "base os opencl model",
     "cli": "*",
     "main.c": "*",
 }
 
 # The tracer is a library of its own, which runs inside other programs and can use nothing of os.
-SYSTEM_FOLDERS = ["os", "tracer"]
+SYSTEM_FOLDERS = ["os", "trace/tracer"]
 
 ISO_C11 = """assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal
     stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string tgmath threads
@@ -47,7 +44,8 @@ PORTABLE_HEADER = re.compile("(" + "|".join([*ISO_C11, *JSON_C, r"CL/\w+"]) + r"
 
 
 def folder_of(path, src):
-    return path.relative_to(src).parts[0]
+    parts = path.relative_to(src).parts
+    return subfolder if (subfolder := "/".join(parts[:2])) in ARROWS else parts[0]
 
 
 def find_own_header(operand, includer, src):
@@ -134,7 +132,7 @@ def find_faults(root, build):
             yield from include_faults(path, src)
     objects = {}
     for source in (path.relative_to(root) for path in files if path.suffix == ".c"):
-        if source.parts[1] == "tracer":
+        if folder_of(root / source, src) == "trace/tracer":
             continue
         built = build / source.with_suffix(".o")
         if built.exists() and built.stat().st_mtime >= (root / source).stat().st_mtime:

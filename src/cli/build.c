@@ -4,12 +4,12 @@
 #include "cli/outputs.h"
 #include "cli/rounds.h"
 #include "cli/scan.h"
-#include "render/builds.h"
-#include "render/runs.h"
-#include "render/scanned.h"
-#include "render/terminal.h"
-#include "report/run.h"
-#include "run/smoke.h"
+#include "model/run.h"
+#include "render/build/builds.h"
+#include "render/build/scanned.h"
+#include "render/run/runs.h"
+#include "render/terminal/terminal.h"
+#include "run/smoke/smoke.h"
 
 /* On the devices where every program was built. */
 static void smoke_after_build(struct invocation *invocation)

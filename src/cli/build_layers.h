@@ -2,7 +2,7 @@
 #ifndef CLPROBE_CLI_BUILD_LAYERS_H
 #define CLPROBE_CLI_BUILD_LAYERS_H
 
-#include "build/batch.h"
+#include "compile/batch.h"
 
 /* Whether the build failed without an error on any line, so that the program may be sound. */
 bool fails_unexplained(const struct result *result);

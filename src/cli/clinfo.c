@@ -1,14 +1,14 @@
 /* clinfo's flags and exit status: 0 even without a device, and 1 for a malformed flag. */
 #include "cli/commands.h"
 
-#include "build/entry.h"
-#include "build/session.h"
 #include "cli/invocation.h"
+#include "compile/entry.h"
+#include "compile/session.h"
 #include "device/null_platform.h"
 #include "os/command.h"
 #include "os/scratch.h"
-#include "render/clinfo.h"
-#include "render/terminal.h"
+#include "render/clinfo/clinfo.h"
+#include "render/terminal/terminal.h"
 
 #include <ctype.h>
 

@@ -1,9 +1,9 @@
 #include "cli/codes.h"
 
-#include "build/hint_glossary.h"
-#include "doctor/glossary.h"
+#include "base/suggest.h"
+#include "model/finding_glossary.h"
+#include "model/hint_glossary.h"
 #include "opencl/errors.h"
-#include "util/suggest.h"
 
 #include <errno.h>
 

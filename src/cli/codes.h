@@ -2,7 +2,7 @@
 #ifndef CLPROBE_CLI_CODES_H
 #define CLPROBE_CLI_CODES_H
 
-#include "util/js.h"
+#include "base/js.h"
 
 /* All of them, as the `explanations` of a report. */
 js *codes_all(void) NEVER_NULL;

@@ -1,8 +1,8 @@
 #include "cli/compilers.h"
 
-#include "render/terminal.h"
-#include "report/device.h"
-#include "target/families.h"
+#include "compile/targets/families.h"
+#include "model/device.h"
+#include "render/terminal/terminal.h"
 
 static enum status add_targets(struct invocation *invocation, struct targets *targets,
                                struct text *error)

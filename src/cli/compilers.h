@@ -2,9 +2,9 @@
 #ifndef CLPROBE_CLI_COMPILERS_H
 #define CLPROBE_CLI_COMPILERS_H
 
-#include "build/compiler.h"
 #include "cli/invocation.h"
-#include "source/recipe.h"
+#include "compile/compiler.h"
+#include "source/manifest/recipe.h"
 
 struct compiler_choice {
     /* Without -d or --target, only the default device. */

@@ -3,13 +3,13 @@
 
 #include "cli/codes.h"
 #include "cli/invocation.h"
+#include "compile/targets/amd.h"
+#include "compile/targets/intel.h"
+#include "compile/targets/profile.h"
+#include "model/device.h"
+#include "model/load.h"
 #include "opencl/queries.h"
-#include "render/terminal.h"
-#include "report/device.h"
-#include "report/load.h"
-#include "target/amd.h"
-#include "target/intel.h"
-#include "target/profile.h"
+#include "render/terminal/terminal.h"
 
 #define CONDITIONS "fp64 fp16 images svm subgroups spirv"
 

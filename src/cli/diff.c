@@ -1,10 +1,10 @@
 #include "cli/commands.h"
 
 #include "device/difference.h"
-#include "render/differences.h"
-#include "render/terminal.h"
-#include "report/load.h"
-#include "report/report.h"
+#include "model/load.h"
+#include "model/report.h"
+#include "render/device/differences.h"
+#include "render/terminal/terminal.h"
 
 /* Only one outline is kept per kind of machine, so a thousand reports take little memory. */
 struct fleet {

@@ -3,7 +3,7 @@
 #include "cli/invocation.h"
 #include "doctor/examination.h"
 #include "doctor/findings.h"
-#include "render/doctor.h"
+#include "render/device/doctor.h"
 
 enum status command_doctor(const struct options *options)
 {

@@ -1,9 +1,9 @@
 #include "cli/commands.h"
 
 #include "cli/codes.h"
-#include "render/explanations.h"
-#include "render/terminal.h"
-#include "report/report.h"
+#include "model/report.h"
+#include "render/device/explanations.h"
+#include "render/terminal/terminal.h"
 
 /* False, after a message, if there is none. */
 static bool add_matches(js *chosen, const js *codes, const char *typed)

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "render/terminal.h"
+#include "render/terminal/terminal.h"
 
 enum { OPTION_COLUMN = 26, COMMAND_COLUMN = 12 };
 

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
 #include "cli/invocation.h"
-#include "render/devices.h"
-#include "render/property.h"
+#include "render/device/devices.h"
+#include "render/device/property.h"
 
 /* Adds the names of the properties that the word asks for, as keys. */
 static void add_matches(js *names, const char *typed)

@@ -1,12 +1,12 @@
 #include "cli/inputs.h"
 
-#include "cli/clashes.h"
 #include "cli/manifest.h"
+#include "cli/output_conflicts.h"
 #include "cli/outputs.h"
 #include "os/file.h"
 #include "os/stamp.h"
 #include "run/data_files.h"
-#include "source/naming.h"
+#include "source/manifest/naming.h"
 
 static bool check_count(const struct options *options, size_t programs, struct text *error)
 {

@@ -2,8 +2,8 @@
 #ifndef CLPROBE_CLI_INPUTS_H
 #define CLPROBE_CLI_INPUTS_H
 
-#include "build/batch.h"
 #include "cli/options.h"
+#include "compile/batch.h"
 
 /* Reads the files as they are now. What keeps all of them from being built is the refusal. */
 void inputs_read(struct batch *batch, const struct options *options);

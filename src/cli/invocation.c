@@ -4,14 +4,14 @@
 #include "device/quirks.h"
 #include "device/select.h"
 #include "doctor/findings.h"
-#include "doctor/inventory.h"
+#include "doctor/linux/inventory.h"
+#include "model/device.h"
+#include "model/load.h"
+#include "model/run.h"
 #include "os/file.h"
 #include "os/scratch.h"
-#include "render/devices.h"
-#include "render/progress.h"
-#include "report/device.h"
-#include "report/load.h"
-#include "report/run.h"
+#include "render/device/devices.h"
+#include "render/terminal/progress.h"
 
 enum { CALL_SECONDS = 30, BUILD_SECONDS = 600 };
 

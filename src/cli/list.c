@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/invocation.h"
-#include "render/devices.h"
+#include "render/device/devices.h"
 
 enum status command_list(const struct options *options)
 {

@@ -1,8 +1,8 @@
 #include "cli/manifest.h"
 
 #include "os/file.h"
-#include "source/manifest.h"
-#include "source/pattern.h"
+#include "source/manifest/manifest.h"
+#include "source/manifest/pattern.h"
 
 enum { MOST_PROGRAMS = 100000 };
 #define MOST_EXPANDED_BYTES (256 * MIB)

@@ -1,8 +1,8 @@
 #include "cli/options.h"
 
-#include "build/demands.h"
-#include "render/diagnostics.h"
-#include "render/terminal.h"
+#include "compile/requirements.h"
+#include "render/build/diagnostics.h"
+#include "render/terminal/terminal.h"
 
 #include <math.h>
 

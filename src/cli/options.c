@@ -1,10 +1,10 @@
 #include "cli/options.h"
 
+#include "base/shell.h"
+#include "base/suggest.h"
 #include "os/file.h"
-#include "source/manifest.h"
-#include "util/shell.h"
-#include "util/suggest.h"
-#include "value/compare.h"
+#include "run/values/compare.h"
+#include "source/manifest/manifest.h"
 
 enum { MOST_RESPONSE_FILES = 100 };
 

@@ -2,9 +2,9 @@
 #ifndef CLPROBE_CLI_OPTIONS_H
 #define CLPROBE_CLI_OPTIONS_H
 
+#include "base/status.h"
 #include "run/plan.h"
-#include "source/recipe.h"
-#include "util/status.h"
+#include "source/manifest/recipe.h"
 
 enum command_bit {
     INFO = 1,

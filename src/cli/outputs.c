@@ -1,13 +1,13 @@
 #include "cli/outputs.h"
 
-#include "build/compile_commands.h"
-#include "cli/clashes.h"
+#include "cli/output_conflicts.h"
+#include "compile/compile_commands.h"
 #include "os/destination.h"
 #include "os/file.h"
 #include "os/stamp.h"
-#include "render/depfile.h"
-#include "render/sarif.h"
-#include "render/terminal.h"
+#include "render/formats/depfile.h"
+#include "render/formats/sarif.h"
+#include "render/terminal/terminal.h"
 
 /* The paths of all files and headers, as keys. */
 static js *dependencies_of(const struct batch *batch)

@@ -2,8 +2,8 @@
 #ifndef CLPROBE_CLI_OUTPUTS_H
 #define CLPROBE_CLI_OUTPUTS_H
 
-#include "build/batch.h"
 #include "cli/invocation.h"
+#include "compile/batch.h"
 
 /* If one of them goes to standard output, sends all text for people to standard error instead. */
 void outputs_claim_stdout(const struct options *options);

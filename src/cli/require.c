@@ -2,8 +2,8 @@
 
 #include "cli/invocation.h"
 #include "device/condition.h"
-#include "render/property.h"
-#include "render/terminal.h"
+#include "render/device/property.h"
+#include "render/terminal/terminal.h"
 
 static void explain(const struct device *device, const struct condition *condition,
                     const js *actual)

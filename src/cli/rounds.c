@@ -1,20 +1,20 @@
 #include "cli/rounds.h"
 
-#include "build/entry.h"
 #include "cli/build_layers.h"
 #include "cli/compilers.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/watch.h"
+#include "compile/entry.h"
 #include "device/caches.h"
 #include "doctor/findings.h"
+#include "model/build.h"
 #include "os/clock.h"
 #include "os/scratch.h"
 #include "os/system.h"
-#include "render/progress.h"
-#include "render/standing.h"
-#include "render/terminal.h"
-#include "report/builds.h"
+#include "render/build/watch_status.h"
+#include "render/terminal/progress.h"
+#include "render/terminal/terminal.h"
 
 /* Cancelling costs the warm worker, so a short build is let finish and thrown away. */
 enum { PATIENCE_SECONDS = 2 };

@@ -5,8 +5,8 @@
 #ifndef CLPROBE_CLI_ROUNDS_H
 #define CLPROBE_CLI_ROUNDS_H
 
-#include "build/batch.h"
 #include "cli/invocation.h"
+#include "compile/batch.h"
 #include "os/watcher.h"
 
 struct rounds {

@@ -2,17 +2,17 @@
 
 #include "cli/outputs.h"
 #include "cli/rounds.h"
+#include "model/run.h"
 #include "os/capacity.h"
-#include "render/builds.h"
-#include "render/run_warnings.h"
-#include "render/runs.h"
-#include "render/terminal.h"
-#include "report/run.h"
+#include "render/build/builds.h"
+#include "render/run/runs.h"
+#include "render/run/warnings.h"
+#include "render/terminal/terminal.h"
 #include "run/enlarge.h"
 #include "run/execute.h"
 #include "run/runners.h"
 #include "run/saves.h"
-#include "run/smoke.h"
+#include "run/smoke/smoke.h"
 
 static void set_limits(struct run_plan *plan, const struct compilers *compilers)
 {

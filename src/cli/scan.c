@@ -1,9 +1,9 @@
 #include "cli/scan.h"
 
-#include "build/scan_entries.h"
 #include "cli/inputs.h"
-#include "render/scanned.h"
-#include "render/terminal.h"
+#include "render/build/scanned.h"
+#include "render/terminal/terminal.h"
+#include "source/scan/entries.h"
 
 /* An option that would promise a file or a check which a scan cannot give, or NULL. */
 static const char *option_needing_build(const struct options *options)

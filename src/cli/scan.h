@@ -2,8 +2,8 @@
 #ifndef CLPROBE_CLI_SCAN_H
 #define CLPROBE_CLI_SCAN_H
 
-#include "build/batch.h"
 #include "cli/options.h"
+#include "compile/batch.h"
 
 /* kernels --scan. */
 enum status command_scan(const struct options *options);

@@ -2,13 +2,13 @@
 
 #include "cli/invocation.h"
 #include "doctor/findings.h"
+#include "model/run.h"
 #include "os/scratch.h"
-#include "render/abilities.h"
-#include "render/runs.h"
-#include "render/terminal.h"
-#include "report/run.h"
-#include "run/smoke.h"
-#include "run/smoke_all.h"
+#include "render/run/abilities.h"
+#include "render/run/runs.h"
+#include "render/terminal/terminal.h"
+#include "run/smoke/all.h"
+#include "run/smoke/smoke.h"
 
 static bool any_has(const js *runs, const char *key)
 {

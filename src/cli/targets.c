@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
 #include "cli/invocation.h"
-#include "render/targets.h"
-#include "target/families.h"
+#include "compile/targets/families.h"
+#include "render/device/targets.h"
 
 static void add_family(struct invocation *invocation, const struct family *family)
 {

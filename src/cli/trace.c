@@ -2,8 +2,8 @@
 
 #include "os/command.h"
 #include "os/file.h"
-#include "render/terminal.h"
-#include "render/trace.h"
+#include "render/terminal/terminal.h"
+#include "render/trace/trace.h"
 #include "trace/trace.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_CLI_WATCH_H
 #define CLPROBE_CLI_WATCH_H
 
-#include "build/batch.h"
+#include "compile/batch.h"
 #include "os/watcher.h"
 
 /* Watches all that the batch depends on. False if some of it has changed unseen meanwhile. */

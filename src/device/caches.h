@@ -2,7 +2,7 @@
 #ifndef CLPROBE_DEVICE_CACHES_H
 #define CLPROBE_DEVICE_CACHES_H
 
-#include "util/js.h"
+#include "base/js.h"
 
 /* Its `path` for an application, the `variable` that decides it, and whether it is `writable`. */
 js *describe_pocl_cache(void) NEVER_NULL;

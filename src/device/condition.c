@@ -1,7 +1,7 @@
 #include "device/condition.h"
 
+#include "base/suggest.h"
 #include "opencl/extensions.h"
-#include "util/suggest.h"
 
 static bool is_version(const struct query *query)
 {

@@ -2,8 +2,8 @@
 #ifndef CLPROBE_DEVICE_CONDITION_H
 #define CLPROBE_DEVICE_CONDITION_H
 
+#include "model/device.h"
 #include "opencl/queries.h"
-#include "report/device.h"
 
 enum condition_kind {
     NEEDS_EXTENSION,

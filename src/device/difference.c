@@ -1,7 +1,7 @@
 #include "device/difference.h"
 
+#include "model/report.h"
 #include "opencl/decode.h"
-#include "report/report.h"
 
 /* Lists whose order means nothing become sorted lists of strings. */
 static js *comparable(const struct query *query, const js *owner)

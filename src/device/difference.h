@@ -2,7 +2,7 @@
 #ifndef CLPROBE_DEVICE_DIFFERENCE_H
 #define CLPROBE_DEVICE_DIFFERENCE_H
 
-#include "util/js.h"
+#include "base/js.h"
 
 struct comparison_scope {
     /* Also what changes by itself, such as free memory. */

@@ -1,8 +1,8 @@
 #include "device/icd.h"
 
+#include "base/unicode.h"
 #include "os/file.h"
 #include "os/file_facts.h"
-#include "util/unicode.h"
 
 js *icd_entry(const char *icd, const char *library, const char *source)
 {

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_DEVICE_ICD_H
 #define CLPROBE_DEVICE_ICD_H
 
-#include "util/js.h"
+#include "base/js.h"
 
 /*
  * A report's drivers, not yet tried. Those that this loader would not load come last, with

@@ -1,8 +1,8 @@
 #include "device/limits.h"
 
 #include "device/quirks.h"
+#include "model/device.h"
 #include "opencl/build_options.h"
-#include "report/device.h"
 
 uint64_t trusted_group_limit(const struct device *device, uint64_t answer)
 {

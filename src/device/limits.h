@@ -2,7 +2,7 @@
 #ifndef CLPROBE_DEVICE_LIMITS_H
 #define CLPROBE_DEVICE_LIMITS_H
 
-#include "report/report.h"
+#include "model/report.h"
 
 enum { LAUNCH_AXES = 3 };
 

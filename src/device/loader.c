@@ -1,10 +1,10 @@
 #include "device/loader.h"
 
+#include "base/unicode.h"
 #include "device/layers.h"
+#include "model/report.h"
 #include "os/file.h"
 #include "os/scratch.h"
-#include "report/report.h"
-#include "util/unicode.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "device/null_platform.h"
 
 #include "device/loader.h"
-#include "report/report.h"
+#include "model/report.h"
 
 /* One process with all drivers, as a program has, but without those known to take it down. */
 static struct team *team_of_sound_drivers(struct probe *probe)

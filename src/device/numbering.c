@@ -1,6 +1,6 @@
 #include "device/numbering.h"
 
-#include "report/device.h"
+#include "model/device.h"
 
 struct rank {
     js *platform;

@@ -7,10 +7,10 @@
 #include "device/numbering.h"
 #include "device/oclgrind.h"
 #include "device/quirks.h"
+#include "model/device.h"
 #include "os/file.h"
 #include "os/scratch.h"
 #include "os/system.h"
-#include "report/device.h"
 
 struct driver *probe_driver(const struct probe *probe, const js *platform)
 {

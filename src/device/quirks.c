@@ -1,7 +1,7 @@
 #include "device/quirks.h"
 
+#include "model/device.h"
 #include "opencl/queries.h"
-#include "report/device.h"
 
 #define POCL "Portable Computing Language"
 

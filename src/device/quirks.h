@@ -2,7 +2,7 @@
 #ifndef CLPROBE_DEVICE_QUIRKS_H
 #define CLPROBE_DEVICE_QUIRKS_H
 
-#include "report/report.h"
+#include "model/report.h"
 
 enum quirk {
     QUIRK_IGNORES_WERROR,

@@ -1,6 +1,6 @@
 #include "device/select.h"
 
-#include "report/device.h"
+#include "model/device.h"
 
 bool selectors_name_driver(const struct list *selectors, const js *driver)
 {

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_DEVICE_SELECT_H
 #define CLPROBE_DEVICE_SELECT_H
 
-#include "report/report.h"
+#include "model/report.h"
 
 /* Some of a report's devices, in its order. */
 struct selection {

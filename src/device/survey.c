@@ -1,6 +1,6 @@
 #include "device/survey.h"
 
-#include "report/report.h"
+#include "model/report.h"
 
 /* Each fault costs a restart, or a whole timeout, so a driver gets only so many. */
 enum { MOST_CRASHES = 24, MOST_TIMEOUTS = 3, MOST_FAULTS_PER_PROPERTY = 2, KEPT_OUTPUT = 1 << 16 };

@@ -1,7 +1,7 @@
 #include "doctor/causes.h"
 
-#include "doctor/obstacles.h"
-#include "report/report.h"
+#include "doctor/gpu_blockers.h"
+#include "model/report.h"
 
 enum severity { NOTE, WARNING, ERROR };
 static const char *const severity_names[] = {"note", "warning", "error"};

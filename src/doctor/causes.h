@@ -2,7 +2,7 @@
 #ifndef CLPROBE_DOCTOR_CAUSES_H
 #define CLPROBE_DOCTOR_CAUSES_H
 
-#include "util/js.h"
+#include "base/js.h"
 
 /*
  * Gives each root cause the highest severity of the findings that it explains, turns those into

@@ -3,9 +3,9 @@
 #include "doctor/facts.h"
 #include "doctor/retest.h"
 #include "doctor/trials.h"
+#include "model/run.h"
 #include "os/file.h"
 #include "pool/protocol.h"
-#include "report/run.h"
 
 /* A run path leaves ".." in it. The file's own link stays, since that outlasts an upgrade. */
 static js *plain_path(const char *path)

@@ -2,12 +2,12 @@
 
 #include "doctor/cxx_trial.h"
 #include "doctor/facts.h"
-#include "doctor/inventory.h"
+#include "doctor/linux/inventory.h"
 #include "doctor/trials.h"
+#include "model/run.h"
 #include "os/scratch.h"
-#include "report/run.h"
 #include "run/launch.h"
-#include "run/smoke.h"
+#include "run/smoke/smoke.h"
 
 static void smoke_selected(struct probe *probe, const struct list *selectors)
 {

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_DOCTOR_FACTS_H
 #define CLPROBE_DOCTOR_FACTS_H
 
-#include "report/report.h"
+#include "model/report.h"
 
 /* Adds a finding with a formatted message. */
 js *finding(js *report, const char *code, const char *severity, const char *subject,

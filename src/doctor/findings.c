@@ -4,8 +4,8 @@
 #include "doctor/causes.h"
 #include "doctor/facts.h"
 #include "doctor/gpus.h"
-#include "doctor/rules.h"
-#include "report/device.h"
+#include "doctor/rules/rules.h"
+#include "model/device.h"
 
 void findings_about_drivers(js *report)
 {

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_DOCTOR_FINDINGS_H
 #define CLPROBE_DOCTOR_FINDINGS_H
 
-#include "report/report.h"
+#include "model/report.h"
 
 /* What can be said from the drivers' entries alone. */
 void findings_about_drivers(js *report);

@@ -1,10 +1,10 @@
 #include "doctor/fixes.h"
 
+#include "base/shell.h"
 #include "doctor/facts.h"
 #include "doctor/gpus.h"
-#include "doctor/surroundings.h"
+#include "doctor/linux/host_environment.h"
 #include "os/file.h"
-#include "util/shell.h"
 
 const char *sudo(const js *report)
 {

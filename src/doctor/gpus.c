@@ -1,8 +1,8 @@
 #include "doctor/gpus.h"
 
 #include "doctor/facts.h"
-#include "doctor/surroundings.h"
-#include "report/device.h"
+#include "doctor/linux/host_environment.h"
+#include "model/device.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
 #ifndef CLPROBE_DOCTOR_GPUS_H
 #define CLPROBE_DOCTOR_GPUS_H
 
+#include "base/js.h"
 #include "opencl/known.h"
-#include "util/js.h"
 
 enum {
     VENDOR_AMD = 0x1002,

@@ -1,10 +1,10 @@
 #include "doctor/packages.h"
 
+#include "base/shell.h"
 #include "doctor/facts.h"
 #include "doctor/fixes.h"
 #include "doctor/gpus.h"
-#include "doctor/surroundings.h"
-#include "util/shell.h"
+#include "doctor/linux/host_environment.h"
 
 static const struct distribution {
     const char *ids;

@@ -2,8 +2,8 @@
 #ifndef CLPROBE_DOCTOR_PACKAGES_H
 #define CLPROBE_DOCTOR_PACKAGES_H
 
+#include "base/js.h"
 #include "opencl/known.h"
-#include "util/js.h"
 
 /* Whether a driver library of the package is there, registered or not. */
 bool is_installed(const js *report, enum package package);

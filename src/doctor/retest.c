@@ -1,7 +1,7 @@
 #include "doctor/retest.h"
 
 #include "doctor/facts.h"
-#include "run/smoke.h"
+#include "run/smoke/smoke.h"
 
 static bool are_alike(const struct device *a, const struct device *b)
 {

@@ -3,9 +3,9 @@
 #include "device/layers.h"
 #include "device/loader.h"
 #include "doctor/retest.h"
+#include "model/run.h"
 #include "os/capacity.h"
 #include "os/file.h"
-#include "report/run.h"
 
 enum { MOST_PAIRS = 66 };
 

@@ -5,7 +5,7 @@
 #ifndef CLPROBE_OPENCL_BUILD_OPTIONS_H
 #define CLPROBE_OPENCL_BUILD_OPTIONS_H
 
-#include "util/list.h"
+#include "base/list.h"
 
 enum build_option_kind {
     BUILD_OPTION_DEFINE,

@@ -2,8 +2,8 @@
 #ifndef CLPROBE_OPENCL_ERRORS_H
 #define CLPROBE_OPENCL_ERRORS_H
 
-#include "util/glossary.h"
-#include "util/js.h"
+#include "base/glossary.h"
+#include "base/js.h"
 
 struct error_code {
     int number;

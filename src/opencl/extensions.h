@@ -2,7 +2,7 @@
 #ifndef CLPROBE_OPENCL_EXTENSIONS_H
 #define CLPROBE_OPENCL_EXTENSIONS_H
 
-#include "util/list.h"
+#include "base/list.h"
 
 void add_known_extensions(struct list *names);
 /* Whether the name starts as a known vendor's do, in any case. */

@@ -1,6 +1,6 @@
 #include "opencl/functions.h"
 
-#include "util/text.h"
+#include "base/text.h"
 
 static const struct {
     unsigned version;

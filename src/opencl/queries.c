@@ -1,6 +1,6 @@
 #include "opencl/queries.h"
 
-#include "util/suggest.h"
+#include "base/suggest.h"
 
 const char *group_title(enum group group)
 {

@@ -2,8 +2,8 @@
 #ifndef CLPROBE_OPENCL_QUERIES_H
 #define CLPROBE_OPENCL_QUERIES_H
 
+#include "base/js.h"
 #include "opencl/constants.h"
-#include "util/js.h"
 
 enum value_type {
     AS_STRING,

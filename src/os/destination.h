@@ -2,7 +2,7 @@
 #ifndef CLPROBE_OS_DESTINATION_H
 #define CLPROBE_OS_DESTINATION_H
 
-#include "util/text.h"
+#include "base/text.h"
 
 struct destination {
     /* As the user gave it; "-" is standard output. */

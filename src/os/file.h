@@ -2,7 +2,7 @@
 #ifndef CLPROBE_OS_FILE_H
 #define CLPROBE_OS_FILE_H
 
-#include "util/list.h"
+#include "base/list.h"
 
 /* Linux takes a longer chain of symbolic links for a loop. */
 enum { MOST_LINKS = 40 };

@@ -3,7 +3,7 @@
 #ifndef CLPROBE_OS_LISTENER_H
 #define CLPROBE_OS_LISTENER_H
 
-#include "util/text.h"
+#include "base/text.h"
 
 struct listener;
 

@@ -1,7 +1,7 @@
 #include "os/opens.h"
 
+#include "base/text.h"
 #include "os/stamp.h"
-#include "util/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_OS_PRIVATE_H
 #define CLPROBE_OS_PRIVATE_H
 
-#include "util/text.h"
+#include "base/text.h"
 
 /* All that this process creates from now on. */
 void create_privately(void);

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_OS_PROCESS_H
 #define CLPROBE_OS_PROCESS_H
 
-#include "util/list.h"
+#include "base/list.h"
 
 struct process;
 

@@ -1,6 +1,6 @@
 #include "os/stamp.h"
 
-#include "util/text.h"
+#include "base/text.h"
 
 #include <sys/stat.h>
 

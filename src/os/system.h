@@ -2,7 +2,7 @@
 #ifndef CLPROBE_OS_SYSTEM_H
 #define CLPROBE_OS_SYSTEM_H
 
-#include "util/list.h"
+#include "base/list.h"
 
 /* NULL if it is unknown. The caller frees it. */
 char *host_name(void);

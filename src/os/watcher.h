@@ -2,7 +2,7 @@
 #ifndef CLPROBE_OS_WATCHER_H
 #define CLPROBE_OS_WATCHER_H
 
-#include "util/js.h"
+#include "base/js.h"
 
 struct watcher {
     /* -1 where the system cannot notify; the watcher then looks a few times a second. */

@@ -1,6 +1,6 @@
 #include "os/width.h"
 
-#include "util/unicode.h"
+#include "base/unicode.h"
 
 #include <locale.h>
 #include <wchar.h>

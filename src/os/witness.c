@@ -1,6 +1,6 @@
 #include "os/witness.h"
 
-#include "util/text.h"
+#include "base/text.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_POOL_JOB_H
 #define CLPROBE_POOL_JOB_H
 
-#include "util/js.h"
+#include "base/js.h"
 
 enum verdict { JOB_DONE, JOB_CRASHED, JOB_TIMED_OUT, JOB_EXITED, JOB_CANCELLED };
 

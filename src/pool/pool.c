@@ -2,7 +2,7 @@
 
 #include "os/clock.h"
 #include "pool/protocol.h"
-#include "pool/staffing.h"
+#include "pool/scaling.h"
 
 #include <errno.h>
 

@@ -1,11 +1,11 @@
 #include "run/attempts.h"
 
-#include "run/check.h"
+#include "run/check/check.h"
+#include "run/check/simulator.h"
+#include "run/check/unset.h"
 #include "run/default_ranges.h"
 #include "run/enlarge.h"
-#include "run/simulator.h"
 #include "run/sweep.h"
-#include "run/unset.h"
 
 static void judge(struct trial *trial, const struct run_plan *plan)
 {

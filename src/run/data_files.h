@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_DATA_FILES_H
 #define CLPROBE_RUN_DATA_FILES_H
 
-#include "util/list.h"
+#include "base/list.h"
 
 /* The FILE of ARG=VALUE, or NULL if the value has no @FILE. */
 const char *data_file_of(const char *assignment);

@@ -1,11 +1,11 @@
 #include "run/default_ranges.h"
 
-#include "build/batch.h"
+#include "compile/batch.h"
 #include "run/meaning.h"
 #include "run/parameter.h"
 #include "run/runners.h"
-#include "run/types.h"
-#include "source/axes.h"
+#include "run/types/types.h"
+#include "source/scan/axes.h"
 
 enum { LINE_ITEMS = 1024, GRID_SIDE = 16 };
 

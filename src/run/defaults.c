@@ -5,7 +5,7 @@
 #include "run/meaning.h"
 #include "run/parameter.h"
 #include "run/runners.h"
-#include "run/types.h"
+#include "run/types/types.h"
 
 enum {
     /* Far more than the work-items, since kernels index tables and take several values each. */

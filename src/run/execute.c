@@ -4,9 +4,9 @@
 #include "run/defaults.h"
 #include "run/parameter.h"
 #include "run/saves.h"
-#include "run/types.h"
+#include "run/types/types.h"
 #include "run/unwritten.h"
-#include "value/npy.h"
+#include "run/values/npy.h"
 
 static const struct value *output_of(const struct trial *trial, const struct run_plan *plan,
                                      const struct parameter *parameter)

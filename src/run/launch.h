@@ -3,7 +3,7 @@
 #define CLPROBE_RUN_LAUNCH_H
 
 #include "device/probe.h"
-#include "run/simulator_log.h"
+#include "run/check/simulator_log.h"
 
 /* The kernel has reached beyond a buffer. */
 struct overrun {

@@ -1,7 +1,7 @@
 #include "run/limits.h"
 
 #include "device/limits.h"
-#include "report/device.h"
+#include "model/device.h"
 #include "run/range.h"
 
 #include <inttypes.h>

@@ -1,10 +1,10 @@
 #include "run/parameter.h"
 
 #include "run/pixels.h"
-#include "run/typed_value.h"
-#include "run/types.h"
-#include "value/image.h"
-#include "value/image_shape.h"
+#include "run/types/typed_value.h"
+#include "run/types/types.h"
+#include "run/values/image.h"
+#include "run/values/image_shape.h"
 
 /* The driver's text goes into a program, so it must be words and nothing else. */
 static char *askable_name(const char *type, size_t length)

@@ -1,9 +1,9 @@
 #include "run/pixels.h"
 
-#include "build/batch.h"
-#include "report/report.h"
-#include "source/image_calls.h"
-#include "value/image.h"
+#include "compile/batch.h"
+#include "model/report.h"
+#include "run/values/image.h"
+#include "source/scan/image_calls.h"
 
 static const struct program *program_of(const struct run_plan *plan)
 {

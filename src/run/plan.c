@@ -1,10 +1,10 @@
 #include "run/plan.h"
 
+#include "base/suggest.h"
 #include "run/defaults.h"
 #include "run/pixels.h"
 #include "run/runners.h"
-#include "run/types.h"
-#include "util/suggest.h"
+#include "run/types/types.h"
 
 static size_t index_of_label(const struct run_plan *plan, const char *label)
 {

@@ -2,10 +2,10 @@
 #ifndef CLPROBE_RUN_PLAN_DATA_H
 #define CLPROBE_RUN_PLAN_DATA_H
 
-#include "build/result.h"
-#include "report/report.h"
+#include "compile/result.h"
+#include "model/report.h"
 #include "run/range.h"
-#include "value/compare.h"
+#include "run/values/compare.h"
 
 enum role { ROLE_UNKNOWN, ROLE_VALUE, ROLE_BUFFER, ROLE_LOCAL, ROLE_IMAGE, ROLE_SAMPLER };
 

@@ -1,6 +1,6 @@
 #include "run/range.h"
 
-#include "value/value.h"
+#include "run/values/value.h"
 
 bool parse_range(const char *spelling, bool may_be_zero, struct range *range)
 {

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_RANGE_H
 #define CLPROBE_RUN_RANGE_H
 
-#include "util/text.h"
+#include "base/text.h"
 
 struct range {
     size_t sizes[3];

@@ -1,7 +1,7 @@
 #include "run/runners.h"
 
-#include "build/batch.h"
-#include "util/suggest.h"
+#include "base/suggest.h"
+#include "compile/batch.h"
 
 void runners_gather(struct run_plan *plan)
 {

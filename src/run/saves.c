@@ -3,7 +3,7 @@
 #include "os/file.h"
 #include "run/data_files.h"
 #include "run/plan.h"
-#include "value/container.h"
+#include "run/values/container.h"
 
 /* Pairs of reals that came from no array are complex if any array of the run is. */
 static void inherit_complex(const struct run_plan *plan, struct parameter *parameter)

@@ -1,6 +1,6 @@
 #include "run/sweep.h"
 
-#include "report/device.h"
+#include "model/device.h"
 #include "run/runners.h"
 
 #include <math.h>

@@ -7,7 +7,7 @@
 #include "run/parameter.h"
 #include "run/runners.h"
 #include "run/sweep.h"
-#include "run/types.h"
+#include "run/types/types.h"
 #include "run/warnings.h"
 
 enum { SMALL_GUARD = 4096, LARGE_GUARD = 1 << 20 };

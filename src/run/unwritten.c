@@ -1,7 +1,7 @@
 #include "run/unwritten.h"
 
 #include "run/plan.h"
-#include "run/types.h"
+#include "run/types/types.h"
 
 #include <math.h>
 

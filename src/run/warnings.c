@@ -3,10 +3,10 @@
 #include "run/pixels.h"
 #include "run/plan.h"
 #include "run/saves.h"
-#include "run/typed_value.h"
-#include "run/types.h"
-#include "value/container.h"
-#include "value/npy.h"
+#include "run/types/typed_value.h"
+#include "run/types/types.h"
+#include "run/values/container.h"
+#include "run/values/npy.h"
 
 /* Raw bytes and zeros claim no type. */
 static bool is_untyped(const struct value *value)

@@ -3,7 +3,7 @@
 #include "os/clock.h"
 #include "os/system.h"
 #include "trace/binaries.h"
-#include "trace/readings.h"
+#include "trace/save/readings.h"
 
 static bool creates(const struct trace_event *event)
 {

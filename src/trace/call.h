@@ -2,8 +2,8 @@
 #ifndef CLPROBE_TRACE_CALL_H
 #define CLPROBE_TRACE_CALL_H
 
-#include "tracer/protocol.h"
-#include "util/list.h"
+#include "base/list.h"
+#include "trace/tracer/protocol.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>

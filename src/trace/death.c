@@ -1,7 +1,7 @@
 #include "trace/death.h"
 
 #include "os/command.h"
-#include "trace/explain.h"
+#include "trace/explain/explain.h"
 
 static int compare_calls(const void *a, const void *b)
 {

@@ -4,7 +4,7 @@
 
 #include "os/process.h"
 #include "trace/devices.h"
-#include "tracer/board_layout.h"
+#include "trace/tracer/board_layout.h"
 
 /* The members for the report's `trace`, from the latest process of each kind; or NULL. */
 struct deaths {

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_TRACE_DEVICES_H
 #define CLPROBE_TRACE_DEVICES_H
 
-#include "report/report.h"
+#include "model/report.h"
 #include "trace/call.h"
 
 struct traced_devices {

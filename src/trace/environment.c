@@ -3,7 +3,7 @@
 #include "os/command.h"
 #include "os/file.h"
 #include "os/scratch.h"
-#include "tracer/protocol.h"
+#include "trace/tracer/protocol.h"
 
 #include <errno.h>
 

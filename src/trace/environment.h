@@ -2,7 +2,7 @@
 #ifndef CLPROBE_TRACE_ENVIRONMENT_H
 #define CLPROBE_TRACE_ENVIRONMENT_H
 
-#include "util/list.h"
+#include "base/list.h"
 
 /* Adds "NAME=value" for each. The options are those of --options. Fails if the library is not to be
  * found. */

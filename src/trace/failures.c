@@ -1,7 +1,7 @@
 #include "trace/failures.h"
 
 #include "opencl/errors.h"
-#include "trace/explain.h"
+#include "trace/explain/explain.h"
 
 /* Beyond these, kernels are no longer told apart. */
 enum { MOST_KINDS = 1000 };

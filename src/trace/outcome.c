@@ -1,12 +1,12 @@
 #include "trace/outcome.h"
 
-#include "build/entry.h"
-#include "build/locate.h"
-#include "build/option_search.h"
-#include "build/verdict.h"
+#include "compile/entry.h"
+#include "compile/log/locate.h"
+#include "compile/option_search.h"
+#include "compile/verdict.h"
 #include "device/quirks.h"
 #include "opencl/errors.h"
-#include "source/scan.h"
+#include "source/scan/scan.h"
 
 static void add_kernel(js *records, const char *name, js *arity)
 {

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_TRACE_OUTCOME_H
 #define CLPROBE_TRACE_OUTCOME_H
 
-#include "trace/origins.h"
+#include "trace/origin/origins.h"
 #include "trace/programs.h"
 
 /* What the driver says of a build on one device. It can be asked only while the program lives. */

@@ -2,9 +2,9 @@
 #ifndef CLPROBE_TRACE_PROCESSES_H
 #define CLPROBE_TRACE_PROCESSES_H
 
+#include "base/js.h"
 #include "trace/call.h"
-#include "tracer/board_layout.h"
-#include "util/js.h"
+#include "trace/tracer/board_layout.h"
 
 struct traced_process {
     uint64_t id;

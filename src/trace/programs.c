@@ -2,10 +2,10 @@
 
 #include "device/quirks.h"
 #include "os/file.h"
-#include "source/manifest.h"
-#include "trace/embedded.h"
-#include "trace/readings.h"
-#include "trace/replay.h"
+#include "source/manifest/manifest.h"
+#include "trace/save/embedded.h"
+#include "trace/save/readings.h"
+#include "trace/save/replay.h"
 
 #include <inttypes.h>
 

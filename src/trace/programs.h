@@ -2,10 +2,10 @@
 #ifndef CLPROBE_TRACE_PROGRAMS_H
 #define CLPROBE_TRACE_PROGRAMS_H
 
-#include "report/redaction.h"
-#include "report/report.h"
-#include "source/recipe.h"
-#include "trace/headers.h"
+#include "model/report.h"
+#include "source/manifest/recipe.h"
+#include "trace/save/headers.h"
+#include "trace/save/redaction.h"
 
 enum stage { STAGE_BUILD, STAGE_COMPILE, STAGE_LINK };
 

@@ -2,9 +2,9 @@
 #ifndef CLPROBE_TRACE_TEXTS_H
 #define CLPROBE_TRACE_TEXTS_H
 
-#include "source/content.h"
-#include "trace/archive.h"
+#include "source/files/content.h"
 #include "trace/call.h"
+#include "trace/save/archive.h"
 
 /* The item of `all` whose position an index has under the key, or NULL. */
 #define LOOK_UP(all, index, key) \

@@ -1,5 +1,6 @@
 #include "trace/trace.h"
 
+#include "base/status.h"
 #include "os/clock.h"
 #include "os/command.h"
 #include "os/file.h"
@@ -8,8 +9,7 @@
 #include "os/scratch.h"
 #include "trace/binaries.h"
 #include "trace/environment.h"
-#include "trace/saved_report.h"
-#include "util/status.h"
+#include "trace/save/saved_report.h"
 
 #include <errno.h>
 

@@ -3,8 +3,8 @@
 #ifndef CLPROBE_TRACE_UNIT_H
 #define CLPROBE_TRACE_UNIT_H
 
-#include "source/program.h"
-#include "trace/option_paths.h"
+#include "source/files/program.h"
+#include "trace/save/option_paths.h"
 #include "trace/texts.h"
 
 /* A directory in which the compiler's way to a header can start. */

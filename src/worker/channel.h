@@ -2,7 +2,7 @@
 #ifndef CLPROBE_WORKER_CHANNEL_H
 #define CLPROBE_WORKER_CHANNEL_H
 
-#include "util/js.h"
+#include "base/js.h"
 
 struct order {
     js *fields;

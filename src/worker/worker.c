@@ -1,8 +1,8 @@
 #include "worker/worker.h"
 
 #include "os/system.h"
-#include "worker/api.h"
-#include "worker/serve.h"
+#include "worker/driver/api.h"
+#include "worker/driver/serve.h"
 
 #include <stdio.h>
 

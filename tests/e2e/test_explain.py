@@ -46,13 +46,15 @@ def test_every_error_of_the_installed_headers_is_explained(machine):
 
 def test_every_finding_is_explained(machine):
     codes = SCHEMA["definitions"]["finding"]["properties"]["code"]["enum"]
-    assert sorted(names(explained(machine), "finding")) == sorted(codes), "see doctor/glossary.c"
+    assert sorted(names(explained(machine), "finding")) == sorted(
+        codes
+    ), "see model/finding_glossary.c"
 
 
 def test_every_hint_is_explained(machine):
     codes = re.findall(r"^\| `([\w-]+)` \|", (SOURCE / "doc/hints.md").read_text(), re.M)
-    assert sorted(names(explained(machine), "hint")) == sorted(codes), "see build/hint_glossary.c"
-    source = "".join(path.read_text() for path in (SOURCE / "src/build").glob("*.c"))
+    assert sorted(names(explained(machine), "hint")) == sorted(codes), "see model/hint_glossary.c"
+    source = "".join(path.read_text() for path in (SOURCE / "src/compile").rglob("*.c"))
     given = set(re.findall(r'result_add_hint\(\s*[\w>-]+,\s*"([\w-]+)"', source))
     assert given and given <= set(codes)
 

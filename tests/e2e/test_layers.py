@@ -7,12 +7,12 @@ import pytest
 from harness import SOURCE, need
 
 SOUND = {
-    "util/text.h": "#include <stdio.h>\n#include <json_object.h>\n",
-    "util/text.c": '#include "text.h"\nint text(void) { return 0; }\n',
-    "os/file.h": '#include "util/text.h"\n#include <unistd.h>\n',
+    "base/text.h": "#include <stdio.h>\n#include <json_object.h>\n",
+    "base/text.c": '#include "text.h"\nint text(void) { return 0; }\n',
+    "os/file.h": '#include "base/text.h"\n#include <unistd.h>\n',
     "opencl/api.h": "#include <CL/cl.h>\n",
-    "build/log.h": '#include "opencl/api.h"\n#include "os/file.h"\n',
-    "run/plan.h": '#include "build/log.h"\n',
+    "compile/log.h": '#include "opencl/api.h"\n#include "os/file.h"\n',
+    "run/plan.h": '#include "compile/log.h"\n',
     "main.c": "int text(void);\nint main(void) { return text(); }\n",
 }
 
@@ -56,18 +56,18 @@ def test_sound_tree_passes(machine):
 @pytest.mark.parametrize(
     "name, operand, fault",
     [
-        ("util/a.h", '"os/file.h"', "util may not include os"),
-        ("build/a.c", '"run/plan.h"', "build may not include run"),
-        ("build/a.c", "<run/plan.h>", "build may not include run"),
-        ("build/a.c", '"../run/plan.h"', "build may not include run"),
-        ("build/deep/a.c", '"build/../run/plan.h"', "build may not include run"),
-        ("doctor/a.c", '"build/log.h"', "doctor may not include build"),
-        ("value/a.c", '"opencl/api.h"', "value may not include opencl"),
-        ("util/a.c", "<strings.h>", "only os may include"),
+        ("base/a.h", '"os/file.h"', "base may not include os"),
+        ("compile/a.c", '"run/plan.h"', "compile may not include run"),
+        ("compile/a.c", "<run/plan.h>", "compile may not include run"),
+        ("compile/a.c", '"../run/plan.h"', "compile may not include run"),
+        ("compile/deep/a.c", '"compile/../run/plan.h"', "compile may not include run"),
+        ("doctor/a.c", '"compile/log.h"', "doctor may not include compile"),
+        ("pool/a.c", '"opencl/api.h"', "pool may not include opencl"),
+        ("base/a.c", "<strings.h>", "only os may include"),
         ("worker/a.h", "<sys/time.h>", "only os may include"),
         ("cli/a.c", '"unistd.h"', "only os may include"),
         ("main.c", "<unistd.h>", "only os may include"),
-        ("util/a.c", "HEADER", "a computed include"),
+        ("base/a.c", "HEADER", "a computed include"),
     ],
 )
 def test_forbidden_include(machine, name, operand, fault):
@@ -103,8 +103,8 @@ def test_nothing_passes_unchecked(machine):
     assert check(machine, 1)[0].endswith("no sources")
     make_tree(machine, {})
     os.utime(machine.work / "build/src/main.o", (0, 0))
-    (machine.work / "build/src/util/text.o").unlink()
+    (machine.work / "build/src/base/text.o").unlink()
     assert check(machine, 1) == [
         f"src/{name}.c: build/src/{name}.o is missing or out of date; run make"
-        for name in ("main", "util/text")
+        for name in ("base/text", "main")
     ]

@@ -1,15 +1,15 @@
 #include "fuzz/properties.h"
 
-#include "build/log.h"
-#include "source/content.h"
-#include "source/includes.h"
-#include "source/manifest.h"
-#include "source/pattern.h"
-#include "source/raw_string.h"
-#include "util/shell.h"
-#include "util/unicode.h"
-#include "value/compare.h"
-#include "value/npy.h"
+#include "base/shell.h"
+#include "base/unicode.h"
+#include "compile/log/parse.h"
+#include "run/values/compare.h"
+#include "run/values/npy.h"
+#include "source/files/content.h"
+#include "source/files/includes.h"
+#include "source/files/raw_string.h"
+#include "source/manifest/manifest.h"
+#include "source/manifest/pattern.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_TESTS_FUZZ_PROPERTIES_H
 #define CLPROBE_TESTS_FUZZ_PROPERTIES_H
 
-#include "util/text.h"
+#include "base/text.h"
 
 struct property {
     const char *name;

@@ -1,11 +1,11 @@
 /* Damages a report anywhere, and gives it to the commands that read saved ones. */
+#include "base/unicode.h"
 #include "cli/commands.h"
 #include "device/difference.h"
 #include "fuzz/properties.h"
+#include "model/load.h"
 #include "opencl/queries.h"
 #include "os/file.h"
-#include "report/load.h"
-#include "util/unicode.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 #include "fuzz/properties.h"
 
-#include "source/content.h"
-#include "source/heads.h"
-#include "source/variables.h"
+#include "source/files/content.h"
+#include "source/scan/heads.h"
+#include "source/scan/variables.h"
 
 static struct sightings sightings_in(const char *text)
 {

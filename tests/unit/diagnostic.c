@@ -1,4 +1,4 @@
-#include "build/diagnostic.h"
+#include "model/diagnostic.h"
 #include "unit/suites.h"
 
 static struct diagnostic *add(struct diagnostics *list, enum severity severity, size_t line)

@@ -1,4 +1,4 @@
-#include "build/log.h"
+#include "compile/log/parse.h"
 #include "os/file.h"
 #include "unit/suites.h"
 

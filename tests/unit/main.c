@@ -16,10 +16,10 @@ int main(void)
         const char *name;
         void (*add)(TCase *tests);
     } parts[] = {
-        {"util", add_util_tests},           {"tables", add_table_tests},
+        {"base", add_base_tests},           {"tables", add_table_tests},
         {"library", add_library_tests},     {"log", add_log_tests},
         {"source", add_source_tests},       {"diagnostic", add_diagnostic_tests},
-        {"staffing", add_staffing_tests},   {"sarif", add_sarif_tests},
+        {"scaling", add_scaling_tests},     {"sarif", add_sarif_tests},
         {"render", add_render_tests},       {"value", add_value_tests},
         {"properties", add_property_tests}, {"options", add_option_tests},
     };

@@ -1,6 +1,6 @@
 /* Reports that no driver gives: those with targets, and very large ones. */
-#include "render/builds.h"
-#include "render/layout.h"
+#include "render/build/builds.h"
+#include "render/terminal/layout.h"
 #include "unit/suites.h"
 
 #include <stdio.h>

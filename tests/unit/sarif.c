@@ -1,4 +1,4 @@
-#include "render/sarif.h"
+#include "render/formats/sarif.h"
 #include "unit/suites.h"
 
 static const char report_text[] =

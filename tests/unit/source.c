@@ -1,6 +1,6 @@
-#include "source/compile_options.h"
-#include "source/content.h"
-#include "source/includes.h"
+#include "source/files/content.h"
+#include "source/files/includes.h"
+#include "source/manifest/compile_options.h"
 #include "unit/suites.h"
 
 START_TEST(only_real_includes_are_found)

@@ -2,14 +2,14 @@
 #ifndef CLPROBE_TESTS_UNIT_SUITES_H
 #define CLPROBE_TESTS_UNIT_SUITES_H
 
-#include "util/js.h"
+#include "base/js.h"
 
 #include <check.h>
 
-void add_util_tests(TCase *tests);
+void add_base_tests(TCase *tests);
 void add_table_tests(TCase *tests);
 void add_diagnostic_tests(TCase *tests);
-void add_staffing_tests(TCase *tests);
+void add_scaling_tests(TCase *tests);
 void add_sarif_tests(TCase *tests);
 void add_render_tests(TCase *tests);
 void add_library_tests(TCase *tests);

@@ -1,5 +1,5 @@
+#include "run/values/compare.h"
 #include "unit/suites.h"
-#include "value/compare.h"
 
 #include <math.h>
 

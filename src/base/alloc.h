@@ -1,0 +1,36 @@
+/* Allocation that ends the program, with a message, rather than return NULL. */
+#ifndef CLPROBE_BASE_ALLOC_H
+#define CLPROBE_BASE_ALLOC_H
+
+#include <stdarg.h>
+#include <stddef.h>
+
+#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#define NEVER_NULL __attribute__((returns_nonnull))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIB ((size_t)1 << 20)
+
+/* Adds one zeroed element to an array that only APPEND has sized, and yields its address. */
+#define APPEND(items, count) \
+    ((items) = grow_array((items), (count), sizeof(__typeof__(*(items)))), &(items)[(count)++])
+
+_Noreturn void die(const char *format, ...) PRINTF_LIKE(1, 2);
+void *must_exist(void *allocation) NEVER_NULL;
+void *xcalloc(size_t count, size_t size) NEVER_NULL;
+void *grow_array(void *items, size_t count, size_t size) NEVER_NULL;
+char *xstrdup(const char *string) NEVER_NULL;
+char *xstrndup(const char *string, size_t length) NEVER_NULL;
+char *xformat(const char *format, ...) PRINTF_LIKE(1, 2) NEVER_NULL;
+char *xvformat(const char *format, va_list arguments) PRINTF_LIKE(1, 0) NEVER_NULL;
+
+static inline size_t size_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t size_max(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+#endif

@@ -1,0 +1,124 @@
+#include "base/shell.h"
+
+#include "base/unicode.h"
+
+void shell_quote(struct text *text, const char *word)
+{
+    /* zsh replaces =name by a program's path. */
+    bool plain = *word != '\0' && *word != '=';
+    for (const char *at = word; *at; at++)
+        plain = plain && (is_identifier_char(*at) || strchr("-+./:,=@%", *at));
+    if (plain) {
+        text_put(text, word);
+        return;
+    }
+    text_char(text, '\'');
+    for (const char *at = word; *at; at++) {
+        if (*at == '\'')
+            text_put(text, "'\\''");
+        else
+            text_char(text, *at);
+    }
+    text_char(text, '\'');
+}
+
+bool survives_display(const char *string)
+{
+    struct text shown = {0};
+    text_printable(&shown, string, strlen(string));
+    const bool same = equal(text_view(&shown), string) && !strchr(string, '\t');
+    text_free(&shown);
+    return same;
+}
+
+char *shell_pasteable(const char *word)
+{
+    struct text text = {0};
+    /* A command substitution would drop a final newline. */
+    if (survives_display(word) || ends_with(word, "\n")) {
+        shell_quote(&text, word);
+        return text_take(&text);
+    }
+    text_put(&text, "\"$(printf '");
+    for (const char *at = word; *at; at++) {
+        if (is_identifier_char(*at) || strchr("/. ", *at) || (*at == '-' && at > word))
+            text_char(&text, *at);
+        else
+            text_format(&text, "\\%03o", (unsigned char)*at);
+    }
+    text_put(&text, "')\"");
+    return text_take(&text);
+}
+
+static size_t continuation_length(const char *at)
+{
+    return starts_with(at, "\\\r\n")                            ? 3
+           : starts_with(at, "\\\n") || starts_with(at, "\\\r") ? 2
+                                                                : 0;
+}
+
+static bool is_blank(char character)
+{
+    return character && strchr(" \t\r\n", character);
+}
+
+/* Reads one word and returns where it ends, or NULL if a quote is left open. */
+static const char *scan_word(const char *at, bool as_pattern, struct text *word)
+{
+    char quote = '\0';
+    while (*at && (quote || !is_blank(*at))) {
+        if (quote != '\'' && continuation_length(at)) {
+            at += continuation_length(at);
+        } else if (*at == quote) {
+            quote = '\0';
+            at++;
+        } else if (!quote && (*at == '\'' || *at == '"')) {
+            quote = *at++;
+        } else {
+            const bool escaped =
+                *at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\$`", at[1])));
+            at += escaped;
+            if (as_pattern && strchr(quote || escaped ? "{,}*?[\\" : "[\\", *at))
+                text_char(word, '\\');
+            text_char(word, *at++);
+        }
+    }
+    return quote ? NULL : at;
+}
+
+static bool split_line(const char **cursor, bool as_pattern, struct list *words, struct text *error)
+{
+    const char *at = *cursor;
+    while (*at && *at != '\n' && *at != '\r') {
+        if (is_blank(*at) || continuation_length(at)) {
+            at += size_max(1, continuation_length(at));
+        } else if (*at == '#') {
+            at += strcspn(at, "\r\n");
+        } else {
+            struct text word = {0};
+            const char *end = scan_word(at, as_pattern, &word);
+            if (!end) {
+                text_free(&word);
+                return fail(error, "a quote is not closed in: %.*s",
+                            (int)size_min(40, strcspn(at, "\r\n")), at);
+            }
+            list_add_owned(words, text_take(&word));
+            at = end;
+        }
+    }
+    *cursor = at + strspn(at, "\r\n");
+    return true;
+}
+
+bool shell_split(const char *text, struct list *words, struct text *error)
+{
+    while (*text)
+        if (!split_line(&text, false, words, error))
+            return false;
+    return true;
+}
+
+bool shell_split_patterns(const char **cursor, struct list *patterns, struct text *error)
+{
+    return split_line(cursor, true, patterns, error);
+}

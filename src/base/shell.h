@@ -1,0 +1,21 @@
+/* Words as a POSIX shell quotes and splits them, without any expansion. */
+#ifndef CLPROBE_BASE_SHELL_H
+#define CLPROBE_BASE_SHELL_H
+
+#include "base/list.h"
+
+/* Adds the word, quoted if a shell would need that. */
+void shell_quote(struct text *text, const char *word);
+/* Whether a terminal shows the string so that a copy of it has the same bytes. */
+bool survives_display(const char *string);
+/* The word for a command that is shown: bytes that would not survive are left to printf. */
+char *shell_pasteable(const char *word) NEVER_NULL;
+/* Honours quotes, backslashes and # comments. Fails on a quote that is left open. */
+bool shell_split(const char *text, struct list *words, struct text *error);
+/*
+ * The same for one line with its continuations, which the cursor then has passed. In a pattern, a
+ * backslash comes before each of { , } * ? that was quoted, and before every [ and backslash.
+ */
+bool shell_split_patterns(const char **cursor, struct list *patterns, struct text *error);
+
+#endif

@@ -1,0 +1,26 @@
+/* UTF-8 checks, escapes, and conversion from the wide encodings. */
+#ifndef CLPROBE_BASE_UNICODE_H
+#define CLPROBE_BASE_UNICODE_H
+
+#include "base/text.h"
+
+#define UTF8_BOM "\xEF\xBB\xBF"
+
+/* The length of the valid sequence that starts at bytes, or 0. */
+size_t utf8_decode(const char *bytes, size_t available, uint32_t *code);
+bool utf8_valid(const char *bytes, size_t length);
+/* Whether a terminal would act on the character rather than show it. */
+bool unicode_is_control(uint32_t code);
+/* Adds the bytes with control characters and invalid sequences written as escapes. */
+void text_printable(struct text *text, const char *bytes, size_t length);
+/* "UTF-16LE" or the like if a BOM or the pattern of zero bytes says so, else NULL. */
+const char *wide_encoding(const struct text *text);
+/*
+ * Rewrites text in one of those encodings as UTF-8 without a BOM; false, leaving it alone, if it
+ * is not valid.
+ */
+bool convert_to_utf8(struct text *text, const char *encoding);
+/* Removes a leading UTF-8 BOM and says whether there was one. */
+bool strip_bom(struct text *text);
+
+#endif

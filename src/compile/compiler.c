@@ -1,0 +1,76 @@
+#include "compile/compiler.h"
+
+#include "device/quirks.h"
+#include "model/device.h"
+
+static bool are_identical(const struct device *a, const struct device *b)
+{
+    static const char *const names[] = {"CL_DEVICE_NAME", "CL_DEVICE_VERSION", "CL_DRIVER_VERSION",
+                                        "CL_DEVICE_EXTENSIONS", "CL_DEVICE_LOCAL_MEM_SIZE"};
+    bool identical = a->platform == b->platform && js_text(a->entry, "name");
+    for (size_t i = 0; identical && i < COUNT_OF(names); i++)
+        identical = js_equal(property(a->entry, names[i]), property(b->entry, names[i]));
+    return identical;
+}
+
+static struct compiler *twin_of(const struct compilers *compilers, const struct device *device)
+{
+    for (size_t i = 0; i < compilers->count; i++)
+        if (are_identical(&compilers->items[i].device, device))
+            return &compilers->items[i];
+    return NULL;
+}
+
+static struct abilities abilities_of(const struct device *device)
+{
+    return (struct abilities){
+        .takes_spirv = device_can(device->entry, "spirv"),
+        .takes_binary = true,
+        .gives_binary = true,
+        .lacks_assembly =
+            quirk_of(device, QUIRK_BINARY_IS_ASSEMBLY)
+                ? NULL
+                : "of the drivers, only NVIDIA's gives assembly; for AMD and Intel, use --target",
+    };
+}
+
+void compilers_add_targets(struct compilers *compilers, const struct targets *targets)
+{
+    for (size_t i = 0; i < targets->count; i++) {
+        const struct target *target = &targets->items[i];
+        *APPEND(compilers->items, compilers->count) =
+            (struct compiler){.device = target->device,
+                              .team = target->team,
+                              .address = js_share(target->address),
+                              .abilities = target->abilities,
+                              .is_target = true,
+                              .is_approximate = !js_flag(target->summary, "exact")};
+    }
+}
+
+void compilers_add_devices(struct compilers *compilers, const struct probe *probe,
+                           const struct devices *devices, bool merge_identical)
+{
+    for (size_t i = 0; i < devices->count; i++) {
+        const struct device *device = &devices->items[i];
+        struct compiler *twin = merge_identical ? twin_of(compilers, device) : NULL;
+        if (twin)
+            list_add(&twin->identical, id_of(device->entry));
+        else
+            *APPEND(compilers->items, compilers->count) =
+                (struct compiler){.device = *device,
+                                  .team = probe_driver(probe, device->platform)->team,
+                                  .address = probe_order(probe, "build", device),
+                                  .abilities = abilities_of(device)};
+    }
+}
+
+void compilers_free(struct compilers *compilers)
+{
+    for (size_t i = 0; i < compilers->count; i++) {
+        list_free(&compilers->items[i].identical);
+        js_free(compilers->items[i].address);
+    }
+    free(compilers->items);
+    *compilers = (struct compilers){0};
+}

@@ -1,0 +1,86 @@
+#include "compile/log/phrases.h"
+
+bool matches_any(const char *string, const char *const *patterns, size_t count)
+{
+    /* Every pattern is decided early; this keeps a huge line from costing much. */
+    enum { DECISIVE_LENGTH = 1024 };
+    char *start = xstrndup(string, DECISIVE_LENGTH);
+    bool found = false;
+    for (size_t i = 0; i < count && !found; i++)
+        found = wildcard_matches(patterns[i], start);
+    free(start);
+    return found;
+}
+
+bool names_submitted_text(const char *file)
+{
+    static const char *const names[] = {
+        "<kernel>",
+        "*/tempfile_??????.cl",
+        "[0-9]",
+        "[0-9][0-9]",
+        "[0-9][0-9][0-9]",
+        "input.cl",
+        "*/comgr-*/input/CompileSource*",
+        "<program source>",
+        "program_source",
+        "<source>",
+        "BC-src-code",
+        "*/OCL*[0-9]T[0-9]*.cl",
+        "/tmp/OCL[0-9]*.cl",
+        "/tmp/OCL????.cl",
+        "/tmp/OCL??????.cl",
+        "<stdin>",
+    };
+    return !*file || !file[strspn(file, "0123456789")] || matches_any(file, names, COUNT_OF(names));
+}
+
+bool is_chatter(const char *line)
+{
+    static const char *const patterns[] = {
+        "Compilation started",
+        "Compilation done",
+        "Compilation failed",
+        "Linking started",
+        "Linking done",
+        "Linking failed",
+        "Device build started",
+        "Device build done",
+        "Done.",
+        "Options used by backend compiler:*",
+        "Kernel [\"<]*[\">] was * vectorized*",
+        "Reload Program Binary Object.",
+        "Device * failed to build the program",
+        "[0-9]* error generated.",
+        "[0-9]* errors generated.",
+        "[0-9]* warning generated.",
+        "[0-9]* warnings generated.",
+        "[0-9]* error* detected in the compilation of *",
+        "Frontend phase failed compilation.",
+        "ptxas info *",
+        "ptxas  * . *",
+        "(): Warning: Function * is a kernel, so overriding noinline attribute*",
+        "Error(s) while linking:*",
+        "Error executing LLVM compilation action.",
+        "Missing module.",
+        "Ignoring the following link options:*",
+        "Failed to build device program",
+        ">>> referenced *",
+        ">>> did you mean: *",
+        ">>> defined in: *",
+        "Parsing SPIR-V from OpenCL C *",
+    };
+    return !line[strspn(line, " \t")] || matches_any(line, patterns, COUNT_OF(patterns));
+}
+
+bool is_closing_line(const char *line)
+{
+    static const char *const patterns[] = {
+        "Error: Failed to compile * (from CL* to LLVM IR).",
+        "Error: Creating the executable from LLVM IRs failed.",
+        "Error: Linking bitcode failed*",
+        "error: backend compiler failed build.",
+        "ptxas fatal*: Ptx assembly aborted due to errors",
+    };
+    return matches_any(line, patterns, COUNT_OF(patterns));
+}

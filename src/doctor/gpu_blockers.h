@@ -1,0 +1,41 @@
+/* What stands between a GPU and its being an OpenCL device. */
+#ifndef CLPROBE_DOCTOR_GPU_BLOCKERS_H
+#define CLPROBE_DOCTOR_GPU_BLOCKERS_H
+
+#include "doctor/gpus.h"
+
+/* In the order in which they are looked for. */
+enum obstacle {
+    /* It is a device, cannot compute, or is left out on purpose. */
+    OBSTACLE_NONE,
+    /* The container or sandbox was not given it. */
+    OBSTACLE_NOT_PASSED,
+    OBSTACLE_KERNEL_DRIVER,
+    OBSTACLE_PERMISSION,
+    /* Its driver is there, and fails or is not registered. */
+    OBSTACLE_DRIVER_UNUSABLE,
+    OBSTACLE_VARIABLE,
+    OBSTACLE_UVM,
+    /* ROCm may offer it once a variable is set. */
+    OBSTACLE_PRE_VEGA,
+    OBSTACLE_RUSTICL,
+    OBSTACLE_NO_DRIVER,
+    OBSTACLE_UNKNOWN,
+};
+
+enum obstacle obstacle_of(const js *report, const js *gpu);
+/* The first GPU with that obstacle, or NULL. */
+const js *gpu_with_obstacle(const js *report, enum obstacle obstacle);
+bool any_gpu_is_missing(const js *report);
+/* Whether the finding is about what is in the way of the GPU that the other one misses. */
+bool is_obstacle(const js *report, const js *cause, const js *gpu_finding);
+
+/* Whether the host has a device node whose path matches. */
+bool has_node(const js *report, const char *pattern);
+/* The variable that is set and limits the family's devices, or NULL. */
+const char *hiding_variable(const js *report, const struct gpu_family *family);
+/* The library of a driver for the family that programs cannot use, or NULL. */
+const char *unusable_driver(const js *report, const struct gpu_family *family);
+bool is_rusticl(const js *report, const js *platform);
+
+#endif

@@ -1,0 +1,152 @@
+#include "doctor/linux/host_environment.h"
+
+#include "base/shell.h"
+#include "doctor/facts.h"
+#include "doctor/linux/rooted.h"
+#include "os/permissions.h"
+
+/*
+ * Files tell, not variables: those of a Snap leak into the terminals that it starts. The order
+ * matters, since an image made with Docker keeps its marker under any other runtime.
+ */
+static const struct {
+    const char *name;
+    const char *marker;
+} places[PLACE_COUNT] = {
+    [PLACE_FLATPAK] = {"flatpak", "/.flatpak-info"},
+    [PLACE_SNAP] = {"snap", "/meta/snap.yaml"},
+    [PLACE_APPTAINER] = {"apptainer", "/.singularity.d"},
+    [PLACE_KUBERNETES] = {"kubernetes", "/run/secrets/kubernetes.io"},
+    [PLACE_PODMAN] = {"podman", "/run/.containerenv"},
+    [PLACE_DOCKER] = {"docker", "/.dockerenv"},
+    [PLACE_WSL] = {"wsl", NULL},
+    [PLACE_NIXOS] = {"nixos", "/etc/NIXOS"},
+    [PLACE_TERMUX] = {"termux", "/data/data/com.termux/files/usr"},
+};
+
+/* ID, then the words of ID_LIKE. */
+static js *distribution(const char *root)
+{
+    struct text content = {0};
+    struct text error = {0};
+    struct list words = {0};
+    struct list names = {0};
+    if (rooted_read(root, "/etc/os-release", &content) ||
+        rooted_read(root, "/usr/lib/os-release", &content))
+        shell_split(text_view(&content), &words, &error);
+    list_sort(&words, 0);
+    for (size_t i = 0; i < words.count; i++)
+        if (starts_with(words.items[i], "ID=") || starts_with(words.items[i], "ID_LIKE="))
+            list_split(&names, strchr(words.items[i], '=') + 1, " ");
+    js *result = js_from_list(&names);
+    list_free(&names);
+    list_free(&words);
+    text_free(&content);
+    text_free(&error);
+    return result;
+}
+
+/* The container or sandbox, or PLACE_COUNT. */
+static enum place enclosure(const char *root)
+{
+    for (enum place place = PLACE_FLATPAK; place <= PLACE_DOCKER; place++)
+        if (rooted_exists(root, places[place].marker))
+            return place;
+    return PLACE_COUNT;
+}
+
+/* The sandboxed application's name, as its manager's commands take it, or NULL. */
+static js *application(const char *root, enum place place)
+{
+    if (place == PLACE_SNAP)
+        return js_string(getenv("SNAP_INSTANCE_NAME"));
+    struct list lines = {0};
+    if (place == PLACE_FLATPAK)
+        rooted_lines(root, places[place].marker, &lines);
+    js *name = NULL;
+    for (size_t i = 0; i < lines.count && !name; i++)
+        if (starts_with(lines.items[i], "name="))
+            name = js_string(lines.items[i] + strlen("name="));
+    list_free(&lines);
+    return name;
+}
+
+/* The last mount on / is the one in effect. */
+static bool root_is_read_only(const char *root, bool if_unknown)
+{
+    bool read_only = if_unknown;
+    struct list lines = {0};
+    rooted_lines(root, "/proc/mounts", &lines);
+    for (size_t i = 0; i < lines.count; i++) {
+        struct list fields = {0};
+        list_split(&fields, lines.items[i], " ,");
+        if (fields.count > 3 && equal(fields.items[1], "/"))
+            read_only = equal(fields.items[3], "ro");
+        list_free(&fields);
+    }
+    list_free(&lines);
+    return read_only;
+}
+
+void inventory_surroundings(js *host, const char *root)
+{
+    const js *ids = js_set(host, "distribution", distribution(root));
+    const enum place around = enclosure(root);
+    char *kernel = rooted_first_line(root, "/proc", "version");
+    const bool wsl = contains_nocase(kernel, "microsoft");
+    free(kernel);
+
+    js *found = js_set(host, "surroundings", js_array());
+    if (around != PLACE_COUNT)
+        js_push(found, js_string(places[around].name));
+    if (wsl)
+        js_push(found, js_string(places[PLACE_WSL].name));
+    if (js_has_string(ids, "nixos") || rooted_exists(root, places[PLACE_NIXOS].marker))
+        js_push(found, js_string(places[PLACE_NIXOS].name));
+    /* A distribution that runs inside Termux sees that directory too, and has its own packages. */
+    if (!js_count(ids) && rooted_exists(root, places[PLACE_TERMUX].marker))
+        js_push(found, js_string(places[PLACE_TERMUX].name));
+
+    js_set(host, "application", application(root, around));
+    js_set(host, "read_only", js_bool(root_is_read_only(root, around <= PLACE_APPTAINER)));
+    js_set(host, "superuser", js_bool(is_superuser()));
+    js_set(host, "container", js_bool(around >= PLACE_APPTAINER && around <= PLACE_DOCKER));
+    js_set(host, "wsl", js_bool(wsl));
+}
+
+bool runs_in(const js *report, enum place place)
+{
+    return js_has_string(host_fact(report, "surroundings"), places[place].name);
+}
+
+bool in_container(const js *report)
+{
+    return js_as_bool(host_fact(report, "container"));
+}
+
+bool in_sandbox(const js *report)
+{
+    return runs_in(report, PLACE_FLATPAK) || runs_in(report, PLACE_SNAP);
+}
+
+bool system_is_changeable(const js *report)
+{
+    if (in_sandbox(report) || runs_in(report, PLACE_NIXOS) ||
+        (in_container(report) && js_as_bool(host_fact(report, "read_only"))))
+        return false;
+    /* Apptainer lets no process gain rights, so sudo does not work there. */
+    return !runs_in(report, PLACE_APPTAINER) || js_as_bool(host_fact(report, "superuser"));
+}
+
+const char *where_changes_go(const js *report)
+{
+    return in_sandbox(report) ? "where the application is packaged, since the sandbox is read-only"
+           : in_container(report)
+               ? "where the image is built, since it cannot be changed from inside"
+               : "through configuration.nix";
+}
+
+bool module_is_loaded(const js *report, const char *name)
+{
+    return js_has_string(host_fact(report, "kernel_modules"), name);
+}

@@ -1,0 +1,36 @@
+/* What clprobe runs in. That decides which drivers it can reach, and which fixes can work. */
+#ifndef CLPROBE_DOCTOR_LINUX_HOST_ENVIRONMENT_H
+#define CLPROBE_DOCTOR_LINUX_HOST_ENVIRONMENT_H
+
+#include "base/js.h"
+
+/* At most one of those up to PLACE_DOCKER holds. The rest may hold as well. */
+enum place {
+    PLACE_FLATPAK,
+    PLACE_SNAP,
+    PLACE_APPTAINER,
+    PLACE_KUBERNETES,
+    PLACE_PODMAN,
+    PLACE_DOCKER,
+    PLACE_WSL,
+    PLACE_NIXOS,
+    PLACE_TERMUX,
+    PLACE_COUNT
+};
+
+/* Adds the distribution, the user's rights and the places to a report's host. */
+void inventory_surroundings(js *host, const char *root);
+
+bool runs_in(const js *report, enum place place);
+/* Docker, Podman, Kubernetes or Apptainer. */
+bool in_container(const js *report);
+/* Flatpak or Snap. */
+bool in_sandbox(const js *report);
+/* False where no command changes /usr or /etc for good: a sandbox, a read-only image, NixOS. */
+bool system_is_changeable(const js *report);
+/* Where it is not: the end of a sentence that says where a change is made instead. */
+const char *where_changes_go(const js *report);
+/* The name is as in /proc/modules. False if the kernel does not say. */
+bool module_is_loaded(const js *report, const char *name);
+
+#endif

@@ -1,0 +1,233 @@
+/* GPUs that are no OpenCL devices. */
+#include "doctor/rules/rules.h"
+
+#include "doctor/facts.h"
+#include "doctor/fixes.h"
+#include "doctor/gpu_blockers.h"
+#include "doctor/linux/host_environment.h"
+#include "doctor/linux/rocm.h"
+
+#include <inttypes.h>
+
+/* Each of these gives the finding its remedy, and returns the reason. */
+
+static js *explain_not_passed(const js *report, js *added, const struct gpu_family *family)
+{
+    fix_pass_gpu(report, added, family->vendor_id);
+    if (family->vendor_id != VENDOR_MICROSOFT)
+        return js_format("this %s was not given the GPU's device nodes",
+                         in_sandbox(report) ? "sandbox" : "container");
+    advise(added, "That helps Intel's and AMD's GPUs; NVIDIA offers no OpenCL under WSL.");
+    return js_format("under WSL, drivers reach it through /dev/dxg and /usr/lib/wsl, and this "
+                     "container lacks %s",
+                     has_node(report, "/dev/dxg") ? "/usr/lib/wsl" : "/dev/dxg");
+}
+
+static js *explain_kernel_driver(const js *report, js *added, const js *gpu,
+                                 const struct gpu_family *family)
+{
+    const bool nvidia = family->vendor_id == VENDOR_NVIDIA;
+    if (js_is(gpu, "kernel_driver", "vfio-pci")) {
+        advise(added, "vfio-pci keeps it for a virtual machine. To use it here, unbind it.");
+    } else if (in_container(report) || in_sandbox(report)) {
+        advise(added, "Only the host can change that: run clprobe doctor there.");
+    } else if (nvidia && !is_installed(report, PACKAGE_NVIDIA)) {
+        fix_install(report, added, PACKAGE_NVIDIA, false);
+    } else {
+        if (nvidia)
+            advise(added, "NVIDIA's library is here; Secure Boot or a new kernel may keep its "
+                          "module out.");
+        advise(added, "The kernel's log may show why the driver is not bound.");
+        fix_with(added, "%sdmesg | grep -iE '%s'", sudo(report),
+                 nvidia ? "nvidia|nvrm|nouveau" : "amdgpu|i915|firmware");
+    }
+    return js_format("its kernel driver is %s", js_text_or(gpu, "kernel_driver", "missing"));
+}
+
+static js *explain_pre_vega(const js *report, js *added)
+{
+    advise(added, "First try this. If the GPU is still missing, run clprobe doctor again.");
+    fix_export(report, added, PRE_VEGA_SWITCH, "1");
+    return js_string(js_get(host_fact(report, "needs"), "pre_vega_switch")
+                         ? "this ROCm offers chips older than Vega only with " PRE_VEGA_SWITCH "=1"
+                         : "ROCm 5 offers chips older than Vega only with " PRE_VEGA_SWITCH
+                           "=1; whether this release reads that variable is unknown");
+}
+
+static js *explain_dropped_chip(const js *report, js *added)
+{
+    fix_install(report, added, PACKAGE_MESA, false);
+    return js_string("it is older than Vega; ROCm 7 has dropped such chips, and some earlier "
+                     "builds leave them out");
+}
+
+static js *explain_no_driver(const js *report, js *added, const js *gpu,
+                             const struct gpu_family *family)
+{
+    if (family->vendor_id != VENDOR_MICROSOFT) {
+        fix_install(report, added, is_pre_vega(gpu) ? PACKAGE_MESA : family->package, false);
+        return js_format("no OpenCL driver for it was found%s",
+                         in_container(report) ? " in this container" : "");
+    }
+    advise(added, "WSL does not show the GPU's vendor; what follows is for Intel's.");
+    fix_install(report, added, PACKAGE_INTEL, false);
+    return js_string("under WSL, NVIDIA's driver offers no OpenCL, and Intel's and AMD's need "
+                     "their Linux runtime as well as the Windows driver");
+}
+
+static js *guess(const js *report, js *added, const js *gpu, const struct gpu_family *family)
+{
+    if (family->vendor_id == VENDOR_MICROSOFT) {
+        advise(added, "If the GPU is that vendor's, a newer Windows driver may help.");
+        return js_string("the installed driver does not offer it, and why is unknown; under WSL it "
+                         "may be another "
+                         "vendor's, and NVIDIA offers no OpenCL there");
+    }
+    if (family->vendor_id == VENDOR_NVIDIA) {
+        advise(added, "This shows whether the module and the library match.");
+        fix_with(added, "nvidia-smi");
+    } else if (!is_installed(report, PACKAGE_MESA)) {
+        advise(added, "Another driver may support it.");
+        fix_install(report, added, PACKAGE_MESA, false);
+    } else if (!is_pre_vega(gpu) && !is_installed(report, package_here(report, family->package))) {
+        advise(added, "Another driver may support it.");
+        fix_install(report, added, family->package, false);
+    } else {
+        advise(added, "Another version of the driver may support it.");
+    }
+    return js_format("the installed driver does not offer it, and why is unknown; %s",
+                     family->vendor_id == VENDOR_INTEL
+                         ? "before 12th-generation graphics, it may need Intel's legacy package"
+                         : "it may not support this model, or not match the kernel module");
+}
+
+static js *explain(const js *report, js *added, const js *gpu, enum obstacle obstacle)
+{
+    const struct gpu_family *family = family_of(report, gpu);
+    switch (obstacle) {
+    case OBSTACLE_NOT_PASSED:
+        return explain_not_passed(report, added, family);
+    case OBSTACLE_KERNEL_DRIVER:
+        return explain_kernel_driver(report, added, gpu, family);
+    case OBSTACLE_PERMISSION:
+        return js_string("this user may not open its device node");
+    case OBSTACLE_DRIVER_UNUSABLE:
+        advise(added, "See the finding about that driver; -v shows the fixes of notes too.");
+        return js_format("programs do not get its driver, %s", unusable_driver(report, family));
+    case OBSTACLE_VARIABLE:
+        fix_with(added, "unset %s", hiding_variable(report, family));
+        return js_format("%s may hide it", hiding_variable(report, family));
+    case OBSTACLE_UVM:
+        return js_string("there is no /dev/nvidia-uvm");
+    case OBSTACLE_PRE_VEGA:
+        return explain_pre_vega(report, added);
+    case OBSTACLE_RUSTICL:
+        return js_format("RUSTICL_ENABLE does not name %s", family->rusticl_name);
+    case OBSTACLE_NO_DRIVER:
+        return explain_no_driver(report, added, gpu, family);
+    default:
+        return is_pre_vega(gpu) && is_installed(report, PACKAGE_AMD) &&
+                       !is_installed(report, PACKAGE_MESA)
+                   ? explain_dropped_chip(report, added)
+                   : guess(report, added, gpu, family);
+    }
+}
+
+/* False unless the count of devices leaves open whether any GPU is missing. */
+static bool rule_unknown_gpu(js *report, const js *gpu, const struct gpu_family *family)
+{
+    const char *address = js_text_or(gpu, "address", "?");
+    const size_t matched = count_matched(report, family, NULL);
+    js *added = NULL;
+    if (matched && family->vendor_id == VENDOR_MICROSOFT)
+        added = finding(report, "gpu-without-driver", "note", address,
+                        "WSL shows more graphics adapters than there are GPU devices, and what the "
+                        "others are is unknown; NVIDIA offers no OpenCL under WSL");
+    else if (most_gpus_offered(report, family) > matched)
+        added = finding(report, "gpu-without-driver", "warning", address,
+                        "whether each %s GPU is an OpenCL device is unknown: devices without a PCI "
+                        "address may be different GPUs, or one under several drivers",
+                        family->name);
+    else
+        return false;
+    js_set(added, "evidence", js_format("no device is known to be the GPU at %s", address));
+    advise(added, "Compare the devices' names with this machine's GPUs.");
+    fix_with(added, "clprobe list");
+    return true;
+}
+
+static void rule_gpu(js *report, const js *gpu)
+{
+    const enum obstacle obstacle = obstacle_of(report, gpu);
+    if (obstacle == OBSTACLE_NONE)
+        return;
+    const struct gpu_family *family = family_of(report, gpu);
+    if (obstacle == OBSTACLE_UNKNOWN && rule_unknown_gpu(report, gpu, family))
+        return;
+    const char *address = js_text_or(gpu, "address", "?");
+    js *added = report_add_finding(report, "gpu-without-driver", "warning", address, "");
+    js *why = explain(report, added, gpu, obstacle);
+    /* Devices without an address do not say which GPUs they are. */
+    const bool unsure =
+        obstacle != OBSTACLE_KERNEL_DRIVER && count_matched(report, family, "count");
+    js_set(
+        added, "message",
+        js_format(
+            unsure
+                ? "one %s GPU, perhaps that at %s, is no OpenCL device (which one is unknown): %s"
+                : "the %s GPU at %s is no OpenCL device: %s",
+            family->name, address, js_as_text(why)));
+    js_set(added, "evidence",
+           js_has(gpu, "device_id")
+               ? js_format("id %04" PRIx64 ":%04" PRIx64 ", kernel driver %s",
+                           js_uint_or(gpu, "vendor_id", 0), js_uint_or(gpu, "device_id", 0),
+                           js_text_or(gpu, "kernel_driver", "none"))
+               : js_string("the container has a render node and a GPU driver"));
+    js_free(why);
+}
+
+/* Without a bus to look at, a render node and a driver show that a GPU was meant to be here. */
+static void rule_unlisted_wsl_gpu(js *report)
+{
+    if (!runs_in(report, PLACE_WSL) || has_gpu_device(report) || any_gpu_is_missing(report) ||
+        !has_node(report, "/dev/dri/*") ||
+        !(is_installed(report, PACKAGE_INTEL) || is_installed(report, PACKAGE_AMD)))
+        return;
+    js *gpu = js_object();
+    js_set_text(gpu, "address", "/dev/dxg");
+    js_set_uint(gpu, "vendor_id", VENDOR_MICROSOFT);
+    if (obstacle_of(report, gpu) == OBSTACLE_NOT_PASSED)
+        rule_gpu(report, gpu);
+    js_free(gpu);
+}
+
+static void rule_uvm(js *report)
+{
+    if (!gpu_with_obstacle(report, OBSTACLE_UVM))
+        return;
+    const bool loaded = module_is_loaded(report, "nvidia_uvm");
+    const char *command = loaded ? "nvidia-modprobe -u -c=0" : "modprobe nvidia_uvm";
+    js *added = finding(report, "module-missing", "warning", "nvidia_uvm",
+                        "NVIDIA's driver cannot compute without %s",
+                        loaded ? "/dev/nvidia-uvm, the node of its kernel module nvidia_uvm"
+                               : "the kernel module nvidia_uvm, which is not loaded");
+    js_set(added, "evidence",
+           js_format("no /dev/nvidia-uvm; /proc/modules %s nvidia_uvm", loaded ? "has" : "lacks"));
+    if (in_container(report) || in_sandbox(report)) {
+        advise(added, "On the host, run '%s' as root.", command);
+        fix_pass_gpu(report, added, VENDOR_NVIDIA);
+    } else {
+        advise(added, loaded ? "Create the node."
+                             : "Load the module. If the node is still missing then, "
+                               "'nvidia-modprobe -u -c=0' creates it.");
+        fix_with(added, "%s%s", sudo(report), command);
+    }
+}
+
+void rules_for_gpus(js *report)
+{
+    rule_uvm(report);
+    JS_EACH (gpu, host_fact(report, "gpus"))
+        rule_gpu(report, gpu);
+    rule_unlisted_wsl_gpu(report);
+}

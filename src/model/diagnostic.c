@@ -1,0 +1,177 @@
+#include "model/diagnostic.h"
+
+const char *severity_name(enum severity severity)
+{
+    static const char *const names[] = {"error", "warning", "note"};
+    return names[severity];
+}
+
+uint64_t echo_hash(const char *line, size_t length)
+{
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; i < length; i++)
+        if (line[i] != ' ' && line[i] != '\t')
+            hash = hash_bytes(hash, &line[i], 1);
+    return hash;
+}
+
+static char *copy_of(const char *string)
+{
+    return string ? xstrdup(string) : NULL;
+}
+
+static uint64_t hash_of(const struct diagnostic *diagnostic, size_t compilation)
+{
+    const char *file = diagnostic->place.file ? diagnostic->place.file : "";
+    const size_t numbers[] = {diagnostic->place.line, diagnostic->place.column,
+                              diagnostic->severity, compilation};
+    const uint64_t hash =
+        hash_bytes(hash_bytes(1, numbers, sizeof numbers), file, strlen(file) + 1);
+    return hash_bytes(hash, diagnostic->message, strlen(diagnostic->message));
+}
+
+struct diagnostic *diagnostics_add(struct diagnostics *list, const struct diagnostic *model)
+{
+    /* PoCL gives each of the preprocessor's warnings twice. */
+    if (!hash_set_add(&list->seen, hash_of(model, model->compilation) ^ model->place.echo))
+        return NULL;
+    /* An error that comes late still gets in; diagnostics_trim then makes room for it. */
+    const size_t rivals =
+        model->severity == SEVERITY_ERROR ? list->kept[SEVERITY_ERROR] : list->count;
+    if (rivals >= MOST_DIAGNOSTICS) {
+        list->omitted[model->severity]++;
+        return NULL;
+    }
+    list->kept[model->severity]++;
+    struct diagnostic *added = APPEND(list->items, list->count);
+    *added = *model;
+    added->place.file = copy_of(model->place.file);
+    added->place.source = copy_of(model->place.source);
+    added->message = xstrdup(model->message);
+    added->flag = copy_of(model->flag);
+    added->arrival = list->seen.count;
+    return added;
+}
+
+bool same_place(const struct place *a, const struct place *b)
+{
+    return a->line == b->line && a->column == b->column &&
+           (a->file == b->file || equal(a->file, b->file));
+}
+
+void diagnostics_add_note(struct diagnostics *list, struct diagnostic *diagnostic,
+                          const struct place *place, const char *message)
+{
+    /* A header that includes itself gives the same note hundreds of times. */
+    const struct note *last =
+        diagnostic->note_count ? &diagnostic->notes[diagnostic->note_count - 1] : NULL;
+    if (list->note_count >= MOST_NOTES ||
+        (last && same_place(&last->place, place) && equal(last->message, message)))
+        return;
+    list->note_count++;
+    *APPEND(diagnostic->notes, diagnostic->note_count) =
+        (struct note){{.file = copy_of(place->file),
+                       .line = place->line,
+                       .column = place->column,
+                       .echo = place->echo},
+                      xstrdup(message)};
+}
+
+void note_free(struct note *note)
+{
+    free(note->place.file);
+    free(note->place.source);
+    free(note->message);
+}
+
+void diagnostic_drop_note(struct diagnostic *diagnostic, size_t index)
+{
+    struct note *note = &diagnostic->notes[index];
+    note_free(note);
+    memmove(note, note + 1, (--diagnostic->note_count - index) * sizeof *note);
+}
+
+static void discard(struct diagnostics *list, struct diagnostic *diagnostic)
+{
+    list->kept[diagnostic->severity]--;
+    for (size_t i = 0; i < diagnostic->note_count; i++)
+        note_free(&diagnostic->notes[i]);
+    free(diagnostic->notes);
+    free(diagnostic->place.file);
+    free(diagnostic->place.source);
+    free(diagnostic->message);
+    free(diagnostic->flag);
+    diagnostic->message = NULL;
+}
+
+static void close_gaps(struct diagnostics *list)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].message)
+            list->items[count++] = list->items[i];
+    list->count = count;
+}
+
+void diagnostics_trim(struct diagnostics *list)
+{
+    size_t left = list->count;
+    for (size_t i = list->count; left > MOST_DIAGNOSTICS && i-- > 0;) {
+        if (list->items[i].severity != SEVERITY_ERROR) {
+            list->omitted[list->items[i].severity]++;
+            discard(list, &list->items[i]);
+            left--;
+        }
+    }
+    close_gaps(list);
+}
+
+void diagnostics_drop_errors(struct diagnostics *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].severity == SEVERITY_ERROR)
+            discard(list, &list->items[i]);
+    list->omitted[SEVERITY_ERROR] = 0;
+    close_gaps(list);
+}
+
+void diagnostics_set_severity(struct diagnostics *list, struct diagnostic *diagnostic,
+                              enum severity severity)
+{
+    list->kept[diagnostic->severity]--;
+    list->kept[severity]++;
+    diagnostic->severity = severity;
+}
+
+static int compare_diagnostics(const void *a, const void *b)
+{
+    const struct diagnostic *first = a;
+    const struct diagnostic *second = b;
+    if (first->order != second->order)
+        return first->order < second->order ? -1 : 1;
+    if (first->order != NO_ORDER && first->place.column != second->place.column)
+        return first->place.column < second->place.column ? -1 : 1;
+    return first->arrival < second->arrival ? -1 : 1;
+}
+
+void diagnostics_sort(struct diagnostics *list)
+{
+    /* Places that the compiler spelled differently may have turned out to be one. */
+    hash_set_free(&list->seen);
+    for (size_t i = 0; i < list->count; i++)
+        if (!hash_set_add(&list->seen, hash_of(&list->items[i], 0)))
+            discard(list, &list->items[i]);
+    hash_set_free(&list->seen);
+    close_gaps(list);
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, compare_diagnostics);
+}
+
+void diagnostics_free(struct diagnostics *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        discard(list, &list->items[i]);
+    free(list->items);
+    hash_set_free(&list->seen);
+    *list = (struct diagnostics){0};
+}

@@ -1,0 +1,79 @@
+#include "model/load.h"
+
+#include "base/unicode.h"
+#include "model/report.h"
+#include "os/file.h"
+
+#include <inttypes.h>
+
+static bool check_owner(const js *owner, struct text *error)
+{
+    return (js_text(owner, "id") && js_is_object(js_get(owner, "properties"))) ||
+           fail(error, "it is damaged: a platform or device lacks its id or properties");
+}
+
+static bool check_shape(const js *report, struct text *error)
+{
+    const uint64_t version = js_uint_or(report, "format_version", 0);
+    if (!js_is(report, "format", "clprobe"))
+        return fail(error, "it is not a clprobe report; save one with 'clprobe info --json'");
+    if (!version)
+        return fail(error, "it is damaged: format_version is missing or no whole number");
+    if (version > REPORT_FORMAT_VERSION)
+        return fail(error,
+                    "its format %" PRIu64 " is newer than this clprobe's %d; upgrade clprobe",
+                    version, REPORT_FORMAT_VERSION);
+    if (!js_is_array(js_get(report, "platforms")) || !js_is_array(js_get(report, "drivers")))
+        return fail(error, "it is damaged: the list of platforms or drivers is missing");
+    /* Commands write into these, as into platforms and devices. All else is only read. */
+    JS_EACH (driver, js_get(report, "drivers"))
+        if (!js_is_object(driver))
+            return fail(error, "it is damaged: entry %zu of its drivers is no object",
+                        driver_index);
+    JS_EACH (platform, js_get(report, "platforms")) {
+        if (!check_owner(platform, error))
+            return false;
+        if (!js_is_array(js_get(platform, "devices")) ||
+            !js_is_object(platform_driver(report, platform)))
+            return fail(error, "it is damaged: platform %s lacks its devices or its driver",
+                        id_of(platform));
+        JS_EACH (device, js_get(platform, "devices"))
+            if (!check_owner(device, error))
+                return false;
+    }
+    return true;
+}
+
+js *report_parse(struct text *content, struct text *error)
+{
+    /* PowerShell saves redirected output as UTF-16. */
+    const char *encoding = wide_encoding(content);
+    if (encoding && !convert_to_utf8(content, encoding)) {
+        fail(error, "it is cut short, or is not valid %s", encoding);
+        return NULL;
+    }
+    strip_bom(content);
+    if (!content->length) {
+        fail(error, "it is empty");
+        return NULL;
+    }
+    js *report = js_parse(content->data, content->length, error);
+    if (report && !check_shape(report, error)) {
+        js_free(report);
+        return NULL;
+    }
+    return report;
+}
+
+js *report_load(const char *path, struct text *error)
+{
+    struct text content = {0};
+    struct text reason = {0};
+    js *report =
+        file_read(path, 256 * MIB, &content, &reason) ? report_parse(&content, &reason) : NULL;
+    if (!report)
+        fail(error, "cannot read the report %s: %s", path, text_view(&reason));
+    text_free(&content);
+    text_free(&reason);
+    return report;
+}

@@ -1,0 +1,12 @@
+/* Opens a saved report. */
+#ifndef CLPROBE_MODEL_LOAD_H
+#define CLPROBE_MODEL_LOAD_H
+
+#include "base/js.h"
+
+/* NULL, with the path and the reason in error, if it is no report that this version can read. */
+js *report_load(const char *path, struct text *error);
+/* The same for bytes in memory, which it may convert in place. The error gives only the reason. */
+js *report_parse(struct text *content, struct text *error);
+
+#endif

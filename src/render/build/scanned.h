@@ -1,0 +1,12 @@
+/* The kernels that were found in the text, on standard output. */
+#ifndef CLPROBE_RENDER_BUILD_SCANNED_H
+#define CLPROBE_RENDER_BUILD_SCANNED_H
+
+#include "base/js.h"
+
+/* For --scan, which searched that many files. */
+void render_scan(const js *report, size_t files);
+/* For the programs that did not build. Prints nothing if their text has no kernels. */
+void render_unbuilt(const js *report);
+
+#endif

@@ -1,0 +1,11 @@
+/* What --watch leaves at the bottom of a terminal after each round. */
+#ifndef CLPROBE_RENDER_BUILD_WATCH_STATUS_H
+#define CLPROBE_RENDER_BUILD_WATCH_STATUS_H
+
+#include "model/report.h"
+
+/* Lists the report's failures. `other` is one that the report does not hold, or NULL. */
+void render_failing(const js *report, const char *other);
+void render_all_well(const js *report, bool again);
+
+#endif

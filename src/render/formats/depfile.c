@@ -1,0 +1,78 @@
+#include "render/formats/depfile.h"
+
+/* make drops these before it looks at a name. */
+static const char *without_leading_dots(const char *name)
+{
+    while (starts_with(name, "./"))
+        name += 1 + strspn(name + 1, "/");
+    return name;
+}
+
+/* Why no spelling of the name is safe both before and after a rule's colon, or NULL. */
+static const char *obstacle_in(const char *path)
+{
+    const char *name = without_leading_dots(path);
+    for (const char *at = name; *at; at++)
+        if ((unsigned char)*at < ' ' || *at == '\x7f')
+            return "a control character";
+    if (strpbrk(name, ";=|\\"))
+        return "any of ; = | \\";
+    /* .SECONDEXPANSION would undo the escape. */
+    if (contains(name, "$(") || contains(name, "${"))
+        return "$( or ${";
+    if (strchr(name, '%') && strpbrk(name, "*?["))
+        return "both % and a wildcard";
+    if (*name == '~' || starts_with(name, "-l"))
+        return "a leading ~ or -l";
+    if (!*name || strchr(" &):", name[strlen(name) - 1]))
+        return "a space, &, ) or : at the end, or nothing at all";
+    if (*name == '.' && name[1] && !name[1 + strspn(name + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")])
+        return "the form of a special target";
+    return NULL;
+}
+
+static bool check_name(const char *name, struct text *error)
+{
+    const char *obstacle = obstacle_in(name);
+    return !obstacle ||
+           fail(error, "--depfile cannot list '%s': make misreads a name with %s", name, obstacle);
+}
+
+bool depfile_check(const char *target, const js *paths, struct text *error)
+{
+    JS_MEMBERS (path, paths)
+        if (!check_name(path.key, error))
+            return false;
+    return check_name(target, error);
+}
+
+static void add_make_word(struct text *text, const char *word, bool is_target)
+{
+    if (has_word("define undefine export unexport override private", word))
+        text_put(text, "./");
+    for (; *word; word++) {
+        if (strchr(" #:$*?[", *word) || (is_target && *word == '%'))
+            text_char(text, *word == '$' ? '$' : '\\');
+        text_char(text, *word);
+    }
+}
+
+void depfile_write(struct text *text, const char *target, const js *paths)
+{
+    add_make_word(text, target, true);
+    text_char(text, ':');
+    JS_MEMBERS (path, paths) {
+        text_put(text, " \\\n ");
+        add_make_word(text, path.key, false);
+    }
+    text_char(text, '\n');
+    /* Empty rules keep make going when a header is deleted, as with cc -MP. */
+    JS_MEMBERS (path, paths) {
+        /* ninja would take the escaped form for an output that nobody declared. */
+        if (strchr(path.key, '%'))
+            continue;
+        text_char(text, '\n');
+        add_make_word(text, path.key, true);
+        text_put(text, ":\n");
+    }
+}

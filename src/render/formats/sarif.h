@@ -1,0 +1,9 @@
+/* A report's diagnostics as SARIF 2.1.0. */
+#ifndef CLPROBE_RENDER_FORMATS_SARIF_H
+#define CLPROBE_RENDER_FORMATS_SARIF_H
+
+#include "base/js.h"
+
+void sarif_write(struct text *text, const js *report);
+
+#endif

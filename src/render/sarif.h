@@ -1,9 +1,0 @@
-/* A report's diagnostics as SARIF 2.1.0. */
-#ifndef CLPROBE_RENDER_SARIF_H
-#define CLPROBE_RENDER_SARIF_H
-
-#include "util/js.h"
-
-void sarif_write(struct text *text, const js *report);
-
-#endif

@@ -1,0 +1,46 @@
+/*
+ * All output for people goes through here. Whatever is formatted has its control characters
+ * escaped, newlines included, so text from files and drivers cannot steer the terminal.
+ */
+#ifndef CLPROBE_RENDER_TERMINAL_TERMINAL_H
+#define CLPROBE_RENDER_TERMINAL_TERMINAL_H
+
+#include "base/js.h"
+
+enum stream { OUT, ERR };
+enum style { PLAIN, BOLD, DIM, RED, GREEN, YELLOW, CYAN };
+enum color_mode { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
+
+/* Makes a failed write an error to report rather than a signal. */
+void terminal_open(void);
+void terminal_set_color(enum color_mode mode);
+/* Leaves standard output to a document: from now on, OUT is standard error too. */
+void terminal_divert_output(void);
+/* Flushes; false if standard output could not be written, which it says unless a pipe closed. */
+bool terminal_flush(void);
+bool is_terminal(enum stream stream);
+size_t terminal_width(enum stream stream);
+
+void put(enum stream stream, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
+void put_line(enum stream stream, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
+void end_line(enum stream stream);
+size_t current_column(enum stream stream);
+/* Pads to the column, with at least `gap` spaces. */
+void pad_to(enum stream stream, size_t column, size_t gap);
+/* Ends the line too. Breaks at spaces, and indents later lines. */
+void put_wrapped(enum stream stream, size_t indent, const char *words);
+/* The same, but only after commas. */
+void put_wrapped_items(enum stream stream, size_t indent, const char *items);
+/* Whole lines of foreign text, with their tabs, each after the prefix. */
+void put_block(enum stream stream, const char *prefix, const char *lines);
+void put_json(const js *document, bool pretty);
+
+/* "clprobe: error: ..." on standard error. */
+void complain(const char *format, ...) PRINTF_LIKE(1, 2);
+void put_warning(const char *format, ...) PRINTF_LIKE(1, 2);
+/* "note: ..." on standard error, wrapped. */
+void put_note(const char *format, ...) PRINTF_LIKE(1, 2);
+/* A line on a terminal that the next output replaces; NULL clears it. */
+void show_progress(const char *line);
+
+#endif

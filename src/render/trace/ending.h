@@ -1,0 +1,9 @@
+/* The part of a trace's summary that says where the command died, or why it built nothing. */
+#ifndef CLPROBE_RENDER_TRACE_ENDING_H
+#define CLPROBE_RENDER_TRACE_ENDING_H
+
+#include "base/js.h"
+
+void render_trace_ending(const js *report);
+
+#endif

@@ -1,0 +1,59 @@
+#include "run/check/check.h"
+
+#include "device/oclgrind.h"
+
+/* Oclgrind reports races between groups only at the end, in a time that grows with the square of
+ * their number. So a launch with more work-items than this is first tried with two groups. */
+enum { SMALL_LAUNCH = 1024 };
+
+void check_switch_mode(const struct run_plan *plan, const struct runner *runner, unsigned mode)
+{
+    struct team *team = probe_driver(plan->probe, runner->device->platform)->team;
+    oclgrind_set_mode(team, mode);
+    pool_dismiss(plan->probe->pool, team);
+}
+
+static void launch_in_mode(struct trial *trial, const struct run_plan *plan,
+                           const struct runner *runner, unsigned mode, bool is_glance)
+{
+    check_switch_mode(plan, runner, mode);
+    trial_start(trial, plan, runner);
+    /* A group's races come after all its other reports, so a sample for them gets longer. */
+    if (mode & OCLGRIND_TWO_GROUPS)
+        trial->launch.log.patience *= is_glance ? 0.1 : 2;
+    pool_run(plan->probe->pool, ONE_JOB_IN_ALL);
+    trial_collect(trial, plan);
+}
+
+void check_glance(struct trial *trial, const struct run_plan *plan, const struct runner *runner)
+{
+    launch_in_mode(trial, plan, runner, OCLGRIND_RACES | OCLGRIND_TWO_GROUPS, true);
+}
+
+void check_launch_on_simulator(struct trial *trial, const struct run_plan *plan,
+                               const struct runner *runner)
+{
+    struct trial sample = {0};
+    const bool is_large = range_items(&plan->global) > SMALL_LAUNCH;
+    if (is_large)
+        launch_in_mode(&sample, plan, runner, OCLGRIND_RACES | OCLGRIND_TWO_GROUPS, false);
+    /* The whole would crash or hang as well. */
+    if (is_fault(sample.launch.entry)) {
+        *trial = sample;
+        return;
+    }
+    bool skips_races = simulator_log_has_race(&sample.launch.log);
+    launch_in_mode(trial, plan, runner, skips_races ? 0 : OCLGRIND_RACES, false);
+    if (trial->is_partial && !skips_races && simulator_log_has_race(&trial->launch.log)) {
+        simulator_log_merge(&trial->launch.log, &sample.launch.log);
+        trial_free(&sample);
+        sample = *trial;
+        skips_races = true;
+        launch_in_mode(trial, plan, runner, 0, false);
+    } else if (trial->is_partial && !is_large) {
+        launch_in_mode(&sample, plan, runner, OCLGRIND_RACES | OCLGRIND_TWO_GROUPS, false);
+    }
+    simulator_log_merge(&trial->launch.log, &sample.launch.log);
+    trial->is_partial |= skips_races;
+    trial_free(&sample);
+}

@@ -1,0 +1,292 @@
+#include "run/check/unset.h"
+
+#include "device/oclgrind.h"
+#include "os/clock.h"
+#include "run/check/check.h"
+#include "run/check/suspects.h"
+#include "run/types/members.h"
+
+#include <inttypes.h>
+
+/* NaN or -1, a large positive number, and a large negative one. They are compared with zeros. */
+static const unsigned char fills[] = {0xFF, 0x44, 0xC4};
+
+enum { MOST_CULPRITS = 8 };
+/* A launch that takes this much longer than with zeros is looping on an unset value. */
+enum { SPARE_SECONDS = 5, SPARE_FACTOR = 10 };
+
+enum suspect_state { SUSPECT_OPEN, SUSPECT_ASKED_ABOUT, SUSPECT_CLOSED };
+
+struct search {
+    const struct run_plan *plan;
+    struct trial *trial;
+    struct suspects suspects;
+    enum suspect_state *states;
+    /* With zeros in all. */
+    struct trial baseline;
+    double time_limit;
+    /* What the latest launch that differed from that has changed. */
+    struct text effect;
+    /* A guessed image that is taken to have one channel, or NULL. */
+    const char *narrow_image;
+    /* Why the search cannot go on, or NULL. */
+    const char *obstacle;
+};
+
+/* The first so many suspects get the fill, and the others zeros. */
+static bool launch_filled(struct search *search, struct trial *result, size_t count,
+                          unsigned char fill)
+{
+    for (size_t i = 0; i < search->suspects.count; i++)
+        search->suspects.items[i].fill =
+            i < count && search->states[i] != SUSPECT_CLOSED ? fill : 0;
+    struct launchable program;
+    *result = (struct trial){0};
+    if (!suspects_program(&search->suspects, &program))
+        search->obstacle = "a temporary file could not be written";
+    const bool ran = !search->obstacle &&
+                     trial_run_experiment(result, search->plan, search->trial->runner,
+                                          (struct experiment){.program = &program,
+                                                              .reads_all = true,
+                                                              .time_limit = search->time_limit});
+    js_free(program.program);
+    text_free(&program.bytes);
+    if (result->launch.job.verdict == JOB_TIMED_OUT)
+        search->obstacle = "a launch outlasted --timeout";
+    else if (count &&
+             (js_is(result->launch.entry, "stage", "build") || result->launch.log.is_fatal))
+        search->obstacle = "Oclgrind cannot run it with other contents in its variables";
+    return ran;
+}
+
+/* A kernel that is written for images of one channel leaves the other three of a guess unset. */
+static bool sets_one_channel(const struct parameter *parameter, const struct value *a,
+                             const struct value *b)
+{
+    if (parameter->role != ROLE_IMAGE || !parameter->guess || a->type.width != 4)
+        return false;
+    const size_t size = a->type.scalar->size;
+    for (size_t at = 0; at < a->bytes.length; at += 4 * size) {
+        unsigned changed = 0;
+        for (unsigned channel = 0; channel < 4; channel++)
+            if (memcmp(a->bytes.data + at + channel * size, b->bytes.data + at + channel * size,
+                       size) != 0)
+                changed |= 1U << channel;
+        if (changed && changed != 0xE)
+            return false;
+    }
+    return true;
+}
+
+static bool describe_output_change(struct search *search, const struct trial *result)
+{
+    for (size_t i = 0; i < search->plan->parameter_count; i++) {
+        const struct value *wanted = trial_output(&search->baseline, i);
+        js *difference = trial_difference(result, search->plan, i, wanted, (struct tolerance){0});
+        if (!difference)
+            continue;
+        if (sets_one_channel(&search->plan->parameters[i], trial_output(result, i), wanted)) {
+            search->narrow_image = search->plan->parameters[i].label;
+            js_free(difference);
+            continue;
+        }
+        const js *first = js_at(js_get(difference, "first"), 0);
+        const uint64_t index = js_uint_or(first, "index", 0);
+        const size_t width = js_has(first, "member") ? 1 : wanted->type.width;
+        text_truncate(&search->effect, 0);
+        text_format(&search->effect, "%s[%" PRIu64 "]", search->plan->parameters[i].label,
+                    index / width);
+        if (js_has(first, "member"))
+            text_format(&search->effect, ".%s", js_text(first, "member"));
+        else if (width > 1)
+            text_format(&search->effect, ".s%" PRIx64, index % width);
+        js_free(difference);
+        return true;
+    }
+    return false;
+}
+
+static bool describe_other_change(struct search *search, const struct launch *launch, bool ran)
+{
+    const struct launch *baseline = &search->baseline.launch;
+    const char *effect = launch->log.total > baseline->log.total ? "whether an access is valid"
+                         : !ran                                  ? "whether the kernel ends"
+                         : !equal(text_view(&launch->job.output), text_view(&baseline->job.output))
+                             ? "what the kernel prints"
+                             : NULL;
+    if (!effect)
+        return false;
+    text_truncate(&search->effect, 0);
+    text_put(&search->effect, effect);
+    return true;
+}
+
+static bool changes_result(struct search *search, size_t count, unsigned char fill)
+{
+    struct trial result;
+    const bool ran = launch_filled(search, &result, count, fill);
+    const bool changed = !search->obstacle && (describe_output_change(search, &result) ||
+                                               describe_other_change(search, &result.launch, ran));
+    trial_free(&result);
+    return changed;
+}
+
+/* All of them together change the result. Finds one that makes the difference. */
+static size_t find_culprit(struct search *search, unsigned char fill)
+{
+    size_t harmless = 0;
+    size_t harmful = search->suspects.count;
+    while (harmful - harmless > 1 && !search->obstacle) {
+        const size_t count = (harmless + harmful) / 2;
+        *(changes_result(search, count, fill) ? &harmful : &harmless) = count;
+    }
+    return harmless;
+}
+
+/* Padding that is copied into a buffer of another type looks like data there. */
+static bool may_be_padding(struct search *search, size_t index)
+{
+    struct suspect *suspect = &search->suspects.items[index];
+    const char *type = suspect->parameter ? suspect->parameter->type_name
+                       : suspect->site    ? suspect->site->type
+                                          : NULL;
+    if (!type || search->states[index] != SUSPECT_OPEN)
+        return false;
+    struct text error = {0};
+    search->states[index] = SUSPECT_ASKED_ABOUT;
+    suspect->layout = members_learn(search->plan, type, &error);
+    text_free(&error);
+    return suspect->layout != NULL;
+}
+
+static void convict(struct search *search, size_t index)
+{
+    const struct suspect *suspect = &search->suspects.items[index];
+    const bool is_local = suspect->parameter || (suspect->site && suspect->site->is_local);
+    struct simulator_report report = {is_local ? REPORT_UNSET_LOCAL : REPORT_UNSET_PRIVATE,
+                                      .count = 1};
+    if (suspect->name) {
+        report.message =
+            xformat("Uninitialized value: '%s' is read before it is set, and %s depends on it",
+                    suspect->name, search->effect.data);
+        report.places[0] = suspect->place;
+        report.places[0].file = xstrdup(suspect->place.file);
+    } else {
+        report.message = xformat("Uninitialized value: a pointer, or a variable that a macro "
+                                 "declares, is read before it is set, and %s depends on it",
+                                 search->effect.data);
+    }
+    simulator_log_keep(&search->trial->launch.log, report);
+    search->states[index] = SUSPECT_CLOSED;
+}
+
+/* Local memory that a missing barrier lets be read too early has been reported as a race. */
+static bool is_raced_for(const struct simulator_log *log, const char *name)
+{
+    bool found = false;
+    for (size_t i = 0; i < log->report_count; i++) {
+        const struct simulator_report *report = &log->reports[i];
+        if (report->kind != REPORT_LOCAL_RACE && report->kind != REPORT_LOCAL_CLASH)
+            continue;
+        const char *source = text_view(&report->source);
+        for (const char *at = strstr(source, name); at; at = strstr(at + 1, name))
+            found |= !is_identifier_char(at[strlen(name)]) &&
+                     (at == source || !is_identifier_char(at[-1]));
+    }
+    return found;
+}
+
+static bool take_baseline(struct search *search, bool from_text)
+{
+    search->suspects = suspects_find(search->plan, search->trial->runner, from_text);
+    search->states = xcalloc(search->suspects.count, sizeof *search->states);
+    for (size_t i = 0; i < search->suspects.count; i++) {
+        const struct suspect *suspect = &search->suspects.items[i];
+        if (suspect->name && (suspect->parameter || suspect->site->is_local) &&
+            is_raced_for(&search->trial->launch.log, suspect->name))
+            search->states[i] = SUSPECT_CLOSED;
+    }
+    const double started = clock_seconds();
+    search->time_limit = 0;
+    const bool ran = launch_filled(search, &search->baseline, 0, 0);
+    search->time_limit = SPARE_SECONDS + SPARE_FACTOR * (clock_seconds() - started);
+    return ran;
+}
+
+static void drop_baseline(struct search *search)
+{
+    trial_free(&search->baseline);
+    suspects_free(&search->suspects);
+    free(search->states);
+}
+
+static void try_fills(struct search *search)
+{
+    size_t culprits = 0;
+    for (size_t i = 0; i < COUNT_OF(fills); i++) {
+        /* The compiler has one fill, and it has been tried with the first of ours. */
+        const size_t count = search->suspects.count - (i > 0);
+        while (count && culprits < MOST_CULPRITS && changes_result(search, count, fills[i])) {
+            const size_t culprit = find_culprit(search, fills[i]);
+            if (!culprits && changes_result(search, 0, 0))
+                search->obstacle = "the results vary from launch to launch";
+            if (search->obstacle)
+                return;
+            if (!may_be_padding(search, culprit)) {
+                convict(search, culprit);
+                culprits++;
+            }
+        }
+    }
+}
+
+/* A fill is part of the declaration, so a jump passes it too. */
+static void warn_of_jumps(const struct search *search)
+{
+    for (size_t i = 0; i < search->suspects.count; i++) {
+        const struct suspect *suspect = &search->suspects.items[i];
+        if (suspect->site && suspect->site->is_jumped_over && search->states[i] != SUSPECT_CLOSED)
+            launch_warn(&search->trial->launch,
+                        "whether '%s' is read before it is set is unknown: a jump can pass its "
+                        "declaration on line %zu",
+                        suspect->name, suspect->place.line);
+    }
+}
+
+void unset_search(struct trial *trial, const struct run_plan *plan)
+{
+    struct search search = {plan, trial};
+    if (!js_is(trial->launch.entry, "status", "ok") || trial->launch.log.is_fatal)
+        return;
+    if (trial->runner->built->form != FORM_SOURCE) {
+        launch_warn(&trial->launch,
+                    "whether the kernel reads unset values is unknown without its source");
+        return;
+    }
+    check_switch_mode(plan, trial->runner,
+                      OCLGRIND_REPEATABLE | (trial->launch.log.is_flood ? OCLGRIND_TWO_GROUPS : 0));
+    bool ran = take_baseline(&search, true);
+    if (js_is(search.baseline.launch.entry, "stage", "build")) {
+        drop_baseline(&search);
+        ran = take_baseline(&search, false);
+    }
+    if (ran)
+        try_fills(&search);
+    else if (!search.obstacle)
+        search.obstacle = "a further launch did not end well";
+    if (search.obstacle)
+        launch_warn(&trial->launch, "whether the kernel reads unset values is unknown: %s",
+                    search.obstacle);
+    else if (search.suspects.misses_local_memory)
+        launch_warn(
+            &trial->launch,
+            "whether the kernel reads unset local memory is unknown: macros hide its declarations");
+    warn_of_jumps(&search);
+    if (search.narrow_image)
+        launch_warn(&trial->launch,
+                    "the kernel sets only the first channel of %s, so that is taken to have no "
+                    "other; give its pixel type to check that",
+                    search.narrow_image);
+    drop_baseline(&search);
+    text_free(&search.effect);
+}

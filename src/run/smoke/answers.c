@@ -1,0 +1,184 @@
+#include "run/smoke/answers.h"
+
+#include "model/report.h"
+
+#include <inttypes.h>
+
+uint32_t input_word(size_t index)
+{
+    return (uint32_t)(index % INPUT_WORDS + 1) * 2654435761U;
+}
+
+uint64_t answer_plain(const struct outcome *outcome, size_t index)
+{
+    (void)outcome;
+    return input_word(index) * 3U + 7U;
+}
+
+uint64_t answer_fp64(const struct outcome *outcome, size_t index)
+{
+    (void)outcome;
+    return (uint64_t)input_word(index) * 1020 + 255 + (input_word(index) >> 8 | 1);
+}
+
+uint64_t answer_fp16(const struct outcome *outcome, size_t index)
+{
+    (void)outcome;
+    return (2 * (input_word(index) >> 27) + 1) * (input_word(index) & 30) / 2 + 3;
+}
+
+uint64_t answer_int64(const struct outcome *outcome, size_t index)
+{
+    (void)outcome;
+    const uint64_t x = (uint64_t)input_word(index) << 32 | input_word(index + 1);
+    return x * x + x / (input_word(index) | 1) + (x >> index % 64);
+}
+
+uint64_t answer_atomics64(const struct outcome *outcome, size_t index)
+{
+    if (index >= ATOMIC_COUNTERS)
+        return index - ATOMIC_COUNTERS;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < outcome->items; i++)
+        sum += (uint64_t)input_word(i) * 4099;
+    const uint64_t start = UINT64_MAX;
+    const uint64_t counters[ATOMIC_COUNTERS] = {start + sum, start - sum, 7,
+                                                7,           start - 2,   start + outcome->items};
+    return counters[index];
+}
+
+uint64_t answer_atomics32(const struct outcome *outcome, size_t index)
+{
+    return (uint32_t)answer_atomics64(outcome, index);
+}
+
+uint64_t answer_local_memory(const struct outcome *outcome, size_t index)
+{
+    const size_t group = index / outcome->group;
+    const size_t last = (group + 1) * outcome->group - 1 + group;
+    return input_word(last - index % outcome->group) + 3U * input_word(last);
+}
+
+uint64_t answer_work_group(const struct outcome *outcome, size_t index)
+{
+    const size_t opposite = outcome->group - 1 - index % outcome->group;
+    return (uint32_t)(input_word(opposite) + opposite + outcome->group);
+}
+
+uint64_t answer_images(const struct outcome *outcome, size_t index)
+{
+    (void)outcome;
+    const size_t pixel = index / 4;
+    const size_t source = pixel + (pixel % IMAGE_WIDTH < IMAGE_WIDTH - 1);
+    return input_word(source * 4 + 3 - index % 4);
+}
+
+uint64_t answer_svm(const struct outcome *outcome, size_t index)
+{
+    (void)outcome;
+    return (uint32_t)(input_word(INPUT_WORDS / 2 + index % (INPUT_WORDS / 2)) + index);
+}
+
+enum subgroup_field { SUBGROUP, LANE, SIZE, SUM, RUNNING_SUM, OF_FIRST_LANE };
+
+static uint32_t reported(const struct outcome *outcome, size_t item, enum subgroup_field field)
+{
+    uint32_t word = 0;
+    memcpy(&word, outcome->bytes + (item * SUBGROUP_FIELDS + field) * sizeof word, sizeof word);
+    return word;
+}
+
+/* The driver may divide a group as it likes, so its own division is taken if that is possible. */
+uint64_t answer_subgroups(const struct outcome *outcome, size_t index)
+{
+    const size_t item = index / SUBGROUP_FIELDS;
+    const size_t first = item - item % outcome->group;
+    const uint32_t subgroup = reported(outcome, item, SUBGROUP);
+    const uint32_t lane = reported(outcome, item, LANE);
+    uint32_t fields[SUBGROUP_FIELDS] = {0};
+    uint32_t earlier_members = 0;
+    bool lane_is_taken = false;
+    for (size_t other = first; other < first + outcome->group; other++) {
+        if (reported(outcome, other, SUBGROUP) != subgroup)
+            continue;
+        const uint32_t other_lane = reported(outcome, other, LANE);
+        const uint32_t value = input_word(other) >> 8;
+        earlier_members += other < item;
+        lane_is_taken |= other != item && other_lane == lane;
+        fields[SIZE]++;
+        fields[SUM] += value;
+        fields[RUNNING_SUM] += other_lane <= lane ? value : 0;
+        fields[OF_FIRST_LANE] += other_lane == 0 ? value : 0;
+    }
+    fields[SUBGROUP] = subgroup < outcome->group ? subgroup : 0;
+    fields[LANE] = lane < fields[SIZE] && !lane_is_taken ? lane : earlier_members;
+    return fields[index % SUBGROUP_FIELDS];
+}
+
+bool printed_rightly(const struct job *job, const js *device, struct text *reason)
+{
+    enum { MOST_QUOTED = 60 };
+    (void)device;
+    const uint32_t small = input_word(0) & 15;
+    char *line =
+        xformat("clprobe -%" PRIu32 " %#" PRIx32 " %" PRIu32 ".25 %" PRIu32 ",%" PRIu32 "\n", small,
+                input_word(0), small, small, input_word(1) & 15);
+    const char *printed = text_view(&job->output);
+    /* The driver may print things of its own. */
+    const char *found = strstr(printed, line);
+    const char *quoted = strstr(printed, "clprobe") ? strstr(printed, "clprobe") : printed;
+    const bool right = found && !strstr(found + 1, line);
+    if (!*printed)
+        fail(reason, "it printed nothing");
+    else if (!found)
+        fail(reason, "it printed '%.*s', not '%.*s'",
+             (int)size_min(MOST_QUOTED, strcspn(quoted, "\n")), quoted, (int)strlen(line) - 1,
+             line);
+    else if (!right)
+        fail(reason, "it printed its line more than once");
+    free(line);
+    return right;
+}
+
+static double seconds_between(const js *earlier, const char *from, const js *later, const char *to)
+{
+    const uint64_t start = js_uint_or(earlier, from, 0);
+    const uint64_t end = js_uint_or(later, to, 0);
+    return (end >= start ? (double)(end - start) : -(double)(start - end)) / 1e9;
+}
+
+static bool stamps_are_ordered(const js *stamps, struct text *reason)
+{
+    static const char *const stages[] = {"queued", "submit", "start", "end"};
+    for (size_t i = 1; i < COUNT_OF(stages); i++)
+        if (seconds_between(stamps, stages[i - 1], stamps, stages[i]) < 0)
+            return fail(reason, "a launch's %s time is before its %s time", stages[i],
+                        stages[i - 1]);
+    return true;
+}
+
+/*
+ * The host's pause lies within the device's, and the device's two launches within the host's.
+ * That holds however busy the machine is.
+ */
+bool clock_keeps_time(const struct job *job, const js *device, struct text *reason)
+{
+    const double tolerated_ratio = 1.5;
+    const double slack =
+        1e-3 + 2e-9 * (double)property_uint(device, "CL_DEVICE_PROFILING_TIMER_RESOLUTION", 0);
+    const js *first = js_get(job->answer, "first_stamps");
+    const js *second = js_get(job->answer, "second_stamps");
+    if (!stamps_are_ordered(first, reason) || !stamps_are_ordered(second, reason))
+        return false;
+    const double span = seconds_between(first, "start", second, "end");
+    const double host_span = seconds_between(first, "host_before", second, "host_after");
+    if (span > host_span * tolerated_ratio + slack)
+        return fail(reason, "the clock counted %.3g s for launches that took at most %.3g s", span,
+                    host_span);
+    const double pause = seconds_between(first, "end", second, "start");
+    const double host_pause = seconds_between(first, "host_after", second, "host_before");
+    if (pause < host_pause / tolerated_ratio - slack)
+        return fail(reason, "the clock counted %.0f ns in a pause of %.0f ms", pause * 1e9,
+                    host_pause * 1e3);
+    return true;
+}

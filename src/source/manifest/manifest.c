@@ -1,0 +1,115 @@
+#include "source/manifest/manifest.h"
+
+#include "base/shell.h"
+#include "os/file.h"
+#include "source/files/content.h"
+#include "source/manifest/pattern.h"
+
+bool read_saved_words(const char *path, struct text *content, struct text *error)
+{
+    struct repairs repairs;
+    struct text reason = {0};
+    if (!file_read(path, 16 * MIB, content, error))
+        return false;
+    const bool is_text = content_clean(content, &repairs, &reason);
+    text_free(&reason);
+    return is_text || fail(error, "it is not text");
+}
+
+static bool count_variants(struct manifest_line *line, struct text *error)
+{
+    line->variant_count = 1;
+    for (size_t i = 0; line->variant_count && i < line->patterns.count; i++)
+        line->variant_count =
+            count_times(line->variant_count, pattern_count(line->patterns.items[i], error));
+    return line->variant_count > 0;
+}
+
+/* An editor does not show what tells this from a continued line. */
+static bool check_ending(const struct list *patterns, const char *start, const char *end,
+                         struct text *error)
+{
+    const char *last = patterns->items[patterns->count - 1];
+    const char escaped[] = {'\\', *last};
+    return !(equal(last, " ") || equal(last, "\t")) ||
+           !find_bytes(start, (size_t)(end - start), escaped, sizeof escaped) ||
+           fail(error, "a blank follows the backslash, so it does not continue the line");
+}
+
+/* Text copied from a web page has these, and they look like blanks. */
+static bool check_blanks(const char *start, const char *end, struct text *error)
+{
+    for (const char *at = start; at < end && !strchr("#'\"", *at); at++)
+        if (starts_with(at, "\xC2\xA0"))
+            return fail(
+                error,
+                "a no-break space (U+00A0) does not separate words; use a blank, or quote it");
+    return true;
+}
+
+bool manifest_parse(struct manifest *manifest, const char *text, size_t *bad_line,
+                    struct text *error)
+{
+    *manifest = (struct manifest){0};
+    size_t number = 1;
+    for (const char *cursor = text; *cursor;) {
+        const char *start = cursor;
+        struct manifest_line line = {.number = number};
+        const bool good = shell_split_patterns(&cursor, &line.patterns, error) &&
+                          (!line.patterns.count ||
+                           (check_ending(&line.patterns, start, cursor, error) &&
+                            check_blanks(start, cursor, error) && count_variants(&line, error)));
+        if (line.patterns.count)
+            *APPEND(manifest->lines, manifest->count) = line;
+        if (!good) {
+            *bad_line = number;
+            return false;
+        }
+        for (; start < cursor; start++)
+            number += line_ending(start) == 1;
+    }
+    return true;
+}
+
+void manifest_free(struct manifest *manifest)
+{
+    for (size_t i = 0; i < manifest->count; i++)
+        list_free(&manifest->lines[i].patterns);
+    free(manifest->lines);
+}
+
+void variants_add(struct variants *variants, const struct manifest_line *line)
+{
+    for (size_t i = 0; i < line->patterns.count; i++) {
+        struct list *choices = APPEND(variants->choices, variants->count);
+        *choices = (struct list){0};
+        pattern_expand(line->patterns.items[i], choices);
+    }
+}
+
+void variants_pick(const struct variants *variants, size_t index, struct list *patterns)
+{
+    size_t later = 1;
+    for (size_t i = 0; i < variants->count; i++)
+        later *= variants->choices[i].count;
+    for (size_t i = 0; i < variants->count; i++) {
+        const struct list *choices = &variants->choices[i];
+        later /= choices->count;
+        const char *choice = choices->items[index / later % choices->count];
+        if (*choice || choices->count == 1)
+            list_add(patterns, choice);
+    }
+}
+
+void variants_truncate(struct variants *variants, size_t count)
+{
+    while (variants->count > count)
+        list_free(&variants->choices[--variants->count]);
+}
+
+void variants_free(struct variants *variants)
+{
+    variants_truncate(variants, 0);
+    free(variants->choices);
+    *variants = (struct variants){0};
+}

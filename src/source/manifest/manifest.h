@@ -1,0 +1,46 @@
+/* Reads a manifest into lines of words, and steps through the variants of a line. */
+#ifndef CLPROBE_SOURCE_MANIFEST_MANIFEST_H
+#define CLPROBE_SOURCE_MANIFEST_MANIFEST_H
+
+#include "base/list.h"
+
+#define DEFAULT_MANIFEST "clprobe.manifest"
+
+struct manifest_line {
+    size_t number;
+    /* As shell_split_patterns gives them. */
+    struct list patterns;
+    /* How many combinations its braces make; SIZE_MAX stands for any more. */
+    size_t variant_count;
+};
+
+/* Without the lines that hold no word. */
+struct manifest {
+    struct manifest_line *lines;
+    size_t count;
+};
+
+/* For each word, what its braces stand for. */
+struct variants {
+    struct list *choices;
+    size_t count;
+};
+
+/* Reads a manifest or a response file, in any of the forms that editors save. The error lacks the
+ * path. */
+bool read_saved_words(const char *path, struct text *content, struct text *error);
+/* On failure, gives the line of the mistake. Free the manifest either way. */
+bool manifest_parse(struct manifest *manifest, const char *text, size_t *bad_line,
+                    struct text *error);
+void manifest_free(struct manifest *manifest);
+
+/* Adds the words of a line after those that are there. */
+void variants_add(struct variants *variants, const struct manifest_line *line);
+/* The patterns of one combination, from 0; the last word changes fastest. An empty choice gives
+ * none. */
+void variants_pick(const struct variants *variants, size_t index, struct list *patterns);
+/* Keeps the first so many words. */
+void variants_truncate(struct variants *variants, size_t count);
+void variants_free(struct variants *variants);
+
+#endif

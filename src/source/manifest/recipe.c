@@ -1,0 +1,163 @@
+#include "source/manifest/recipe.h"
+
+#include "os/file.h"
+
+#include <errno.h>
+
+struct search {
+    struct snapshot *snapshot;
+    /* The directories entered so far, without links, as keys. */
+    js *seen;
+    struct list *directories;
+    struct list *files;
+    /* The files that were passed over. */
+    struct list *others;
+    struct text *error;
+};
+
+static bool gather_directory(const struct search *search, const char *directory)
+{
+    /* Links can lead to a directory twice, or in a circle. */
+    char *real = path_resolve(directory);
+    const bool repeated = js_has(search->seen, real);
+    js_set(search->seen, real, NULL);
+    free(real);
+    if (repeated)
+        return true;
+    struct list names = {0};
+    snapshot_note(search->snapshot, directory);
+    bool good = directory_list(directory, &names) ||
+                fail(search->error, "cannot read %s: %s", directory, strerror(errno));
+    list_add(search->directories, directory);
+    list_sort(&names, 0);
+    for (size_t i = 0; good && i < names.count; i++) {
+        /* Hidden names are version control, and editors' locks and drafts. */
+        if (*names.items[i] == '.')
+            continue;
+        char *path = path_join(directory, names.items[i]);
+        if (is_directory(path))
+            good = gather_directory(search, path);
+        else if (ends_with(path, ".cl") && (is_regular_file(path) || !path_exists(path)))
+            list_add(search->files, path);
+        else if (!search->files->count)
+            list_add(search->others, path);
+        free(path);
+    }
+    list_free(&names);
+    return good;
+}
+
+static bool may_hold_kernels(const char *path, const char *ending)
+{
+    struct text content = {0};
+    struct text error = {0};
+    const bool found = has_word(".opencl .ocl .clc .clcpp .CL .spv", ending) ||
+                       (has_word(".c .cc .cpp .h .hpp .clh .in .inc .kernel .py .txt", ending) &&
+                        is_regular_file(path) && file_read(path, MIB, &content, &error) &&
+                        contains(content.data, "__kernel"));
+    text_free(&content);
+    text_free(&error);
+    return found;
+}
+
+static bool refuse_without_files(const char *directory, const struct list *others,
+                                 struct text *error)
+{
+    enum { MOST_EXAMINED = 20000 };
+    js *counts = js_object();
+    for (size_t i = 0; i < size_min(others->count, MOST_EXAMINED); i++) {
+        const char *ending = strrchr(path_base(others->items[i]), '.');
+        if (ending && may_hold_kernels(others->items[i], ending))
+            js_add_to(counts, ending, 1);
+    }
+    fail(error, "there are no *.cl files in %s", directory);
+    const char *separator = "; kernels may be in its ";
+    JS_MEMBERS (ending, counts) {
+        text_format(error, "%s*%s (%zu)", separator, ending.key,
+                    (size_t)js_uint_or(counts, ending.key, 0));
+        separator = ", ";
+    }
+    if (js_count(counts))
+        text_put(error, " files: name those, or list them in a manifest");
+    js_free(counts);
+    return false;
+}
+
+static void add_recipe(struct recipes *recipes, const struct list *files,
+                       const struct compile_options *options)
+{
+    struct recipe *recipe = APPEND(recipes->items, recipes->count);
+    recipe->name = list_join(files, " ");
+    list_extend(&recipe->files, files);
+    compile_options_extend(&recipe->options, options);
+}
+
+static void add_each(struct recipes *recipes, const struct list *files,
+                     const struct compile_options *options)
+{
+    js *named = js_object();
+    for (size_t i = 0; i < files->count; i++) {
+        if (!js_has(named, files->items[i]))
+            add_recipe(recipes, &(struct list){&files->items[i], 1}, options);
+        js_set(named, files->items[i], NULL);
+    }
+    js_free(named);
+    recipes->each = true;
+}
+
+bool recipes_gather(struct recipes *recipes, struct snapshot *snapshot, const struct list *operands,
+                    bool each, const struct compile_options *options, struct text *error)
+{
+    struct list files = {0};
+    struct list others = {0};
+    const struct search search = {snapshot, js_object(), &recipes->directories,
+                                  &files,   &others,     error};
+    bool good = true;
+    for (size_t i = 0; good && i < operands->count; i++) {
+        const char *operand = operands->items[i];
+        if (!equal(operand, "-") && is_directory(operand))
+            good = gather_directory(&search, operand);
+        else
+            list_add(&files, operand);
+    }
+    if (good && !files.count)
+        good = refuse_without_files(operands->items[0], &others, error);
+    if (good && (each || js_count(search.seen)))
+        add_each(recipes, &files, options);
+    else if (good)
+        add_recipe(recipes, &files, options);
+    js_free(search.seen);
+    list_free(&files);
+    list_free(&others);
+    return good;
+}
+
+void demands_extend(struct demands *demands, const struct demands *more)
+{
+    list_extend(&demands->conditions, &more->conditions);
+    list_extend(&demands->kernels, &more->kernels);
+}
+
+void demands_free(struct demands *demands)
+{
+    list_free(&demands->conditions);
+    list_free(&demands->kernels);
+}
+
+void recipe_free(struct recipe *recipe)
+{
+    free(recipe->name);
+    demands_free(&recipe->demands);
+    list_free(&recipe->files);
+    compile_options_free(&recipe->options);
+}
+
+void recipes_free(struct recipes *recipes)
+{
+    for (size_t i = 0; i < recipes->count; i++)
+        recipe_free(&recipes->items[i]);
+    free(recipes->items);
+    list_free(&recipes->sources);
+    list_free(&recipes->directories);
+    *recipes = (struct recipes){0};
+}

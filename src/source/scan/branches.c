@@ -1,0 +1,117 @@
+#include "source/scan/branches.h"
+
+#include "source/scan/lexer.h"
+
+/* Without these, the words for a chain or a nest would grow with the square of its length. */
+enum { MOST_EARLIER_TESTS = 64, MOST_LEVELS = 64 };
+
+char *tested_macro(const char *test, bool *negated)
+{
+    struct lexer lexer = lexer_open(test);
+    struct token token = lexer_next(&lexer);
+    *negated = token.mark == '!';
+    if (*negated)
+        token = lexer_next(&lexer);
+    if (!token_is(&token, "defined"))
+        return NULL;
+    token = lexer_next(&lexer);
+    const bool enclosed = token.mark == '(';
+    if (enclosed)
+        token = lexer_next(&lexer);
+    if (token.kind != TOKEN_WORD || (enclosed && lexer_next(&lexer).mark != ')'))
+        return NULL;
+    return lexer_next(&lexer).kind == TOKEN_END ? token_spelling(&token) : NULL;
+}
+
+static void put_negation(struct text *text, const char *test)
+{
+    bool negated = false;
+    char *macro = tested_macro(test, &negated);
+    const char *end = test;
+    while (is_identifier_char(*end))
+        end++;
+    if (macro)
+        text_format(text, "%sdefined(%s)", negated ? "" : "!", macro);
+    else
+        text_format(text, *end ? "!(%s)" : "!%s", test);
+    free(macro);
+}
+
+static char *condition_of(const struct branch *branches, size_t index)
+{
+    struct text text = {0};
+    size_t first = index;
+    for (size_t i = 0; i < MOST_EARLIER_TESTS && branches[first].previous; i++)
+        first = branches[first].previous;
+    if (branches[first].previous)
+        text_put(&text, "...");
+    for (size_t i = first; i != index; i = branches[i].next) {
+        text_separate(&text, " && ");
+        put_negation(&text, branches[i].test ? branches[i].test : "1");
+    }
+    const char *test = branches[index].test;
+    if (test) {
+        const bool binds_loosely = text.length && strpbrk(test, "|?");
+        text_separate(&text, " && ");
+        text_format(&text, binds_loosely ? "(%s)" : "%s", test);
+    }
+    return text_take(&text);
+}
+
+void branch_conditions(const struct branch *branches, size_t index, struct list *conditions)
+{
+    size_t levels[MOST_LEVELS];
+    size_t count = 0;
+    for (; index && count < MOST_LEVELS; index = branches[index].parent)
+        if (!branches[index].is_include_guard)
+            levels[count++] = index;
+    if (index)
+        list_add(conditions, "...");
+    while (count)
+        list_add_owned(conditions, condition_of(branches, levels[--count]));
+}
+
+enum reach test_truth(const char *test, const struct list *defined)
+{
+    if (!test || equal(test, "1"))
+        return REACH_ALWAYS;
+    if (equal(test, "0"))
+        return REACH_NEVER;
+    bool negated = false;
+    char *macro = tested_macro(test, &negated);
+    const bool known = macro && list_has(defined, macro);
+    free(macro);
+    if (!known)
+        return REACH_MAYBE;
+    return negated ? REACH_NEVER : REACH_ALWAYS;
+}
+
+static enum reach reach_within_parent(const struct branch *branches, size_t index,
+                                      const struct list *defined)
+{
+    enum reach reach = test_truth(branches[index].test, defined);
+    for (size_t i = 0; reach != REACH_NEVER && branches[index].previous; i++) {
+        index = branches[index].previous;
+        const enum reach earlier = test_truth(branches[index].test, defined);
+        if (earlier == REACH_ALWAYS)
+            return REACH_NEVER;
+        if (i == MOST_EARLIER_TESTS)
+            return REACH_MAYBE;
+        if (earlier == REACH_MAYBE)
+            reach = REACH_MAYBE;
+    }
+    return reach;
+}
+
+enum reach branch_reach(const struct branch *branches, size_t index, const struct list *defined)
+{
+    bool certain = true;
+    for (size_t i = 0; index && i < MOST_LEVELS; i++, index = branches[index].parent) {
+        const struct branch *branch = &branches[index];
+        const enum reach reach = reach_within_parent(branches, index, defined);
+        if (reach == REACH_NEVER)
+            return REACH_NEVER;
+        certain &= reach == REACH_ALWAYS || branch->is_include_guard;
+    }
+    return certain && !index ? REACH_ALWAYS : REACH_MAYBE;
+}

@@ -1,0 +1,10 @@
+/* Writes a scan into the report. */
+#ifndef CLPROBE_SOURCE_SCAN_ENTRIES_H
+#define CLPROBE_SOURCE_SCAN_ENTRIES_H
+
+#include "source/scan/scan.h"
+
+/* Sets `scanned` and `scanned_macros`. Returns the number of files that were searched. */
+size_t report_scan(js *report, const struct scan *scan);
+
+#endif

@@ -1,0 +1,65 @@
+/* Finds the kernels in one text. Kernels do not nest, so it counts no braces, and is not misled
+ * by branches that leave them unbalanced. */
+#ifndef CLPROBE_SOURCE_SCAN_HEADS_H
+#define CLPROBE_SOURCE_SCAN_HEADS_H
+
+#include "base/js.h"
+#include "source/scan/parameter_list.h"
+
+enum sighting_kind {
+    /* A kernel whose name is written out. */
+    SIGHTING_KERNEL,
+    /* The others concern a macro: one that holds kernels, or gives one its name. */
+    SIGHTING_GENERATOR,
+    SIGHTING_NAMER,
+    /* It looks like a qualifier, but nothing defines it. */
+    SIGHTING_UNDEFINED,
+};
+
+/* A kernel in the text, or a sign of one. */
+struct sighting {
+    enum sighting_kind kind;
+    /* The kernel's or the macro's, with its place. */
+    char *name;
+    size_t line;
+    size_t offset;
+    size_t branch;
+    /* Only the words' case tells the name from an undefined macro beside it. */
+    bool is_guess;
+    /* On one line and without comments. */
+    char *signature;
+    /* For a kernel: its parameters, and where in the signature they open. */
+    struct parameter_list parameters;
+    size_t parameters_offset;
+};
+
+struct sightings {
+    struct sighting *items;
+    size_t count;
+};
+
+/* A declaration with the qualifier, which makes a kernel of a later definition without it. */
+struct prototype {
+    const struct outline *outline;
+    /* The piece of its name. */
+    size_t at;
+};
+
+struct prototypes {
+    struct prototype *items;
+    size_t count;
+    /* From a name to the index of its first prototype. */
+    js *index;
+};
+
+/* In the order of the text. It also adds the prototypes. The rank is as for macros_add. */
+struct sightings find_heads(const struct outline *outline, struct macros *macros, size_t rank,
+                            bool may_generate, struct prototypes *prototypes);
+/* The definitions of those prototypes, whether or not they repeat the qualifier. */
+struct sightings find_declared_heads(const struct outline *outline, struct macros *macros,
+                                     size_t rank, const struct prototypes *prototypes);
+/* A text without any such word has no sightings. */
+bool may_start_head(const struct token *word, struct macros *macros);
+void sighting_free(struct sighting *sighting);
+
+#endif

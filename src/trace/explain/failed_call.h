@@ -1,0 +1,77 @@
+/* What the rules that explain a failed call share. An error code says nothing of the arguments that
+ * the driver had yet to check, so a rule asks only about objects that the application holds. */
+#ifndef CLPROBE_TRACE_EXPLAIN_FAILED_CALL_H
+#define CLPROBE_TRACE_EXPLAIN_FAILED_CALL_H
+
+#include "trace/devices.h"
+
+#include <inttypes.h>
+
+struct inquiry {
+    const struct traced_devices *devices;
+    struct call *call;
+    const uint64_t *arguments;
+    int status;
+    struct text *hint;
+};
+
+#define LAUNCHES "clEnqueueNDRangeKernel clEnqueueTask"
+
+enum { MOST_RULE_ERRORS = 5 };
+
+/* A table of them ends with a row without calls. The first that explains the failure counts. */
+struct call_rule {
+    /* Patterns, separated by spaces. */
+    const char *calls;
+    int errors[MOST_RULE_ERRORS];
+    bool (*explains)(const struct inquiry *inquiry);
+};
+
+extern const struct call_rule handle_rules[];
+extern const struct call_rule kernel_rules[];
+extern const struct call_rule launch_rules[];
+extern const struct call_rule buffer_rules[];
+extern const struct call_rule image_rules[];
+extern const struct call_rule transfer_rules[];
+extern const struct call_rule queue_rules[];
+
+/* Adds to the hint, and is true. */
+#define SAY(inquiry, ...) (text_format((inquiry)->hint, __VA_ARGS__), true)
+/* Adds "1073741824 bytes (1 GiB)". */
+void say_bytes(const struct inquiry *inquiry, uint64_t bytes);
+/* Adds "16x16". */
+void say_sizes(const struct inquiry *inquiry, const uint64_t *sizes, size_t count);
+
+bool concerns(const struct inquiry *inquiry, const char *patterns);
+bool is_held(const struct inquiry *inquiry, enum handle_kind kind, uint64_t handle);
+/* A number about a queue, a memory object or a kernel. The fallback unless it is held. */
+uint64_t held_number(const struct inquiry *inquiry, enum handle_kind kind, uint64_t handle,
+                     uint32_t code, uint64_t fallback);
+/* Reads an array of up to three size_t. False for a null pointer. */
+bool read_sizes(const struct inquiry *inquiry, uint64_t address, uint64_t *sizes, size_t count);
+
+/* Whether the bytes reach beyond the end of a held buffer. It says so, with the noun for that. */
+bool passes_end(const struct inquiry *inquiry, const char *noun, uint64_t buffer, uint64_t offset,
+                uint64_t size);
+
+/* For a call on a queue: its device, or 0. */
+uint64_t queue_device(const struct inquiry *inquiry);
+/* The name of the last kernel that may be unfinished on the queue, or NULL. The caller frees it. */
+char *last_launch(const struct inquiry *inquiry, uint64_t queue);
+/* The report's entry with the device's properties; NULL for 0. */
+const js *device_entry(const struct inquiry *inquiry, uint64_t device);
+/* For a call on a context: whether that may be asked, and its devices, of which there may be none.
+ */
+bool context_is_valid(const struct inquiry *inquiry);
+struct words context_devices(const struct inquiry *inquiry);
+/* The largest value that any of those has. UINT64_MAX if it is unknown. */
+uint64_t context_limit(const struct inquiry *inquiry, const char *name);
+
+/* Adds "argument 1", and " (float* b)" where the driver tells. The kernel must be held. */
+void say_argument(const struct inquiry *inquiry, uint64_t kernel, uint64_t index);
+/* NULL where the driver does not tell. The caller frees it. */
+char *argument_type(const struct inquiry *inquiry, uint64_t kernel, uint64_t index);
+/* A CL_KERNEL_ARG_ADDRESS_ value, or 0. */
+uint64_t argument_space(const struct inquiry *inquiry, uint64_t kernel, uint64_t index);
+
+#endif

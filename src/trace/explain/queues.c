@@ -1,0 +1,150 @@
+/* Queues, events, and errors that earlier work leaves behind. */
+#include "trace/explain/failed_call.h"
+
+/* NVIDIA's driver returns it after a kernel's fault. */
+enum { VENDORS_FAULT = -9999, MOST_READ_EVENTS = 1024 };
+
+/* The count, which the list follows. NULL if the call has none. */
+static const uint64_t *wait_list(const struct inquiry *inquiry)
+{
+    static const struct {
+        const char *calls;
+        size_t position;
+    } positions[] = {
+        {"clWaitForEvents", 0},    {"clEnqueue*WithWaitList", 1},
+        {"clEnqueueTask", 2},      {"clEnqueueUnmapMemObject", 3},
+        {"clEnqueueFillImage", 5}, {"clEnqueueCopyBufferRect", 10},
+        {"clEnqueue*Rect", 11},    {"clEnqueueNDRangeKernel clEnqueue*Buffer clEnqueueCopy*", 6},
+        {"clEnqueue*Image", 8},
+    };
+    for (size_t i = 0; i < COUNT_OF(positions); i++)
+        if (concerns(inquiry, positions[i].calls))
+            return inquiry->arguments + positions[i].position;
+    return NULL;
+}
+
+static struct words waited_events(const struct inquiry *inquiry)
+{
+    const uint64_t *list = wait_list(inquiry);
+    return list && list[0] <= MOST_READ_EVENTS ? read_words(inquiry->call, list[1], list[0])
+                                               : (struct words){0};
+}
+
+static bool has_wrong_wait_list(const struct inquiry *inquiry)
+{
+    const uint64_t *list = wait_list(inquiry);
+    if (!list)
+        return false;
+    if (!list[0] && call_is(inquiry->call, "clWaitForEvents"))
+        return SAY(inquiry, "the number of events is 0");
+    if (!list[0] != !list[1])
+        return SAY(inquiry,
+                   "the number of events to wait for is %" PRIu64 ", but their list is %sNULL",
+                   list[0], list[1] ? "not " : "");
+    const struct words events = waited_events(inquiry);
+    size_t index = 0;
+    while (index < events.count && events.items[index])
+        index++;
+    free(events.items);
+    return index < events.count && SAY(inquiry,
+                                       "event %zu of the wait list is NULL; the call that should "
+                                       "have given it may have failed",
+                                       index);
+}
+
+static uint64_t event_number(const struct inquiry *inquiry, uint64_t event, uint32_t code)
+{
+    return ask_number(inquiry->call, (struct trace_question){ASK_EVENT, code, event}, 0);
+}
+
+static int32_t event_status(const struct inquiry *inquiry, uint64_t event)
+{
+    return (int32_t)event_number(inquiry, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+}
+
+/* The error shows that the event is one. */
+static bool has_no_times(const struct inquiry *inquiry)
+{
+    const uint64_t event = inquiry->arguments[0];
+    if (event_number(inquiry, event, CL_EVENT_COMMAND_TYPE) == CL_COMMAND_USER)
+        return SAY(inquiry, "a user event has no times");
+    const uint64_t queue = event_number(inquiry, event, CL_EVENT_COMMAND_QUEUE);
+    if (!(held_number(inquiry, HANDLE_QUEUE, queue, CL_QUEUE_PROPERTIES, UINT64_MAX) &
+          CL_QUEUE_PROFILING_ENABLE))
+        return SAY(inquiry, "the event's queue was created without CL_QUEUE_PROFILING_ENABLE");
+    return event_status(inquiry, event) > CL_COMPLETE &&
+           SAY(inquiry, "the command has not finished; wait for its event first");
+}
+
+static bool say_last_launch(const struct inquiry *inquiry, uint64_t queue)
+{
+    char *name = last_launch(inquiry, queue);
+    if (!name)
+        return false;
+    text_put(inquiry->hint, "kernels run after their launch has returned, so this may be the fault "
+                            "of an earlier one, such as an access out of bounds");
+    if (*name)
+        text_format(inquiry->hint, "; the last on this queue was '%s'", name);
+    free(name);
+    return true;
+}
+
+static bool follows_kernel(const struct inquiry *inquiry)
+{
+    return say_last_launch(inquiry, inquiry->arguments[0]);
+}
+
+/* A driver checks all events before it waits for any. */
+static bool waits_for_failure(const struct inquiry *inquiry)
+{
+    const struct words events = waited_events(inquiry);
+    size_t index = 0;
+    while (index < events.count && event_status(inquiry, events.items[index]) >= 0)
+        index++;
+    const uint64_t event = index < events.count ? events.items[index] : 0;
+    free(events.items);
+    if (!event)
+        return false;
+    const uint64_t type = event_number(inquiry, event, CL_EVENT_COMMAND_TYPE);
+    text_format(inquiry->hint, "event %zu of the wait list%s ended with the status %" PRId32, index,
+                type == CL_COMMAND_USER             ? ", a user event,"
+                : type == CL_COMMAND_NDRANGE_KERNEL ? ", a kernel's launch,"
+                                                    : "",
+                event_status(inquiry, event));
+    return true;
+}
+
+/* These errors come from the device, so the driver has accepted the events. */
+static bool waits_for_kernel(const struct inquiry *inquiry)
+{
+    const struct words events = waited_events(inquiry);
+    const uint64_t first = events.count ? events.items[0] : 0;
+    free(events.items);
+    return say_last_launch(inquiry, event_number(inquiry, first, CL_EVENT_COMMAND_QUEUE));
+}
+
+static bool has_foreign_device(const struct inquiry *inquiry)
+{
+    const struct words devices = context_devices(inquiry);
+    bool found = false;
+    for (size_t i = 0; i < devices.count; i++)
+        found |= devices.items[i] == inquiry->arguments[1];
+    free(devices.items);
+    return devices.count && !found &&
+           SAY(inquiry, "the device is not one of those that the context was created with");
+}
+
+const struct call_rule queue_rules[] = {
+    {"clEnqueue*", {CL_INVALID_EVENT_WAIT_LIST, CL_INVALID_EVENT}, has_wrong_wait_list},
+    {"clWaitForEvents", {CL_INVALID_EVENT, CL_INVALID_VALUE}, has_wrong_wait_list},
+    {"clGetEventProfilingInfo", {CL_PROFILING_INFO_NOT_AVAILABLE}, has_no_times},
+    {"clCreateCommandQueue*", {CL_INVALID_DEVICE}, has_foreign_device},
+    {"clWaitForEvents clEnqueue*",
+     {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST},
+     waits_for_failure},
+    {"clWaitForEvents", {CL_OUT_OF_RESOURCES, VENDORS_FAULT}, waits_for_kernel},
+    {"clFinish clFlush clEnqueue*",
+     {CL_OUT_OF_RESOURCES, CL_INVALID_COMMAND_QUEUE, VENDORS_FAULT},
+     follows_kernel},
+    {0},
+};

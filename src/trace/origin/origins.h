@@ -1,0 +1,22 @@
+/* Moves a build's places from the saved copy of its text to the files that the text came from. */
+#ifndef CLPROBE_TRACE_ORIGIN_ORIGINS_H
+#define CLPROBE_TRACE_ORIGIN_ORIGINS_H
+
+#include "compile/result.h"
+#include "trace/unit.h"
+
+/* What the searches of one trace share. */
+struct origins {
+    /* The directories of --sources. Borrowed. */
+    const struct list *sources;
+    /* The files that have been found so far. */
+    struct list known;
+    double seconds_spent;
+};
+
+/* A place stays where it is unless one origin is certain. Only a failed build gets a search. */
+void origins_apply(struct origins *origins, struct result *result, struct unit *const *units,
+                   size_t count);
+void origins_free(struct origins *origins);
+
+#endif

@@ -1,0 +1,40 @@
+/* The directory of a trace. It keeps a list of what it has written, and never removes or
+ * overwrites anything else, or a file that has been changed since. */
+#ifndef CLPROBE_TRACE_SAVE_ARCHIVE_H
+#define CLPROBE_TRACE_SAVE_ARCHIVE_H
+
+#include "base/js.h"
+
+struct archive {
+    /* As the user typed it, and absolute with a slash at its end. */
+    char *path;
+    char *location;
+    bool was_created;
+    /* As keys: the names, relative to it, of all files and directories that are its own. */
+    js *inventory;
+    /* From the name of each file that this trace has written to the hash of its bytes. */
+    js *hashes;
+    /* Why something could not be saved, for the first time; or NULL. */
+    char *problem;
+};
+
+/* Creates the directory, or checks that it has at most an unchanged trace. Close it either way. */
+bool archive_open(struct archive *archive, const char *path, struct text *error);
+/* Removes the earlier trace. */
+void archive_clear(struct archive *archive);
+/* Takes back the directory if it is new and still empty. */
+void archive_abandon(const struct archive *archive);
+/*
+ * Where a path lands below one of the archive's directories, with ".." going no higher than that.
+ * It makes each directory on the way. The caller frees the name.
+ */
+char *archive_place(struct archive *archive, const char *top, const char *path) NEVER_NULL;
+/* Its parent must be there. */
+void archive_add_directory(struct archive *archive, const char *name);
+void archive_save(struct archive *archive, const char *name, const struct text *content);
+void archive_append(struct archive *archive, const char *name, const struct text *content);
+/* Whether the directory holds a trace. */
+bool is_archive(const char *directory);
+void archive_close(struct archive *archive);
+
+#endif

@@ -1,0 +1,102 @@
+#include "trace/tracer/board.h"
+
+#include "trace/tracer/link.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static struct board unshared;
+static struct board *_Atomic current;
+
+/* The mapping keeps the lock, so the process holds no descriptor. */
+static struct board *map_file(void)
+{
+    const int file = link_open_file(LINK_BOARD, O_RDWR);
+    if (file < 0)
+        return NULL;
+    void *memory = flock(file, LOCK_SH) == 0 ? mmap(NULL, sizeof(struct board),
+                                                    PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                                             : MAP_FAILED;
+    close(file);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+struct board *board(void)
+{
+    struct board *known = current;
+    if (known || !atomic_compare_exchange_strong(&current, &known, &unshared))
+        return known;
+    const int problem = errno;
+    link_tell(&(struct trace_event){.kind = EVENT_HELLO}, &(enum instruction){JUST_GO_ON});
+    struct board *shared = map_file();
+    if (shared) {
+        shared->is_attached = true;
+        current = shared;
+    }
+    errno = problem;
+    return current;
+}
+
+static void leave_parents_board(void)
+{
+    if (current == &unshared)
+        memset(&unshared, 0, sizeof unshared);
+    else if (current)
+        munmap(current, sizeof(struct board));
+    current = NULL;
+}
+
+__attribute__((constructor)) static void prepare_for_forks(void)
+{
+    pthread_atfork(NULL, NULL, leave_parents_board);
+}
+
+__attribute__((destructor)) static void note_exit(void)
+{
+    if (current)
+        current->has_exited = true;
+}
+
+enum instruction tell(struct trace_event *event)
+{
+    enum instruction instruction = JUST_GO_ON;
+    struct board *own = board();
+    if (!link_tell(event, &instruction))
+        own->losses++;
+    return instruction;
+}
+
+size_t call_begins(const char *function, const void *object)
+{
+    static _Atomic uint64_t last_serial;
+    struct board_call *calls = board()->calls;
+    /* Two calls at the same moment may share a serial, which saves a locked instruction. */
+    const uint64_t serial = atomic_load_explicit(&last_serial, memory_order_relaxed) + 1;
+    atomic_store_explicit(&last_serial, serial, memory_order_relaxed);
+    for (size_t place = 0; place < BOARD_CALLS; place++) {
+        uint64_t vacant = 0;
+        if (calls[place].serial ||
+            !atomic_compare_exchange_strong(&calls[place].serial, &vacant, serial))
+            continue;
+        memcpy(calls[place].function, function, strlen(function) + 1);
+        calls[place].table = 0;
+        /* A wild handle crashes here as it would in the loader, and the name must be there then. */
+        atomic_signal_fence(memory_order_seq_cst);
+        if (object)
+            calls[place].table = *(const uintptr_t *)object;
+        return place;
+    }
+    return BOARD_CALLS;
+}
+
+void call_returns(size_t place)
+{
+    if (place < BOARD_CALLS)
+        atomic_store_explicit(&board()->calls[place].serial, 0, memory_order_release);
+}

@@ -1,0 +1,54 @@
+/* What a traced process is doing right now. It lies in a file that the process has mapped, so
+ * clprobe can read it after any death, and it costs the application no system call. */
+#ifndef CLPROBE_TRACE_TRACER_BOARD_LAYOUT_H
+#define CLPROBE_TRACE_TRACER_BOARD_LAYOUT_H
+
+#include "trace/tracer/protocol.h"
+
+enum { BOARD_CALLS = 256, BOARD_LAUNCHES = 256, KERNEL_NAME_ROOM = 256, DRIVER_NAME_ROOM = 1024 };
+
+/* A call that has not returned. */
+struct board_call {
+    /* Later calls have larger ones. 0 if the place is free. */
+    _Atomic uint64_t serial;
+    /* The dispatch table of the call's object, which tells the drivers apart. */
+    uint64_t table;
+    char function[FUNCTION_NAME_ROOM];
+};
+
+/* Launches of one kernel on one queue that are not known to have finished. */
+struct board_launch {
+    uint64_t queue;
+    uint64_t is_in_order;
+    /* The handle_serial of the latest one's kernel. */
+    uint64_t kernel_serial;
+    /* Launches are numbered from 1 in each process. */
+    uint64_t first;
+    uint64_t last;
+    uint64_t count;
+    struct launch_sizes {
+        /* 0 if the sizes differ from launch to launch. */
+        uint64_t dimensions;
+        uint64_t global[3];
+        /* Zeros if the driver chooses. */
+        uint64_t local[3];
+    } sizes;
+    char kernel[KERNEL_NAME_ROOM];
+};
+
+struct board {
+    /* The process holds a lock on the file from now until it ends. */
+    _Atomic uint32_t is_attached;
+    _Atomic uint32_t has_exited;
+    /* Events and opened files that clprobe could not be told of. */
+    _Atomic uint64_t losses;
+    /* The driver that a loader is opening, or "". */
+    char loading[DRIVER_NAME_ROOM];
+    struct board_call calls[BOARD_CALLS];
+    /* Launches that found no room among the others. */
+    uint64_t unlisted_launches;
+    _Atomic uint64_t launch_count;
+    struct board_launch launches[BOARD_LAUNCHES];
+};
+
+#endif

@@ -1,0 +1,37 @@
+/* Learns when a build that has a callback is over. Drivers call back never, once or per device, so
+ * nothing that a callback needs can be freed. The driver therefore gets the application's own data,
+ * and a function that stands for the application's for good. */
+#ifndef CLPROBE_TRACE_TRACER_CALLBACKS_H
+#define CLPROBE_TRACE_TRACER_CALLBACKS_H
+
+#include "trace/tracer/dispatch.h"
+
+#include <pthread.h>
+#include <stdint.h>
+
+typedef void (*build_callback)(cl_program program, void *data);
+
+/* Its owner fills in the first two members. */
+struct awaited_build {
+    /* NULL until a link has returned it. */
+    cl_program program;
+    /* Runs before the application's callback, at most once. The record is then its own. */
+    void (*on_end)(struct awaited_build *build, cl_program program);
+    build_callback callback;
+    void *data;
+    uint64_t ticket;
+    bool has_returned;
+    pthread_t thread;
+    struct awaited_build *next;
+};
+
+/* Takes the record, and changes the two to what the driver must get. Returns a ticket for it, or 0
+ * if there is no memory. */
+uint64_t callback_await(struct awaited_build *build, build_callback *callback, void **data);
+void callback_note_return(uint64_t ticket, cl_program program);
+/* Gives the record back. NULL if the driver has called back. */
+struct awaited_build *callback_withdraw(uint64_t ticket);
+/* The same for a build of that program whose call has returned. */
+struct awaited_build *callback_withdraw_earlier(cl_program program);
+
+#endif

@@ -1,0 +1,114 @@
+#include "trace/tracer/handles.h"
+
+#include <stdatomic.h>
+
+/* Handles are aligned, so the low bit is free. Such a slot lasts until another object needs it. */
+enum { RELEASED = 1 };
+
+static struct slot {
+    _Atomic uintptr_t handle;
+    _Atomic uint64_t note;
+    _Atomic uint64_t serial;
+    _Atomic uint32_t holders;
+} slots[HANDLE_KIND_COUNT][HANDLE_SLOTS];
+
+static struct slot *home_of(enum handle_kind kind, const void *handle)
+{
+    const uint64_t hash = (uint64_t)(uintptr_t)handle * UINT64_C(0x9E3779B97F4A7C15);
+    return &slots[kind][hash >> (64 - HANDLE_SLOT_BITS)];
+}
+
+static struct slot *find(enum handle_kind kind, const void *handle, uintptr_t mark)
+{
+    struct slot *home = home_of(kind, handle);
+    for (size_t i = 0; handle && !((uintptr_t)handle & RELEASED) && i < HANDLE_NEIGHBOURS; i++)
+        if (home[i].handle == ((uintptr_t)handle | mark))
+            return &home[i];
+    return NULL;
+}
+
+static void vacate(enum handle_kind kind, const void *handle, uintptr_t mark)
+{
+    struct slot *slot = find(kind, handle, mark);
+    uintptr_t expected = (uintptr_t)handle | mark;
+    if (slot)
+        atomic_compare_exchange_strong(&slot->handle, &expected, 0);
+}
+
+void handle_forget(enum handle_kind kind, const void *handle)
+{
+    vacate(kind, handle, 0);
+    vacate(kind, handle, RELEASED);
+}
+
+void handle_created(enum handle_kind kind, const void *handle, uint64_t note)
+{
+    static _Atomic uint64_t last_serial;
+    struct slot *home = home_of(kind, handle);
+    handle_forget(kind, handle);
+    for (struct slot *slot = home; slot < home + HANDLE_NEIGHBOURS; slot++) {
+        uintptr_t before = slot->handle;
+        if ((!before || before & RELEASED) &&
+            atomic_compare_exchange_strong(&slot->handle, &before, (uintptr_t)handle)) {
+            slot->serial = ++last_serial;
+            slot->holders = 1;
+            slot->note = note;
+            return;
+        }
+    }
+}
+
+void handle_retained(enum handle_kind kind, const void *handle)
+{
+    struct slot *slot = find(kind, handle, 0);
+    if (slot)
+        slot->holders++;
+    else /* Another object has kept it alive. */
+        vacate(kind, handle, RELEASED);
+}
+
+bool handle_releasing(enum handle_kind kind, const void *handle)
+{
+    struct slot *slot = find(kind, handle, 0);
+    if (slot && --slot->holders == 0)
+        slot->handle |= RELEASED;
+    return slot != NULL;
+}
+
+enum handle_state handle_state(enum handle_kind kind, const void *handle)
+{
+    if (find(kind, handle, 0))
+        return HANDLE_HELD;
+    return find(kind, handle, RELEASED) ? HANDLE_RELEASED : HANDLE_UNKNOWN;
+}
+
+ptrdiff_t handle_slot(enum handle_kind kind, const void *handle)
+{
+    const struct slot *slot = find(kind, handle, 0);
+    return slot ? slot - slots[kind] : -1;
+}
+
+uint64_t handle_note(enum handle_kind kind, const void *handle)
+{
+    const struct slot *slot = find(kind, handle, 0);
+    return slot ? slot->note : 0;
+}
+
+uint64_t handle_serial(enum handle_kind kind, const void *handle)
+{
+    const struct slot *slot = find(kind, handle, 0);
+    return slot ? slot->serial : 0;
+}
+
+struct trace_holdings handle_holdings(enum handle_kind kind, uint64_t note)
+{
+    struct trace_holdings holdings = {0};
+    for (const struct slot *slot = slots[kind]; slot < slots[kind] + HANDLE_SLOTS; slot++) {
+        if (slot->handle && !(slot->handle & RELEASED) && slot->note &&
+            (!note || slot->note == note)) {
+            holdings.count++;
+            holdings.sum += slot->note;
+        }
+    }
+    return holdings;
+}

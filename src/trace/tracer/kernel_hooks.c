@@ -1,0 +1,136 @@
+/* The hooks that follow kernels, their arguments and their launches. */
+#include "trace/tracer/hooking.h"
+
+#include "trace/tracer/arguments.h"
+#include "trace/tracer/flights.h"
+#include "trace/tracer/handles.h"
+
+static void follow(cl_kernel kernel, uint64_t program, cl_kernel original)
+{
+    handle_created(HANDLE_KERNEL, kernel, program);
+    arguments_start(kernel, original);
+}
+
+static cl_kernel hook_clCreateKernel(cl_program program, const char *name, cl_int *status)
+{
+    cl_int own_status = CL_SUCCESS;
+    status = status ? status : &own_status;
+    cl_kernel kernel = NULL;
+    PASS_ON(kernel, clCreateKernel, program, program, name, status);
+    if (kernel)
+        follow(kernel, NUMBER(program), NULL);
+    else if (*status != CL_SUCCESS)
+        report_failure(EVENT_OF(clCreateKernel, NUMBER(program), NUMBER(name)), *status);
+    return kernel;
+}
+
+static cl_int hook_clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *kernels,
+                                            cl_uint *count)
+{
+    cl_uint own_count = 0;
+    count = count || !kernels ? count : &own_count;
+    cl_int status = CL_SUCCESS;
+    PASS_ON(status, clCreateKernelsInProgram, program, program, room, kernels, count);
+    if (status != CL_SUCCESS)
+        report_failure(EVENT_OF(clCreateKernelsInProgram, NUMBER(program), room), status);
+    for (cl_uint i = 0; status == CL_SUCCESS && kernels && i < *count && i < room; i++)
+        follow(kernels[i], NUMBER(program), NULL);
+    return status;
+}
+
+static cl_kernel hook_clCloneKernel(cl_kernel original, cl_int *status)
+{
+    cl_int own_status = CL_SUCCESS;
+    status = status ? status : &own_status;
+    cl_kernel kernel = NULL;
+    PASS_ON(kernel, clCloneKernel, original, original, status);
+    if (kernel)
+        follow(kernel, handle_note(HANDLE_KERNEL, original), original);
+    else if (*status != CL_SUCCESS)
+        report_failure(EVENT_OF(clCloneKernel, NUMBER(original)), *status);
+    return kernel;
+}
+
+static cl_int hook_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    cl_int status = CL_SUCCESS;
+    PASS_ON(status, clSetKernelArg, kernel, kernel, index, size, value);
+    if (status == CL_SUCCESS)
+        arguments_note(kernel, index);
+    else
+        report_failure(EVENT_OF(clSetKernelArg, NUMBER(kernel), index, size, NUMBER(value)),
+                       status);
+    return status;
+}
+
+static cl_int hook_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer)
+{
+    cl_int status = CL_SUCCESS;
+    PASS_ON(status, clSetKernelArgSVMPointer, kernel, kernel, index, pointer);
+    if (status == CL_SUCCESS)
+        arguments_note(kernel, index);
+    else
+        report_failure(EVENT_OF(clSetKernelArgSVMPointer, NUMBER(kernel), index, NUMBER(pointer)),
+                       status);
+    return status;
+}
+
+static struct launch_sizes sizes_of(cl_uint dimensions, const size_t *global, const size_t *local)
+{
+    struct launch_sizes sizes = {.dimensions = global && dimensions <= 3 ? dimensions : 0};
+    for (size_t i = 0; i < sizes.dimensions; i++) {
+        sizes.global[i] = global[i];
+        sizes.local[i] = local ? local[i] : 0;
+    }
+    return sizes;
+}
+
+/* A kernel may crash before its launch returns. One that is not held may be no kernel at all. */
+static uint64_t launch_begins(cl_command_queue queue, cl_kernel kernel,
+                              const struct launch_sizes *sizes)
+{
+    return handle_state(HANDLE_KERNEL, kernel) == HANDLE_HELD ? flights_add(queue, kernel, sizes)
+                                                              : 0;
+}
+
+static void launch_returns(uint64_t number, cl_int status, cl_command_queue queue, cl_kernel kernel,
+                           const struct launch_sizes *sizes, const cl_event *event)
+{
+    if (status != CL_SUCCESS)
+        flights_withdraw(number);
+    else if (number || handle_state(HANDLE_KERNEL, kernel) == HANDLE_UNKNOWN)
+        flights_note_event(event, queue, number ? number : flights_add(queue, kernel, sizes), true);
+}
+
+#define RANGE_TYPES                                                                                \
+    cl_command_queue, cl_kernel, cl_uint, const size_t *, const size_t *, const size_t *, cl_uint, \
+        const cl_event *, cl_event *
+#define LAUNCHING_HOOK(name, queue, kernel, sizes, n, ...)                            \
+    static cl_int hook_##name(EACH_##n(AS_PARAMETER, __VA_ARGS__))                    \
+    {                                                                                 \
+        const struct launch_sizes own_sizes = sizes;                                  \
+        const uint64_t number = launch_begins(queue, kernel, &own_sizes);             \
+        cl_int status = CL_SUCCESS;                                                   \
+        PASS_ON(status, name, queue, EACH_##n(AS_ARGUMENT, __VA_ARGS__));             \
+        launch_returns(number, status, queue, kernel, &own_sizes, a1);                \
+        if (status != CL_SUCCESS)                                                     \
+            report_failure(EVENT_OF(name, EACH_##n(AS_NUMBER, __VA_ARGS__)), status); \
+        return status;                                                                \
+    }
+
+static const size_t one = 1;
+
+LAUNCHING_HOOK(clEnqueueNDRangeKernel, a9, a8, sizes_of(a7, a5, a4), 9, RANGE_TYPES)
+LAUNCHING_HOOK(clEnqueueTask, a5, a4, sizes_of(1, &one, &one), 5, cl_command_queue, cl_kernel,
+               cl_uint, const cl_event *, cl_event *)
+
+void install_kernel_hooks(cl_icd_dispatch *table, size_t entries)
+{
+    INSTALL(table, entries, clCreateKernel)
+    INSTALL(table, entries, clCreateKernelsInProgram)
+    INSTALL(table, entries, clCloneKernel)
+    INSTALL(table, entries, clEnqueueNDRangeKernel)
+    INSTALL(table, entries, clEnqueueTask)
+    INSTALL(table, entries, clSetKernelArg)
+    INSTALL(table, entries, clSetKernelArgSVMPointer)
+}

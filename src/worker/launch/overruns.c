@@ -1,0 +1,178 @@
+#include "worker/launch/overruns.h"
+
+#include "worker/launch/guards.h"
+
+/* A result that varies by itself follows the fill through all these launches once in millions. */
+enum { CONFIRMATIONS = 24 };
+enum { SMALLEST_BLOCK = 4, MOST_BLOCKS = 1 << 16, LARGEST_BLOCK = 1 << 23 };
+
+/* A hash for each block of all that the kernel may write. */
+struct digest {
+    uint64_t *hashes;
+    size_t count;
+    size_t block;
+};
+
+struct search {
+    struct bound_kernel *bound;
+    struct digest usual;
+    struct digest latest;
+    /* By block: it has followed the fill so far. */
+    bool *suspect;
+};
+
+static void hash_piece(void *context, size_t at, const char *bytes, size_t length)
+{
+    (void)at;
+    struct digest *digest = context;
+    for (size_t start = 0; start < length; start += digest->block)
+        *APPEND(digest->hashes, digest->count) =
+            hash_bytes(HASH_START, bytes + start, size_min(digest->block, length - start));
+}
+
+static void digest_clear(struct digest *digest)
+{
+    free(digest->hashes);
+    *digest = (struct digest){0};
+}
+
+/* Leaves the other one empty. */
+static void digest_move(struct digest *digest, struct digest *from)
+{
+    digest_clear(digest);
+    *digest = *from;
+    *from = (struct digest){0};
+}
+
+static bool take_digest(const struct bound_kernel *bound, struct digest *digest)
+{
+    digest_clear(digest);
+    for (size_t i = 0; i < bound->argument_count; i++) {
+        const struct argument *argument = &bound->arguments[i];
+        digest->block = SMALLEST_BLOCK;
+        while (argument->size / digest->block > MOST_BLOCKS && digest->block < LARGEST_BLOCK)
+            digest->block *= 2;
+        if (argument->memory && js_flag(argument->spec, "writable") &&
+            !argument_read(argument, bound->queue, hash_piece, digest))
+            return false;
+    }
+    return true;
+}
+
+static bool launch_again(struct search *search)
+{
+    cl_event event = NULL;
+    const bool ran =
+        bound_kernel_restore(search->bound) && bound_kernel_launch(search->bound, &event);
+    if (event)
+        CALL(clReleaseEvent, event);
+    return ran && take_digest(search->bound, &search->latest);
+}
+
+static bool fill_all(const struct bound_kernel *bound, enum fill fill)
+{
+    for (size_t i = 0; i < bound->argument_count; i++)
+        if (!guards_write(&bound->arguments[i], bound->queue, fill))
+            return false;
+    return true;
+}
+
+static bool has_overrun(const struct bound_kernel *bound)
+{
+    for (size_t i = 0; i < bound->argument_count; i++)
+        if (bound->arguments[i].is_overrun)
+            return true;
+    return false;
+}
+
+/* Whether the latest launch differs from that one in a suspect block. */
+static bool has_changed(const struct search *search, const struct digest *earlier)
+{
+    for (size_t i = 0; i < earlier->count; i++)
+        if (search->suspect[i] && search->latest.hashes[i] != earlier->hashes[i])
+            return true;
+    return false;
+}
+
+/* Keeps the blocks that have the same contents whenever the fill is the same. */
+static bool confirm(struct search *search, enum fill fill, bool *confirmed)
+{
+    struct digest other = {0};
+    *confirmed = false;
+    for (size_t i = 0; i < search->usual.count; i++)
+        *confirmed |= search->suspect[i] = search->latest.hashes[i] != search->usual.hashes[i];
+    digest_move(&other, &search->latest);
+    bool good = true;
+    for (unsigned round = 0; good && *confirmed && round < CONFIRMATIONS; round++) {
+        /* This order has no period that a kernel's own state could share. */
+        const bool filled = __builtin_parity(round);
+        good = fill_all(search->bound, filled ? fill : FILL_USUAL) && launch_again(search);
+        const struct digest *wanted = filled ? &other : &search->usual;
+        *confirmed = false;
+        for (size_t i = 0; good && i < wanted->count; i++)
+            *confirmed |= search->suspect[i] &= search->latest.hashes[i] == wanted->hashes[i];
+    }
+    digest_clear(&other);
+    return good;
+}
+
+/* Fills one zone. If that changes the result, it reports the nearest byte that does. */
+static bool try_zone(struct search *search, struct argument *argument, bool after, enum fill fill)
+{
+    cl_command_queue queue = search->bound->queue;
+    if (!guard_write_part(argument, queue, after, fill, argument->guard) || !launch_again(search))
+        return false;
+    if (!has_changed(search, &search->usual))
+        return true;
+    size_t harmless = 0;
+    size_t harmful = argument->guard;
+    while (harmful - harmless > 1) {
+        const size_t distance = size_min(2 * harmless + 1, (harmless + harmful) / 2);
+        if (!guard_write_part(argument, queue, after, fill, distance) || !launch_again(search))
+            return false;
+        *(has_changed(search, &search->usual) ? &harmful : &harmless) = distance;
+    }
+    if (!argument->is_overrun)
+        guard_report(argument, after, harmless, true);
+    return true;
+}
+
+/* Each zone is tried alone. If none matters by itself, they are filled one after another. */
+static bool find_zones(struct search *search, enum fill fill)
+{
+    const struct bound_kernel *bound = search->bound;
+    bool good = fill_all(bound, FILL_USUAL);
+    for (int adding = 0; adding < 2 && !has_overrun(bound); adding++) {
+        for (size_t i = 0; good && i < 2 * bound->argument_count && !(adding && has_overrun(bound));
+             i++) {
+            struct argument *argument = &bound->arguments[i / 2];
+            const bool after = i % 2 == 0;
+            good = !argument->guard ||
+                   (try_zone(search, argument, after, fill) &&
+                    (adding || guard_write_part(argument, bound->queue, after, FILL_USUAL, 0)));
+        }
+    }
+    return good;
+}
+
+bool overruns_search(struct bound_kernel *bound)
+{
+    bool has_guards = false;
+    for (size_t i = 0; i < bound->argument_count; i++)
+        has_guards |= bound->arguments[i].guard > 0;
+    if (!has_guards || has_overrun(bound))
+        return true;
+    struct search search = {bound};
+    bool good = take_digest(bound, &search.usual);
+    search.suspect = xcalloc(search.usual.count, sizeof *search.suspect);
+    for (enum fill fill = FILL_NEGATIVE; good && fill < FILL_COUNT && !has_overrun(bound); fill++) {
+        bool confirmed = false;
+        good = fill_all(bound, fill) && launch_again(&search) && bound_kernel_check_guards(bound) &&
+               (has_overrun(bound) || confirm(&search, fill, &confirmed)) &&
+               (!confirmed || find_zones(&search, fill));
+    }
+    digest_clear(&search.usual);
+    digest_clear(&search.latest);
+    free(search.suspect);
+    return good;
+}
