@@ -6,11 +6,11 @@
 #include "render/terminal/terminal.h"
 #include "worker/orders.h"
 
-static enum status run(const struct list *arguments)
+static enum exit_status run(const struct list *arguments)
 {
     struct options options;
     struct text error = {0};
-    enum status status = STATUS_OK;
+    enum exit_status status = STATUS_OK;
     if (!options_parse(&options, commands, arguments, &error)) {
         complain("%s", text_view(&error));
         status =
@@ -42,7 +42,7 @@ int main(int argc, char **argv)
         list_add(&arguments, "clinfo");
     for (int i = completing ? 2 : 1; i < argc; i++)
         list_add(&arguments, argv[i]);
-    enum status status = STATUS_OK;
+    enum exit_status status = STATUS_OK;
     if (completing)
         print_completions(&arguments);
     else

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_BASE_STATUS_H
 #define CLPROBE_BASE_STATUS_H
 
-enum status {
+enum exit_status {
     STATUS_OK = 0,
     STATUS_FAILED = 1,
     STATUS_USAGE = 2,
@@ -16,7 +16,7 @@ enum status {
 };
 
 /* Of those up to 4, the status to exit with when both apply: 2, then 1, then 4, then 3. */
-static inline enum status status_worst(enum status a, enum status b)
+static inline enum exit_status status_worst(enum exit_status a, enum exit_status b)
 {
     static const int rank[] = {0, 3, 4, 1, 2};
     return rank[a] >= rank[b] ? a : b;

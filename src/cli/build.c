@@ -48,15 +48,15 @@ static void show_unbuilt(const struct rounds *rounds)
         render_unbuilt(rounds->invocation.report);
 }
 
-enum status command_build(const struct options *options)
+enum exit_status command_build(const struct options *options)
 {
     if (options->scan)
         return command_scan(options);
     const bool listing = options->command->bit == KERNELS;
-    const struct wishes wishes = {.signatures = listing || options->json,
-                                  .resources = options->resources,
-                                  .list_only = listing && !options->resources && !options->output &&
-                                               !options->assembly};
+    const struct build_wants wants = {.signatures = listing || options->json,
+                                      .resources = options->resources,
+                                      .list_only = listing && !options->resources &&
+                                                   !options->output && !options->assembly};
     struct build_view view = {
         .diagnostics = {.raw_log = options->raw_log,
                         .verbose = options->verbose,
@@ -69,7 +69,7 @@ enum status command_build(const struct options *options)
     };
     struct rounds rounds;
     outputs_claim_stdout(options);
-    const bool ready = rounds_open(&rounds, options, wishes, listing);
+    const bool ready = rounds_open(&rounds, options, wants, listing);
     while (ready && rounds_next(&rounds)) {
         view.each = rounds.batch.recipes.each;
         render_builds(rounds.invocation.report, &view);

@@ -6,7 +6,7 @@ struct rebuilding {
     struct probe *probe;
     struct batch *batch;
     size_t jobs;
-    const struct wishes *wishes;
+    const struct build_wants *wants;
 };
 
 bool fails_unexplained(const struct result *result)
@@ -15,7 +15,7 @@ bool fails_unexplained(const struct result *result)
         if (result->diagnostics.items[i].severity == SEVERITY_ERROR &&
             result->diagnostics.items[i].place.line)
             return false;
-    return result->outcome != BUILD_OK && result->outcome != BUILD_SKIPPED;
+    return result->outcome != OUTCOME_OK && result->outcome != OUTCOME_SKIPPED;
 }
 
 static size_t count_results(const struct batch *batch)
@@ -45,9 +45,9 @@ static js *find_troubles(const struct batch *batch)
         const char *reason = result_is_fault(result) ? result->detail : result->error;
         struct text symptom = {0};
         text_format(&symptom, "%s in %s: %s",
-                    result->outcome == BUILD_TIMED_OUT ? "hung"
-                    : result_is_fault(result)          ? "crashed"
-                                                       : "failed",
+                    result->outcome == OUTCOME_TIMED_OUT ? "hung"
+                    : result_is_fault(result)            ? "crashed"
+                                                         : "failed",
                     result->call ? result->call : "a build", reason ? reason : "no detail");
         add_trouble(troubles, compiler_at(batch, i)->device.driver, result_is_fault(result),
                     &symptom);
@@ -64,7 +64,7 @@ static void rebuild_troubled(const struct rebuilding *rebuilding, struct batch *
         }
     }
     struct batch_run run;
-    batch_run_start(&run, batch, rebuilding->probe->pool, rebuilding->jobs, rebuilding->wishes);
+    batch_run_start(&run, batch, rebuilding->probe->pool, rebuilding->jobs, rebuilding->wants);
     while (batch_run_step(&run)) {
     }
     batch_run_end(&run);
@@ -87,9 +87,9 @@ static js *repeat_builds(void *context)
 }
 
 void rebuild_past_layers(struct probe *probe, struct batch *batch, size_t jobs,
-                         const struct wishes *wishes)
+                         const struct build_wants *wants)
 {
-    struct rebuilding rebuilding = {probe, batch, jobs, wishes};
+    struct rebuilding rebuilding = {probe, batch, jobs, wants};
     js *troubles = find_troubles(batch);
     if (blame_layers(probe, troubles, repeat_builds, &rebuilding))
         rebuild_troubled(&rebuilding, batch);

@@ -8,6 +8,6 @@
 bool fails_unexplained(const struct result *result);
 /* If a layer turns out to break builds of the batch, replaces them with builds without layers. */
 void rebuild_past_layers(struct probe *probe, struct batch *batch, size_t jobs,
-                         const struct wishes *wishes);
+                         const struct build_wants *wants);
 
 #endif

@@ -79,7 +79,7 @@ static void add_kernel_multiples(struct invocation *invocation)
 {
     static const char source[] = "__kernel void sum(__global float *a, __global const float *b)\n{ "
                                  "a[get_global_id(0)] += b[get_global_id(0)]; }\n";
-    const struct wishes wishes = {.resources = true};
+    const struct build_wants wants = {.resources = true};
     struct recipe recipe = {.options.verbatim = true};
     struct snapshot *snapshot = snapshot_new();
     list_add(&recipe.files, "-");
@@ -93,7 +93,7 @@ static void add_kernel_multiples(struct invocation *invocation)
 
     struct session *session = session_open(invocation->probe.pool, 0);
     for (size_t i = 0; i < compilers.count; i++)
-        session_submit(session, &request, &compilers.items[i], &wishes);
+        session_submit(session, &request, &compilers.items[i], &wants);
     while (session_is_busy(session)) {
         build_id id = 0;
         struct result *result = session_next(session, &id);
@@ -113,14 +113,15 @@ static void add_kernel_multiples(struct invocation *invocation)
 }
 
 /* clinfo dies at a closed pipe, so nothing may be left to clean up when printing begins. */
-static enum status finish_and_print(struct invocation *invocation, const struct clinfo_view *view)
+static enum exit_status finish_and_print(struct invocation *invocation,
+                                         const struct clinfo_view *view)
 {
     const bool whole_human_form = !view->raw && !view->json && !view->list && !view->one_device;
     js *report = js_share(invocation->report);
     js *null_platform = whole_human_form && js_count(js_get(report, "platforms"))
                             ? probe_null_platform(&invocation->probe)
                             : NULL;
-    const enum status status = invocation_finish(invocation);
+    const enum exit_status status = invocation_finish(invocation);
     scratch_remove();
     command_restore_pipe_signal();
     render_clinfo(report, null_platform, view);
@@ -129,7 +130,8 @@ static enum status finish_and_print(struct invocation *invocation, const struct 
     return status;
 }
 
-static enum status report_as_clinfo(const struct options *options, const struct clinfo_view *view)
+static enum exit_status report_as_clinfo(const struct options *options,
+                                         const struct clinfo_view *view)
 {
     struct invocation invocation;
     if (!invocation_open(&invocation, options, CACHES_UNTOUCHED))
@@ -149,10 +151,10 @@ static enum status report_as_clinfo(const struct options *options, const struct 
     return invocation_finish(&invocation);
 }
 
-enum status command_clinfo(const struct options *options)
+enum exit_status command_clinfo(const struct options *options)
 {
     struct clinfo_view view = {0};
-    const enum status status =
+    const enum exit_status status =
         parse_flags(&options->operands, &view) ? report_as_clinfo(options, &view) : STATUS_FAILED;
     free(view.filter);
     return status;

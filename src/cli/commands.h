@@ -8,18 +8,18 @@
 extern const struct command commands[];
 const struct command *command_named(const char *name);
 
-enum status command_info(const struct options *options);
-enum status command_list(const struct options *options);
-enum status command_build(const struct options *options);
-enum status command_smoke(const struct options *options);
-enum status command_run(const struct options *options);
-enum status command_doctor(const struct options *options);
-enum status command_explain(const struct options *options);
-enum status command_require(const struct options *options);
-enum status command_diff(const struct options *options);
-enum status command_trace(const struct options *options);
-enum status command_targets(const struct options *options);
-enum status command_clinfo(const struct options *options);
+enum exit_status command_info(const struct options *options);
+enum exit_status command_list(const struct options *options);
+enum exit_status command_build(const struct options *options);
+enum exit_status command_smoke(const struct options *options);
+enum exit_status command_run(const struct options *options);
+enum exit_status command_doctor(const struct options *options);
+enum exit_status command_explain(const struct options *options);
+enum exit_status command_require(const struct options *options);
+enum exit_status command_diff(const struct options *options);
+enum exit_status command_trace(const struct options *options);
+enum exit_status command_targets(const struct options *options);
+enum exit_status command_clinfo(const struct options *options);
 
 /* For one command, or the overview for NULL. */
 void print_help(const struct command *command);

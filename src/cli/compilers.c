@@ -4,10 +4,10 @@
 #include "model/device.h"
 #include "render/terminal/terminal.h"
 
-static enum status add_targets(struct invocation *invocation, struct targets *targets,
-                               struct text *error)
+static enum exit_status add_targets(struct invocation *invocation, struct targets *targets,
+                                    struct text *error)
 {
-    const enum status status =
+    const enum exit_status status =
         targets_resolve(targets, &invocation->probe, &invocation->options->targets, error);
     for (size_t i = 0; status == STATUS_OK && i < targets->count; i++) {
         const char *warning = js_text(targets->items[i].summary, "warning");
@@ -18,8 +18,8 @@ static enum status add_targets(struct invocation *invocation, struct targets *ta
     return status;
 }
 
-static enum status check_outputs(const struct options *options, const struct compilers *compilers,
-                                 struct text *error)
+static enum exit_status check_outputs(const struct options *options,
+                                      const struct compilers *compilers, struct text *error)
 {
     const char *option = options->output            ? "-o"
                          : options->assembly        ? "--asm"
@@ -71,7 +71,7 @@ bool choose_compilers(struct invocation *invocation, const struct compiler_choic
 {
     const struct options *options = invocation->options;
     struct text error = {0};
-    enum status status = add_targets(invocation, targets, &error);
+    enum exit_status status = add_targets(invocation, targets, &error);
     if (status == STATUS_OK && (options->selectors.count || !options->targets.count)) {
         if (!invocation_choose_devices(invocation, choice->one_device, choice->level))
             return false;

@@ -28,7 +28,7 @@ static void enrol(const struct fleet *fleet, const char *path, const js *report,
     js_free(outline);
 }
 
-static js *load(const char *path, enum status *status)
+static js *load(const char *path, enum exit_status *status)
 {
     struct text error = {0};
     js *report = report_load(path, &error);
@@ -43,11 +43,11 @@ static js *load(const char *path, enum status *status)
     return report;
 }
 
-static enum status gather(const struct fleet *fleet, const struct options *options)
+static enum exit_status gather(const struct fleet *fleet, const struct options *options)
 {
     const struct list *paths = &options->operands;
     struct comparison_scope scope = {options->all, options->all};
-    enum status status = STATUS_OK;
+    enum exit_status status = STATUS_OK;
     js *second = paths->count == 2 ? load(paths->items[1], &status) : NULL;
     for (size_t i = 0; i < paths->count; i++) {
         js *report = paths->count == 2 && i ? second : load(paths->items[i], &status);
@@ -137,14 +137,14 @@ static void note_partial_reports(const js *groups)
                  count, count == 1 ? " is" : "s are", count == 1 ? "namely" : "such as", first);
 }
 
-enum status command_diff(const struct options *options)
+enum exit_status command_diff(const struct options *options)
 {
     if (options->operands.count < 2) {
         complain("diff needs two reports or more");
         return STATUS_USAGE;
     }
     const struct fleet fleet = {js_array(), js_object()};
-    enum status status = gather(&fleet, options);
+    enum exit_status status = gather(&fleet, options);
     /* One bad file among many must not hide what the others show. */
     if (js_count(fleet.groups) > 1 || js_count(js_get(js_at(fleet.groups, 0), "reports")) > 1) {
         js *report = report_new("diff");

@@ -5,7 +5,7 @@
 #include "doctor/findings.h"
 #include "render/device/doctor.h"
 
-enum status command_doctor(const struct options *options)
+enum exit_status command_doctor(const struct options *options)
 {
     struct invocation invocation;
     if (!invocation_open(&invocation, options, CACHES_UNTOUCHED))

@@ -21,13 +21,13 @@ static bool add_matches(js *chosen, const js *codes, const char *typed)
     return false;
 }
 
-enum status command_explain(const struct options *options)
+enum exit_status command_explain(const struct options *options)
 {
     const struct list *typed = &options->operands;
     js *codes = codes_all();
     js *report = report_new("explain");
     js *chosen = js_set(report, "explanations", typed->count ? js_array() : js_share(codes));
-    enum status status = STATUS_OK;
+    enum exit_status status = STATUS_OK;
     for (size_t i = 0; i < typed->count; i++)
         if (!add_matches(chosen, codes, typed->items[i]))
             status = STATUS_USAGE;

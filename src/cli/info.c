@@ -103,7 +103,7 @@ static void print_value(struct invocation *invocation)
     text_free(&value);
 }
 
-enum status command_info(const struct options *options)
+enum exit_status command_info(const struct options *options)
 {
     struct text error = {0};
     struct invocation invocation;

@@ -111,9 +111,9 @@ static bool gather(struct batch *batch, const struct options *options, struct te
     if (!good)
         return false;
     for (size_t i = 0; i < recipes->count; i++)
-        demands_extend(&recipes->items[i].demands, &options->demands);
+        requirements_extend(&recipes->items[i].requirements, &options->requirements);
     recipes_tell_apart(recipes);
-    if (options->only.count && clashes_are_possible(options))
+    if (options->only.count && output_conflicts_are_possible(options))
         read_all_programs(batch);
     return recipes_keep_matching(recipes, &options->only, error);
 }

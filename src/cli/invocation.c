@@ -31,7 +31,7 @@ static void wait_visibly(const struct pool_wait *wait)
         progress_clear();
 }
 
-void invocation_fail(struct invocation *invocation, enum status status)
+void invocation_fail(struct invocation *invocation, enum exit_status status)
 {
     invocation->status = status_worst(invocation->status, status);
 }
@@ -305,7 +305,7 @@ void invocation_name_layers(struct invocation *invocation)
     invocation_fail(invocation, STATUS_DRIVER_FAULT);
 }
 
-enum status invocation_finish(struct invocation *invocation)
+enum exit_status invocation_finish(struct invocation *invocation)
 {
     invocation_name_layers(invocation);
     /* doctor has tried without them. */

@@ -15,7 +15,7 @@ struct invocation {
     js *report;
     /* Empty until devices are chosen. */
     struct selection selection;
-    enum status status;
+    enum exit_status status;
 };
 
 /* Looks at the machine, or reads --from. False, after a message, if there is no report. */
@@ -35,8 +35,8 @@ void invocation_warn_of_drivers(const struct invocation *invocation);
 void invocation_judge_runs(struct invocation *invocation);
 /* Names a layer that has broken a driver since the listing, and fails as a driver's fault does. */
 void invocation_name_layers(struct invocation *invocation);
-void invocation_fail(struct invocation *invocation, enum status status);
+void invocation_fail(struct invocation *invocation, enum exit_status status);
 /* Prints the JSON if that was asked for, frees all, and gives the exit status. */
-enum status invocation_finish(struct invocation *invocation);
+enum exit_status invocation_finish(struct invocation *invocation);
 
 #endif

@@ -3,7 +3,7 @@
 #include "cli/invocation.h"
 #include "render/device/devices.h"
 
-enum status command_list(const struct options *options)
+enum exit_status command_list(const struct options *options)
 {
     struct invocation invocation;
     if (!invocation_open(&invocation, options, CACHES_UNTOUCHED))

@@ -172,7 +172,7 @@ static bool add_programs(const struct reader *reader, struct options *parsed,
                      parsed->name ? xstrdup(parsed->name) : name_for(reader, recipe));
         recipe->manifest = reader->path;
         recipe->line = reader->line;
-        demands_extend(&recipe->demands, &parsed->demands);
+        requirements_extend(&recipe->requirements, &parsed->requirements);
     }
     list_free(&paths);
     return good;

@@ -366,6 +366,6 @@ void options_free(struct options *options)
     };
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         list_free(lists[i]);
-    demands_free(&options->demands);
+    requirements_free(&options->requirements);
     compile_options_free(&options->compile);
 }

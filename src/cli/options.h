@@ -29,7 +29,7 @@ struct options;
 struct command {
     const char *name;
     enum command_bit bit;
-    enum status (*run)(const struct options *options);
+    enum exit_status (*run)(const struct options *options);
     /* What follows the options; NULL if nothing may. */
     const char *operands;
     const char *summary;
@@ -65,7 +65,7 @@ struct options {
     /* While a manifest's line is read: what came before each --part. */
     struct compile_options *sections;
     size_t section_count;
-    struct demands demands;
+    struct requirements requirements;
     const char *name;
     bool each;
     struct list manifests;

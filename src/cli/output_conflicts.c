@@ -146,8 +146,8 @@ static bool check_output(const struct output *output, const struct inputs *input
            check_is_no_source(output, error);
 }
 
-bool clashes_check(const struct options *options, const struct batch *batch, const js *dependencies,
-                   const char *only, struct text *error)
+bool output_conflicts_check(const struct options *options, const struct batch *batch,
+                            const js *dependencies, const char *only, struct text *error)
 {
     struct outputs outputs = outputs_of(options);
     struct inputs inputs = inputs_of(options, batch, dependencies);
@@ -163,7 +163,7 @@ bool clashes_check(const struct options *options, const struct batch *batch, con
     return good;
 }
 
-bool clashes_are_possible(const struct options *options)
+bool output_conflicts_are_possible(const struct options *options)
 {
     struct outputs outputs = outputs_of(options);
     const bool has_file = outputs.count > (options->json ? 1U : 0U);
@@ -171,7 +171,7 @@ bool clashes_are_possible(const struct options *options)
     return has_file;
 }
 
-bool clashes_with_stdout(const struct options *options)
+bool output_conflicts_with_stdout(const struct options *options)
 {
     struct outputs outputs = outputs_of(options);
     struct destination standard = destination_of("-");

@@ -9,11 +9,11 @@
  * The dependencies are paths, as keys. `only` names the one option whose output is in question, or
  * is NULL for all.
  */
-bool clashes_check(const struct options *options, const struct batch *batch, const js *dependencies,
-                   const char *only, struct text *error);
+bool output_conflicts_check(const struct options *options, const struct batch *batch,
+                            const js *dependencies, const char *only, struct text *error);
 /* Whether text on standard output would get into one of the outputs. */
-bool clashes_with_stdout(const struct options *options);
+bool output_conflicts_with_stdout(const struct options *options);
 /* Whether there is an output besides --json. */
-bool clashes_are_possible(const struct options *options);
+bool output_conflicts_are_possible(const struct options *options);
 
 #endif

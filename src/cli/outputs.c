@@ -54,7 +54,7 @@ static char *depfile_target(const struct options *options)
 
 void outputs_claim_stdout(const struct options *options)
 {
-    if (!options->json && clashes_with_stdout(options))
+    if (!options->json && output_conflicts_with_stdout(options))
         terminal_divert_output();
 }
 
@@ -62,7 +62,7 @@ bool outputs_check(const struct options *options, const struct batch *batch, str
 {
     js *dependencies = dependencies_of(batch);
     char *target = options->depfile ? depfile_target(options) : NULL;
-    const bool good = clashes_check(options, batch, dependencies, NULL, error) &&
+    const bool good = output_conflicts_check(options, batch, dependencies, NULL, error) &&
                       (!target || depfile_check(target, dependencies, error));
     free(target);
     js_free(dependencies);
@@ -93,7 +93,7 @@ static void write_sarif(struct invocation *invocation, const struct batch *batch
     struct text content = {0};
     struct text already_told = {0};
     js *dependencies = dependencies_of(batch);
-    if (clashes_check(options, batch, dependencies, "--sarif", &already_told)) {
+    if (output_conflicts_check(options, batch, dependencies, "--sarif", &already_told)) {
         sarif_write(&content, invocation->report);
         write_output(invocation, options->sarif, &content);
     }

@@ -73,7 +73,8 @@ static bool check_spellings(const struct invocation *invocation, const struct co
     return good;
 }
 
-static enum status check_devices(const struct options *options, const struct condition *conditions)
+static enum exit_status check_devices(const struct options *options,
+                                      const struct condition *conditions)
 {
     struct invocation invocation;
     if (!invocation_open(&invocation, options, CACHES_UNTOUCHED))
@@ -99,7 +100,7 @@ static enum status check_devices(const struct options *options, const struct con
     return invocation_finish(&invocation);
 }
 
-enum status command_require(const struct options *options)
+enum exit_status command_require(const struct options *options)
 {
     struct condition *conditions = xcalloc(options->operands.count, sizeof *conditions);
     bool understood = true;
@@ -110,7 +111,7 @@ enum status command_require(const struct options *options)
             complain("condition '%s': %s", options->operands.items[i], text_view(&error));
         text_free(&error);
     }
-    const enum status status = understood ? check_devices(options, conditions) : STATUS_USAGE;
+    const enum exit_status status = understood ? check_devices(options, conditions) : STATUS_USAGE;
     for (size_t i = 0; i < options->operands.count; i++)
         condition_free(&conditions[i]);
     free(conditions);

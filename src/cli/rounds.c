@@ -35,7 +35,7 @@ static const char *reason_not_to_start(const struct options *options, const stru
 static enum query_level level_needed(const struct options *options, const struct recipes *recipes)
 {
     for (size_t i = 0; i < recipes->count; i++)
-        if (recipes->items[i].demands.conditions.count)
+        if (recipes->items[i].requirements.conditions.count)
             return LEVEL_FULL;
     return options->watch && options->manifests.count ? LEVEL_FULL : LEVEL_LIMITS;
 }
@@ -44,7 +44,7 @@ static bool set_compilers(struct rounds *rounds, bool one_device)
 {
     struct invocation *invocation = &rounds->invocation;
     const struct options *options = invocation->options;
-    const struct compiler_choice choice = {one_device, !rounds->wishes.launch,
+    const struct compiler_choice choice = {one_device, !rounds->wants.launch,
                                            level_needed(options, &rounds->batch.recipes)};
     const bool chosen = choose_compilers(invocation, &choice, &rounds->targets, &rounds->compilers);
     if (chosen)
@@ -66,14 +66,14 @@ static void start_watching(struct rounds *rounds)
         js_merge(js_push(rounds->fresh_drivers, js_object()), driver);
 }
 
-bool rounds_open(struct rounds *rounds, const struct options *options, struct wishes wishes,
+bool rounds_open(struct rounds *rounds, const struct options *options, struct build_wants wants,
                  bool one_device)
 {
-    *rounds = (struct rounds){.wishes = wishes};
-    rounds->wishes.binary = options->output != NULL;
-    rounds->wishes.assembly = options->assembly != NULL;
-    rounds->wishes.dependencies = options->depfile || options->watch;
-    rounds->wishes.source = options->verbose;
+    *rounds = (struct rounds){.wants = wants};
+    rounds->wants.binary = options->output != NULL;
+    rounds->wants.assembly = options->assembly != NULL;
+    rounds->wants.dependencies = options->depfile || options->watch;
+    rounds->wants.source = options->verbose;
     inputs_read(&rounds->batch, options);
     const char *reason = reason_not_to_start(options, &rounds->batch);
     if (reason) {
@@ -105,7 +105,7 @@ static bool build(struct rounds *rounds)
     bool disturbed = false;
     pool_forgive(rounds->invocation.probe.pool);
     batch_run_start(&run, &rounds->batch, rounds->invocation.probe.pool,
-                    (size_t)rounds->invocation.options->jobs, &rounds->wishes);
+                    (size_t)rounds->invocation.options->jobs, &rounds->wants);
     do {
         progress_count_builds(run.done, run.total, batch_run_seconds_left(&run));
         if (rounds->watcher && clock_seconds() - run.started >= PATIENCE_SECONDS &&
@@ -119,7 +119,7 @@ static bool build(struct rounds *rounds)
     progress_count_builds(0, 0, 0);
     if (batch_is_built(&rounds->batch))
         rebuild_past_layers(&rounds->invocation.probe, &rounds->batch,
-                            (size_t)rounds->invocation.options->jobs, &rounds->wishes);
+                            (size_t)rounds->invocation.options->jobs, &rounds->wants);
     progress_clear();
     return !disturbed && !(rounds->watcher && watcher_wait(rounds->watcher, 0));
 }
@@ -174,7 +174,7 @@ static unsigned room_to_check(const struct result *result)
 {
     /* What several workers wrote at once is gone by now. */
     enum { AFTER_A_COMPLAINT_MIB = 64 };
-    if (result->outcome == BUILD_OK || result->outcome == BUILD_SKIPPED)
+    if (result->outcome == OUTCOME_OK || result->outcome == OUTCOME_SKIPPED)
         return 0;
     if (contains(result->output.data, "No space left") ||
         contains(result->log.data, "No space left"))
@@ -278,7 +278,7 @@ static void put_time_of_round(void)
     text_free(&time);
 }
 
-static void show_standing(struct rounds *rounds)
+static void show_watch_status(struct rounds *rounds)
 {
     const bool failing = rounds->invocation.status != STATUS_OK;
     if (failing)
@@ -304,7 +304,7 @@ static bool watch_for_round(struct rounds *rounds)
     if (rounds->count && json)
         put_json(rounds->invocation.report, false);
     if (rounds->count && is_terminal(ERR))
-        show_standing(rounds);
+        show_watch_status(rounds);
     if (!terminal_flush())
         return false;
     forget_failures(rounds);
@@ -335,7 +335,7 @@ void rounds_complain(struct rounds *rounds, const char *reason)
     invocation_fail(&rounds->invocation, STATUS_USAGE);
 }
 
-enum status rounds_close(struct rounds *rounds)
+enum exit_status rounds_close(struct rounds *rounds)
 {
     invocation_fail(&rounds->invocation, rounds->earlier_status);
     free(rounds->complaint);

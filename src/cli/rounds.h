@@ -11,7 +11,7 @@
 
 struct rounds {
     struct invocation invocation;
-    struct wishes wishes;
+    struct build_wants wants;
     struct targets targets;
     struct compilers compilers;
     /* The requests and results of the round in hand. */
@@ -22,9 +22,9 @@ struct rounds {
     struct watcher *watcher;
     js *fresh_drivers;
     js *fresh_findings;
-    enum status fresh_status;
+    enum exit_status fresh_status;
     /* The invocation's status is that of the round in hand; this is the worst before it. */
-    enum status earlier_status;
+    enum exit_status earlier_status;
     bool was_failing;
     /* Why the command gave up on this round, if the report does not say; or NULL. */
     char *complaint;
@@ -34,12 +34,12 @@ struct rounds {
  * Reads the files and chooses the compilers. Without -d, `one_device` takes only the default one.
  * False, after a message, if there can be no round; close them all the same.
  */
-bool rounds_open(struct rounds *rounds, const struct options *options, struct wishes wishes,
+bool rounds_open(struct rounds *rounds, const struct options *options, struct build_wants wants,
                  bool one_device);
 /* Does the next round, and writes the files asked for. False if there is none. */
 bool rounds_next(struct rounds *rounds);
 /* Says why the command cannot go on with this round, which counts as wrong usage. */
 void rounds_complain(struct rounds *rounds, const char *reason);
-enum status rounds_close(struct rounds *rounds);
+enum exit_status rounds_close(struct rounds *rounds);
 
 #endif

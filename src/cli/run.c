@@ -82,9 +82,9 @@ static void run_kernel(struct rounds *rounds)
     text_free(&error);
 }
 
-enum status command_run(const struct options *options)
+enum exit_status command_run(const struct options *options)
 {
-    const struct wishes wishes = {.signatures = true, .resources = true, .launch = true};
+    const struct build_wants wants = {.signatures = true, .resources = true, .launch = true};
     const struct build_view view = {.diagnostics = {.raw_log = options->raw_log,
                                                     .verbose = options->verbose,
                                                     .quiet = true,
@@ -92,7 +92,7 @@ enum status command_run(const struct options *options)
                                     .diagnostics_only = true};
     struct rounds rounds;
     outputs_claim_stdout(options);
-    const bool ready = rounds_open(&rounds, options, wishes, true);
+    const bool ready = rounds_open(&rounds, options, wants, true);
     while (ready && rounds_next(&rounds)) {
         render_builds(rounds.invocation.report, &view);
         run_kernel(&rounds);

@@ -22,8 +22,8 @@ static const char *option_needing_build(const struct options *options)
         {options->compile_commands != NULL, "--compile-commands"},
         {options->sarif != NULL, "--sarif"},
         {options->depfile != NULL, "--depfile"},
-        {options->demands.conditions.count != 0, "--when"},
-        {options->demands.kernels.count != 0, "--expect-kernel"},
+        {options->requirements.conditions.count != 0, "--when"},
+        {options->requirements.kernels.count != 0, "--expect-kernel"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (rows[i].given)
@@ -65,7 +65,7 @@ static bool scan_batch(struct scan *scan, js *report, const struct batch *batch)
     return good;
 }
 
-static enum status scan_and_show(const struct options *options, const struct batch *batch)
+static enum exit_status scan_and_show(const struct options *options, const struct batch *batch)
 {
     struct scan scan = {0};
     js *report = report_new(options->command->name);
@@ -80,7 +80,7 @@ static enum status scan_and_show(const struct options *options, const struct bat
     return good ? STATUS_OK : STATUS_USAGE;
 }
 
-enum status command_scan(const struct options *options)
+enum exit_status command_scan(const struct options *options)
 {
     const char *clash = option_needing_build(options);
     if (clash) {
@@ -91,7 +91,7 @@ enum status command_scan(const struct options *options)
     inputs_read(&batch, options);
     if (batch.refusal)
         complain("%s", batch.refusal);
-    const enum status status = batch.refusal ? STATUS_USAGE : scan_and_show(options, &batch);
+    const enum exit_status status = batch.refusal ? STATUS_USAGE : scan_and_show(options, &batch);
     batch_free(&batch);
     return status;
 }
@@ -101,9 +101,9 @@ static bool failed_everywhere(const struct batch *batch, size_t request)
     bool failed = false;
     for (size_t c = 0; c < batch->compilers->count; c++) {
         const struct result *result = batch_result(batch, request, c);
-        if (result && result->outcome == BUILD_OK)
+        if (result && result->outcome == OUTCOME_OK)
             return false;
-        failed |= result && result->outcome != BUILD_SKIPPED;
+        failed |= result && result->outcome != OUTCOME_SKIPPED;
     }
     return failed;
 }

@@ -6,7 +6,7 @@
 #include "compile/batch.h"
 
 /* kernels --scan. */
-enum status command_scan(const struct options *options);
+enum exit_status command_scan(const struct options *options);
 /* Puts the kernels of the programs that no compiler could build in the report. */
 void scan_unbuilt(js *report, const struct batch *batch);
 

@@ -129,7 +129,7 @@ static void conclude_smoke(struct invocation *invocation)
         render_smoke(invocation->report, options->quiet, options->verbose);
 }
 
-enum status command_smoke(const struct options *options)
+enum exit_status command_smoke(const struct options *options)
 {
     struct invocation invocation;
     if (options->from && options->size) {

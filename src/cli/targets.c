@@ -22,7 +22,7 @@ static void add_family(struct invocation *invocation, const struct family *famil
     targets_free(&targets);
 }
 
-enum status command_targets(const struct options *options)
+enum exit_status command_targets(const struct options *options)
 {
     struct invocation invocation;
     if (!invocation_open(&invocation, options, CACHES_BYPASSED))

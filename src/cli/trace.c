@@ -21,7 +21,7 @@ static void show_news(struct trace *trace)
     terminal_flush();
 }
 
-static enum status follow(struct trace *trace, bool quiet)
+static enum exit_status follow(struct trace *trace, bool quiet)
 {
     while (trace_step(trace))
         show_news(trace);
@@ -31,8 +31,8 @@ static enum status follow(struct trace *trace, bool quiet)
         render_trace_summary(trace->report);
     if (trace->archive.problem)
         complain("the saved trace is incomplete: %s", trace->archive.problem);
-    return (enum status)(trace->ending.signalled ? STATUS_SIGNALLED + trace->ending.number
-                                                 : trace->ending.number);
+    return (enum exit_status)(trace->ending.signalled ? STATUS_SIGNALLED + trace->ending.number
+                                                      : trace->ending.number);
 }
 
 static bool check_sources(const struct list *sources, struct text *error)
@@ -43,17 +43,17 @@ static bool check_sources(const struct list *sources, struct text *error)
     return true;
 }
 
-enum status command_trace(const struct options *options)
+enum exit_status command_trace(const struct options *options)
 {
     struct trace trace = {0};
     struct list settings = {0};
     struct text error = {0};
-    const struct trace_wishes wishes = {options->output ? options->output : DEFAULT_DIRECTORY,
-                                        &options->operands, &options->sources,
-                                        &options->compile.flags, options->no_binaries};
-    enum status status = STATUS_TRACE_FAILED;
+    const struct trace_request request = {options->output ? options->output : DEFAULT_DIRECTORY,
+                                          &options->operands, &options->sources,
+                                          &options->compile.flags, options->no_binaries};
+    enum exit_status status = STATUS_TRACE_FAILED;
     if (check_sources(&options->sources, &error) &&
-        trace_open(&trace, &wishes, &settings, &error)) {
+        trace_open(&trace, &request, &settings, &error)) {
         const int problem = trace_start(&trace, &settings);
         if (problem)
             fail(&error, "cannot run %s: %s", options->operands.items[0], strerror(problem));

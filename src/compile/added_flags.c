@@ -16,41 +16,40 @@ static bool may_notice_optimisation(const struct program *program)
 
 /* Only a signature shows an image behind a typedef or a macro. */
 static bool needs_signatures(const struct program *program, const struct device *device,
-                             const struct wishes *wishes)
+                             const struct build_wants *wants)
 {
-    return wishes->signatures ||
-           (device_lacks_images(device) && program_mentions(program, "image"));
+    return wants->signatures || (device_lacks_images(device) && program_mentions(program, "image"));
 }
 
 bool asks_for_signatures(const struct program *program, const struct device *device,
-                         const struct wishes *wishes)
+                         const struct build_wants *wants)
 {
     /* A launch has no use for half an answer. */
-    return needs_signatures(program, device, wishes) &&
+    return needs_signatures(program, device, wants) &&
            (device_version(device->entry) >= 102 ||
-            (!wishes->launch && quirk_of(device, QUIRK_DESCRIBES_ARGUMENTS_EARLY)));
+            (!wants->launch && quirk_of(device, QUIRK_DESCRIBES_ARGUMENTS_EARLY)));
 }
 
 void added_flags_choose(struct list *flags, const struct program *program,
-                        const struct device *device, const struct wishes *wishes)
+                        const struct device *device, const struct build_wants *wants)
 {
-    const bool wants_details = needs_signatures(program, device, wishes) && !wishes->binary &&
+    const bool wants_details = needs_signatures(program, device, wants) && !wants->binary &&
                                device_version(device->entry) >= 102;
     /* An application's build stays as it was, unless the parameters are needed for a launch. */
     if (program->options->verbatim &&
-        !(wishes->launch && compile_options_are_exact(program->options)))
+        !(wants->launch && compile_options_are_exact(program->options)))
         return;
     /* SPIR-V's integers have no sign, so a launch would refuse or misprint unsigned values. */
-    if (program->form == FORM_SPIRV && wants_details && !wishes->launch)
+    if (program->form == FORM_SPIRV && wants_details && !wants->launch)
         list_add(flags, ARGUMENT_DETAILS);
     if (program->form != FORM_SOURCE)
         return;
-    if (wishes->resources && device_has(device->entry, "cl_nv_compiler_options"))
+    if (wants->resources && device_has(device->entry, "cl_nv_compiler_options"))
         list_add(flags, "-cl-nv-verbose");
     if (wants_details)
         list_add(flags, ARGUMENT_DETAILS);
 
-    if (wishes->list_only && quirk_of(device, QUIRK_FASTER_UNOPTIMISED) &&
+    if (wants->list_only && quirk_of(device, QUIRK_FASTER_UNOPTIMISED) &&
         !may_notice_optimisation(program))
         list_add(flags, NO_OPTIMISATION);
 }

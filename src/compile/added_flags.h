@@ -9,7 +9,7 @@
 
 /* The one most readily given up comes last. */
 void added_flags_choose(struct list *flags, const struct program *program,
-                        const struct device *device, const struct wishes *wishes);
+                        const struct device *device, const struct build_wants *wants);
 /* After a failed build: drops a flag that could be to blame, and says whether there was one. */
 bool added_flags_give_up(struct list *flags, const struct result *failed);
 /* The same after a good one, if a kernel has too much local memory, which optimisation may remove.
@@ -19,6 +19,6 @@ bool added_flags_restore_optimisation(struct list *flags, const struct result *b
 
 /* Whether the worker is to ask for the kernels' arguments and attributes. */
 bool asks_for_signatures(const struct program *program, const struct device *device,
-                         const struct wishes *wishes);
+                         const struct build_wants *wants);
 
 #endif

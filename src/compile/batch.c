@@ -61,7 +61,7 @@ void batch_inherit(struct batch *batch, const struct batch *earlier)
     for (size_t i = 0; i < result_count(earlier); i++) {
         const struct result *result = earlier->results[i];
         char *key = key_of(earlier, i);
-        if (result && result->outcome != BUILD_SKIPPED && !observed_are_stale(result->observed))
+        if (result && result->outcome != OUTCOME_SKIPPED && !observed_are_stale(result->observed))
             js_set_uint(positions, key, i);
         free(key);
     }
@@ -146,7 +146,7 @@ static int compare_requests(const void *a, const void *b)
 
 /* Submits the build, or has it wait for an identical one. */
 static void start_build(struct batch_run *run, js *started, size_t position,
-                        const struct wishes *wishes)
+                        const struct build_wants *wants)
 {
     const struct batch *batch = run->batch;
     const struct request *request = &batch->requests[position / batch->compilers->count];
@@ -159,7 +159,7 @@ static void start_build(struct batch_run *run, js *started, size_t position,
         js_set_uint(started, key,
                     session_submit(run->session, request,
                                    &batch->compilers->items[position % batch->compilers->count],
-                                   wishes));
+                                   wants));
         run->twins[position] = position;
         *APPEND(run->positions, run->total) = position;
         run->total_weight += request_weight(request);
@@ -168,7 +168,7 @@ static void start_build(struct batch_run *run, js *started, size_t position,
 }
 
 void batch_run_start(struct batch_run *run, struct batch *batch, struct pool *pool, size_t jobs,
-                     const struct wishes *wishes)
+                     const struct build_wants *wants)
 {
     *run = (struct batch_run){.batch = batch,
                               .session = session_open(pool, jobs),
@@ -183,7 +183,7 @@ void batch_run_start(struct batch_run *run, struct batch *batch, struct pool *po
         const size_t request = (size_t)(queue[i] - batch->requests);
         for (size_t c = 0; c < batch->compilers->count; c++)
             if (is_pending(batch, request, c))
-                start_build(run, started, request * batch->compilers->count + c, wishes);
+                start_build(run, started, request * batch->compilers->count + c, wants);
     }
     js_free(started);
     free(queue);

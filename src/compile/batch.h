@@ -57,7 +57,7 @@ void batch_free(struct batch *batch);
 
 /* Submits what has no result yet, the longest first, and identical programs once. */
 void batch_run_start(struct batch_run *run, struct batch *batch, struct pool *pool, size_t jobs,
-                     const struct wishes *wishes);
+                     const struct build_wants *wants);
 /* Waits briefly, and stores any result. False once there is nothing left to wait for. */
 bool batch_run_step(struct batch_run *run);
 double batch_run_seconds_left(const struct batch_run *run);

@@ -90,7 +90,7 @@ static struct result *new_result(const struct build_job *build)
     list_extend(&result->identical_devices, &build->compiler->identical);
     list_extend(&result->files, &build->request->recipe->files);
     list_extend(&result->search_path, &program->search_path);
-    if (build->wishes->source && program->form == FORM_SOURCE)
+    if (build->wants->source && program->form == FORM_SOURCE)
         result->source = xstrdup(text_view(&submission->data));
     return result;
 }
@@ -112,7 +112,7 @@ static js *describe_program(const struct build_job *build)
     js_set_text(spec, "search", submission->search_variable.data);
     js_set(spec, "link", js_bool(program->options->link));
     js_set(spec, "parts", js_share(submission->parts));
-    if (build->wishes->launch) {
+    if (build->wants->launch) {
         static uint64_t serial;
         js_set_uint(spec, "key", ++serial);
     }
@@ -126,7 +126,7 @@ static void start_try(struct build_job *build)
         build->current = xcalloc(1, sizeof *build->current);
         build->current->delivery = program->options->verbatim ? DELIVER_VERBATIM : DELIVER_PLAINLY;
         added_flags_choose(&build->current->added_flags, program, &build->compiler->device,
-                           build->wishes);
+                           build->wants);
     }
     if (build->current->follow_up.failed) {
         build->current->result = xcalloc(1, sizeof(struct result));
@@ -153,16 +153,16 @@ static bool prepare(struct job *job)
     js_merge(job->order, build->compiler->address);
     js_set(job->order, "program", describe_program(build));
     js_set(job->order, "signatures",
-           js_bool(asks_for_signatures(&build->request->program, device, build->wishes)));
+           js_bool(asks_for_signatures(&build->request->program, device, build->wants)));
     js_set(job->order, "attributes", js_bool(!quirk_of(device, QUIRK_UNSAFE_ATTRIBUTES)));
     js_set(job->order, "local_memory", js_bool(!quirk_of(device, QUIRK_HIDES_LOCAL_MEMORY)));
     js_set(job->order, "private_memory", js_bool(!quirk_of(device, QUIRK_HIDES_PRIVATE_MEMORY)));
     js_set(job->order, "each_kernel", js_bool(build->current->tries_each_kernel));
-    js_set(job->order, "resources", js_bool(build->wishes->resources));
+    js_set(job->order, "resources", js_bool(build->wants->resources));
     js_set(
         job->order, "binary",
-        js_bool(build->wishes->binary || (build->wishes->assembly && !build->compiler->is_target)));
-    js_set(job->order, "assembly", js_bool(build->wishes->assembly));
+        js_bool(build->wants->binary || (build->wants->assembly && !build->compiler->is_target)));
+    js_set(job->order, "assembly", js_bool(build->wants->assembly));
     if (build->compiler->is_target) {
         js_set(job->order, "overloads", js_bool(build_mentions(build, "overloadable")));
         js_set(job->order, "ellipsis", js_bool(build_mentions(build, "...")));
@@ -209,7 +209,7 @@ static unsigned lasting_options(const struct compile_options *options, size_t pa
 }
 
 void build_job_init(struct build_job *build, const struct request *request,
-                    const struct compiler *compiler, const struct wishes *wishes)
+                    const struct compiler *compiler, const struct build_wants *wants)
 {
     *build = (struct build_job){
         .job = {.prepare = prepare,
@@ -219,7 +219,7 @@ void build_job_init(struct build_job *build, const struct request *request,
                 .weight = request_weight(request)},
         .request = request,
         .compiler = compiler,
-        .wishes = wishes,
+        .wants = wants,
     };
     /* The job keeps from a worker in which an earlier build's option would hold for its first part.
      */
@@ -254,8 +254,8 @@ static bool plan_second_try(struct build_job *build)
 {
     struct job *job = &build->job;
     struct build_try *current = build->current;
-    const bool died = job->verdict == JOB_CRASHED || job->verdict == JOB_EXITED;
-    if (!job->call || (!died && job->verdict != JOB_DONE))
+    const bool died = job->end == JOB_CRASHED || job->end == JOB_EXITED;
+    if (!job->call || (!died && job->end != JOB_DONE))
         return false;
     if (!died && !js_has(job->answer, "error"))
         return added_flags_restore_optimisation(&current->added_flags, current->result,
@@ -315,8 +315,8 @@ static void explain_headers(const struct build_job *build, struct result *result
             !quirk_of(&build->compiler->device, QUIRK_IGNORES_WORKING_DIRECTORY)};
     add_implied_options(&result->implied_options, program, &build->current->submission.routes,
                         &evidence);
-    if (build->wishes->dependencies && program->computes_includes && !seen &&
-        result->outcome == BUILD_OK)
+    if (build->wants->dependencies && program->computes_includes && !seen &&
+        result->outcome == OUTCOME_OK)
         result_add_hint(
             result, "headers-unseen",
             "this compiler does not show which files it reads, so a header that a macro "
@@ -382,20 +382,20 @@ struct result *build_job_result(struct build_job *build)
     }
     struct result *result = build->current->result;
     build->current->result = NULL;
-    if (job->verdict == JOB_CANCELLED)
-        job_set_verdict(job, JOB_CANCELLED, xstrdup(obstacle(program, build->compiler)));
+    if (job->end == JOB_CANCELLED)
+        job_set_end(job, JOB_CANCELLED, xstrdup(obstacle(program, build->compiler)));
     settle_options(result, &current->submission, job->answer);
     judge_build(result, job, program, build->compiler);
     const char *reason = reason_to_skip(program, build->compiler);
     if (reason)
-        result_fail(result, BUILD_SKIPPED, NULL, NULL, reason);
-    complete_from_text(result, program, build->wishes);
+        result_fail(result, OUTCOME_SKIPPED, NULL, NULL, reason);
+    complete_from_text(result, program, build->wants);
     result->observed =
         observed_headers(js_get(job->answer, "opened"), program, &current->submission);
     explain_headers(build, result);
     if (quirk_of(device, QUIRK_BINARY_IS_ASSEMBLY))
         text_put(&result->assembly, text_view(&result->binary));
-    if (build->wishes->launch && result->outcome == BUILD_OK)
+    if (build->wants->launch && result->outcome == OUTCOME_OK)
         keep_for_launch(build, &result->launchable);
     if (!follow_up_start(&current->follow_up, result, program, &current->submission,
                          js_text(js_get(job->order, "program"), "options")))

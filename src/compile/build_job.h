@@ -13,7 +13,7 @@ struct build_job {
     struct job job;
     const struct request *request;
     const struct compiler *compiler;
-    const struct wishes *wishes;
+    const struct build_wants *wants;
     /* NULL until a worker is free, so that a long queue takes little memory. */
     struct build_try *current;
     /* For whoever made it. */
@@ -22,7 +22,7 @@ struct build_job {
 
 /* It borrows all three. The job is then ready to be submitted to the compiler's team. */
 void build_job_init(struct build_job *build, const struct request *request,
-                    const struct compiler *compiler, const struct wishes *wishes);
+                    const struct compiler *compiler, const struct build_wants *wants);
 /* For a job that has its verdict. NULL if it must be submitted again. */
 struct result *build_job_result(struct build_job *build);
 void build_job_free(struct build_job *build);

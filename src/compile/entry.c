@@ -181,8 +181,12 @@ js *build_entry(const struct result *result, const struct recipe *recipe, size_t
     static const char *const forms[] = {
         [FORM_SOURCE] = "source", [FORM_SPIRV] = "spirv", [FORM_BINARY] = "binary"};
     static const char *const statuses[] = {
-        [BUILD_OK] = "ok",          [BUILD_FAILED] = "failed",       [BUILD_CRASHED] = "crashed",
-        [BUILD_EXITED] = "crashed", [BUILD_TIMED_OUT] = "timed_out", [BUILD_SKIPPED] = "skipped",
+        [OUTCOME_OK] = "ok",
+        [OUTCOME_FAILED] = "failed",
+        [OUTCOME_CRASHED] = "crashed",
+        [OUTCOME_EXITED] = "crashed",
+        [OUTCOME_TIMED_OUT] = "timed_out",
+        [OUTCOME_SKIPPED] = "skipped",
     };
     js *entry = js_object();
     js_set_uint(entry, "program", number);
@@ -219,8 +223,9 @@ js *build_entry(const struct result *result, const struct recipe *recipe, size_t
 
 void blame_driver(js *driver, const struct result *result)
 {
-    static const char *const statuses[] = {
-        [BUILD_CRASHED] = "crashed", [BUILD_EXITED] = "exited", [BUILD_TIMED_OUT] = "timed_out"};
+    static const char *const statuses[] = {[OUTCOME_CRASHED] = "crashed",
+                                           [OUTCOME_EXITED] = "exited",
+                                           [OUTCOME_TIMED_OUT] = "timed_out"};
     if (result_is_fault(result))
         record_fault(driver, statuses[result->outcome], result->call, result->detail);
 }

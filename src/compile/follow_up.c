@@ -42,7 +42,7 @@ bool follow_up_start(struct follow_up *follow_up, struct result *result,
                      const struct program *program, struct submission *submission,
                      const char *shared_options)
 {
-    if (result->outcome != BUILD_FAILED || !is_all_source(program) || !result->error)
+    if (result->outcome != OUTCOME_FAILED || !is_all_source(program) || !result->error)
         return false;
     struct text prelude = {0};
     add_argument_macros(&prelude, result, program);
@@ -76,9 +76,9 @@ struct result *follow_up_step(struct follow_up *follow_up, const struct job *job
                               const struct device *device)
 {
     struct result *failed = follow_up->failed;
-    if (job->verdict == JOB_DONE && follow_up->type_options)
+    if (job->end == JOB_DONE && follow_up->type_options)
         hint_ambiguous_calls(&(struct evidence){failed, NULL, device}, log);
-    else if (job->verdict == JOB_DONE &&
+    else if (job->end == JOB_DONE &&
              option_search_step(&follow_up->search, !js_has(job->answer, "error"), failed))
         return NULL;
     follow_up->failed = NULL;

@@ -11,17 +11,17 @@ struct match {
     size_t count;
     /* The one that is certain to be compiled, if there is such a one; else the last. */
     const struct scanned_file *file;
-    const struct sighting *head;
+    const struct kernel_match *head;
     bool is_certain;
 };
 
-static bool declared_arguments(const struct sighting *head, struct kernel *declared)
+static bool declared_arguments(const struct kernel_match *head, struct kernel *declared)
 {
     return head->parameters.arity_known && head->parameters.is_plain &&
            read_declarations(head->signature + head->parameters_offset, declared);
 }
 
-static bool agrees(const struct kernel *kernel, const struct sighting *head)
+static bool agrees(const struct kernel *kernel, const struct kernel_match *head)
 {
     if (kernel->arity.known && head->parameters.arity_known &&
         kernel->arity.value != head->parameters.arity)
@@ -43,12 +43,12 @@ static bool find_matches(const struct scan *scan, const struct kernels *kernels,
     bool has_macro_kernels = false;
     for (size_t f = 0; f < scan->file_count; f++) {
         const struct scanned_file *file = scan->files[f];
-        for (size_t i = 0; i < file->sightings.count; i++) {
-            const struct sighting *head = &file->sightings.items[i];
+        for (size_t i = 0; i < file->matches.count; i++) {
+            const struct kernel_match *head = &file->matches.items[i];
             const enum reach reach = scan_reach(scan, file, head);
-            has_macro_kernels |= head->kind != SIGHTING_KERNEL && reach != REACH_NEVER;
+            has_macro_kernels |= head->kind != MATCH_KERNEL && reach != REACH_NEVER;
             const struct kernel *kernel = kernels_find(kernels, head->name);
-            if (head->kind != SIGHTING_KERNEL || !kernel || reach == REACH_NEVER)
+            if (head->kind != MATCH_KERNEL || !kernel || reach == REACH_NEVER)
                 continue;
             struct match *match = &matches[kernel - kernels->items];
             if (!match->is_certain && (reach == REACH_ALWAYS || agrees(kernel, head)))
@@ -66,7 +66,7 @@ static bool lacks_types(const struct kernel *kernel)
     return lacking;
 }
 
-static void fill_signature(struct kernel *kernel, const struct sighting *head)
+static void fill_signature(struct kernel *kernel, const struct kernel_match *head)
 {
     struct kernel declared = {0};
     if (!lacks_types(kernel) || !kernel->arity.known || !agrees(kernel, head) ||
@@ -178,7 +178,7 @@ static void advise_macro(struct text *message, const struct scan *scan,
 
 /* `told` has the conditions that have had their hint. */
 static void hint_hidden(struct result *result, const struct scan *scan,
-                        const struct scanned_file *file, const struct sighting *head,
+                        const struct scanned_file *file, const struct kernel_match *head,
                         struct list *told)
 {
     struct list conditions = {0};
@@ -187,7 +187,7 @@ static void hint_hidden(struct result *result, const struct scan *scan,
     if (conditions.count && !list_has(told, all)) {
         struct text message = {0};
         text_format(&message, "%s%s (%s:%zu) is compiled only if %s",
-                    head->kind == SIGHTING_KERNEL ? "kernel " : "the use of ", head->name,
+                    head->kind == MATCH_KERNEL ? "kernel " : "the use of ", head->name,
                     file->file->path, head->line, all);
         advise_macro(&message, scan, &conditions);
         result_add_hint(result, "kernels-hidden", "the build has no kernels; %s", message.data);
@@ -205,9 +205,9 @@ static void hint_all_hidden(struct result *result, const struct scan *scan)
     for (int pass = 0; pass < 2 && !told.count; pass++) {
         for (size_t f = 0; f < scan->file_count; f++) {
             const struct scanned_file *file = scan->files[f];
-            for (size_t i = 0; i < file->sightings.count && told.count < MOST_HIDING_HINTS; i++) {
-                const struct sighting *head = &file->sightings.items[i];
-                if (head->kind != SIGHTING_UNDEFINED &&
+            for (size_t i = 0; i < file->matches.count && told.count < MOST_HIDING_HINTS; i++) {
+                const struct kernel_match *head = &file->matches.items[i];
+                if (head->kind != MATCH_UNDEFINED &&
                     (pass || scan_reach(scan, file, head) != REACH_NEVER))
                     hint_hidden(result, scan, file, head, &told);
             }
@@ -217,16 +217,16 @@ static void hint_all_hidden(struct result *result, const struct scan *scan)
 }
 
 void complete_from_text(struct result *result, const struct program *program,
-                        const struct wishes *wishes)
+                        const struct build_wants *wants)
 {
-    if (result->outcome != BUILD_OK || program->form != FORM_SOURCE ||
-        (result->kernels.count && !wishes->signatures))
+    if (result->outcome != OUTCOME_OK || program->form != FORM_SOURCE ||
+        (result->kernels.count && !wants->signatures))
         return;
     struct scan scan = {0};
     scan_program(&scan, program, NULL);
     /* Macros and typedefs can make a type other than it reads, so no launch may rely on one. */
     if (result->kernels.count)
-        place_kernels(&result->kernels, &scan, !wishes->launch);
+        place_kernels(&result->kernels, &scan, !wants->launch);
     else
         hint_all_hidden(result, &scan);
     scan_free(&scan);

@@ -11,7 +11,7 @@
  * kernels, hints at the conditions that hide those of the text.
  */
 void complete_from_text(struct result *result, const struct program *program,
-                        const struct wishes *wishes);
+                        const struct build_wants *wants);
 /* Only gives the kernels their places. */
 void find_places_in_text(struct kernels *kernels, const struct program *program);
 /* Sets `takes_image` where the compiler gave no types, and the text leaves no doubt. */

@@ -69,11 +69,11 @@ void warn_of_excesses(struct result *result, const struct program *program,
 void fail_on_own_warnings(struct result *result)
 {
     struct diagnostics *list = &result->diagnostics;
-    if (result->outcome != BUILD_OK)
+    if (result->outcome != OUTCOME_OK)
         return;
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i].is_own)
             diagnostics_set_severity(list, &list->items[i], SEVERITY_ERROR);
     if (list->kept[SEVERITY_ERROR])
-        result_fail(result, BUILD_FAILED, NULL, NULL, "-Werror, on a warning of clprobe's");
+        result_fail(result, OUTCOME_FAILED, NULL, NULL, "-Werror, on a warning of clprobe's");
 }

@@ -44,8 +44,8 @@ char *find_misspelt_condition(const struct recipes *recipes, const struct compil
     char *refusal = NULL;
     for (size_t r = 0; !refusal && r < recipes->count; r++) {
         const struct recipe *recipe = &recipes->items[r];
-        for (size_t i = 0; !refusal && i < recipe->demands.conditions.count; i++) {
-            const char *text = recipe->demands.conditions.items[i];
+        for (size_t i = 0; !refusal && i < recipe->requirements.conditions.count; i++) {
+            const char *text = recipe->requirements.conditions.items[i];
             if (!js_has(checked, text) && !check_spelling(text, &devices, &error))
                 refusal = recipe->manifest ? xformat("%s:%zu: --when: %s", recipe->manifest,
                                                      recipe->line, error.data)
@@ -76,7 +76,7 @@ static bool rules_out(const char *text, const struct device *device)
 
 struct result *result_if_skipped(const struct recipe *recipe, const struct compiler *compiler)
 {
-    const struct list *conditions = &recipe->demands.conditions;
+    const struct list *conditions = &recipe->requirements.conditions;
     char *detail = NULL;
     for (size_t i = 0; !detail && i < conditions->count; i++)
         if (rules_out(conditions->items[i], &compiler->device))
@@ -87,7 +87,7 @@ struct result *result_if_skipped(const struct recipe *recipe, const struct compi
     *result = (struct result){.device = xstrdup(id_of(compiler->device.entry)),
                               .verbatim = recipe->options.verbatim,
                               .options = xstrdup(""),
-                              .outcome = BUILD_SKIPPED,
+                              .outcome = OUTCOME_SKIPPED,
                               .detail = detail,
                               .seconds = -1};
     list_extend(&result->identical_devices, &compiler->identical);
@@ -128,8 +128,9 @@ static char *describe_unmet(const char *expected, const struct kernels *kernels)
 void find_unmet_expectations(const struct recipe *recipe, const struct result *result,
                              struct list *sentences)
 {
-    for (size_t i = 0; result->outcome == BUILD_OK && i < recipe->demands.kernels.count; i++) {
-        char *sentence = describe_unmet(recipe->demands.kernels.items[i], &result->kernels);
+    for (size_t i = 0; result->outcome == OUTCOME_OK && i < recipe->requirements.kernels.count;
+         i++) {
+        char *sentence = describe_unmet(recipe->requirements.kernels.items[i], &result->kernels);
         if (sentence)
             list_add_owned(sentences, sentence);
     }

@@ -22,8 +22,8 @@ void result_fail(struct result *result, enum outcome outcome, const char *error,
 
 bool result_is_fault(const struct result *result)
 {
-    return result->outcome == BUILD_CRASHED || result->outcome == BUILD_EXITED ||
-           result->outcome == BUILD_TIMED_OUT;
+    return result->outcome == OUTCOME_CRASHED || result->outcome == OUTCOME_EXITED ||
+           result->outcome == OUTCOME_TIMED_OUT;
 }
 
 bool result_has_room_for_hints(const struct result *result)

@@ -6,12 +6,12 @@
 #include "source/files/content.h"
 
 enum outcome {
-    BUILD_OK,
-    BUILD_FAILED,
-    BUILD_CRASHED,
-    BUILD_EXITED,
-    BUILD_TIMED_OUT,
-    BUILD_SKIPPED
+    OUTCOME_OK,
+    OUTCOME_FAILED,
+    OUTCOME_CRASHED,
+    OUTCOME_EXITED,
+    OUTCOME_TIMED_OUT,
+    OUTCOME_SKIPPED
 };
 
 struct hint {

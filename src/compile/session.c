@@ -48,11 +48,11 @@ static void note_answer(struct job *job)
 }
 
 build_id session_submit(struct session *session, const struct request *request,
-                        const struct compiler *compiler, const struct wishes *wishes)
+                        const struct compiler *compiler, const struct build_wants *wants)
 {
     struct slot *slot = xcalloc(1, sizeof *slot);
     *slot = (struct slot){.session = session, .id = session->slot_count};
-    build_job_init(&slot->build, request, compiler, wishes);
+    build_job_init(&slot->build, request, compiler, wants);
     slot->build.owner = slot;
     slot->build.job.on_done = note_answer;
     *APPEND(session->slots, session->slot_count) = slot;

@@ -19,7 +19,7 @@ typedef size_t build_id;
 struct session *session_open(struct pool *pool, size_t jobs) NEVER_NULL;
 /* Each compiler takes its builds in order. All three must last until the build has ended. */
 build_id session_submit(struct session *session, const struct request *request,
-                        const struct compiler *compiler, const struct wishes *wishes);
+                        const struct compiler *compiler, const struct build_wants *wants);
 /* Whether some build has yet to be handed back. */
 bool session_is_busy(const struct session *session);
 /* Waits briefly. The result of a finished build, which is the caller's to free, or else NULL. */

@@ -20,20 +20,20 @@ static void take_outcome(struct result *result, const struct job *job,
                          const struct program *program, const struct device *device)
 {
     static const enum outcome faults[] = {
-        [JOB_CRASHED] = BUILD_CRASHED,
-        [JOB_TIMED_OUT] = BUILD_TIMED_OUT,
-        [JOB_EXITED] = BUILD_EXITED,
-        [JOB_CANCELLED] = BUILD_FAILED,
+        [JOB_CRASHED] = OUTCOME_CRASHED,
+        [JOB_TIMED_OUT] = OUTCOME_TIMED_OUT,
+        [JOB_EXITED] = OUTCOME_EXITED,
+        [JOB_CANCELLED] = OUTCOME_FAILED,
     };
-    if (job->verdict != JOB_DONE)
-        result_fail(result, faults[job->verdict], NULL, job->call, job->detail);
+    if (job->end != JOB_DONE)
+        result_fail(result, faults[job->end], NULL, job->call, job->detail);
     else if (js_text(job->answer, "skipped"))
-        result_fail(result, BUILD_SKIPPED, NULL, NULL, js_text(job->answer, "skipped"));
+        result_fail(result, OUTCOME_SKIPPED, NULL, NULL, js_text(job->answer, "skipped"));
     else if (quirk_of(device, QUIRK_REJECTS_NO_KERNELS) &&
              lacks_only_kernels(result, job->answer, program))
         diagnostics_drop_errors(&result->diagnostics);
     else if (js_has(job->answer, "error"))
-        result_fail(result, BUILD_FAILED, js_text(job->answer, "error"),
+        result_fail(result, OUTCOME_FAILED, js_text(job->answer, "error"),
                     js_text(job->answer, "failed_call"), NULL);
 }
 
@@ -55,14 +55,14 @@ static void enforce_werror(struct result *result, const struct device *device)
 {
     const struct quirk_row *quirk = quirk_of(device, QUIRK_IGNORES_WERROR);
     struct diagnostics *list = &result->diagnostics;
-    if (!quirk || result->outcome != BUILD_OK || !options_have(result->options, "-Werror") ||
+    if (!quirk || result->outcome != OUTCOME_OK || !options_have(result->options, "-Werror") ||
         options_have(result->options, "-w"))
         return;
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i].severity == SEVERITY_WARNING && !is_mere_message(&list->items[i]))
             diagnostics_set_severity(list, &list->items[i], SEVERITY_ERROR);
     if (list->kept[SEVERITY_ERROR])
-        result_fail(result, BUILD_FAILED, NULL, NULL, quirk->reason);
+        result_fail(result, OUTCOME_FAILED, NULL, NULL, quirk->reason);
 }
 
 /* Whatever a log calls an error, it was none if the build succeeded. */
@@ -99,7 +99,7 @@ static void settle_kernels(struct result *result, const struct program *program,
 static void settle_diagnostics(struct result *result, const struct program *program,
                                const struct device *device)
 {
-    if (result->outcome == BUILD_OK)
+    if (result->outcome == OUTCOME_OK)
         demote_errors(&result->diagnostics);
     drop_builtin_candidates(&result->diagnostics, program);
     diagnostics_trim(&result->diagnostics);
@@ -120,7 +120,7 @@ void judge_build(struct result *result, const struct job *job, const struct prog
     take_outcome(result, job, program, device);
     if (js_text(job->answer, "header_hint"))
         result_add_hint(result, "compiler-header", "%s", js_text(job->answer, "header_hint"));
-    if (result->outcome == BUILD_OK)
+    if (result->outcome == OUTCOME_OK)
         demote_errors(&result->diagnostics);
     if (may_overrule)
         enforce_werror(result, device);

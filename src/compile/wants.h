@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-struct wishes {
+struct build_wants {
     bool signatures;
     bool resources;
     /* Only the list of kernels matters, so optimisation may be skipped. */

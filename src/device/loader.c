@@ -90,7 +90,7 @@ static void examine(struct pool *pool, struct team *team, js *loader, struct job
     ask(pool, team, job, "loader");
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         js_set(loader, fields[i], js_share(js_get(job->answer, fields[i])));
-    if (job->verdict != JOB_DONE && equal(job->call, JOB_FIRST_STEP)) {
+    if (job->end != JOB_DONE && equal(job->call, JOB_FIRST_STEP)) {
         js_set(loader, "worker_error", worker_error(job));
         return;
     }
@@ -100,11 +100,11 @@ static void examine(struct pool *pool, struct team *team, js *loader, struct job
         if (!js_has_string(js_get(loader, "variables"), "OCL_ICD_VENDORS"))
             return;
         /* Few programs ask a loader its name, but all ask for the platforms. */
-        if (job->verdict != JOB_TIMED_OUT)
+        if (job->end != JOB_TIMED_OUT)
             ask(pool, team, job, "platforms");
     }
-    if (job->verdict != JOB_DONE)
-        record_fault(loader, verdict_name(job->verdict), job->call, job->detail);
+    if (job->end != JOB_DONE)
+        record_fault(loader, job_end_name(job->end), job->call, job->detail);
 }
 
 js *loader_describe(struct pool *pool, const char *name)

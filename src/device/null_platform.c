@@ -34,10 +34,10 @@ js *probe_null_platform(struct probe *probe)
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
     js *steps = js_object();
     js_merge(steps, job.answer);
-    if (job.verdict != JOB_DONE) {
+    if (job.end != JOB_DONE) {
         js *fault = js_object();
         struct text reason = {0};
-        js_set_text(fault, "status", verdict_name(job.verdict));
+        js_set_text(fault, "status", job_end_name(job.end));
         js_set_text(fault, "call", job.call);
         js_set_text(fault, "detail", job.detail);
         describe_fault(&reason, fault);

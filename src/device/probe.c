@@ -25,7 +25,7 @@ js *probe_order(const struct probe *probe, const char *operation, const struct d
 
 void note_fault(const struct job *job, js *entry)
 {
-    js_set_text(entry, "status", job->verdict == JOB_TIMED_OUT ? "timed_out" : "crashed");
+    js_set_text(entry, "status", job->end == JOB_TIMED_OUT ? "timed_out" : "crashed");
     js_set_text(entry, "call", job->call);
     js_set_text(entry, "detail", job->detail);
 }
@@ -275,7 +275,7 @@ static js *repeat_fatal_queries(void *context)
         struct job job = {.order = js_share(driver->fatal_order)};
         team_submit(driver->team, &job);
         run_queries(probe);
-        if (job.verdict != JOB_DONE)
+        if (job.end != JOB_DONE)
             add_trouble(troubles, entry, true, &(struct text){0});
         job_free(&job);
     }
@@ -329,7 +329,7 @@ void probe_image_formats(struct probe *probe, const struct devices *devices)
         const struct device *device = &devices->items[i];
         js_set(device->entry, "image_formats",
                jobs[i].order ? js_share(js_get(jobs[i].answer, "formats")) : js_array());
-        if (jobs[i].verdict != JOB_DONE)
+        if (jobs[i].end != JOB_DONE)
             driver_note_fault(probe_driver(probe, device->platform), &jobs[i]);
         if (!js_get(device->entry, "image_formats"))
             js_set_text(js_get(device->entry, "errors"), "clGetSupportedImageFormats",

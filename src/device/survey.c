@@ -44,7 +44,7 @@ size_t driver_device_count(const struct driver *driver)
 
 void driver_note_fault(struct driver *driver, const struct job *job)
 {
-    record_fault(driver->entry, verdict_name(job->verdict), job->call, job->detail);
+    record_fault(driver->entry, job_end_name(job->end), job->call, job->detail);
 }
 
 js *driver_order(const struct driver *driver, const char *operation, const js *platform,
@@ -89,12 +89,12 @@ static bool settle(struct driver *driver, const struct job *job)
         js_set(driver->entry, "output",
                js_format("%s%.*s%s", before, KEPT_OUTPUT, text_view(&job->output),
                          text_view(&job->errors)));
-    if (job->verdict == JOB_DONE || job->verdict == JOB_CANCELLED)
-        return job->verdict == JOB_DONE;
+    if (job->end == JOB_DONE || job->end == JOB_CANCELLED)
+        return job->end == JOB_DONE;
     if (!is_fault(driver->entry) && !driver->fatal_order)
         driver->fatal_order = js_share(job->order);
     driver_note_fault(driver, job);
-    ++*(job->verdict == JOB_TIMED_OUT ? &driver->timeouts : &driver->crashes);
+    ++*(job->end == JOB_TIMED_OUT ? &driver->timeouts : &driver->crashes);
     return false;
 }
 
@@ -103,8 +103,7 @@ static js *fault_reason(const struct job *job)
     if (!job->detail)
         return js_string("not asked: the driver had faulted too often");
     return js_format("the driver %s: %s",
-                     job->verdict == JOB_TIMED_OUT ? "hung" : verdict_name(job->verdict),
-                     job->detail);
+                     job->end == JOB_TIMED_OUT ? "hung" : job_end_name(job->end), job->detail);
 }
 
 static struct question *new_question(struct driver *driver, js *platform, js *device,

@@ -66,7 +66,7 @@ static const struct relation {
     {"device-permission module-missing rusticl-disabled sandboxed vendor-library-unused "
      "driver-crashed driver-hung icd-malformed library-missing dependency-missing "
      "wrong-architecture not-a-driver icd-ignored driver-unregistered",
-     "gpu-without-driver", is_obstacle},
+     "gpu-without-driver", is_blocker},
     {"vendor-library-unused", "no-loader no-drivers no-devices", concerns_machine},
     {"device-permission icd-ignored variable-ignored driver-unregistered rusticl-disabled "
      "loaders-disagree gpu-without-driver sandboxed no-devices",

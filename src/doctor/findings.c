@@ -52,7 +52,7 @@ const js *finding_of_cache(js *report, js *driver, const char *detail)
 void findings_about_machine(js *report)
 {
     match_gpus(report);
-    rules_for_surroundings(report);
+    rules_for_host_environment(report);
     if (loader_works(host_fact(report, "loader"))) {
         rules_for_needs(report);
         rules_for_smoke(report);

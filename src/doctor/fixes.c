@@ -8,8 +8,8 @@
 
 const char *sudo(const js *report)
 {
-    return js_as_bool(host_fact(report, "superuser")) || runs_in(report, PLACE_TERMUX) ? ""
-                                                                                       : "sudo ";
+    return js_as_bool(host_fact(report, "superuser")) || runs_in(report, HOST_TERMUX) ? ""
+                                                                                      : "sudo ";
 }
 
 static const char *application_name(const js *report)
@@ -206,7 +206,7 @@ void fix_export(const js *report, js *finding, const char *variable, const char 
 {
     char *quoted = shell_pasteable(value);
     fix_with(finding, "export %s=%s", variable, quoted);
-    if (runs_in(report, PLACE_FLATPAK))
+    if (runs_in(report, HOST_FLATPAK))
         advise(finding, "To keep that, run 'flatpak override --user --env=%s=%s %s' on the host.",
                variable, quoted, application_name(report));
     free(quoted);
@@ -217,14 +217,14 @@ void fix_pass_gpu(const js *report, js *finding, uint64_t vendor_id)
     const bool nvidia = vendor_id == VENDOR_NVIDIA;
     const bool amd = vendor_id == VENDOR_AMD;
     const bool wsl = vendor_id == VENDOR_MICROSOFT;
-    if (runs_in(report, PLACE_FLATPAK))
+    if (runs_in(report, HOST_FLATPAK))
         advise(finding, "On the host, run 'flatpak override --user --device=%s %s'.",
                amd || wsl ? "all" : "dri", application_name(report));
-    else if (runs_in(report, PLACE_SNAP))
+    else if (runs_in(report, HOST_SNAP))
         advise(finding, "On the host, run 'snap connect %s:opengl'.", application_name(report));
-    else if (runs_in(report, PLACE_KUBERNETES))
+    else if (runs_in(report, HOST_KUBERNETES))
         advise(finding, "Ask for the GPU in the pod's resource limits.");
-    else if (runs_in(report, PLACE_APPTAINER))
+    else if (runs_in(report, HOST_APPTAINER))
         advise(finding, "Start the container with %s.",
                nvidia ? "--nv"
                : amd  ? "--rocm"
@@ -232,7 +232,7 @@ void fix_pass_gpu(const js *report, js *finding, uint64_t vendor_id)
                       : "--bind /dev/dri");
     else if (nvidia)
         advise(finding, "Start the container with %s.",
-               runs_in(report, PLACE_PODMAN)
+               runs_in(report, HOST_PODMAN)
                    ? "--device nvidia.com/gpu=all"
                    : "--gpus all, and with compute in NVIDIA_DRIVER_CAPABILITIES");
     else

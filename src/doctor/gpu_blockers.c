@@ -221,40 +221,40 @@ static bool awaits_pre_vega_switch(const js *report, const js *gpu)
            !(equal(value, "1") || equal(value, "true"));
 }
 
-enum obstacle obstacle_of(const js *report, const js *gpu)
+enum gpu_blocker blocker_of(const js *report, const js *gpu)
 {
     const struct gpu_family *family = family_of(report, gpu);
     if (!gpu_is_unserved(report, gpu) || is_left_out(report, gpu, family))
-        return OBSTACLE_NONE;
+        return BLOCKER_NONE;
     if (!is_passed(report, gpu, family))
-        return OBSTACLE_NOT_PASSED;
+        return BLOCKER_NOT_PASSED;
     if (lacks_kernel_driver(gpu, family))
-        return OBSTACLE_KERNEL_DRIVER;
+        return BLOCKER_KERNEL_DRIVER;
     if (is_forbidden(report, gpu))
-        return OBSTACLE_PERMISSION;
+        return BLOCKER_PERMISSION;
     if (unusable_driver(report, family))
-        return OBSTACLE_DRIVER_UNUSABLE;
+        return BLOCKER_DRIVER_UNUSABLE;
     const bool has_vendors = has_working(report, family, is_vendors_driver);
     if (has_vendors && hiding_variable(report, family))
-        return OBSTACLE_VARIABLE;
+        return BLOCKER_VARIABLE;
     if (has_vendors && lacks_uvm(report, family))
-        return OBSTACLE_UVM;
+        return BLOCKER_UVM;
     if (has_vendors && awaits_pre_vega_switch(report, gpu))
-        return OBSTACLE_PRE_VEGA;
+        return BLOCKER_PRE_VEGA;
     const bool has_rusticl = has_rusticl_for(report, family);
     if (has_rusticl && !rusticl_enables(report, family, false))
-        return OBSTACLE_RUSTICL;
+        return BLOCKER_RUSTICL;
     /* A driver that is not known by its name shows by the family's other devices. */
     return has_rusticl || has_working(report, family, can_serve) ||
                    count_matched(report, family, NULL)
-               ? OBSTACLE_UNKNOWN
-               : OBSTACLE_NO_DRIVER;
+               ? BLOCKER_UNKNOWN
+               : BLOCKER_NO_DRIVER;
 }
 
-const js *gpu_with_obstacle(const js *report, enum obstacle obstacle)
+const js *gpu_with_blocker(const js *report, enum gpu_blocker blocker)
 {
     JS_EACH (gpu, host_fact(report, "gpus"))
-        if (obstacle_of(report, gpu) == obstacle)
+        if (blocker_of(report, gpu) == blocker)
             return gpu;
     return NULL;
 }
@@ -262,7 +262,7 @@ const js *gpu_with_obstacle(const js *report, enum obstacle obstacle)
 bool any_gpu_is_missing(const js *report)
 {
     JS_EACH (gpu, host_fact(report, "gpus"))
-        if (obstacle_of(report, gpu) != OBSTACLE_NONE)
+        if (blocker_of(report, gpu) != BLOCKER_NONE)
             return true;
     return false;
 }
@@ -277,23 +277,23 @@ static const char *library_of(const js *report, const js *finding)
                       subject);
 }
 
-bool is_obstacle(const js *report, const js *cause, const js *gpu_finding)
+bool is_blocker(const js *report, const js *cause, const js *gpu_finding)
 {
     const js *gpu =
         js_find(host_fact(report, "gpus"), "address", js_text_or(gpu_finding, "subject", ""));
-    switch (obstacle_of(report, gpu)) {
-    case OBSTACLE_PERMISSION:
+    switch (blocker_of(report, gpu)) {
+    case BLOCKER_PERMISSION:
         return js_is(cause, "code", "device-permission") &&
                needs_node(report, gpu, js_text_or(cause, "subject", ""));
-    case OBSTACLE_DRIVER_UNUSABLE:
+    case BLOCKER_DRIVER_UNUSABLE:
         return !js_is(cause, "code", "rusticl-disabled") &&
                known_driver_of(library_of(report, cause)) ==
                    known_driver_of(unusable_driver(report, family_of(report, gpu)));
-    case OBSTACLE_UVM:
+    case BLOCKER_UVM:
         return js_is(cause, "code", "module-missing");
-    case OBSTACLE_RUSTICL:
+    case BLOCKER_RUSTICL:
         return js_is(cause, "code", "rusticl-disabled");
-    case OBSTACLE_NO_DRIVER:
+    case BLOCKER_NO_DRIVER:
         return has_word("sandboxed vendor-library-unused", js_text_or(cause, "code", "?"));
     default:
         return false;

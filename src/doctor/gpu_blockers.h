@@ -5,30 +5,30 @@
 #include "doctor/gpus.h"
 
 /* In the order in which they are looked for. */
-enum obstacle {
+enum gpu_blocker {
     /* It is a device, cannot compute, or is left out on purpose. */
-    OBSTACLE_NONE,
+    BLOCKER_NONE,
     /* The container or sandbox was not given it. */
-    OBSTACLE_NOT_PASSED,
-    OBSTACLE_KERNEL_DRIVER,
-    OBSTACLE_PERMISSION,
+    BLOCKER_NOT_PASSED,
+    BLOCKER_KERNEL_DRIVER,
+    BLOCKER_PERMISSION,
     /* Its driver is there, and fails or is not registered. */
-    OBSTACLE_DRIVER_UNUSABLE,
-    OBSTACLE_VARIABLE,
-    OBSTACLE_UVM,
+    BLOCKER_DRIVER_UNUSABLE,
+    BLOCKER_VARIABLE,
+    BLOCKER_UVM,
     /* ROCm may offer it once a variable is set. */
-    OBSTACLE_PRE_VEGA,
-    OBSTACLE_RUSTICL,
-    OBSTACLE_NO_DRIVER,
-    OBSTACLE_UNKNOWN,
+    BLOCKER_PRE_VEGA,
+    BLOCKER_RUSTICL,
+    BLOCKER_NO_DRIVER,
+    BLOCKER_UNKNOWN,
 };
 
-enum obstacle obstacle_of(const js *report, const js *gpu);
+enum gpu_blocker blocker_of(const js *report, const js *gpu);
 /* The first GPU with that obstacle, or NULL. */
-const js *gpu_with_obstacle(const js *report, enum obstacle obstacle);
+const js *gpu_with_blocker(const js *report, enum gpu_blocker blocker);
 bool any_gpu_is_missing(const js *report);
 /* Whether the finding is about what is in the way of the GPU that the other one misses. */
-bool is_obstacle(const js *report, const js *cause, const js *gpu_finding);
+bool is_blocker(const js *report, const js *cause, const js *gpu_finding);
 
 /* Whether the host has a device node whose path matches. */
 bool has_node(const js *report, const char *pattern);

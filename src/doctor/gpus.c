@@ -19,7 +19,7 @@ static const struct gpu_family families[] = {
 const struct gpu_family *family_of(const js *report, const js *gpu)
 {
     const uint64_t vendor = js_uint_or(gpu, "vendor_id", UINT64_MAX);
-    if (vendor == VENDOR_MICROSOFT && !runs_in(report, PLACE_WSL))
+    if (vendor == VENDOR_MICROSOFT && !runs_in(report, HOST_WSL))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(families); i++)
         if (vendor == families[i].vendor_id ||

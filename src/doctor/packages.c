@@ -75,7 +75,7 @@ static const char *const descriptions[PACKAGE_COUNT] = {
 
 static const struct distribution *distribution_of(const js *report)
 {
-    if (runs_in(report, PLACE_TERMUX))
+    if (runs_in(report, HOST_TERMUX))
         return &termux;
     JS_EACH (id, host_fact(report, "distribution"))
         for (size_t i = 0; js_as_text(id) && i < COUNT_OF(distributions); i++)
@@ -149,7 +149,7 @@ void fix_install(const js *report, js *finding, enum package package, bool again
     } else if (package == PACKAGE_NVIDIA && in_container(report)) {
         advise(finding, "NVIDIA's libraries must be the host's, which the runtime mounts.");
         fix_pass_gpu(report, finding, VENDOR_NVIDIA);
-    } else if (runs_in(report, PLACE_NIXOS) && !in_sandbox(report) && !in_container(report)) {
+    } else if (runs_in(report, HOST_NIXOS) && !in_sandbox(report) && !in_container(report)) {
         advise_nixos(finding, package, again);
     } else if (!system_is_changeable(report)) {
         advise(finding, "%s %s, %s.", again ? "Update" : "Add", descriptions[offered],

@@ -274,8 +274,8 @@ void probe_unload(struct probe *probe)
     }
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
     for (size_t i = 0; i < probe->driver_count; i++) {
-        const bool clean = jobs[i].verdict == JOB_EXITED && jobs[i].exit_status == 0 &&
-                           equal(jobs[i].call, "exit");
+        const bool clean =
+            jobs[i].end == JOB_EXITED && jobs[i].exit_status == 0 && equal(jobs[i].call, "exit");
         if (jobs[i].order && !clean)
             driver_note_fault(probe->drivers[i], &jobs[i]);
         job_free(&jobs[i]);

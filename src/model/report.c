@@ -120,9 +120,9 @@ bool loader_works(const js *loader)
     return js_text(loader, "path") && !is_fault(loader);
 }
 
-enum status status_of_all(const js *entries)
+enum exit_status status_of_all(const js *entries)
 {
-    enum status status = STATUS_OK;
+    enum exit_status status = STATUS_OK;
     JS_EACH (entry, entries)
         if (!js_is(entry, "status", "ok") && !js_is(entry, "status", "skipped"))
             status = status_worst(status, is_fault(entry) ? STATUS_DRIVER_FAULT : STATUS_FAILED);

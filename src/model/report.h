@@ -50,7 +50,7 @@ void copy_fault(js *entry, const js *from);
 /* For a loader's entry: whether it opened, and did not fault. */
 bool loader_works(const js *loader);
 /* The exit status that a list of builds or runs adds up to. */
-enum status status_of_all(const js *entries);
+enum exit_status status_of_all(const js *entries);
 /* Such as "crashed in clFinish: SIGSEGV (Segmentation fault)". */
 void describe_fault(struct text *text, const js *entry);
 /* Such as "ocl-icd 2.3.1 at /usr/lib/libOpenCL.so.1". */

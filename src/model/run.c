@@ -57,7 +57,7 @@ void describe_run_failure(struct text *text, const js *run)
         text_put(text, js_text_or(run, "detail", "no detail"));
 }
 
-enum status status_of_runs(const js *runs)
+enum exit_status status_of_runs(const js *runs)
 {
     return js_find(runs, "stage", "check") ? STATUS_USAGE : status_of_all(runs);
 }

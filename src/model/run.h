@@ -10,7 +10,7 @@ void describe_mismatch(struct text *text, const js *mismatch);
 void describe_difference(struct text *text, const js *mismatch, const js *difference);
 void describe_overrun(struct text *text, const js *overrun);
 /* A run that was refused before it started counts as wrong usage. */
-enum status status_of_runs(const js *runs);
+enum exit_status status_of_runs(const js *runs);
 void describe_seconds(struct text *text, double seconds);
 
 #endif

@@ -59,7 +59,7 @@ static void capture(struct process *process, enum process_stream stream, struct 
         if (!count)
             return;
         if (is_errors && job->on_errors && !job->on_errors(job, chunk, count))
-            job_set_verdict(job, JOB_CANCELLED, NULL);
+            job_set_end(job, JOB_CANCELLED, NULL);
         if (captured->length > limit)
             continue;
         /* A NUL would hide the rest of the text. */
@@ -115,8 +115,7 @@ static bool take_frames(struct connection *connection, const struct timeouts *ti
                        header.kind == FRAME_CALL ? timeouts->call : timeouts->build);
     }
     if (!sound) {
-        job_set_verdict(connection->job, JOB_CRASHED,
-                        xstrdup("it corrupted the worker's messages"));
+        job_set_end(connection->job, JOB_CRASHED, xstrdup("it corrupted the worker's messages"));
         return true;
     }
     if (at) {
@@ -151,18 +150,18 @@ bool connection_advance(struct connection *connection, const struct timeouts *ti
     const bool answered = receive(connection, timeouts);
     capture(connection->process, PROCESS_OUTPUT, job);
     capture(connection->process, PROCESS_ERRORS, job);
-    if (answered || job->verdict == JOB_CANCELLED)
+    if (answered || job->end == JOB_CANCELLED)
         return true;
 
     if (ended && ending.signalled) {
-        job_set_verdict(job, JOB_CRASHED, signal_describe(ending.number));
+        job_set_end(job, JOB_CRASHED, signal_describe(ending.number));
     } else if (ended) {
         job->exit_status = ending.number;
-        job_set_verdict(job, JOB_EXITED, xformat("exit status %d", ending.number));
+        job_set_end(job, JOB_EXITED, xformat("exit status %d", ending.number));
     } else if (clock_seconds() - connection->call_started >= connection->call_limit) {
-        job_set_verdict(job, JOB_TIMED_OUT, xformat("no answer in %g s", connection->call_limit));
+        job_set_end(job, JOB_TIMED_OUT, xformat("no answer in %g s", connection->call_limit));
     }
-    return job->verdict != JOB_DONE;
+    return job->end != JOB_DONE;
 }
 
 void connection_close(struct connection *connection)

@@ -1,15 +1,15 @@
 #include "pool/job.h"
 
-void job_set_verdict(struct job *job, enum verdict verdict, char *detail)
+void job_set_end(struct job *job, enum job_end end, char *detail)
 {
-    job->verdict = verdict;
+    job->end = end;
     free(job->detail);
     job->detail = detail;
 }
 
 void job_reset(struct job *job)
 {
-    job_set_verdict(job, JOB_DONE, NULL);
+    job_set_end(job, JOB_DONE, NULL);
     js_free(job->answer);
     free(job->call);
     job->answer = NULL;
@@ -26,8 +26,8 @@ void job_free(struct job *job)
     text_free(&job->data);
 }
 
-const char *verdict_name(enum verdict verdict)
+const char *job_end_name(enum job_end end)
 {
     static const char *const names[] = {"ok", "crashed", "timed_out", "exited", "cancelled"};
-    return names[verdict];
+    return names[end];
 }

@@ -4,7 +4,7 @@
 
 #include "base/js.h"
 
-enum verdict { JOB_DONE, JOB_CRASHED, JOB_TIMED_OUT, JOB_EXITED, JOB_CANCELLED };
+enum job_end { JOB_DONE, JOB_CRASHED, JOB_TIMED_OUT, JOB_EXITED, JOB_CANCELLED };
 
 /* A job's call until its worker announces one. */
 #define JOB_FIRST_STEP "start-up"
@@ -38,7 +38,7 @@ struct job {
     /* How long it should take beside its team's other jobs, in any unit. */
     double weight;
 
-    enum verdict verdict;
+    enum job_end end;
     /* Whether the worker had done a heavy job before this one. */
     bool worker_was_used;
     /* The members of all records, later ones winning. */
@@ -58,11 +58,11 @@ struct job {
 };
 
 /* Takes over the detail, which may be NULL. */
-void job_set_verdict(struct job *job, enum verdict verdict, char *detail);
+void job_set_end(struct job *job, enum job_end end, char *detail);
 /* Forgets the answer, so that the job can be submitted again. */
 void job_reset(struct job *job);
 void job_free(struct job *job);
 /* "ok", "crashed", "timed_out", "exited" or "cancelled". */
-const char *verdict_name(enum verdict verdict);
+const char *job_end_name(enum job_end end);
 
 #endif

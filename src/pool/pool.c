@@ -19,7 +19,7 @@ struct team {
     struct job *last;
     /* Grows with faults in a row. Past a limit, jobs are refused untried. */
     unsigned strikes;
-    enum verdict last_fault;
+    enum job_end last_fault;
     /* The counts of workers in it are not kept up. */
     struct workload workload;
     double last_taken;
@@ -220,8 +220,8 @@ static void dispatch(struct pool *pool, struct pool_limits limits)
             return;
         if (team->strikes >= STRIKE_LIMIT) {
             struct job *refused = dequeue(team, team->first);
-            job_set_verdict(refused, team->last_fault,
-                            xstrdup("not tried, after too many faults in a row"));
+            job_set_end(refused, team->last_fault,
+                        xstrdup("not tried, after too many faults in a row"));
             deliver(refused);
             continue;
         }
@@ -232,7 +232,7 @@ static void dispatch(struct pool *pool, struct pool_limits limits)
             return;
         struct job *job = dequeue(team, team->first);
         if (job->prepare && !job->prepare(job)) {
-            job_set_verdict(job, JOB_CANCELLED, NULL);
+            job_set_end(job, JOB_CANCELLED, NULL);
             deliver(job);
             continue;
         }
@@ -252,17 +252,17 @@ static void finish_job(struct pool *pool, size_t index)
         worker->used = true;
         worker->warm_kib = worker->connection.peak_kib;
     }
-    if (job->verdict == JOB_DONE && worker->connection.compiler_started > 0) {
+    if (job->end == JOB_DONE && worker->connection.compiler_started > 0) {
         team->workload.done_weight += job->weight;
         team->workload.done_seconds += clock_seconds() - worker->connection.compiler_started;
     }
-    if (job->verdict == JOB_DONE) {
+    if (job->end == JOB_DONE) {
         team->strikes = 0;
-    } else if (job->verdict != JOB_CANCELLED) {
-        team->strikes += job->verdict == JOB_TIMED_OUT ? TIMEOUT_STRIKES : CRASH_STRIKES;
-        team->last_fault = job->verdict;
+    } else if (job->end != JOB_CANCELLED) {
+        team->strikes += job->end == JOB_TIMED_OUT ? TIMEOUT_STRIKES : CRASH_STRIKES;
+        team->last_fault = job->end;
     }
-    if (job->verdict != JOB_DONE ||
+    if (job->end != JOB_DONE ||
         (worker->used && worker->connection.peak_kib > worker->warm_kib + GROWTH_LIMIT_KIB))
         remove_worker(pool, index);
     deliver(job);
@@ -270,7 +270,7 @@ static void finish_job(struct pool *pool, size_t index)
 
 void pool_cancel(struct pool *pool, struct job *job)
 {
-    job_set_verdict(job, JOB_CANCELLED, NULL);
+    job_set_end(job, JOB_CANCELLED, NULL);
     if (job->queued_in) {
         deliver(dequeue(job->queued_in, job));
         return;

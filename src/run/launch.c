@@ -86,7 +86,7 @@ void launch_warn(struct launch *launch, const char *format, ...)
 
 static bool has_faulted(const struct job *job)
 {
-    return job->verdict != JOB_DONE && job->verdict != JOB_CANCELLED;
+    return job->end != JOB_DONE && job->end != JOB_CANCELLED;
 }
 
 void launch_blame_driver(const struct launch *launch)
@@ -155,10 +155,10 @@ static void finish(struct job *job)
     record_times(launch);
     js_set_text(entry, "printed", text_view(&job->output));
     js_set_text(entry, "output", text_view(&job->errors));
-    simulator_log_end(&launch->log, job->verdict == JOB_TIMED_OUT);
+    simulator_log_end(&launch->log, job->end == JOB_TIMED_OUT);
     /* The reports of a flood are the verdict, however it has ended. */
     if (launch->log.is_flood)
-        job_set_verdict(job, JOB_CANCELLED, NULL);
+        job_set_end(job, JOB_CANCELLED, NULL);
     if (has_faulted(job)) {
         note_fault(job, entry);
         if (!launch->is_tentative)

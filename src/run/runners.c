@@ -8,7 +8,7 @@ void runners_gather(struct run_plan *plan)
     const struct compilers *compilers = plan->batch->compilers;
     for (size_t i = 0; !plan->batch->refusal && i < compilers->count; i++) {
         const struct result *built = batch_result(plan->batch, 0, i);
-        if (built && built->outcome == BUILD_OK)
+        if (built && built->outcome == OUTCOME_OK)
             *APPEND(plan->runners, plan->runner_count) =
                 (struct runner){&compilers->items[i].device, built};
     }

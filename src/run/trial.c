@@ -192,7 +192,7 @@ bool trial_run_experiment(struct trial *trial, const struct run_plan *plan,
         if (experiment.time_limit > 0 && clock_seconds() - started > experiment.time_limit)
             pool_cancel(pool, job);
     trial_collect(trial, plan);
-    return job->verdict == JOB_DONE && !js_has(job->answer, "error") && !trial->launch.log.is_fatal;
+    return job->end == JOB_DONE && !js_has(job->answer, "error") && !trial->launch.log.is_fatal;
 }
 
 const struct value *trial_output(const struct trial *trial, size_t parameter)

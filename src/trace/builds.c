@@ -217,7 +217,7 @@ static int judge_devices(struct traced_builds *builds, struct pending_build *pen
     for (size_t i = 0; i < pending->devices.count; i++) {
         const struct ending_of_build ending = {
             .device = &pending->devices.items[i],
-            .outcome = has_failed(pending, i, returned) ? BUILD_FAILED : BUILD_OK,
+            .outcome = has_failed(pending, i, returned) ? OUTCOME_FAILED : OUTCOME_OK,
             .function = pending->event.function,
             .status = status,
             .seconds = pending->seconds,
@@ -271,7 +271,7 @@ struct build_result build_ends(struct traced_builds *builds, struct pending_buil
                       binary_origin(&builds->programs, pending->text));
     } else if (creates(event) && is_text_refused(pending->text, status) && pending->devices.count) {
         note_refused_text(builds, pending,
-                          &(struct ending_of_build){pending->devices.items, BUILD_FAILED,
+                          &(struct ending_of_build){pending->devices.items, OUTCOME_FAILED,
                                                     event->function, status, NULL, -1});
         return (struct build_result){status, true};
     }
@@ -302,7 +302,7 @@ void build_is_cut_off(struct traced_builds *builds, struct pending_build *pendin
     enter_binary(builds, pending);
     for (size_t i = 0; i < pending->devices.count; i++) {
         const struct ending_of_build ending = {&pending->devices.items[i],
-                                               pending->accounts ? BUILD_TIMED_OUT : outcome,
+                                               pending->accounts ? OUTCOME_TIMED_OUT : outcome,
                                                pending->event.function,
                                                0,
                                                detail,

@@ -24,9 +24,9 @@ static void add_written_arities(js *arities, const struct program *program)
         scan_program(&scan, program, NULL);
     for (size_t f = 0; f < scan.file_count; f++) {
         const struct scanned_file *file = scan.files[f];
-        for (size_t i = 0; i < file->sightings.count; i++) {
-            const struct sighting *head = &file->sightings.items[i];
-            if (head->kind == SIGHTING_KERNEL && head->parameters.arity_known &&
+        for (size_t i = 0; i < file->matches.count; i++) {
+            const struct kernel_match *head = &file->matches.items[i];
+            if (head->kind == MATCH_KERNEL && head->parameters.arity_known &&
                 head->parameters.is_plain && scan_reach(&scan, file, head) == REACH_ALWAYS)
                 js_set_uint(arities, head->name, head->parameters.arity);
         }
@@ -139,8 +139,8 @@ static struct result *new_result(const struct traced_program *program,
         result->link_options = xstrdup(program->link_options);
     list_extend(&result->files, &program->recipe.files);
     list_extend(&result->search_path, &first->program.search_path);
-    js *error = ending->outcome == BUILD_FAILED ? error_name(ending->status) : NULL;
-    if (ending->outcome != BUILD_OK)
+    js *error = ending->outcome == OUTCOME_FAILED ? error_name(ending->status) : NULL;
+    if (ending->outcome != OUTCOME_OK)
         result_fail(result, ending->outcome, js_as_text(error), ending->function, ending->detail);
     js_free(error);
     return result;
@@ -151,8 +151,8 @@ static bool has_happened(const struct traced_program *program, const struct resu
     JS_EACH (build, program->builds) {
         const char *error = js_text(build, "error");
         if (js_is(build, "device", result->device) &&
-            js_is(build, "status", "ok") == (result->outcome == BUILD_OK) &&
-            js_is(build, "status", "timed_out") == (result->outcome == BUILD_TIMED_OUT) &&
+            js_is(build, "status", "ok") == (result->outcome == OUTCOME_OK) &&
+            js_is(build, "status", "timed_out") == (result->outcome == OUTCOME_TIMED_OUT) &&
             (error == result->error || equal(error, result->error))) {
             js_set_uint(build, "count", js_uint_or(build, "count", 1) + 1);
             return true;
@@ -172,7 +172,7 @@ static void gather_logs(struct result *result, const struct traced_program *prog
     read_log(result, log, first);
     if (program->stage == STAGE_COMPILE) {
         text_truncate(&first->log, 0);
-        text_add(&first->log, log->data, result->outcome == BUILD_OK ? log->length : 0);
+        text_add(&first->log, log->data, result->outcome == OUTCOME_OK ? log->length : 0);
         first->seconds = result->seconds;
     }
 }
@@ -181,7 +181,7 @@ static void gather_logs(struct result *result, const struct traced_program *prog
 static void seek_refused_options(struct result *result, const struct ending_of_build *ending)
 {
     struct option_search search = {0};
-    bool goes_on = result->outcome == BUILD_FAILED && equal(result->call, "clLinkProgram") &&
+    bool goes_on = result->outcome == OUTCOME_FAILED && equal(result->call, "clLinkProgram") &&
                    option_search_start(&search, result);
     for (size_t i = 0; i < search.options.count; i++)
         goes_on = goes_on && search.options.items[i].kind != BUILD_OPTION_STRAY;
@@ -204,7 +204,7 @@ js *outcome_add(struct traced_program *program, const struct ending_of_build *en
         return NULL;
     }
     gather_logs(result, program, &account->log);
-    if (result->outcome == BUILD_OK)
+    if (result->outcome == OUTCOME_OK)
         JS_EACH (record, account->kernels)
             kernels_add(&result->kernels, record);
     complete_result(result, &program->units[0]->program, ending->device);

@@ -30,11 +30,11 @@ static js *new_facts(void)
     return facts;
 }
 
-bool trace_open(struct trace *trace, const struct trace_wishes *wishes, struct list *settings,
+bool trace_open(struct trace *trace, const struct trace_request *request, struct list *settings,
                 struct text *error)
 {
     *trace = (struct trace){
-        .report = report_new("trace"), .command = wishes->command, .waiting.connection = -1};
+        .report = report_new("trace"), .command = request->command, .waiting.connection = -1};
     js_set(trace->report, "calls", js_array());
     js_set(trace->report, "partial", js_bool(true));
     scratch_keep_short();
@@ -44,16 +44,16 @@ bool trace_open(struct trace *trace, const struct trace_wishes *wishes, struct l
     trace->failures = (struct failures){&trace->devices, js_object(), js_array()};
     trace->builds = (struct traced_builds){.devices = &trace->devices,
                                            .processes = &trace->processes,
-                                           .origins = {wishes->sources},
-                                           .refuses_binaries = wishes->refuses_binaries,
+                                           .origins = {request->sources},
+                                           .refuses_binaries = request->refuses_binaries,
                                            .news = js_array()};
-    if (wishes->options->count)
+    if (request->options->count)
         js_set(trace->processes.facts, "added_options", js_bool(true));
-    bool good = trace_environment(settings, path, wishes->options, error);
+    bool good = trace_environment(settings, path, request->options, error);
     trace->listener = good ? listener_open(path) : NULL;
     good = good &&
            (trace->listener || fail(error, "cannot create %s: %s", path, strerror(errno))) &&
-           archive_open(&trace->archive, wishes->directory, error);
+           archive_open(&trace->archive, request->directory, error);
     if (good)
         programs_open(&trace->builds.programs, &trace->archive);
     return good;
@@ -123,9 +123,10 @@ static void end_process(struct trace *trace, size_t index, bool is_gone)
                        ? describe_death(trace)
                        : xstrdup("it was still under way when the command ended");
     for (struct pending_build *pending = NULL; (pending = find_pending(trace, id, 0));) {
-        build_is_cut_off(
-            &trace->builds, pending,
-            is_gone && !was_interrupted(trace, pending) ? BUILD_CRASHED : BUILD_TIMED_OUT, detail);
+        build_is_cut_off(&trace->builds, pending,
+                         is_gone && !was_interrupted(trace, pending) ? OUTCOME_CRASHED
+                                                                     : OUTCOME_TIMED_OUT,
+                         detail);
         remove_pending(trace, pending);
     }
     struct board *board = processes_remove(&trace->processes, index);
@@ -197,7 +198,7 @@ static void handle(struct trace *trace, struct call *call)
         if (pending)
             build_calls_back(&trace->builds, pending, call);
         if (pending && event->kind == EVENT_SUPERSEDED) {
-            build_is_cut_off(&trace->builds, pending, BUILD_TIMED_OUT,
+            build_is_cut_off(&trace->builds, pending, OUTCOME_TIMED_OUT,
                              "the driver had not called back when the program was built again");
             remove_pending(trace, pending);
         }

@@ -7,7 +7,7 @@
 #include "trace/death.h"
 #include "trace/failures.h"
 
-struct trace_wishes {
+struct trace_request {
     const char *directory;
     /* These three are borrowed: the command's words, and the values of --sources and --options. */
     const struct list *command;
@@ -38,7 +38,7 @@ struct trace {
 };
 
 /* Close it also after a failure. */
-bool trace_open(struct trace *trace, const struct trace_wishes *wishes, struct list *settings,
+bool trace_open(struct trace *trace, const struct trace_request *request, struct list *settings,
                 struct text *error);
 /* Returns 0, or the errno with which the command could not be started. */
 int trace_start(struct trace *trace, const struct list *settings);

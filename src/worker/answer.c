@@ -44,7 +44,7 @@ char *offline_options(const struct order *order, size_t compilation)
 
 void enter_compilation(const struct order *order, size_t compilation)
 {
-    surroundings_move(js_get(order->fields, "program"), compilation_at(order, compilation));
+    build_directory_move(js_get(order->fields, "program"), compilation_at(order, compilation));
 }
 
 void send_build_log(size_t compilation, const struct text *log)

@@ -29,7 +29,7 @@ static void go_to(const char *directory)
         die("cannot enter %s", directory);
 }
 
-void surroundings_move(const js *program, const js *compilation)
+void build_directory_move(const js *program, const js *compilation)
 {
     go_to(js_text_or(compilation, "directory", js_text(program, "directory")));
 }
@@ -39,7 +39,7 @@ char *compilation_options(const js *program, const js *compilation)
     return options_join(js_text_or(compilation, "options", ""), js_text_or(program, "options", ""));
 }
 
-void surroundings_enter(const js *program)
+void build_directory_enter(const js *program)
 {
     go_to(js_text(program, "directory"));
     if (js_text(program, "search"))
@@ -60,7 +60,7 @@ static void send_opens(void)
     send_field("opened", opened);
 }
 
-void surroundings_leave(const js *program)
+void build_directory_leave(const js *program)
 {
     opens_stop();
     send_opens();

@@ -4,18 +4,18 @@
 #include "source/scan/heads.h"
 #include "source/scan/variables.h"
 
-static struct sightings sightings_in(const char *text)
+static struct kernel_matches matches_in(const char *text)
 {
     struct outline *outline = outline_new(text);
     struct macros macros = {0};
     macros_add(&macros, outline, 1);
     macros_sort(&macros);
     struct prototypes prototypes = {.index = js_object()};
-    const struct sightings found =
+    const struct kernel_matches found =
         find_heads(outline, &macros, 1, macros_may_generate(&macros), &prototypes);
-    const struct sightings declared = find_declared_heads(outline, &macros, 1, &prototypes);
+    const struct kernel_matches declared = find_declared_heads(outline, &macros, 1, &prototypes);
     for (size_t i = 0; i < declared.count; i++)
-        sighting_free(&declared.items[i]);
+        kernel_match_free(&declared.items[i]);
     free(declared.items);
     free(prototypes.items);
     js_free(prototypes.index);
@@ -32,15 +32,14 @@ static struct sightings sightings_in(const char *text)
     return found;
 }
 
-static void check_sighting(const struct text *text, const struct sighting *sighting)
+static void check_match(const struct text *text, const struct kernel_match *match)
 {
-    struct lexer lexer = lexer_open(text->data + sighting->offset);
+    struct lexer lexer = lexer_open(text->data + match->offset);
     const struct token name = lexer_next(&lexer);
-    HOLDS(token_is(&name, sighting->name));
-    HOLDS(sighting->line == line_at(text, sighting->offset));
-    HOLDS(contains(sighting->signature, sighting->name) && !strpbrk(sighting->signature, "\r\n"));
-    HOLDS(sighting->kind != SIGHTING_KERNEL ||
-          sighting->signature[sighting->parameters_offset] == '(');
+    HOLDS(token_is(&name, match->name));
+    HOLDS(match->line == line_at(text, match->offset));
+    HOLDS(contains(match->signature, match->name) && !strpbrk(match->signature, "\r\n"));
+    HOLDS(match->kind != MATCH_KERNEL || match->signature[match->parameters_offset] == '(');
 }
 
 /* Each sighting is where it says, once; and whatever comes before, a later kernel is found. */
@@ -62,16 +61,16 @@ void check_scan(const struct text *input)
     /* The input could define the name, or the words around it. */
     const bool may_interfere = contains(text.data, "define");
     text_put(&text, " \n\n/**/ \n;\n__kernel void last(global int *a, int b) {}");
-    const struct sightings found = sightings_in(text.data);
+    const struct kernel_matches found = matches_in(text.data);
     for (size_t i = 0; i < found.count; i++) {
-        check_sighting(&text, &found.items[i]);
+        check_match(&text, &found.items[i]);
         HOLDS(!i || found.items[i - 1].offset <= found.items[i].offset);
     }
-    const struct sighting *last = found.count ? &found.items[found.count - 1] : NULL;
+    const struct kernel_match *last = found.count ? &found.items[found.count - 1] : NULL;
     HOLDS(may_interfere || (last && equal(last->name, "last") && last->parameters.arity_known &&
                             last->parameters.arity == 2));
     for (size_t i = 0; i < found.count; i++)
-        sighting_free(&found.items[i]);
+        kernel_match_free(&found.items[i]);
     free(found.items);
     check_sites(&text);
     text_free(&text);

@@ -14,8 +14,8 @@
 
 START_TEST(statuses_rank_2_1_4_3)
 {
-    static const enum status order[] = {STATUS_OK, STATUS_NO_DEVICE, STATUS_DRIVER_FAULT,
-                                        STATUS_FAILED, STATUS_USAGE};
+    static const enum exit_status order[] = {STATUS_OK, STATUS_NO_DEVICE, STATUS_DRIVER_FAULT,
+                                             STATUS_FAILED, STATUS_USAGE};
     for (size_t i = 0; i < COUNT_OF(order); i++)
         for (size_t j = 0; j < COUNT_OF(order); j++)
             ck_assert_int_eq(status_worst(order[i], order[j]), order[size_max(i, j)]);

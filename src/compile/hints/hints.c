@@ -46,7 +46,7 @@ static void hint_errors(const struct evidence *evidence)
 static void hint_failure(const struct evidence *evidence)
 {
     struct result *result = evidence->result;
-    if ((result->outcome == BUILD_CRASHED || result->outcome == BUILD_EXITED) && result->call &&
+    if ((result->outcome == OUTCOME_CRASHED || result->outcome == OUTCOME_EXITED) && result->call &&
         has_word(BUILDING_CALLS, result->call))
         hint_options(result);
     hint_errors(evidence);
@@ -75,7 +75,7 @@ void hints_add(struct result *result, const struct program *program, const struc
     const struct evidence evidence = {result, program, device};
     const struct quirk_row *hides_warnings = quirk_of(device, QUIRK_HIDES_WARNINGS);
     hint_kernels(&evidence);
-    if (result->outcome != BUILD_OK)
+    if (result->outcome != OUTCOME_OK)
         hint_failure(&evidence);
     else if (hides_warnings && !result->log.length && result->form == FORM_SOURCE &&
              !options_have(result->options, "-w") && !options_have(result->options, "-Werror"))

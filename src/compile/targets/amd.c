@@ -167,7 +167,7 @@ static bool stands_for(const char *name, const char *chip)
     return equal(equal(name, "amd") ? generation->delegate : name + strlen(PREFIX), chip);
 }
 
-static enum status refuse_chip(const js *comgr, const char *wanted, struct text *error)
+static enum exit_status refuse_chip(const js *comgr, const char *wanted, struct text *error)
 {
     char *full_name = xformat("%s%s", is_digit(*wanted) ? "gfx" : "", wanted);
     struct suggestion suggestion = {.typed = full_name};
@@ -217,8 +217,8 @@ static js *describe_comgr(struct probe *probe, struct team *team, struct text *e
     return comgr;
 }
 
-static enum status add(struct targets *targets, struct probe *probe, const char *name,
-                       struct text *error)
+static enum exit_status add(struct targets *targets, struct probe *probe, const char *name,
+                            struct text *error)
 {
     struct team *team = find_team(targets, probe);
     js *comgr = describe_comgr(probe, team, error);
@@ -232,7 +232,7 @@ static enum status add(struct targets *targets, struct probe *probe, const char 
         }
     }
     const char *wanted = name && starts_with(name, PREFIX) ? name + strlen(PREFIX) : "";
-    const enum status status = found ? STATUS_OK : refuse_chip(comgr, wanted, error);
+    const enum exit_status status = found ? STATUS_OK : refuse_chip(comgr, wanted, error);
     /* A list shows this as the family's problem. */
     if (!name && found)
         add_passed_over(error, comgr);

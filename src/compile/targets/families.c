@@ -11,8 +11,8 @@ const struct family *const families[] = {
     NULL,
 };
 
-static enum status resolve(struct targets *targets, struct probe *probe, const char *name,
-                           struct text *error)
+static enum exit_status resolve(struct targets *targets, struct probe *probe, const char *name,
+                                struct text *error)
 {
     for (const struct family *const *family = families; *family; family++)
         if ((*family)->claims(name))
@@ -21,10 +21,10 @@ static enum status resolve(struct targets *targets, struct probe *probe, const c
     return STATUS_USAGE;
 }
 
-enum status targets_resolve(struct targets *targets, struct probe *probe, const struct list *names,
-                            struct text *error)
+enum exit_status targets_resolve(struct targets *targets, struct probe *probe,
+                                 const struct list *names, struct text *error)
 {
-    enum status status = STATUS_OK;
+    enum exit_status status = STATUS_OK;
     for (size_t i = 0; status == STATUS_OK && i < names->count; i++) {
         struct text reason = {0};
         status = resolve(targets, probe, names->items[i], &reason);

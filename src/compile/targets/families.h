@@ -8,7 +8,7 @@
 extern const struct family *const families[];
 
 /* Adds what each name stands for. Stops at the first that fails, with the status to exit with. */
-enum status targets_resolve(struct targets *targets, struct probe *probe, const struct list *names,
-                            struct text *error);
+enum exit_status targets_resolve(struct targets *targets, struct probe *probe,
+                                 const struct list *names, struct text *error);
 
 #endif

@@ -50,8 +50,8 @@ static void add_target(struct targets *targets, const struct ocloc *ocloc, const
 }
 
 /* The library is asked, as it takes more names than it lists. STATUS_USAGE if it is not one. */
-static enum status add_chip(const struct ocloc_search *search, const struct ocloc *ocloc,
-                            const char *chip, struct text *error)
+static enum exit_status add_chip(const struct ocloc_search *search, const struct ocloc *ocloc,
+                                 const char *chip, struct text *error)
 {
     if (!ocloc->facts || !*chip || *chip == '-')
         return STATUS_USAGE;
@@ -84,11 +84,11 @@ static void choose_chips(const js *chips, struct list *seen, struct list *chosen
     }
 }
 
-static enum status add_generations(struct ocloc_search *search, struct text *error)
+static enum exit_status add_generations(struct ocloc_search *search, struct text *error)
 {
     const struct ocloc *const editions[] = {ocloc_edition(search, CURRENT), ocloc_legacy(search)};
     struct list seen = {0};
-    enum status status = STATUS_OK;
+    enum exit_status status = STATUS_OK;
     for (size_t i = 0; i < EDITION_COUNT && editions[i]; i++) {
         struct list chosen = {0};
         choose_chips(js_get(editions[i]->facts, "chips"), &seen, &chosen);
@@ -121,13 +121,14 @@ static void list_known(const struct ocloc_search *search, const char *chip, stru
     list_free(&known);
 }
 
-static enum status refuse_chip(struct ocloc_search *search, const char *chip, struct text *error)
+static enum exit_status refuse_chip(struct ocloc_search *search, const char *chip,
+                                    struct text *error)
 {
     const struct ocloc *current = ocloc_edition(search, CURRENT);
     const struct ocloc *legacy = ocloc_legacy(search);
     const js *facts = current->facts ? current->facts : search->editions[LEGACY].facts;
     char *breakage = ocloc_breakage(search);
-    const enum status status = breakage ? STATUS_NO_DEVICE : STATUS_USAGE;
+    const enum exit_status status = breakage ? STATUS_NO_DEVICE : STATUS_USAGE;
     fail(error, "ocloc %s does not know this chip", js_text_or(facts, "version", ""));
     if (breakage)
         text_format(error, "; %s", breakage);
@@ -140,19 +141,19 @@ static enum status refuse_chip(struct ocloc_search *search, const char *chip, st
     return status;
 }
 
-static enum status add_named(struct ocloc_search *search, const char *chip, struct text *error)
+static enum exit_status add_named(struct ocloc_search *search, const char *chip, struct text *error)
 {
-    enum status status = add_chip(search, ocloc_edition(search, CURRENT), chip, error);
+    enum exit_status status = add_chip(search, ocloc_edition(search, CURRENT), chip, error);
     if (status == STATUS_USAGE && ocloc_legacy(search))
         status = add_chip(search, ocloc_legacy(search), chip, error);
     return status == STATUS_USAGE ? refuse_chip(search, chip, error) : status;
 }
 
 /* With a broken legacy library "intel" lacks only old chips, so a warning will do. */
-static enum status add_all(struct ocloc_search *search, bool is_listing, struct text *error)
+static enum exit_status add_all(struct ocloc_search *search, bool is_listing, struct text *error)
 {
     const size_t first = search->targets->count;
-    enum status status = add_generations(search, error);
+    enum exit_status status = add_generations(search, error);
     char *breakage = status == STATUS_OK ? ocloc_breakage(search) : NULL;
     for (size_t i = first; breakage && i < search->targets->count; i++)
         js_set_text(search->targets->items[i].summary, "warning", breakage);
@@ -164,11 +165,11 @@ static enum status add_all(struct ocloc_search *search, bool is_listing, struct 
     return status;
 }
 
-static enum status add(struct targets *targets, struct probe *probe, const char *name,
-                       struct text *error)
+static enum exit_status add(struct targets *targets, struct probe *probe, const char *name,
+                            struct text *error)
 {
     struct ocloc_search search = {targets, probe};
-    enum status status = STATUS_NO_DEVICE;
+    enum exit_status status = STATUS_NO_DEVICE;
     if (ocloc_search_finds_any(&search, error))
         status = starts_with(name, PREFIX) ? add_named(&search, name + strlen(PREFIX), error)
                                            : add_all(&search, !name, error);

@@ -76,8 +76,8 @@ static js *find_clang(const struct targets *targets, struct probe *probe, bool w
     return clang;
 }
 
-static enum status add_device(struct targets *targets, struct probe *probe, const char *id,
-                              const struct device *model, struct text *error)
+static enum exit_status add_device(struct targets *targets, struct probe *probe, const char *id,
+                                   const struct device *model, struct text *error)
 {
     if (!device_language_is_known(model->entry)) {
         fail(error,
@@ -109,12 +109,12 @@ static enum status add_device(struct targets *targets, struct probe *probe, cons
     return STATUS_OK;
 }
 
-static enum status add_profiles(struct targets *targets, struct probe *probe, const char *name,
-                                struct text *error)
+static enum exit_status add_profiles(struct targets *targets, struct probe *probe, const char *name,
+                                     struct text *error)
 {
     js *report = load_profiles();
     const struct devices devices = report_devices(report);
-    enum status status = STATUS_OK;
+    enum exit_status status = STATUS_OK;
     for (size_t i = 0; status == STATUS_OK && i < devices.count; i++)
         if (!name || equal(name, id_of(devices.items[i].entry)))
             status =
@@ -124,8 +124,8 @@ static enum status add_profiles(struct targets *targets, struct probe *probe, co
     return status;
 }
 
-static enum status refuse_device(const struct devices *devices, const char *wanted,
-                                 struct text *error)
+static enum exit_status refuse_device(const struct devices *devices, const char *wanted,
+                                      struct text *error)
 {
     fail(error, "the report has no device%s%s", *wanted ? " " : "", wanted);
     for (size_t i = 0; i < devices->count; i++)
@@ -134,14 +134,14 @@ static enum status refuse_device(const struct devices *devices, const char *want
     return STATUS_USAGE;
 }
 
-static enum status add_saved(struct targets *targets, struct probe *probe, const char *name,
-                             struct text *error)
+static enum exit_status add_saved(struct targets *targets, struct probe *probe, const char *name,
+                                  struct text *error)
 {
     char *path = xstrndup(name, report_path_length(name));
     const char *wanted = name + strlen(path) + (name[strlen(path)] != '\0');
     js *report = report_load(path, error);
     const struct devices devices = report_devices(report);
-    enum status status = report ? STATUS_OK : STATUS_USAGE;
+    enum exit_status status = report ? STATUS_OK : STATUS_USAGE;
     size_t found = 0;
     for (size_t i = 0; status == STATUS_OK && i < devices.count; i++) {
         if (*wanted && !equal(wanted, id_of(devices.items[i].entry)))
@@ -159,8 +159,8 @@ static enum status add_saved(struct targets *targets, struct probe *probe, const
     return status;
 }
 
-static enum status add(struct targets *targets, struct probe *probe, const char *name,
-                       struct text *error)
+static enum exit_status add(struct targets *targets, struct probe *probe, const char *name,
+                            struct text *error)
 {
     return !name || is_profile(name) ? add_profiles(targets, probe, name, error)
                                      : add_saved(targets, probe, name, error);

@@ -41,11 +41,9 @@ js *offline_ask(struct probe *probe, struct team *team, js *order, struct text *
     struct job job = {.order = order};
     team_submit(team, &job);
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
-    js *answer =
-        job.verdict == JOB_DONE && !js_has(job.answer, "error") ? js_share(job.answer) : NULL;
-    if (job.verdict != JOB_DONE)
-        fail(error, "it %s in %s: %s",
-             job.verdict == JOB_TIMED_OUT ? "hung" : verdict_name(job.verdict),
+    js *answer = job.end == JOB_DONE && !js_has(job.answer, "error") ? js_share(job.answer) : NULL;
+    if (job.end != JOB_DONE)
+        fail(error, "it %s in %s: %s", job.end == JOB_TIMED_OUT ? "hung" : job_end_name(job.end),
              job.call ? job.call : "start-up", job.detail);
     else if (!answer)
         fail(error, "%s", js_text_or(job.answer, "error", "it failed"));

@@ -39,8 +39,8 @@ struct family {
      * Adds the targets that the name stands for, or for NULL all that it can list. A missing
      * compiler gives STATUS_NO_DEVICE, with what to install; an unknown name gives STATUS_USAGE.
      */
-    enum status (*add)(struct targets *targets, struct probe *probe, const char *name,
-                       struct text *error);
+    enum exit_status (*add)(struct targets *targets, struct probe *probe, const char *name,
+                            struct text *error);
 };
 
 struct target_facts {

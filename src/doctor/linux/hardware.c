@@ -134,7 +134,7 @@ static js *find_modules(const char *root)
 
 void inventory_hardware(js *host, const char *root)
 {
-    inventory_surroundings(host, root);
+    inventory_host_environment(host, root);
     js_set(host, "gpus", find_gpus(root));
     js_set(host, "nodes", find_nodes(root));
     js_set(host, "kernel_modules", find_modules(root));

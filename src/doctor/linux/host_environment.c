@@ -12,16 +12,16 @@
 static const struct {
     const char *name;
     const char *marker;
-} places[PLACE_COUNT] = {
-    [PLACE_FLATPAK] = {"flatpak", "/.flatpak-info"},
-    [PLACE_SNAP] = {"snap", "/meta/snap.yaml"},
-    [PLACE_APPTAINER] = {"apptainer", "/.singularity.d"},
-    [PLACE_KUBERNETES] = {"kubernetes", "/run/secrets/kubernetes.io"},
-    [PLACE_PODMAN] = {"podman", "/run/.containerenv"},
-    [PLACE_DOCKER] = {"docker", "/.dockerenv"},
-    [PLACE_WSL] = {"wsl", NULL},
-    [PLACE_NIXOS] = {"nixos", "/etc/NIXOS"},
-    [PLACE_TERMUX] = {"termux", "/data/data/com.termux/files/usr"},
+} places[HOST_COUNT] = {
+    [HOST_FLATPAK] = {"flatpak", "/.flatpak-info"},
+    [HOST_SNAP] = {"snap", "/meta/snap.yaml"},
+    [HOST_APPTAINER] = {"apptainer", "/.singularity.d"},
+    [HOST_KUBERNETES] = {"kubernetes", "/run/secrets/kubernetes.io"},
+    [HOST_PODMAN] = {"podman", "/run/.containerenv"},
+    [HOST_DOCKER] = {"docker", "/.dockerenv"},
+    [HOST_WSL] = {"wsl", NULL},
+    [HOST_NIXOS] = {"nixos", "/etc/NIXOS"},
+    [HOST_TERMUX] = {"termux", "/data/data/com.termux/files/usr"},
 };
 
 /* ID, then the words of ID_LIKE. */
@@ -47,21 +47,21 @@ static js *distribution(const char *root)
 }
 
 /* The container or sandbox, or PLACE_COUNT. */
-static enum place enclosure(const char *root)
+static enum host_kind enclosure(const char *root)
 {
-    for (enum place place = PLACE_FLATPAK; place <= PLACE_DOCKER; place++)
+    for (enum host_kind place = HOST_FLATPAK; place <= HOST_DOCKER; place++)
         if (rooted_exists(root, places[place].marker))
             return place;
-    return PLACE_COUNT;
+    return HOST_COUNT;
 }
 
 /* The sandboxed application's name, as its manager's commands take it, or NULL. */
-static js *application(const char *root, enum place place)
+static js *application(const char *root, enum host_kind place)
 {
-    if (place == PLACE_SNAP)
+    if (place == HOST_SNAP)
         return js_string(getenv("SNAP_INSTANCE_NAME"));
     struct list lines = {0};
-    if (place == PLACE_FLATPAK)
+    if (place == HOST_FLATPAK)
         rooted_lines(root, places[place].marker, &lines);
     js *name = NULL;
     for (size_t i = 0; i < lines.count && !name; i++)
@@ -88,33 +88,33 @@ static bool root_is_read_only(const char *root, bool if_unknown)
     return read_only;
 }
 
-void inventory_surroundings(js *host, const char *root)
+void inventory_host_environment(js *host, const char *root)
 {
     const js *ids = js_set(host, "distribution", distribution(root));
-    const enum place around = enclosure(root);
+    const enum host_kind around = enclosure(root);
     char *kernel = rooted_first_line(root, "/proc", "version");
     const bool wsl = contains_nocase(kernel, "microsoft");
     free(kernel);
 
     js *found = js_set(host, "surroundings", js_array());
-    if (around != PLACE_COUNT)
+    if (around != HOST_COUNT)
         js_push(found, js_string(places[around].name));
     if (wsl)
-        js_push(found, js_string(places[PLACE_WSL].name));
-    if (js_has_string(ids, "nixos") || rooted_exists(root, places[PLACE_NIXOS].marker))
-        js_push(found, js_string(places[PLACE_NIXOS].name));
+        js_push(found, js_string(places[HOST_WSL].name));
+    if (js_has_string(ids, "nixos") || rooted_exists(root, places[HOST_NIXOS].marker))
+        js_push(found, js_string(places[HOST_NIXOS].name));
     /* A distribution that runs inside Termux sees that directory too, and has its own packages. */
-    if (!js_count(ids) && rooted_exists(root, places[PLACE_TERMUX].marker))
-        js_push(found, js_string(places[PLACE_TERMUX].name));
+    if (!js_count(ids) && rooted_exists(root, places[HOST_TERMUX].marker))
+        js_push(found, js_string(places[HOST_TERMUX].name));
 
     js_set(host, "application", application(root, around));
-    js_set(host, "read_only", js_bool(root_is_read_only(root, around <= PLACE_APPTAINER)));
+    js_set(host, "read_only", js_bool(root_is_read_only(root, around <= HOST_APPTAINER)));
     js_set(host, "superuser", js_bool(is_superuser()));
-    js_set(host, "container", js_bool(around >= PLACE_APPTAINER && around <= PLACE_DOCKER));
+    js_set(host, "container", js_bool(around >= HOST_APPTAINER && around <= HOST_DOCKER));
     js_set(host, "wsl", js_bool(wsl));
 }
 
-bool runs_in(const js *report, enum place place)
+bool runs_in(const js *report, enum host_kind place)
 {
     return js_has_string(host_fact(report, "surroundings"), places[place].name);
 }
@@ -126,16 +126,16 @@ bool in_container(const js *report)
 
 bool in_sandbox(const js *report)
 {
-    return runs_in(report, PLACE_FLATPAK) || runs_in(report, PLACE_SNAP);
+    return runs_in(report, HOST_FLATPAK) || runs_in(report, HOST_SNAP);
 }
 
 bool system_is_changeable(const js *report)
 {
-    if (in_sandbox(report) || runs_in(report, PLACE_NIXOS) ||
+    if (in_sandbox(report) || runs_in(report, HOST_NIXOS) ||
         (in_container(report) && js_as_bool(host_fact(report, "read_only"))))
         return false;
     /* Apptainer lets no process gain rights, so sudo does not work there. */
-    return !runs_in(report, PLACE_APPTAINER) || js_as_bool(host_fact(report, "superuser"));
+    return !runs_in(report, HOST_APPTAINER) || js_as_bool(host_fact(report, "superuser"));
 }
 
 const char *where_changes_go(const js *report)

@@ -5,23 +5,23 @@
 #include "base/js.h"
 
 /* At most one of those up to PLACE_DOCKER holds. The rest may hold as well. */
-enum place {
-    PLACE_FLATPAK,
-    PLACE_SNAP,
-    PLACE_APPTAINER,
-    PLACE_KUBERNETES,
-    PLACE_PODMAN,
-    PLACE_DOCKER,
-    PLACE_WSL,
-    PLACE_NIXOS,
-    PLACE_TERMUX,
-    PLACE_COUNT
+enum host_kind {
+    HOST_FLATPAK,
+    HOST_SNAP,
+    HOST_APPTAINER,
+    HOST_KUBERNETES,
+    HOST_PODMAN,
+    HOST_DOCKER,
+    HOST_WSL,
+    HOST_NIXOS,
+    HOST_TERMUX,
+    HOST_COUNT
 };
 
 /* Adds the distribution, the user's rights and the places to a report's host. */
-void inventory_surroundings(js *host, const char *root);
+void inventory_host_environment(js *host, const char *root);
 
-bool runs_in(const js *report, enum place place);
+bool runs_in(const js *report, enum host_kind place);
 /* Docker, Podman, Kubernetes or Apptainer. */
 bool in_container(const js *report);
 /* Flatpak or Snap. */

@@ -101,29 +101,29 @@ static js *guess(const js *report, js *added, const js *gpu, const struct gpu_fa
                          : "it may not support this model, or not match the kernel module");
 }
 
-static js *explain(const js *report, js *added, const js *gpu, enum obstacle obstacle)
+static js *explain(const js *report, js *added, const js *gpu, enum gpu_blocker blocker)
 {
     const struct gpu_family *family = family_of(report, gpu);
-    switch (obstacle) {
-    case OBSTACLE_NOT_PASSED:
+    switch (blocker) {
+    case BLOCKER_NOT_PASSED:
         return explain_not_passed(report, added, family);
-    case OBSTACLE_KERNEL_DRIVER:
+    case BLOCKER_KERNEL_DRIVER:
         return explain_kernel_driver(report, added, gpu, family);
-    case OBSTACLE_PERMISSION:
+    case BLOCKER_PERMISSION:
         return js_string("this user may not open its device node");
-    case OBSTACLE_DRIVER_UNUSABLE:
+    case BLOCKER_DRIVER_UNUSABLE:
         advise(added, "See the finding about that driver; -v shows the fixes of notes too.");
         return js_format("programs do not get its driver, %s", unusable_driver(report, family));
-    case OBSTACLE_VARIABLE:
+    case BLOCKER_VARIABLE:
         fix_with(added, "unset %s", hiding_variable(report, family));
         return js_format("%s may hide it", hiding_variable(report, family));
-    case OBSTACLE_UVM:
+    case BLOCKER_UVM:
         return js_string("there is no /dev/nvidia-uvm");
-    case OBSTACLE_PRE_VEGA:
+    case BLOCKER_PRE_VEGA:
         return explain_pre_vega(report, added);
-    case OBSTACLE_RUSTICL:
+    case BLOCKER_RUSTICL:
         return js_format("RUSTICL_ENABLE does not name %s", family->rusticl_name);
-    case OBSTACLE_NO_DRIVER:
+    case BLOCKER_NO_DRIVER:
         return explain_no_driver(report, added, gpu, family);
     default:
         return is_pre_vega(gpu) && is_installed(report, PACKAGE_AMD) &&
@@ -158,18 +158,17 @@ static bool rule_unknown_gpu(js *report, const js *gpu, const struct gpu_family 
 
 static void rule_gpu(js *report, const js *gpu)
 {
-    const enum obstacle obstacle = obstacle_of(report, gpu);
-    if (obstacle == OBSTACLE_NONE)
+    const enum gpu_blocker blocker = blocker_of(report, gpu);
+    if (blocker == BLOCKER_NONE)
         return;
     const struct gpu_family *family = family_of(report, gpu);
-    if (obstacle == OBSTACLE_UNKNOWN && rule_unknown_gpu(report, gpu, family))
+    if (blocker == BLOCKER_UNKNOWN && rule_unknown_gpu(report, gpu, family))
         return;
     const char *address = js_text_or(gpu, "address", "?");
     js *added = report_add_finding(report, "gpu-without-driver", "warning", address, "");
-    js *why = explain(report, added, gpu, obstacle);
+    js *why = explain(report, added, gpu, blocker);
     /* Devices without an address do not say which GPUs they are. */
-    const bool unsure =
-        obstacle != OBSTACLE_KERNEL_DRIVER && count_matched(report, family, "count");
+    const bool unsure = blocker != BLOCKER_KERNEL_DRIVER && count_matched(report, family, "count");
     js_set(
         added, "message",
         js_format(
@@ -189,21 +188,21 @@ static void rule_gpu(js *report, const js *gpu)
 /* Without a bus to look at, a render node and a driver show that a GPU was meant to be here. */
 static void rule_unlisted_wsl_gpu(js *report)
 {
-    if (!runs_in(report, PLACE_WSL) || has_gpu_device(report) || any_gpu_is_missing(report) ||
+    if (!runs_in(report, HOST_WSL) || has_gpu_device(report) || any_gpu_is_missing(report) ||
         !has_node(report, "/dev/dri/*") ||
         !(is_installed(report, PACKAGE_INTEL) || is_installed(report, PACKAGE_AMD)))
         return;
     js *gpu = js_object();
     js_set_text(gpu, "address", "/dev/dxg");
     js_set_uint(gpu, "vendor_id", VENDOR_MICROSOFT);
-    if (obstacle_of(report, gpu) == OBSTACLE_NOT_PASSED)
+    if (blocker_of(report, gpu) == BLOCKER_NOT_PASSED)
         rule_gpu(report, gpu);
     js_free(gpu);
 }
 
 static void rule_uvm(js *report)
 {
-    if (!gpu_with_obstacle(report, OBSTACLE_UVM))
+    if (!gpu_with_blocker(report, BLOCKER_UVM))
         return;
     const bool loaded = module_is_loaded(report, "nvidia_uvm");
     const char *command = loaded ? "nvidia-modprobe -u -c=0" : "modprobe nvidia_uvm";

@@ -12,16 +12,16 @@
 static void fix_group(const js *report, js *added, const js *node)
 {
     const uint64_t id = js_uint_or(node, "group_id", 0);
-    if (runs_in(report, PLACE_PODMAN)) {
+    if (runs_in(report, HOST_PODMAN)) {
         advise(added, "Join the node's group on the host, and start the container with "
                       "--group-add keep-groups.");
-    } else if (runs_in(report, PLACE_KUBERNETES)) {
+    } else if (runs_in(report, HOST_KUBERNETES)) {
         advise(added, "Add %" PRIu64 " to the pod's supplementalGroups.", id);
-    } else if (runs_in(report, PLACE_DOCKER)) {
+    } else if (runs_in(report, HOST_DOCKER)) {
         advise(added, "Start the container with --group-add %" PRIu64 ".", id);
     } else if (in_container(report) || in_sandbox(report)) {
         advise(added, "Join the node's group on the host, then log in again.");
-    } else if (runs_in(report, PLACE_NIXOS)) {
+    } else if (runs_in(report, HOST_NIXOS)) {
         advise(added, "Add %s to this user's extraGroups in configuration.nix, then log in again.",
                js_text(node, "group"));
     } else {
@@ -39,7 +39,7 @@ static void fix_permission(const js *report, js *added, const js *node)
     const bool enclosed = in_container(report) || in_sandbox(report);
     /* Joining root's group would grant far more than the device. */
     const bool may_join = enclosed || (js_text(node, "group") && !js_is(node, "group", "root"));
-    if (runs_in(report, PLACE_TERMUX)) {
+    if (runs_in(report, HOST_TERMUX)) {
         advise(added, "Android decides which applications may open it.");
     } else if (group_may && may_join) {
         fix_group(report, added, node);
@@ -80,7 +80,7 @@ static char *rusticl_value(const js *report)
     struct list names = {0};
     list_split(&names, enables_nothing(enabled) ? NULL : enabled, ",");
     JS_EACH (gpu, host_fact(report, "gpus"))
-        if (obstacle_of(report, gpu) == OBSTACLE_RUSTICL)
+        if (blocker_of(report, gpu) == BLOCKER_RUSTICL)
             list_add_once(&names, family_of(report, gpu)->rusticl_name);
     if (!names.count)
         list_add(&names, "llvmpipe");
@@ -93,7 +93,7 @@ static char *rusticl_value(const js *report)
 static bool rule_rusticl(js *report, const js *platform)
 {
     const char *enabled = host_variable(report, "RUSTICL_ENABLE");
-    const js *gpu = gpu_with_obstacle(report, OBSTACLE_RUSTICL);
+    const js *gpu = gpu_with_blocker(report, BLOCKER_RUSTICL);
     if (!gpu && (js_count(js_get(platform, "devices")) || !enables_nothing(enabled)))
         return false;
     const bool matters = gpu || (!count_devices(report, true) && !any_gpu_is_missing(report));

@@ -10,7 +10,7 @@
 
 static bool lacks_driver(const js *report)
 {
-    return gpu_with_obstacle(report, OBSTACLE_NO_DRIVER) ||
+    return gpu_with_blocker(report, BLOCKER_NO_DRIVER) ||
            (!count_devices(report, true) && !any_gpu_is_missing(report));
 }
 
@@ -18,7 +18,7 @@ static void rule_sandbox(js *report)
 {
     if (!in_sandbox(report) || !loader_works(host_fact(report, "loader")) || !lacks_driver(report))
         return;
-    const char *kind = runs_in(report, PLACE_FLATPAK) ? "Flatpak" : "Snap";
+    const char *kind = runs_in(report, HOST_FLATPAK) ? "Flatpak" : "Snap";
     js *added =
         finding(report, "sandboxed", "warning", kind,
                 "this is a %s sandbox, which does not load the host's OpenCL drivers", kind);
@@ -78,7 +78,7 @@ static void rule_vendor_library(js *report)
     free(directory);
 }
 
-void rules_for_surroundings(js *report)
+void rules_for_host_environment(js *report)
 {
     rule_sandbox(report);
     rule_vendor_library(report);

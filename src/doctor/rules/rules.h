@@ -18,6 +18,6 @@ void rules_for_duplicates(js *report);
 void rules_for_registration(js *report);
 void rules_for_hardware(js *report);
 void rules_for_gpus(js *report);
-void rules_for_surroundings(js *report);
+void rules_for_host_environment(js *report);
 
 #endif

@@ -101,7 +101,7 @@ static char *no_nvidia_compiler(const struct failure *failure)
         js_as_bool(need(failure, "nvidia_compiler")))
         return NULL;
     const js *report = failure->report;
-    if (runs_in(report, PLACE_APPTAINER))
+    if (runs_in(report, HOST_APPTAINER))
         advise(failure->finding,
                "On the host, add libnvidia-nvvm.so to Apptainer's nvliblist.conf and start the "
                "container with --nv again, or bind that library into /.singularity.d/libs.");

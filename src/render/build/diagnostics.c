@@ -174,12 +174,12 @@ void render_diagnostics(const js *report, size_t first, size_t count,
 {
     const js *builds = js_get(report, "builds");
     const size_t usual_limit = is_terminal(ERR) ? ERRORS_ON_A_TERMINAL : ALL_ERRORS;
-    const struct remark_wishes wishes = {.quiet = view->quiet,
+    const struct remark_filter filter = {.quiet = view->quiet,
                                          .verbose = view->verbose,
                                          .fold_floods = view->max_errors != ALL_ERRORS,
                                          .max_errors =
                                              view->max_errors ? view->max_errors : usual_limit};
-    struct remarks remarks = remarks_gather(report, first, count, &wishes);
+    struct remarks remarks = remarks_gather(report, first, count, &filter);
     struct printer printer = {.builds = builds,
                               .devices = devices_of_builds(builds, first, count),
                               .several_programs = remarks.program_count > 1};

@@ -7,7 +7,7 @@
 struct gatherer {
     const js *report;
     const js *builds;
-    const struct remark_wishes *wishes;
+    const struct remark_filter *filter;
     struct merger *all;
     struct program_remarks *program;
 };
@@ -77,7 +77,7 @@ static void add_failure(const struct gatherer *gatherer, size_t position)
         text_format(&text, "\n[and %" PRIu64 " more lines]", js_uint_or(build, "omitted_lines", 0));
     if (js_count(js_get(build, "other_lines")))
         add_block(gatherer, position, "The log also says", text.data);
-    if (!gatherer->wishes->verbose && (is_fault(build) || !explained))
+    if (!gatherer->filter->verbose && (is_fault(build) || !explained))
         add_block(gatherer, position, "The driver printed", js_text(build, "output"));
     text_free(&text);
 }
@@ -100,7 +100,7 @@ static void add_hints(const struct gatherer *gatherer, size_t build)
             continue;
         if (!js_is(hint, "code", "warnings-hidden"))
             add_remark(gatherer, build, "", new_remark("hint", NULL, message));
-        else if (!gatherer->wishes->quiet)
+        else if (!gatherer->filter->quiet)
             add_remark(gatherer, build, "", new_remark("note", "driver", message));
     }
 }
@@ -112,7 +112,7 @@ static size_t add_diagnostics(const struct gatherer *gatherer)
     struct merger own =
         diagnostics_merge(gatherer->builds, program->first_build, program->build_count);
     const size_t folded =
-        gatherer->wishes->fold_floods ? fold_undefined_names(&own, gatherer->builds) : 0;
+        gatherer->filter->fold_floods ? fold_undefined_names(&own, gatherer->builds) : 0;
     for (size_t i = 0; i < own.count; i++)
         list_remark(gatherer,
                     merger_add_diagnostic(gatherer->all, gatherer->builds, &own.items[i]));
@@ -166,10 +166,10 @@ static void add_afterwords(const struct gatherer *gatherer)
 }
 
 struct remarks remarks_gather(const js *report, size_t first, size_t count,
-                              const struct remark_wishes *wishes)
+                              const struct remark_filter *filter)
 {
     struct remarks remarks = {0};
-    struct gatherer gatherer = {report, js_get(report, "builds"), wishes, &remarks.all};
+    struct gatherer gatherer = {report, js_get(report, "builds"), filter, &remarks.all};
     for (size_t at = first; at < first + count; at += gatherer.program->build_count) {
         gatherer.program = APPEND(remarks.programs, remarks.program_count);
         gatherer.program->first_build = at;
@@ -177,7 +177,7 @@ struct remarks remarks_gather(const js *report, size_t first, size_t count,
             size_min(builds_of_one_program(gatherer.builds, at), first + count - at);
         remarks.folded_errors += add_diagnostics(&gatherer);
     }
-    bool *chosen = choose_diagnostics(&remarks, wishes->max_errors);
+    bool *chosen = choose_diagnostics(&remarks, filter->max_errors);
     for (size_t i = 0; i < remarks.program_count; i++) {
         gatherer.program = &remarks.programs[i];
         drop_unchosen(&gatherer, chosen);

@@ -4,7 +4,7 @@
 
 #include "render/build/merge.h"
 
-struct remark_wishes {
+struct remark_filter {
     /* Leave out what is no problem of the programs'. */
     bool quiet;
     /* What the driver printed is shown anyway. */
@@ -37,7 +37,7 @@ struct remarks {
 };
 
 struct remarks remarks_gather(const js *report, size_t first, size_t count,
-                              const struct remark_wishes *wishes);
+                              const struct remark_filter *filter);
 void remarks_free(struct remarks *remarks);
 
 #endif

@@ -11,7 +11,7 @@ static void put_remark(const char *words)
     put_wrapped(OUT, INDENT + 2, words);
 }
 
-static void put_sighting(const js *entry)
+static void put_match(const js *entry)
 {
     put(OUT, CYAN, "%s:%zu: ", js_text_or(entry, "file", "?"),
         (size_t)js_uint_or(entry, "line", 0));
@@ -30,7 +30,7 @@ static void put_details(const js *entry)
 
 static void render_kernel(const js *kernel, const char *mark)
 {
-    put_sighting(kernel);
+    put_match(kernel);
     put(OUT, PLAIN, "%s, ", js_flag(kernel, "name_is_guess") ? " (a guess at the name)" : "");
     put_arity(kernel);
     put_line(OUT, YELLOW, "%s", mark);
@@ -39,7 +39,7 @@ static void render_kernel(const js *kernel, const char *mark)
 
 static void render_macro(const js *macro)
 {
-    put_sighting(macro);
+    put_match(macro);
     if (js_is(macro, "role", "undefined"))
         put_line(OUT, PLAIN, " is not defined; if it stands for __kernel, say so with -D");
     else if (js_is(macro, "role", "names"))

@@ -51,7 +51,7 @@ static bool launch_filled(struct search *search, struct trial *result, size_t co
                                                               .time_limit = search->time_limit});
     js_free(program.program);
     text_free(&program.bytes);
-    if (result->launch.job.verdict == JOB_TIMED_OUT)
+    if (result->launch.job.end == JOB_TIMED_OUT)
         search->obstacle = "a launch outlasted --timeout";
     else if (count &&
              (js_is(result->launch.entry, "stage", "build") || result->launch.log.is_fatal))

@@ -20,7 +20,7 @@ struct ability {
     void (*set_up)(struct launch *launch, const struct ability *ability);
     /* Of the elements of `out`. */
     const char *type;
-    uint64_t (*answer)(const struct outcome *outcome, size_t index);
+    uint64_t (*answer)(const struct ability_output *output, size_t index);
     /* What the offer is read from, besides the device's version, extensions and features. */
     const char *queries;
     /* Optional. */

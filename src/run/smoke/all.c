@@ -122,7 +122,7 @@ static void submit_build(struct trial *trial)
 static void judge_build(const struct trial *trial)
 {
     js *entry = trial->launch.entry;
-    if (trial->build.verdict != JOB_DONE) {
+    if (trial->build.end != JOB_DONE) {
         probe_note_fault(trial->probe, &trial->device, &trial->build, entry);
     } else if (!trial->binary.length) {
         js_set_text(entry, "status", "failed");

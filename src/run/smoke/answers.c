@@ -9,99 +9,100 @@ uint32_t input_word(size_t index)
     return (uint32_t)(index % INPUT_WORDS + 1) * 2654435761U;
 }
 
-uint64_t answer_plain(const struct outcome *outcome, size_t index)
+uint64_t answer_plain(const struct ability_output *output, size_t index)
 {
-    (void)outcome;
+    (void)output;
     return input_word(index) * 3U + 7U;
 }
 
-uint64_t answer_fp64(const struct outcome *outcome, size_t index)
+uint64_t answer_fp64(const struct ability_output *output, size_t index)
 {
-    (void)outcome;
+    (void)output;
     return (uint64_t)input_word(index) * 1020 + 255 + (input_word(index) >> 8 | 1);
 }
 
-uint64_t answer_fp16(const struct outcome *outcome, size_t index)
+uint64_t answer_fp16(const struct ability_output *output, size_t index)
 {
-    (void)outcome;
+    (void)output;
     return (2 * (input_word(index) >> 27) + 1) * (input_word(index) & 30) / 2 + 3;
 }
 
-uint64_t answer_int64(const struct outcome *outcome, size_t index)
+uint64_t answer_int64(const struct ability_output *output, size_t index)
 {
-    (void)outcome;
+    (void)output;
     const uint64_t x = (uint64_t)input_word(index) << 32 | input_word(index + 1);
     return x * x + x / (input_word(index) | 1) + (x >> index % 64);
 }
 
-uint64_t answer_atomics64(const struct outcome *outcome, size_t index)
+uint64_t answer_atomics64(const struct ability_output *output, size_t index)
 {
     if (index >= ATOMIC_COUNTERS)
         return index - ATOMIC_COUNTERS;
     uint64_t sum = 0;
-    for (size_t i = 0; i < outcome->items; i++)
+    for (size_t i = 0; i < output->items; i++)
         sum += (uint64_t)input_word(i) * 4099;
     const uint64_t start = UINT64_MAX;
     const uint64_t counters[ATOMIC_COUNTERS] = {start + sum, start - sum, 7,
-                                                7,           start - 2,   start + outcome->items};
+                                                7,           start - 2,   start + output->items};
     return counters[index];
 }
 
-uint64_t answer_atomics32(const struct outcome *outcome, size_t index)
+uint64_t answer_atomics32(const struct ability_output *output, size_t index)
 {
-    return (uint32_t)answer_atomics64(outcome, index);
+    return (uint32_t)answer_atomics64(output, index);
 }
 
-uint64_t answer_local_memory(const struct outcome *outcome, size_t index)
+uint64_t answer_local_memory(const struct ability_output *output, size_t index)
 {
-    const size_t group = index / outcome->group;
-    const size_t last = (group + 1) * outcome->group - 1 + group;
-    return input_word(last - index % outcome->group) + 3U * input_word(last);
+    const size_t group = index / output->group;
+    const size_t last = (group + 1) * output->group - 1 + group;
+    return input_word(last - index % output->group) + 3U * input_word(last);
 }
 
-uint64_t answer_work_group(const struct outcome *outcome, size_t index)
+uint64_t answer_work_group(const struct ability_output *output, size_t index)
 {
-    const size_t opposite = outcome->group - 1 - index % outcome->group;
-    return (uint32_t)(input_word(opposite) + opposite + outcome->group);
+    const size_t opposite = output->group - 1 - index % output->group;
+    return (uint32_t)(input_word(opposite) + opposite + output->group);
 }
 
-uint64_t answer_images(const struct outcome *outcome, size_t index)
+uint64_t answer_images(const struct ability_output *output, size_t index)
 {
-    (void)outcome;
+    (void)output;
     const size_t pixel = index / 4;
     const size_t source = pixel + (pixel % IMAGE_WIDTH < IMAGE_WIDTH - 1);
     return input_word(source * 4 + 3 - index % 4);
 }
 
-uint64_t answer_svm(const struct outcome *outcome, size_t index)
+uint64_t answer_svm(const struct ability_output *output, size_t index)
 {
-    (void)outcome;
+    (void)output;
     return (uint32_t)(input_word(INPUT_WORDS / 2 + index % (INPUT_WORDS / 2)) + index);
 }
 
 enum subgroup_field { SUBGROUP, LANE, SIZE, SUM, RUNNING_SUM, OF_FIRST_LANE };
 
-static uint32_t reported(const struct outcome *outcome, size_t item, enum subgroup_field field)
+static uint32_t reported(const struct ability_output *output, size_t item,
+                         enum subgroup_field field)
 {
     uint32_t word = 0;
-    memcpy(&word, outcome->bytes + (item * SUBGROUP_FIELDS + field) * sizeof word, sizeof word);
+    memcpy(&word, output->bytes + (item * SUBGROUP_FIELDS + field) * sizeof word, sizeof word);
     return word;
 }
 
 /* The driver may divide a group as it likes, so its own division is taken if that is possible. */
-uint64_t answer_subgroups(const struct outcome *outcome, size_t index)
+uint64_t answer_subgroups(const struct ability_output *output, size_t index)
 {
     const size_t item = index / SUBGROUP_FIELDS;
-    const size_t first = item - item % outcome->group;
-    const uint32_t subgroup = reported(outcome, item, SUBGROUP);
-    const uint32_t lane = reported(outcome, item, LANE);
+    const size_t first = item - item % output->group;
+    const uint32_t subgroup = reported(output, item, SUBGROUP);
+    const uint32_t lane = reported(output, item, LANE);
     uint32_t fields[SUBGROUP_FIELDS] = {0};
     uint32_t earlier_members = 0;
     bool lane_is_taken = false;
-    for (size_t other = first; other < first + outcome->group; other++) {
-        if (reported(outcome, other, SUBGROUP) != subgroup)
+    for (size_t other = first; other < first + output->group; other++) {
+        if (reported(output, other, SUBGROUP) != subgroup)
             continue;
-        const uint32_t other_lane = reported(outcome, other, LANE);
+        const uint32_t other_lane = reported(output, other, LANE);
         const uint32_t value = input_word(other) >> 8;
         earlier_members += other < item;
         lane_is_taken |= other != item && other_lane == lane;
@@ -110,7 +111,7 @@ uint64_t answer_subgroups(const struct outcome *outcome, size_t index)
         fields[RUNNING_SUM] += other_lane <= lane ? value : 0;
         fields[OF_FIRST_LANE] += other_lane == 0 ? value : 0;
     }
-    fields[SUBGROUP] = subgroup < outcome->group ? subgroup : 0;
+    fields[SUBGROUP] = subgroup < output->group ? subgroup : 0;
     fields[LANE] = lane < fields[SIZE] && !lane_is_taken ? lane : earlier_members;
     return fields[index % SUBGROUP_FIELDS];
 }

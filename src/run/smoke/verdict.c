@@ -11,7 +11,7 @@ static size_t product(const js *sizes)
 }
 
 static void compare(const struct ability *ability, struct launch *launch,
-                    const struct scalar_type *type, const struct outcome *outcome)
+                    const struct scalar_type *type, const struct ability_output *outcome)
 {
     const size_t total = ability_elements(ability, outcome->items);
     size_t wrong = 0;
@@ -42,8 +42,8 @@ void ability_judge(const struct ability *ability, struct launch *launch, const s
     if (!js_is(entry, "status", "ok"))
         return;
     const struct scalar_type *type = data_type_named(ability->type, strlen(ability->type)).scalar;
-    const struct outcome outcome = {product(js_get(entry, "global")),
-                                    product(js_get(entry, "local")), output->data};
+    const struct ability_output outcome = {product(js_get(entry, "global")),
+                                           product(js_get(entry, "local")), output->data};
     struct text reason = {0};
     if (output->length < ability_elements(ability, outcome.items) * type->size)
         fail(&reason, "not all of the result came back");

@@ -105,10 +105,10 @@ static bool check_answer(const struct launch *launch, size_t size, struct text *
                          struct text *reason)
 {
     const struct job *job = &launch->job;
-    if (job->verdict != JOB_DONE || js_has(job->answer, "error"))
+    if (job->end != JOB_DONE || js_has(job->answer, "error"))
         return fail(reason, "device %s failed in %s: %s", id_of(launch->device.entry),
                     js_text_or(job->answer, "failed_call", job->call ? job->call : JOB_FIRST_STEP),
-                    js_text_or(job->answer, "error", verdict_name(job->verdict)));
+                    js_text_or(job->answer, "error", job_end_name(job->end)));
     if (answer->length != size + 1 || (unsigned char)answer->data[size] != PROOF_OF_RUNNING)
         return fail(reason, "device %s computed nothing", id_of(launch->device.entry));
     text_truncate(answer, size);

@@ -132,22 +132,22 @@ bool recipes_gather(struct recipes *recipes, struct snapshot *snapshot, const st
     return good;
 }
 
-void demands_extend(struct demands *demands, const struct demands *more)
+void requirements_extend(struct requirements *requirements, const struct requirements *more)
 {
-    list_extend(&demands->conditions, &more->conditions);
-    list_extend(&demands->kernels, &more->kernels);
+    list_extend(&requirements->conditions, &more->conditions);
+    list_extend(&requirements->kernels, &more->kernels);
 }
 
-void demands_free(struct demands *demands)
+void requirements_free(struct requirements *requirements)
 {
-    list_free(&demands->conditions);
-    list_free(&demands->kernels);
+    list_free(&requirements->conditions);
+    list_free(&requirements->kernels);
 }
 
 void recipe_free(struct recipe *recipe)
 {
     free(recipe->name);
-    demands_free(&recipe->demands);
+    requirements_free(&recipe->requirements);
     list_free(&recipe->files);
     compile_options_free(&recipe->options);
 }

@@ -6,7 +6,7 @@
 #include "source/manifest/compile_options.h"
 
 /* What a program asks of a device, and of its own result. */
-struct demands {
+struct requirements {
     /* As `require` takes them. A device that fails one is skipped. */
     struct list conditions;
     /* "NAME" or "NAME/ARITY". */
@@ -19,7 +19,7 @@ struct recipe {
     /* The manifest that lists it, which the recipes own; or NULL. */
     const char *manifest;
     size_t line;
-    struct demands demands;
+    struct requirements requirements;
     struct list files;
     struct compile_options options;
 };
@@ -41,8 +41,8 @@ struct recipes {
  */
 bool recipes_gather(struct recipes *recipes, struct snapshot *snapshot, const struct list *operands,
                     bool each, const struct compile_options *options, struct text *error);
-void demands_extend(struct demands *demands, const struct demands *more);
-void demands_free(struct demands *demands);
+void requirements_extend(struct requirements *requirements, const struct requirements *more);
+void requirements_free(struct requirements *requirements);
 void recipe_free(struct recipe *recipe);
 void recipes_free(struct recipes *recipes);
 

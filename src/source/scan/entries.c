@@ -1,17 +1,17 @@
 #include "source/scan/entries.h"
 
-static void add_place(js *entry, const struct scanned_file *file, const struct sighting *sighting)
+static void add_place(js *entry, const struct scanned_file *file, const struct kernel_match *match)
 {
     struct list conditions = {0};
-    branch_conditions(file->outline->branches, sighting->branch, &conditions);
+    branch_conditions(file->outline->branches, match->branch, &conditions);
     js_set_text(entry, "file", file->file->path);
-    js_set_uint(entry, "line", sighting->line);
-    js_set_text(entry, "signature", sighting->signature);
+    js_set_uint(entry, "line", match->line);
+    js_set_text(entry, "signature", match->signature);
     js_set(entry, "conditions", js_from_list(&conditions));
     list_free(&conditions);
 }
 
-static js *kernel_entry(const struct sighting *kernel)
+static js *kernel_entry(const struct kernel_match *kernel)
 {
     js *entry = js_object();
     js_set_text(entry, "name", kernel->name);
@@ -22,11 +22,10 @@ static js *kernel_entry(const struct sighting *kernel)
     return entry;
 }
 
-static js *macro_entry(const struct sighting *macro)
+static js *macro_entry(const struct kernel_match *macro)
 {
-    static const char *const roles[] = {[SIGHTING_GENERATOR] = "generates",
-                                        [SIGHTING_NAMER] = "names",
-                                        [SIGHTING_UNDEFINED] = "undefined"};
+    static const char *const roles[] = {
+        [MATCH_GENERATOR] = "generates", [MATCH_NAMER] = "names", [MATCH_UNDEFINED] = "undefined"};
     js *entry = js_object();
     js_set_text(entry, "macro", macro->name);
     js_set_text(entry, "role", roles[macro->kind]);
@@ -41,11 +40,11 @@ size_t report_scan(js *report, const struct scan *scan)
     for (size_t f = 0; f < scan->file_count; f++) {
         const struct scanned_file *file = scan->files[f];
         searched += file->file != NULL;
-        for (size_t i = 0; file->file && i < file->sightings.count; i++) {
-            const struct sighting *sighting = &file->sightings.items[i];
-            js *entry = sighting->kind == SIGHTING_KERNEL ? js_push(kernels, kernel_entry(sighting))
-                                                          : js_push(macros, macro_entry(sighting));
-            add_place(entry, file, sighting);
+        for (size_t i = 0; file->file && i < file->matches.count; i++) {
+            const struct kernel_match *match = &file->matches.items[i];
+            js *entry = match->kind == MATCH_KERNEL ? js_push(kernels, kernel_entry(match))
+                                                    : js_push(macros, macro_entry(match));
+            add_place(entry, file, match);
         }
     }
     return searched;

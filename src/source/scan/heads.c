@@ -12,7 +12,7 @@ struct finder {
     const struct piece *pieces;
     struct macros *macros;
     size_t rank;
-    struct sightings sightings;
+    struct kernel_matches matches;
     /* NULL if they are not gathered. */
     struct prototypes *prototypes;
     /* By piece: it has been taken for a name already. */
@@ -61,17 +61,17 @@ static void spell_pieces(struct finder *finder, size_t from, size_t to)
         spell_token(&finder->signature, &finder->pieces[at].token);
 }
 
-static struct sighting *add_sighting(struct finder *finder, enum sighting_kind kind,
-                                     const struct token *name, size_t branch)
+static struct kernel_match *add_match(struct finder *finder, enum kernel_match_kind kind,
+                                      const struct token *name, size_t branch)
 {
-    struct sighting *sighting = APPEND(finder->sightings.items, finder->sightings.count);
-    *sighting = (struct sighting){.kind = kind,
-                                  .name = token_spelling(name),
-                                  .line = name->line,
-                                  .offset = (size_t)(name->start - finder->outline->text),
-                                  .branch = branch,
-                                  .signature = xstrdup(text_view(&finder->signature))};
-    return sighting;
+    struct kernel_match *match = APPEND(finder->matches.items, finder->matches.count);
+    *match = (struct kernel_match){.kind = kind,
+                                   .name = token_spelling(name),
+                                   .line = name->line,
+                                   .offset = (size_t)(name->start - finder->outline->text),
+                                   .branch = branch,
+                                   .signature = xstrdup(text_view(&finder->signature))};
+    return match;
 }
 
 static void add_prototype(const struct finder *finder, size_t at)
@@ -98,13 +98,12 @@ static void take_declarator(struct finder *finder, size_t name, size_t opening, 
         if (finder->prototypes && !finder->presumed && !is_call)
             add_prototype(finder, name);
     } else if (finder->presumed) {
-        add_sighting(finder, SIGHTING_UNDEFINED, &finder->presumed->token, piece->branch);
+        add_match(finder, MATCH_UNDEFINED, &finder->presumed->token, piece->branch);
     } else if (is_call ||
                macro_precedes(finder->macros, &piece->token, finder->outline, finder->rank)) {
-        add_sighting(finder, SIGHTING_NAMER, &piece->token, piece->branch);
+        add_match(finder, MATCH_NAMER, &piece->token, piece->branch);
     } else {
-        struct sighting *kernel =
-            add_sighting(finder, SIGHTING_KERNEL, &piece->token, piece->branch);
+        struct kernel_match *kernel = add_match(finder, MATCH_KERNEL, &piece->token, piece->branch);
         kernel->is_guess = finder->is_guess;
         kernel->parameters = list;
         kernel->parameters_offset = offset;
@@ -325,21 +324,21 @@ static void find_generators(struct finder *finder)
             text_truncate(&finder->signature, 0);
             spell_token(&finder->signature, &token);
             take_arguments(finder, &lexer);
-            add_sighting(finder, SIGHTING_GENERATOR, &token,
-                         outline_branch_at(finder->outline, token.line));
+            add_match(finder, MATCH_GENERATOR, &token,
+                      outline_branch_at(finder->outline, token.line));
         }
     }
 }
 
-static int compare_sightings(const void *a, const void *b)
+static int compare_matches(const void *a, const void *b)
 {
-    const struct sighting *first = a;
-    const struct sighting *second = b;
+    const struct kernel_match *first = a;
+    const struct kernel_match *second = b;
     return (first->offset > second->offset) - (first->offset < second->offset);
 }
 
-struct sightings find_heads(const struct outline *outline, struct macros *macros, size_t rank,
-                            bool may_generate, struct prototypes *prototypes)
+struct kernel_matches find_heads(const struct outline *outline, struct macros *macros, size_t rank,
+                                 bool may_generate, struct prototypes *prototypes)
 {
     struct finder finder = {.outline = outline,
                             .pieces = outline->pieces,
@@ -350,12 +349,12 @@ struct sightings find_heads(const struct outline *outline, struct macros *macros
     find_written_heads(&finder);
     if (may_generate)
         find_generators(&finder);
-    if (finder.sightings.count)
-        qsort(finder.sightings.items, finder.sightings.count, sizeof(struct sighting),
-              compare_sightings);
+    if (finder.matches.count)
+        qsort(finder.matches.items, finder.matches.count, sizeof(struct kernel_match),
+              compare_matches);
     text_free(&finder.signature);
     free(finder.named);
-    return finder.sightings;
+    return finder.matches;
 }
 
 /* Whether a compiler may have read the prototype when it comes to the piece. */
@@ -380,18 +379,18 @@ static void take_declared(struct finder *finder, const struct prototypes *protot
     if (index == prototypes->count || !may_precede(&prototypes->items[index], finder->outline, at))
         return;
     const struct prototype *prototype = &prototypes->items[index];
-    const size_t before = finder->sightings.count;
+    const size_t before = finder->matches.count;
     text_truncate(&finder->signature, 0);
     spell_pieces(finder, size_max(start, at - size_min(at, LONGEST_LEAD)), at + 1);
     take_declarator(finder, at, at + 1, false);
     /* A function that is always there may be a kernel only under the prototype's conditions. */
-    if (finder->sightings.count > before && prototype->outline == finder->outline &&
+    if (finder->matches.count > before && prototype->outline == finder->outline &&
         !finder->pieces[at].branch)
-        finder->sightings.items[before].branch = finder->pieces[prototype->at].branch;
+        finder->matches.items[before].branch = finder->pieces[prototype->at].branch;
 }
 
-struct sightings find_declared_heads(const struct outline *outline, struct macros *macros,
-                                     size_t rank, const struct prototypes *prototypes)
+struct kernel_matches find_declared_heads(const struct outline *outline, struct macros *macros,
+                                          size_t rank, const struct prototypes *prototypes)
 {
     struct finder finder = {.outline = outline,
                             .pieces = outline->pieces,
@@ -414,11 +413,11 @@ struct sightings find_declared_heads(const struct outline *outline, struct macro
     }
     text_free(&finder.signature);
     free(finder.named);
-    return finder.sightings;
+    return finder.matches;
 }
 
-void sighting_free(struct sighting *sighting)
+void kernel_match_free(struct kernel_match *match)
 {
-    free(sighting->name);
-    free(sighting->signature);
+    free(match->name);
+    free(match->signature);
 }

@@ -6,19 +6,19 @@
 #include "base/js.h"
 #include "source/scan/parameter_list.h"
 
-enum sighting_kind {
+enum kernel_match_kind {
     /* A kernel whose name is written out. */
-    SIGHTING_KERNEL,
+    MATCH_KERNEL,
     /* The others concern a macro: one that holds kernels, or gives one its name. */
-    SIGHTING_GENERATOR,
-    SIGHTING_NAMER,
+    MATCH_GENERATOR,
+    MATCH_NAMER,
     /* It looks like a qualifier, but nothing defines it. */
-    SIGHTING_UNDEFINED,
+    MATCH_UNDEFINED,
 };
 
 /* A kernel in the text, or a sign of one. */
-struct sighting {
-    enum sighting_kind kind;
+struct kernel_match {
+    enum kernel_match_kind kind;
     /* The kernel's or the macro's, with its place. */
     char *name;
     size_t line;
@@ -33,8 +33,8 @@ struct sighting {
     size_t parameters_offset;
 };
 
-struct sightings {
-    struct sighting *items;
+struct kernel_matches {
+    struct kernel_match *items;
     size_t count;
 };
 
@@ -53,13 +53,13 @@ struct prototypes {
 };
 
 /* In the order of the text. It also adds the prototypes. The rank is as for macros_add. */
-struct sightings find_heads(const struct outline *outline, struct macros *macros, size_t rank,
-                            bool may_generate, struct prototypes *prototypes);
+struct kernel_matches find_heads(const struct outline *outline, struct macros *macros, size_t rank,
+                                 bool may_generate, struct prototypes *prototypes);
 /* The definitions of those prototypes, whether or not they repeat the qualifier. */
-struct sightings find_declared_heads(const struct outline *outline, struct macros *macros,
-                                     size_t rank, const struct prototypes *prototypes);
+struct kernel_matches find_declared_heads(const struct outline *outline, struct macros *macros,
+                                          size_t rank, const struct prototypes *prototypes);
 /* A text without any such word has no sightings. */
 bool may_start_head(const struct token *word, struct macros *macros);
-void sighting_free(struct sighting *sighting);
+void kernel_match_free(struct kernel_match *match);
 
 #endif

@@ -68,25 +68,25 @@ static void gather_macros(struct scan *scan, struct macros *macros, const struct
 }
 
 /* Keeps the one of two readings of a place that says more. Other options may give another arity. */
-static struct sighting reconcile(struct sighting *old, struct sighting *new)
+static struct kernel_match reconcile(struct kernel_match *old, struct kernel_match *new)
 {
     if (new->kind < old->kind) {
-        sighting_free(old);
+        kernel_match_free(old);
         return *new;
     }
     if (new->kind == old->kind)
         old->parameters.arity_known &=
             new->parameters.arity_known &&new->parameters.arity == old->parameters.arity;
-    sighting_free(new);
+    kernel_match_free(new);
     return *old;
 }
 
 /* Takes over the new ones. */
-static void merge_sightings(struct sightings *known, struct sightings *new)
+static void merge_matches(struct kernel_matches *known, struct kernel_matches *new)
 {
-    struct sightings merged = {0};
+    struct kernel_matches merged = {0};
     for (size_t k = 0, n = 0; k < known->count || n < new->count;) {
-        struct sighting *next = APPEND(merged.items, merged.count);
+        struct kernel_match *next = APPEND(merged.items, merged.count);
         if (n == new->count || (k < known->count && known->items[k].offset < new->items[n].offset))
             *next = known->items[k++];
         else if (k == known->count || new->items[n].offset < known->items[k].offset)
@@ -145,9 +145,9 @@ static void add_declared_heads(const struct scan *scan, const struct program *pr
     for (size_t i = 0; prototypes->count && i < program->file_count; i++) {
         const struct source_file *source = program->files[i];
         struct scanned_file *file = known_file(scan, source->text);
-        struct sightings found =
+        struct kernel_matches found =
             find_declared_heads(file->outline, macros, rank_of(source), prototypes);
-        merge_sightings(&file->sightings, &found);
+        merge_matches(&file->matches, &found);
     }
 }
 
@@ -174,9 +174,9 @@ void scan_program(struct scan *scan, const struct program *program, struct snaps
             continue;
         if (!file->file)
             file->file = source;
-        struct sightings found =
+        struct kernel_matches found =
             find_heads(file->outline, &macros, rank_of(source), may_generate, &prototypes);
-        merge_sightings(&file->sightings, &found);
+        merge_matches(&file->matches, &found);
     }
     add_declared_heads(scan, program, &macros, &prototypes);
     js_free(prototypes.index);
@@ -191,9 +191,9 @@ void scan_free(struct scan *scan)
 {
     for (size_t i = 0; i < scan->file_count; i++) {
         struct scanned_file *file = scan->files[i];
-        for (size_t s = 0; s < file->sightings.count; s++)
-            sighting_free(&file->sightings.items[s]);
-        free(file->sightings.items);
+        for (size_t s = 0; s < file->matches.count; s++)
+            kernel_match_free(&file->matches.items[s]);
+        free(file->matches.items);
         free(file->words);
         outline_free(file->outline);
         free(file);
@@ -216,11 +216,11 @@ static const struct scanned_file *includer_of(const struct scan *scan,
 }
 
 enum reach scan_reach(const struct scan *scan, const struct scanned_file *file,
-                      const struct sighting *sighting)
+                      const struct kernel_match *match)
 {
     enum reach reach = REACH_ALWAYS;
     bool from_input = false;
-    for (size_t branch = sighting->branch; file; file = includer_of(scan, file->file, &branch)) {
+    for (size_t branch = match->branch; file; file = includer_of(scan, file->file, &branch)) {
         const enum reach here = branch_reach(file->outline->branches, branch, &scan->defined);
         reach = here < reach ? here : reach;
         from_input = file->file->is_input;
@@ -244,9 +244,9 @@ static void add_open_conditions(const struct scan *scan, const struct scanned_fi
 }
 
 void scan_open_conditions(const struct scan *scan, const struct scanned_file *file,
-                          const struct sighting *sighting, struct list *conditions)
+                          const struct kernel_match *match, struct list *conditions)
 {
-    add_open_conditions(scan, file, sighting->branch, conditions);
+    add_open_conditions(scan, file, match->branch, conditions);
 }
 
 const struct outline *scan_outline(const struct scan *scan, const struct source_file *file)

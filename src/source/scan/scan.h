@@ -10,7 +10,7 @@ struct scanned_file {
     /* In the first program that had it; NULL if it only served for its macros. */
     const struct source_file *file;
     struct outline *outline;
-    struct sightings sightings;
+    struct kernel_matches matches;
     /* Each word outside its directives, once; gathered only for a header that programs share. */
     struct token *words;
     size_t word_count;
@@ -36,10 +36,10 @@ void scan_free(struct scan *scan);
 
 /* The rest are for a scan of one program. They heed the #include lines that lead to the file. */
 enum reach scan_reach(const struct scan *scan, const struct scanned_file *file,
-                      const struct sighting *sighting);
+                      const struct kernel_match *match);
 /* Adds the conditions, outermost first, but for those that the options are known to meet. */
 void scan_open_conditions(const struct scan *scan, const struct scanned_file *file,
-                          const struct sighting *sighting, struct list *conditions);
+                          const struct kernel_match *match, struct list *conditions);
 /* The same for any line of one of the program's files. */
 void scan_conditions_at(const struct scan *scan, const struct source_file *file, size_t line,
                         struct list *conditions);

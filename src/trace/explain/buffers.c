@@ -17,22 +17,22 @@ static const struct constant flag_names[] = {
 };
 
 /* The arguments from the flags on. */
-static const uint64_t *from_flags(const struct inquiry *inquiry)
+static const uint64_t *from_flags(const struct failed_call *failed)
 {
-    return inquiry->arguments + (concerns(inquiry, "*WithProperties") ? 2 : 1);
+    return failed->arguments + (concerns(failed, "*WithProperties") ? 2 : 1);
 }
 
-static void say_flags(const struct inquiry *inquiry, uint64_t flags)
+static void say_flags(const struct failed_call *failed, uint64_t flags)
 {
     for (const struct constant *flag = flag_names; flag->name; flag++) {
         if (flags & flag->value) {
             flags &= ~flag->value;
-            text_format(inquiry->hint, "%s%s", flag->name, flags ? " and " : "");
+            text_format(failed->hint, "%s%s", flag->name, flags ? " and " : "");
         }
     }
 }
 
-static bool has_clashing_flags(const struct inquiry *inquiry)
+static bool has_clashing_flags(const struct failed_call *failed)
 {
     static const uint64_t choices[] = {
         CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,
@@ -41,59 +41,59 @@ static bool has_clashing_flags(const struct inquiry *inquiry)
         CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS,
     };
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
-        const uint64_t chosen = *from_flags(inquiry) & choices[i];
+        const uint64_t chosen = *from_flags(failed) & choices[i];
         if (chosen & (chosen - 1)) {
-            say_flags(inquiry, chosen);
-            return SAY(inquiry, " exclude each other");
+            say_flags(failed, chosen);
+            return SAY(failed, " exclude each other");
         }
     }
     return false;
 }
 
-static bool has_wrong_host_pointer(const struct inquiry *inquiry)
+static bool has_wrong_host_pointer(const struct failed_call *failed)
 {
-    const uint64_t *arguments = from_flags(inquiry);
+    const uint64_t *arguments = from_flags(failed);
     const uint64_t wanting = arguments[0] & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
-    const size_t position = concerns(inquiry, "clCreateBuffer*") ? 2
-                            : concerns(inquiry, "*2D")           ? 5
-                            : concerns(inquiry, "*3D")           ? 7
-                                                                 : 3;
+    const size_t position = concerns(failed, "clCreateBuffer*") ? 2
+                            : concerns(failed, "*2D")           ? 5
+                            : concerns(failed, "*3D")           ? 7
+                                                                : 3;
     if (!wanting)
-        return arguments[position] && SAY(inquiry, "host_ptr is given, but the flags have neither "
-                                                   "CL_MEM_COPY_HOST_PTR nor CL_MEM_USE_HOST_PTR");
-    text_put(inquiry->hint, "host_ptr is NULL, but the flags have ");
-    say_flags(inquiry, wanting);
+        return arguments[position] && SAY(failed, "host_ptr is given, but the flags have neither "
+                                                  "CL_MEM_COPY_HOST_PTR nor CL_MEM_USE_HOST_PTR");
+    text_put(failed->hint, "host_ptr is NULL, but the flags have ");
+    say_flags(failed, wanting);
     return !arguments[position];
 }
 
-static bool has_wrong_size(const struct inquiry *inquiry)
+static bool has_wrong_size(const struct failed_call *failed)
 {
-    const uint64_t size = from_flags(inquiry)[1];
+    const uint64_t size = from_flags(failed)[1];
     if (!size)
-        return SAY(inquiry, "the size is 0, and a buffer cannot be empty");
-    const uint64_t most = context_limit(inquiry, "CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+        return SAY(failed, "the size is 0, and a buffer cannot be empty");
+    const uint64_t most = context_limit(failed, "CL_DEVICE_MAX_MEM_ALLOC_SIZE");
     if (size <= most)
         return false;
     if (size > INT64_MAX)
-        return SAY(inquiry, "the size is %" PRIu64 ", which is -%" PRIu64 " as a signed number",
+        return SAY(failed, "the size is %" PRIu64 ", which is -%" PRIu64 " as a signed number",
                    size, ~size + 1);
-    text_put(inquiry->hint, "the buffer takes ");
-    say_bytes(inquiry, size);
-    text_put(inquiry->hint, ", and the largest that the device allows is ");
-    say_bytes(inquiry, most);
-    return SAY(inquiry, ", its CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+    text_put(failed->hint, "the buffer takes ");
+    say_bytes(failed, size);
+    text_put(failed->hint, ", and the largest that the device allows is ");
+    say_bytes(failed, most);
+    return SAY(failed, ", its CL_DEVICE_MAX_MEM_ALLOC_SIZE");
 }
 
 /* In bytes: the least that any device of the buffer's context asks for. 0 if that is unknown. */
-static uint64_t base_alignment(const struct inquiry *inquiry)
+static uint64_t base_alignment(const struct failed_call *failed)
 {
     const uint64_t context =
-        held_number(inquiry, HANDLE_MEMORY, inquiry->arguments[0], CL_MEM_CONTEXT, 0);
+        held_number(failed, HANDLE_MEMORY, failed->arguments[0], CL_MEM_CONTEXT, 0);
     const struct words devices =
-        ask_words(inquiry->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, context});
+        ask_words(failed->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, context});
     uint64_t least = 0;
     for (size_t i = 0; i < devices.count; i++) {
-        const uint64_t bits = property_uint(device_entry(inquiry, devices.items[i]),
+        const uint64_t bits = property_uint(device_entry(failed, devices.items[i]),
                                             "CL_DEVICE_MEM_BASE_ADDR_ALIGN", 0);
         least = !i || bits < least ? bits : least;
     }
@@ -101,58 +101,58 @@ static uint64_t base_alignment(const struct inquiry *inquiry)
     return least / 8;
 }
 
-static bool has_wrong_region(const struct inquiry *inquiry)
+static bool has_wrong_region(const struct failed_call *failed)
 {
     uint64_t region[2];
-    if (inquiry->arguments[2] != CL_BUFFER_CREATE_TYPE_REGION ||
-        !read_sizes(inquiry, inquiry->arguments[3], region, 2))
+    if (failed->arguments[2] != CL_BUFFER_CREATE_TYPE_REGION ||
+        !read_sizes(failed, failed->arguments[3], region, 2))
         return false;
     const uint64_t origin = region[0];
     const uint64_t size = region[1];
-    if (inquiry->status == CL_MISALIGNED_SUB_BUFFER_OFFSET) {
-        const uint64_t alignment = base_alignment(inquiry);
+    if (failed->status == CL_MISALIGNED_SUB_BUFFER_OFFSET) {
+        const uint64_t alignment = base_alignment(failed);
         return alignment && origin % alignment &&
-               SAY(inquiry,
+               SAY(failed,
                    "the origin %" PRIu64 " is not a multiple of %" PRIu64
                    " bytes (CL_DEVICE_MEM_BASE_ADDR_ALIGN, which counts bits)",
                    origin, alignment);
     }
     if (!size)
-        return SAY(inquiry, "the region's size is 0, and a sub-buffer cannot be empty");
-    return passes_end(inquiry, "buffer", inquiry->arguments[0], origin, size);
+        return SAY(failed, "the region's size is 0, and a sub-buffer cannot be empty");
+    return passes_end(failed, "buffer", failed->arguments[0], origin, size);
 }
 
-static bool divides_sub_buffer(const struct inquiry *inquiry)
+static bool divides_sub_buffer(const struct failed_call *failed)
 {
-    return held_number(inquiry, HANDLE_MEMORY, inquiry->arguments[0], CL_MEM_ASSOCIATED_MEMOBJECT,
+    return held_number(failed, HANDLE_MEMORY, failed->arguments[0], CL_MEM_ASSOCIATED_MEMOBJECT,
                        0) &&
-           held_number(inquiry, HANDLE_MEMORY, inquiry->arguments[0], CL_MEM_TYPE, 0) ==
+           held_number(failed, HANDLE_MEMORY, failed->arguments[0], CL_MEM_TYPE, 0) ==
                CL_MEM_OBJECT_BUFFER &&
-           SAY(inquiry, "the buffer is itself a sub-buffer; take the region from its parent");
+           SAY(failed, "the buffer is itself a sub-buffer; take the region from its parent");
 }
 
-static bool say_memory_in_use(const struct inquiry *inquiry)
+static bool say_memory_in_use(const struct failed_call *failed)
 {
     struct trace_holdings buffers = {0};
     const char *total = "CL_DEVICE_GLOBAL_MEM_SIZE";
-    const bool is_creating = concerns(inquiry, "clCreate*");
-    if (!ask_exactly(inquiry->call, (struct trace_question){ASK_BUFFERS_HELD}, &buffers,
+    const bool is_creating = concerns(failed, "clCreate*");
+    if (!ask_exactly(failed->call, (struct trace_question){ASK_BUFFERS_HELD}, &buffers,
                      sizeof buffers) ||
         !buffers.count)
         return false;
-    const uint64_t most = is_creating ? context_limit(inquiry, total)
-                                      : property_uint(device_entry(inquiry, queue_device(inquiry)),
-                                                      total, UINT64_MAX);
-    text_put(inquiry->hint, "the process holds at least ");
-    text_bytes(inquiry->hint, buffers.sum);
-    text_format(inquiry->hint, " in %" PRIu64 " buffer%s", buffers.count, plural(buffers.count));
+    const uint64_t most =
+        is_creating ? context_limit(failed, total)
+                    : property_uint(device_entry(failed, queue_device(failed)), total, UINT64_MAX);
+    text_put(failed->hint, "the process holds at least ");
+    text_bytes(failed->hint, buffers.sum);
+    text_format(failed->hint, " in %" PRIu64 " buffer%s", buffers.count, plural(buffers.count));
     if (most != UINT64_MAX) {
-        text_put(inquiry->hint, ", and the device has ");
-        text_bytes(inquiry->hint, most);
-        text_put(inquiry->hint, " for all programs");
+        text_put(failed->hint, ", and the device has ");
+        text_bytes(failed->hint, most);
+        text_put(failed->hint, " for all programs");
     }
     return is_creating ||
-           SAY(inquiry, "; a driver may allocate a buffer only when it is first used");
+           SAY(failed, "; a driver may allocate a buffer only when it is first used");
 }
 
 #define CREATIONS "clCreateBuffer* clCreateImage*"

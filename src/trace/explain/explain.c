@@ -4,11 +4,11 @@
 #include "opencl/queries.h"
 #include "trace/explain/failed_call.h"
 
-static bool applies(const struct call_rule *rule, const struct inquiry *inquiry)
+static bool applies(const struct call_rule *rule, const struct failed_call *failed)
 {
     for (size_t i = 0; i < MOST_RULE_ERRORS; i++)
-        if (rule->errors[i] == inquiry->status)
-            return concerns(inquiry, rule->calls);
+        if (rule->errors[i] == failed->status)
+            return concerns(failed, rule->calls);
     return false;
 }
 
@@ -43,14 +43,14 @@ char *explain_failure(const struct traced_devices *devices, struct call *call, i
                                                      buffer_rules, image_rules,  transfer_rules,
                                                      queue_rules};
     struct text hint = {0};
-    const struct inquiry inquiry = {devices, call, call->event.arguments, status, &hint};
+    const struct failed_call failed = {devices, call, call->event.arguments, status, &hint};
     char *too_new = explain_version(devices, call);
     if (too_new)
         return too_new;
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct call_rule *rule = tables[i]; rule->calls; rule++) {
             /* Once the application is gone, every answer is a fallback. */
-            if (applies(rule, &inquiry) && rule->explains(&inquiry) && !call->broken)
+            if (applies(rule, &failed) && rule->explains(&failed) && !call->broken)
                 return text_take(&hint);
             text_free(&hint);
         }

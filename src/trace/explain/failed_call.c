@@ -2,111 +2,111 @@
 
 #include "model/device.h"
 
-void say_bytes(const struct inquiry *inquiry, uint64_t bytes)
+void say_bytes(const struct failed_call *failed, uint64_t bytes)
 {
-    text_format(inquiry->hint, "%" PRIu64 " byte%s", bytes, plural(bytes));
+    text_format(failed->hint, "%" PRIu64 " byte%s", bytes, plural(bytes));
     if (bytes < MIB)
         return;
-    text_put(inquiry->hint, " (");
-    text_bytes(inquiry->hint, bytes);
-    text_char(inquiry->hint, ')');
+    text_put(failed->hint, " (");
+    text_bytes(failed->hint, bytes);
+    text_char(failed->hint, ')');
 }
 
-void say_sizes(const struct inquiry *inquiry, const uint64_t *sizes, size_t count)
+void say_sizes(const struct failed_call *failed, const uint64_t *sizes, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        text_format(inquiry->hint, "%s%" PRIu64, i ? "x" : "", sizes[i]);
+        text_format(failed->hint, "%s%" PRIu64, i ? "x" : "", sizes[i]);
 }
 
-bool concerns(const struct inquiry *inquiry, const char *patterns)
+bool concerns(const struct failed_call *failed, const char *patterns)
 {
     struct list list = {0};
     bool matches = false;
     list_split(&list, patterns, " ");
     for (size_t i = 0; i < list.count && !matches; i++)
-        matches = wildcard_matches(list.items[i], inquiry->call->event.function);
+        matches = wildcard_matches(list.items[i], failed->call->event.function);
     list_free(&list);
     return matches;
 }
 
-bool is_held(const struct inquiry *inquiry, enum handle_kind kind, uint64_t handle)
+bool is_held(const struct failed_call *failed, enum handle_kind kind, uint64_t handle)
 {
-    return state_of(inquiry->call, kind, handle) == HANDLE_HELD;
+    return state_of(failed->call, kind, handle) == HANDLE_HELD;
 }
 
-uint64_t held_number(const struct inquiry *inquiry, enum handle_kind kind, uint64_t handle,
+uint64_t held_number(const struct failed_call *failed, enum handle_kind kind, uint64_t handle,
                      uint32_t code, uint64_t fallback)
 {
     static const enum question_kind questions[] = {[HANDLE_CONTEXT] = ASK_CONTEXT,
                                                    [HANDLE_QUEUE] = ASK_QUEUE,
                                                    [HANDLE_MEMORY] = ASK_MEMORY,
                                                    [HANDLE_KERNEL] = ASK_KERNEL};
-    if (!is_held(inquiry, kind, handle))
+    if (!is_held(failed, kind, handle))
         return fallback;
-    return ask_number(inquiry->call, (struct trace_question){questions[kind], code, handle},
+    return ask_number(failed->call, (struct trace_question){questions[kind], code, handle},
                       fallback);
 }
 
-bool read_sizes(const struct inquiry *inquiry, uint64_t address, uint64_t *sizes, size_t count)
+bool read_sizes(const struct failed_call *failed, uint64_t address, uint64_t *sizes, size_t count)
 {
-    const struct words words = read_words(inquiry->call, address, count);
+    const struct words words = read_words(failed->call, address, count);
     for (size_t i = 0; i < size_min(count, words.count); i++)
         sizes[i] = words.items[i];
     free(words.items);
     return words.count == count;
 }
 
-bool passes_end(const struct inquiry *inquiry, const char *noun, uint64_t buffer, uint64_t offset,
-                uint64_t size)
+bool passes_end(const struct failed_call *failed, const char *noun, uint64_t buffer,
+                uint64_t offset, uint64_t size)
 {
-    const uint64_t room = held_number(inquiry, HANDLE_MEMORY, buffer, CL_MEM_SIZE, 0);
+    const uint64_t room = held_number(failed, HANDLE_MEMORY, buffer, CL_MEM_SIZE, 0);
     return room && (offset > room || size > room - offset) &&
-           SAY(inquiry,
+           SAY(failed,
                "a size of %" PRIu64 " at offset %" PRIu64
                " goes beyond the end of the %s, which has %" PRIu64 " byte%s",
                size, offset, noun, room, plural(room));
 }
 
-uint64_t queue_device(const struct inquiry *inquiry)
+uint64_t queue_device(const struct failed_call *failed)
 {
-    return held_number(inquiry, HANDLE_QUEUE, inquiry->arguments[0], CL_QUEUE_DEVICE, 0);
+    return held_number(failed, HANDLE_QUEUE, failed->arguments[0], CL_QUEUE_DEVICE, 0);
 }
 
-char *last_launch(const struct inquiry *inquiry, uint64_t queue)
+char *last_launch(const struct failed_call *failed, uint64_t queue)
 {
-    return ask_text(inquiry->call, (struct trace_question){ASK_LAST_LAUNCH, 0, queue});
+    return ask_text(failed->call, (struct trace_question){ASK_LAST_LAUNCH, 0, queue});
 }
 
-const js *device_entry(const struct inquiry *inquiry, uint64_t device)
+const js *device_entry(const struct failed_call *failed, uint64_t device)
 {
-    return device ? traced_device(inquiry->devices, inquiry->call, device).entry : NULL;
+    return device ? traced_device(failed->devices, failed->call, device).entry : NULL;
 }
 
 /* Without layers, clCreateContextFromType is not seen. But these errors take a look at a device. */
-bool context_is_valid(const struct inquiry *inquiry)
+bool context_is_valid(const struct failed_call *failed)
 {
-    const enum handle_state state = state_of(inquiry->call, HANDLE_CONTEXT, inquiry->arguments[0]);
+    const enum handle_state state = state_of(failed->call, HANDLE_CONTEXT, failed->arguments[0]);
     return state == HANDLE_HELD ||
-           (state == HANDLE_UNKNOWN && (inquiry->status == CL_INVALID_BUFFER_SIZE ||
-                                        inquiry->status == CL_INVALID_IMAGE_SIZE ||
-                                        inquiry->status == CL_IMAGE_FORMAT_NOT_SUPPORTED));
+           (state == HANDLE_UNKNOWN &&
+            (failed->status == CL_INVALID_BUFFER_SIZE || failed->status == CL_INVALID_IMAGE_SIZE ||
+             failed->status == CL_IMAGE_FORMAT_NOT_SUPPORTED));
 }
 
-struct words context_devices(const struct inquiry *inquiry)
+struct words context_devices(const struct failed_call *failed)
 {
-    if (!context_is_valid(inquiry))
+    if (!context_is_valid(failed))
         return (struct words){0};
-    return ask_words(inquiry->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES,
-                                                            inquiry->arguments[0]});
+    return ask_words(failed->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES,
+                                                           failed->arguments[0]});
 }
 
-uint64_t context_limit(const struct inquiry *inquiry, const char *name)
+uint64_t context_limit(const struct failed_call *failed, const char *name)
 {
-    const struct words devices = context_devices(inquiry);
+    const struct words devices = context_devices(failed);
     uint64_t largest = devices.count ? 0 : UINT64_MAX;
     for (size_t i = 0; i < devices.count; i++) {
         const uint64_t limit =
-            property_uint(device_entry(inquiry, devices.items[i]), name, UINT64_MAX);
+            property_uint(device_entry(failed, devices.items[i]), name, UINT64_MAX);
         largest = limit > largest ? limit : largest;
     }
     free(devices.items);
@@ -114,22 +114,22 @@ uint64_t context_limit(const struct inquiry *inquiry, const char *name)
 }
 
 /* Before OpenCL 1.2, a driver's table ends short of clGetKernelArgInfo. */
-static bool describes_argument(const struct inquiry *inquiry, uint64_t kernel, uint64_t index)
+static bool describes_argument(const struct failed_call *failed, uint64_t kernel, uint64_t index)
 {
-    const uint64_t context = held_number(inquiry, HANDLE_KERNEL, kernel, CL_KERNEL_CONTEXT, 0);
+    const uint64_t context = held_number(failed, HANDLE_KERNEL, kernel, CL_KERNEL_CONTEXT, 0);
     const struct words devices =
-        ask_words(inquiry->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, context});
+        ask_words(failed->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, context});
     const bool is_recent =
-        devices.count && device_version(device_entry(inquiry, devices.items[0])) >= 102;
+        devices.count && device_version(device_entry(failed, devices.items[0])) >= 102;
     free(devices.items);
-    return is_recent && index < held_number(inquiry, HANDLE_KERNEL, kernel, CL_KERNEL_NUM_ARGS, 0);
+    return is_recent && index < held_number(failed, HANDLE_KERNEL, kernel, CL_KERNEL_NUM_ARGS, 0);
 }
 
-static char *argument_text(const struct inquiry *inquiry, uint64_t kernel, uint64_t index,
+static char *argument_text(const struct failed_call *failed, uint64_t kernel, uint64_t index,
                            uint32_t code)
 {
-    char *text = describes_argument(inquiry, kernel, index)
-                     ? ask_text(inquiry->call,
+    char *text = describes_argument(failed, kernel, index)
+                     ? ask_text(failed->call,
                                 (struct trace_question){ASK_KERNEL_ARGUMENT, code, kernel, index})
                      : NULL;
     if (text && *text)
@@ -138,25 +138,25 @@ static char *argument_text(const struct inquiry *inquiry, uint64_t kernel, uint6
     return NULL;
 }
 
-char *argument_type(const struct inquiry *inquiry, uint64_t kernel, uint64_t index)
+char *argument_type(const struct failed_call *failed, uint64_t kernel, uint64_t index)
 {
-    return argument_text(inquiry, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+    return argument_text(failed, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
 }
 
-uint64_t argument_space(const struct inquiry *inquiry, uint64_t kernel, uint64_t index)
+uint64_t argument_space(const struct failed_call *failed, uint64_t kernel, uint64_t index)
 {
     const struct trace_question space = {ASK_KERNEL_ARGUMENT, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
                                          kernel, index};
-    return describes_argument(inquiry, kernel, index) ? ask_number(inquiry->call, space, 0) : 0;
+    return describes_argument(failed, kernel, index) ? ask_number(failed->call, space, 0) : 0;
 }
 
-void say_argument(const struct inquiry *inquiry, uint64_t kernel, uint64_t index)
+void say_argument(const struct failed_call *failed, uint64_t kernel, uint64_t index)
 {
-    char *name = argument_text(inquiry, kernel, index, CL_KERNEL_ARG_NAME);
-    char *type = name ? argument_type(inquiry, kernel, index) : NULL;
-    text_format(inquiry->hint, "argument %" PRIu64, index);
+    char *name = argument_text(failed, kernel, index, CL_KERNEL_ARG_NAME);
+    char *type = name ? argument_type(failed, kernel, index) : NULL;
+    text_format(failed->hint, "argument %" PRIu64, index);
     if (name)
-        text_format(inquiry->hint, " (%s%s%s)", type ? type : "", type ? " " : "", name);
+        text_format(failed->hint, " (%s%s%s)", type ? type : "", type ? " " : "", name);
     free(name);
     free(type);
 }

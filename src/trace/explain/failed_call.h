@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-struct inquiry {
+struct failed_call {
     const struct traced_devices *devices;
     struct call *call;
     const uint64_t *arguments;
@@ -24,7 +24,7 @@ struct call_rule {
     /* Patterns, separated by spaces. */
     const char *calls;
     int errors[MOST_RULE_ERRORS];
-    bool (*explains)(const struct inquiry *inquiry);
+    bool (*explains)(const struct failed_call *failed);
 };
 
 extern const struct call_rule handle_rules[];
@@ -36,42 +36,42 @@ extern const struct call_rule transfer_rules[];
 extern const struct call_rule queue_rules[];
 
 /* Adds to the hint, and is true. */
-#define SAY(inquiry, ...) (text_format((inquiry)->hint, __VA_ARGS__), true)
+#define SAY(failed, ...) (text_format((failed)->hint, __VA_ARGS__), true)
 /* Adds "1073741824 bytes (1 GiB)". */
-void say_bytes(const struct inquiry *inquiry, uint64_t bytes);
+void say_bytes(const struct failed_call *failed, uint64_t bytes);
 /* Adds "16x16". */
-void say_sizes(const struct inquiry *inquiry, const uint64_t *sizes, size_t count);
+void say_sizes(const struct failed_call *failed, const uint64_t *sizes, size_t count);
 
-bool concerns(const struct inquiry *inquiry, const char *patterns);
-bool is_held(const struct inquiry *inquiry, enum handle_kind kind, uint64_t handle);
+bool concerns(const struct failed_call *failed, const char *patterns);
+bool is_held(const struct failed_call *failed, enum handle_kind kind, uint64_t handle);
 /* A number about a queue, a memory object or a kernel. The fallback unless it is held. */
-uint64_t held_number(const struct inquiry *inquiry, enum handle_kind kind, uint64_t handle,
+uint64_t held_number(const struct failed_call *failed, enum handle_kind kind, uint64_t handle,
                      uint32_t code, uint64_t fallback);
 /* Reads an array of up to three size_t. False for a null pointer. */
-bool read_sizes(const struct inquiry *inquiry, uint64_t address, uint64_t *sizes, size_t count);
+bool read_sizes(const struct failed_call *failed, uint64_t address, uint64_t *sizes, size_t count);
 
 /* Whether the bytes reach beyond the end of a held buffer. It says so, with the noun for that. */
-bool passes_end(const struct inquiry *inquiry, const char *noun, uint64_t buffer, uint64_t offset,
-                uint64_t size);
+bool passes_end(const struct failed_call *failed, const char *noun, uint64_t buffer,
+                uint64_t offset, uint64_t size);
 
 /* For a call on a queue: its device, or 0. */
-uint64_t queue_device(const struct inquiry *inquiry);
+uint64_t queue_device(const struct failed_call *failed);
 /* The name of the last kernel that may be unfinished on the queue, or NULL. The caller frees it. */
-char *last_launch(const struct inquiry *inquiry, uint64_t queue);
+char *last_launch(const struct failed_call *failed, uint64_t queue);
 /* The report's entry with the device's properties; NULL for 0. */
-const js *device_entry(const struct inquiry *inquiry, uint64_t device);
+const js *device_entry(const struct failed_call *failed, uint64_t device);
 /* For a call on a context: whether that may be asked, and its devices, of which there may be none.
  */
-bool context_is_valid(const struct inquiry *inquiry);
-struct words context_devices(const struct inquiry *inquiry);
+bool context_is_valid(const struct failed_call *failed);
+struct words context_devices(const struct failed_call *failed);
 /* The largest value that any of those has. UINT64_MAX if it is unknown. */
-uint64_t context_limit(const struct inquiry *inquiry, const char *name);
+uint64_t context_limit(const struct failed_call *failed, const char *name);
 
 /* Adds "argument 1", and " (float* b)" where the driver tells. The kernel must be held. */
-void say_argument(const struct inquiry *inquiry, uint64_t kernel, uint64_t index);
+void say_argument(const struct failed_call *failed, uint64_t kernel, uint64_t index);
 /* NULL where the driver does not tell. The caller frees it. */
-char *argument_type(const struct inquiry *inquiry, uint64_t kernel, uint64_t index);
+char *argument_type(const struct failed_call *failed, uint64_t kernel, uint64_t index);
 /* A CL_KERNEL_ARG_ADDRESS_ value, or 0. */
-uint64_t argument_space(const struct inquiry *inquiry, uint64_t kernel, uint64_t index);
+uint64_t argument_space(const struct failed_call *failed, uint64_t kernel, uint64_t index);
 
 #endif

@@ -34,41 +34,40 @@ static const struct place {
     {"clCreateCommandQueue*", "device", 1, UNFOLLOWED, CL_INVALID_DEVICE},
 };
 
-static bool is_missing(const struct inquiry *inquiry)
+static bool is_missing(const struct failed_call *failed)
 {
     for (const struct place *place = places; place < places + COUNT_OF(places); place++) {
-        const uint64_t handle = inquiry->arguments[place->position];
-        if (place->error != inquiry->status || !concerns(inquiry, place->calls))
+        const uint64_t handle = failed->arguments[place->position];
+        if (place->error != failed->status || !concerns(failed, place->calls))
             continue;
         if (!handle)
-            return SAY(inquiry,
-                       "the %s is NULL; the call that should have given it may have failed",
+            return SAY(failed, "the %s is NULL; the call that should have given it may have failed",
                        place->noun);
         if (place->kind != UNFOLLOWED &&
-            state_of(inquiry->call, place->kind, handle) == HANDLE_RELEASED)
-            return SAY(inquiry, "the %s has already been released", place->noun);
+            state_of(failed->call, place->kind, handle) == HANDLE_RELEASED)
+            return SAY(failed, "the %s has already been released", place->noun);
     }
     return false;
 }
 
 /* A driver that does not notice goes on with what is left of the kernel. */
-static bool uses_released_kernel(const struct inquiry *inquiry)
+static bool uses_released_kernel(const struct failed_call *failed)
 {
-    return state_of(inquiry->call, HANDLE_KERNEL,
-                    inquiry->arguments[concerns(inquiry, LAUNCHES)]) == HANDLE_RELEASED &&
-           SAY(inquiry, "the kernel has already been released");
+    return state_of(failed->call, HANDLE_KERNEL, failed->arguments[concerns(failed, LAUNCHES)]) ==
+               HANDLE_RELEASED &&
+           SAY(failed, "the kernel has already been released");
 }
 
-static bool is_foreign(const struct inquiry *inquiry)
+static bool is_foreign(const struct failed_call *failed)
 {
     const uint64_t own =
-        held_number(inquiry, HANDLE_QUEUE, inquiry->arguments[0], CL_QUEUE_CONTEXT, 0);
+        held_number(failed, HANDLE_QUEUE, failed->arguments[0], CL_QUEUE_CONTEXT, 0);
     for (const struct place *place = places; own && place < places + COUNT_OF(places); place++) {
         const bool is_kernel = place->kind == HANDLE_KERNEL;
-        if ((is_kernel || place->kind == HANDLE_MEMORY) && concerns(inquiry, place->calls) &&
-            held_number(inquiry, place->kind, inquiry->arguments[place->position],
+        if ((is_kernel || place->kind == HANDLE_MEMORY) && concerns(failed, place->calls) &&
+            held_number(failed, place->kind, failed->arguments[place->position],
                         is_kernel ? CL_KERNEL_CONTEXT : CL_MEM_CONTEXT, own) != own)
-            return SAY(inquiry, "the %s and the queue belong to different contexts", place->noun);
+            return SAY(failed, "the %s and the queue belong to different contexts", place->noun);
     }
     return false;
 }

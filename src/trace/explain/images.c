@@ -31,18 +31,17 @@ static const struct image_type {
       "CL_DEVICE_IMAGE3D_MAX_DEPTH"}},
 };
 
-static bool read_image(const struct inquiry *inquiry, struct image *image)
+static bool read_image(const struct failed_call *failed, struct image *image)
 {
-    const uint64_t *arguments = inquiry->arguments + (concerns(inquiry, "*WithProperties") ? 2 : 1);
+    const uint64_t *arguments = failed->arguments + (concerns(failed, "*WithProperties") ? 2 : 1);
     cl_image_desc description;
-    *image =
-        (struct image){arguments[0],
-                       arguments[1],
-                       concerns(inquiry, "*3D") ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D,
-                       {arguments[2], arguments[3], arguments[4]}};
-    if (concerns(inquiry, "*[23]D"))
+    *image = (struct image){arguments[0],
+                            arguments[1],
+                            concerns(failed, "*3D") ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D,
+                            {arguments[2], arguments[3], arguments[4]}};
+    if (concerns(failed, "*[23]D"))
         return true;
-    if (!ask_exactly(inquiry->call,
+    if (!ask_exactly(failed->call,
                      (struct trace_question){ASK_BYTES, 0, arguments[2], sizeof description},
                      &description, sizeof description))
         return false;
@@ -62,51 +61,50 @@ static const struct image_type *type_of(const struct image *image)
     return NULL;
 }
 
-static bool has_no_support(const struct inquiry *inquiry)
+static bool has_no_support(const struct failed_call *failed)
 {
-    const struct words devices = context_devices(inquiry);
+    const struct words devices = context_devices(failed);
     size_t lacking = 0;
     for (size_t i = 0; i < devices.count; i++) {
         const js *support =
-            property(device_entry(inquiry, devices.items[i]), "CL_DEVICE_IMAGE_SUPPORT");
+            property(device_entry(failed, devices.items[i]), "CL_DEVICE_IMAGE_SUPPORT");
         lacking += js_is_bool(support) && !js_as_bool(support);
     }
     free(devices.items);
     return lacking && lacking == devices.count &&
-           SAY(inquiry, "the device has no images (CL_DEVICE_IMAGE_SUPPORT)");
+           SAY(failed, "the device has no images (CL_DEVICE_IMAGE_SUPPORT)");
 }
 
-static bool has_wrong_extent(const struct inquiry *inquiry)
+static bool has_wrong_extent(const struct failed_call *failed)
 {
     struct image image;
-    const struct image_type *type = read_image(inquiry, &image) ? type_of(&image) : NULL;
+    const struct image_type *type = read_image(failed, &image) ? type_of(&image) : NULL;
     const char *const nouns[AXES] = {"width", "height",
                                      image.type == CL_MEM_OBJECT_IMAGE3D ? "depth" : "array size"};
     for (size_t i = 0; type && i < AXES; i++)
         if (type->limits[i] && !image.extent[i])
-            return SAY(inquiry, "the image's %s is 0", nouns[i]);
+            return SAY(failed, "the image's %s is 0", nouns[i]);
     for (size_t i = 0; type && i < AXES; i++) {
-        const uint64_t most =
-            type->limits[i] ? context_limit(inquiry, type->limits[i]) : UINT64_MAX;
+        const uint64_t most = type->limits[i] ? context_limit(failed, type->limits[i]) : UINT64_MAX;
         if (image.extent[i] > most)
-            return SAY(inquiry,
+            return SAY(failed,
                        "the image's %s is %" PRIu64 ", and the device allows %" PRIu64 " (%s)",
                        nouns[i], image.extent[i], most, type->limits[i]);
     }
     return false;
 }
 
-static void say_name(const struct inquiry *inquiry, const char *before,
+static void say_name(const struct failed_call *failed, const char *before,
                      const struct constant *names, uint64_t value)
 {
     js *name = decode_enum(names, value);
-    text_put(inquiry->hint, before);
-    js_join(inquiry->hint, name, "");
+    text_put(failed->hint, before);
+    js_join(failed->hint, name, "");
     js_free(name);
 }
 
 /* False if the format is among those offered. */
-static bool say_other_orders(const struct inquiry *inquiry, cl_image_format wanted,
+static bool say_other_orders(const struct failed_call *failed, cl_image_format wanted,
                              const struct text *offered)
 {
     bool any = false;
@@ -117,35 +115,35 @@ static bool say_other_orders(const struct inquiry *inquiry, cl_image_format want
             continue;
         if (format.image_channel_order == wanted.image_channel_order)
             return false;
-        say_name(inquiry, any ? ", " : "; with that type it has ", channel_order_names,
+        say_name(failed, any ? ", " : "; with that type it has ", channel_order_names,
                  format.image_channel_order);
         any = true;
     }
     return true;
 }
 
-static bool has_unsupported_format(const struct inquiry *inquiry)
+static bool has_unsupported_format(const struct failed_call *failed)
 {
     const uint64_t accesses =
         CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY | CL_MEM_KERNEL_READ_AND_WRITE;
     struct image image;
     cl_image_format format;
-    if (!read_image(inquiry, &image) || !type_of(&image) || !context_is_valid(inquiry) ||
-        !ask_exactly(inquiry->call,
+    if (!read_image(failed, &image) || !type_of(&image) || !context_is_valid(failed) ||
+        !ask_exactly(failed->call,
                      (struct trace_question){ASK_BYTES, 0, image.format_address, sizeof format},
                      &format, sizeof format))
         return false;
     const uint64_t access = (image.flags & accesses) ? image.flags & accesses : CL_MEM_READ_WRITE;
     struct text offered = {0};
-    say_name(inquiry, "the device lacks the format ", channel_order_names,
+    say_name(failed, "the device lacks the format ", channel_order_names,
              format.image_channel_order);
-    say_name(inquiry, " with ", channel_type_names, format.image_channel_data_type);
-    text_put(inquiry->hint, " for this kind of image and access");
+    say_name(failed, " with ", channel_type_names, format.image_channel_data_type);
+    text_put(failed->hint, " for this kind of image and access");
     const bool lacks =
-        ask(inquiry->call,
-            (struct trace_question){ASK_IMAGE_FORMATS, image.type, inquiry->arguments[0], access},
+        ask(failed->call,
+            (struct trace_question){ASK_IMAGE_FORMATS, image.type, failed->arguments[0], access},
             &offered) &&
-        say_other_orders(inquiry, format, &offered);
+        say_other_orders(failed, format, &offered);
     text_free(&offered);
     return lacks;
 }

@@ -5,119 +5,119 @@
 
 enum { MOST_NAMED_KERNELS = 8 };
 
-static bool has_kernels_attached(const struct inquiry *inquiry)
+static bool has_kernels_attached(const struct failed_call *failed)
 {
     struct trace_holdings kernels = {0};
-    return inquiry->arguments[0] &&
-           ask_exactly(inquiry->call,
-                       (struct trace_question){ASK_KERNELS_HELD, 0, inquiry->arguments[0]},
-                       &kernels, sizeof kernels) &&
+    return failed->arguments[0] &&
+           ask_exactly(failed->call,
+                       (struct trace_question){ASK_KERNELS_HELD, 0, failed->arguments[0]}, &kernels,
+                       sizeof kernels) &&
            kernels.count &&
-           SAY(inquiry,
+           SAY(failed,
                "the program still has %" PRIu64
                " kernel%s, and cannot be built again until all are released",
                kernels.count, plural(kernels.count));
 }
 
-static bool has_half_a_device_list(const struct inquiry *inquiry)
+static bool has_half_a_device_list(const struct failed_call *failed)
 {
-    const uint64_t count = inquiry->arguments[1];
-    const uint64_t list = inquiry->arguments[2];
-    return !count != !list && SAY(inquiry, "num_devices is %" PRIu64 ", but device_list is %sNULL",
+    const uint64_t count = failed->arguments[1];
+    const uint64_t list = failed->arguments[2];
+    return !count != !list && SAY(failed, "num_devices is %" PRIu64 ", but device_list is %sNULL",
                                   count, list ? "not " : "");
 }
 
 /* The error shows that the program is one. */
-static bool is_not_built(const struct inquiry *inquiry)
+static bool is_not_built(const struct failed_call *failed)
 {
-    const uint64_t program = inquiry->arguments[0];
+    const uint64_t program = failed->arguments[0];
     const struct words devices =
-        ask_words(inquiry->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_DEVICES, program});
+        ask_words(failed->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_DEVICES, program});
     size_t untouched = 0;
-    size_t failed = 0;
+    size_t failures = 0;
     size_t running = 0;
     for (size_t i = 0; i < devices.count; i++) {
         const struct trace_question question = {ASK_BUILD, CL_PROGRAM_BUILD_STATUS, program,
                                                 devices.items[i]};
-        const int32_t state = (int32_t)ask_number(inquiry->call, question, CL_BUILD_SUCCESS);
+        const int32_t state = (int32_t)ask_number(failed->call, question, CL_BUILD_SUCCESS);
         untouched += state == CL_BUILD_NONE;
-        failed += state == CL_BUILD_ERROR;
+        failures += state == CL_BUILD_ERROR;
         running += state == CL_BUILD_IN_PROGRESS;
     }
     free(devices.items);
-    if (failed && failed + untouched == devices.count)
-        return SAY(inquiry, "the program's build failed, so it has no kernels");
+    if (failures && failures + untouched == devices.count)
+        return SAY(failed, "the program's build failed, so it has no kernels");
     if (running)
-        return SAY(inquiry, "the program's build has not finished; wait for its callback");
+        return SAY(failed, "the program's build has not finished; wait for its callback");
     return untouched && untouched == devices.count &&
-           SAY(inquiry, "the program has not been built; call clBuildProgram first");
+           SAY(failed, "the program has not been built; call clBuildProgram first");
 }
 
-static bool is_not_linked(const struct inquiry *inquiry)
+static bool is_not_linked(const struct failed_call *failed)
 {
-    const uint64_t program = inquiry->arguments[0];
+    const uint64_t program = failed->arguments[0];
     const struct words devices =
-        ask_words(inquiry->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_DEVICES, program});
+        ask_words(failed->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_DEVICES, program});
     uint64_t types = 0;
     for (size_t i = 0; i < devices.count; i++) {
         const struct trace_question question = {ASK_BUILD, CL_PROGRAM_BINARY_TYPE, program,
                                                 devices.items[i]};
-        types |= ask_number(inquiry->call, question, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+        types |= ask_number(failed->call, question, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
     }
     free(devices.items);
     if (types == CL_PROGRAM_BINARY_TYPE_LIBRARY)
-        return SAY(inquiry, "the program is a library; pass it to clLinkProgram without "
-                            "-create-library, and use the program that this returns");
+        return SAY(failed, "the program is a library; pass it to clLinkProgram without "
+                           "-create-library, and use the program that this returns");
     return types == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT &&
-           SAY(inquiry, "the program is compiled but not linked; pass it to clLinkProgram, and use "
-                        "the program that this returns");
+           SAY(failed, "the program is compiled but not linked; pass it to clLinkProgram, and use "
+                       "the program that this returns");
 }
 
-static void say_kernel_names(const struct inquiry *inquiry, const struct list *names)
+static void say_kernel_names(const struct failed_call *failed, const struct list *names)
 {
     for (size_t i = 0; i < size_min(names->count, MOST_NAMED_KERNELS); i++)
-        text_format(inquiry->hint, "%s%s", i ? ", " : "; it has ", names->items[i]);
+        text_format(failed->hint, "%s%s", i ? ", " : "; it has ", names->items[i]);
     if (names->count > MOST_NAMED_KERNELS)
-        text_format(inquiry->hint, " and %zu more", names->count - MOST_NAMED_KERNELS);
+        text_format(failed->hint, " and %zu more", names->count - MOST_NAMED_KERNELS);
 }
 
-static bool say_nearest(const struct inquiry *inquiry, const char *name, const struct list *names)
+static bool say_nearest(const struct failed_call *failed, const char *name,
+                        const struct list *names)
 {
     struct suggestion nearest = {name};
     if (!names->count)
-        return SAY(inquiry, "the program has no kernels at all");
+        return SAY(failed, "the program has no kernels at all");
     for (size_t i = 0; i < names->count; i++)
         suggestion_consider(&nearest, names->items[i]);
-    text_format(inquiry->hint, "the program has no kernel '%s'", name);
-    suggestion_add(inquiry->hint, &nearest);
+    text_format(failed->hint, "the program has no kernel '%s'", name);
+    suggestion_add(failed->hint, &nearest);
     if (!nearest.best)
-        say_kernel_names(inquiry, names);
+        say_kernel_names(failed, names);
     return true;
 }
 
-static bool has_unknown_name(const struct inquiry *inquiry)
+static bool has_unknown_name(const struct failed_call *failed)
 {
-    char *name = read_string(inquiry->call, inquiry->arguments[1]);
-    char *all =
-        ask_text(inquiry->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_KERNEL_NAMES,
-                                                        inquiry->arguments[0]});
+    char *name = read_string(failed->call, failed->arguments[1]);
+    char *all = ask_text(failed->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_KERNEL_NAMES,
+                                                               failed->arguments[0]});
     struct list names = {0};
     list_split(&names, all, ";");
     list_sort(&names, 0);
     const bool explained =
-        name && all && !list_has(&names, name) && say_nearest(inquiry, name, &names);
+        name && all && !list_has(&names, name) && say_nearest(failed, name, &names);
     list_free(&names);
     free(all);
     free(name);
     return explained;
 }
 
-static bool has_wrong_index(const struct inquiry *inquiry)
+static bool has_wrong_index(const struct failed_call *failed)
 {
-    const uint64_t index = inquiry->arguments[1];
+    const uint64_t index = failed->arguments[1];
     const uint64_t count =
-        held_number(inquiry, HANDLE_KERNEL, inquiry->arguments[0], CL_KERNEL_NUM_ARGS, UINT64_MAX);
-    return index >= count && SAY(inquiry,
+        held_number(failed, HANDLE_KERNEL, failed->arguments[0], CL_KERNEL_NUM_ARGS, UINT64_MAX);
+    return index >= count && SAY(failed,
                                  "the index is %" PRIu64 ", and the kernel has %" PRIu64
                                  " argument%s, counted from 0",
                                  index, count, plural(count));
@@ -148,63 +148,63 @@ static bool is_memory(uint64_t space)
     return space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
 }
 
-static bool has_wrong_size(const struct inquiry *inquiry)
+static bool has_wrong_size(const struct failed_call *failed)
 {
-    const uint64_t kernel = inquiry->arguments[0];
-    const uint64_t index = inquiry->arguments[1];
-    const uint64_t size = inquiry->arguments[2];
-    const uint64_t space = argument_space(inquiry, kernel, index);
-    char *type = argument_type(inquiry, kernel, index);
+    const uint64_t kernel = failed->arguments[0];
+    const uint64_t index = failed->arguments[1];
+    const uint64_t size = failed->arguments[2];
+    const uint64_t space = argument_space(failed, kernel, index);
+    char *type = argument_type(failed, kernel, index);
     const uint64_t expected = is_memory(space) ? sizeof(cl_mem) : size_of_type(type);
     free(type);
-    say_argument(inquiry, kernel, index);
+    say_argument(failed, kernel, index);
     if (space == CL_KERNEL_ARG_ADDRESS_LOCAL && !size)
-        return SAY(inquiry, " is __local memory, whose size cannot be 0");
+        return SAY(failed, " is __local memory, whose size cannot be 0");
     if (!expected)
-        return SAY(inquiry, " does not take the %" PRIu64 " byte%s that it was given", size,
+        return SAY(failed, " does not take the %" PRIu64 " byte%s that it was given", size,
                    plural(size));
     return size != expected &&
-           SAY(inquiry, " takes %" PRIu64 " byte%s%s, and was given %" PRIu64, expected,
+           SAY(failed, " takes %" PRIu64 " byte%s%s, and was given %" PRIu64, expected,
                plural(expected), is_memory(space) ? ", the size of a cl_mem" : "", size);
 }
 
-static bool has_wrong_pointer(const struct inquiry *inquiry)
+static bool has_wrong_pointer(const struct failed_call *failed)
 {
-    const uint64_t space = argument_space(inquiry, inquiry->arguments[0], inquiry->arguments[1]);
-    const uint64_t value = inquiry->arguments[3];
-    say_argument(inquiry, inquiry->arguments[0], inquiry->arguments[1]);
+    const uint64_t space = argument_space(failed, failed->arguments[0], failed->arguments[1]);
+    const uint64_t value = failed->arguments[3];
+    say_argument(failed, failed->arguments[0], failed->arguments[1]);
     if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
         return value &&
-               SAY(inquiry, " is __local memory, so it takes a size and NULL for the value");
+               SAY(failed, " is __local memory, so it takes a size and NULL for the value");
     if (value || is_memory(space))
         return false;
-    return SAY(inquiry,
+    return SAY(failed,
                " was given NULL for its value, which only a buffer or __local memory can take");
 }
 
-static bool has_wrong_object(const struct inquiry *inquiry)
+static bool has_wrong_object(const struct failed_call *failed)
 {
     uint64_t object = 0;
-    const bool is_mistaken = is_held(inquiry, HANDLE_MEMORY, inquiry->arguments[3]);
-    if (inquiry->arguments[2] != sizeof(cl_mem) ||
-        !read_sizes(inquiry, inquiry->arguments[3], &object, 1))
+    const bool is_mistaken = is_held(failed, HANDLE_MEMORY, failed->arguments[3]);
+    if (failed->arguments[2] != sizeof(cl_mem) ||
+        !read_sizes(failed, failed->arguments[3], &object, 1))
         return false;
-    say_argument(inquiry, inquiry->arguments[0], inquiry->arguments[1]);
+    say_argument(failed, failed->arguments[0], failed->arguments[1]);
     if (is_mistaken)
-        return SAY(inquiry, " was given a cl_mem itself, and needs the address of one");
+        return SAY(failed, " was given a cl_mem itself, and needs the address of one");
     if (!object)
-        return inquiry->status == CL_INVALID_MEM_OBJECT &&
-               SAY(inquiry, " was given a cl_mem that is NULL");
-    return inquiry->status == CL_INVALID_MEM_OBJECT &&
-           state_of(inquiry->call, HANDLE_MEMORY, object) == HANDLE_RELEASED &&
-           SAY(inquiry, " was given a memory object that has already been released");
+        return failed->status == CL_INVALID_MEM_OBJECT &&
+               SAY(failed, " was given a cl_mem that is NULL");
+    return failed->status == CL_INVALID_MEM_OBJECT &&
+           state_of(failed->call, HANDLE_MEMORY, object) == HANDLE_RELEASED &&
+           SAY(failed, " was given a memory object that has already been released");
 }
 
 /* The index is not otherwise shown. */
-static bool name_argument(const struct inquiry *inquiry)
+static bool name_argument(const struct failed_call *failed)
 {
-    text_put(inquiry->hint, "the driver refused the value for ");
-    say_argument(inquiry, inquiry->arguments[0], inquiry->arguments[1]);
+    text_put(failed->hint, "the driver refused the value for ");
+    say_argument(failed, failed->arguments[0], failed->arguments[1]);
     return true;
 }
 

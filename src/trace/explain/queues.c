@@ -5,7 +5,7 @@
 enum { VENDORS_FAULT = -9999, MOST_READ_EVENTS = 1024 };
 
 /* The count, which the list follows. NULL if the call has none. */
-static const uint64_t *wait_list(const struct inquiry *inquiry)
+static const uint64_t *wait_list(const struct failed_call *failed)
 {
     static const struct {
         const char *calls;
@@ -18,120 +18,120 @@ static const uint64_t *wait_list(const struct inquiry *inquiry)
         {"clEnqueue*Image", 8},
     };
     for (size_t i = 0; i < COUNT_OF(positions); i++)
-        if (concerns(inquiry, positions[i].calls))
-            return inquiry->arguments + positions[i].position;
+        if (concerns(failed, positions[i].calls))
+            return failed->arguments + positions[i].position;
     return NULL;
 }
 
-static struct words waited_events(const struct inquiry *inquiry)
+static struct words waited_events(const struct failed_call *failed)
 {
-    const uint64_t *list = wait_list(inquiry);
-    return list && list[0] <= MOST_READ_EVENTS ? read_words(inquiry->call, list[1], list[0])
+    const uint64_t *list = wait_list(failed);
+    return list && list[0] <= MOST_READ_EVENTS ? read_words(failed->call, list[1], list[0])
                                                : (struct words){0};
 }
 
-static bool has_wrong_wait_list(const struct inquiry *inquiry)
+static bool has_wrong_wait_list(const struct failed_call *failed)
 {
-    const uint64_t *list = wait_list(inquiry);
+    const uint64_t *list = wait_list(failed);
     if (!list)
         return false;
-    if (!list[0] && call_is(inquiry->call, "clWaitForEvents"))
-        return SAY(inquiry, "the number of events is 0");
+    if (!list[0] && call_is(failed->call, "clWaitForEvents"))
+        return SAY(failed, "the number of events is 0");
     if (!list[0] != !list[1])
-        return SAY(inquiry,
+        return SAY(failed,
                    "the number of events to wait for is %" PRIu64 ", but their list is %sNULL",
                    list[0], list[1] ? "not " : "");
-    const struct words events = waited_events(inquiry);
+    const struct words events = waited_events(failed);
     size_t index = 0;
     while (index < events.count && events.items[index])
         index++;
     free(events.items);
-    return index < events.count && SAY(inquiry,
+    return index < events.count && SAY(failed,
                                        "event %zu of the wait list is NULL; the call that should "
                                        "have given it may have failed",
                                        index);
 }
 
-static uint64_t event_number(const struct inquiry *inquiry, uint64_t event, uint32_t code)
+static uint64_t event_number(const struct failed_call *failed, uint64_t event, uint32_t code)
 {
-    return ask_number(inquiry->call, (struct trace_question){ASK_EVENT, code, event}, 0);
+    return ask_number(failed->call, (struct trace_question){ASK_EVENT, code, event}, 0);
 }
 
-static int32_t event_status(const struct inquiry *inquiry, uint64_t event)
+static int32_t event_status(const struct failed_call *failed, uint64_t event)
 {
-    return (int32_t)event_number(inquiry, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    return (int32_t)event_number(failed, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
 }
 
 /* The error shows that the event is one. */
-static bool has_no_times(const struct inquiry *inquiry)
+static bool has_no_times(const struct failed_call *failed)
 {
-    const uint64_t event = inquiry->arguments[0];
-    if (event_number(inquiry, event, CL_EVENT_COMMAND_TYPE) == CL_COMMAND_USER)
-        return SAY(inquiry, "a user event has no times");
-    const uint64_t queue = event_number(inquiry, event, CL_EVENT_COMMAND_QUEUE);
-    if (!(held_number(inquiry, HANDLE_QUEUE, queue, CL_QUEUE_PROPERTIES, UINT64_MAX) &
+    const uint64_t event = failed->arguments[0];
+    if (event_number(failed, event, CL_EVENT_COMMAND_TYPE) == CL_COMMAND_USER)
+        return SAY(failed, "a user event has no times");
+    const uint64_t queue = event_number(failed, event, CL_EVENT_COMMAND_QUEUE);
+    if (!(held_number(failed, HANDLE_QUEUE, queue, CL_QUEUE_PROPERTIES, UINT64_MAX) &
           CL_QUEUE_PROFILING_ENABLE))
-        return SAY(inquiry, "the event's queue was created without CL_QUEUE_PROFILING_ENABLE");
-    return event_status(inquiry, event) > CL_COMPLETE &&
-           SAY(inquiry, "the command has not finished; wait for its event first");
+        return SAY(failed, "the event's queue was created without CL_QUEUE_PROFILING_ENABLE");
+    return event_status(failed, event) > CL_COMPLETE &&
+           SAY(failed, "the command has not finished; wait for its event first");
 }
 
-static bool say_last_launch(const struct inquiry *inquiry, uint64_t queue)
+static bool say_last_launch(const struct failed_call *failed, uint64_t queue)
 {
-    char *name = last_launch(inquiry, queue);
+    char *name = last_launch(failed, queue);
     if (!name)
         return false;
-    text_put(inquiry->hint, "kernels run after their launch has returned, so this may be the fault "
-                            "of an earlier one, such as an access out of bounds");
+    text_put(failed->hint, "kernels run after their launch has returned, so this may be the fault "
+                           "of an earlier one, such as an access out of bounds");
     if (*name)
-        text_format(inquiry->hint, "; the last on this queue was '%s'", name);
+        text_format(failed->hint, "; the last on this queue was '%s'", name);
     free(name);
     return true;
 }
 
-static bool follows_kernel(const struct inquiry *inquiry)
+static bool follows_kernel(const struct failed_call *failed)
 {
-    return say_last_launch(inquiry, inquiry->arguments[0]);
+    return say_last_launch(failed, failed->arguments[0]);
 }
 
 /* A driver checks all events before it waits for any. */
-static bool waits_for_failure(const struct inquiry *inquiry)
+static bool waits_for_failure(const struct failed_call *failed)
 {
-    const struct words events = waited_events(inquiry);
+    const struct words events = waited_events(failed);
     size_t index = 0;
-    while (index < events.count && event_status(inquiry, events.items[index]) >= 0)
+    while (index < events.count && event_status(failed, events.items[index]) >= 0)
         index++;
     const uint64_t event = index < events.count ? events.items[index] : 0;
     free(events.items);
     if (!event)
         return false;
-    const uint64_t type = event_number(inquiry, event, CL_EVENT_COMMAND_TYPE);
-    text_format(inquiry->hint, "event %zu of the wait list%s ended with the status %" PRId32, index,
+    const uint64_t type = event_number(failed, event, CL_EVENT_COMMAND_TYPE);
+    text_format(failed->hint, "event %zu of the wait list%s ended with the status %" PRId32, index,
                 type == CL_COMMAND_USER             ? ", a user event,"
                 : type == CL_COMMAND_NDRANGE_KERNEL ? ", a kernel's launch,"
                                                     : "",
-                event_status(inquiry, event));
+                event_status(failed, event));
     return true;
 }
 
 /* These errors come from the device, so the driver has accepted the events. */
-static bool waits_for_kernel(const struct inquiry *inquiry)
+static bool waits_for_kernel(const struct failed_call *failed)
 {
-    const struct words events = waited_events(inquiry);
+    const struct words events = waited_events(failed);
     const uint64_t first = events.count ? events.items[0] : 0;
     free(events.items);
-    return say_last_launch(inquiry, event_number(inquiry, first, CL_EVENT_COMMAND_QUEUE));
+    return say_last_launch(failed, event_number(failed, first, CL_EVENT_COMMAND_QUEUE));
 }
 
-static bool has_foreign_device(const struct inquiry *inquiry)
+static bool has_foreign_device(const struct failed_call *failed)
 {
-    const struct words devices = context_devices(inquiry);
+    const struct words devices = context_devices(failed);
     bool found = false;
     for (size_t i = 0; i < devices.count; i++)
-        found |= devices.items[i] == inquiry->arguments[1];
+        found |= devices.items[i] == failed->arguments[1];
     free(devices.items);
     return devices.count && !found &&
-           SAY(inquiry, "the device is not one of those that the context was created with");
+           SAY(failed, "the device is not one of those that the context was created with");
 }
 
 const struct call_rule queue_rules[] = {

@@ -33,39 +33,38 @@ static const struct end boxes[] = {
     {"clEnqueueCopyBufferRect", "destination", 2, 4, 5, 8},
 };
 
-static bool has_no_host_pointer(const struct inquiry *inquiry)
+static bool has_no_host_pointer(const struct failed_call *failed)
 {
-    const size_t position = concerns(inquiry, "*Rect") ? 10 : concerns(inquiry, "*Image") ? 7 : 5;
-    return !inquiry->arguments[position] &&
-           SAY(inquiry, "the pointer to the host's memory is NULL");
+    const size_t position = concerns(failed, "*Rect") ? 10 : concerns(failed, "*Image") ? 7 : 5;
+    return !failed->arguments[position] && SAY(failed, "the pointer to the host's memory is NULL");
 }
 
-static bool has_wrong_range(const struct inquiry *inquiry)
+static bool has_wrong_range(const struct failed_call *failed)
 {
-    const uint64_t *arguments = inquiry->arguments;
+    const uint64_t *arguments = failed->arguments;
     for (const struct end *end = ranges; end < ranges + COUNT_OF(ranges); end++) {
-        if (!concerns(inquiry, end->calls))
+        if (!concerns(failed, end->calls))
             continue;
-        if (passes_end(inquiry, end->noun, arguments[end->object], arguments[end->origin],
+        if (passes_end(failed, end->noun, arguments[end->object], arguments[end->origin],
                        arguments[end->extent]))
             return true;
         if (!arguments[end->extent])
-            return SAY(inquiry, "the size is 0; leave out a call that has nothing to do");
+            return SAY(failed, "the size is 0; leave out a call that has nothing to do");
     }
     return false;
 }
 
-static bool has_wrong_pattern(const struct inquiry *inquiry)
+static bool has_wrong_pattern(const struct failed_call *failed)
 {
-    const uint64_t pattern = inquiry->arguments[3];
-    const uint64_t offset = inquiry->arguments[4];
-    const uint64_t size = inquiry->arguments[5];
+    const uint64_t pattern = failed->arguments[3];
+    const uint64_t offset = failed->arguments[4];
+    const uint64_t size = failed->arguments[5];
     if (!pattern || pattern > LARGEST_PATTERN || pattern & (pattern - 1))
-        return SAY(inquiry,
+        return SAY(failed,
                    "the pattern's size is %" PRIu64 ", and must be a power of two up to 128",
                    pattern);
     return (offset % pattern || size % pattern) &&
-           SAY(inquiry,
+           SAY(failed,
                "the offset %" PRIu64 " and the size %" PRIu64
                " must be multiples of the pattern's size, %" PRIu64,
                offset, size, pattern);
@@ -85,19 +84,18 @@ static uint32_t axis_query(uint64_t type, size_t axis)
                : 0;
 }
 
-static bool leaves_image(const struct inquiry *inquiry, const struct end *end,
+static bool leaves_image(const struct failed_call *failed, const struct end *end,
                          const uint64_t *origin, const uint64_t *region)
 {
-    const uint64_t image = inquiry->arguments[end->object];
-    const uint64_t type = held_number(inquiry, HANDLE_MEMORY, image, CL_MEM_TYPE, 0);
+    const uint64_t image = failed->arguments[end->object];
+    const uint64_t type = held_number(failed, HANDLE_MEMORY, image, CL_MEM_TYPE, 0);
     for (size_t i = 0;
          type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER && i < AXES; i++) {
         const uint32_t code = axis_query(type, i);
         const uint64_t room =
-            code ? ask_number(inquiry->call, (struct trace_question){ASK_IMAGE, code, image}, 0)
-                 : 1;
+            code ? ask_number(failed->call, (struct trace_question){ASK_IMAGE, code, image}, 0) : 1;
         if (room && (origin[i] > room || region[i] > room - origin[i]))
-            return SAY(inquiry,
+            return SAY(failed,
                        "a region of %" PRIu64 " at %" PRIu64
                        " goes beyond the %s, which measures %" PRIu64 " in dimension %zu",
                        region[i], origin[i], end->noun, room, i);
@@ -105,60 +103,60 @@ static bool leaves_image(const struct inquiry *inquiry, const struct end *end,
     return false;
 }
 
-static bool leaves_buffer(const struct inquiry *inquiry, const struct end *end,
+static bool leaves_buffer(const struct failed_call *failed, const struct end *end,
                           const uint64_t *origin, const uint64_t *region)
 {
-    const uint64_t *pitches = inquiry->arguments + end->pitches;
+    const uint64_t *pitches = failed->arguments + end->pitches;
     const uint64_t row = pitches[0] ? pitches[0] : region[0];
     const uint64_t slice = pitches[1] ? pitches[1] : region[1] * row;
     if (row < region[0])
-        return SAY(inquiry,
+        return SAY(failed,
                    "the %s's row pitch is %" PRIu64 ", less than the region's %" PRIu64
                    " bytes per row",
                    end->noun, row, region[0]);
-    return passes_end(inquiry, end->noun, inquiry->arguments[end->object],
+    return passes_end(failed, end->noun, failed->arguments[end->object],
                       origin[2] * slice + origin[1] * row + origin[0],
                       (region[2] - 1) * slice + (region[1] - 1) * row + region[0]);
 }
 
-static bool has_wrong_box(const struct inquiry *inquiry)
+static bool has_wrong_box(const struct failed_call *failed)
 {
     for (const struct end *end = boxes; end < boxes + COUNT_OF(boxes); end++) {
         uint64_t origin[AXES];
         uint64_t region[AXES];
-        if (!concerns(inquiry, end->calls) ||
-            !read_sizes(inquiry, inquiry->arguments[end->origin], origin, AXES) ||
-            !read_sizes(inquiry, inquiry->arguments[end->extent], region, AXES))
+        if (!concerns(failed, end->calls) ||
+            !read_sizes(failed, failed->arguments[end->origin], origin, AXES) ||
+            !read_sizes(failed, failed->arguments[end->extent], region, AXES))
             continue;
         for (size_t i = 0; i < AXES; i++)
             if (!region[i])
-                return SAY(inquiry, "region[%zu] is 0; a dimension that is not used takes 1", i);
-        if ((end->pitches ? leaves_buffer : leaves_image)(inquiry, end, origin, region))
+                return SAY(failed, "region[%zu] is 0; a dimension that is not used takes 1", i);
+        if ((end->pitches ? leaves_buffer : leaves_image)(failed, end, origin, region))
             return true;
     }
     return false;
 }
 
-static bool overlaps(const struct inquiry *inquiry)
+static bool overlaps(const struct failed_call *failed)
 {
-    const uint64_t from = inquiry->arguments[3];
-    const uint64_t to = inquiry->arguments[4];
-    const uint64_t size = inquiry->arguments[5];
-    return inquiry->arguments[1] == inquiry->arguments[2] &&
+    const uint64_t from = failed->arguments[3];
+    const uint64_t to = failed->arguments[4];
+    const uint64_t size = failed->arguments[5];
+    return failed->arguments[1] == failed->arguments[2] &&
            (from < to ? to - from : from - to) < size &&
-           SAY(inquiry,
+           SAY(failed,
                "the %" PRIu64 " bytes at offset %" PRIu64 " overlap those at offset %" PRIu64
                " of the same buffer",
                size, from, to);
 }
 
-static bool is_closed_to_host(const struct inquiry *inquiry)
+static bool is_closed_to_host(const struct failed_call *failed)
 {
     const uint64_t flags =
-        held_number(inquiry, HANDLE_MEMORY, inquiry->arguments[1], CL_MEM_FLAGS, 0);
-    const uint64_t wanted = concerns(inquiry, "clEnqueueMap*")    ? inquiry->arguments[3]
-                            : concerns(inquiry, "clEnqueueRead*") ? CL_MAP_READ
-                                                                  : CL_MAP_WRITE;
+        held_number(failed, HANDLE_MEMORY, failed->arguments[1], CL_MEM_FLAGS, 0);
+    const uint64_t wanted = concerns(failed, "clEnqueueMap*")    ? failed->arguments[3]
+                            : concerns(failed, "clEnqueueRead*") ? CL_MAP_READ
+                                                                 : CL_MAP_WRITE;
     const char *flag = NULL;
     if (flags & CL_MEM_HOST_NO_ACCESS)
         flag = "CL_MEM_HOST_NO_ACCESS";
@@ -167,7 +165,7 @@ static bool is_closed_to_host(const struct inquiry *inquiry)
     else if (flags & CL_MEM_HOST_READ_ONLY &&
              wanted & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION))
         flag = "CL_MEM_HOST_READ_ONLY";
-    return flag && SAY(inquiry, "the memory object was created with %s", flag);
+    return flag && SAY(failed, "the memory object was created with %s", flag);
 }
 
 const struct call_rule transfer_rules[] = {

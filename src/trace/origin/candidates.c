@@ -110,7 +110,7 @@ static void candidate_free(struct candidate *candidate)
 {
     free(candidate->path);
     text_free(&candidate->content);
-    gist_free(&candidate->gist);
+    normalized_free(&candidate->normalized);
     free(candidate);
 }
 
@@ -136,7 +136,7 @@ static struct candidate *read_candidate(const char *path)
     candidate->path = xstrdup(path);
     candidate->is_plain = is_likely(path) || (ends_with(path, ".h") &&
                                               !has_long_strings(text_view(&candidate->content)));
-    candidate->gist = gist_of(&candidate->content);
+    candidate->normalized = normalize_text(&candidate->content);
     return candidate;
 }
 

@@ -12,7 +12,7 @@ struct candidate {
     /* It seems to be OpenCL C throughout, rather than a host program with kernels in strings. */
     bool is_plain;
     struct text content;
-    struct gist gist;
+    struct normalized_text normalized;
 };
 
 struct candidates {

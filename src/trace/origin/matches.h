@@ -14,7 +14,7 @@ struct function {
 
 /* A text that a compiler got. */
 struct compiled_text {
-    struct gist gist;
+    struct normalized_text normalized;
     size_t *token_ends;
     size_t token_count;
     struct function *functions;
@@ -22,15 +22,15 @@ struct compiled_text {
 };
 
 /* As much as that text and a file have in common around one place. */
-struct passage {
+struct text_match {
     struct candidate *file;
     size_t start;
     size_t start_in_file;
     size_t length;
 };
 
-struct passages {
-    struct passage *items;
+struct text_matches {
+    struct text_match *items;
     size_t count;
 };
 
@@ -39,10 +39,11 @@ struct compiled_text compiled_text_of(const struct text *text);
 void compiled_text_free(struct compiled_text *text);
 
 /* Whether the passage holds the spot, and is too much to be mere boilerplate. */
-bool passage_is_telling(const struct passage *passage, const struct compiled_text *text,
-                        const struct gist_spot *spot);
+bool match_is_telling(const struct text_match *match, const struct compiled_text *text,
+                      const struct normalized_spot *spot);
 /* The telling passages that no other one outdoes; none if the deadline passes. Free the items. */
-struct passages passages_find(const struct compiled_text *text, const struct gist_spot *spot,
-                              const struct candidates *candidates, double deadline);
+struct text_matches matches_find(const struct compiled_text *text,
+                                 const struct normalized_spot *spot,
+                                 const struct candidates *candidates, double deadline);
 
 #endif

@@ -29,21 +29,21 @@ static size_t squeeze(const struct text *text, char *bytes, size_t *offsets)
     return count;
 }
 
-struct gist gist_of(const struct text *text)
+struct normalized_text normalize_text(const struct text *text)
 {
-    struct gist gist = {.text = text};
-    char *room = text_extend(&gist.bytes, text->length);
-    text_truncate(&gist.bytes, squeeze(text, room, NULL));
-    return gist;
+    struct normalized_text normalized = {.text = text};
+    char *room = text_extend(&normalized.bytes, text->length);
+    text_truncate(&normalized.bytes, squeeze(text, room, NULL));
+    return normalized;
 }
 
-static const size_t *offsets_of(struct gist *gist)
+static const size_t *offsets_of(struct normalized_text *normalized)
 {
-    if (!gist->offsets) {
-        gist->offsets = xcalloc(gist->bytes.length, sizeof *gist->offsets);
-        squeeze(gist->text, NULL, gist->offsets);
+    if (!normalized->offsets) {
+        normalized->offsets = xcalloc(normalized->bytes.length, sizeof *normalized->offsets);
+        squeeze(normalized->text, NULL, normalized->offsets);
     }
-    return gist->offsets;
+    return normalized->offsets;
 }
 
 size_t count_below(const size_t *sorted, size_t count, size_t limit)
@@ -59,56 +59,59 @@ size_t count_below(const size_t *sorted, size_t count, size_t limit)
     return low;
 }
 
-size_t gist_position(struct gist *gist, size_t offset)
+size_t normalized_position(struct normalized_text *normalized, size_t offset)
 {
-    return count_below(offsets_of(gist), gist->bytes.length, offset);
+    return count_below(offsets_of(normalized), normalized->bytes.length, offset);
 }
 
-size_t gist_offset(struct gist *gist, size_t position)
+size_t normalized_offset(struct normalized_text *normalized, size_t position)
 {
-    return offsets_of(gist)[position];
+    return offsets_of(normalized)[position];
 }
 
-bool gist_find(struct gist *gist, const struct place *place, struct gist_spot *spot)
+bool normalized_find(struct normalized_text *normalized, const struct place *place,
+                     struct normalized_spot *spot)
 {
     size_t length = 0;
-    const char *line = line_of_text(&gist->lines, gist->text, place->line, &length);
+    const char *line = line_of_text(&normalized->lines, normalized->text, place->line, &length);
     if (!line)
         return false;
-    const size_t start = (size_t)(line - gist->text->data);
+    const size_t start = (size_t)(line - normalized->text->data);
     const size_t offset = start + size_min(size_max(place->column, 1) - 1, length);
-    *spot = (struct gist_spot){.at = gist_position(gist, offset),
-                               .line_start = gist_position(gist, start),
-                               .line_end = gist_position(gist, start + length)};
+    *spot = (struct normalized_spot){.at = normalized_position(normalized, offset),
+                                     .line_start = normalized_position(normalized, start),
+                                     .line_end = normalized_position(normalized, start + length)};
     if (spot->line_start == spot->line_end)
         return false;
     /* A missing semicolon is shown in the blank after what lacks it. */
-    const bool is_blank = (unsigned char)gist->text->data[offset] <= ' ';
+    const bool is_blank = (unsigned char)normalized->text->data[offset] <= ' ';
     if (spot->at == spot->line_end || (is_blank && spot->at > spot->line_start))
         spot->at--;
-    spot->shift = (ptrdiff_t)offset - (ptrdiff_t)gist_offset(gist, spot->at);
+    spot->shift = (ptrdiff_t)offset - (ptrdiff_t)normalized_offset(normalized, spot->at);
     return true;
 }
 
-void gist_point(struct gist *gist, size_t at, ptrdiff_t shift, struct place *place)
+void normalized_point(struct normalized_text *normalized, size_t at, ptrdiff_t shift,
+                      struct place *place)
 {
-    const size_t offset = gist_offset(gist, at);
+    const size_t offset = normalized_offset(normalized, at);
     size_t length = 0;
     /* This fills the index. */
-    line_of_text(&gist->lines, gist->text, 1, &length);
-    place->line = count_below(gist->lines.starts, gist->lines.count, offset + 1);
-    const ptrdiff_t column = (ptrdiff_t)(offset - gist->lines.starts[place->line - 1]) + 1 + shift;
+    line_of_text(&normalized->lines, normalized->text, 1, &length);
+    place->line = count_below(normalized->lines.starts, normalized->lines.count, offset + 1);
+    const ptrdiff_t column =
+        (ptrdiff_t)(offset - normalized->lines.starts[place->line - 1]) + 1 + shift;
     if (place->column)
         place->column = column > 1 ? (size_t)column : 1;
     if (place->source) {
         free(place->source);
-        excerpt_line(&gist->lines, gist->text, place);
+        excerpt_line(&normalized->lines, normalized->text, place);
     }
 }
 
-void gist_free(struct gist *gist)
+void normalized_free(struct normalized_text *normalized)
 {
-    text_free(&gist->bytes);
-    free(gist->offsets);
-    line_index_free(&gist->lines);
+    text_free(&normalized->bytes);
+    free(normalized->offsets);
+    line_index_free(&normalized->lines);
 }

@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-struct gist {
+struct normalized_text {
     /* Borrowed. */
     const struct text *text;
     struct text bytes;
@@ -17,7 +17,7 @@ struct gist {
 };
 
 /* A place in a text, as its gist knows it. */
-struct gist_spot {
+struct normalized_spot {
     size_t at;
     /* The place's column, less that of the byte `at`. */
     ptrdiff_t shift;
@@ -28,14 +28,16 @@ struct gist_spot {
 
 size_t count_below(const size_t *sorted, size_t count, size_t limit);
 
-struct gist gist_of(const struct text *text);
+struct normalized_text normalize_text(const struct text *text);
 /* The first of its bytes that is at or after an offset in the text. */
-size_t gist_position(struct gist *gist, size_t offset);
-size_t gist_offset(struct gist *gist, size_t position);
+size_t normalized_position(struct normalized_text *normalized, size_t offset);
+size_t normalized_offset(struct normalized_text *normalized, size_t position);
 /* False if nothing is left of the place's line. */
-bool gist_find(struct gist *gist, const struct place *place, struct gist_spot *spot);
+bool normalized_find(struct normalized_text *normalized, const struct place *place,
+                     struct normalized_spot *spot);
 /* Sets a place's line, and its column and excerpt if it has them. */
-void gist_point(struct gist *gist, size_t at, ptrdiff_t shift, struct place *place);
-void gist_free(struct gist *gist);
+void normalized_point(struct normalized_text *normalized, size_t at, ptrdiff_t shift,
+                      struct place *place);
+void normalized_free(struct normalized_text *normalized);
 
 #endif

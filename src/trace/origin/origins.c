@@ -11,7 +11,7 @@ struct orphan {
     const char *path;
     struct compiled_text text;
     /* Those that have won so far. A flood of errors needs only one search. */
-    struct passages settled;
+    struct text_matches settled;
 };
 
 struct search {
@@ -62,17 +62,17 @@ static void add_unit(struct search *search, const struct unit *unit)
     }
 }
 
-static void move_to(struct place *place, const struct passage *passage,
-                    const struct gist_spot *spot)
+static void move_to(struct place *place, const struct text_match *match,
+                    const struct normalized_spot *spot)
 {
     free(place->file);
-    place->file = xstrdup(passage->file->path);
-    gist_point(&passage->file->gist, passage->start_in_file + (spot->at - passage->start),
-               spot->shift, place);
+    place->file = xstrdup(match->file->path);
+    normalized_point(&match->file->normalized, match->start_in_file + (spot->at - match->start),
+                     spot->shift, place);
 }
 
-static void add_suggestions(const struct passages *rivals, const struct place *place,
-                            const struct gist_spot *spot, struct diagnostics *list,
+static void add_suggestions(const struct text_matches *rivals, const struct place *place,
+                            const struct normalized_spot *spot, struct diagnostics *list,
                             struct diagnostic *diagnostic)
 {
     for (size_t i = 0; i < size_min(rivals->count, MOST_SUGGESTIONS); i++) {
@@ -84,23 +84,24 @@ static void add_suggestions(const struct passages *rivals, const struct place *p
 }
 
 /* Returns the passages that it could not choose between. */
-static struct passages relocate(struct search *search, struct place *place, struct gist_spot *spot)
+static struct text_matches relocate(struct search *search, struct place *place,
+                                    struct normalized_spot *spot)
 {
     struct orphan *orphan = NULL;
     for (size_t i = 0; !orphan && i < search->orphan_count; i++)
         orphan = equal(place->file, search->orphans[i].path) ? &search->orphans[i] : NULL;
-    if (!orphan || !gist_find(&orphan->text.gist, place, spot))
-        return (struct passages){0};
+    if (!orphan || !normalized_find(&orphan->text.normalized, place, spot))
+        return (struct text_matches){0};
     for (size_t i = 0; i < orphan->settled.count; i++) {
-        if (passage_is_telling(&orphan->settled.items[i], &orphan->text, spot)) {
+        if (match_is_telling(&orphan->settled.items[i], &orphan->text, spot)) {
             move_to(place, &orphan->settled.items[i], spot);
-            return (struct passages){0};
+            return (struct text_matches){0};
         }
     }
     if (search->deadline <= 0)
         gather(search);
-    const struct passages best =
-        passages_find(&orphan->text, spot, &search->candidates, search->deadline);
+    const struct text_matches best =
+        matches_find(&orphan->text, spot, &search->candidates, search->deadline);
     for (size_t i = 0; i < best.count; i++)
         list_add_once(&search->origins->known, best.items[i].file->path);
     if (best.count != 1)
@@ -108,16 +109,16 @@ static struct passages relocate(struct search *search, struct place *place, stru
     move_to(place, best.items, spot);
     *APPEND(orphan->settled.items, orphan->settled.count) = *best.items;
     free(best.items);
-    return (struct passages){0};
+    return (struct text_matches){0};
 }
 
 static void relocate_diagnostic(struct search *search, struct diagnostics *list,
                                 struct diagnostic *diagnostic)
 {
-    struct gist_spot spot;
+    struct normalized_spot spot;
     for (size_t i = 0; i < diagnostic->note_count; i++)
         free(relocate(search, &diagnostic->notes[i].place, &spot).items);
-    const struct passages rivals = relocate(search, &diagnostic->place, &spot);
+    const struct text_matches rivals = relocate(search, &diagnostic->place, &spot);
     if (!search->has_suggested && diagnostic->severity == SEVERITY_ERROR) {
         add_suggestions(&rivals, &diagnostic->place, &spot, list, diagnostic);
         search->has_suggested = rivals.count;
@@ -182,7 +183,7 @@ static void shorten_all(const struct diagnostics *list)
 void origins_apply(struct origins *origins, struct result *result, struct unit *const *units,
                    size_t count)
 {
-    if (result->outcome != BUILD_OK && result->diagnostics.count)
+    if (result->outcome != OUTCOME_OK && result->diagnostics.count)
         relocate_all(origins, &result->diagnostics, units, count);
     shorten_all(&result->diagnostics);
 }

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <time.h>
 
-struct passage {
+struct text_match {
     /* It comes first, so that it leads back to the passage. */
     struct awaited_build awaited;
     struct trace_event event;
@@ -29,61 +29,61 @@ static uint64_t nanoseconds_now(void)
 }
 
 /* NULL if there is no memory; the other functions take that. */
-static struct passage *begin(struct trace_event event, const void *object)
+static struct text_match *begin(struct trace_event event, const void *object)
 {
     static _Atomic uint64_t last_serial;
-    struct passage *passage = malloc(sizeof *passage);
-    if (!passage)
+    struct text_match *match = malloc(sizeof *match);
+    if (!match)
         return NULL;
-    *passage = (struct passage){.event = event};
-    passage->event.kind = EVENT_BEGIN;
-    passage->event.serial = ++last_serial;
-    passage->instruction = tell(&passage->event);
-    if (passage->instruction == WATCH_OPENS)
+    *match = (struct text_match){.event = event};
+    match->event.kind = EVENT_BEGIN;
+    match->event.serial = ++last_serial;
+    match->instruction = tell(&match->event);
+    if (match->instruction == WATCH_OPENS)
         opens_watch(object);
-    passage->started = nanoseconds_now();
-    return passage;
+    match->started = nanoseconds_now();
+    return match;
 }
 
-static void tell_outcome(struct passage *passage, enum event_kind kind, cl_int status,
+static void tell_outcome(struct text_match *match, enum event_kind kind, cl_int status,
                          cl_program program)
 {
-    passage->event.kind = kind;
-    passage->event.status = status;
-    passage->event.result = NUMBER(program);
-    if (!passage->event.nanoseconds)
-        passage->event.nanoseconds = nanoseconds_now() - passage->started;
-    tell(&passage->event);
-    if (passage->instruction == WATCH_OPENS)
+    match->event.kind = kind;
+    match->event.status = status;
+    match->event.result = NUMBER(program);
+    if (!match->event.nanoseconds)
+        match->event.nanoseconds = nanoseconds_now() - match->started;
+    tell(&match->event);
+    if (match->instruction == WATCH_OPENS)
         opens_unwatch();
-    passage->instruction = JUST_GO_ON;
+    match->instruction = JUST_GO_ON;
 }
 
-static void end(struct passage *passage, cl_int status, cl_program program)
+static void end(struct text_match *match, cl_int status, cl_program program)
 {
-    if (!passage)
+    if (!match)
         return;
-    tell_outcome(passage, EVENT_END, status, program);
-    free(passage);
+    tell_outcome(match, EVENT_END, status, program);
+    free(match);
 }
 
 /* The call's return and its callback come in either order, and the later one ends the build. */
-static void end_half(struct passage *passage)
+static void end_half(struct text_match *match)
 {
-    if (atomic_exchange(&passage->is_half_over, true))
-        end(passage, passage->returned, NULL);
+    if (atomic_exchange(&match->is_half_over, true))
+        end(match, match->returned, NULL);
 }
 
 /* clprobe looks at the program now, since the application's callback may release it. */
 static void on_built(struct awaited_build *build, cl_program program)
 {
-    struct passage *passage = (struct passage *)build;
-    tell_outcome(passage, EVENT_CALLBACK, CL_SUCCESS, program);
-    end_half(passage);
+    struct text_match *match = (struct text_match *)build;
+    tell_outcome(match, EVENT_CALLBACK, CL_SUCCESS, program);
+    end_half(match);
 }
 
 struct build_call {
-    struct passage *passage;
+    struct text_match *match;
     uint64_t ticket;
 };
 
@@ -91,14 +91,15 @@ static struct build_call begin_build(struct trace_event event, cl_program progra
                                      build_callback *callback, void **data)
 {
     /* A driver that never calls back would otherwise cost a record for each build. */
-    struct passage *earlier = program ? (struct passage *)callback_withdraw_earlier(program) : NULL;
+    struct text_match *earlier =
+        program ? (struct text_match *)callback_withdraw_earlier(program) : NULL;
     if (earlier)
         tell_outcome(earlier, EVENT_SUPERSEDED, CL_SUCCESS, program);
     free(earlier);
     struct build_call call = {begin(event, program), 0};
-    if (call.passage && *callback) {
-        call.passage->awaited = (struct awaited_build){program, on_built};
-        call.ticket = callback_await(&call.passage->awaited, callback, data);
+    if (call.match && *callback) {
+        call.match->awaited = (struct awaited_build){program, on_built};
+        call.ticket = callback_await(&call.match->awaited, callback, data);
     }
     return call;
 }
@@ -107,24 +108,24 @@ static void end_build(const struct build_call *call, cl_int status, cl_program p
 {
     /* After an error no callback need come, but PoCL has made it already. */
     if (!call->ticket || (status != CL_SUCCESS && callback_withdraw(call->ticket))) {
-        end(call->passage, status, program);
+        end(call->match, status, program);
         return;
     }
-    call->passage->returned = status;
-    end_half(call->passage);
+    call->match->returned = status;
+    end_half(call->match);
     callback_note_return(call->ticket, program);
 }
 
-#define CREATING_HOOK(name, n, ...)                                                              \
-    static cl_program hook_##name(EACH_##n(AS_PARAMETER, __VA_ARGS__))                           \
-    {                                                                                            \
-        cl_int status = CL_SUCCESS;                                                              \
-        cl_program program = NULL;                                                               \
-        a1 = a1 ? a1 : &status;                                                                  \
-        struct passage *passage = begin(EVENT_OF(name, EACH_##n(AS_NUMBER, __VA_ARGS__)), a##n); \
-        PASS_ON(program, name, a##n, EACH_##n(AS_ARGUMENT, __VA_ARGS__));                        \
-        end(passage, program ? CL_SUCCESS : *a1, program);                                       \
-        return program;                                                                          \
+#define CREATING_HOOK(name, n, ...)                                                               \
+    static cl_program hook_##name(EACH_##n(AS_PARAMETER, __VA_ARGS__))                            \
+    {                                                                                             \
+        cl_int status = CL_SUCCESS;                                                               \
+        cl_program program = NULL;                                                                \
+        a1 = a1 ? a1 : &status;                                                                   \
+        struct text_match *match = begin(EVENT_OF(name, EACH_##n(AS_NUMBER, __VA_ARGS__)), a##n); \
+        PASS_ON(program, name, a##n, EACH_##n(AS_ARGUMENT, __VA_ARGS__));                         \
+        end(match, program ? CL_SUCCESS : *a1, program);                                          \
+        return program;                                                                           \
     }
 
 CREATING_HOOK(clCreateProgramWithSource, 5, cl_context, cl_uint, const char **, const size_t *,
@@ -141,19 +142,19 @@ static cl_program hook_clCreateProgramWithBinary(cl_context context, cl_uint cou
     cl_int own_status = CL_SUCCESS;
     cl_program program = NULL;
     status = status ? status : &own_status;
-    struct passage *passage = begin(EVENT_OF(clCreateProgramWithBinary, NUMBER(context), count,
-                                             NUMBER(devices), NUMBER(lengths), NUMBER(binaries)),
-                                    context);
-    if (passage && passage->instruction == REFUSE_BINARY) {
+    struct text_match *match = begin(EVENT_OF(clCreateProgramWithBinary, NUMBER(context), count,
+                                              NUMBER(devices), NUMBER(lengths), NUMBER(binaries)),
+                                     context);
+    if (match && match->instruction == REFUSE_BINARY) {
         for (cl_uint i = 0; statuses && i < count; i++)
             statuses[i] = CL_INVALID_BINARY;
         *status = CL_INVALID_BINARY;
-        free(passage);
+        free(match);
         return NULL;
     }
     PASS_ON(program, clCreateProgramWithBinary, context, context, count, devices, lengths, binaries,
             statuses, status);
-    end(passage, program ? CL_SUCCESS : *status, program);
+    end(match, program ? CL_SUCCESS : *status, program);
     return program;
 }
 

@@ -117,10 +117,10 @@ static bool compile_all(const struct build *build, struct comgr_set modules)
 {
     const js *program = js_get(build->order->fields, "program");
     bool good = true;
-    surroundings_enter(program);
+    build_directory_enter(program);
     for (size_t i = 0; i < compilation_count(build->order); i++)
         good = compile(build, i, modules) && good;
-    surroundings_leave(program);
+    build_directory_leave(program);
     return good;
 }
 
@@ -163,7 +163,7 @@ static bool generate(const struct build *build, enum comgr_action action, struct
     return good;
 }
 
-static void send_kernels(const js *wishes, struct comgr_set executable)
+static void send_kernels(const js *wants, struct comgr_set executable)
 {
     js *metadata = comgr_metadata(executable);
     if (!metadata)
@@ -171,21 +171,21 @@ static void send_kernels(const js *wishes, struct comgr_set executable)
     JS_EACH (kernel, js_get(metadata, "amdhsa.kernels"))
         /* The compiler makes a kernel of each block that is enqueued. */
         if (!js_has(kernel, ".device_enqueue_symbol"))
-            send_field("kernel", amd_kernel_describe(kernel, js_flag(wishes, "resources")));
+            send_field("kernel", amd_kernel_describe(kernel, js_flag(wants, "resources")));
     js_free(metadata);
 }
 
 static void finish(const struct build *build, struct comgr_set module)
 {
-    const js *wishes = build->order->fields;
+    const js *wants = build->order->fields;
     const struct comgr_step link = {COMGR_LINK_EXECUTABLE, build->chip, COMGR_NO_LANGUAGE, NULL};
     struct comgr_set code = comgr_set_new();
     const struct comgr_set assembly = comgr_set_new();
     if (generate(build, COMGR_GENERATE_CODE, module, code) && advance(&link, &code, 0)) {
-        send_kernels(wishes, code);
-        if (js_flag(wishes, "binary"))
+        send_kernels(wants, code);
+        if (js_flag(wants, "binary"))
             send_file("binary", code, COMGR_EXECUTABLE);
-        if (js_flag(wishes, "assembly") &&
+        if (js_flag(wants, "assembly") &&
             generate(build, COMGR_GENERATE_ASSEMBLY, module, assembly))
             send_file("assembly", assembly, COMGR_SOURCE);
     }

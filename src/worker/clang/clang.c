@@ -176,7 +176,7 @@ static void build_program(struct clang_build *build)
     attempt_free(&attempt);
 }
 
-static void build_in_surroundings(struct clang_build *build)
+static void build_in_directory(struct clang_build *build)
 {
     const js *program = js_get(build->order->fields, "program");
     const char *header = js_text_or(build->order->fields, "header", "");
@@ -187,11 +187,11 @@ static void build_in_surroundings(struct clang_build *build)
         list_split(&build->commands[i].options, "-Xclang -header-include-file -Xclang", " ");
         list_add(&build->commands[i].options, header_list);
     }
-    surroundings_enter(program);
+    build_directory_enter(program);
     build_program(build);
     js_set_uint(opened, header, 0);
     take_headers(header_list, opened);
-    surroundings_leave(program);
+    build_directory_leave(program);
     /* The headers were opened by another process, so this replaces what leaving has sent. */
     send_field("opened", opened);
     send_field("build_seconds", js_real(clock_seconds() - started, 4));
@@ -225,7 +225,7 @@ void serve_clang_build(const struct order *order)
         send_build_log(0, &log);
         send_build_failure(error);
     } else {
-        build_in_surroundings(&build);
+        build_in_directory(&build);
     }
     text_free(&log);
     for (size_t i = 0; i < build.count; i++)

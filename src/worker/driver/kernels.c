@@ -102,16 +102,16 @@ static js *required_group(cl_kernel kernel, cl_device_id device)
     return list;
 }
 
-static js *describe_resources(cl_kernel kernel, cl_device_id device, const js *wishes)
+static js *describe_resources(cl_kernel kernel, cl_device_id device, const js *wants)
 {
-    const bool all = js_flag(wishes, "resources");
+    const bool all = js_flag(wants, "resources");
     js *resources = js_object();
     js_set(resources, "local_mem_size",
-           js_flag(wishes, "local_memory") ? memory_size(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE)
-                                           : NULL);
+           js_flag(wants, "local_memory") ? memory_size(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE)
+                                          : NULL);
     if (all) {
         js_set(resources, "private_mem_size",
-               js_flag(wishes, "private_memory")
+               js_flag(wants, "private_memory")
                    ? memory_size(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE)
                    : NULL);
         js_set(resources, "preferred_multiple",
@@ -143,7 +143,7 @@ static js *describe_attributes(cl_kernel kernel, cl_device_id device, bool may_a
     return attributes;
 }
 
-static void send_kernel(const js *wishes, cl_kernel kernel, cl_device_id device)
+static void send_kernel(const js *wants, cl_kernel kernel, cl_device_id device)
 {
     struct info info = {.source = OF_KERNEL, .object = kernel, .code = CL_KERNEL_FUNCTION_NAME};
     js *entry = js_object();
@@ -154,12 +154,12 @@ static void send_kernel(const js *wishes, cl_kernel kernel, cl_device_id device)
         info_call(&info, sizeof arity, &arity, NULL) == CL_SUCCESS && arity <= MOST_ARGUMENTS;
     js_set(entry, "arity", counted ? js_uint(arity) : NULL);
 
-    const bool details = js_flag(wishes, "signatures");
+    const bool details = js_flag(wants, "signatures");
     js_set(entry, "args",
            counted && (details || !arity) ? describe_arguments(kernel, arity) : NULL);
     js_set(entry, "attributes",
-           details ? describe_attributes(kernel, device, js_flag(wishes, "attributes")) : NULL);
-    js_set(entry, "resources", describe_resources(kernel, device, wishes));
+           details ? describe_attributes(kernel, device, js_flag(wants, "attributes")) : NULL);
+    js_set(entry, "resources", describe_resources(kernel, device, wants));
     send_field("kernel", entry);
 }
 
@@ -196,9 +196,9 @@ static void try_each_kernel(cl_program program)
     free(all);
 }
 
-void send_kernels(const js *wishes, cl_program program, cl_device_id device)
+void send_kernels(const js *wants, cl_program program, cl_device_id device)
 {
-    if (js_flag(wishes, "each_kernel"))
+    if (js_flag(wants, "each_kernel"))
         try_each_kernel(program);
     cl_uint count = 0;
     const cl_int status = CALL(clCreateKernelsInProgram, program, 0, NULL, &count);
@@ -215,7 +215,7 @@ void send_kernels(const js *wishes, cl_program program, cl_device_id device)
     if (!succeeded(CALL(clCreateKernelsInProgram, program, count, kernels, NULL)))
         count = 0;
     for (cl_uint i = 0; i < count; i++)
-        send_kernel(wishes, kernels[i], device);
+        send_kernel(wants, kernels[i], device);
     /* Last first: a driver that keeps them in a list then finds each at its head. */
     for (cl_uint i = count; i-- > 0;)
         CALL(clReleaseKernel, kernels[i]);

@@ -5,6 +5,6 @@
 #include "worker/driver/api.h"
 
 /* Sends a record per kernel. */
-void send_kernels(const js *wishes, cl_program program, cl_device_id device);
+void send_kernels(const js *wants, cl_program program, cl_device_id device);
 
 #endif

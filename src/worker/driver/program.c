@@ -133,7 +133,7 @@ static cl_program compile(cl_program object, const struct device_handles *handle
         headers[count++] = create_header(handles->context, js_as_text(header.value));
     }
     char *options = compilation_options(spec, compilation);
-    surroundings_move(spec, compilation);
+    build_directory_move(spec, compilation);
     const cl_int status = CALL(clCompileProgram, object, 1, &handles->device, options, count,
                                count ? headers : NULL, count ? names : NULL, NULL, NULL);
     object = send_log_and_check(object, status, handles->device, index);
@@ -225,12 +225,12 @@ cl_program program_build(const struct order *order, struct device_handles *handl
     if (key && kept_handles == handles && js_equal(key, kept_key))
         return kept_program;
 
-    surroundings_enter(spec);
+    build_directory_enter(spec);
     const double started = clock_seconds();
     cl_program program = js_flag(spec, "link") ? compile_and_link(order, handles, spec)
                                                : build_whole(order, handles, spec);
     send_field("build_seconds", js_real(clock_seconds() - started, 4));
-    surroundings_leave(spec);
+    build_directory_leave(spec);
 
     if (program && key) {
         if (kept_program)

@@ -116,9 +116,9 @@ static void add_thread_memory(js *resources, const js *kernel, const char *log,
     js_set_uint(resources, "spill_size", spilled);
 }
 
-static js *describe_resources(const js *kernel, const char *log, const js *wishes)
+static js *describe_resources(const js *kernel, const char *log, const js *wants)
 {
-    const bool all = js_flag(wishes, "resources");
+    const bool all = js_flag(wants, "resources");
     const js *environment = js_get(kernel, "execution_env");
     js *resources = js_object();
     js *required = sizes_in(js_text(environment, "required_work_group_size"));
@@ -126,16 +126,16 @@ static js *describe_resources(const js *kernel, const char *log, const js *wishe
     if (all || required)
         js_set(resources, "required_work_group_size", required);
     if (all) {
-        add_thread_memory(resources, kernel, log, js_uint_or(wishes, "register_size", 0));
+        add_thread_memory(resources, kernel, log, js_uint_or(wants, "register_size", 0));
         js_set_uint(resources, "registers", number_in(environment, "grf_count"));
         js_set_uint(resources, "sub_group_size", number_in(environment, "simd_size"));
     }
     return resources;
 }
 
-static js *describe_kernel(const js *kernel, const js *details, const char *log, const js *wishes)
+static js *describe_kernel(const js *kernel, const js *details, const char *log, const js *wants)
 {
-    const bool signatures = js_flag(wishes, "signatures");
+    const bool signatures = js_flag(wants, "signatures");
     const uint64_t arity = count_arguments(kernel, details);
     js *record = js_object();
     js_set_text(record, "name", js_text(kernel, "name"));
@@ -148,11 +148,11 @@ static js *describe_kernel(const js *kernel, const js *details, const char *log,
             js_push(arguments, describe_argument(info));
     }
     js_set(record, "attributes", signatures ? describe_attributes(kernel) : NULL);
-    js_set(record, "resources", describe_resources(kernel, log, wishes));
+    js_set(record, "resources", describe_resources(kernel, log, wants));
     return record;
 }
 
-js *intel_kernels(const char *ze_info, const char *log, const js *wishes)
+js *intel_kernels(const char *ze_info, const char *log, const js *wants)
 {
     js *info = ze_info_parse(ze_info);
     js *details = js_object();
@@ -162,7 +162,7 @@ js *intel_kernels(const char *ze_info, const char *log, const js *wishes)
     JS_EACH (kernel, js_get(info, "kernels")) {
         const char *name = js_text(kernel, "name");
         if (name && !equal(name, FUNCTION_HOLDER))
-            js_push(records, describe_kernel(kernel, js_get(details, name), log, wishes));
+            js_push(records, describe_kernel(kernel, js_get(details, name), log, wants));
     }
     js_free(details);
     js_free(info);

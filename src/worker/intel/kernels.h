@@ -5,6 +5,6 @@
 #include "base/js.h"
 
 /* A worker's records, from the section .ze_info and the build's log. `wishes` is the order. */
-js *intel_kernels(const char *ze_info, const char *log, const js *wishes) NEVER_NULL;
+js *intel_kernels(const char *ze_info, const char *log, const js *wants) NEVER_NULL;
 
 #endif

@@ -285,9 +285,9 @@ static bool send_binary(struct build *build, const struct text *zebin)
         return true;
     }
     struct text binary = {0};
-    surroundings_enter(program);
+    build_directory_enter(program);
     const bool made = make_binary(&again, &binary);
-    surroundings_leave(program);
+    build_directory_leave(program);
     if (made)
         send_product("binary", binary.data, binary.length);
     else
@@ -301,7 +301,7 @@ static bool send_binary(struct build *build, const struct text *zebin)
 /* Returns OpenCL's name for what went wrong, or NULL. */
 static const char *deliver(struct build *build, const struct text *binary)
 {
-    const js *wishes = build->order->fields;
+    const js *wants = build->order->fields;
     struct zebin zebin = {0};
     const char *error = "CL_BUILD_PROGRAM_FAILURE";
     /* Release 24.35 ignores the format for Gen8 and the low-power chips after it. */
@@ -310,12 +310,12 @@ static const char *deliver(struct build *build, const struct text *binary)
         send_field("skipped",
                    js_string("it compiles, but this release of ocloc makes no zebin for "
                              "the chip, so its kernels and whether it links are unknown"));
-    js *kernels = intel_kernels(text_view(&zebin.info), text_view(&build->log), wishes);
+    js *kernels = intel_kernels(text_view(&zebin.info), text_view(&build->log), wants);
     if (!check_local_memory(build, kernels)) {
         error = "CL_OUT_OF_RESOURCES";
     } else if (readable && check_symbols(build, &zebin) &&
-               (!js_flag(wishes, "assembly") || send_assembly(build, binary, js_count(kernels))) &&
-               (!js_flag(wishes, "binary") || send_binary(build, binary))) {
+               (!js_flag(wants, "assembly") || send_assembly(build, binary, js_count(kernels))) &&
+               (!js_flag(wants, "binary") || send_binary(build, binary))) {
         error = NULL;
         JS_EACH (kernel, kernels)
             send_field("kernel", js_share(kernel));
@@ -333,11 +333,11 @@ void serve_ocloc_build(const struct order *order)
     announce("ocloc", NULL);
     if (!ocloc_load(order->fields, &build.log))
         die("%s", text_view(&build.log));
-    surroundings_enter(program);
+    build_directory_enter(program);
     const double started = clock_seconds();
     const bool made = make_binary(&build, &binary);
     send_field("build_seconds", js_real(clock_seconds() - started, 4));
-    surroundings_leave(program);
+    build_directory_leave(program);
     const char *error = made ? deliver(&build, &binary) : "CL_BUILD_PROGRAM_FAILURE";
     flush_log(&build, 0);
     if (error)
