@@ -19,7 +19,7 @@ ARROWS = {
     "os": "base",
     "opencl": "base os",
     "model": "base os opencl",
-    "pool": "base os",
+    "pool": "base os model",
     "source": "base os opencl model",
     "worker": "base os opencl model pool",
     "device": "base os opencl model pool",

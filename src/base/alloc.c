@@ -55,6 +55,18 @@ char *xstrdup(const char *string)
     return copy_of(string, strlen(string));
 }
 
+char *copy_string(const char *string)
+{
+    return string ? xstrdup(string) : NULL;
+}
+
+void set_string(char **place, const char *string)
+{
+    char *copy = copy_string(string);
+    free(*place);
+    *place = copy;
+}
+
 char *xstrndup(const char *string, size_t length)
 {
     const char *end = memchr(string, '\0', length);

@@ -218,6 +218,18 @@ bool js_as_uint(const js *value, uint64_t *result)
     return true;
 }
 
+int64_t js_as_int(const js *value)
+{
+    return json_object_is_type(value, json_type_int) ? json_object_get_int64(value) : 0;
+}
+
+double js_as_real(const js *value)
+{
+    return js_is_real(value) || json_object_is_type(value, json_type_int)
+               ? json_object_get_double(value)
+               : 0;
+}
+
 bool js_as_bool(const js *value)
 {
     return js_is_bool(value) && json_object_get_boolean(value);

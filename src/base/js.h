@@ -46,6 +46,12 @@ js *js_from_list(const struct list *list);
 js *js_share(const js *value);
 void js_free(js *value);
 
+#define AUTO_JS AUTO(js_free_pointee)
+static inline void js_free_pointee(js **value)
+{
+    js_free(*value);
+}
+
 /* These take over the value, and return it. */
 js *js_set(js *object, const char *key, js *value);
 js *js_push(js *array, js *value);
@@ -73,6 +79,9 @@ bool js_equal(const js *a, const js *b);
 /* NULL unless the value is a string. */
 const char *js_as_text(const js *value);
 bool js_as_uint(const js *value, uint64_t *result);
+/* These three give 0 or false for a value of another type. */
+int64_t js_as_int(const js *value);
+double js_as_real(const js *value);
 bool js_as_bool(const js *value);
 const char *js_text(const js *object, const char *key);
 const char *js_text_or(const js *object, const char *key, const char *fallback);

@@ -31,6 +31,11 @@ void text_free(struct text *text);
 /* Adds a message to error and returns false, for `return fail(error, ...)`. */
 bool fail(struct text *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
+static inline const char *string_or(const char *string, const char *fallback)
+{
+    return string ? string : fallback;
+}
+
 /* The predicates take NULL for their first argument, and answer false. */
 bool equal(const char *string, const char *other);
 bool starts_with(const char *string, const char *prefix);

@@ -15,7 +15,7 @@
 static void smoke_after_build(struct invocation *invocation)
 {
     const struct options *options = invocation->options;
-    const js *builds = js_get(invocation->report, "builds");
+    const js *builds = js_get(invocation->report->json, "builds");
     struct devices devices = report_devices(invocation->report);
     size_t kept = 0;
     for (size_t i = 0; i < devices.count; i++) {
@@ -31,7 +31,7 @@ static void smoke_after_build(struct invocation *invocation)
     devices.count = kept;
     smoke_devices(&invocation->probe, &devices, (uint32_t)options->size);
     free(devices.items);
-    invocation_fail(invocation, status_of_runs(js_get(invocation->report, "runs")));
+    invocation_fail(invocation, status_of_runs(js_get(invocation->report->json, "runs")));
     if (kept && !options->json && !options->quiet)
         put_block(OUT, "", "\nSmoke test\n");
     if (options->json)

@@ -60,7 +60,8 @@ static bool parse_flags(const struct list *flags, struct clinfo_view *view)
     return true;
 }
 
-static void record_multiple(const js *report, const char *id, const struct result *result)
+static void record_multiple(const struct report *report, const char *id,
+                            const struct result *result)
 {
     const js *device = report_device(report, id).entry;
     const struct figure *multiple =
@@ -117,8 +118,8 @@ static enum exit_status finish_and_print(struct invocation *invocation,
                                          const struct clinfo_view *view)
 {
     const bool whole_human_form = !view->raw && !view->json && !view->list && !view->one_device;
-    js *report = js_share(invocation->report);
-    js *null_platform = whole_human_form && js_count(js_get(report, "platforms"))
+    struct report *report = report_decode(report_encode(invocation->report));
+    js *null_platform = whole_human_form && js_count(js_get(report->json, "platforms"))
                             ? probe_null_platform(&invocation->probe)
                             : NULL;
     const enum exit_status status = invocation_finish(invocation);
@@ -126,7 +127,7 @@ static enum exit_status finish_and_print(struct invocation *invocation,
     command_restore_pipe_signal();
     render_clinfo(report, null_platform, view);
     js_free(null_platform);
-    js_free(report);
+    report_free(report);
     return status;
 }
 
@@ -136,7 +137,7 @@ static enum exit_status report_as_clinfo(const struct options *options,
     struct invocation invocation;
     if (!invocation_open(&invocation, options, CACHES_UNTOUCHED))
         return STATUS_FAILED;
-    const js *loader = js_get(js_get(invocation.report, "host"), "loader");
+    const js *loader = js_get(js_get(invocation.report->json, "host"), "loader");
     if (!view->list || view->json) {
         invocation_query_all(&invocation, view->all);
         if (!view->filter || contains(KERNEL_MULTIPLE, view->filter))

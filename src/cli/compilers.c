@@ -11,9 +11,9 @@ static enum exit_status add_targets(struct invocation *invocation, struct target
         targets_resolve(targets, &invocation->probe, &invocation->options->targets, error);
     for (size_t i = 0; status == STATUS_OK && i < targets->count; i++) {
         const char *warning = js_text(targets->items[i].summary, "warning");
-        if (warning && !js_find(js_get(invocation->report, "targets"), "warning", warning))
+        if (warning && !js_find(js_get(invocation->report->json, "targets"), "warning", warning))
             put_warning("%s", warning);
-        report_add(invocation->report, "targets", js_share(targets->items[i].summary));
+        report_add(invocation->report->json, "targets", js_share(targets->items[i].summary));
     }
     return status;
 }

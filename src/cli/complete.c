@@ -82,12 +82,12 @@ static void offer_profiles(struct typed typed)
     struct text content = {0};
     struct text error = {0};
     text_add(&content, profiles_json, profiles_json_length);
-    js *report = report_parse(&content, &error);
+    struct report *report = report_parse(&content, &error);
     const struct devices devices = report_devices(report);
     for (size_t i = 0; i < devices.count; i++)
         offer(typed, id_of(devices.items[i].entry));
     free(devices.items);
-    js_free(report);
+    report_free(report);
     text_free(&error);
     text_free(&content);
 }

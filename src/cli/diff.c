@@ -13,7 +13,7 @@ struct fleet {
     js *by_outline;
 };
 
-static void enrol(const struct fleet *fleet, const char *path, const js *report,
+static void enrol(const struct fleet *fleet, const char *path, const struct report *report,
                   struct comparison_scope scope)
 {
     js *outline = outline_of(report, scope);
@@ -28,15 +28,15 @@ static void enrol(const struct fleet *fleet, const char *path, const js *report,
     js_free(outline);
 }
 
-static js *load(const char *path, enum exit_status *status)
+static struct report *load(const char *path, enum exit_status *status)
 {
     struct text error = {0};
-    js *report = report_load(path, &error);
+    struct report *report = report_load(path, &error);
     if (!report) {
         complain("%s", text_view(&error));
         *status = STATUS_USAGE;
-    } else if (!js_get(js_get(report, "host"), "loader") &&
-               !js_count(js_get(report, "platforms"))) {
+    } else if (!js_get(js_get(report->json, "host"), "loader") &&
+               !js_count(js_get(report->json, "platforms"))) {
         put_warning("%s describes no machine; save one with 'clprobe info --json'", path);
     }
     text_free(&error);
@@ -48,16 +48,16 @@ static enum exit_status gather(const struct fleet *fleet, const struct options *
     const struct list *paths = &options->operands;
     struct comparison_scope scope = {options->all, options->all};
     enum exit_status status = STATUS_OK;
-    js *second = paths->count == 2 ? load(paths->items[1], &status) : NULL;
+    struct report *second = paths->count == 2 ? load(paths->items[1], &status) : NULL;
     for (size_t i = 0; i < paths->count; i++) {
-        js *report = paths->count == 2 && i ? second : load(paths->items[i], &status);
+        struct report *report = paths->count == 2 && i ? second : load(paths->items[i], &status);
         /* On one machine, another UUID or address means that a card was swapped or moved. */
-        if (!i)
-            scope.identifying |=
-                js_is(js_get(report, "host"), "name", js_text(js_get(second, "host"), "name"));
+        if (!i && report && second)
+            scope.identifying |= js_is(js_get(report->json, "host"), "name",
+                                       js_text(js_get(second->json, "host"), "name"));
         if (report)
             enrol(fleet, paths->items[i], report, scope);
-        js_free(report);
+        report_free(report);
     }
     return status;
 }
@@ -147,16 +147,16 @@ enum exit_status command_diff(const struct options *options)
     enum exit_status status = gather(&fleet, options);
     /* One bad file among many must not hide what the others show. */
     if (js_count(fleet.groups) > 1 || js_count(js_get(js_at(fleet.groups, 0), "reports")) > 1) {
-        js *report = report_new("diff");
-        if (js_count(js_set(report, "groups", compare_groups(fleet.groups))) > 1)
+        struct report *report = report_new("diff");
+        if (js_count(js_set(report->json, "groups", compare_groups(fleet.groups))) > 1)
             status = status_worst(status, STATUS_FAILED);
         if (!options->quiet)
             note_partial_reports(fleet.groups);
         if (options->json)
-            put_json(report, true);
+            put_report(report, true);
         else
             render_differences(report, options->quiet, options->verbose);
-        js_free(report);
+        report_free(report);
     }
     js_free(fleet.groups);
     js_free(fleet.by_outline);

@@ -16,7 +16,7 @@ enum exit_status command_doctor(const struct options *options)
     const bool examined = invocation_mark_selected(&invocation);
     findings_about_drivers(invocation.report);
     findings_about_machine(invocation.report);
-    if (js_find(js_get(invocation.report, "findings"), "severity", "error"))
+    if (js_find(js_get(invocation.report->json, "findings"), "severity", "error"))
         invocation_fail(&invocation, STATUS_FAILED);
     if (!options->json)
         render_doctor(invocation.report, examined, options->quiet, options->verbose);

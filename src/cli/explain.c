@@ -25,8 +25,8 @@ enum exit_status command_explain(const struct options *options)
 {
     const struct list *typed = &options->operands;
     js *codes = codes_all();
-    js *report = report_new("explain");
-    js *chosen = js_set(report, "explanations", typed->count ? js_array() : js_share(codes));
+    struct report *report = report_new("explain");
+    js *chosen = js_set(report->json, "explanations", typed->count ? js_array() : js_share(codes));
     enum exit_status status = STATUS_OK;
     for (size_t i = 0; i < typed->count; i++)
         if (!add_matches(chosen, codes, typed->items[i]))
@@ -34,8 +34,8 @@ enum exit_status command_explain(const struct options *options)
     if (!options->json)
         (typed->count ? render_explanations : render_code_list)(report);
     else if (js_count(chosen))
-        put_json(report, true);
-    js_free(report);
+        put_report(report, true);
+    report_free(report);
     js_free(codes);
     return status;
 }

@@ -58,7 +58,7 @@ static void filter_report(const struct invocation *invocation)
     for (size_t i = 0; i < typed->count; i++)
         add_matches(wanted, typed->items[i]);
     size_t left = 0;
-    JS_EACH (platform, js_get(invocation->report, "platforms")) {
+    JS_EACH (platform, js_get(invocation->report->json, "platforms")) {
         left += filter_owner(platform, wanted);
         JS_EACH (device, js_get(platform, "devices"))
             left += filter_owner(device, wanted);
@@ -66,13 +66,13 @@ static void filter_report(const struct invocation *invocation)
     js_free(wanted);
     const struct options *options = invocation->options;
     if (!left && !options->value) {
-        if (js_flag(invocation->report, "partial"))
+        if (js_flag(invocation->report->json, "partial"))
             put_line(ERR, PLAIN, "clprobe: note: " PARTIAL_REPORT, options->from);
         else
             put_line(ERR, PLAIN, "clprobe: note: no selected device offers such a property%s",
                      options->all || options->from ? "" : "; --all asks regardless");
     }
-    js_set(invocation->report, "partial", js_bool(true));
+    js_set(invocation->report->json, "partial", js_bool(true));
 }
 
 static void print_value(struct invocation *invocation)
@@ -88,7 +88,7 @@ static void print_value(struct invocation *invocation)
         render_list(invocation->report, ERR);
         invocation_fail(invocation, STATUS_USAGE);
     } else if (!is_answered && !js_has(js_get(owner, "errors"), query->name) &&
-               js_flag(invocation->report, "partial")) {
+               js_flag(invocation->report->json, "partial")) {
         complain(PARTIAL_REPORT, invocation->options->from);
         invocation_fail(invocation, STATUS_USAGE);
     } else if (!is_answered) {

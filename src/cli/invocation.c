@@ -39,12 +39,12 @@ void invocation_fail(struct invocation *invocation, enum exit_status status)
 /* Without workers a report would be empty, and pass for that of a machine without drivers. */
 static void insist_on_workers(struct invocation *invocation, struct text *error)
 {
-    const js *loader = js_get(js_get(invocation->report, "host"), "loader");
+    const js *loader = js_get(js_get(invocation->report->json, "host"), "loader");
     if (!js_text(loader, "worker_error"))
         return;
     fail(error, "cannot start a worker process: %s", js_text(loader, "worker_error"));
     probe_close(&invocation->probe);
-    js_free(invocation->report);
+    report_free(invocation->report);
     invocation->report = NULL;
 }
 
@@ -56,7 +56,7 @@ bool invocation_open(struct invocation *invocation, const struct options *option
     if (options->from) {
         invocation->report = report_load(options->from, &error);
         if (invocation->report)
-            js_set_text(invocation->report, "command", options->command->name);
+            js_set_text(invocation->report->json, "command", options->command->name);
     } else if (options->root && !is_directory(options->root)) {
         fail(&error, "--root: %s is not a directory", options->root);
     } else {
@@ -84,11 +84,11 @@ bool invocation_open(struct invocation *invocation, const struct options *option
     return invocation->report != NULL;
 }
 
-static bool mark_drivers(const js *report, const struct list *selectors, bool warn)
+static bool mark_drivers(const struct report *report, const struct list *selectors, bool warn)
 {
     const struct devices devices = report_devices(report);
     struct list unmatched = {0};
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         js_set(driver, "selected", js_bool(selectors_name_driver(selectors, driver)));
     for (size_t s = 0; s < selectors->count; s++) {
         bool matched = false;
@@ -105,7 +105,7 @@ static bool mark_drivers(const js *report, const struct list *selectors, bool wa
     for (size_t i = 0; any && warn && i < unmatched.count; i++)
         put_warning("no device matches -d %s", unmatched.items[i]);
     /* With no match, the faulty driver may be the very one that was meant. */
-    JS_EACH (driver, any ? NULL : js_get(report, "drivers"))
+    JS_EACH (driver, any ? NULL : js_get(report->json, "drivers"))
         js_set(driver, "selected", js_bool(true));
     list_free(&unmatched);
     free(devices.items);
@@ -154,11 +154,12 @@ static void warn_of_drivers(const struct invocation *invocation, const js *excep
     static const char codes[] =
         "driver-crashed driver-hung layer-broken icd-malformed library-missing dependency-missing "
         "wrong-architecture not-a-driver";
-    JS_EACH (finding, js_get(invocation->report, "findings"))
+    JS_EACH (finding, js_get(invocation->report->json, "findings"))
         if (finding != except && !js_is(finding, "severity", "note") &&
             has_word(codes, js_text_or(finding, "code", "?")))
             put_warning("%s", js_text_or(finding, "message", ""));
-    JS_EACH (driver, invocation->options->verbose ? js_get(invocation->report, "drivers") : NULL) {
+    JS_EACH (driver,
+             invocation->options->verbose ? js_get(invocation->report->json, "drivers") : NULL) {
         if (*js_text_or(driver, "output", "")) {
             put_line(ERR, BOLD, "%s printed", driver_label(driver));
             put_block(ERR, "  ", js_text(driver, "output"));
@@ -179,8 +180,8 @@ static void explain_no_device(const struct invocation *invocation)
         complain("the report %s has no device", invocation->options->from);
         return;
     }
-    inventory_hardware(js_get(invocation->report, "host"), invocation->probe.settings.root);
-    inventory_software(js_get(invocation->report, "host"), invocation->probe.settings.root);
+    inventory_hardware(js_get(invocation->report->json, "host"), invocation->probe.settings.root);
+    inventory_software(js_get(invocation->report->json, "host"), invocation->probe.settings.root);
     inventory_needs(invocation->report, invocation->probe.settings.root);
     findings_about_drivers(invocation->report);
     findings_about_machine(invocation->report);
@@ -192,7 +193,7 @@ static void explain_no_device(const struct invocation *invocation)
 
 static void warn_of_unseen(const struct invocation *invocation)
 {
-    JS_EACH (platform, js_get(invocation->report, "platforms")) {
+    JS_EACH (platform, js_get(invocation->report->json, "platforms")) {
         const js *driver = platform_driver(invocation->report, platform);
         if (js_has(driver, "visible") && !js_flag(driver, "visible") &&
             !(invocation->options->command->bit & (INFO | LIST)))
@@ -205,11 +206,11 @@ static void warn_of_unseen(const struct invocation *invocation)
 static bool choose_simulator(struct invocation *invocation, enum query_level level)
 {
     const struct list *selectors = &invocation->options->selectors;
-    const js *driver = js_at(js_get(invocation->report, "drivers"), 0);
+    const js *driver = js_at(js_get(invocation->report->json, "drivers"), 0);
     invocation->selection = select_all(invocation->report);
     const struct devices *devices = &invocation->selection.devices;
     if (!devices->count || !quirk_of(devices->items, QUIRK_REPORTS_ERRORS)) {
-        if (!loader_works(js_get(js_get(invocation->report, "host"), "loader")))
+        if (!loader_works(js_get(js_get(invocation->report->json, "host"), "loader")))
             explain_no_device(invocation);
         else if (driver)
             complain("%s gives no Oclgrind device: %s", js_text_or(driver, "library", "?"),
@@ -224,13 +225,13 @@ static bool choose_simulator(struct invocation *invocation, enum query_level lev
             put_warning("--check runs on Oclgrind alone, and ignores -d %s", selectors->items[i]);
     mark_drivers(invocation->report, &(struct list){0}, false);
     probe_query(&invocation->probe, &invocation->selection, level, false);
-    js_set(invocation->report, "partial", js_bool(true));
+    js_set(invocation->report->json, "partial", js_bool(true));
     return true;
 }
 
 void invocation_judge_runs(struct invocation *invocation)
 {
-    const js *runs = js_get(invocation->report, "runs");
+    const js *runs = js_get(invocation->report->json, "runs");
     bool may_need_room = false;
     invocation_fail(invocation, status_of_runs(runs));
     /* Drivers write files as they compile, which some put off until the launch. */
@@ -267,7 +268,7 @@ bool invocation_choose_devices(struct invocation *invocation, bool one, enum que
                     options->all && options->command->bit == INFO);
         if (options->image_formats)
             probe_image_formats(&invocation->probe, &invocation->selection.devices);
-        js_set(invocation->report, "partial", js_bool(level != LEVEL_FULL));
+        js_set(invocation->report->json, "partial", js_bool(level != LEVEL_FULL));
     }
 
     selection_show_only(&invocation->selection, invocation->report);
@@ -279,9 +280,9 @@ bool invocation_choose_devices(struct invocation *invocation, bool one, enum que
     else
         invocation_warn_of_drivers(invocation);
     warn_of_unseen(invocation);
-    if (is_fault(js_get(js_get(invocation->report, "host"), "loader")))
+    if (is_fault(js_get(js_get(invocation->report->json, "host"), "loader")))
         invocation_fail(invocation, STATUS_DRIVER_FAULT);
-    JS_EACH (driver, js_get(invocation->report, "drivers"))
+    JS_EACH (driver, js_get(invocation->report->json, "drivers"))
         if (is_fault(driver) && js_flag(driver, "selected"))
             invocation_fail(invocation, STATUS_DRIVER_FAULT);
     return found;
@@ -297,9 +298,9 @@ void invocation_name_layers(struct invocation *invocation)
 {
     if (!invocation->probe.layer_broke_late || invocation->options->command->bit == DOCTOR)
         return;
-    const size_t said = js_count(js_get(invocation->report, "findings"));
+    const size_t said = js_count(js_get(invocation->report->json, "findings"));
     findings_about_layers(invocation->report);
-    JS_EACH (finding, js_get(invocation->report, "findings"))
+    JS_EACH (finding, js_get(invocation->report->json, "findings"))
         if (finding_index >= said)
             complain("%s (%s)", js_text(finding, "message"), js_text(finding, "evidence"));
     invocation_fail(invocation, STATUS_DRIVER_FAULT);
@@ -309,13 +310,14 @@ enum exit_status invocation_finish(struct invocation *invocation)
 {
     invocation_name_layers(invocation);
     /* doctor has tried without them. */
-    if (!js_is(invocation->report, "command", "doctor") && layers_are_suspect(invocation->report))
+    if (!js_is(invocation->report->json, "command", "doctor") &&
+        layers_are_suspect(invocation->report))
         put_warning("a layer runs in the driver's process and may be the cause; "
                     "'clprobe doctor' tries without layers");
     probe_close(&invocation->probe);
     selection_free(&invocation->selection);
     if (invocation->options->json && !invocation->options->watch)
-        put_json(invocation->report, true);
-    js_free(invocation->report);
+        put_report(invocation->report, true);
+    report_free(invocation->report);
     return invocation->status;
 }

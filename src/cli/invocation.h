@@ -12,7 +12,7 @@ struct invocation {
     const struct options *options;
     /* Not used for a report from --from. */
     struct probe probe;
-    js *report;
+    struct report *report;
     /* Empty until devices are chosen. */
     struct selection selection;
     enum exit_status status;

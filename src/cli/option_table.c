@@ -31,8 +31,8 @@ static bool set_flag(struct options *options, const struct option_spec *spec, co
     return true;
 }
 
-static bool set_string(struct options *options, const struct option_spec *spec, const char *value,
-                       struct text *error)
+static bool set_word(struct options *options, const struct option_spec *spec, const char *value,
+                     struct text *error)
 {
     *(const char **)field_of(options, spec) = value;
     return *value || refuse(spec, value, spec->value_name, error);
@@ -218,10 +218,10 @@ const struct option_spec option_specs[] = {
     {NULL, "--all", NULL, SMOKE, set_flag, AT(all), "also try each ability that is advertised"},
     {NULL, "--all", NULL, DIFF, set_flag, AT(all),
      "also compare clocks, free memory, UUIDs and PCI addresses"},
-    {NULL, "--from", "REPORT", INFO | LIST | SMOKE | REQUIRE, set_string, AT(from),
+    {NULL, "--from", "REPORT", INFO | LIST | SMOKE | REQUIRE, set_word, AT(from),
      "read a saved --json report and load no driver"},
 
-    {"-k", "--kernel", "NAME", RUN, set_string, AT(run.kernel), "the kernel, if there are several"},
+    {"-k", "--kernel", "NAME", RUN, set_word, AT(run.kernel), "the kernel, if there are several"},
     {"-a", "--arg", "ARG=VALUE", RUN, add_assignment, AT(run.arguments),
      "set a parameter, by name or index"},
     {NULL, "--global", "SIZE", RUN, set_range, AT(run.global), "work-items, such as 1024 or 4x4"},
@@ -262,7 +262,7 @@ const struct option_spec option_specs[] = {
     {NULL, "--each", NULL, PER_PROGRAM, set_flag, AT(each), "every file is its own program"},
     {NULL, "--manifest", "FILE", COMPILING, add_string, AT(manifests),
      "build the programs that FILE lists (default: ./clprobe.manifest)"},
-    {NULL, "--name", "NAME", CHECKING | MANIFEST_LINE, set_string, AT(name),
+    {NULL, "--name", "NAME", CHECKING | MANIFEST_LINE, set_word, AT(name),
      "what to call the program"},
     {NULL, "--when", "CONDITION", CHECKING | MANIFEST_LINE, add_condition,
      AT(requirements.conditions), "skip the devices that fail it, as in require"},
@@ -270,7 +270,7 @@ const struct option_spec option_specs[] = {
      AT(requirements.kernels), "fail without that kernel"},
     {NULL, "--only", "PATTERN", COMPILING, add_string, AT(only),
      "only the programs whose name or file matches"},
-    {NULL, "--stdin-filename", "PATH", CHECKING, set_string, AT(stdin_filename),
+    {NULL, "--stdin-filename", "PATH", CHECKING, set_word, AT(stdin_filename),
      "standard input stands for PATH, as an editor's unsaved text"},
     {"-j", "--jobs", "N", COMPILING, set_count, AT(jobs),
      "builds at once (default: as many as pay off, up to the cores)"},
@@ -293,17 +293,17 @@ const struct option_spec option_specs[] = {
      "also print the driver's whole log"},
     {NULL, "--watch", NULL, COMPILING, set_flag, AT(watch),
      "start again whenever a file or header changes"},
-    {NULL, "--sarif", "FILE", COMPILING, set_string, AT(sarif),
+    {NULL, "--sarif", "FILE", COMPILING, set_word, AT(sarif),
      "write the diagnostics as SARIF 2.1.0"},
-    {NULL, "--depfile", "FILE", COMPILING, set_string, AT(depfile),
+    {NULL, "--depfile", "FILE", COMPILING, set_word, AT(depfile),
      "write header dependencies for make and ninja"},
-    {NULL, "--compile-commands", "FILE", CHECKING, set_string, AT(compile_commands),
+    {NULL, "--compile-commands", "FILE", CHECKING, set_word, AT(compile_commands),
      "write a compilation database for clangd"},
-    {"-o", "--output", "FILE", COMPILING, set_string, AT(output),
+    {"-o", "--output", "FILE", COMPILING, set_word, AT(output),
      "save the device binary (one device)"},
     {NULL, "--target", "NAME", CHECKING, add_string, AT(targets),
      "build for a device that is not here; see 'clprobe targets'"},
-    {NULL, "--asm", "FILE", CHECKING, set_string, AT(assembly),
+    {NULL, "--asm", "FILE", CHECKING, set_word, AT(assembly),
      "save the assembly (one device or target)"},
     {NULL, "--smoke", NULL, BUILD | KERNELS, set_flag, AT(smoke),
      "after a good build, run the smoke test"},
@@ -314,7 +314,7 @@ const struct option_spec option_specs[] = {
     {NULL, "--size", "N", SMOKE | BUILD | KERNELS, set_count, AT(size),
      "the smoke test's vector length; reports GB/s"},
 
-    {"-o", "--output", "DIR", TRACE, set_string, AT(output),
+    {"-o", "--output", "DIR", TRACE, set_word, AT(output),
      "where to save (default: clprobe-trace)"},
     {NULL, "--sources", "DIR", TRACE, add_string, AT(sources),
      "look there too for the files that the text came from"},
@@ -323,7 +323,7 @@ const struct option_spec option_specs[] = {
     {NULL, "--no-binaries", NULL, TRACE, set_flag, AT(no_binaries),
      "refuse cached binaries, so that the source is built"},
 
-    {NULL, "--root", "DIR", DOCTOR | LIST | INFO, set_string, AT(root),
+    {NULL, "--root", "DIR", DOCTOR | LIST | INFO, set_word, AT(root),
      "read /etc, /sys and /dev below DIR"},
     {"-d", "--device", "SELECTOR", PROBING, add_string, AT(selectors),
      "P:D, P, all, gpu, cpu, accelerator, or part of a name; repeatable"},
@@ -331,7 +331,7 @@ const struct option_spec option_specs[] = {
      "one JSON document on standard output"},
     {NULL, "--timeout", "SECONDS", PROBING | TARGETS, set_real, AT(timeout),
      "longest wait for one driver call (default 30; 600 for a build)"},
-    {NULL, "--loader", "PATH", PROBING, set_string, AT(loader),
+    {NULL, "--loader", "PATH", PROBING, set_word, AT(loader),
      "the ICD loader, instead of libOpenCL.so.1"},
     {NULL, "--color", "WHEN", COMMON | TRACE | EXPLAIN, set_color, 0, "auto, always or never"},
     {"-q", "--quiet", NULL, COMMON | TRACE, set_flag, AT(quiet), "problems only"},

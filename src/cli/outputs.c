@@ -162,7 +162,7 @@ void outputs_write(struct invocation *invocation, const struct batch *batch)
     /* Without its depfile, make would take a new binary for up to date ever after. */
     if (good && options->depfile)
         good = write_depfile(invocation, batch);
-    const js *build = js_at(js_get(invocation->report, "builds"), 0);
+    const js *build = js_at(js_get(invocation->report->json, "builds"), 0);
     /* The status is then 0, so nothing else would show that these files are old. */
     if (js_is(build, "status", "skipped")) {
         note_stale(options->output);
@@ -178,7 +178,7 @@ void outputs_write(struct invocation *invocation, const struct batch *batch)
 
 bool outputs_were_refused(const struct invocation *invocation)
 {
-    return js_find(js_get(invocation->report, "findings"), "code", "input-refused") != NULL;
+    return js_find(js_get(invocation->report->json, "findings"), "code", "input-refused") != NULL;
 }
 
 /* --watch must not take clprobe's own update of an -a file for a reason to run again. */

@@ -29,7 +29,7 @@ static bool judge(const struct invocation *invocation, const struct device *devi
                   const struct condition *conditions)
 {
     const struct options *options = invocation->options;
-    js *verdict = report_add(invocation->report, "requirements", js_object());
+    js *verdict = report_add(invocation->report->json, "requirements", js_object());
     js_set_text(verdict, "device", id_of(device->entry));
     js *failed = js_set(verdict, "failed", js_array());
     for (size_t i = 0; i < options->operands.count; i++) {
@@ -49,7 +49,7 @@ static void render(const struct invocation *invocation, const struct condition *
                    bool satisfied)
 {
     const struct options *options = invocation->options;
-    JS_EACH (verdict, js_get(invocation->report, "requirements")) {
+    JS_EACH (verdict, js_get(invocation->report->json, "requirements")) {
         const struct device device = report_device(invocation->report, js_text(verdict, "device"));
         if (js_flag(verdict, "met") && !options->quiet)
             put_line(OUT, PLAIN, "%s", id_of(device.entry));
@@ -79,8 +79,8 @@ static enum exit_status check_devices(const struct options *options,
     struct invocation invocation;
     if (!invocation_open(&invocation, options, CACHES_UNTOUCHED))
         return STATUS_USAGE;
-    js_set(invocation.report, "requirements", js_array());
-    if (js_flag(invocation.report, "partial")) {
+    js_set(invocation.report->json, "requirements", js_array());
+    if (js_flag(invocation.report->json, "partial")) {
         complain(PARTIAL_REPORT, options->from);
         invocation_fail(&invocation, STATUS_USAGE);
     } else if (!invocation_choose_devices(&invocation, false, LEVEL_FULL)) {

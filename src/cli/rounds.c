@@ -50,19 +50,19 @@ static bool set_compilers(struct rounds *rounds, bool one_device)
     if (chosen)
         batch_set_compilers(&rounds->batch, &rounds->compilers);
     else if (options->watch && options->json)
-        put_json(invocation->report, false);
+        put_report(invocation->report, false);
     return chosen;
 }
 
 static void start_watching(struct rounds *rounds)
 {
-    const js *report = rounds->invocation.report;
+    const struct report *report = rounds->invocation.report;
     rounds->watcher = xcalloc(1, sizeof *rounds->watcher);
     watcher_open(rounds->watcher);
-    rounds->fresh_findings = js_share(js_get(report, "findings"));
+    rounds->fresh_findings = js_share(js_get(report->json, "findings"));
     rounds->fresh_status = rounds->invocation.status;
     rounds->fresh_drivers = js_array();
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         js_merge(js_push(rounds->fresh_drivers, js_object()), driver);
 }
 
@@ -155,11 +155,11 @@ static void build_next_save(struct rounds *rounds)
 /* A crash on an earlier save says nothing about this one. */
 static void reset_report(const struct rounds *rounds)
 {
-    js *report = rounds->invocation.report;
+    struct report *report = rounds->invocation.report;
     JS_EACH (fresh, rounds->fresh_drivers)
-        js_merge(js_at(js_get(report, "drivers"), fresh_index), fresh);
-    js_extend(js_set(report, "findings", js_array()), rounds->fresh_findings);
-    js_set(report, "runs", js_array());
+        js_merge(js_at(js_get(report->json, "drivers"), fresh_index), fresh);
+    js_extend(js_set(report->json, "findings", js_array()), rounds->fresh_findings);
+    js_set(report->json, "runs", js_array());
 }
 
 static void report_refusal(struct invocation *invocation, const char *subject, const char *reason)
@@ -239,7 +239,7 @@ static void report_builds(struct rounds *rounds)
 {
     struct invocation *invocation = &rounds->invocation;
     const struct batch *batch = &rounds->batch;
-    js *builds = js_set(invocation->report, "builds", js_array());
+    js *builds = js_set(invocation->report->json, "builds", js_array());
     if (batch->refusal) {
         report_refusal(invocation, options_subject(invocation->options), batch->refusal);
         return;
@@ -302,7 +302,7 @@ static bool watch_for_round(struct rounds *rounds)
     const bool json = rounds->invocation.options->json;
     invocation_name_layers(&rounds->invocation);
     if (rounds->count && json)
-        put_json(rounds->invocation.report, false);
+        put_report(rounds->invocation.report, false);
     if (rounds->count && is_terminal(ERR))
         show_watch_status(rounds);
     if (!terminal_flush())

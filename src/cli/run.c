@@ -50,7 +50,7 @@ static void run_kernel(struct rounds *rounds)
     struct invocation *invocation = &rounds->invocation;
     struct batch *batch = &rounds->batch;
     const struct options *options = invocation->options;
-    const js *builds = js_get(invocation->report, "builds");
+    const js *builds = js_get(invocation->report->json, "builds");
     struct run_plan plan = {.options = &options->run, .probe = &invocation->probe, .batch = batch};
     runners_gather(&plan);
     if (!plan.runner_count && options->run.check && js_count(builds) &&

@@ -44,7 +44,7 @@ static char *refusal_of(const struct request *request)
 }
 
 /* A file that is refused costs only its own programs. False if there is one. */
-static bool scan_batch(struct scan *scan, js *report, const struct batch *batch)
+static bool scan_batch(struct scan *scan, struct report *report, const struct batch *batch)
 {
     js *refusals = js_object();
     for (size_t i = 0; i < batch->recipes.count; i++) {
@@ -68,15 +68,15 @@ static bool scan_batch(struct scan *scan, js *report, const struct batch *batch)
 static enum exit_status scan_and_show(const struct options *options, const struct batch *batch)
 {
     struct scan scan = {0};
-    js *report = report_new(options->command->name);
+    struct report *report = report_new(options->command->name);
     const bool good = scan_batch(&scan, report, batch);
     const size_t files = report_scan(report, &scan);
     scan_free(&scan);
     if (options->json)
-        put_json(report, true);
+        put_report(report, true);
     else if (files && !options->quiet)
         render_scan(report, files);
-    js_free(report);
+    report_free(report);
     return good ? STATUS_OK : STATUS_USAGE;
 }
 
@@ -108,7 +108,7 @@ static bool failed_everywhere(const struct batch *batch, size_t request)
     return failed;
 }
 
-void scan_unbuilt(js *report, const struct batch *batch)
+void scan_unbuilt(struct report *report, const struct batch *batch)
 {
     struct scan scan = {0};
     for (size_t i = 0; !batch->refusal && i < batch->recipes.count; i++) {

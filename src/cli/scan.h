@@ -8,6 +8,6 @@
 /* kernels --scan. */
 enum exit_status command_scan(const struct options *options);
 /* Puts the kernels of the programs that no compiler could build in the report. */
-void scan_unbuilt(js *report, const struct batch *batch);
+void scan_unbuilt(struct report *report, const struct batch *batch);
 
 #endif

@@ -26,24 +26,24 @@ static bool may_need_files(const js *run)
 }
 
 /* What the machine withholds from the run's driver, as a finding that is made once; or NULL. */
-static const js *excuse_for(js *report, const js *run)
+static const js *excuse_for(struct report *report, const js *run)
 {
     const struct device device = report_device(report, js_text(run, "device"));
-    JS_EACH (earlier, js_get(report, "findings"))
+    JS_EACH (earlier, js_get(report->json, "findings"))
         if (has_word("cache-full cache-unwritable", js_text_or(earlier, "code", "?")) &&
             js_equal(js_get(earlier, "driver"), js_get(device.platform, "driver")))
             return earlier;
     const js *cache = finding_of_cache(report, device.driver, js_text(run, "detail"));
     if (cache || !directory_lacks_room(usual_temporary_directory(), COMPILER_ROOM_MIB))
         return cache;
-    const js *full = js_find(js_get(report, "findings"), "code", "tmpdir-full");
+    const js *full = js_find(js_get(report->json, "findings"), "code", "tmpdir-full");
     return full ? full : finding_of_full_directory(report, usual_temporary_directory(), "error");
 }
 
 /* A run that failed for want of a place for its files is no verdict on the device. */
 static void excuse_runs(struct invocation *invocation)
 {
-    JS_EACH (run, js_get(invocation->report, "runs")) {
+    JS_EACH (run, js_get(invocation->report->json, "runs")) {
         const js *excuse = may_need_files(run) ? excuse_for(invocation->report, run) : NULL;
         if (!excuse)
             continue;
@@ -66,7 +66,7 @@ static void run_tests(struct invocation *invocation)
     for (size_t i = 0; i < invocation->selection.devices.count; i++) {
         const struct device *device = &invocation->selection.devices.items[i];
         const js *first =
-            js_find(js_get(invocation->report, "runs"), "device", id_of(device->entry));
+            js_find(js_get(invocation->report->json, "runs"), "device", id_of(device->entry));
         if (!js_is(first, "stage", "check"))
             *APPEND(tried.items, tried.count) = *device;
     }
@@ -95,11 +95,11 @@ static bool take_saved_runs(const struct invocation *invocation)
 {
     const struct options *options = invocation->options;
     js *kept = js_array();
-    JS_EACH (run, js_get(invocation->report, "runs"))
+    JS_EACH (run, js_get(invocation->report->json, "runs"))
         if (js_text(run, "device") &&
             report_device(invocation->report, js_text(run, "device")).entry)
             js_push(kept, js_share(run));
-    js_set(invocation->report, "runs", kept);
+    js_set(invocation->report->json, "runs", kept);
     /* Only the vector addition has a size, which tells these runs from those of `run`. */
     if (any_has(kept, options->all ? "feature" : "size"))
         return check_all_were_tried(invocation, kept);
@@ -111,11 +111,11 @@ static bool take_saved_runs(const struct invocation *invocation)
 static void conclude_smoke(struct invocation *invocation)
 {
     const struct options *options = invocation->options;
-    const js *runs = js_get(invocation->report, "runs");
+    const js *runs = js_get(invocation->report->json, "runs");
     const bool has_abilities = any_has(runs, "feature");
     invocation_judge_runs(invocation);
     /* Applications get the layer, so no device computes for them. */
-    JS_EACH (driver, js_get(invocation->report, "drivers"))
+    JS_EACH (driver, js_get(invocation->report->json, "drivers"))
         if (js_has(driver, "with_layers") && js_flag(driver, "selected"))
             invocation_fail(invocation, STATUS_DRIVER_FAULT);
     /* In the table a crash is one more way to be broken, and leaves nothing out. */

@@ -4,12 +4,6 @@
 
 enum { MOST_HINTS = 12 };
 
-static void set_string(char **field, const char *string)
-{
-    free(*field);
-    *field = string ? xstrdup(string) : NULL;
-}
-
 void result_fail(struct result *result, enum outcome outcome, const char *error, const char *call,
                  const char *detail)
 {

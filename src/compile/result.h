@@ -3,16 +3,8 @@
 #define CLPROBE_COMPILE_RESULT_H
 
 #include "compile/log/parse.h"
+#include "model/verdict.h"
 #include "source/files/content.h"
-
-enum outcome {
-    OUTCOME_OK,
-    OUTCOME_FAILED,
-    OUTCOME_CRASHED,
-    OUTCOME_EXITED,
-    OUTCOME_TIMED_OUT,
-    OUTCOME_SKIPPED
-};
 
 struct hint {
     const char *code;

@@ -79,21 +79,21 @@ static js *pick(const js *object, const char *first, const char *second)
     return values;
 }
 
-js *outline_of(const js *report, struct comparison_scope scope)
+js *outline_of(const struct report *report, struct comparison_scope scope)
 {
     js *outline = js_object();
     js *counts = js_object();
-    js_set(outline, "partial", js_bool(js_flag(report, "partial")));
+    js_set(outline, "partial", js_bool(js_flag(report->json, "partial")));
     js *subjects = js_set(outline, "subjects", js_array());
     add_subject(subjects, counts, "loader", "", "ICD loader",
-                pick(js_get(js_get(report, "host"), "loader"), "name", "version"));
-    JS_EACH (driver, js_get(report, "drivers"))
+                pick(js_get(js_get(report->json, "host"), "loader"), "name", "version"));
+    JS_EACH (driver, js_get(report->json, "drivers"))
         add_subject(subjects, counts, "driver", "", driver_label(driver),
                     pick(driver, "status", "visible"));
 
     /* Two platforms of one name are told apart by their drivers' names, not by loading order. */
     js *platforms = js_array();
-    JS_EACH (platform, js_get(report, "platforms")) {
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         js *keyed = js_push(platforms, js_object());
         js_set(
             keyed, "name",

@@ -48,7 +48,7 @@ static bool has_faulted(const js *troubles, const js *driver)
 
 static const js *host_of(const struct trial *trial)
 {
-    return js_get(trial->probe->report, "host");
+    return js_get(trial->probe->report->json, "host");
 }
 
 /* The layer counts only for LAYERS_ONE. */

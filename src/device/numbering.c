@@ -28,7 +28,8 @@ static void count_kinds(struct rank *rank)
     }
 }
 
-void number_platforms(js *report, struct driver *const *drivers, size_t driver_count, bool sorted)
+void number_platforms(struct report *report, struct driver *const *drivers, size_t driver_count,
+                      bool sorted)
 {
     struct rank *ranks = NULL;
     size_t count = 0;
@@ -44,7 +45,7 @@ void number_platforms(js *report, struct driver *const *drivers, size_t driver_c
     if (count)
         qsort(ranks, count, sizeof *ranks, compare_ranks);
     for (size_t i = 0; i < count; i++) {
-        js *platform = report_add(report, "platforms", js_share(ranks[i].platform));
+        js *platform = report_add(report->json, "platforms", js_share(ranks[i].platform));
         js_set(platform, "id", js_format("%zu", i));
         JS_EACH (device, js_get(platform, "devices"))
             js_set(device, "id", js_format("%zu:%zu", i, device_index));

@@ -46,7 +46,7 @@ bool probe_moves_pocl_cache(const struct probe *probe)
 
 static void choose_layers(const struct probe *probe, struct team *team)
 {
-    const js *host = js_get(probe->report, "host");
+    const js *host = js_get(probe->report->json, "host");
     if (probe->settings.layers == LAYERS_NONE)
         team_without_layers(team);
     else if (probe->settings.layers == LAYERS_ONE)
@@ -170,7 +170,7 @@ static void publish_drivers(struct probe *probe, bool ocl_icd)
             js_free(driver->platforms);
             driver->platforms = js_array();
         }
-        report_add(probe->report, "drivers", js_share(driver->entry));
+        report_add(probe->report->json, "drivers", js_share(driver->entry));
         kept++;
     }
     probe->driver_count = kept;
@@ -211,7 +211,7 @@ void probe_open(struct probe *probe, const char *command, const struct probe_set
         .pool = pool_new(settings->timeouts, settings->observer),
         .report = report_new(command),
     };
-    js *host = js_get(probe->report, "host");
+    js *host = js_get(probe->report->json, "host");
     char *name = host_name();
     js_set_text(host, "name", name);
     free(name);
@@ -268,7 +268,7 @@ static js *repeat_fatal_queries(void *context)
 {
     struct probe *probe = context;
     js *troubles = js_array();
-    JS_EACH (entry, js_get(probe->report, "drivers")) {
+    JS_EACH (entry, js_get(probe->report->json, "drivers")) {
         const struct driver *driver = probe->drivers[entry_index];
         if (!driver->fatal_order || !has_untried_fault(entry))
             continue;

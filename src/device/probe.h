@@ -39,7 +39,7 @@ struct probe_settings {
 struct probe {
     struct probe_settings settings;
     struct pool *pool;
-    js *report;
+    struct report *report;
     /* A layer has broken a driver that had listed its devices. */
     bool layer_broke_late;
     /* In the order of the report's drivers. */

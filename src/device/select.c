@@ -41,10 +41,10 @@ bool selectors_want(const struct list *selectors, const struct device *device)
     return !selectors->count;
 }
 
-struct selection select_devices(const js *report, const struct list *selectors)
+struct selection select_devices(const struct report *report, const struct list *selectors)
 {
     struct selection selection = {.platforms = js_array()};
-    JS_EACH (platform, js_get(report, "platforms")) {
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         const size_t before = selection.devices.count;
         JS_EACH (entry, js_get(platform, "devices")) {
             const struct device device = {entry, platform, platform_driver(report, platform)};
@@ -57,12 +57,12 @@ struct selection select_devices(const js *report, const struct list *selectors)
     return selection;
 }
 
-struct selection select_all(const js *report)
+struct selection select_all(const struct report *report)
 {
     return select_devices(report, &(struct list){0});
 }
 
-void selection_show_only(const struct selection *selection, js *report)
+void selection_show_only(const struct selection *selection, struct report *report)
 {
     JS_EACH (platform, selection->platforms) {
         js *shown = js_array();
@@ -71,7 +71,7 @@ void selection_show_only(const struct selection *selection, js *report)
                 js_push(shown, js_share(selection->devices.items[i].entry));
         js_set(platform, "devices", shown);
     }
-    js_set(report, "platforms", js_share(selection->platforms));
+    js_set(report->json, "platforms", js_share(selection->platforms));
 }
 
 void selection_free(struct selection *selection)
@@ -81,7 +81,7 @@ void selection_free(struct selection *selection)
     *selection = (struct selection){0};
 }
 
-const char *default_device(const js *report)
+const char *default_device(const struct report *report)
 {
     const struct devices devices = report_devices(report);
     const js *chosen = NULL;

@@ -2,12 +2,12 @@
 #ifndef CLPROBE_DOCTOR_CAUSES_H
 #define CLPROBE_DOCTOR_CAUSES_H
 
-#include "base/js.h"
+#include "model/report.h"
 
 /*
  * Gives each root cause the highest severity of the findings that it explains, turns those into
  * notes without a remedy, and orders the report's findings.
  */
-void put_causes_first(js *report);
+void put_causes_first(struct report *report);
 
 #endif

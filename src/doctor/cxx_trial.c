@@ -103,7 +103,7 @@ static js *find_system_runtime(const struct probe *probe)
 void try_in_cxx_programs(struct probe *probe)
 {
     const char *system_runtime = js_as_text(
-        js_set(js_get(probe->report, "host"), "cxx_runtime", find_system_runtime(probe)));
+        js_set(js_get(probe->report->json, "host"), "cxx_runtime", find_system_runtime(probe)));
     for (size_t i = 0; system_runtime && i < probe->driver_count; i++) {
         const struct driver *driver = probe->drivers[i];
         if (!driver_works(probe->report, driver->entry) || js_has(driver->entry, "same_as") ||

@@ -37,7 +37,7 @@ static const char *full_directory(void)
 
 static void try_drivers(struct probe *probe, const struct list *selectors)
 {
-    js *host = js_get(probe->report, "host");
+    js *host = js_get(probe->report->json, "host");
     const char *full = full_directory();
     js_set_text(host, "full_directory", full);
     /* These trials write .icd files. */
@@ -53,7 +53,7 @@ static void try_drivers(struct probe *probe, const struct list *selectors)
 
 static void examine(struct probe *probe, const struct list *selectors)
 {
-    js *host = js_get(probe->report, "host");
+    js *host = js_get(probe->report->json, "host");
     inventory_hardware(host, probe->settings.root);
     inventory_software(host, probe->settings.root);
     if (loader_works(js_get(host, "loader")))
@@ -61,9 +61,9 @@ static void examine(struct probe *probe, const struct list *selectors)
     inventory_needs(probe->report, probe->settings.root);
 }
 
-static js *same_driver(const js *report, const js *driver)
+static js *same_driver(const struct report *report, const js *driver)
 {
-    JS_EACH (other, js_get(report, "drivers"))
+    JS_EACH (other, js_get(report->json, "drivers"))
         if (js_equal(js_get(other, "icd"), js_get(driver, "icd")) &&
             js_equal(js_get(other, "library"), js_get(driver, "library")))
             return other;
@@ -71,14 +71,14 @@ static js *same_driver(const js *report, const js *driver)
 }
 
 /* What went wrong with one of the report's drivers, or NULL. The caller frees it. */
-static char *trouble_of(const js *report, const js *driver)
+static char *trouble_of(const struct report *report, const js *driver)
 {
     struct text trouble = {0};
     if (js_text(driver, "with_layers"))
         text_put(&trouble, js_text(driver, "with_layers"));
     else if (is_fault(driver))
         describe_fault(&trouble, driver);
-    JS_EACH (run, js_get(report, "runs")) {
+    JS_EACH (run, js_get(report->json, "runs")) {
         if (!trouble.length && !js_is(run, "status", "ok") &&
             report_device(report, js_text(run, "device")).driver == driver) {
             text_put(&trouble, "did not compute: ");
@@ -88,7 +88,7 @@ static char *trouble_of(const js *report, const js *driver)
     return trouble.data;
 }
 
-static bool has_trouble(const js *report, const js *driver)
+static bool has_trouble(const struct report *report, const js *driver)
 {
     char *trouble = trouble_of(report, driver);
     const bool found = trouble != NULL;
@@ -114,14 +114,14 @@ static void examine_again(struct probe *again, const struct probe *first,
     struct probe_settings settings = first->settings;
     settings.layers = layers;
     settings.layer = layer;
-    probe_open(again, js_text(first->report, "command"), &settings);
+    probe_open(again, js_text(first->report->json, "command"), &settings);
     examine(again, selectors);
 }
 
 static void discard(struct probe *probe)
 {
     probe_close(probe);
-    js_free(probe->report);
+    report_free(probe->report);
 }
 
 /* Replaces the probe with one without layers, if some driver does better in that. */
@@ -129,7 +129,7 @@ static void try_without_layers(struct probe *probe, const struct list *selectors
 {
     struct probe bare;
     examine_again(&bare, probe, selectors, LAYERS_NONE, 0);
-    JS_EACH (driver, js_get(bare.report, "drivers")) {
+    JS_EACH (driver, js_get(bare.report->json, "drivers")) {
         char *trouble = trouble_of(probe->report, same_driver(probe->report, driver));
         if (trouble && !has_trouble(bare.report, driver))
             js_set_text(driver, "with_layers", trouble);
@@ -149,7 +149,7 @@ static void find_guilty_layers(const struct probe *probe, const struct list *sel
         struct probe alone;
         bool broken = false;
         examine_again(&alone, probe, selectors, LAYERS_ONE, layer_index);
-        JS_EACH (driver, js_get(probe->report, "drivers"))
+        JS_EACH (driver, js_get(probe->report->json, "drivers"))
             broken |= js_has(driver, "with_layers") &&
                       has_trouble(alone.report, same_driver(alone.report, driver));
         js_set(layer, "broken", js_bool(broken));

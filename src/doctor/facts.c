@@ -1,7 +1,7 @@
 #include "doctor/facts.h"
 
 PRINTF_LIKE(5, 0)
-static js *add(js *report, const char *code, const char *severity, const char *subject,
+static js *add(struct report *report, const char *code, const char *severity, const char *subject,
                const char *format, va_list arguments)
 {
     char *message = xvformat(format, arguments);
@@ -10,7 +10,7 @@ static js *add(js *report, const char *code, const char *severity, const char *s
     return added;
 }
 
-js *finding(js *report, const char *code, const char *severity, const char *subject,
+js *finding(struct report *report, const char *code, const char *severity, const char *subject,
             const char *format, ...)
 {
     va_list arguments;
@@ -20,10 +20,10 @@ js *finding(js *report, const char *code, const char *severity, const char *subj
     return added;
 }
 
-js *driver_finding(js *report, size_t driver, const char *code, const char *severity,
+js *driver_finding(struct report *report, size_t driver, const char *code, const char *severity,
                    const char *format, ...)
 {
-    const js *entry = js_at(js_get(report, "drivers"), driver);
+    const js *entry = js_at(js_get(report->json, "drivers"), driver);
     const bool unseen = js_has(entry, "visible") && !js_flag(entry, "visible");
     const bool left_out = unseen || (js_has(entry, "selected") && !js_flag(entry, "selected"));
     va_list arguments;
@@ -51,33 +51,33 @@ void advise(js *finding, const char *format, ...)
     free(sentence);
 }
 
-const js *host_fact(const js *report, const char *key)
+const js *host_fact(const struct report *report, const char *key)
 {
-    return js_get(js_get(report, "host"), key);
+    return js_get(js_get(report->json, "host"), key);
 }
 
-const char *host_variable(const js *report, const char *name)
+const char *host_variable(const struct report *report, const char *name)
 {
     return js_text(host_fact(report, "variables"), name);
 }
 
-size_t count_devices(const js *report, bool visible_only)
+size_t count_devices(const struct report *report, bool visible_only)
 {
     size_t count = 0;
-    JS_EACH (platform, js_get(report, "platforms"))
+    JS_EACH (platform, js_get(report->json, "platforms"))
         if (!visible_only || js_flag(platform_driver(report, platform), "visible"))
             count += js_count(js_get(platform, "devices"));
     return count;
 }
 
-bool driver_works(const js *report, const js *driver)
+bool driver_works(const struct report *report, const js *driver)
 {
     size_t devices = 0;
-    JS_EACH (platform, js_get(report, "platforms")) {
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         if (platform_driver(report, platform) != driver)
             continue;
         devices += js_count(js_get(platform, "devices"));
-        JS_EACH (run, js_get(report, "runs"))
+        JS_EACH (run, js_get(report->json, "runs"))
             if (js_find(js_get(platform, "devices"), "id", js_text(run, "device")) &&
                 !js_is(run, "status", "ok"))
                 return false;

@@ -7,22 +7,22 @@
 #include "doctor/rules/rules.h"
 #include "model/device.h"
 
-void findings_about_drivers(js *report)
+void findings_about_drivers(struct report *report)
 {
     rules_for_loader(report);
     rules_for_layers(report);
     rules_for_drivers(report);
 }
 
-void findings_about_layers(js *report)
+void findings_about_layers(struct report *report)
 {
-    if (!js_find(js_get(report, "findings"), "code", "layer-broken"))
+    if (!js_find(js_get(report->json, "findings"), "code", "layer-broken"))
         rules_for_layers(report);
 }
 
-bool layers_are_suspect(const js *report)
+bool layers_are_suspect(const struct report *report)
 {
-    JS_EACH (platform, js_get(report, "platforms")) {
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         const js *driver = platform_driver(report, platform);
         if (is_fault(driver) && !js_has(driver, "with_layers") &&
             !js_has(driver, "fails_without_layers"))
@@ -31,7 +31,8 @@ bool layers_are_suspect(const js *report)
     return false;
 }
 
-const js *finding_of_full_directory(js *report, const char *directory, const char *severity)
+const js *finding_of_full_directory(struct report *report, const char *directory,
+                                    const char *severity)
 {
     js *added =
         finding(report, "tmpdir-full", severity, directory,
@@ -41,15 +42,15 @@ const js *finding_of_full_directory(js *report, const char *directory, const cha
     return added;
 }
 
-const js *finding_of_cache(js *report, js *driver, const char *detail)
+const js *finding_of_cache(struct report *report, js *driver, const char *detail)
 {
-    JS_EACH (other, js_get(report, "drivers"))
+    JS_EACH (other, js_get(report->json, "drivers"))
         if (other == driver && blame_cache(driver, detail))
             return rule_for_cache(report, other_index);
     return NULL;
 }
 
-void findings_about_machine(js *report)
+void findings_about_machine(struct report *report)
 {
     match_gpus(report);
     rules_for_host_environment(report);
@@ -70,7 +71,7 @@ void findings_about_machine(js *report)
     put_causes_first(report);
 }
 
-const js *likeliest_cause(const js *report)
+const js *likeliest_cause(const struct report *report)
 {
-    return js_at(js_get(report, "findings"), 0);
+    return js_at(js_get(report->json, "findings"), 0);
 }

@@ -5,18 +5,19 @@
 #include "model/report.h"
 
 /* What can be said from the drivers' entries alone. */
-void findings_about_drivers(js *report);
+void findings_about_drivers(struct report *report);
 /* Those about layers that break a driver, unless the report has them already. */
-void findings_about_layers(js *report);
+void findings_about_layers(struct report *report);
 /* Whether a driver that had listed its devices then faulted, and a layer may be why. */
-bool layers_are_suspect(const js *report);
+bool layers_are_suspect(const struct report *report);
 /* All the rest, for a report whose host has the inventory. Call it after the other. */
-void findings_about_machine(js *report);
+void findings_about_machine(struct report *report);
 /* That compilers have no room in this temporary directory. */
-const js *finding_of_full_directory(js *report, const char *directory, const char *severity);
+const js *finding_of_full_directory(struct report *report, const char *directory,
+                                    const char *severity);
 /* If the user's cache explains why the driver failed with this detail, that finding; else NULL. */
-const js *finding_of_cache(js *report, js *driver, const char *detail);
+const js *finding_of_cache(struct report *report, js *driver, const char *detail);
 /* The finding that best explains why there is no device, or NULL. */
-const js *likeliest_cause(const js *report);
+const js *likeliest_cause(const struct report *report);
 
 #endif

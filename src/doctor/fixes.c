@@ -6,15 +6,15 @@
 #include "doctor/linux/host_environment.h"
 #include "os/file.h"
 
-const char *sudo(const js *report)
+const char *sudo(const struct report *report)
 {
     return js_as_bool(host_fact(report, "superuser")) || runs_in(report, HOST_TERMUX) ? ""
                                                                                       : "sudo ";
 }
 
-static const char *application_name(const js *report)
+static const char *application_name(const struct report *report)
 {
-    const char *name = js_text_or(js_get(report, "host"), "application", "");
+    const char *name = js_text_or(js_get(report->json, "host"), "application", "");
     /* It goes into a command, and no real name needs quotes. */
     bool plain = is_identifier_char(*name);
     for (const char *at = name; *at; at++)
@@ -39,8 +39,8 @@ static void put_word(struct text *text, const char *word)
     free(quoted);
 }
 
-static void put_command(struct text *text, const js *report, const char *command, const char *first,
-                        const char *second)
+static void put_command(struct text *text, const struct report *report, const char *command,
+                        const char *first, const char *second)
 {
     text_separate(text, " && ");
     text_format(text, "%s%s --", sudo(report), command);
@@ -50,13 +50,14 @@ static void put_command(struct text *text, const js *report, const char *command
 }
 
 /* With set -C the shell refuses a file that exists, even one made after the doctor looked. */
-static void put_new_icd(struct text *text, const js *report, const char *path, const char *library)
+static void put_new_icd(struct text *text, const struct report *report, const char *path,
+                        const char *library)
 {
     put_command(text, report, "sh -c 'set -C; printf \"%s\\n\" \"$1\" >\"$2\"'", library, path);
 }
 
 /* Where the command cannot work, the verb and the path say what has to happen. */
-static void finish(const js *report, js *finding, struct text *command, const char *verb,
+static void finish(const struct report *report, js *finding, struct text *command, const char *verb,
                    const char *path)
 {
     if (system_is_changeable(report))
@@ -66,7 +67,7 @@ static void finish(const js *report, js *finding, struct text *command, const ch
     text_free(command);
 }
 
-void fix_command(const js *report, js *finding, const char *command, const char *first,
+void fix_command(const struct report *report, js *finding, const char *command, const char *first,
                  const char *second)
 {
     struct text text = {0};
@@ -84,7 +85,7 @@ static char *unused_path(const char *start, const char *end)
     return path;
 }
 
-static void put_setting_aside(struct text *text, const js *report, const char *icd)
+static void put_setting_aside(struct text *text, const struct report *report, const char *icd)
 {
     char *start = xformat("%s.disabled", icd);
     char *disabled = unused_path(start, "");
@@ -100,7 +101,7 @@ void advise_on_timeout(js *finding, const js *entry)
 }
 
 /* The variable's other drivers stay. */
-static void fix_drop_filename(const js *report, js *finding, const char *library)
+static void fix_drop_filename(const struct report *report, js *finding, const char *library)
 {
     struct list named = {0};
     struct text kept = {0};
@@ -119,7 +120,7 @@ static void fix_drop_filename(const js *report, js *finding, const char *library
     list_free(&named);
 }
 
-void fix_disable(const js *report, js *finding, const js *driver)
+void fix_disable(const struct report *report, js *finding, const js *driver)
 {
     struct text text = {0};
     if (js_text(driver, "icd")) {
@@ -134,7 +135,8 @@ void fix_disable(const js *report, js *finding, const js *driver)
     }
 }
 
-void fix_rewrite_icd(const js *report, js *finding, const char *path, const char *library)
+void fix_rewrite_icd(const struct report *report, js *finding, const char *path,
+                     const char *library)
 {
     struct text text = {0};
     put_setting_aside(&text, report, path);
@@ -142,7 +144,7 @@ void fix_rewrite_icd(const js *report, js *finding, const char *path, const char
     finish(report, finding, &text, "Correct", path);
 }
 
-void fix_rename_icd(const js *report, js *finding, const char *path)
+void fix_rename_icd(const struct report *report, js *finding, const char *path)
 {
     const char *base = path_base(path);
     const int stem = (int)strcspn(base, ".");
@@ -153,14 +155,14 @@ void fix_rename_icd(const js *report, js *finding, const char *path)
     free(start);
 }
 
-static void fix_vendors_variable(const js *report, js *finding, const char *value)
+static void fix_vendors_variable(const struct report *report, js *finding, const char *value)
 {
     if (count_devices(report, true))
         advise(finding, "This hides the drivers that programs get now.");
     fix_export(report, finding, "OCL_ICD_VENDORS", value);
 }
 
-void fix_use_directory(const js *report, js *finding, const char *icd)
+void fix_use_directory(const struct report *report, js *finding, const char *icd)
 {
     char *directory = path_directory(icd);
     advise(finding, "Point the loader at that directory.");
@@ -168,7 +170,7 @@ void fix_use_directory(const js *report, js *finding, const char *icd)
     free(directory);
 }
 
-static void fix_name_library(const js *report, js *finding, const char *library)
+static void fix_name_library(const struct report *report, js *finding, const char *library)
 {
     advise(finding, "No .icd file can be added here, so name the library in a variable.");
     if (js_is(host_fact(report, "loader"), "family", "ocl-icd") ||
@@ -178,13 +180,13 @@ static void fix_name_library(const js *report, js *finding, const char *library)
         fix_export(report, finding, "OCL_ICD_FILENAMES", library);
 }
 
-void fix_register(const js *report, js *finding, const char *library)
+void fix_register(const struct report *report, js *finding, const char *library)
 {
     if (!system_is_changeable(report)) {
         fix_name_library(report, finding, library);
         return;
     }
-    const js *host = js_get(report, "host");
+    const js *host = js_get(report->json, "host");
     const struct known_driver *known = known_driver_of(library);
     const char *in_use = js_text(host, "vendor_directory");
     const char *directory =
@@ -202,7 +204,7 @@ void fix_register(const js *report, js *finding, const char *library)
     free(start);
 }
 
-void fix_export(const js *report, js *finding, const char *variable, const char *value)
+void fix_export(const struct report *report, js *finding, const char *variable, const char *value)
 {
     char *quoted = shell_pasteable(value);
     fix_with(finding, "export %s=%s", variable, quoted);
@@ -212,7 +214,7 @@ void fix_export(const js *report, js *finding, const char *variable, const char 
     free(quoted);
 }
 
-void fix_pass_gpu(const js *report, js *finding, uint64_t vendor_id)
+void fix_pass_gpu(const struct report *report, js *finding, uint64_t vendor_id)
 {
     const bool nvidia = vendor_id == VENDOR_NVIDIA;
     const bool amd = vendor_id == VENDOR_AMD;

@@ -4,7 +4,7 @@
 #include "doctor/linux/host_environment.h"
 #include "doctor/linux/rocm.h"
 
-static size_t count_nodes(const js *report, const char *pattern)
+static size_t count_nodes(const struct report *report, const char *pattern)
 {
     size_t count = 0;
     JS_EACH (node, host_fact(report, "nodes"))
@@ -12,7 +12,7 @@ static size_t count_nodes(const js *report, const char *pattern)
     return count;
 }
 
-bool has_node(const js *report, const char *pattern)
+bool has_node(const struct report *report, const char *pattern)
 {
     return count_nodes(report, pattern) > 0;
 }
@@ -40,19 +40,19 @@ static bool works(const js *driver)
     return !is_fault(driver) && !js_is(driver, "status", "load_failed");
 }
 
-static bool has_working(const js *report, const struct gpu_family *family,
+static bool has_working(const struct report *report, const struct gpu_family *family,
                         bool (*fits)(const char *library, const struct gpu_family *family))
 {
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         if (works(driver) && fits(js_text(driver, "library"), family))
             return true;
     return false;
 }
 
-static const char *first_library(const js *report, const struct gpu_family *family,
+static const char *first_library(const struct report *report, const struct gpu_family *family,
                                  bool (*fits)(const char *library, const struct gpu_family *family))
 {
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         if (fits(js_text(driver, "library"), family))
             return js_text(driver, "library");
     JS_EACH (ignored, host_fact(report, "ignored_icds"))
@@ -64,7 +64,7 @@ static const char *first_library(const js *report, const struct gpu_family *fami
     return NULL;
 }
 
-const char *unusable_driver(const js *report, const struct gpu_family *family)
+const char *unusable_driver(const struct report *report, const struct gpu_family *family)
 {
     if (has_working(report, family, is_vendors_driver))
         return NULL;
@@ -75,7 +75,7 @@ const char *unusable_driver(const js *report, const struct gpu_family *family)
 }
 
 /* Whether a list such as "0,2" numbers more GPUs than are devices, and so is not the cause. */
-static bool lets_missing_gpu_through(const js *report, const struct gpu_family *family,
+static bool lets_missing_gpu_through(const struct report *report, const struct gpu_family *family,
                                      const char *value)
 {
     struct list items = {0};
@@ -95,7 +95,7 @@ static bool lets_missing_gpu_through(const js *report, const struct gpu_family *
     return named == gpus || (matched && named > matched && !in_container(report));
 }
 
-const char *hiding_variable(const js *report, const struct gpu_family *family)
+const char *hiding_variable(const struct report *report, const struct gpu_family *family)
 {
     static const struct {
         uint64_t vendor_id;
@@ -111,13 +111,14 @@ const char *hiding_variable(const js *report, const struct gpu_family *family)
     return NULL;
 }
 
-bool is_rusticl(const js *report, const js *platform)
+bool is_rusticl(const struct report *report, const js *platform)
 {
     return js_is(platform, "name", "rusticl") && !is_fault(platform_driver(report, platform));
 }
 
 /* RUSTICL_ENABLE is a list of NAME or NAME:INDEX. */
-static bool rusticl_enables(const js *report, const struct gpu_family *family, bool by_index)
+static bool rusticl_enables(const struct report *report, const struct gpu_family *family,
+                            bool by_index)
 {
     struct list items = {0};
     list_split(&items, host_variable(report, "RUSTICL_ENABLE"), ",");
@@ -129,9 +130,9 @@ static bool rusticl_enables(const js *report, const struct gpu_family *family, b
     return named;
 }
 
-static bool has_rusticl_for(const js *report, const struct gpu_family *family)
+static bool has_rusticl_for(const struct report *report, const struct gpu_family *family)
 {
-    JS_EACH (platform, js_get(report, "platforms"))
+    JS_EACH (platform, js_get(report->json, "platforms"))
         if (family->rusticl_name && is_rusticl(report, platform))
             return true;
     return false;
@@ -146,19 +147,19 @@ static const char *node_pattern(const js *gpu, const struct gpu_family *family)
                : js_text_or(gpu, "render_node", "/dev/dri/renderD*");
 }
 
-static bool needs_kfd(const js *report, const struct gpu_family *family)
+static bool needs_kfd(const struct report *report, const struct gpu_family *family)
 {
     return family->vendor_id == VENDOR_AMD && has_working(report, family, is_vendors_driver);
 }
 
-static bool needs_node(const js *report, const js *gpu, const char *path)
+static bool needs_node(const struct report *report, const js *gpu, const char *path)
 {
     const struct gpu_family *family = family_of(report, gpu);
     return wildcard_matches(node_pattern(gpu, family), path) ||
            (equal(path, "/dev/kfd") && needs_kfd(report, family));
 }
 
-static bool is_forbidden(const js *report, const js *gpu)
+static bool is_forbidden(const struct report *report, const js *gpu)
 {
     JS_EACH (node, host_fact(report, "nodes"))
         if (!js_flag(node, "accessible") && needs_node(report, gpu, js_text_or(node, "path", "")))
@@ -166,7 +167,7 @@ static bool is_forbidden(const js *report, const js *gpu)
     return false;
 }
 
-static bool is_passed(const js *report, const js *gpu, const struct gpu_family *family)
+static bool is_passed(const struct report *report, const js *gpu, const struct gpu_family *family)
 {
     if (!in_container(report) && !in_sandbox(report))
         return true;
@@ -181,7 +182,7 @@ static bool is_passed(const js *report, const js *gpu, const struct gpu_family *
 }
 
 /* A further function in the slot of a device, such as a virtual one, is no further GPU. */
-static bool shares_slot_with_device(const js *report, const js *gpu)
+static bool shares_slot_with_device(const struct report *report, const js *gpu)
 {
     const char *address = js_text_or(gpu, "address", "");
     JS_EACH (other, host_fact(report, "gpus"))
@@ -192,7 +193,7 @@ static bool shares_slot_with_device(const js *report, const js *gpu)
 }
 
 /* Whoever gives out only some of a vendor's GPUs means to. */
-static bool is_left_out(const js *report, const js *gpu, const struct gpu_family *family)
+static bool is_left_out(const struct report *report, const js *gpu, const struct gpu_family *family)
 {
     return count_matched(report, family, NULL) &&
            (!is_passed(report, gpu, family) || js_is(gpu, "kernel_driver", "vfio-pci") ||
@@ -207,13 +208,13 @@ static bool lacks_kernel_driver(const js *gpu, const struct gpu_family *family)
             has_word("vfio-pci nouveau", js_text(gpu, "kernel_driver")));
 }
 
-static bool lacks_uvm(const js *report, const struct gpu_family *family)
+static bool lacks_uvm(const struct report *report, const struct gpu_family *family)
 {
     return family->vendor_id == VENDOR_NVIDIA && !count_matched(report, family, NULL) &&
            host_fact(report, "kernel_modules") && !has_node(report, "/dev/nvidia-uvm");
 }
 
-static bool awaits_pre_vega_switch(const js *report, const js *gpu)
+static bool awaits_pre_vega_switch(const struct report *report, const js *gpu)
 {
     const js *is_read = js_get(host_fact(report, "needs"), "pre_vega_switch");
     const char *value = host_variable(report, PRE_VEGA_SWITCH);
@@ -221,7 +222,7 @@ static bool awaits_pre_vega_switch(const js *report, const js *gpu)
            !(equal(value, "1") || equal(value, "true"));
 }
 
-enum gpu_blocker blocker_of(const js *report, const js *gpu)
+enum gpu_blocker blocker_of(const struct report *report, const js *gpu)
 {
     const struct gpu_family *family = family_of(report, gpu);
     if (!gpu_is_unserved(report, gpu) || is_left_out(report, gpu, family))
@@ -251,7 +252,7 @@ enum gpu_blocker blocker_of(const js *report, const js *gpu)
                : BLOCKER_NO_DRIVER;
 }
 
-const js *gpu_with_blocker(const js *report, enum gpu_blocker blocker)
+const js *gpu_with_blocker(const struct report *report, enum gpu_blocker blocker)
 {
     JS_EACH (gpu, host_fact(report, "gpus"))
         if (blocker_of(report, gpu) == blocker)
@@ -259,7 +260,7 @@ const js *gpu_with_blocker(const js *report, enum gpu_blocker blocker)
     return NULL;
 }
 
-bool any_gpu_is_missing(const js *report)
+bool any_gpu_is_missing(const struct report *report)
 {
     JS_EACH (gpu, host_fact(report, "gpus"))
         if (blocker_of(report, gpu) != BLOCKER_NONE)
@@ -267,17 +268,18 @@ bool any_gpu_is_missing(const js *report)
     return false;
 }
 
-static const char *library_of(const js *report, const js *finding)
+static const char *library_of(const struct report *report, const js *finding)
 {
     const char *subject = js_text_or(finding, "subject", "");
     if (js_has(finding, "driver"))
-        return js_text(js_at(js_get(report, "drivers"), (size_t)js_uint_or(finding, "driver", 0)),
-                       "library");
+        return js_text(
+            js_at(js_get(report->json, "drivers"), (size_t)js_uint_or(finding, "driver", 0)),
+            "library");
     return js_text_or(js_find(host_fact(report, "ignored_icds"), "path", subject), "library",
                       subject);
 }
 
-bool is_blocker(const js *report, const js *cause, const js *gpu_finding)
+bool is_blocker(const struct report *report, const js *cause, const js *gpu_finding)
 {
     const js *gpu =
         js_find(host_fact(report, "gpus"), "address", js_text_or(gpu_finding, "subject", ""));

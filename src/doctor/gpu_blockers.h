@@ -23,19 +23,19 @@ enum gpu_blocker {
     BLOCKER_UNKNOWN,
 };
 
-enum gpu_blocker blocker_of(const js *report, const js *gpu);
+enum gpu_blocker blocker_of(const struct report *report, const js *gpu);
 /* The first GPU with that obstacle, or NULL. */
-const js *gpu_with_blocker(const js *report, enum gpu_blocker blocker);
-bool any_gpu_is_missing(const js *report);
+const js *gpu_with_blocker(const struct report *report, enum gpu_blocker blocker);
+bool any_gpu_is_missing(const struct report *report);
 /* Whether the finding is about what is in the way of the GPU that the other one misses. */
-bool is_blocker(const js *report, const js *cause, const js *gpu_finding);
+bool is_blocker(const struct report *report, const js *cause, const js *gpu_finding);
 
 /* Whether the host has a device node whose path matches. */
-bool has_node(const js *report, const char *pattern);
+bool has_node(const struct report *report, const char *pattern);
 /* The variable that is set and limits the family's devices, or NULL. */
-const char *hiding_variable(const js *report, const struct gpu_family *family);
+const char *hiding_variable(const struct report *report, const struct gpu_family *family);
 /* The library of a driver for the family that programs cannot use, or NULL. */
-const char *unusable_driver(const js *report, const struct gpu_family *family);
-bool is_rusticl(const js *report, const js *platform);
+const char *unusable_driver(const struct report *report, const struct gpu_family *family);
+bool is_rusticl(const struct report *report, const js *platform);
 
 #endif

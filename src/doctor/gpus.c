@@ -16,7 +16,7 @@ static const struct gpu_family families[] = {
     {"paravirtual", VENDOR_MICROSOFT, "", PACKAGE_INTEL, NULL},
 };
 
-const struct gpu_family *family_of(const js *report, const js *gpu)
+const struct gpu_family *family_of(const struct report *report, const js *gpu)
 {
     const uint64_t vendor = js_uint_or(gpu, "vendor_id", UINT64_MAX);
     if (vendor == VENDOR_MICROSOFT && !runs_in(report, HOST_WSL))
@@ -34,9 +34,9 @@ static bool is_gpu(const js *device)
     return device_is(device, "GPU") && !device_is(device, "CPU");
 }
 
-bool has_gpu_device(const js *report)
+bool has_gpu_device(const struct report *report)
 {
-    JS_EACH (platform, js_get(report, "platforms"))
+    JS_EACH (platform, js_get(report->json, "platforms"))
         JS_EACH (device, js_get(platform, "devices"))
             if (is_gpu(device))
                 return true;
@@ -67,7 +67,7 @@ char *pci_address_pattern(const js *device)
 }
 
 /* NULL unless exactly one GPU has the device's address. */
-static js *gpu_behind(const js *report, const js *device)
+static js *gpu_behind(const struct report *report, const js *device)
 {
     char *pattern = is_gpu(device) ? pci_address_pattern(device) : NULL;
     js *found = NULL;
@@ -92,8 +92,8 @@ static bool may_be_of(const js *device, const struct gpu_family *family)
 }
 
 /* The tiles of one card are several devices with one address. */
-static void add_gpus_of(const js *report, const js *platform, const struct gpu_family *family,
-                        struct list *distinct)
+static void add_gpus_of(const struct report *report, const js *platform,
+                        const struct gpu_family *family, struct list *distinct)
 {
     JS_EACH (device, js_get(platform, "devices"))
         if (is_gpu(device) && may_be_of(device, family))
@@ -101,10 +101,10 @@ static void add_gpus_of(const js *report, const js *platform, const struct gpu_f
                           js_text_or(gpu_behind(report, device), "address", id_of(device)));
 }
 
-size_t most_gpus_offered(const js *report, const struct gpu_family *family)
+size_t most_gpus_offered(const struct report *report, const struct gpu_family *family)
 {
     struct list distinct = {0};
-    JS_EACH (platform, js_get(report, "platforms"))
+    JS_EACH (platform, js_get(report->json, "platforms"))
         add_gpus_of(report, platform, family, &distinct);
     const size_t count = distinct.count;
     list_free(&distinct);
@@ -112,7 +112,7 @@ size_t most_gpus_offered(const js *report, const struct gpu_family *family)
 }
 
 /* Two drivers may offer the same GPU, so platforms do not add up. Under WSL each has one driver. */
-static size_t gpus_offered(const js *report, const struct gpu_family *family)
+static size_t gpus_offered(const struct report *report, const struct gpu_family *family)
 {
     if (family->vendor_id == VENDOR_MICROSOFT)
         return most_gpus_offered(report, family);
@@ -120,7 +120,7 @@ static size_t gpus_offered(const js *report, const struct gpu_family *family)
     if (!family->vendor_id)
         return most_gpus_offered(report, family) ? SIZE_MAX : 0;
     size_t most = 0;
-    JS_EACH (platform, js_get(report, "platforms")) {
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         struct list distinct = {0};
         add_gpus_of(report, platform, family, &distinct);
         most = size_max(most, distinct.count);
@@ -129,7 +129,7 @@ static size_t gpus_offered(const js *report, const struct gpu_family *family)
     return most;
 }
 
-static void match_by_count(const js *report, bool bound)
+static void match_by_count(const struct report *report, bool bound)
 {
     JS_EACH (gpu, host_fact(report, "gpus")) {
         const struct gpu_family *family = family_of(report, gpu);
@@ -141,13 +141,13 @@ static void match_by_count(const js *report, bool bound)
     }
 }
 
-void match_gpus(js *report)
+void match_gpus(struct report *report)
 {
     JS_EACH (gpu, host_fact(report, "gpus")) {
         js_set(gpu, "matched_by", NULL);
         js_set(gpu, "device", NULL);
     }
-    JS_EACH (platform, js_get(report, "platforms")) {
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         JS_EACH (device, js_get(platform, "devices")) {
             js *gpu = gpu_behind(report, device);
             if (gpu && !js_text(gpu, "device")) {
@@ -161,12 +161,12 @@ void match_gpus(js *report)
     match_by_count(report, false);
 }
 
-bool gpu_is_unserved(const js *report, const js *gpu)
+bool gpu_is_unserved(const struct report *report, const js *gpu)
 {
     return family_of(report, gpu) && !js_text(gpu, "matched_by");
 }
 
-size_t count_matched(const js *report, const struct gpu_family *family, const char *way)
+size_t count_matched(const struct report *report, const struct gpu_family *family, const char *way)
 {
     size_t count = 0;
     JS_EACH (gpu, host_fact(report, "gpus"))

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_DOCTOR_GPUS_H
 #define CLPROBE_DOCTOR_GPUS_H
 
-#include "base/js.h"
+#include "model/report.h"
 #include "opencl/known.h"
 
 enum {
@@ -24,17 +24,17 @@ struct gpu_family {
 };
 
 /* NULL for the display chips of servers and virtual machines, which cannot compute. */
-const struct gpu_family *family_of(const js *report, const js *gpu);
-bool has_gpu_device(const js *report);
+const struct gpu_family *family_of(const struct report *report, const js *gpu);
+bool has_gpu_device(const struct report *report);
 /* A wildcard for the device's PCI address, or NULL if the driver gives none. */
 char *pci_address_pattern(const js *device);
 /* Sets `matched_by` and `device` in each of the host's GPUs. The rest need that done. */
-void match_gpus(js *report);
+void match_gpus(struct report *report);
 /* How many of the family's GPUs are devices, if no two devices without an address are the same. */
-size_t most_gpus_offered(const js *report, const struct gpu_family *family);
+size_t most_gpus_offered(const struct report *report, const struct gpu_family *family);
 /* Whether it could compute, and is no device. */
-bool gpu_is_unserved(const js *report, const js *gpu);
+bool gpu_is_unserved(const struct report *report, const js *gpu);
 /* How many of the family's GPUs are matched in that way, or in any for NULL. */
-size_t count_matched(const js *report, const struct gpu_family *family, const char *way);
+size_t count_matched(const struct report *report, const struct gpu_family *family, const char *way);
 
 #endif

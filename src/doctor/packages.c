@@ -73,7 +73,7 @@ static const char *const descriptions[PACKAGE_COUNT] = {
     "the linker, ld, from binutils",
 };
 
-static const struct distribution *distribution_of(const js *report)
+static const struct distribution *distribution_of(const struct report *report)
 {
     if (runs_in(report, HOST_TERMUX))
         return &termux;
@@ -90,9 +90,9 @@ static bool belongs_to(const char *library, enum package package)
     return known && package != PACKAGE_NONE && known->package == package;
 }
 
-bool is_installed(const js *report, enum package package)
+bool is_installed(const struct report *report, enum package package)
 {
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         if (belongs_to(js_text(driver, "library"), package) &&
             !has_word("library-missing wrong-architecture", js_text_or(driver, "cause", "-")))
             return true;
@@ -102,7 +102,7 @@ bool is_installed(const js *report, enum package package)
     return false;
 }
 
-enum package package_here(const js *report, enum package package)
+enum package package_here(const struct report *report, enum package package)
 {
     const struct distribution *distribution = distribution_of(report);
     const char *name = distribution ? distribution->packages[package] : NULL;
@@ -124,7 +124,8 @@ static void advise_nixos(js *finding, enum package package, bool again)
                nix_packages[package] ? nix_packages[package] : descriptions[package]);
 }
 
-static void fix_with_manager(const js *report, js *finding, enum package package, bool again)
+static void fix_with_manager(const struct report *report, js *finding, enum package package,
+                             bool again)
 {
     const struct distribution *distribution = distribution_of(report);
     if (distribution && distribution->packages[package])
@@ -137,7 +138,7 @@ static void fix_with_manager(const js *report, js *finding, enum package package
     advise(finding, "%s %s.", again ? "Reinstall" : "Install", descriptions[package]);
 }
 
-void fix_install(const js *report, js *finding, enum package package, bool again)
+void fix_install(const struct report *report, js *finding, enum package package, bool again)
 {
     const enum package offered = package_here(report, package);
     if (again && offered != package) {
@@ -159,7 +160,7 @@ void fix_install(const js *report, js *finding, enum package package, bool again
     }
 }
 
-void fix_find_package(const js *report, js *finding, const char *file)
+void fix_find_package(const struct report *report, js *finding, const char *file)
 {
     if (!system_is_changeable(report)) {
         advise(finding, "Add the package that provides %s %s.", file, where_changes_go(report));

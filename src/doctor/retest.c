@@ -61,10 +61,10 @@ static js *retest(const struct probe *probe, struct driver *seen, struct device 
         .pool = probe->pool, .report = report_new("doctor"), .drivers = &seen, .driver_count = 1};
     smoke_as_loaded(&other, &(struct devices){device, 1}, 0);
     js *failure = NULL;
-    JS_EACH (run, js_get(other.report, "runs"))
+    JS_EACH (run, js_get(other.report->json, "runs"))
         if (!failure && !js_is(run, "status", "ok"))
             failure = js_share(run);
-    js_free(other.report);
+    report_free(other.report);
     return failure;
 }
 
@@ -76,7 +76,7 @@ js *retest_devices(const struct probe *probe, const size_t *drivers, size_t coun
     js *failure = NULL;
     for (size_t i = 0; !failure && i < originals.count; i++) {
         const char *id = id_of(originals.items[i].entry);
-        if (twins[i].entry && js_find(js_get(probe->report, "runs"), "device", id) &&
+        if (twins[i].entry && js_find(js_get(probe->report->json, "runs"), "device", id) &&
             driver_works(probe->report, originals.items[i].driver))
             failure = retest(probe, seen, &twins[i]);
         if (failure)

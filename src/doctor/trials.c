@@ -204,7 +204,7 @@ static void compare_loaders(struct probe *probe, js *host, const struct driver *
 
 void probe_together(struct probe *probe)
 {
-    js *host = js_get(probe->report, "host");
+    js *host = js_get(probe->report->json, "host");
     js *conflicts = js_set(host, "conflicts", js_array());
     struct trial all = {0};
     bool any_fault = false;
@@ -234,7 +234,7 @@ void probe_together(struct probe *probe)
 
 void probe_compute_together(struct probe *probe)
 {
-    js *host = js_get(probe->report, "host");
+    js *host = js_get(probe->report->json, "host");
     if (!js_get(host, "together") || went_wrong(js_get(host, "together")))
         return;
     struct trial all = {.computes = true};

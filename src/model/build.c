@@ -12,9 +12,9 @@ size_t builds_of_one_program(const js *builds, size_t first)
     return count;
 }
 
-struct tally tally_of(const js *report)
+struct tally tally_of(const struct report *report)
 {
-    const js *builds = js_get(report, "builds");
+    const js *builds = js_get(report->json, "builds");
     struct tally tally = {0};
     for (size_t first = 0; first < js_count(builds); first += builds_of_one_program(builds, first))
         tally.programs++;
@@ -23,7 +23,7 @@ struct tally tally_of(const js *report)
         tally.skipped += js_is(build, "status", "skipped");
         tally.warned += js_is(build, "status", "ok") && count_severity(build, "warning");
     }
-    JS_EACH (finding, js_get(report, "findings"))
+    JS_EACH (finding, js_get(report->json, "findings"))
         tally.refused += js_is(finding, "code", "input-refused");
     return tally;
 }
@@ -107,9 +107,9 @@ void describe_driver_fault(struct text *text, const js *driver, const js *entry)
     describe_fault(text, entry);
 }
 
-void describe_build_fault(struct text *text, const js *report, const js *build)
+void describe_build_fault(struct text *text, const struct report *report, const js *build)
 {
-    const js *target = js_find(js_get(report, "targets"), "id", build_device(build));
+    const js *target = js_find(js_get(report->json, "targets"), "id", build_device(build));
     if (!target) {
         describe_driver_fault(text, report_device(report, build_device(build)).driver, build);
         return;
@@ -125,3 +125,6 @@ size_t count_severity(const js *build, const char *severity)
         count += js_is(diagnostic, "severity", severity);
     return count;
 }
+
+static const struct field builds_fields[] = {{0}};
+const struct codec builds_codec = STRUCT_CODEC(struct builds, builds_fields);

@@ -14,7 +14,7 @@ struct tally {
     size_t refused;
 };
 
-struct tally tally_of(const js *report);
+struct tally tally_of(const struct report *report);
 /* The builds of an array from `first` on that are of the same program: how many there are. */
 size_t builds_of_one_program(const js *builds, size_t first);
 /* The ids of these builds' devices as keys, each with its position among them. */
@@ -39,7 +39,15 @@ void describe_omissions(struct text *text, const js *build);
 /* Such as "pocl.icd (libpocl.so.2) crashed in clBuildProgram: SIGSEGV (...)". */
 void describe_driver_fault(struct text *text, const js *driver, const js *entry);
 /* The same for a build, which may also be a target's. */
-void describe_build_fault(struct text *text, const js *report, const js *build);
+void describe_build_fault(struct text *text, const struct report *report, const js *build);
 size_t count_severity(const js *build, const char *severity);
+
+/* The builds of a report. */
+struct builds {
+    size_t count;
+};
+
+/* Its keys stand at the top of the report. */
+extern const struct codec builds_codec;
 
 #endif

@@ -34,7 +34,8 @@ static bool check_shape(const js *report, struct text *error)
         if (!check_owner(platform, error))
             return false;
         if (!js_is_array(js_get(platform, "devices")) ||
-            !js_is_object(platform_driver(report, platform)))
+            !js_is_object(
+                js_at(js_get(report, "drivers"), (size_t)js_uint_or(platform, "driver", SIZE_MAX))))
             return fail(error, "it is damaged: platform %s lacks its devices or its driver",
                         id_of(platform));
         JS_EACH (device, js_get(platform, "devices"))
@@ -44,7 +45,7 @@ static bool check_shape(const js *report, struct text *error)
     return true;
 }
 
-js *report_parse(struct text *content, struct text *error)
+struct report *report_parse(struct text *content, struct text *error)
 {
     /* PowerShell saves redirected output as UTF-16. */
     const char *encoding = wide_encoding(content);
@@ -62,14 +63,14 @@ js *report_parse(struct text *content, struct text *error)
         js_free(report);
         return NULL;
     }
-    return report;
+    return report ? report_decode(report) : NULL;
 }
 
-js *report_load(const char *path, struct text *error)
+struct report *report_load(const char *path, struct text *error)
 {
     struct text content = {0};
     struct text reason = {0};
-    js *report =
+    struct report *report =
         file_read(path, 256 * MIB, &content, &reason) ? report_parse(&content, &reason) : NULL;
     if (!report)
         fail(error, "cannot read the report %s: %s", path, text_view(&reason));

@@ -2,11 +2,11 @@
 #ifndef CLPROBE_MODEL_LOAD_H
 #define CLPROBE_MODEL_LOAD_H
 
-#include "base/js.h"
+#include "model/report.h"
 
 /* NULL, with the path and the reason in error, if it is no report that this version can read. */
-js *report_load(const char *path, struct text *error);
+struct report *report_load(const char *path, struct text *error);
 /* The same for bytes in memory, which it may convert in place. The error gives only the reason. */
-js *report_parse(struct text *content, struct text *error);
+struct report *report_parse(struct text *content, struct text *error);
 
 #endif

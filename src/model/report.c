@@ -1,34 +1,103 @@
 #include "model/report.h"
 
-#include "os/file.h"
+#include "base/path.h"
+#include "model/build.h"
+#include "model/finding.h"
+#include "model/run.h"
+#include "model/scanned.h"
+#include "model/targets.h"
+#include "model/trace.h"
 
-js *report_new(const char *command)
+static void *decoded(const struct codec *codec, const js *document)
 {
-    static const char *const lists[] = {"drivers", "platforms", "builds", "runs", "findings"};
-    js *report = js_object();
-    js_set_text(report, "format", "clprobe");
-    js_set_uint(report, "format_version", REPORT_FORMAT_VERSION);
-    js_set_text(report, "program_version", PACKAGE_VERSION);
-    js_set_text(report, "command", command);
-    js *host = js_set(report, "host", js_object());
-    js_set(host, "name", NULL);
-    js_set(host, "loader", NULL);
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        js_set(report, lists[i], js_array());
+    void *part = xcalloc(1, codec->size);
+    codec_decode(codec, part, document);
+    return part;
+}
+
+struct report *report_decode(js *document)
+{
+    struct report *report = xcalloc(1, sizeof *report);
+    *report = (struct report){
+        .json = document,
+        .builds = decoded(&builds_codec, NULL),
+        .runs = decoded(&runs_codec, document),
+        .findings = decoded(&findings_codec, document),
+        .scanned = decoded(&scanned_codec, NULL),
+        .trace = decoded(&trace_summary_codec, NULL),
+        .targets = decoded(&offline_targets_codec, NULL),
+    };
     return report;
 }
 
-js *report_add(js *report, const char *list, js *item)
+static void encode_part(js *document, const struct codec *codec, const void *part)
 {
-    if (!js_is_array(js_get(report, list)))
-        js_set(report, list, js_array());
-    return js_push(js_get(report, list), item);
+    AUTO_JS js *members = codec_encode(codec, part);
+    JS_MEMBERS (member, members)
+        if (!js_count(js_get(document, member.key)))
+            js_set(document, member.key, js_share(member.value));
 }
 
-js *report_add_finding(js *report, const char *code, const char *severity, const char *subject,
-                       const char *message)
+js *report_encode(const struct report *report)
 {
-    js *finding = report_add(report, "findings", js_object());
+    js *document = js_object();
+    js_merge(document, report->json);
+    encode_part(document, &builds_codec, report->builds);
+    encode_part(document, &runs_codec, report->runs);
+    encode_part(document, &findings_codec, report->findings);
+    encode_part(document, &scanned_codec, report->scanned);
+    encode_part(document, &trace_summary_codec, report->trace);
+    encode_part(document, &offline_targets_codec, report->targets);
+    return document;
+}
+
+static void free_part(const struct codec *codec, void *part)
+{
+    codec_release(codec, part);
+    free(part);
+}
+
+void report_free(struct report *report)
+{
+    if (!report)
+        return;
+    free_part(&builds_codec, report->builds);
+    free_part(&runs_codec, report->runs);
+    free_part(&findings_codec, report->findings);
+    free_part(&scanned_codec, report->scanned);
+    free_part(&trace_summary_codec, report->trace);
+    free_part(&offline_targets_codec, report->targets);
+    js_free(report->json);
+    free(report);
+}
+
+struct report *report_new(const char *command)
+{
+    static const char *const lists[] = {"drivers", "platforms", "builds", "runs", "findings"};
+    js *document = js_object();
+    js_set_text(document, "format", "clprobe");
+    js_set_uint(document, "format_version", REPORT_FORMAT_VERSION);
+    js_set_text(document, "program_version", PACKAGE_VERSION);
+    js_set_text(document, "command", command);
+    js *host = js_set(document, "host", js_object());
+    js_set(host, "name", NULL);
+    js_set(host, "loader", NULL);
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        js_set(document, lists[i], js_array());
+    return report_decode(document);
+}
+
+js *report_add(js *object, const char *list, js *item)
+{
+    if (!js_is_array(js_get(object, list)))
+        js_set(object, list, js_array());
+    return js_push(js_get(object, list), item);
+}
+
+js *report_add_finding(struct report *report, const char *code, const char *severity,
+                       const char *subject, const char *message)
+{
+    js *finding = report_add(report->json, "findings", js_object());
     js_set_text(finding, "code", code);
     js_set_text(finding, "severity", severity);
     js_set_text(finding, "subject", subject);
@@ -39,24 +108,24 @@ js *report_add_finding(js *report, const char *code, const char *severity, const
     return finding;
 }
 
-js *platform_driver(const js *report, const js *platform)
+js *platform_driver(const struct report *report, const js *platform)
 {
-    return js_at(js_get(report, "drivers"), (size_t)js_uint_or(platform, "driver", SIZE_MAX));
+    return js_at(js_get(report->json, "drivers"), (size_t)js_uint_or(platform, "driver", SIZE_MAX));
 }
 
-struct devices report_devices(const js *report)
+struct devices report_devices(const struct report *report)
 {
     struct devices devices = {0};
-    JS_EACH (platform, js_get(report, "platforms"))
+    JS_EACH (platform, js_get(report->json, "platforms"))
         JS_EACH (entry, js_get(platform, "devices"))
             *APPEND(devices.items, devices.count) =
                 (struct device){entry, platform, platform_driver(report, platform)};
     return devices;
 }
 
-struct device report_device(const js *report, const char *id)
+struct device report_device(const struct report *report, const char *id)
 {
-    JS_EACH (platform, js_get(report, "platforms")) {
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         js *entry = js_find(js_get(platform, "devices"), "id", id);
         if (entry)
             return (struct device){entry, platform, platform_driver(report, platform)};

@@ -2,8 +2,7 @@
 #ifndef CLPROBE_MODEL_REPORT_H
 #define CLPROBE_MODEL_REPORT_H
 
-#include "base/js.h"
-#include "base/status.h"
+#include "model/verdict.h"
 
 enum { REPORT_FORMAT_VERSION = 1 };
 
@@ -22,16 +21,34 @@ struct devices {
     size_t count;
 };
 
-js *report_new(const char *command);
-js *report_add(js *report, const char *list, js *item);
-js *report_add_finding(js *report, const char *code, const char *severity, const char *subject,
-                       const char *message);
+/* The results of one command. Each part has a header of its own, and none is NULL. */
+struct report {
+    /* The members that have no structure. They take the place of a part's, unless they are empty.
+     */
+    js *json;
+    struct builds *builds;
+    struct runs *runs;
+    struct findings *findings;
+    struct scanned *scanned;
+    struct trace_summary *trace;
+    struct offline_targets *targets;
+};
+
+struct report *report_new(const char *command) NEVER_NULL;
+/* It takes over the document. */
+struct report *report_decode(js *document) NEVER_NULL;
+js *report_encode(const struct report *report) NEVER_NULL;
+void report_free(struct report *report);
+
+js *report_add(js *object, const char *list, js *item);
+js *report_add_finding(struct report *report, const char *code, const char *severity,
+                       const char *subject, const char *message);
 
 /* All devices in order. The caller frees `items`. */
-struct devices report_devices(const js *report);
+struct devices report_devices(const struct report *report);
 /* Its entry is NULL if there is no such device. */
-struct device report_device(const js *report, const char *id);
-js *platform_driver(const js *report, const js *platform);
+struct device report_device(const struct report *report, const char *id);
+js *platform_driver(const struct report *report, const js *platform);
 
 /* These take a platform or a device. */
 js *property(const js *owner, const char *name);

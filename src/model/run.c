@@ -61,3 +61,6 @@ enum exit_status status_of_runs(const js *runs)
 {
     return js_find(runs, "stage", "check") ? STATUS_USAGE : status_of_all(runs);
 }
+
+static const struct field runs_fields[] = {{0}};
+const struct codec runs_codec = STRUCT_CODEC(struct runs, runs_fields);

@@ -13,4 +13,12 @@ void describe_overrun(struct text *text, const js *overrun);
 enum exit_status status_of_runs(const js *runs);
 void describe_seconds(struct text *text, double seconds);
 
+/* The runs of a report. */
+struct runs {
+    size_t count;
+};
+
+/* Its keys stand at the top of the report. */
+extern const struct codec runs_codec;
+
 #endif

@@ -236,29 +236,6 @@ bool same_file(const char *a, const char *b)
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-bool path_is_below(const char *path, const char *directory)
-{
-    return starts_with(path, directory) && path[strlen(directory)] == '/';
-}
-
-const char *path_base(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-char *path_directory(const char *path)
-{
-    return xstrndup(path, (size_t)(path_base(path) - path));
-}
-
-char *path_join(const char *directory, const char *name)
-{
-    if (!*directory || *name == '/')
-        return xstrdup(name);
-    return xformat("%s%s%s", directory, ends_with(directory, "/") ? "" : "/", name);
-}
-
 char *path_resolve(const char *path)
 {
     char *resolved = realpath(*path ? path : ".", NULL);

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_OS_FILE_H
 #define CLPROBE_OS_FILE_H
 
-#include "base/list.h"
+#include "base/path.h"
 
 /* Linux takes a longer chain of symbolic links for a loop. */
 enum { MOST_LINKS = 40 };
@@ -37,13 +37,6 @@ char *path_nearest_existing(const char *path) NEVER_NULL;
 /* Whether the directory takes new files, or could be made along with its parents. */
 bool directory_can_be_filled(const char *path);
 bool same_file(const char *a, const char *b);
-/* By their spelling alone. The directory has no slash at its end. */
-bool path_is_below(const char *path, const char *directory);
-const char *path_base(const char *path);
-/* All before the last component, with its slash: "" for a bare name. */
-char *path_directory(const char *path) NEVER_NULL;
-/* The name inside the directory, or the name alone if it is absolute or the directory is "". */
-char *path_join(const char *directory, const char *name) NEVER_NULL;
 /* Without symbolic links, or a copy of the path if it does not exist. "" means ".". */
 char *path_resolve(const char *path) NEVER_NULL;
 /* The path that a symbolic link stands for, which need not exist. NULL if it is no link. */

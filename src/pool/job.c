@@ -26,6 +26,15 @@ void job_free(struct job *job)
     text_free(&job->data);
 }
 
+void job_note_fault(const struct job *job, struct verdict *verdict)
+{
+    static const enum outcome outcomes[] = {[JOB_CRASHED] = OUTCOME_CRASHED,
+                                            [JOB_TIMED_OUT] = OUTCOME_TIMED_OUT,
+                                            [JOB_EXITED] = OUTCOME_EXITED};
+    if (job->end != JOB_DONE && job->end != JOB_CANCELLED)
+        verdict_set(verdict, outcomes[job->end], job->call, job->detail);
+}
+
 const char *job_end_name(enum job_end end)
 {
     static const char *const names[] = {"ok", "crashed", "timed_out", "exited", "cancelled"};

@@ -112,7 +112,7 @@ void run_execute(struct run_plan *plan, struct text *saves)
             unwritten_report(trial, plan);
         js_set(trial->launch.entry, "defaults", defaults_as_options(plan));
         launch_blame_driver(&trial->launch);
-        report_add(plan->probe->report, "runs", js_share(trial->launch.entry));
+        report_add(plan->probe->report->json, "runs", js_share(trial->launch.entry));
     }
     if (reference)
         encode_saves(reference, plan, saves);

@@ -51,9 +51,9 @@ static js *find_or_add(js *list, struct call *call, bool of_device, uint64_t han
     return entry;
 }
 
-static const char *enter_device(js *report, struct call *call, uint64_t handle)
+static const char *enter_device(struct report *report, struct call *call, uint64_t handle)
 {
-    js *platforms = js_get(report, "platforms");
+    js *platforms = js_get(report->json, "platforms");
     js *platform = find_or_add(
         platforms, call, false,
         ask_number(call, (struct trace_question){ASK_DEVICE, CL_DEVICE_PLATFORM, handle}, 0));
@@ -61,7 +61,7 @@ static const char *enter_device(js *report, struct call *call, uint64_t handle)
         js_set(platform, "id", js_format("%zu", js_count(platforms) - 1));
         js_set_uint(platform, "driver", js_count(platforms) - 1);
         js_set(platform, "devices", js_array());
-        report_add(report, "drivers", icd_entry(NULL, NULL, "loader"));
+        report_add(report->json, "drivers", icd_entry(NULL, NULL, "loader"));
     }
     js *devices = js_get(platform, "devices");
     js *device = find_or_add(devices, call, true, handle);

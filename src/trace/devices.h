@@ -6,7 +6,7 @@
 #include "trace/call.h"
 
 struct traced_devices {
-    js *report;
+    struct report *report;
     /* To a device's id: from its handle_key, and from that of its driver's dispatch table. */
     js *ids;
 };

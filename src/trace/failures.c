@@ -36,7 +36,7 @@ void failures_note(const struct failures *failures, struct call *call, int statu
     js *entry = js_get(failures->by_kind, key);
     if (!entry) {
         entry = js_set(failures->by_kind, key,
-                       js_share(report_add(failures->devices->report, "calls", js_object())));
+                       js_share(report_add(failures->devices->report->json, "calls", js_object())));
         js_set_text(entry, "call", call->event.function);
         js_set(entry, "error", error_name(status));
         js_set(entry, "code", js_int(status));

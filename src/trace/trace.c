@@ -35,11 +35,12 @@ bool trace_open(struct trace *trace, const struct trace_request *request, struct
 {
     *trace = (struct trace){
         .report = report_new("trace"), .command = request->command, .waiting.connection = -1};
-    js_set(trace->report, "calls", js_array());
-    js_set(trace->report, "partial", js_bool(true));
+    js_set(trace->report->json, "calls", js_array());
+    js_set(trace->report->json, "partial", js_bool(true));
     scratch_keep_short();
     char *path = scratch_path(".socket");
-    trace->processes = (struct traced_processes){path, js_set(trace->report, "trace", new_facts())};
+    trace->processes =
+        (struct traced_processes){path, js_set(trace->report->json, "trace", new_facts())};
     trace->devices = (struct traced_devices){trace->report, js_object()};
     trace->failures = (struct failures){&trace->devices, js_object(), js_array()};
     trace->builds = (struct traced_builds){.devices = &trace->devices,
@@ -242,7 +243,7 @@ void trace_finish(struct trace *trace)
     js *facts = trace->processes.facts;
     listener_close(trace->listener);
     trace->listener = NULL;
-    js_set(trace->report, "builds", programs_finish(&trace->builds.programs));
+    js_set(trace->report->json, "builds", programs_finish(&trace->builds.programs));
     char *signal = trace->ending.signalled ? signal_describe(trace->ending.number) : NULL;
     js_set_text(facts, "signal", signal);
     free(signal);
@@ -267,5 +268,5 @@ void trace_close(struct trace *trace)
     js_free(trace->failures.by_kind);
     js_free(trace->failures.news);
     js_free(trace->devices.ids);
-    js_free(trace->report);
+    report_free(trace->report);
 }

@@ -18,7 +18,7 @@ struct trace_request {
 
 /* It must stay in place once it is open. */
 struct trace {
-    js *report;
+    struct report *report;
     struct archive archive;
     struct listener *listener;
     const struct list *command;

@@ -212,9 +212,9 @@ static void check_as_whole_file(const struct text *input)
     struct text content = {0};
     struct text error = {0};
     text_add(&content, input->data, input->length);
-    js *report = report_parse(&content, &error);
+    struct report *report = report_parse(&content, &error);
     HOLDS(!report == (error.length > 0));
-    js_free(report);
+    report_free(report);
     text_free(&content);
     text_free(&error);
 }
@@ -228,10 +228,11 @@ void check_report(const struct text *input)
     check_command(command_lines[choice % COUNT_OF(command_lines)], bad, name);
 
     /* A report never differs from itself. */
-    js *outline = outline_of(bad, (struct comparison_scope){true, true});
+    struct report *damaged = report_decode(bad);
+    js *outline = outline_of(damaged, (struct comparison_scope){true, true});
     js *differences = outline_differences(outline, outline);
     HOLDS(js_count(differences) == 0);
     js_free(differences);
     js_free(outline);
-    js_free(bad);
+    report_free(damaged);
 }

@@ -16,12 +16,19 @@ int main(void)
         const char *name;
         void (*add)(TCase *tests);
     } parts[] = {
-        {"base", add_base_tests},           {"tables", add_table_tests},
-        {"library", add_library_tests},     {"log", add_log_tests},
-        {"source", add_source_tests},       {"diagnostic", add_diagnostic_tests},
-        {"scaling", add_scaling_tests},     {"sarif", add_sarif_tests},
-        {"render", add_render_tests},       {"value", add_value_tests},
-        {"properties", add_property_tests}, {"options", add_option_tests},
+        {"base", add_base_tests},
+        {"tables", add_table_tests},
+        {"library", add_library_tests},
+        {"log", add_log_tests},
+        {"source", add_source_tests},
+        {"diagnostic", add_diagnostic_tests},
+        {"scaling", add_scaling_tests},
+        {"sarif", add_sarif_tests},
+        {"render", add_render_tests},
+        {"value", add_value_tests},
+        {"properties", add_property_tests},
+        {"options", add_option_tests},
+        {"containers", add_container_tests},
     };
     Suite *suite = suite_create("clprobe");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {

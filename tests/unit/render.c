@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 /* What the report's builds put on both streams. */
-static char *rendered(const js *report, const struct build_view *view)
+static char *rendered(const struct report *report, const struct build_view *view)
 {
     FILE *file = tmpfile();
     const int saved[] = {dup(STDOUT_FILENO), dup(STDERR_FILENO)};
@@ -27,9 +27,9 @@ static char *rendered(const js *report, const struct build_view *view)
     return text_take(&text);
 }
 
-static void add_target(js *report, const char *id, bool exact)
+static void add_target(struct report *report, const char *id, bool exact)
 {
-    js *target = report_add(report, "targets", js_object());
+    js *target = report_add(report->json, "targets", js_object());
     js_set_text(target, "id", id);
     js_set_text(target, "compiler", exact ? "comgr" : "clang");
     js_set_text(target, "version", "2.4");
@@ -37,10 +37,10 @@ static void add_target(js *report, const char *id, bool exact)
 }
 
 /* One build per target, of which that one fails. */
-static void add_program(js *report, size_t number, size_t failing)
+static void add_program(struct report *report, size_t number, size_t failing)
 {
-    JS_EACH (target, js_get(report, "targets")) {
-        js *build = report_add(report, "builds", js_object());
+    JS_EACH (target, js_get(report->json, "targets")) {
+        js *build = report_add(report->json, "builds", js_object());
         js_set_uint(build, "program", number);
         js_set(build, "name", js_format("k.cl -DN=%zu", number));
         js_push(js_set(build, "files", js_array()), js_string("k.cl"));
@@ -49,9 +49,9 @@ static void add_program(js *report, size_t number, size_t failing)
     }
 }
 
-static js *report_of_chips(size_t chips)
+static struct report *report_of_chips(size_t chips)
 {
-    js *report = report_new("build");
+    struct report *report = report_new("build");
     for (size_t i = 0; i < chips; i++) {
         char *id = xformat("amd:gfx%zu", 1030 + i);
         add_target(report, id, true);
@@ -61,7 +61,7 @@ static js *report_of_chips(size_t chips)
 }
 
 /* Frees the report. The parts end with NULL. */
-static void assert_shows(js *report, bool each, const char *const *parts)
+static void assert_shows(struct report *report, bool each, const char *const *parts)
 {
     char *text = rendered(report, &(struct build_view){.each = each});
     struct list lines = {0};
@@ -72,12 +72,12 @@ static void assert_shows(js *report, bool each, const char *const *parts)
         ck_assert_msg(contains(text, *parts), "no '%s' in %.2000s", *parts, text);
     list_free(&lines);
     free(text);
-    js_free(report);
+    report_free(report);
 }
 
 START_TEST(columns_are_as_wide_as_their_ids)
 {
-    js *report = report_of_chips(1);
+    struct report *report = report_of_chips(1);
     add_target(report, "some/report.json:0:1", false);
     add_program(report, 0, 1);
     assert_shows(
@@ -92,7 +92,7 @@ END_TEST
 
 START_TEST(verdicts_name_the_compiler_of_a_target)
 {
-    js *report = report_of_chips(1);
+    struct report *report = report_of_chips(1);
     add_target(report, "cl1.2", false);
     add_program(report, 0, 2);
     assert_shows(
@@ -106,7 +106,7 @@ END_TEST
 
 START_TEST(a_dozen_targets_are_numbered)
 {
-    js *report = report_of_chips(12);
+    struct report *report = report_of_chips(12);
     add_program(report, 0, 10);
     assert_shows(report, true,
                  (const char *[]){"program    #1 #2 #3 #4 #5 #6 #7 #8 #9 #10 #11 #12\n"
@@ -117,7 +117,7 @@ END_TEST
 
 START_TEST(more_targets_take_several_tables)
 {
-    js *report = report_of_chips(40);
+    struct report *report = report_of_chips(40);
     add_program(report, 0, 39);
     assert_shows(report, true, (const char *[]){" #19\n", "program    #20 ", " F\n", NULL});
 }
@@ -125,7 +125,7 @@ END_TEST
 
 START_TEST(a_hundred_thousand_variants_share_one_error)
 {
-    js *report = report_of_chips(1);
+    struct report *report = report_of_chips(1);
     for (size_t i = 0; i < 100000; i++)
         add_program(report, i, 0);
     assert_shows(report, true,

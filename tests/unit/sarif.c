@@ -20,7 +20,7 @@ START_TEST(an_unlaunchable_kernel_is_at_its_place_if_that_is_known)
 {
     struct text text = {0};
     struct text error = {0};
-    js *report = js_parse(report_text, strlen(report_text), &error);
+    struct report *report = report_decode(js_parse(report_text, strlen(report_text), &error));
     sarif_write(&text, report);
     js *document = js_parse(text.data, text.length, &error);
     const js *results = js_get(js_at(js_get(document, "runs"), 0), "results");
@@ -28,7 +28,7 @@ START_TEST(an_unlaunchable_kernel_is_at_its_place_if_that_is_known)
     assert_result(js_at(results, 0), "opencl-work-group-size", "second.cl", 7);
     assert_result(js_at(results, 1), "opencl-local-memory", "first.cl", 1);
     js_free(document);
-    js_free(report);
+    report_free(report);
     text_free(&text);
 }
 END_TEST

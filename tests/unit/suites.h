@@ -7,6 +7,7 @@
 #include <check.h>
 
 void add_base_tests(TCase *tests);
+void add_container_tests(TCase *tests);
 void add_table_tests(TCase *tests);
 void add_diagnostic_tests(TCase *tests);
 void add_scaling_tests(TCase *tests);

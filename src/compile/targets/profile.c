@@ -8,12 +8,12 @@
 
 #define PACKAGES "install clang (Debian and Fedora: clang), or name it in CLPROBE_CLANG"
 
-static js *load_profiles(void)
+static struct report *load_profiles(void)
 {
     struct text content = {0};
     struct text error = {0};
     text_add(&content, profiles_json, profiles_json_length);
-    js *report = report_parse(&content, &error);
+    struct report *report = report_parse(&content, &error);
     if (!report)
         die("the built-in profiles are damaged: %s", text_view(&error));
     text_free(&content);
@@ -43,9 +43,9 @@ static bool names_report(const char *name)
 
 static bool is_profile(const char *name)
 {
-    js *profiles = load_profiles();
+    struct report *profiles = load_profiles();
     const bool found = report_device(profiles, name).entry != NULL;
-    js_free(profiles);
+    report_free(profiles);
     return found;
 }
 
@@ -112,7 +112,7 @@ static enum exit_status add_device(struct targets *targets, struct probe *probe,
 static enum exit_status add_profiles(struct targets *targets, struct probe *probe, const char *name,
                                      struct text *error)
 {
-    js *report = load_profiles();
+    struct report *report = load_profiles();
     const struct devices devices = report_devices(report);
     enum exit_status status = STATUS_OK;
     for (size_t i = 0; status == STATUS_OK && i < devices.count; i++)
@@ -120,7 +120,7 @@ static enum exit_status add_profiles(struct targets *targets, struct probe *prob
             status =
                 add_device(targets, probe, id_of(devices.items[i].entry), &devices.items[i], error);
     free(devices.items);
-    js_free(report);
+    report_free(report);
     return status;
 }
 
@@ -139,8 +139,8 @@ static enum exit_status add_saved(struct targets *targets, struct probe *probe, 
 {
     char *path = xstrndup(name, report_path_length(name));
     const char *wanted = name + strlen(path) + (name[strlen(path)] != '\0');
-    js *report = report_load(path, error);
-    const struct devices devices = report_devices(report);
+    struct report *report = report_load(path, error);
+    const struct devices devices = report ? report_devices(report) : (struct devices){0};
     enum exit_status status = report ? STATUS_OK : STATUS_USAGE;
     size_t found = 0;
     for (size_t i = 0; status == STATUS_OK && i < devices.count; i++) {
@@ -154,7 +154,7 @@ static enum exit_status add_saved(struct targets *targets, struct probe *probe, 
     if (report && !found)
         status = refuse_device(&devices, wanted, error);
     free(devices.items);
-    js_free(report);
+    report_free(report);
     free(path);
     return status;
 }

@@ -114,22 +114,22 @@ void inventory_host_environment(js *host, const char *root)
     js_set(host, "wsl", js_bool(wsl));
 }
 
-bool runs_in(const js *report, enum host_kind place)
+bool runs_in(const struct report *report, enum host_kind place)
 {
     return js_has_string(host_fact(report, "surroundings"), places[place].name);
 }
 
-bool in_container(const js *report)
+bool in_container(const struct report *report)
 {
     return js_as_bool(host_fact(report, "container"));
 }
 
-bool in_sandbox(const js *report)
+bool in_sandbox(const struct report *report)
 {
     return runs_in(report, HOST_FLATPAK) || runs_in(report, HOST_SNAP);
 }
 
-bool system_is_changeable(const js *report)
+bool system_is_changeable(const struct report *report)
 {
     if (in_sandbox(report) || runs_in(report, HOST_NIXOS) ||
         (in_container(report) && js_as_bool(host_fact(report, "read_only"))))
@@ -138,7 +138,7 @@ bool system_is_changeable(const js *report)
     return !runs_in(report, HOST_APPTAINER) || js_as_bool(host_fact(report, "superuser"));
 }
 
-const char *where_changes_go(const js *report)
+const char *where_changes_go(const struct report *report)
 {
     return in_sandbox(report) ? "where the application is packaged, since the sandbox is read-only"
            : in_container(report)
@@ -146,7 +146,7 @@ const char *where_changes_go(const js *report)
                : "through configuration.nix";
 }
 
-bool module_is_loaded(const js *report, const char *name)
+bool module_is_loaded(const struct report *report, const char *name)
 {
     return js_has_string(host_fact(report, "kernel_modules"), name);
 }

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_DOCTOR_LINUX_HOST_ENVIRONMENT_H
 #define CLPROBE_DOCTOR_LINUX_HOST_ENVIRONMENT_H
 
-#include "base/js.h"
+#include "model/report.h"
 
 /* At most one of those up to PLACE_DOCKER holds. The rest may hold as well. */
 enum host_kind {
@@ -21,16 +21,16 @@ enum host_kind {
 /* Adds the distribution, the user's rights and the places to a report's host. */
 void inventory_host_environment(js *host, const char *root);
 
-bool runs_in(const js *report, enum host_kind place);
+bool runs_in(const struct report *report, enum host_kind place);
 /* Docker, Podman, Kubernetes or Apptainer. */
-bool in_container(const js *report);
+bool in_container(const struct report *report);
 /* Flatpak or Snap. */
-bool in_sandbox(const js *report);
+bool in_sandbox(const struct report *report);
 /* False where no command changes /usr or /etc for good: a sandbox, a read-only image, NixOS. */
-bool system_is_changeable(const js *report);
+bool system_is_changeable(const struct report *report);
 /* Where it is not: the end of a sentence that says where a change is made instead. */
-const char *where_changes_go(const js *report);
+const char *where_changes_go(const struct report *report);
 /* The name is as in /proc/modules. False if the kernel does not say. */
-bool module_is_loaded(const js *report, const char *name);
+bool module_is_loaded(const struct report *report, const char *name);
 
 #endif

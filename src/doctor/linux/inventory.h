@@ -2,13 +2,13 @@
 #ifndef CLPROBE_DOCTOR_LINUX_INVENTORY_H
 #define CLPROBE_DOCTOR_LINUX_INVENTORY_H
 
-#include "base/js.h"
+#include "model/report.h"
 
 /* Adds the surroundings, GPUs, device nodes and kernel modules to a report's host. */
 void inventory_hardware(js *host, const char *root);
 /* Adds the loaders, driver libraries and .icd files that lie about. */
 void inventory_software(js *host, const char *root);
 /* Adds to the host what the report's drivers need from the system. Call it after the others. */
-void inventory_needs(js *report, const char *root);
+void inventory_needs(struct report *report, const char *root);
 
 #endif

@@ -36,9 +36,9 @@ static bool nvidia_compiler_is_beside(const js *libraries)
 }
 
 /* The file of the ROCm driver that has loaded, or NULL. */
-static const char *loaded_rocm(const js *report)
+static const char *loaded_rocm(const struct report *report)
 {
-    JS_EACH (driver, js_get(report, "drivers")) {
+    JS_EACH (driver, js_get(report->json, "drivers")) {
         const struct known_driver *known = known_driver_of(js_text(driver, "library"));
         if (known && known->package == PACKAGE_AMD && js_text(driver, "path"))
             return js_text(driver, "path");
@@ -46,19 +46,19 @@ static const char *loaded_rocm(const js *report)
     return NULL;
 }
 
-void inventory_needs(js *report, const char *root)
+void inventory_needs(struct report *report, const char *root)
 {
     static const char linker[] = "/usr/bin/ld";
-    js *host = js_get(report, "host");
+    js *host = js_get(report->json, "host");
     js *needs = js_set(host, "needs", js_object());
     js_set(needs, "pocl_cache", describe_pocl_cache());
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         if (!js_is(driver, "status", "load_failed") && !driver_works(report, driver))
             blame_cache(driver, js_text(driver, "detail"));
     if (loaded_rocm(report))
         js_set(needs, "pre_vega_switch", rocm_reads_switch(loaded_rocm(report)));
     js_set(needs, "linker", rooted_exists(root, linker) ? js_string(linker) : NULL);
     js_set(needs, "nvidia_compiler",
-           js_bool(nvidia_compiler_is_beside(js_get(report, "drivers")) ||
+           js_bool(nvidia_compiler_is_beside(js_get(report->json, "drivers")) ||
                    nvidia_compiler_is_beside(js_get(host, "driver_libraries"))));
 }

@@ -6,12 +6,12 @@
 #include "doctor/fixes.h"
 #include "os/file.h"
 
-static const js *driver_at(const js *report, size_t index)
+static const js *driver_at(const struct report *report, size_t index)
 {
-    return js_at(js_get(report, "drivers"), index);
+    return js_at(js_get(report->json, "drivers"), index);
 }
 
-static void describe_loss(struct text *text, const js *report, const js *trial)
+static void describe_loss(struct text *text, const struct report *report, const js *trial)
 {
     if (is_fault(trial)) {
         text_put(text, "programs lose every device, since the process ");
@@ -27,7 +27,7 @@ static void describe_loss(struct text *text, const js *report, const js *trial)
 }
 
 /* The driver that loses a device, or else the one loaded last. */
-static size_t victim_of(const js *report, const js *trial)
+static size_t victim_of(const struct report *report, const js *trial)
 {
     const js *members = js_get(trial, "drivers");
     const struct device lost = report_device(report, js_as_text(js_at(js_get(trial, "lost"), 0)));
@@ -35,7 +35,7 @@ static size_t victim_of(const js *report, const js *trial)
     return is_fault(trial) ? last : (size_t)js_uint_or(lost.platform, "driver", last);
 }
 
-static void fix_conflict(const js *report, js *added, const js *victim)
+static void fix_conflict(const struct report *report, js *added, const js *victim)
 {
     if (!js_is(host_fact(report, "loader"), "family", "ocl-icd")) {
         fix_disable(report, added, victim);
@@ -47,7 +47,7 @@ static void fix_conflict(const js *report, js *added, const js *victim)
     free(quoted);
 }
 
-static void add_conflict(js *report, const js *trial, const char *others)
+static void add_conflict(struct report *report, const js *trial, const char *others)
 {
     const size_t victim = victim_of(report, trial);
     struct text loss = {0};
@@ -63,7 +63,7 @@ static void add_conflict(js *report, const js *trial, const char *others)
     text_free(&loss);
 }
 
-static void rule_conflicts(js *report)
+static void rule_conflicts(struct report *report)
 {
     const js *together = host_fact(report, "together");
     const js *conflicts = host_fact(report, "conflicts");
@@ -110,7 +110,7 @@ static void fix_runtime(js *added, const js *driver)
     free(quoted);
 }
 
-static void rule_runtime(js *report, size_t index, const js *driver)
+static void rule_runtime(struct report *report, size_t index, const js *driver)
 {
     const js *failure = js_get(driver, "in_cxx");
     if (!failure)
@@ -137,16 +137,16 @@ static const char *loader_kind(const js *loader)
 }
 
 /* The library of the driver that offers a device of this name, or NULL. */
-static const char *library_behind(const js *report, const char *device_name)
+static const char *library_behind(const struct report *report, const char *device_name)
 {
-    JS_EACH (platform, js_get(report, "platforms"))
+    JS_EACH (platform, js_get(report->json, "platforms"))
         if (js_find(js_get(platform, "devices"), "name", device_name) &&
             !js_text(platform_driver(report, platform), "icd"))
             return js_text(platform_driver(report, platform), "library");
     return NULL;
 }
 
-static bool rule_disagreement(js *report, const js *sighted, const js *blind)
+static bool rule_disagreement(struct report *report, const js *sighted, const js *blind)
 {
     JS_EACH (device, js_has(blind, "devices") ? js_get(sighted, "devices") : NULL) {
         const char *name = js_as_text(device);
@@ -187,10 +187,10 @@ static bool rule_disagreement(js *report, const js *sighted, const js *blind)
     return false;
 }
 
-void rules_for_coexistence(js *report)
+void rules_for_coexistence(struct report *report)
 {
     const js *loaders = host_fact(report, "loaders");
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         rule_runtime(report, driver_index, driver);
     rule_conflicts(report);
     /* The first is the loader in use. */

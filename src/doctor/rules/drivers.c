@@ -7,7 +7,7 @@
 #include "os/file.h"
 #include "os/library.h"
 
-static void rule_fault(js *report, size_t index, const js *driver)
+static void rule_fault(struct report *report, size_t index, const js *driver)
 {
     struct text what = {0};
     describe_fault(&what, driver);
@@ -26,10 +26,10 @@ static void rule_fault(js *report, size_t index, const js *driver)
     text_free(&what);
 }
 
-static bool twin_loads(const js *report, const js *driver)
+static bool twin_loads(const struct report *report, const js *driver)
 {
     const char *library = js_text_or(driver, "library", "");
-    JS_EACH (other, js_get(report, "drivers")) {
+    JS_EACH (other, js_get(report->json, "drivers")) {
         const char *name = path_base(js_text_or(other, "library", ""));
         const bool alike =
             equal(name, path_base(library)) ||
@@ -42,7 +42,7 @@ static bool twin_loads(const js *report, const js *driver)
 }
 
 /* Either a library is missing, or one lacks a symbol or a version. */
-static js *rule_dependency(js *report, size_t index, const js *driver)
+static js *rule_dependency(struct report *report, size_t index, const js *driver)
 {
     const char *detail = js_text_or(driver, "detail", "");
     const char *library = js_text_or(driver, "library", "");
@@ -63,7 +63,7 @@ static js *rule_dependency(js *report, size_t index, const js *driver)
     return added;
 }
 
-static js *rule_missing(js *report, size_t index, const js *driver)
+static js *rule_missing(struct report *report, size_t index, const js *driver)
 {
     const char *library = js_text(driver, "library");
     const struct known_driver *known = known_driver_of(library);
@@ -82,7 +82,7 @@ static js *rule_missing(js *report, size_t index, const js *driver)
     return added;
 }
 
-static void rule_load_failure(js *report, size_t index, const js *driver)
+static void rule_load_failure(struct report *report, size_t index, const js *driver)
 {
     const char *cause = js_text_or(driver, "cause", "not-a-driver");
     const char *label = driver_label(driver);
@@ -115,9 +115,9 @@ static void rule_load_failure(js *report, size_t index, const js *driver)
         fix_disable(report, added, driver);
 }
 
-void rules_for_drivers(js *report)
+void rules_for_drivers(struct report *report)
 {
-    JS_EACH (driver, js_get(report, "drivers")) {
+    JS_EACH (driver, js_get(report->json, "drivers")) {
         if (is_fault(driver))
             rule_fault(report, driver_index, driver);
         else if (js_is(driver, "status", "load_failed") && !js_is(driver, "cause", "icd-malformed"))

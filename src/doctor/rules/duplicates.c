@@ -16,10 +16,10 @@ static bool links_to(const char *link, const char *path)
     return links;
 }
 
-static void rule_registered_twice(js *report, size_t index, const js *driver)
+static void rule_registered_twice(struct report *report, size_t index, const js *driver)
 {
     const js *first =
-        js_at(js_get(report, "drivers"), (size_t)js_uint_or(driver, "same_as", SIZE_MAX));
+        js_at(js_get(report->json, "drivers"), (size_t)js_uint_or(driver, "same_as", SIZE_MAX));
     /* Naming a driver in a variable and in a file is how to reach both kinds of loader. */
     if (!js_text(driver, "icd") || !js_text(first, "icd"))
         return;
@@ -90,7 +90,8 @@ static bool is_older(const struct device *a, const struct device *b)
                                               : has_lower_number(release_of(a), release_of(b));
 }
 
-static void add_installed_twice(js *report, const struct device *kept, const struct device *other)
+static void add_installed_twice(struct report *report, const struct device *kept,
+                                const struct device *other)
 {
     js *added = driver_finding(
         report, (size_t)js_uint_or(other->platform, "driver", 0), "duplicate-driver", "warning",
@@ -104,18 +105,18 @@ static void add_installed_twice(js *report, const struct device *kept, const str
     fix_disable(report, added, other->driver);
 }
 
-static bool is_reported(const js *report, const struct device *device)
+static bool is_reported(const struct report *report, const struct device *device)
 {
-    JS_EACH (item, js_get(report, "findings"))
+    JS_EACH (item, js_get(report->json, "findings"))
         if (js_is(item, "code", "duplicate-driver") &&
             js_equal(js_get(item, "driver"), js_get(device->platform, "driver")))
             return true;
     return false;
 }
 
-void rules_for_duplicates(js *report)
+void rules_for_duplicates(struct report *report)
 {
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         rule_registered_twice(report, driver_index, driver);
     const struct devices devices = report_devices(report);
     for (size_t i = 0; i < devices.count; i++) {

@@ -11,7 +11,8 @@
 
 /* Each of these gives the finding its remedy, and returns the reason. */
 
-static js *explain_not_passed(const js *report, js *added, const struct gpu_family *family)
+static js *explain_not_passed(const struct report *report, js *added,
+                              const struct gpu_family *family)
 {
     fix_pass_gpu(report, added, family->vendor_id);
     if (family->vendor_id != VENDOR_MICROSOFT)
@@ -23,7 +24,7 @@ static js *explain_not_passed(const js *report, js *added, const struct gpu_fami
                      has_node(report, "/dev/dxg") ? "/usr/lib/wsl" : "/dev/dxg");
 }
 
-static js *explain_kernel_driver(const js *report, js *added, const js *gpu,
+static js *explain_kernel_driver(const struct report *report, js *added, const js *gpu,
                                  const struct gpu_family *family)
 {
     const bool nvidia = family->vendor_id == VENDOR_NVIDIA;
@@ -44,7 +45,7 @@ static js *explain_kernel_driver(const js *report, js *added, const js *gpu,
     return js_format("its kernel driver is %s", js_text_or(gpu, "kernel_driver", "missing"));
 }
 
-static js *explain_pre_vega(const js *report, js *added)
+static js *explain_pre_vega(const struct report *report, js *added)
 {
     advise(added, "First try this. If the GPU is still missing, run clprobe doctor again.");
     fix_export(report, added, PRE_VEGA_SWITCH, "1");
@@ -54,14 +55,14 @@ static js *explain_pre_vega(const js *report, js *added)
                            "=1; whether this release reads that variable is unknown");
 }
 
-static js *explain_dropped_chip(const js *report, js *added)
+static js *explain_dropped_chip(const struct report *report, js *added)
 {
     fix_install(report, added, PACKAGE_MESA, false);
     return js_string("it is older than Vega; ROCm 7 has dropped such chips, and some earlier "
                      "builds leave them out");
 }
 
-static js *explain_no_driver(const js *report, js *added, const js *gpu,
+static js *explain_no_driver(const struct report *report, js *added, const js *gpu,
                              const struct gpu_family *family)
 {
     if (family->vendor_id != VENDOR_MICROSOFT) {
@@ -75,7 +76,8 @@ static js *explain_no_driver(const js *report, js *added, const js *gpu,
                      "their Linux runtime as well as the Windows driver");
 }
 
-static js *guess(const js *report, js *added, const js *gpu, const struct gpu_family *family)
+static js *guess(const struct report *report, js *added, const js *gpu,
+                 const struct gpu_family *family)
 {
     if (family->vendor_id == VENDOR_MICROSOFT) {
         advise(added, "If the GPU is that vendor's, a newer Windows driver may help.");
@@ -101,7 +103,7 @@ static js *guess(const js *report, js *added, const js *gpu, const struct gpu_fa
                          : "it may not support this model, or not match the kernel module");
 }
 
-static js *explain(const js *report, js *added, const js *gpu, enum gpu_blocker blocker)
+static js *explain(const struct report *report, js *added, const js *gpu, enum gpu_blocker blocker)
 {
     const struct gpu_family *family = family_of(report, gpu);
     switch (blocker) {
@@ -134,7 +136,7 @@ static js *explain(const js *report, js *added, const js *gpu, enum gpu_blocker 
 }
 
 /* False unless the count of devices leaves open whether any GPU is missing. */
-static bool rule_unknown_gpu(js *report, const js *gpu, const struct gpu_family *family)
+static bool rule_unknown_gpu(struct report *report, const js *gpu, const struct gpu_family *family)
 {
     const char *address = js_text_or(gpu, "address", "?");
     const size_t matched = count_matched(report, family, NULL);
@@ -156,7 +158,7 @@ static bool rule_unknown_gpu(js *report, const js *gpu, const struct gpu_family 
     return true;
 }
 
-static void rule_gpu(js *report, const js *gpu)
+static void rule_gpu(struct report *report, const js *gpu)
 {
     const enum gpu_blocker blocker = blocker_of(report, gpu);
     if (blocker == BLOCKER_NONE)
@@ -186,7 +188,7 @@ static void rule_gpu(js *report, const js *gpu)
 }
 
 /* Without a bus to look at, a render node and a driver show that a GPU was meant to be here. */
-static void rule_unlisted_wsl_gpu(js *report)
+static void rule_unlisted_wsl_gpu(struct report *report)
 {
     if (!runs_in(report, HOST_WSL) || has_gpu_device(report) || any_gpu_is_missing(report) ||
         !has_node(report, "/dev/dri/*") ||
@@ -200,7 +202,7 @@ static void rule_unlisted_wsl_gpu(js *report)
     js_free(gpu);
 }
 
-static void rule_uvm(js *report)
+static void rule_uvm(struct report *report)
 {
     if (!gpu_with_blocker(report, BLOCKER_UVM))
         return;
@@ -223,7 +225,7 @@ static void rule_uvm(js *report)
     }
 }
 
-void rules_for_gpus(js *report)
+void rules_for_gpus(struct report *report)
 {
     rule_uvm(report);
     JS_EACH (gpu, host_fact(report, "gpus"))

@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-static void fix_group(const js *report, js *added, const js *node)
+static void fix_group(const struct report *report, js *added, const js *node)
 {
     const uint64_t id = js_uint_or(node, "group_id", 0);
     if (runs_in(report, HOST_PODMAN)) {
@@ -32,7 +32,7 @@ static void fix_group(const js *report, js *added, const js *node)
     }
 }
 
-static void fix_permission(const js *report, js *added, const js *node)
+static void fix_permission(const struct report *report, js *added, const js *node)
 {
     const char *mode = js_text_or(node, "mode", "0000");
     const bool group_may = strlen(mode) == 4 && mode[2] >= '6';
@@ -52,7 +52,7 @@ static void fix_permission(const js *report, js *added, const js *node)
     }
 }
 
-static void rule_permissions(js *report)
+static void rule_permissions(struct report *report)
 {
     JS_EACH (node, host_fact(report, "nodes")) {
         if (js_flag(node, "accessible"))
@@ -74,7 +74,7 @@ static bool enables_nothing(const char *value)
 }
 
 /* What RUSTICL_ENABLE should be: all that it enables now, and the GPUs that wait for it. */
-static char *rusticl_value(const js *report)
+static char *rusticl_value(const struct report *report)
 {
     const char *enabled = host_variable(report, "RUSTICL_ENABLE");
     struct list names = {0};
@@ -90,7 +90,7 @@ static char *rusticl_value(const js *report)
 }
 
 /* False if RUSTICL_ENABLE is not what holds the platform back. */
-static bool rule_rusticl(js *report, const js *platform)
+static bool rule_rusticl(struct report *report, const js *platform)
 {
     const char *enabled = host_variable(report, "RUSTICL_ENABLE");
     const js *gpu = gpu_with_blocker(report, BLOCKER_RUSTICL);
@@ -111,7 +111,7 @@ static bool rule_rusticl(js *report, const js *platform)
     return true;
 }
 
-static void rule_platform(js *report, const js *platform)
+static void rule_platform(struct report *report, const js *platform)
 {
     const size_t driver = (size_t)js_uint_or(platform, "driver", 0);
     const char *error = js_text(js_get(platform, "errors"), "clGetDeviceIDs");
@@ -134,13 +134,13 @@ static void rule_platform(js *report, const js *platform)
         advise(added, "There is nothing to do, unless this machine has hardware for it.");
 }
 
-void rules_for_hardware(js *report)
+void rules_for_hardware(struct report *report)
 {
     rule_permissions(report);
-    JS_EACH (platform, js_get(report, "platforms"))
+    JS_EACH (platform, js_get(report->json, "platforms"))
         if (!is_fault(platform_driver(report, platform)))
             rule_platform(report, platform);
-    JS_EACH (driver, js_get(report, "drivers")) {
+    JS_EACH (driver, js_get(report->json, "drivers")) {
         if (!js_is(driver, "status", "no_platforms"))
             continue;
         js *added =
@@ -151,15 +151,16 @@ void rules_for_hardware(js *report)
                js_format("clGetPlatformIDs: %s", js_text_or(driver, "detail", "no platforms")));
         advise(added, "There is nothing to do, unless this machine has hardware for it.");
     }
-    if (count_devices(report, true) || js_find(js_get(report, "findings"), "severity", "error"))
+    if (count_devices(report, true) ||
+        js_find(js_get(report->json, "findings"), "severity", "error"))
         return;
-    js *added =
-        finding(report, "no-devices", "error", "this machine",
-                "drivers are registered, but none of them finds a device, so programs get %s",
-                js_count(js_get(report, "platforms")) ? "error -1 (CL_DEVICE_NOT_FOUND)"
-                                                      : "error -1001 (CL_PLATFORM_NOT_FOUND_KHR)");
+    js *added = finding(
+        report, "no-devices", "error", "this machine",
+        "drivers are registered, but none of them finds a device, so programs get %s",
+        js_count(js_get(report->json, "platforms")) ? "error -1 (CL_DEVICE_NOT_FOUND)"
+                                                    : "error -1001 (CL_PLATFORM_NOT_FOUND_KHR)");
     js_set(added, "evidence",
-           js_format("%zu driver%s, 0 devices", js_count(js_get(report, "drivers")),
-                     plural(js_count(js_get(report, "drivers")))));
+           js_format("%zu driver%s, 0 devices", js_count(js_get(report->json, "drivers")),
+                     plural(js_count(js_get(report->json, "drivers")))));
     fix_install(report, added, PACKAGE_POCL, false);
 }

@@ -8,13 +8,13 @@
 #include "doctor/linux/host_environment.h"
 #include "os/file.h"
 
-static bool lacks_driver(const js *report)
+static bool lacks_driver(const struct report *report)
 {
     return gpu_with_blocker(report, BLOCKER_NO_DRIVER) ||
            (!count_devices(report, true) && !any_gpu_is_missing(report));
 }
 
-static void rule_sandbox(js *report)
+static void rule_sandbox(struct report *report)
 {
     if (!in_sandbox(report) || !loader_works(host_fact(report, "loader")) || !lacks_driver(report))
         return;
@@ -24,7 +24,7 @@ static void rule_sandbox(js *report)
                 "this is a %s sandbox, which does not load the host's OpenCL drivers", kind);
     struct text evidence = {0};
     text_format(&evidence, "the application is %s",
-                js_text_or(js_get(report, "host"), "application", "not named"));
+                js_text_or(js_get(report->json, "host"), "application", "not named"));
     if (js_count(host_fact(report, "outside_icds"))) {
         text_put(&evidence, "; the host has ");
         js_join(&evidence, host_fact(report, "outside_icds"), ", ");
@@ -36,10 +36,10 @@ static void rule_sandbox(js *report)
                   "application that runs outside the sandbox.");
 }
 
-static bool is_in_use(const js *report, const char *library)
+static bool is_in_use(const struct report *report, const char *library)
 {
     const js *loader = host_fact(report, "loader");
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         if (js_flag(driver, "visible") && same_file(library, js_text(driver, "path")))
             return true;
     return same_file(library, js_text(loader, "path")) ||
@@ -53,7 +53,7 @@ static char *vendor_directory_of(const char *library)
     return xstrndup(library, (size_t)((below ? below + 1 : path_base(library)) - library));
 }
 
-static void rule_vendor_library(js *report)
+static void rule_vendor_library(struct report *report)
 {
     const char *library = js_as_text(host_fact(report, "vendor_library"));
     /* The GPU is on no bus that could show it missing, and a CPU's device does not replace it. */
@@ -78,7 +78,7 @@ static void rule_vendor_library(js *report)
     free(directory);
 }
 
-void rules_for_host_environment(js *report)
+void rules_for_host_environment(struct report *report)
 {
     rule_sandbox(report);
     rule_vendor_library(report);

@@ -11,7 +11,7 @@ static const char *source_of(const js *layer)
 }
 
 /* A .lay file is set aside as an .icd file is. */
-static void fix_file(const js *report, js *added, const char *file)
+static void fix_file(const struct report *report, js *added, const char *file)
 {
     js *registration = js_object();
     js_set_text(registration, "icd", file);
@@ -19,7 +19,7 @@ static void fix_file(const js *report, js *added, const char *file)
     js_free(registration);
 }
 
-static void fix_keep_layers(const js *report, js *added, const struct list *kept)
+static void fix_keep_layers(const struct report *report, js *added, const struct list *kept)
 {
     char *joined = list_join(kept, ":");
     if (kept->count)
@@ -29,7 +29,7 @@ static void fix_keep_layers(const js *report, js *added, const struct list *kept
     free(joined);
 }
 
-static void fix_keep_sound_layers(const js *report, js *added)
+static void fix_keep_sound_layers(const struct report *report, js *added)
 {
     struct list kept = {0};
     JS_EACH (layer, host_fact(report, "layers"))
@@ -39,7 +39,7 @@ static void fix_keep_sound_layers(const js *report, js *added)
     list_free(&kept);
 }
 
-static void fix_keep_present_layers(const js *report, js *added)
+static void fix_keep_present_layers(const struct report *report, js *added)
 {
     struct list named = {0};
     struct list kept = {0};
@@ -52,7 +52,8 @@ static void fix_keep_present_layers(const js *report, js *added)
     list_free(&named);
 }
 
-static js *add_breakage(js *report, const char *subject, const char *culprit, const js *driver)
+static js *add_breakage(struct report *report, const char *subject, const char *culprit,
+                        const js *driver)
 {
     js *added = finding(report, "layer-broken", "error", subject,
                         "%s breaks %s, which works without layers; these results are without them",
@@ -61,7 +62,7 @@ static js *add_breakage(js *report, const char *subject, const char *culprit, co
     return added;
 }
 
-static void blame_layer(js *report, const js *layer, const js *driver)
+static void blame_layer(struct report *report, const js *layer, const js *driver)
 {
     char *culprit = js_text(layer, "library")
                         ? xformat("the layer %s in %s", js_text(layer, "library"), source_of(layer))
@@ -74,7 +75,7 @@ static void blame_layer(js *report, const js *layer, const js *driver)
     free(culprit);
 }
 
-static void blame_all_layers(js *report, const js *layers, const js *driver)
+static void blame_all_layers(struct report *report, const js *layers, const js *driver)
 {
     const bool has_files = js_text(js_at(layers, 0), "file");
     const bool has_variable = !js_text(js_at(layers, js_count(layers) - 1), "file");
@@ -90,11 +91,11 @@ static void blame_all_layers(js *report, const js *layers, const js *driver)
     free(culprit);
 }
 
-void rules_for_layers(js *report)
+void rules_for_layers(struct report *report)
 {
     const js *layers = host_fact(report, "layers");
     const js *victim = NULL;
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         if (!victim && js_text(driver, "with_layers"))
             victim = driver;
     if (!victim)
@@ -110,13 +111,13 @@ void rules_for_layers(js *report)
         blame_all_layers(report, layers, victim);
 }
 
-static js *add_missing(js *report, const char *subject, const char *library)
+static js *add_missing(struct report *report, const char *subject, const char *library)
 {
     return finding(report, "layer-broken", "warning", subject,
                    "the layer %s does not exist, and loaders skip it silently", library);
 }
 
-void rules_for_missing_layers(js *report)
+void rules_for_missing_layers(struct report *report)
 {
     JS_EACH (layer, host_fact(report, "layers")) {
         const char *file = js_text(layer, "file");

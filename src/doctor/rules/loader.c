@@ -6,7 +6,7 @@
 #include "doctor/fixes.h"
 #include "os/file.h"
 
-static void rule_worker(js *report, const char *error)
+static void rule_worker(struct report *report, const char *error)
 {
     js *added = finding(report, "worker-failed", "error", "clprobe",
                         "clprobe cannot start a worker process, so it knows nothing about OpenCL "
@@ -18,7 +18,7 @@ static void rule_worker(js *report, const char *error)
 }
 
 /* One that does not even open cannot tell its path. */
-static void rule_loader_fault(js *report, const js *loader, bool in_use)
+static void rule_loader_fault(struct report *report, const js *loader, bool in_use)
 {
     const char *name = js_text_or(loader, "path", js_text_or(loader, "requested", "libOpenCL"));
     const char *likely =
@@ -36,7 +36,7 @@ static void rule_loader_fault(js *report, const js *loader, bool in_use)
     text_free(&what);
 }
 
-static void rule_no_loader(js *report, const js *loader)
+static void rule_no_loader(struct report *report, const js *loader)
 {
     js *added = finding(report, "no-loader", "error", "the ICD loader",
                         "the OpenCL ICD loader cannot be loaded: %s",
@@ -52,7 +52,7 @@ static void rule_no_loader(js *report, const js *loader)
         fix_install(report, added, PACKAGE_LOADER, false);
 }
 
-static void fix_filenames(const js *report, js *added)
+static void fix_filenames(const struct report *report, js *added)
 {
     struct list names = {0};
     list_split(&names, host_variable(report, "OCL_ICD_FILENAMES"), ":");
@@ -65,7 +65,7 @@ static void fix_filenames(const js *report, js *added)
 }
 
 /* A link without a target, or a name in OCL_ICD_VENDORS. */
-static void rule_absent_file(js *report, size_t index, const js *driver)
+static void rule_absent_file(struct report *report, size_t index, const js *driver)
 {
     const char *icd = js_text(driver, "icd");
     const bool in_directory = host_fact(report, "vendor_directory");
@@ -80,7 +80,7 @@ static void rule_absent_file(js *report, size_t index, const js *driver)
         fix_with(added, "unset OCL_ICD_VENDORS");
 }
 
-static void rule_malformed(js *report, size_t index, const js *driver)
+static void rule_malformed(struct report *report, size_t index, const js *driver)
 {
     const char *icd = js_text(driver, "icd");
     const char *detail = js_text_or(driver, "detail", "");
@@ -102,7 +102,7 @@ static void rule_malformed(js *report, size_t index, const js *driver)
         fix_disable(report, added, driver);
 }
 
-void rules_for_loader(js *report)
+void rules_for_loader(struct report *report)
 {
     const js *loader = host_fact(report, "loader");
     if (js_text(loader, "worker_error"))
@@ -111,7 +111,7 @@ void rules_for_loader(js *report)
         rule_loader_fault(report, loader, true);
     else if (!js_text(loader, "path"))
         rule_no_loader(report, loader);
-    JS_EACH (driver, js_get(report, "drivers")) {
+    JS_EACH (driver, js_get(report->json, "drivers")) {
         if (!js_is(driver, "cause", "icd-malformed"))
             continue;
         if (js_text(driver, "icd") && !path_exists(js_text(driver, "icd")) &&
@@ -122,12 +122,12 @@ void rules_for_loader(js *report)
     }
 }
 
-void rules_for_other_loaders(js *report)
+void rules_for_other_loaders(struct report *report)
 {
     JS_EACH (loader, host_fact(report, "loaders"))
         if (is_fault(loader))
             rule_loader_fault(report, loader, false);
-    JS_EACH (driver, js_get(report, "drivers")) {
+    JS_EACH (driver, js_get(report->json, "drivers")) {
         if (!js_text(driver, "flaw"))
             continue;
         js *added = driver_finding(report, driver_index, "icd-malformed", "warning",

@@ -5,7 +5,7 @@
 #include "doctor/facts.h"
 #include "doctor/fixes.h"
 
-static js *add_cache_finding(js *report, size_t index, const js *driver, const js *cache)
+static js *add_cache_finding(struct report *report, size_t index, const js *driver, const js *cache)
 {
     const char *path = js_text_or(cache, "path", "");
     const char *variable = js_text_or(cache, "variable", "HOME");
@@ -24,9 +24,9 @@ static js *add_cache_finding(js *report, size_t index, const js *driver, const j
         variable);
 }
 
-js *rule_for_cache(js *report, size_t index)
+js *rule_for_cache(struct report *report, size_t index)
 {
-    const js *driver = js_at(js_get(report, "drivers"), index);
+    const js *driver = js_at(js_get(report->json, "drivers"), index);
     const js *cache = js_get(driver, "cache");
     if (!cache)
         return NULL;
@@ -53,7 +53,7 @@ js *rule_for_cache(js *report, size_t index)
     return added;
 }
 
-static void rule_sysfs(js *report, size_t index, const js *driver)
+static void rule_sysfs(struct report *report, size_t index, const js *driver)
 {
     const char *output = js_text(driver, "output");
     if (!contains(output, "hwloc") || !contains(output, "sysfs") || driver_works(report, driver))
@@ -66,9 +66,9 @@ static void rule_sysfs(js *report, size_t index, const js *driver)
     fix_with(added, "%smount -t sysfs sysfs /sys", sudo(report));
 }
 
-void rules_for_needs(js *report)
+void rules_for_needs(struct report *report)
 {
-    JS_EACH (driver, js_get(report, "drivers")) {
+    JS_EACH (driver, js_get(report->json, "drivers")) {
         rule_for_cache(report, driver_index);
         rule_sysfs(report, driver_index, driver);
     }

@@ -6,9 +6,9 @@
 #include "doctor/linux/host_environment.h"
 #include "os/file.h"
 
-static bool is_registered(const js *report, const char *library)
+static bool is_registered(const struct report *report, const char *library)
 {
-    JS_EACH (driver, js_get(report, "drivers")) {
+    JS_EACH (driver, js_get(report->json, "drivers")) {
         const char *other = js_text(driver, "library");
         if (other &&
             !has_word("library-missing wrong-architecture", js_text_or(driver, "cause", "-")) &&
@@ -20,7 +20,7 @@ static bool is_registered(const js *report, const char *library)
 }
 
 /* The user has chosen the drivers, so the others are left out on purpose. */
-static const char *narrowing_variable(const js *report)
+static const char *narrowing_variable(const struct report *report)
 {
     static const char *const names[] = {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -31,14 +31,14 @@ static const char *narrowing_variable(const js *report)
 }
 
 /* Nix replaces the libraries that these files name, so a copy of a name would go stale. */
-static bool is_managed(const js *report, const char *icd)
+static bool is_managed(const struct report *report, const char *icd)
 {
     const char *usual = js_as_text(host_fact(report, "default_vendor_directory"));
     return contains(icd, "/run/opengl-driver/") && !contains(usual, "/run/opengl-driver/");
 }
 
 /* A bare name loads only from the linker's directories, and the path from anywhere. */
-static const char *surest_name(const js *report, const char *library)
+static const char *surest_name(const struct report *report, const char *library)
 {
     JS_EACH (found, strchr(library, '/') ? NULL : host_fact(report, "driver_libraries"))
         if (known_driver_of(js_text(found, "path")) == known_driver_of(library))
@@ -46,7 +46,7 @@ static const char *surest_name(const js *report, const char *library)
     return library;
 }
 
-static void rule_ignored_icd(js *report, const js *ignored)
+static void rule_ignored_icd(struct report *report, const js *ignored)
 {
     const char *path = js_text_or(ignored, "path", "");
     const char *library = js_text(ignored, "library");
@@ -79,7 +79,8 @@ static void rule_ignored_icd(js *report, const js *ignored)
     } else {
         added = finding(
             report, "icd-ignored", "warning", path, "the loader does not read %s; it reads only %s",
-            path, js_text_or(js_get(report, "host"), "vendor_directory", "another directory"));
+            path,
+            js_text_or(js_get(report->json, "host"), "vendor_directory", "another directory"));
         if (is_managed(report, path) || !system_is_changeable(report))
             fix_use_directory(report, added, path);
         else
@@ -90,9 +91,9 @@ static void rule_ignored_icd(js *report, const js *ignored)
 }
 
 /* The driver whose .icd file means this library and does not lead to it, or NULL. */
-static const js *astray_registration(const js *report, const struct known_driver *known)
+static const js *astray_registration(const struct report *report, const struct known_driver *known)
 {
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         if (js_text(driver, "icd") && js_flag(driver, "visible") &&
             js_is(driver, "cause", "library-missing") &&
             !contains(js_text(driver, "detail"), "Permission denied") &&
@@ -101,7 +102,7 @@ static const js *astray_registration(const js *report, const struct known_driver
     return NULL;
 }
 
-static void add_astray(js *report, const char *path, const js *driver)
+static void add_astray(struct report *report, const char *path, const js *driver)
 {
     js *added = finding(report, "driver-unregistered", "warning", path,
                         "%s is an OpenCL driver, but %s names %s, which does not lead there", path,
@@ -110,7 +111,7 @@ static void add_astray(js *report, const char *path, const js *driver)
     fix_rewrite_icd(report, added, js_text(driver, "icd"), path);
 }
 
-static void rule_unregistered(js *report, const char *path)
+static void rule_unregistered(struct report *report, const char *path)
 {
     const struct known_driver *known = known_driver_of(path);
     if (!known || is_registered(report, path))
@@ -133,9 +134,9 @@ static void rule_unregistered(js *report, const char *path)
     fix_register(report, added, path);
 }
 
-static const js *hidden_driver(const js *report)
+static const js *hidden_driver(const struct report *report)
 {
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         if (!js_flag(driver, "visible") && js_text(driver, "library") &&
             js_is(driver, "status", "ok"))
             return driver;
@@ -143,14 +144,14 @@ static const js *hidden_driver(const js *report)
 }
 
 /* Why the loader makes nothing of the variable, or NULL. */
-static const char *why_ignored(const js *report, const char *name, const char *value)
+static const char *why_ignored(const struct report *report, const char *name, const char *value)
 {
     const js *loader = host_fact(report, "loader");
     if (!js_has_string(js_get(loader, "variables"), name))
         return *value ? "this loader does not read it" : NULL;
     if (equal(name, "OPENCL_VENDOR_PATH"))
         return *value && equal(narrowing_variable(report), "OCL_ICD_VENDORS") &&
-                       js_is(js_get(report, "host"), "vendor_directory",
+                       js_is(js_get(report->json, "host"), "vendor_directory",
                              host_variable(report, "OCL_ICD_VENDORS"))
                    ? "OCL_ICD_VENDORS overrides it"
                    : NULL;
@@ -160,13 +161,13 @@ static const char *why_ignored(const js *report, const char *name, const char *v
         return ends_with(js_text(loader, "directory"), "/")
                    ? "this loader takes only a directory there, with a final slash"
                    : "this loader takes only a directory there";
-    return js_find(js_get(report, "drivers"), "source", "file") ||
-                   js_find(js_get(report, "drivers"), "source", name)
+    return js_find(js_get(report->json, "drivers"), "source", "file") ||
+                   js_find(js_get(report->json, "drivers"), "source", name)
                ? NULL
                : "it names no directory, .icd file or library that exists";
 }
 
-static void rule_variables(js *report)
+static void rule_variables(struct report *report)
 {
     static const char *const names[] = {"OCL_ICD_VENDORS",          "OCL_ICD_FILENAMES",
                                         "OPENCL_VENDOR_PATH",       "OCL_ICD_PLATFORM_SORT",
@@ -192,19 +193,19 @@ static void rule_variables(js *report)
         else if (hidden && host_fact(report, "vendor_directory"))
             fix_register(report, added, js_text(hidden, "library"));
         else if (equal(names[i], "OCL_ICD_FILENAMES") && count_devices(report, true) &&
-                 !js_find(js_get(report, "drivers"), "source", names[i]))
+                 !js_find(js_get(report->json, "drivers"), "source", names[i]))
             advise(added, "There is nothing to do: its drivers are registered in other ways too.");
         else
             fix_with(added, "unset %s", names[i]);
     }
 }
 
-static void rule_no_drivers(js *report)
+static void rule_no_drivers(struct report *report)
 {
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         if (js_flag(driver, "visible"))
             return;
-    const char *directory = js_text(js_get(report, "host"), "vendor_directory");
+    const char *directory = js_text(js_get(report->json, "host"), "vendor_directory");
     const char *variable = narrowing_variable(report);
     js *added = finding(report, "no-drivers", "error", directory ? directory : "OCL_ICD_VENDORS",
                         "no OpenCL driver is registered%s%s, so programs get error -1001 "
@@ -219,7 +220,7 @@ static void rule_no_drivers(js *report)
         fix_install(report, added, PACKAGE_POCL, false);
 }
 
-void rules_for_registration(js *report)
+void rules_for_registration(struct report *report)
 {
     rule_no_drivers(report);
     rule_variables(report);

@@ -7,7 +7,7 @@
 #include "model/run.h"
 
 struct failure {
-    const js *report;
+    const struct report *report;
     const js *run;
     struct device device;
     /* The build log and what the driver printed. */
@@ -100,7 +100,7 @@ static char *no_nvidia_compiler(const struct failure *failure)
     if (!known || known->package != PACKAGE_NVIDIA || !js_is(failure->run, "stage", "build") ||
         js_as_bool(need(failure, "nvidia_compiler")))
         return NULL;
-    const js *report = failure->report;
+    const struct report *report = failure->report;
     if (runs_in(report, HOST_APPTAINER))
         advise(failure->finding,
                "On the host, add libnvidia-nvvm.so to Apptainer's nvliblist.conf and start the "
@@ -128,7 +128,7 @@ static char *diagnose(const struct failure *failure)
     return NULL;
 }
 
-static void rule_smoke(js *report, const js *run)
+static void rule_smoke(struct report *report, const js *run)
 {
     const char *log = js_text_or(run, "log", "");
     const char *output = js_text_or(run, "output", "");
@@ -151,10 +151,10 @@ static void rule_smoke(js *report, const js *run)
     free(said);
 }
 
-void rules_for_smoke(js *report)
+void rules_for_smoke(struct report *report)
 {
     const char *reported = NULL;
-    JS_EACH (run, js_get(report, "runs")) {
+    JS_EACH (run, js_get(report->json, "runs")) {
         if (js_is(run, "status", "ok") || js_is(run, "device", reported))
             continue;
         reported = js_text(run, "device");

@@ -62,9 +62,9 @@ static void put_total(enum style style, char *words, bool more_follows)
     free(words);
 }
 
-static void render_totals(const js *report, const char *noun)
+static void render_totals(const struct report *report, const char *noun)
 {
-    const js *builds = js_get(report, "builds");
+    const js *builds = js_get(report->json, "builds");
     const struct tally tally = tally_of(report);
     const size_t kernels = count_kernels(builds);
     const size_t all = js_count(builds);
@@ -83,10 +83,10 @@ static void render_totals(const js *report, const char *noun)
     end_line(OUT);
 }
 
-static void render_summary(const js *report, const struct columns *columns,
+static void render_summary(const struct report *report, const struct columns *columns,
                            const struct build_view *view, bool failed)
 {
-    const js *builds = js_get(report, "builds");
+    const js *builds = js_get(report->json, "builds");
     const char *noun = noun_for(builds);
     const bool quiet = view->diagnostics.quiet;
     /* A listing on one device already shows each file that is fine. */
@@ -99,9 +99,9 @@ static void render_summary(const js *report, const struct columns *columns,
     render_totals(report, noun);
 }
 
-void render_builds(const js *report, const struct build_view *view)
+void render_builds(const struct report *report, const struct build_view *view)
 {
-    const js *builds = js_get(report, "builds");
+    const js *builds = js_get(report->json, "builds");
     const bool quiet = view->diagnostics.quiet;
     const bool failed = status_of_all(builds) != STATUS_OK;
     render_diagnostics(report, 0, js_count(builds), &view->diagnostics);

@@ -13,6 +13,6 @@ struct build_view {
     bool diagnostics_only;
 };
 
-void render_builds(const js *report, const struct build_view *view);
+void render_builds(const struct report *report, const struct build_view *view);
 
 #endif

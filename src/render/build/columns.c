@@ -31,10 +31,10 @@ static char *driver_of(const struct device *device)
     return driver;
 }
 
-static struct column label_column(const js *report, const js *build)
+static struct column label_column(const struct report *report, const js *build)
 {
     struct column column = {.id = build_device(build)};
-    const js *target = js_find(js_get(report, "targets"), "id", column.id);
+    const js *target = js_find(js_get(report->json, "targets"), "id", column.id);
     if (target) {
         const char *version = js_text_or(target, "version", "");
         column.kind = "target";
@@ -57,7 +57,7 @@ static struct column label_column(const js *report, const js *build)
 }
 
 /* True if only the file that registers its driver tells the column from another. */
-static bool compare_with_others(const js *report, const struct columns *columns,
+static bool compare_with_others(const struct report *report, const struct columns *columns,
                                 struct column *column)
 {
     const struct device mine = report_device(report, column->id);
@@ -76,7 +76,7 @@ static bool compare_with_others(const js *report, const struct columns *columns,
     return has_double;
 }
 
-static void tell_apart(const js *report, const struct columns *columns)
+static void tell_apart(const struct report *report, const struct columns *columns)
 {
     bool *has_double = xcalloc(columns->count, sizeof *has_double);
     for (size_t i = 0; i < columns->count; i++)
@@ -93,9 +93,9 @@ static void tell_apart(const js *report, const struct columns *columns)
     free(has_double);
 }
 
-struct columns columns_of(const js *report)
+struct columns columns_of(const struct report *report)
 {
-    const js *builds = js_get(report, "builds");
+    const js *builds = js_get(report->json, "builds");
     struct columns columns = {.positions = devices_of_builds(builds, 0, js_count(builds))};
     JS_EACH (build, builds)
         if (column_position(&columns, build) == columns.count)

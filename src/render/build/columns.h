@@ -26,7 +26,7 @@ struct columns {
     js *positions;
 };
 
-struct columns columns_of(const js *report);
+struct columns columns_of(const struct report *report);
 size_t column_position(const struct columns *columns, const js *build);
 /* Puts "device 0:0", padded so that what follows lines up for all columns. */
 void put_column_id(const struct columns *columns, const struct column *column);

@@ -169,10 +169,10 @@ static void render_transcript(const struct printer *printer, const js *build,
     }
 }
 
-void render_diagnostics(const js *report, size_t first, size_t count,
+void render_diagnostics(const struct report *report, size_t first, size_t count,
                         const struct diagnostic_view *view)
 {
-    const js *builds = js_get(report, "builds");
+    const js *builds = js_get(report->json, "builds");
     const size_t usual_limit = is_terminal(ERR) ? ERRORS_ON_A_TERMINAL : ALL_ERRORS;
     const struct remark_filter filter = {.quiet = view->quiet,
                                          .verbose = view->verbose,

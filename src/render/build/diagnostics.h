@@ -17,7 +17,7 @@ struct diagnostic_view {
 };
 
 /* For any run of the report's builds, from one to all. What they share is shown once. */
-void render_diagnostics(const js *report, size_t first, size_t count,
+void render_diagnostics(const struct report *report, size_t first, size_t count,
                         const struct diagnostic_view *view);
 
 #endif

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 struct gatherer {
-    const js *report;
+    const struct report *report;
     const js *builds;
     const struct remark_filter *filter;
     struct merger *all;
@@ -165,11 +165,11 @@ static void add_afterwords(const struct gatherer *gatherer)
         add_hints(gatherer, i);
 }
 
-struct remarks remarks_gather(const js *report, size_t first, size_t count,
+struct remarks remarks_gather(const struct report *report, size_t first, size_t count,
                               const struct remark_filter *filter)
 {
     struct remarks remarks = {0};
-    struct gatherer gatherer = {report, js_get(report, "builds"), filter, &remarks.all};
+    struct gatherer gatherer = {report, js_get(report->json, "builds"), filter, &remarks.all};
     for (size_t at = first; at < first + count; at += gatherer.program->build_count) {
         gatherer.program = APPEND(remarks.programs, remarks.program_count);
         gatherer.program->first_build = at;

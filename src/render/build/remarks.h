@@ -36,7 +36,7 @@ struct remarks {
     size_t folded_errors;
 };
 
-struct remarks remarks_gather(const js *report, size_t first, size_t count,
+struct remarks remarks_gather(const struct report *report, size_t first, size_t count,
                               const struct remark_filter *filter);
 void remarks_free(struct remarks *remarks);
 

@@ -49,23 +49,24 @@ static void render_macro(const js *macro)
     put_details(macro);
 }
 
-static bool has_any(const js *report)
+static bool has_any(const struct report *report)
 {
-    return js_count(js_get(report, "scanned")) || js_count(js_get(report, "scanned_macros"));
+    return js_count(js_get(report->json, "scanned")) ||
+           js_count(js_get(report->json, "scanned_macros"));
 }
 
-static void render_all(const js *report, const char *mark)
+static void render_all(const struct report *report, const char *mark)
 {
-    JS_EACH (kernel, js_get(report, "scanned"))
+    JS_EACH (kernel, js_get(report->json, "scanned"))
         render_kernel(kernel, mark);
-    JS_EACH (macro, js_get(report, "scanned_macros"))
+    JS_EACH (macro, js_get(report->json, "scanned_macros"))
         render_macro(macro);
 }
 
-void render_scan(const js *report, size_t files)
+void render_scan(const struct report *report, size_t files)
 {
-    const size_t kernels = js_count(js_get(report, "scanned"));
-    const size_t macros = js_count(js_get(report, "scanned_macros"));
+    const size_t kernels = js_count(js_get(report->json, "scanned"));
+    const size_t macros = js_count(js_get(report->json, "scanned_macros"));
     render_all(report, "");
     if (has_any(report))
         end_line(OUT);
@@ -76,7 +77,7 @@ void render_scan(const js *report, size_t files)
     end_line(OUT);
 }
 
-void render_unbuilt(const js *report)
+void render_unbuilt(const struct report *report)
 {
     if (!has_any(report))
         return;

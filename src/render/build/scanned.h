@@ -2,11 +2,11 @@
 #ifndef CLPROBE_RENDER_BUILD_SCANNED_H
 #define CLPROBE_RENDER_BUILD_SCANNED_H
 
-#include "base/js.h"
+#include "model/report.h"
 
 /* For --scan, which searched that many files. */
-void render_scan(const js *report, size_t files);
+void render_scan(const struct report *report, size_t files);
 /* For the programs that did not build. Prints nothing if their text has no kernels. */
-void render_unbuilt(const js *report);
+void render_unbuilt(const struct report *report);
 
 #endif

@@ -80,16 +80,16 @@ static void add_faulty_drivers(struct list *lines, const js *drivers)
     }
 }
 
-void render_failing(const js *report, const char *other)
+void render_failing(const struct report *report, const char *other)
 {
     struct list lines = {0};
-    JS_EACH (finding, js_get(report, "findings"))
+    JS_EACH (finding, js_get(report->json, "findings"))
         if (stands_for_builds(finding))
             list_add(&lines, js_text_or(finding, "message", ""));
-    add_failed_programs(&lines, js_get(report, "builds"));
-    add_failed_runs(&lines, js_get(report, "runs"));
+    add_failed_programs(&lines, js_get(report->json, "builds"));
+    add_failed_runs(&lines, js_get(report->json, "runs"));
     if (!lines.count)
-        add_faulty_drivers(&lines, js_get(report, "drivers"));
+        add_faulty_drivers(&lines, js_get(report->json, "drivers"));
     /* An output that cannot be written, for one, leaves no mark on the report. */
     if (other || !lines.count)
         list_add(&lines, other ? other : "see the error above");
@@ -105,11 +105,11 @@ void render_failing(const js *report, const char *other)
     list_free(&lines);
 }
 
-void render_all_well(const js *report, bool again)
+void render_all_well(const struct report *report, bool again)
 {
     const struct tally tally = tally_of(report);
-    const size_t good = js_count(js_get(report, "builds")) - tally.skipped;
-    const size_t runs = js_count(js_get(report, "runs"));
+    const size_t good = js_count(js_get(report->json, "builds")) - tally.skipped;
+    const size_t runs = js_count(js_get(report->json, "runs"));
     struct text text = {0};
     text_format(&text, "%s: %zu build%s ok", again ? "All is well again" : "All is well", good,
                 plural(good));

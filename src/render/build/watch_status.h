@@ -5,7 +5,7 @@
 #include "model/report.h"
 
 /* Lists the report's failures. `other` is one that the report does not hold, or NULL. */
-void render_failing(const js *report, const char *other);
-void render_all_well(const js *report, bool again);
+void render_failing(const struct report *report, const char *other);
+void render_all_well(const struct report *report, bool again);
 
 #endif

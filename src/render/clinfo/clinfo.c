@@ -14,7 +14,7 @@ static const char *const loader_fields[][3] = {
 };
 
 struct printer {
-    const js *report;
+    const struct report *report;
     const js *null_platform;
     const struct clinfo_view *view;
     /* The platforms that programs see. */
@@ -211,7 +211,7 @@ static void put_loader_note(const struct printer *printer, const js *loader)
 static void put_loader(const struct printer *printer, bool framed)
 {
     const struct clinfo_view *view = printer->view;
-    const js *loader = js_get(js_get(printer->report, "host"), "loader");
+    const js *loader = js_get(js_get(printer->report->json, "host"), "loader");
     if (!js_text(loader, "name") || (!framed && !view->filter))
         return;
     if (!view->raw) {
@@ -264,7 +264,7 @@ static js *json_properties(const struct printer *printer, const js *owner, const
 
 static void put_document(const struct printer *printer)
 {
-    const js *loader = js_get(js_get(printer->report, "host"), "loader");
+    const js *loader = js_get(js_get(printer->report->json, "host"), "loader");
     js *document = js_object();
     js *platforms = js_set(document, "platforms", js_array());
     JS_EACH (platform, printer->platforms) {
@@ -284,11 +284,12 @@ static void put_document(const struct printer *printer)
     js_free(document);
 }
 
-void render_clinfo(const js *report, const js *null_platform, const struct clinfo_view *view)
+void render_clinfo(const struct report *report, const js *null_platform,
+                   const struct clinfo_view *view)
 {
     struct printer printer = {report, null_platform, view, js_array(), 0};
     size_t most_devices = 0;
-    JS_EACH (platform, js_get(report, "platforms")) {
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         if (!js_flag(platform_driver(report, platform), "visible"))
             continue;
         if (wants_platform(&printer, js_count(printer.platforms))) {

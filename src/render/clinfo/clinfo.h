@@ -2,6 +2,7 @@
 #ifndef CLPROBE_RENDER_CLINFO_CLINFO_H
 #define CLPROBE_RENDER_CLINFO_CLINFO_H
 
+#include "model/report.h"
 #include "opencl/queries.h"
 
 #define KERNEL_MULTIPLE "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"
@@ -24,10 +25,11 @@ struct clinfo_view {
 extern const char *const clinfo_platform_order[];
 extern const char *const clinfo_device_order[];
 /* Where clinfo keeps quiet about a query that the device answers. */
-bool clinfo_skips(const js *report, const js *device, const char *name);
+bool clinfo_skips(const struct report *report, const js *device, const char *name);
 
 /* `null_platform` is from probe_null_platform, or NULL for a view without that section. */
-void render_clinfo(const js *report, const js *null_platform, const struct clinfo_view *view);
+void render_clinfo(const struct report *report, const js *null_platform,
+                   const struct clinfo_view *view);
 void clinfo_put_null_platform(const js *steps, size_t platform_count);
 
 /* The names in a list of constants that clinfo shows, in its order. */

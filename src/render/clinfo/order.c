@@ -117,7 +117,7 @@ const char *const clinfo_device_order[] = {
 };
 /* clang-format on */
 
-bool clinfo_skips(const js *report, const js *device, const char *name)
+bool clinfo_skips(const struct report *report, const js *device, const char *name)
 {
     if (equal(name, "CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR"))
         return true;

@@ -78,10 +78,10 @@ static void put_members(const js *group, size_t most)
     text_free(&names);
 }
 
-void render_differences(const js *report, bool quiet, bool verbose)
+void render_differences(const struct report *report, bool quiet, bool verbose)
 {
     enum { USUAL_MEMBERS_SHOWN = 6 };
-    const js *groups = js_get(report, "groups");
+    const js *groups = js_get(report->json, "groups");
     const size_t usual = js_count(js_get(js_at(groups, 0), "reports"));
     if (js_count(groups) == 1) {
         if (!quiet)

@@ -2,8 +2,8 @@
 #ifndef CLPROBE_RENDER_DEVICE_DIFFERENCES_H
 #define CLPROBE_RENDER_DEVICE_DIFFERENCES_H
 
-#include "base/js.h"
+#include "model/report.h"
 
-void render_differences(const js *report, bool quiet, bool verbose);
+void render_differences(const struct report *report, bool quiet, bool verbose);
 
 #endif

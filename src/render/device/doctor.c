@@ -44,19 +44,19 @@ static void render_finding(const js *finding, bool in_full)
 }
 
 /* How many steps the driver passed. `failed` tells a failure from having nothing more to try. */
-static enum step progress_of(const js *report, const js *driver, bool *failed)
+static enum step progress_of(const struct report *report, const js *driver, bool *failed)
 {
     enum step reached = js_is(driver, "cause", "icd-malformed")  ? REGISTERED
                         : js_is(driver, "status", "load_failed") ? LOADED
                                                                  : PLATFORM;
     enum step stopped = STEP_COUNT;
     *failed = reached < PLATFORM || is_fault(driver);
-    JS_EACH (platform, js_get(report, "platforms")) {
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         if (platform_driver(report, platform) != driver)
             continue;
         const enum step found = js_count(js_get(platform, "devices")) ? COMPILED : DEVICE;
         reached = found > reached ? found : reached;
-        JS_EACH (run, js_get(report, "runs")) {
+        JS_EACH (run, js_get(report->json, "runs")) {
             if (!js_find(js_get(platform, "devices"), "id", js_text(run, "device")))
                 continue;
             reached = STEP_COUNT;
@@ -69,7 +69,7 @@ static enum step progress_of(const js *report, const js *driver, bool *failed)
     return stopped < reached ? stopped : reached;
 }
 
-static void render_driver(const js *report, const js *driver, size_t label_width)
+static void render_driver(const struct report *report, const js *driver, size_t label_width)
 {
     bool failed = false;
     const enum step reached = progress_of(report, driver, &failed);
@@ -77,8 +77,8 @@ static void render_driver(const js *report, const js *driver, size_t label_width
     if (js_has(driver, "same_as") && !failed) {
         pad_to(OUT, label_width, 1);
         put_line(OUT, DIM, "the same as %s",
-                 driver_label(
-                     js_at(js_get(report, "drivers"), (size_t)js_uint_or(driver, "same_as", 0))));
+                 driver_label(js_at(js_get(report->json, "drivers"),
+                                    (size_t)js_uint_or(driver, "same_as", 0))));
         return;
     }
     for (size_t step = 0; step < STEP_COUNT && step <= reached; step++) {
@@ -100,11 +100,11 @@ static void render_driver(const js *report, const js *driver, size_t label_width
     end_line(OUT);
 }
 
-static void render_checklist(const js *report)
+static void render_checklist(const struct report *report)
 {
     static const char *const titles[STEP_COUNT] = {"icd",    "library", "platform",
                                                    "device", "compile", "run"};
-    const js *host = js_get(report, "host");
+    const js *host = js_get(report->json, "host");
     const js *loader = js_get(host, "loader");
     put(OUT, BOLD, "Loader ");
     if (js_text(loader, "worker_error"))
@@ -117,11 +117,11 @@ static void render_checklist(const js *report)
         put(OUT, PLAIN, ", %s", text.data);
     text_free(&text);
     end_line(OUT);
-    if (!js_count(js_get(report, "drivers")))
+    if (!js_count(js_get(report->json, "drivers")))
         return;
 
     size_t width = strlen("Driver");
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         width = size_max(width, size_min(WIDEST_LABEL, strlen(driver_label(driver))));
     put(OUT, BOLD, "Driver");
     for (size_t step = 0; step < STEP_COUNT; step++) {
@@ -129,7 +129,7 @@ static void render_checklist(const js *report)
         put(OUT, BOLD, "%s", titles[step]);
     }
     end_line(OUT);
-    JS_EACH (driver, js_get(report, "drivers"))
+    JS_EACH (driver, js_get(report->json, "drivers"))
         render_driver(report, driver, width + 2);
 
     const js *together = js_get(host, "together");
@@ -142,11 +142,11 @@ static void render_checklist(const js *report)
     }
 }
 
-void render_doctor(const js *report, bool examined, bool quiet, bool verbose)
+void render_doctor(const struct report *report, bool examined, bool quiet, bool verbose)
 {
     size_t errors = 0;
     size_t warnings = 0;
-    JS_EACH (finding, js_get(report, "findings")) {
+    JS_EACH (finding, js_get(report->json, "findings")) {
         errors += js_is(finding, "severity", "error");
         warnings += js_is(finding, "severity", "warning");
         if (!js_is(finding, "severity", "note"))
@@ -156,7 +156,7 @@ void render_doctor(const js *report, bool examined, bool quiet, bool verbose)
         return;
     render_checklist(report);
     end_line(OUT);
-    JS_EACH (finding, js_get(report, "findings"))
+    JS_EACH (finding, js_get(report->json, "findings"))
         if (js_is(finding, "severity", "note"))
             render_finding(finding, verbose);
     if (errors || warnings) {

@@ -47,19 +47,19 @@ static void put_explanation(const js *code)
     }
 }
 
-void render_explanations(const js *report)
+void render_explanations(const struct report *report)
 {
-    JS_EACH (code, js_get(report, "explanations")) {
+    JS_EACH (code, js_get(report->json, "explanations")) {
         if (code_index)
             end_line(OUT);
         put_explanation(code);
     }
 }
 
-void render_code_list(const js *report)
+void render_code_list(const struct report *report)
 {
     const char *kind = NULL;
-    JS_EACH (code, js_get(report, "explanations")) {
+    JS_EACH (code, js_get(report->json, "explanations")) {
         const char *own = js_text_or(code, "kind", "?");
         if (!equal(kind, own)) {
             if (kind)

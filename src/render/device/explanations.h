@@ -2,10 +2,10 @@
 #ifndef CLPROBE_RENDER_DEVICE_EXPLANATIONS_H
 #define CLPROBE_RENDER_DEVICE_EXPLANATIONS_H
 
-#include "base/js.h"
+#include "model/report.h"
 
-void render_explanations(const js *report);
+void render_explanations(const struct report *report);
 /* Only the numbers and names, one per line. */
-void render_code_list(const js *report);
+void render_code_list(const struct report *report);
 
 #endif

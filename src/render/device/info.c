@@ -159,19 +159,19 @@ static void render_loader(const js *loader)
     text_free(&text);
 }
 
-void render_info(const js *report)
+void render_info(const struct report *report)
 {
     const struct devices devices = report_devices(report);
     /* All summaries come first, so that one screen answers the common questions. */
     for (size_t i = 0; i < devices.count; i++) {
         put_title("Device", devices.items[i].entry, devices.items[i].driver);
-        if (!js_flag(report, "partial"))
+        if (!js_flag(report->json, "partial"))
             render_summary(&devices.items[i]);
         end_line(OUT);
     }
     free(devices.items);
-    render_loader(js_get(js_get(report, "host"), "loader"));
-    JS_EACH (platform, js_get(report, "platforms")) {
+    render_loader(js_get(js_get(report->json, "host"), "loader"));
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         if (platform_index)
             end_line(OUT);
         put_title("Platform", platform, platform_driver(report, platform));
@@ -212,15 +212,15 @@ static size_t longest_key(const js *owner, size_t longest)
     return longest;
 }
 
-void render_properties(const js *report)
+void render_properties(const struct report *report)
 {
     size_t longest = 0;
-    JS_EACH (platform, js_get(report, "platforms")) {
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         longest = longest_key(platform, longest);
         JS_EACH (device, js_get(platform, "devices"))
             longest = longest_key(device, longest);
     }
-    JS_EACH (platform, js_get(report, "platforms")) {
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         render_named(platform, longest + 7);
         JS_EACH (device, js_get(platform, "devices"))
             render_named(device, longest + 7);
@@ -258,7 +258,7 @@ static void render_format_table(const js *formats)
     put_line(OUT, DIM, "  r: read_only  w: write_only  +: read_write  []: array");
 }
 
-void render_image_formats(const js *report)
+void render_image_formats(const struct report *report)
 {
     const struct devices devices = report_devices(report);
     for (size_t i = 0; i < devices.count; i++) {

@@ -15,12 +15,12 @@ struct columns {
     size_t platform;
 };
 
-static struct columns measure(const js *report)
+static struct columns measure(const struct report *report)
 {
     size_t id = strlen("0:0");
     size_t type = strlen("CPU");
     size_t name = 0;
-    JS_EACH (platform, js_get(report, "platforms")) {
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         JS_EACH (device, js_get(platform, "devices")) {
             struct text text = {0};
             describe_type(&text, device);
@@ -36,7 +36,7 @@ static struct columns measure(const js *report)
     return columns;
 }
 
-static void end_with_platform(const js *report, const js *platform, enum stream stream,
+static void end_with_platform(const struct report *report, const js *platform, enum stream stream,
                               size_t column)
 {
     const js *driver = platform_driver(report, platform);
@@ -47,10 +47,10 @@ static void end_with_platform(const js *report, const js *platform, enum stream 
     end_line(stream);
 }
 
-void render_list(const js *report, enum stream stream)
+void render_list(const struct report *report, enum stream stream)
 {
     const struct columns columns = measure(report);
-    JS_EACH (platform, js_get(report, "platforms")) {
+    JS_EACH (platform, js_get(report->json, "platforms")) {
         JS_EACH (device, js_get(platform, "devices")) {
             const unsigned version = device_version(device);
             struct text type = {0};

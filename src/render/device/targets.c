@@ -27,10 +27,10 @@ static void put_targets(const js *all, const js *ids)
     text_free(&names);
 }
 
-void render_targets(const js *report)
+void render_targets(const struct report *report)
 {
-    const js *all = js_get(report, "targets");
-    JS_EACH (family, js_get(report, "target_families")) {
+    const js *all = js_get(report->json, "targets");
+    JS_EACH (family, js_get(report->json, "target_families")) {
         const js *first = js_find(all, "id", js_as_text(js_at(js_get(family, "targets"), 0)));
         if (family_index)
             end_line(OUT);

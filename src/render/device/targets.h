@@ -2,8 +2,8 @@
 #ifndef CLPROBE_RENDER_DEVICE_TARGETS_H
 #define CLPROBE_RENDER_DEVICE_TARGETS_H
 
-#include "base/js.h"
+#include "model/report.h"
 
-void render_targets(const js *report);
+void render_targets(const struct report *report);
 
 #endif

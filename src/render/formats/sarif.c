@@ -183,7 +183,7 @@ static void add_other(struct merger *all, const js *builds, size_t build, const 
 }
 
 /* A failure without a diagnostic must not look like a clean result. */
-static void describe_silent_failure(struct text *text, const js *report, const js *build)
+static void describe_silent_failure(struct text *text, const struct report *report, const js *build)
 {
     if (!has_failed(build) || count_severity(build, "error"))
         return;
@@ -206,9 +206,9 @@ static const js *kernel_of_hint(const js *build, const char *message)
     return kernel;
 }
 
-static void gather_others(struct merger *all, const js *report, size_t position)
+static void gather_others(struct merger *all, const struct report *report, size_t position)
 {
-    const js *builds = js_get(report, "builds");
+    const js *builds = js_get(report->json, "builds");
     const js *build = js_at(builds, position);
     struct text text = {0};
     describe_omissions(&text, build);
@@ -227,9 +227,9 @@ static void gather_others(struct merger *all, const js *report, size_t position)
     }
 }
 
-static struct merger gather_results(const js *report)
+static struct merger gather_results(const struct report *report)
 {
-    const js *builds = js_get(report, "builds");
+    const js *builds = js_get(report->json, "builds");
     struct merger all = {0};
     for (size_t first = 0, count = 0; first < js_count(builds); first += count) {
         count = builds_of_one_program(builds, first);
@@ -258,9 +258,9 @@ static void write_opening(struct text *text)
     free(base);
 }
 
-void sarif_write(struct text *text, const js *report)
+void sarif_write(struct text *text, const struct report *report)
 {
-    const js *builds = js_get(report, "builds");
+    const js *builds = js_get(report->json, "builds");
     struct writer writer = {.text = text,
                             .builds = builds,
                             .devices = devices_of_builds(builds, 0, js_count(builds)),
@@ -270,7 +270,7 @@ void sarif_write(struct text *text, const js *report)
     for (size_t i = 0; i < results.count; i++)
         write_merged(&writer, &results.items[i]);
     merger_free(&results);
-    JS_EACH (finding, js_get(report, "findings")) {
+    JS_EACH (finding, js_get(report->json, "findings")) {
         writer.program = js_text(finding, "subject");
         if (stands_for_builds(finding))
             write_result(&writer,

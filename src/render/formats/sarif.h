@@ -2,8 +2,8 @@
 #ifndef CLPROBE_RENDER_FORMATS_SARIF_H
 #define CLPROBE_RENDER_FORMATS_SARIF_H
 
-#include "base/js.h"
+#include "model/report.h"
 
-void sarif_write(struct text *text, const js *report);
+void sarif_write(struct text *text, const struct report *report);
 
 #endif

@@ -39,14 +39,15 @@ static js *gather_rows(const js *runs)
     return rows;
 }
 
-static struct columns columns_of_runs(const js *report)
+static struct columns columns_of_runs(const struct report *report)
 {
     /* A run names its device as a build does. */
-    js *view = js_object();
-    js_merge(view, report);
-    js_set(view, "builds", js_share(js_get(report, "runs")));
-    const struct columns columns = columns_of(view);
-    js_free(view);
+    struct report view = *report;
+    view.json = js_object();
+    js_merge(view.json, report->json);
+    js_set(view.json, "builds", js_share(js_get(report->json, "runs")));
+    const struct columns columns = columns_of(&view);
+    js_free(view.json);
     return columns;
 }
 
@@ -208,9 +209,9 @@ static void put_device(const struct table *table, const struct column *column, b
     js_free(reasons);
 }
 
-void render_abilities(const js *report, bool quiet, bool verbose)
+void render_abilities(const struct report *report, bool quiet, bool verbose)
 {
-    struct table table = {columns_of_runs(report), gather_rows(js_get(report, "runs")),
+    struct table table = {columns_of_runs(report), gather_rows(js_get(report->json, "runs")),
                           strlen("ability")};
     JS_MEMBERS (row, table.rows)
         table.name_width = size_max(table.name_width, text_width(row.key));

@@ -2,8 +2,8 @@
 #ifndef CLPROBE_RENDER_RUN_ABILITIES_H
 #define CLPROBE_RENDER_RUN_ABILITIES_H
 
-#include "base/js.h"
+#include "model/report.h"
 
-void render_abilities(const js *report, bool quiet, bool verbose);
+void render_abilities(const struct report *report, bool quiet, bool verbose);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef CLPROBE_RENDER_RUN_DIAGNOSTICS_H
 #define CLPROBE_RENDER_RUN_DIAGNOSTICS_H
 
-#include "base/js.h"
+#include "model/report.h"
 
-void render_run_diagnostics(const js *report, const js *run);
+void render_run_diagnostics(const struct report *report, const js *run);
 
 #endif

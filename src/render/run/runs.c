@@ -20,7 +20,7 @@ static void put_seconds(const char *label, double seconds)
     text_free(&time);
 }
 
-static void put_verdict(const js *report, const js *run)
+static void put_verdict(const struct report *report, const js *run)
 {
     const bool ok = js_is(run, "status", "ok");
     put(OUT, BOLD, "%s", js_text_or(run, "device", "?"));
@@ -75,7 +75,7 @@ static void put_differences(const js *run)
     }
 }
 
-static void render_problem(const js *report, const js *run, bool verbose)
+static void render_problem(const struct report *report, const js *run, bool verbose)
 {
     const char *id = js_text_or(run, "device", "?");
     const bool broke = is_fault(run) || js_is(run, "status", "failed");
@@ -114,9 +114,9 @@ static void render_problem(const js *report, const js *run, bool verbose)
                  js_as_text(name) ? js_as_text(name) : "?");
 }
 
-void render_run_problems(const js *report, bool verbose)
+void render_run_problems(const struct report *report, bool verbose)
 {
-    JS_EACH (run, js_get(report, "runs"))
+    JS_EACH (run, js_get(report->json, "runs"))
         render_problem(report, run, verbose);
 }
 
@@ -134,9 +134,9 @@ static void put_smoke_figures(const js *vecadd)
     end_line(OUT);
 }
 
-void render_smoke(const js *report, bool quiet, bool verbose)
+void render_smoke(const struct report *report, bool quiet, bool verbose)
 {
-    const js *runs = js_get(report, "runs");
+    const js *runs = js_get(report->json, "runs");
     render_run_problems(report, verbose);
     for (size_t first = 0, end = 0; first < js_count(runs); first = end) {
         const js *worst = js_at(runs, first);
@@ -210,11 +210,11 @@ static void put_run_figures(const js *run)
     text_free(&text);
 }
 
-void render_runs(const js *report, bool quiet, bool verbose)
+void render_runs(const struct report *report, bool quiet, bool verbose)
 {
     if (!quiet)
-        put_defaults(js_get(js_at(js_get(report, "runs"), 0), "defaults"));
-    JS_EACH (run, js_get(report, "runs")) {
+        put_defaults(js_get(js_at(js_get(report->json, "runs"), 0), "defaults"));
+    JS_EACH (run, js_get(report->json, "runs")) {
         render_problem(report, run, verbose);
         put_block(OUT, "", js_text(run, "printed"));
         render_buffers(run);

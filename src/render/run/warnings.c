@@ -20,9 +20,9 @@ static void gather_warnings(const js *run, struct list *warnings)
     }
 }
 
-void render_run_warnings(const js *report)
+void render_run_warnings(const struct report *report)
 {
-    const js *runs = js_get(report, "runs");
+    const js *runs = js_get(report->json, "runs");
     const size_t count = js_count(runs);
     struct list *warnings = xcalloc(count, sizeof *warnings);
     for (size_t i = 0; i < count; i++)

@@ -2,8 +2,8 @@
 #ifndef CLPROBE_RENDER_RUN_WARNINGS_H
 #define CLPROBE_RENDER_RUN_WARNINGS_H
 
-#include "base/js.h"
+#include "model/report.h"
 
-void render_run_warnings(const js *report);
+void render_run_warnings(const struct report *report);
 
 #endif

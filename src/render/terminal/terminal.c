@@ -216,6 +216,12 @@ static void emit_document(const char *bytes, size_t length)
     emit(OUT, bytes, length);
 }
 
+void put_report(const struct report *report, bool pretty)
+{
+    AUTO_JS js *document = report_encode(report);
+    put_json(document, pretty);
+}
+
 void put_json(const js *document, bool pretty)
 {
     js_stream(document, pretty, emit_document);

@@ -5,7 +5,7 @@
 #ifndef CLPROBE_RENDER_TERMINAL_TERMINAL_H
 #define CLPROBE_RENDER_TERMINAL_TERMINAL_H
 
-#include "base/js.h"
+#include "model/report.h"
 
 enum stream { OUT, ERR };
 enum style { PLAIN, BOLD, DIM, RED, GREEN, YELLOW, CYAN };
@@ -34,6 +34,7 @@ void put_wrapped_items(enum stream stream, size_t indent, const char *items);
 /* Whole lines of foreign text, with their tabs, each after the prefix. */
 void put_block(enum stream stream, const char *prefix, const char *lines);
 void put_json(const js *document, bool pretty);
+void put_report(const struct report *report, bool pretty);
 
 /* "clprobe: error: ..." on standard error. */
 void complain(const char *format, ...) PRINTF_LIKE(1, 2);

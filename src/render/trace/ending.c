@@ -35,9 +35,9 @@ static void explain_loaders(const js *facts)
     }
 }
 
-static void explain_silence(const js *report)
+static void explain_silence(const struct report *report)
 {
-    const js *facts = js_get(report, "trace");
+    const js *facts = js_get(report->json, "trace");
     const bool has_died = js_text(facts, "signal") || js_text(facts, "fatal_call");
     if (js_count(js_get(facts, "unhooked_loaders")) || js_uint_or(facts, "without_platform", 0) ||
         js_has(facts, "fatal_driver"))
@@ -48,7 +48,7 @@ static void explain_silence(const js *report)
                  "is cleared.");
     else if (!has_died)
         put_note("the command used OpenCL but built nothing.%s",
-                 js_uint_or(facts, "contexts", 0) || js_count(js_get(report, "calls"))
+                 js_uint_or(facts, "contexts", 0) || js_count(js_get(report->json, "calls"))
                      ? ""
                      : " It may have found no device that suits it.");
 }
@@ -101,10 +101,10 @@ static void put_death(const js *facts)
                  js_uint_or(facts, "unlisted_launches", 0));
 }
 
-void render_trace_ending(const js *report)
+void render_trace_ending(const struct report *report)
 {
-    put_death(js_get(report, "trace"));
-    explain_loaders(js_get(report, "trace"));
-    if (!js_count(js_get(report, "builds")))
+    put_death(js_get(report->json, "trace"));
+    explain_loaders(js_get(report->json, "trace"));
+    if (!js_count(js_get(report->json, "builds")))
         explain_silence(report);
 }

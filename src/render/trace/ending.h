@@ -2,8 +2,8 @@
 #ifndef CLPROBE_RENDER_TRACE_ENDING_H
 #define CLPROBE_RENDER_TRACE_ENDING_H
 
-#include "base/js.h"
+#include "model/report.h"
 
-void render_trace_ending(const js *report);
+void render_trace_ending(const struct report *report);
 
 #endif

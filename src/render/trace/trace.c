@@ -9,7 +9,7 @@
 
 enum { MOST_LISTED_PROGRAMS = 200 };
 
-static const char *device_name(const js *report, const js *build)
+static const char *device_name(const struct report *report, const js *build)
 {
     return name_of(report_device(report, js_text(build, "device")).entry);
 }
@@ -20,7 +20,7 @@ static bool is_unfinished(const js *build)
     return js_is(build, "status", "timed_out");
 }
 
-static void put_headline(const js *report, const js *build)
+static void put_headline(const struct report *report, const js *build)
 {
     put(ERR, PLAIN, "clprobe: ");
     put(ERR, RED, "%s %s", js_text_or(build, "call", "a build"),
@@ -36,7 +36,7 @@ static void put_headline(const js *report, const js *build)
     end_line(ERR);
 }
 
-void render_traced_failures(const js *report, const js *builds)
+void render_traced_failures(const struct report *report, const js *builds)
 {
     if (!js_count(builds))
         return;
@@ -54,12 +54,13 @@ void render_traced_failures(const js *report, const js *builds)
         put_line(ERR, DIM, "  options  %s", js_text(first, "options"));
     if (*js_text_or(first, "link_options", ""))
         put_line(ERR, DIM, "  link options  %s", js_text(first, "link_options"));
-    js *view = js_object();
-    js_merge(view, report);
-    js_set(view, "builds", failed);
+    struct report view = *report;
+    view.json = js_object();
+    js_merge(view.json, report->json);
+    js_set(view.json, "builds", failed);
     if (js_count(failed))
-        render_diagnostics(view, 0, js_count(failed), &(struct diagnostic_view){0});
-    js_free(view);
+        render_diagnostics(&view, 0, js_count(failed), &(struct diagnostic_view){0});
+    js_free(view.json);
     text_free(&files);
 }
 
@@ -111,7 +112,7 @@ static void put_kernels(const js *kernels)
     text_free(&list);
 }
 
-static void put_build(const js *report, const js *build, const js *before)
+static void put_build(const struct report *report, const js *build, const js *before)
 {
     const bool ok = js_is(build, "status", "ok");
     put(ERR, BOLD, "  %s  ", name_of(build));
@@ -200,9 +201,9 @@ static void put_saved(const js *facts, const struct totals *totals)
     free(path);
 }
 
-void render_trace_summary(const js *report)
+void render_trace_summary(const struct report *report)
 {
-    const js *builds = js_get(report, "builds");
+    const js *builds = js_get(report->json, "builds");
     const struct totals totals = totals_of(builds);
     end_line(ERR);
     put(ERR, BOLD, "clprobe: %zu program%s with %zu kernel%s", totals.programs,
@@ -219,8 +220,8 @@ void render_trace_summary(const js *report)
             put_build(report, build, build_index ? js_at(builds, build_index - 1) : NULL);
     if (js_count(builds) > MOST_LISTED_PROGRAMS)
         put_line(ERR, DIM, "  The other good builds are in report.json.");
-    put_calls(js_get(report, "calls"));
-    const js *facts = js_get(report, "trace");
+    put_calls(js_get(report->json, "calls"));
+    const js *facts = js_get(report->json, "trace");
     render_trace_ending(report);
     explain_gaps(facts, &totals);
     put_saved(facts, &totals);

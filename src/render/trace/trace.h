@@ -5,8 +5,8 @@
 #include "model/report.h"
 
 /* The builds are entries like the report's, of calls that have just failed. */
-void render_traced_failures(const js *report, const js *builds);
+void render_traced_failures(const struct report *report, const js *builds);
 void render_failed_calls(const js *calls);
-void render_trace_summary(const js *report);
+void render_trace_summary(const struct report *report);
 
 #endif

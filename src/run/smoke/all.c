@@ -83,7 +83,7 @@ static const char *obstacle_to(const struct trial *trial)
         return "the device has no compiler";
     /* Each ability would cost the same timeout, and tell no more. */
     const js *simplest =
-        js_find(js_get(trial->probe->report, "runs"), "device", id_of(trial->device.entry));
+        js_find(js_get(trial->probe->report->json, "runs"), "device", id_of(trial->device.entry));
     return js_is(simplest, "status", "timed_out") ? "even the vector addition hangs" : NULL;
 }
 
@@ -223,7 +223,7 @@ static struct devices devices_of_rank(const struct devices *devices, size_t rank
 
 static void end_workers_that_failed(const struct probe *probe)
 {
-    JS_EACH (run, js_get(probe->report, "runs")) {
+    JS_EACH (run, js_get(probe->report->json, "runs")) {
         const struct device device = report_device(probe->report, build_device(run));
         if (has_failed(run))
             pool_dismiss(probe->pool, probe_driver(probe, device.platform)->team);
@@ -242,7 +242,7 @@ static void try_abilities(struct probe *probe, const struct devices *devices, ui
         free(together.items);
     }
     for (size_t i = 0; i < devices->count; i++)
-        js_extend(js_get(probe->report, "runs"),
+        js_extend(js_get(probe->report->json, "runs"),
                   js_get(runs_by_device, id_of(devices->items[i].entry)));
     js_free(runs_by_device);
 }

@@ -16,11 +16,11 @@ struct testing {
 /* Leaves the report with the earlier runs and the new ones, and returns the troubles of the new. */
 static js *run_test(const struct testing *testing)
 {
-    js *report = testing->probe->report;
-    js_extend(js_set(report, "runs", js_array()), testing->earlier);
+    struct report *report = testing->probe->report;
+    js_extend(js_set(report->json, "runs", js_array()), testing->earlier);
     testing->test(testing->probe, &testing->devices, testing->size);
     js *troubles = js_array();
-    JS_EACH (run, js_get(report, "runs")) {
+    JS_EACH (run, js_get(report->json, "runs")) {
         if (run_index < js_count(testing->earlier) || !has_failed(run) ||
             js_is(run, "stage", "check"))
             continue;
@@ -36,16 +36,16 @@ static js *run_test(const struct testing *testing)
 static js *repeat_test(void *context)
 {
     const struct testing *testing = context;
-    js *kept = js_share(js_get(testing->probe->report, "runs"));
+    js *kept = js_share(js_get(testing->probe->report->json, "runs"));
     js *troubles = run_test(testing);
-    js_set(testing->probe->report, "runs", kept);
+    js_set(testing->probe->report->json, "runs", kept);
     return troubles;
 }
 
 void test_past_layers(struct probe *probe, device_test *test, const struct devices *devices,
                       uint32_t size)
 {
-    js *earlier = js_share(js_get(probe->report, "runs"));
+    js *earlier = js_share(js_get(probe->report->json, "runs"));
     const struct testing all = {probe, test, *devices, size, earlier};
     js *troubles = run_test(&all);
     struct testing troubled = {probe, test, {0}, size, earlier};

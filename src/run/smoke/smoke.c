@@ -213,7 +213,7 @@ static void test_devices(struct probe *probe, const struct devices *devices, uin
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
     for (size_t i = 0; i < devices->count; i++) {
         for (size_t t = 0; t < smokes[i].started; t++) {
-            report_add(probe->report, "runs", js_share(smokes[i].launches[t].entry));
+            report_add(probe->report->json, "runs", js_share(smokes[i].launches[t].entry));
             launch_free(&smokes[i].launches[t]);
         }
     }
@@ -235,9 +235,9 @@ void smoke_devices(struct probe *probe, const struct devices *devices, uint32_t 
 
 bool smoke_blames_layers(struct probe *probe)
 {
-    js *runs = js_share(js_get(probe->report, "runs"));
+    js *runs = js_share(js_get(probe->report->json, "runs"));
     struct devices faulted = {0};
-    JS_EACH (run, js_count(js_get(js_get(probe->report, "host"), "layers")) ? runs : NULL) {
+    JS_EACH (run, js_count(js_get(js_get(probe->report->json, "host"), "layers")) ? runs : NULL) {
         const struct device device = report_device(probe->report, js_text(run, "device"));
         if (is_fault(run) && !js_has(device.driver, "with_layers"))
             *APPEND(faulted.items, faulted.count) = device;
@@ -246,9 +246,9 @@ bool smoke_blames_layers(struct probe *probe)
     bool blames = false;
     for (size_t i = 0; i < faulted.count; i++)
         blames |= js_has(faulted.items[i].driver, "with_layers");
-    js_set(probe->report, "runs", runs);
+    js_set(probe->report->json, "runs", runs);
     if (blames)
-        js_set(probe->report, "runs", js_array());
+        js_set(probe->report->json, "runs", js_array());
     free(faulted.items);
     return blames;
 }

@@ -32,10 +32,10 @@ static js *macro_entry(const struct kernel_match *macro)
     return entry;
 }
 
-size_t report_scan(js *report, const struct scan *scan)
+size_t report_scan(struct report *report, const struct scan *scan)
 {
-    js *kernels = js_set(report, "scanned", js_array());
-    js *macros = js_set(report, "scanned_macros", js_array());
+    js *kernels = js_set(report->json, "scanned", js_array());
+    js *macros = js_set(report->json, "scanned_macros", js_array());
     size_t searched = 0;
     for (size_t f = 0; f < scan->file_count; f++) {
         const struct scanned_file *file = scan->files[f];

@@ -78,7 +78,8 @@ static void hide_roots(struct redaction *redaction, const struct unit *unit, con
     }
 }
 
-void report_save(js *report, struct traced_programs *programs, const struct list *command)
+void report_save(struct report *report, struct traced_programs *programs,
+                 const struct list *command)
 {
     struct redaction *redaction = &programs->redaction;
     char *archive = redact_text(redaction, programs->archive->path);
@@ -104,10 +105,9 @@ void report_save(js *report, struct traced_programs *programs, const struct list
 
     static const char *const personal[] = {"builds", "calls", "trace"};
     struct text content = {0};
-    js *saved = js_object();
-    js_merge(saved, report);
+    js *saved = report_encode(report);
     for (size_t i = 0; i < COUNT_OF(personal); i++)
-        js_set(saved, personal[i], redact(redaction, js_get(report, personal[i])));
+        js_set(saved, personal[i], redact(redaction, js_get(saved, personal[i])));
     js_print(&content, saved, true);
     archive_save(programs->archive, "report.json", &content);
     text_free(&content);

@@ -5,6 +5,7 @@
 #include "trace/programs.h"
 
 /* It changes the entries of the builds, in members that the summary does not show. */
-void report_save(js *report, struct traced_programs *programs, const struct list *command);
+void report_save(struct report *report, struct traced_programs *programs,
+                 const struct list *command);
 
 #endif

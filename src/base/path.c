@@ -1,0 +1,90 @@
+#include "base/path.h"
+
+bool is_path_separator(char character)
+{
+    return character && strchr(PATH_SEPARATORS, character);
+}
+
+size_t path_root_length(const char *path)
+{
+    return is_path_separator(*path);
+}
+
+bool path_is_absolute(const char *path)
+{
+    return path && path_root_length(path);
+}
+
+bool path_has_directory(const char *path)
+{
+    return path && strpbrk(path, PATH_SEPARATORS);
+}
+
+bool path_ends_in_separator(const char *path)
+{
+    return path && *path && is_path_separator(path[strlen(path) - 1]);
+}
+
+size_t path_trimmed_length(const char *path)
+{
+    size_t length = strlen(path);
+    while (length && is_path_separator(path[length - 1]))
+        length--;
+    return length;
+}
+
+bool path_is_below(const char *path, const char *directory)
+{
+    return starts_with(path, directory) && is_path_separator(path[strlen(directory)]);
+}
+
+bool path_ends_with(const char *path, const char *tail)
+{
+    return ends_with(path, tail) &&
+           (equal(path, tail) || is_path_separator(path[strlen(path) - strlen(tail) - 1]));
+}
+
+const char *path_next_tail(const char *path)
+{
+    const char *separator = strpbrk(path, PATH_SEPARATORS);
+    return separator ? separator + 1 : NULL;
+}
+
+const char *path_base(const char *path)
+{
+    for (const char *tail = path; tail; tail = path_next_tail(tail))
+        path = tail;
+    return path;
+}
+
+char *path_directory(const char *path)
+{
+    return xstrndup(path, (size_t)(path_base(path) - path));
+}
+
+char *path_join(const char *directory, const char *name)
+{
+    if (!*directory || path_is_absolute(name))
+        return xstrdup(name);
+    return xformat("%s%s%s", directory, path_ends_in_separator(directory) ? "" : "/", name);
+}
+
+void path_split(struct list *components, const char *path)
+{
+    list_split(components, path + path_root_length(path), PATH_SEPARATORS);
+}
+
+void path_list_split(struct list *paths, const char *value)
+{
+    list_split(paths, value, PATH_LIST_SEPARATOR);
+}
+
+char *path_list_join(const struct list *paths)
+{
+    return list_join(paths, PATH_LIST_SEPARATOR);
+}
+
+bool path_fits_list(const char *path)
+{
+    return !contains(path, PATH_LIST_SEPARATOR);
+}

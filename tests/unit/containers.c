@@ -1,0 +1,104 @@
+/* Maps, codecs and the syntax of paths. */
+#include "base/codec.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "model/verdict.h"
+#include "unit/suites.h"
+
+START_TEST(a_map_keeps_its_order_and_its_entries_as_it_grows)
+{
+    AUTO(map_free) struct map map = {0};
+    const struct map_entry *first = map_put(&map, "first");
+    for (unsigned i = 0; i < 1000; i++) {
+        AUTO_FREE char *key = xformat("%u", i);
+        map_put(&map, key)->number = i;
+    }
+    ck_assert_ptr_eq(map_put(&map, "first"), first);
+    map_remove(&map, "first");
+    map_remove(&map, "500");
+    map_remove(&map, "999");
+    ck_assert(!map_add(&map, "7") && map_add(&map, "last") && !map_has(&map, NULL));
+    map_put(&map, "last")->number = 999;
+    uint64_t expected = 0;
+    MAP_EACH (entry, &map) {
+        expected += expected == 500;
+        ck_assert_uint_eq(entry->number, expected++);
+    }
+    ck_assert_uint_eq(expected, 1000);
+    ck_assert_uint_eq(map_count(&map), 999);
+    ck_assert_uint_eq(map_number(&map, "500", 3), 3);
+}
+END_TEST
+
+struct sample {
+    struct verdict verdict;
+    size_t line;
+    int shift;
+    struct known_number arity;
+    struct list words;
+    struct verdict *other;
+    uint64_t *sizes;
+    size_t size_count;
+};
+
+static const struct field sample_fields[] = {
+    FIELD_INLINE(struct sample, verdict, &work_verdict_codec),
+    FIELD(struct sample, line, "line", NULL_IF_EMPTY),
+    FIELD(struct sample, shift, "shift", OMIT_IF_EMPTY),
+    FIELD(struct sample, arity, "arity", OMIT_IF_EMPTY),
+    FIELD(struct sample, words, "words", OMIT_IF_EMPTY),
+    FIELD_POINTER(struct sample, other, "other", &verdict_codec, OMIT_IF_EMPTY),
+    FIELD_ARRAY(struct sample, sizes, size_count, "sizes", &uint64_codec, ALWAYS),
+    {0},
+};
+static const struct codec sample_codec = STRUCT_CODEC(struct sample, sample_fields);
+
+static js *decoded_and_encoded(const char *text)
+{
+    AUTO_FREE char *quoted = xstrdup(text);
+    for (char *quote = quoted; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    AUTO(text_free) struct text error = {0};
+    AUTO_JS js *json = js_parse(quoted, strlen(quoted), &error);
+    struct sample sample = {0};
+    codec_decode(&sample_codec, &sample, json);
+    js *encoded = codec_encode(&sample_codec, &sample);
+    codec_release(&sample_codec, &sample);
+    return encoded;
+}
+
+START_TEST(a_codec_gives_back_what_it_has_decoded)
+{
+    const char *whole =
+        "{'status':'timed_out','call':'f','detail':'','line':3,'shift':-2,'arity':0,"
+        "'words':['a'],'other':{'status':'exited','call':null,'detail':null},"
+        "'sizes':[0,18446744073709551615]}";
+    assert_json(decoded_and_encoded(whole), whole);
+}
+END_TEST
+
+START_TEST(a_codec_takes_wrong_types_for_empty_and_no_status_for_ok)
+{
+    assert_json(decoded_and_encoded(
+                    "{'status':'new','call':1,'line':'3','arity':-1,'words':[1],'sizes':{'a':1}}"),
+                "{'status':'failed','call':null,'detail':null,'line':null,'sizes':[]}");
+}
+END_TEST
+
+START_TEST(paths_are_compared_by_whole_components)
+{
+    ck_assert(path_ends_with("a/bc/d.h", "bc/d.h") && path_ends_with("d.h", "d.h"));
+    ck_assert(!path_ends_with("a/bc/d.h", "c/d.h") && !path_is_below("/ab/c", "/a"));
+    ck_assert_uint_eq(path_trimmed_length("a//"), 1);
+    ck_assert_str_eq(path_base("a/b/"), "");
+    ck_assert_str_eq(path_next_tail("/a/b"), "a/b");
+}
+END_TEST
+
+void add_container_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_map_keeps_its_order_and_its_entries_as_it_grows);
+    tcase_add_test(tests, a_codec_gives_back_what_it_has_decoded);
+    tcase_add_test(tests, a_codec_takes_wrong_types_for_empty_and_no_status_for_ok);
+    tcase_add_test(tests, paths_are_compared_by_whole_components);
+}
