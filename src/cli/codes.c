@@ -1,8 +1,7 @@
 #include "cli/codes.h"
 
 #include "base/suggest.h"
-#include "model/finding_glossary.h"
-#include "model/hint_glossary.h"
+#include "model/codes.h"
 #include "opencl/errors.h"
 
 #include <errno.h>
@@ -56,10 +55,8 @@ js *codes_all(void)
 {
     js *codes = js_array();
     add_errors(codes);
-    for (const struct glossary_entry *entry = finding_glossary; entry->meaning; entry++)
-        add_code(codes, "finding", entry);
-    for (const struct glossary_entry *entry = hint_glossary; entry->meaning; entry++)
-        add_code(codes, "hint", entry);
+    for (enum problem_code code = CODE_NONE + 1; code < CODE_COUNT; code++)
+        add_code(codes, is_hint_code(code) ? "hint" : "finding", code_entry(code));
     return codes;
 }
 

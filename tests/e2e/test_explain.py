@@ -46,14 +46,12 @@ def test_every_error_of_the_installed_headers_is_explained(machine):
 
 def test_every_finding_is_explained(machine):
     codes = SCHEMA["definitions"]["finding"]["properties"]["code"]["enum"]
-    assert sorted(names(explained(machine), "finding")) == sorted(
-        codes
-    ), "see model/finding_glossary.c"
+    assert sorted(names(explained(machine), "finding")) == sorted(codes), "see model/codes.c"
 
 
 def test_every_hint_is_explained(machine):
     codes = re.findall(r"^\| `([\w-]+)` \|", (SOURCE / "doc/hints.md").read_text(), re.M)
-    assert sorted(names(explained(machine), "hint")) == sorted(codes), "see model/hint_glossary.c"
+    assert sorted(names(explained(machine), "hint")) == sorted(codes), "see model/codes.c"
     source = "".join(path.read_text() for path in (SOURCE / "src/compile").rglob("*.c"))
     given = set(re.findall(r'result_add_hint\(\s*[\w>-]+,\s*"([\w-]+)"', source))
     assert given and given <= set(codes)
