@@ -1,12 +1,12 @@
 /* No output means that the shell should complete file names. No driver is loaded here. */
 #include "cli/commands.h"
 
-#include "cli/codes.h"
 #include "cli/invocation.h"
 #include "compile/targets/amd.h"
 #include "compile/targets/intel.h"
 #include "compile/targets/profile.h"
 #include "model/device.h"
+#include "model/explanation.h"
 #include "model/load.h"
 #include "opencl/queries.h"
 #include "render/terminal/terminal.h"

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "cli/codes.h"
+#include "model/explanation.h"
 #include "model/report.h"
 #include "render/device/explanations.h"
 #include "render/terminal/terminal.h"

@@ -1,4 +1,4 @@
-#include "cli/codes.h"
+#include "model/explanation.h"
 
 #include "base/suggest.h"
 #include "model/codes.h"

@@ -1,6 +1,6 @@
 /* The codes that `explain` knows, and the ways in which they may be typed. */
-#ifndef CLPROBE_CLI_CODES_H
-#define CLPROBE_CLI_CODES_H
+#ifndef CLPROBE_MODEL_EXPLANATION_H
+#define CLPROBE_MODEL_EXPLANATION_H
 
 #include "base/js.h"
 
