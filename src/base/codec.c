@@ -73,6 +73,12 @@ js *codec_encode(const struct codec *codec, const void *value)
     return js_string(number < codec->name_count ? codec->names[number] : NULL);
 }
 
+void codec_encode_into(js *object, const struct codec *codec, const void *value)
+{
+    AUTO_JS js *members = codec_encode(codec, value);
+    js_merge(object, members);
+}
+
 static void decode_field(const struct field *field, char *owner, const js *object)
 {
     const struct codec *codec = codec_of(field);

@@ -101,6 +101,8 @@ extern const struct codec string_codec, borrowed_string_codec, bool_codec, uint3
 /* clang-format on */
 
 js *codec_encode(const struct codec *codec, const void *value);
+/* For a structure: sets its keys in an object that has others. */
+void codec_encode_into(js *object, const struct codec *codec, const void *value);
 /* The value must be zeros. Whatever is absent or has the wrong type in the JSON stays so. */
 void codec_decode(const struct codec *codec, void *value, const js *json);
 /* Frees what the fields hold, but no other member and not the value itself. It leaves zeros. */

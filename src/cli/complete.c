@@ -1,6 +1,7 @@
 /* No output means that the shell should complete file names. No driver is loaded here. */
 #include "cli/commands.h"
 
+#include "base/map.h"
 #include "cli/invocation.h"
 #include "compile/targets/amd.h"
 #include "compile/targets/intel.h"
@@ -37,25 +38,17 @@ static void offer_words(struct typed typed, const char *candidates)
 /* Numbers, and names without their prefix, only once something is typed. */
 static void offer_codes(struct typed typed)
 {
-    js *codes = codes_all();
-    struct list candidates = {0};
-    JS_EACH (code, codes) {
-        const char *name = js_text(code, "name");
-        if (name)
-            list_add(&candidates, name);
+    AUTO(explanations_free) struct explanations all = explanations_all();
+    AUTO(map_free) struct map numbers = {0};
+    EACH (explanation, all.items, all.count) {
+        const char *name = explanation->entry->name;
+        AUTO_FREE char *number = xformat("%d", explanation->number);
+        offer(typed, name);
         if (*typed.text && starts_with(name, "CL_"))
-            list_add(&candidates, name + strlen("CL_"));
-        if (*typed.text && js_get(code, "number")) {
-            struct text number = {0};
-            js_join(&number, js_get(code, "number"), "");
-            list_add_once(&candidates, text_view(&number));
-            text_free(&number);
-        }
+            offer(typed, name + strlen("CL_"));
+        if (*typed.text && explanation->kind == KIND_ERROR && map_add(&numbers, number))
+            offer(typed, number);
     }
-    for (size_t i = 0; i < candidates.count; i++)
-        offer(typed, candidates.items[i]);
-    list_free(&candidates);
-    js_free(codes);
 }
 
 /* Only the installed compiler knows its chips. */

@@ -10,54 +10,60 @@
 /* As copied from a web page. */
 #define MINUS_SIGN "\xE2\x88\x92"
 
+const char *code_kind_name(enum code_kind kind)
+{
+    static const char *const names[] = {"error", "finding", "hint"};
+    return names[kind];
+}
+
 static js *lines_of(const char *text)
 {
-    struct list lines = {0};
+    AUTO(list_free) struct list lines = {0};
     list_split(&lines, text, "\n");
-    js *array = js_from_list(&lines);
-    list_free(&lines);
-    return array;
+    return js_from_list(&lines);
 }
 
-static js *add_code(js *codes, const char *kind, const struct glossary_entry *entry)
+static js *encode_explanation(const void *value)
 {
-    js *code = js_push(codes, js_object());
-    js_set_text(code, "kind", kind);
-    js_set_text(code, "name", entry->name);
-    js_set(code, "number", NULL);
-    js_set(code, "extension", NULL);
-    js_set_text(code, "meaning", entry->meaning);
-    js_set(code, "causes", lines_of(entry->causes));
-    js_set(code, "next", lines_of(entry->next));
-    return code;
+    const struct explanation *explanation = value;
+    js *json = js_object();
+    js_set_text(json, "kind", code_kind_name(explanation->kind));
+    js_set_text(json, "name", explanation->entry->name);
+    js_set(json, "number", explanation->kind == KIND_ERROR ? js_int(explanation->number) : NULL);
+    js_set_text(json, "extension", explanation->extension);
+    js_set_text(json, "meaning", explanation->entry->meaning);
+    js_set(json, "causes", lines_of(explanation->entry->causes));
+    js_set(json, "next", lines_of(explanation->entry->next));
+    return json;
 }
 
-/* By distance from 0; those that share a number keep their order. */
-static void add_errors(js *codes)
+static const struct codec explanation_codec = {sizeof(struct explanation),
+                                               .encode = encode_explanation};
+static const struct field explanations_fields[] = {
+    FIELD_ARRAY(struct explanations, items, count, "explanations", &explanation_codec, ALWAYS),
+    {0},
+};
+const struct codec explanations_codec = STRUCT_CODEC(struct explanations, explanations_fields);
+
+struct explanations explanations_all(void)
 {
-    for (int distance = 0, next = 0; next >= 0; distance = next) {
-        const struct error_code *error = NULL;
-        next = -1;
-        for (size_t i = 0; (error = error_code_at(i)); i++) {
-            const int own = abs(error->number);
-            if (own > distance && (next < 0 || own < next))
-                next = own;
-            if (own != distance)
-                continue;
-            js *code = add_code(codes, "error", &error->entry);
-            js_set(code, "number", js_int(error->number));
-            js_set_text(code, "extension", error->extension);
-        }
+    struct explanations all = {0};
+    for (const struct error_code *error = NULL; (error = error_code_at(all.count));) {
+        /* Insertion keeps the order of the errors that share a number. */
+        struct explanation *at = APPEND(all.items, all.count);
+        for (; at > all.items && abs(at[-1].number) > abs(error->number); at--)
+            at[0] = at[-1];
+        *at = (struct explanation){KIND_ERROR, &error->entry, error->number, error->extension};
     }
+    for (enum problem_code code = CODE_NONE + 1; code < CODE_COUNT; code++)
+        *APPEND(all.items, all.count) =
+            (struct explanation){is_hint_code(code) ? KIND_HINT : KIND_FINDING, code_entry(code)};
+    return all;
 }
 
-js *codes_all(void)
+void explanations_free(struct explanations *explanations)
 {
-    js *codes = js_array();
-    add_errors(codes);
-    for (enum problem_code code = CODE_NONE + 1; code < CODE_COUNT; code++)
-        add_code(codes, is_hint_code(code) ? "hint" : "finding", code_entry(code));
-    return codes;
+    codec_release(&explanations_codec, explanations);
 }
 
 /* Undoes the printing of a negative cl_int as an unsigned number of 32 or 64 bits. */
@@ -90,25 +96,24 @@ static const char *without_prefix(const char *name)
     return starts_with_nocase(name, PREFIX) ? name + strlen(PREFIX) : name;
 }
 
-bool code_matches(const js *code, const char *typed)
+bool explanation_matches(const struct explanation *explanation, const char *typed)
 {
     int64_t number = 0;
-    if (parse_number(typed, &number)) {
-        const int64_t own = js_int_or(code, "number", 0);
-        return js_is(code, "kind", "error") && (own == number || (number > 0 && own == -number));
-    }
-    const char *name = js_text(code, "name");
+    if (parse_number(typed, &number))
+        return explanation->kind == KIND_ERROR &&
+               (explanation->number == number || (number > 0 && explanation->number == -number));
+    const char *name = explanation->entry->name;
     return name && (equal_nocase(name, typed) || equal_nocase(without_prefix(name), typed));
 }
 
 /* The name with the fewest slips, else the shortest that has the word in it. */
-static const char *nearest_name(const js *codes, const char *typed)
+static const char *nearest_name(const struct explanations *all, const char *typed)
 {
     struct suggestion suggestion = {.typed = without_prefix(typed)};
     const char *nearest = NULL;
     const char *containing = NULL;
-    JS_EACH (code, codes) {
-        const char *name = js_text(code, "name");
+    EACH (explanation, all->items, all->count) {
+        const char *name = explanation->entry->name;
         if (!name)
             continue;
         suggestion_consider(&suggestion, without_prefix(name));
@@ -121,7 +126,7 @@ static const char *nearest_name(const js *codes, const char *typed)
     return nearest ? nearest : containing;
 }
 
-void describe_unknown_code(struct text *text, const js *codes, const char *typed)
+void describe_unknown_code(struct text *text, const struct explanations *all, const char *typed)
 {
     int64_t number = 0;
     if (parse_number(typed, &number)) {
@@ -131,7 +136,7 @@ void describe_unknown_code(struct text *text, const js *codes, const char *typed
                     typed);
         return;
     }
-    const struct suggestion suggestion = {.best = nearest_name(codes, typed)};
+    const struct suggestion suggestion = {.best = nearest_name(all, typed)};
     text_format(text, "unknown code '%s'", typed);
     suggestion_add(text, &suggestion);
     if (!suggestion.best)

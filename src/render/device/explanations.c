@@ -2,25 +2,20 @@
 
 #include "render/terminal/terminal.h"
 
-#include <inttypes.h>
-
-enum { INDENT = 2 };
-
-static void put_title(const js *code)
+static void put_title(const struct explanation *explanation)
 {
-    const char *name = js_text(code, "name");
-    const int64_t number = js_int_or(code, "number", 0);
-    if (!js_is(code, "kind", "error")) {
-        put(OUT, BOLD, "%s", js_text_or(code, "name", "?"));
-        put(OUT, DIM, ", a %s", js_text_or(code, "kind", "code"));
+    const char *name = explanation->entry->name;
+    if (explanation->kind != KIND_ERROR) {
+        put(OUT, BOLD, "%s", name);
+        put(OUT, DIM, ", a %s", code_kind_name(explanation->kind));
     } else if (name) {
-        put(OUT, BOLD, "%s (%" PRId64 ")", name, number);
+        put(OUT, BOLD, "%s (%d)", name, explanation->number);
     } else {
-        put(OUT, BOLD, "Error %" PRId64, number);
+        put(OUT, BOLD, "Error %d", explanation->number);
     }
     end_line(OUT);
-    if (js_text(code, "extension"))
-        put_line(OUT, DIM, "From the extension %s", js_text(code, "extension"));
+    if (explanation->extension)
+        put_line(OUT, DIM, "From the extension %s", explanation->extension);
 }
 
 static void put_heading(const char *heading)
@@ -29,46 +24,46 @@ static void put_heading(const char *heading)
     put_line(OUT, BOLD, "%s:", heading);
 }
 
-static void put_explanation(const js *code)
+static void put_entry(const struct glossary_entry *entry)
 {
-    put_title(code);
-    put_wrapped(OUT, 0, js_text_or(code, "meaning", ""));
-    JS_EACH (cause, js_get(code, "causes")) {
-        if (!cause_index)
-            put_heading("Usual causes");
+    AUTO(list_free) struct list causes = {0};
+    list_split(&causes, entry->causes, "\n");
+    put_wrapped(OUT, 0, entry->meaning);
+    if (causes.count)
+        put_heading("Usual causes");
+    for (size_t i = 0; i < causes.count; i++) {
         put(OUT, PLAIN, "  - ");
-        put_wrapped(OUT, INDENT + strlen("- "), js_as_text(cause));
+        put_wrapped(OUT, strlen("  - "), causes.items[i]);
     }
-    /* Never wrapped, so that they can be pasted. */
-    JS_EACH (command, js_get(code, "next")) {
-        if (!command_index)
-            put_heading("Run next");
-        put_line(OUT, PLAIN, "  %s", js_as_text(command));
+    /* Commands are never wrapped, so that they can be pasted. */
+    if (entry->next) {
+        put_heading("Run next");
+        put_block(OUT, "  ", entry->next);
     }
 }
 
-void render_explanations(const struct report *report)
+void render_explanations(const struct explanations *explanations)
 {
-    JS_EACH (code, js_get(report->json, "explanations")) {
-        if (code_index)
+    EACH (explanation, explanations->items, explanations->count) {
+        if (explanation != explanations->items)
             end_line(OUT);
-        put_explanation(code);
+        put_title(explanation);
+        put_entry(explanation->entry);
     }
 }
 
-void render_code_list(const struct report *report)
+void render_code_list(const struct explanations *explanations)
 {
-    const char *kind = NULL;
-    JS_EACH (code, js_get(report->json, "explanations")) {
-        const char *own = js_text_or(code, "kind", "?");
-        if (!equal(kind, own)) {
-            if (kind)
+    EACH (explanation, explanations->items, explanations->count) {
+        const bool is_first = explanation == explanations->items;
+        if (is_first || explanation->kind != explanation[-1].kind) {
+            if (!is_first)
                 end_line(OUT);
-            put_line(OUT, BOLD, "Codes of %ss:", own);
+            put_line(OUT, BOLD, "Codes of %ss:", code_kind_name(explanation->kind));
         }
-        kind = own;
-        if (equal(kind, "error"))
-            put(OUT, PLAIN, "%7" PRId64, js_int_or(code, "number", 0));
-        put_line(OUT, PLAIN, "  %s", js_text_or(code, "name", "(a driver's own, without a name)"));
+        if (explanation->kind == KIND_ERROR)
+            put(OUT, PLAIN, "%7d", explanation->number);
+        put_line(OUT, PLAIN, "  %s",
+                 string_or(explanation->entry->name, "(a driver's own, without a name)"));
     }
 }
