@@ -1,24 +1,33 @@
 /* Reports that no driver gives: those with targets, and very large ones. */
 #include "render/build/builds.h"
-#include "render/terminal/layout.h"
+#include "render/terminal/table.h"
 #include "unit/suites.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-/* What the report's builds put on both streams. */
-static char *rendered(const struct report *report, const struct build_view *view)
+/* Both standard streams, diverted into one file. */
+struct capture {
+    FILE *file;
+    int saved[2];
+};
+
+static struct capture start_capture(void)
 {
-    FILE *file = tmpfile();
-    const int saved[] = {dup(STDOUT_FILENO), dup(STDERR_FILENO)};
+    const struct capture capture = {tmpfile(), {dup(STDOUT_FILENO), dup(STDERR_FILENO)}};
     fflush(NULL);
-    dup2(fileno(file), STDOUT_FILENO);
-    dup2(fileno(file), STDERR_FILENO);
-    render_builds(report, view);
+    dup2(fileno(capture.file), STDOUT_FILENO);
+    dup2(fileno(capture.file), STDERR_FILENO);
+    return capture;
+}
+
+static char *end_capture(struct capture capture)
+{
+    FILE *file = capture.file;
     terminal_flush();
     for (int i = 0; i < 2; i++) {
-        dup2(saved[i], STDOUT_FILENO + i);
-        close(saved[i]);
+        dup2(capture.saved[i], STDOUT_FILENO + i);
+        close(capture.saved[i]);
     }
     struct text text = {0};
     const size_t length = (size_t)lseek(fileno(file), 0, SEEK_END);
@@ -63,7 +72,9 @@ static struct report *report_of_chips(size_t chips)
 /* Frees the report. The parts end with NULL. */
 static void assert_shows(struct report *report, bool each, const char *const *parts)
 {
-    char *text = rendered(report, &(struct build_view){.each = each});
+    const struct capture capture = start_capture();
+    render_builds(report, &(struct build_view){.each = each});
+    char *text = end_capture(capture);
     struct list lines = {0};
     list_split(&lines, text, "\n");
     for (size_t i = 0; i < lines.count; i++)
@@ -142,8 +153,79 @@ START_TEST(text_is_shortened_between_characters)
 }
 END_TEST
 
+/* Bars part the cells, and a dash is an empty one. */
+static void add_row(struct table *table, const char *row)
+{
+    AUTO(list_free) struct list cells = {0};
+    list_split(&cells, row, "|");
+    table_add_row(table);
+    for (size_t i = 0; i < cells.count; i++)
+        if (!equal(cells.items[i], "-"))
+            table_set(table, i, PLAIN, "%s", cells.items[i]);
+}
+
+/* Frees the table. */
+static void assert_table(struct table *table, const char *expected)
+{
+    const struct capture capture = start_capture();
+    table_put(table);
+    AUTO_FREE char *text = end_capture(capture);
+    ck_assert_str_eq(text, expected);
+    table_free(table);
+}
+
+START_TEST(a_column_is_as_wide_as_its_widest_cell_that_is_not_loose)
+{
+    struct table table = {.column_count = 3, .indent = 1, .gap = 2};
+    add_row(&table, "日本|b|c");
+    add_row(&table, "a|-|ccc");
+    add_row(&table, "a|bb");
+    add_row(&table, "a|-|c");
+    table_set(&table, 1, PLAIN, "loose")->loose = true;
+    ck_assert_uint_eq(table_width(&table), 14);
+    assert_table(&table, " 日本  b   c\n"
+                         " a         ccc\n"
+                         " a     bb\n"
+                         " a     loose  c\n");
+}
+END_TEST
+
+START_TEST(a_cell_that_is_too_wide_pushes_folds_or_wraps)
+{
+    static const char *const expected[] = {[OVERFLOW_PUSH] = "a    b\nfive! b\n",
+                                           [OVERFLOW_FOLD] = "a    b\nfive!\n     b\n",
+                                           [OVERFLOW_WRAP] = "a    b\nfive!\n     b\n"};
+    struct table table = {.column_count = 2, .limits = {{4, 4, (enum overflow)_i}}, .gap = 1};
+    add_row(&table, "a|b");
+    add_row(&table, "five!|b");
+    assert_table(&table, expected[_i]);
+}
+END_TEST
+
+START_TEST(the_last_column_wraps_under_its_start)
+{
+    struct table table = {.column_count = 2, .limits = {{70}, {.overflow = OVERFLOW_WRAP}}};
+    add_row(&table, "a|one two three");
+    AUTO_FREE char *expected = xformat("%-70sone two\n%70sthree\n", "a", "");
+    assert_table(&table, expected);
+}
+END_TEST
+
+START_TEST(each_band_repeats_the_first_column)
+{
+    struct table table = {.column_count = 4, .limits = {{0}, {75}}, .gap = 1, .banded = true};
+    add_row(&table, "a|b|cc|d");
+    AUTO_FREE char *expected = xformat("a %-75s cc\n\na d\n\n", "b");
+    assert_table(&table, expected);
+}
+END_TEST
+
 void add_render_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_column_is_as_wide_as_its_widest_cell_that_is_not_loose);
+    tcase_add_loop_test(tests, a_cell_that_is_too_wide_pushes_folds_or_wraps, 0, OVERFLOW_WRAP + 1);
+    tcase_add_test(tests, the_last_column_wraps_under_its_start);
+    tcase_add_test(tests, each_band_repeats_the_first_column);
     tcase_add_test(tests, columns_are_as_wide_as_their_ids);
     tcase_add_test(tests, verdicts_name_the_compiler_of_a_target);
     tcase_add_test(tests, a_dozen_targets_are_numbered);

@@ -1,6 +1,6 @@
 #include "render/build/applies_to.h"
 
-#include "render/terminal/layout.h"
+#include "render/terminal/terminal.h"
 
 enum { FEW_DEVICES = 4, MOST_NAMES = 8, NAMES_OF_MANY = 4 };
 

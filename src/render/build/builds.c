@@ -4,7 +4,7 @@
 #include "render/build/listing.h"
 #include "render/build/matrix.h"
 #include "render/build/verdicts.h"
-#include "render/terminal/layout.h"
+#include "render/terminal/terminal.h"
 
 /* A plain list of files is spoken of as files. */
 static const char *noun_for(const js *builds)

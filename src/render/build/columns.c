@@ -1,6 +1,6 @@
 #include "render/build/columns.h"
 
-#include "render/terminal/layout.h"
+#include "render/terminal/terminal.h"
 
 enum { LONG_PLATFORM_NAME = 16 };
 

@@ -1,7 +1,7 @@
 #include "render/build/listing.h"
 
 #include "render/build/applies_to.h"
-#include "render/terminal/layout.h"
+#include "render/terminal/terminal.h"
 
 /* The position of the program's first good build, or that of the next program. */
 static size_t first_good(const js *builds, size_t first, size_t count)

@@ -1,6 +1,6 @@
 #include "render/build/verdicts.h"
 
-#include "render/terminal/layout.h"
+#include "render/terminal/terminal.h"
 
 enum { OUTCOME_WIDTH = 10, INDENT = 4, SHORTEST_NAME = 11 };
 

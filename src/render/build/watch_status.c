@@ -2,7 +2,7 @@
 
 #include "model/run.h"
 #include "render/build/applies_to.h"
-#include "render/terminal/layout.h"
+#include "render/terminal/terminal.h"
 
 #include <inttypes.h>
 

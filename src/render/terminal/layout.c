@@ -1,4 +1,4 @@
-#include "render/terminal/layout.h"
+#include "render/terminal/terminal.h"
 
 #include "base/unicode.h"
 #include "os/width.h"

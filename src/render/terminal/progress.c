@@ -1,5 +1,3 @@
-#include "render/terminal/progress.h"
-
 #include "render/terminal/terminal.h"
 
 enum { PATIENCE_SECONDS = 2 };

@@ -21,6 +21,10 @@ bool terminal_flush(void);
 bool is_terminal(enum stream stream);
 size_t terminal_width(enum stream stream);
 
+size_t text_width(const char *string);
+/* A copy of at most that width, with "..." for what is cut before the last `tail` columns. */
+char *shortened(const char *string, size_t width, size_t tail) NEVER_NULL;
+
 void put(enum stream stream, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
 void put_line(enum stream stream, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
 void end_line(enum stream stream);
@@ -33,6 +37,11 @@ void put_wrapped(enum stream stream, size_t indent, const char *words);
 void put_wrapped_items(enum stream stream, size_t indent, const char *items);
 /* Whole lines of foreign text, with their tabs, each after the prefix. */
 void put_block(enum stream stream, const char *prefix, const char *lines);
+/* Goes on in indented lines when the line is full, breaking at a space if there is one. */
+void put_folded(enum stream stream, enum style style, size_t indent, const char *string);
+/* The same after a gap, but it starts a new line rather than be broken. */
+void put_phrase(enum stream stream, enum style style, size_t gap, size_t indent,
+                const char *phrase);
 void put_json(const js *document, bool pretty);
 void put_report(const struct report *report, bool pretty);
 
@@ -43,5 +52,11 @@ void put_warning(const char *format, ...) PRINTF_LIKE(1, 2);
 void put_note(const char *format, ...) PRINTF_LIKE(1, 2);
 /* A line on a terminal that the next output replaces; NULL clears it. */
 void show_progress(const char *line);
+
+/* What the progress line says of the builds from now on. A total of 0 means none are under way. */
+void progress_count_builds(size_t done, size_t total, double seconds_left);
+/* Draws the progress line, and names the call once it has kept the user waiting. */
+void progress_show(const char *driver, const char *call, double seconds_waited);
+void progress_clear(void);
 
 #endif
