@@ -113,6 +113,7 @@ static void conclude_smoke(struct invocation *invocation)
     const struct options *options = invocation->options;
     const js *runs = js_get(invocation->report->json, "runs");
     const bool has_abilities = any_has(runs, "feature");
+    runs_from_json(invocation->report);
     invocation_judge_runs(invocation);
     /* Applications get the layer, so no device computes for them. */
     JS_EACH (driver, js_get(invocation->report->json, "drivers"))

@@ -2,6 +2,35 @@
 
 #include <inttypes.h>
 
+const char *run_stage_name(enum run_stage stage)
+{
+    return string_or(run_stage_codec.names[stage], "?");
+}
+
+bool run_is_ok(const struct run *run)
+{
+    return run->verdict.outcome == OUTCOME_OK;
+}
+
+void run_fail(struct run *run, enum outcome outcome, enum run_stage stage, const char *detail)
+{
+    run->verdict.outcome = outcome;
+    run->stage = stage;
+    set_string(&run->verdict.detail, detail);
+}
+
+bool run_may_lack_files(const struct run *run, enum run_stage last)
+{
+    /* Some drivers put compiling off until the launch. */
+    return (run->verdict.outcome == OUTCOME_FAILED || run->verdict.outcome == OUTCOME_CRASHED) &&
+           run->stage >= RUN_STAGE_BUILD && run->stage <= last;
+}
+
+void run_free(struct run *run)
+{
+    codec_release(&run_codec, run);
+}
+
 void describe_seconds(struct text *text, double seconds)
 {
     if (seconds < 0.9995e-3)
@@ -11,6 +40,63 @@ void describe_seconds(struct text *text, double seconds)
     else
         text_format(text, "%.2f s", seconds);
 }
+
+void mismatch_describe(struct text *text, const struct mismatch *mismatch)
+{
+    text_format(text, "%zu of %zu %s of %s differ from %s%s", mismatch->count, mismatch->total,
+                mismatch->first_count && mismatch->first->member ? "numbers" : "elements",
+                mismatch->argument, mismatch->against ? "device " : "",
+                string_or(mismatch->against, "the expected ones"));
+}
+
+void run_describe_cause(struct text *text, const struct run *run)
+{
+    if (outcome_is_fault(run->verdict.outcome))
+        verdict_describe_fault(text, &run->verdict);
+    else if (run->mismatch_count)
+        mismatch_describe(text, run->mismatches);
+    else if (run->error)
+        text_format(text, "%s from %s", run->error, string_or(run->verdict.call, "the driver"));
+    else
+        text_put(text, string_or(run->verdict.detail, "no detail"));
+}
+
+void run_describe_failure(struct text *text, const struct run *run)
+{
+    text_format(text, "%s failed at the %s stage: ", run->kernel, run_stage_name(run->stage));
+    run_describe_cause(text, run);
+}
+
+void runs_add(struct runs *runs, struct run *run)
+{
+    *APPEND(runs->items, runs->count) = *run;
+    *run = (struct run){0};
+}
+
+const struct run *runs_find(const struct runs *runs, const char *device)
+{
+    EACH (run, runs->items, runs->count)
+        if (equal(device, run->device))
+            return run;
+    return NULL;
+}
+
+enum exit_status runs_exit_status(const struct runs *runs)
+{
+    enum exit_status status = STATUS_OK;
+    EACH (run, runs->items, runs->count)
+        status = status_worst(status, run->stage == RUN_STAGE_CHECK
+                                          ? STATUS_USAGE
+                                          : outcome_exit_status(run->verdict.outcome));
+    return status;
+}
+
+void runs_free(struct runs *runs)
+{
+    codec_release(&runs_codec, runs);
+}
+
+/* BRIDGE */
 
 void describe_mismatch(struct text *text, const js *mismatch)
 {
@@ -62,5 +148,8 @@ enum exit_status status_of_runs(const js *runs)
     return js_find(runs, "stage", "check") ? STATUS_USAGE : status_of_all(runs);
 }
 
-static const struct field runs_fields[] = {{0}};
-const struct codec runs_codec = STRUCT_CODEC(struct runs, runs_fields);
+void runs_from_json(const struct report *report)
+{
+    runs_free(report->runs);
+    codec_decode(&runs_codec, report->runs, report->json);
+}

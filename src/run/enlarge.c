@@ -24,7 +24,7 @@ static size_t most_growth(const struct run_plan *plan, const struct parameter *p
 }
 
 /* No buffer could be large enough for any other. */
-static bool wants_room(const struct run_plan *plan, const struct overrun *overrun)
+static bool wants_room(const struct run_plan *plan, const struct stray *overrun)
 {
     return is_resizable(&plan->parameters[overrun->argument]) && overrun->farthest > 0 &&
            (uint64_t)overrun->farthest < plan->device_limit;
@@ -46,7 +46,7 @@ static bool grow(const struct run_plan *plan, struct parameter *parameter, size_
 }
 
 /* A flood is slow to repeat, and was cut before it showed how far the kernel goes. */
-static bool grow_past(const struct run_plan *plan, const struct overrun *overrun, bool is_flood)
+static bool grow_past(const struct run_plan *plan, const struct stray *overrun, bool is_flood)
 {
     struct parameter *parameter = &plan->parameters[overrun->argument];
     const size_t most = most_growth(plan, parameter);

@@ -121,4 +121,5 @@ void run_execute(struct run_plan *plan, struct text *saves)
         trial_free(&trials[i]);
     }
     free(trials);
+    runs_from_json(plan->probe->report);
 }

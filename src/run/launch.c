@@ -54,10 +54,10 @@ static const js *argument_at(const struct launch *launch, const js *record, cons
     return launch_argument(launch, (size_t)js_uint_or(record, key, SIZE_MAX));
 }
 
-void launch_note_overrun(struct launch *launch, struct overrun overrun)
+void launch_note_overrun(struct launch *launch, struct stray overrun)
 {
     for (size_t i = 0; i < launch->overrun_count; i++) {
-        struct overrun *earlier = &launch->overruns[i];
+        struct stray *earlier = &launch->overruns[i];
         if (earlier->argument != overrun.argument)
             continue;
         earlier->farthest =
@@ -110,8 +110,8 @@ static bool take_record(struct job *job, const js *record, const char *data, siz
                           (size_t)js_uint_or(record, "at", 0), data, length);
     } else if (argument_at(launch, record, "overrun")) {
         const int64_t byte = js_int_or(record, "byte", 0);
-        launch_note_overrun(launch, (struct overrun){(size_t)js_uint_or(record, "overrun", 0), byte,
-                                                     byte, js_flag(record, "read")});
+        launch_note_overrun(launch, (struct stray){(size_t)js_uint_or(record, "overrun", 0), byte,
+                                                   byte, js_flag(record, "read")});
     } else if (argument_at(launch, record, "placed") && launch->addresses) {
         launch->addresses[js_uint_or(record, "placed", 0)] = js_uint_or(record, "address", 0);
     } else if (argument_at(launch, record, "unguarded")) {

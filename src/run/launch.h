@@ -3,10 +3,11 @@
 #define CLPROBE_RUN_LAUNCH_H
 
 #include "device/probe.h"
+#include "model/run.h"
 #include "run/check/simulator_log.h"
 
 /* The kernel has reached beyond a buffer. */
-struct overrun {
+struct stray {
     size_t argument;
     /* From the buffer's start: the first stray byte that was seen, and the last that is known. */
     int64_t byte;
@@ -27,7 +28,7 @@ struct launch {
     void *context;
     double *seconds;
     size_t timed_runs;
-    struct overrun *overruns;
+    struct stray *overruns;
     size_t overrun_count;
     /* A fault may be clprobe's own doing, so it is not held against the driver. */
     bool is_tentative;
@@ -53,7 +54,7 @@ void launch_submit(struct launch *launch);
 /* Ends a launch that is not tried, since the device could not take it. */
 void launch_refuse(struct launch *launch, const char *reason);
 /* An argument has one overrun, which gets the farthest byte of all. */
-void launch_note_overrun(struct launch *launch, struct overrun overrun);
+void launch_note_overrun(struct launch *launch, struct stray overrun);
 void launch_warn(struct launch *launch, const char *format, ...) PRINTF_LIKE(2, 3);
 /* If the launch has crashed or hung, records that in its driver's entry. */
 void launch_blame_driver(const struct launch *launch);

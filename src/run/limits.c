@@ -2,7 +2,7 @@
 
 #include "device/limits.h"
 #include "model/device.h"
-#include "run/range.h"
+#include "model/launch_range.h"
 
 #include <inttypes.h>
 

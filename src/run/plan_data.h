@@ -3,8 +3,8 @@
 #define CLPROBE_RUN_PLAN_DATA_H
 
 #include "compile/result.h"
+#include "model/launch_range.h"
 #include "model/report.h"
-#include "run/range.h"
 #include "run/values/compare.h"
 
 enum role { ROLE_UNKNOWN, ROLE_VALUE, ROLE_BUFFER, ROLE_LOCAL, ROLE_IMAGE, ROLE_SAMPLER };

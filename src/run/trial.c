@@ -161,9 +161,9 @@ static void find_reported_overruns(struct launch *launch)
             /* An access that starts within the buffer ends beyond it. */
             if (launch->addresses[i] && first > -near && first < near)
                 launch_note_overrun(launch,
-                                    (struct overrun){i, first >= 0 && first < size ? size : first,
-                                                     last >= 0 && last < size ? size : last,
-                                                     report->is_read});
+                                    (struct stray){i, first >= 0 && first < size ? size : first,
+                                                   last >= 0 && last < size ? size : last,
+                                                   report->is_read});
         }
     }
 }

@@ -54,6 +54,7 @@ void test_past_layers(struct probe *probe, device_test *test, const struct devic
             *APPEND(troubled.devices.items, troubled.devices.count) = devices->items[i];
     if (blame_layers(probe, troubles, repeat_test, &troubled))
         js_free(run_test(&all));
+    runs_from_json(probe->report);
     free(troubled.devices.items);
     js_free(troubles);
     js_free(earlier);

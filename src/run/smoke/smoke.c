@@ -12,7 +12,7 @@ enum { VECTOR_LENGTH = 10007, BYTE_COUNT = 1021, GRID_WIDTH = 37, GRID_HEIGHT = 
 /* The inputs repeat with these periods. Their sums are exact in a float, and distinct up to 2^24.
  */
 enum { PERIOD_A = 4093, PERIOD_B = 4091, STRIDE_B = 4096, PERIOD_BYTES = 251 };
-enum { POISON = 0xFF, TIMED_RUNS = 5, ROUND_GROUPS = 1024, DIFFERENCES_LISTED = 5 };
+enum { POISON = 0xFF, TIMED_RUNS = 5, ROUND_GROUPS = 1024 };
 
 struct smoke;
 
@@ -218,6 +218,7 @@ static void test_devices(struct probe *probe, const struct devices *devices, uin
         }
     }
     free(smokes);
+    runs_from_json(probe->report);
 }
 
 void smoke_as_loaded(struct probe *probe, const struct devices *devices, uint32_t size)
@@ -249,6 +250,7 @@ bool smoke_blames_layers(struct probe *probe)
     js_set(probe->report->json, "runs", runs);
     if (blames)
         js_set(probe->report->json, "runs", js_array());
+    runs_from_json(probe->report);
     free(faulted.items);
     return blames;
 }

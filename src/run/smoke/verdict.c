@@ -3,8 +3,6 @@
 #include "run/values/compare.h"
 #include "run/values/number.h"
 
-enum { DIFFERENCES_LISTED = 5 };
-
 static size_t product(const js *sizes)
 {
     return js_size_at(sizes, 0, 1) * js_size_at(sizes, 1, 1) * js_size_at(sizes, 2, 1);

@@ -13,20 +13,6 @@ struct reading {
     struct text *error;
 };
 
-size_t scan_extent(const char **cursor, size_t extent[3])
-{
-    for (size_t count = 0; count < 3;) {
-        uint64_t number = 0;
-        if (!scan_unsigned(cursor, &number) || number > SIZE_MAX)
-            return 0;
-        extent[count++] = (size_t)number;
-        if (**cursor != 'x' && **cursor != ',')
-            return count;
-        ++*cursor;
-    }
-    return 0;
-}
-
 void describe_pixel_type(struct text *text, const struct value *image)
 {
     const struct data_type type = image->type;

@@ -2,6 +2,7 @@
 #ifndef CLPROBE_RUN_VALUES_VALUE_H
 #define CLPROBE_RUN_VALUES_VALUE_H
 
+#include "model/launch_range.h"
 #include "run/values/number.h"
 
 enum value_kind { VALUE_DATA, VALUE_IMAGE, VALUE_LOCAL, VALUE_SAMPLER, VALUE_NULL };
@@ -57,9 +58,6 @@ struct value_context {
 /* Free the value also after a failure. */
 bool value_parse(const char *spec, const struct value_context *context, struct value *value,
                  struct text *error);
-/* Reads "64", "4x4" or "4x4x2" and advances the cursor. Returns how many numbers there are, 0 if
- * malformed. */
-size_t scan_extent(const char **cursor, size_t extent[3]);
 
 /* Fails if the device cannot hold that many elements or, with `all_held`, this machine cannot. */
 bool value_set_length(struct value *value, const struct value_context *context, uint64_t elements,

@@ -1,0 +1,57 @@
+#include "model/launch_range.h"
+
+size_t scan_extent(const char **cursor, size_t extent[3])
+{
+    for (size_t count = 0; count < 3;) {
+        uint64_t number = 0;
+        if (!scan_unsigned(cursor, &number) || number > SIZE_MAX)
+            return 0;
+        extent[count++] = (size_t)number;
+        if (**cursor != 'x' && **cursor != ',')
+            return count;
+        ++*cursor;
+    }
+    return 0;
+}
+
+bool parse_range(const char *spelling, bool may_be_zero, struct range *range)
+{
+    range->axes = scan_extent(&spelling, range->sizes);
+    bool good = range->axes && !*spelling;
+    for (size_t i = 0; i < range->axes && !may_be_zero; i++)
+        good = good && range->sizes[i];
+    return good;
+}
+
+void describe_range(struct text *text, const struct range *range)
+{
+    for (size_t i = 0; i < range->axes; i++)
+        text_format(text, "%s%zu", i ? "x" : "", range->sizes[i]);
+}
+
+size_t range_items(const struct range *range)
+{
+    size_t items = 1;
+    for (size_t i = 0; i < range->axes; i++)
+        items =
+            range->sizes[i] > SIZE_MAX / items ? SIZE_MAX : items * size_max(1, range->sizes[i]);
+    return items;
+}
+
+static js *encode_range(const void *value)
+{
+    const struct range *range = value;
+    js *sizes = range->axes ? js_array() : NULL;
+    for (size_t i = 0; i < range->axes; i++)
+        js_push(sizes, js_uint(range->sizes[i]));
+    return sizes;
+}
+
+static void decode_range(void *value, const js *json)
+{
+    struct range *range = value;
+    for (; range->axes < COUNT_OF(range->sizes) && js_at(json, range->axes); range->axes++)
+        range->sizes[range->axes] = js_size_at(json, range->axes, 0);
+}
+
+const struct codec range_codec = {sizeof(struct range), .encode = encode_range, decode_range};
