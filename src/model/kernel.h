@@ -2,15 +2,39 @@
 #ifndef CLPROBE_MODEL_KERNEL_H
 #define CLPROBE_MODEL_KERNEL_H
 
-#include "base/js.h"
+#include "base/codec.h"
 
-/* Each string is NULL where the compiler does not say. */
+enum address_space { SPACE_UNKNOWN, SPACE_GLOBAL, SPACE_LOCAL, SPACE_CONSTANT, SPACE_PRIVATE };
+
+/* Only images and pipes have an access qualifier. Other arguments have ACCESS_NONE. */
+enum access_qualifier {
+    ACCESS_UNKNOWN,
+    ACCESS_READ_ONLY,
+    ACCESS_WRITE_ONLY,
+    ACCESS_READ_WRITE,
+    ACCESS_NONE,
+};
+
+/* These are bits, in the order in which the report lists them. */
+enum type_qualifier {
+    QUALIFIER_CONST = 1,
+    QUALIFIER_VOLATILE = 2,
+    QUALIFIER_RESTRICT = 4,
+    QUALIFIER_PIPE = 8,
+};
+
+/* One parameter of a kernel. A string is NULL where the compiler does not say. */
 struct kernel_argument {
     char *name;
     char *type;
+    enum address_space space;
+    enum access_qualifier access_qualifier;
+    bool qualifiers_known;
+    /* A set of enum type_qualifier. */
+    unsigned type_qualifiers;
+    /* BRIDGE */
     char *address_space;
     char *access;
-    bool qualifiers_known;
     struct list qualifiers;
 };
 
@@ -36,17 +60,18 @@ enum resource {
     RESOURCE_COUNT
 };
 
+/* A kernel's signature, its place in the text, and what it needs of a device. */
 struct kernel {
     char *name;
-    /* What the driver calls it, if that is not its name in the text; else NULL. */
+    /* What the driver calls the kernel, if that is not its name in the text; else NULL. */
     char *driver_name;
-    /* Of its name; NULL and 0 where the text does not settle that. */
+    /* Where its name stands; NULL and 0 where the text does not settle that. */
     char *file;
     size_t line;
     size_t offset;
     struct figure arity;
     bool arguments_known;
-    /* They are as written, because the compiler withheld them. */
+    /* The arguments are as written, because the compiler withheld them. */
     bool arguments_from_text;
     struct kernel_argument *arguments;
     size_t argument_count;
@@ -57,25 +82,52 @@ struct kernel {
     /* A lower bound, where the driver's figure is not to be trusted. */
     uint64_t least_local_memory;
     bool required_group_asked;
-    /* From reqd_work_group_size; zeros without it. */
+    /* From reqd_work_group_size; zeros without that attribute. */
     size_t required_group[3];
 };
 
+/* The kernels of one program. */
 struct kernels {
     struct kernel *items;
     size_t count;
 };
 
-/* Its key in a worker's record and in the report. */
-const char *resource_key(enum resource resource);
-/* Adds the kernel that a worker's record describes. */
-void kernels_add(struct kernels *kernels, const js *record);
-/* By name, which kernels_find relies on. */
+/* For the report, and for a worker's records. */
+extern const struct codec kernel_codec;
+
+/* The names in the report, which are also keywords of OpenCL C. They are NULL for the unknown. */
+const char *address_space_name(enum address_space space);
+const char *access_qualifier_name(enum access_qualifier access);
+const char *type_qualifier_name(enum type_qualifier qualifier);
+/* These take such a name, also after "__". NULL and other words give the unknown, which is 0. */
+enum address_space address_space_named(const char *word);
+enum access_qualifier access_qualifier_named(const char *word);
+unsigned type_qualifier_named(const char *word);
+/* The same for several words that blanks separate. */
+unsigned type_qualifiers_named(const char *words);
+/* These take the answers of clGetKernelArgInfo. */
+enum address_space address_space_from_opencl(uint64_t constant);
+enum access_qualifier access_qualifier_from_opencl(uint64_t constant);
+unsigned type_qualifiers_from_opencl(uint64_t bits);
+
+static inline struct figure known_figure(uint64_t value)
+{
+    return (struct figure){.asked = true, .known = true, .value = value};
+}
+
+/* Adds a kernel of which only the name, which may be NULL, is known so far. */
+struct kernel *kernels_add_named(struct kernels *kernels, const char *name) NEVER_NULL;
+/* Sorts by name, which kernels_find relies on. */
 void kernels_sort(struct kernels *kernels);
 struct kernel *kernels_find(const struct kernels *kernels, const char *name);
-/* By what its arguments say. */
+/* Goes by the arguments alone, and not by `takes_image`. */
 bool kernel_has_image_argument(const struct kernel *kernel);
 void kernel_drop_arguments(struct kernel *kernel);
 void kernels_free(struct kernels *kernels);
+
+/* BRIDGE: fills whichever of the strings and the enums are missing. */
+void kernel_argument_bridge(struct kernel_argument *argument);
+const char *resource_key(enum resource resource);
+void kernels_add(struct kernels *kernels, const js *record);
 
 #endif

@@ -149,7 +149,7 @@ static void add_chip(struct targets *targets, struct team *team, const js *comgr
     add_passed_over(&warning, comgr);
     if (warning.length)
         js_set_text(target->summary, "warning", warning.data);
-    text_free(&warning);
+    target->entry.warning = warning.data;
     target->abilities.gives_binary = true;
     target->team = team;
     js_set_text(target->address, "op", "amd-build");

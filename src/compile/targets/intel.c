@@ -155,8 +155,10 @@ static enum exit_status add_all(struct ocloc_search *search, bool is_listing, st
     const size_t first = search->targets->count;
     enum exit_status status = add_generations(search, error);
     char *breakage = status == STATUS_OK ? ocloc_breakage(search) : NULL;
-    for (size_t i = first; breakage && i < search->targets->count; i++)
+    for (size_t i = first; breakage && i < search->targets->count; i++) {
         js_set_text(search->targets->items[i].summary, "warning", breakage);
+        set_string(&search->targets->items[i].entry.warning, breakage);
+    }
     if (breakage && !search->editions[CURRENT].facts)
         status = STATUS_NO_DEVICE;
     if (breakage && (is_listing || status != STATUS_OK))

@@ -26,6 +26,7 @@ struct target *targets_add(struct targets *targets, const struct target_facts *f
     js_set_text(target->summary, "compiler", facts->compiler);
     js_set_text(target->summary, "version", facts->version);
     js_set(target->summary, "exact", js_bool(facts->exact));
+    codec_decode(&offline_target_codec, &target->entry, target->summary);
     return target;
 }
 
@@ -54,7 +55,8 @@ js *offline_ask(struct probe *probe, struct team *team, js *order, struct text *
 void targets_free(struct targets *targets)
 {
     for (size_t i = 0; i < targets->count; i++) {
-        const struct target *target = &targets->items[i];
+        struct target *target = &targets->items[i];
+        codec_release(&offline_target_codec, &target->entry);
         js *const owned[] = {target->summary, target->address, target->device.entry,
                              target->device.platform, target->device.driver};
         for (size_t n = 0; n < COUNT_OF(owned); n++)

@@ -3,6 +3,9 @@
 #define CLPROBE_COMPILE_TARGETS_TARGET_H
 
 #include "device/probe.h"
+#include "model/targets.h"
+
+#define compiler_abilities abilities /* BRIDGE */
 
 /* What a compiler can do besides building OpenCL C. */
 struct abilities {
@@ -14,8 +17,9 @@ struct abilities {
 };
 
 struct target {
-    /* As `targets` in the report has it: id, compiler, version and exact. */
-    js *summary;
+    /* What the report says of it. */
+    struct offline_target entry;
+    js *summary; /* BRIDGE */
     /* Owned, and in no report. A property that it lacks is one that the target cannot know. */
     struct device device;
     struct abilities abilities;
