@@ -240,6 +240,8 @@ static void report_builds(struct rounds *rounds)
     struct invocation *invocation = &rounds->invocation;
     const struct batch *batch = &rounds->batch;
     js *builds = js_set(invocation->report->json, "builds", js_array());
+    struct builds *typed = invocation->report->builds;
+    builds_free(typed);
     if (batch->refusal) {
         report_refusal(invocation, options_subject(invocation->options), batch->refusal);
         return;
@@ -262,7 +264,9 @@ static void report_builds(struct rounds *rounds)
         if (request->refusal)
             report_refusal(invocation, request->recipe->files.items[0], request->refusal);
         for (size_t c = 0; !request->refusal && c < rounds->compilers.count; c++) {
-            js_push(builds, build_entry(batch_result(batch, r, c), request->recipe, r));
+            struct build *added = APPEND(typed->items, typed->count);
+            *added = batch_build(batch, r, c);
+            js_push(builds, codec_encode(&build_codec, added)); /* BRIDGE */
             blame_driver(rounds->compilers.items[c].device.driver, batch_result(batch, r, c));
         }
     }

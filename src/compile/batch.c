@@ -39,6 +39,17 @@ struct result *batch_result(const struct batch *batch, size_t request, size_t co
     return results_of(batch, request)[compiler];
 }
 
+struct build batch_build(const struct batch *batch, size_t request, size_t compiler)
+{
+    const struct recipe *recipe = &batch->recipes.items[request];
+    struct build build = build_share(&batch_result(batch, request, compiler)->build);
+    build.program = request;
+    build.name = copy_string(recipe->name);
+    build.origin = recipe->manifest ? xformat("%s:%zu", recipe->manifest, recipe->line) : NULL;
+    check_expected_kernels(&build, recipe);
+    return build;
+}
+
 bool batch_equals(const struct batch *a, const struct batch *b)
 {
     bool same = a->recipes.count == b->recipes.count && js_equal(a->data_stamps, b->data_stamps) &&

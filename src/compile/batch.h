@@ -43,6 +43,8 @@ void batch_make_requests(struct batch *batch);
 /* Must come before anything that concerns results. It settles which builds are skipped. */
 void batch_set_compilers(struct batch *batch, const struct compilers *compilers);
 struct result *batch_result(const struct batch *batch, size_t request, size_t compiler);
+/* That result as a build of its own program, which --expect-kernel has judged. */
+struct build batch_build(const struct batch *batch, size_t request, size_t compiler);
 /* Whether two batches ask for the same builds, and have the same data. */
 bool batch_equals(const struct batch *a, const struct batch *b);
 /* Shares the results of the requests that have not changed since the earlier batch. */

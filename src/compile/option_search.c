@@ -2,20 +2,20 @@
 
 enum { ALL_OPTIONS, NO_OPTIONS, MOST_BUILDS = 40 };
 
-#define UNREPORTED_STANDARD "cl-std-unsupported"
-#define NO_LOG "no-link-log"
+#define UNREPORTED_STANDARD CODE_CL_STD_UNSUPPORTED
+#define NO_LOG CODE_NO_LINK_LOG
 
 static void add_range(struct option_search *search, size_t first, size_t count)
 {
     *APPEND(search->ranges, search->range_count) = (struct option_range){first, count};
 }
 
-bool option_search_start(struct option_search *search, const struct result *failed)
+bool(option_search_start)(struct option_search *search, const struct build *failed)
 {
-    search->is_of_link = failed->link_options && equal(failed->call, "clLinkProgram");
+    search->is_of_link = failed->link_options && equal(failed->verdict.call, "clLinkProgram");
     if (has_error_in_text(failed) ||
         failed->hint_count >
-            (size_t)result_has_hint(failed, search->is_of_link ? NO_LOG : UNREPORTED_STANDARD))
+            (size_t)build_has_hint(failed, search->is_of_link ? NO_LOG : UNREPORTED_STANDARD))
         return false;
     search->options =
         build_options_parse(search->is_of_link ? failed->link_options : failed->options);
@@ -41,7 +41,7 @@ char *option_search_string(const struct option_search *search)
     return text_take(&string);
 }
 
-static void add_hints(const struct option_search *search, struct result *failed)
+static void add_hints(const struct option_search *search, struct build *failed)
 {
     bool refuses_standard = false;
     for (size_t i = 0; i < search->current; i++) {
@@ -52,26 +52,26 @@ static void add_hints(const struct option_search *search, struct result *failed)
         const bool is_standard = option->kind == BUILD_OPTION_STANDARD;
         refuses_standard |= is_standard;
         if (search->is_of_link)
-            result_add_hint(failed, "refused-option",
-                            "with %s, not even an empty kernel links here; leave it out of the "
-                            "link options",
-                            option->spelling);
-        else if (!is_standard || !result_has_hint(failed, UNREPORTED_STANDARD))
-            result_add_hint(failed, "refused-option",
-                            "with %s, not even an empty kernel builds here; leave it out%s",
-                            option->spelling,
-                            option->kind == BUILD_OPTION_FOREIGN
-                                ? ", or give it only to the drivers that take it, by --options-on"
-                                : "");
+            build_add_hint(failed, CODE_REFUSED_OPTION,
+                           "with %s, not even an empty kernel links here; leave it out of the "
+                           "link options",
+                           option->spelling);
+        else if (!is_standard || !build_has_hint(failed, UNREPORTED_STANDARD))
+            build_add_hint(failed, CODE_REFUSED_OPTION,
+                           "with %s, not even an empty kernel builds here; leave it out%s",
+                           option->spelling,
+                           option->kind == BUILD_OPTION_FOREIGN
+                               ? ", or give it only to the drivers that take it, by --options-on"
+                               : "");
     }
-    if (search->is_of_link && result_has_hint(failed, "refused-option"))
-        result_drop_hints(failed, NO_LOG);
+    if (search->is_of_link && build_has_hint(failed, CODE_REFUSED_OPTION))
+        build_drop_hints(failed, NO_LOG);
     /* Some drivers take a version that they do not report. */
     if (!refuses_standard && search->current < MOST_BUILDS)
-        result_drop_hints(failed, UNREPORTED_STANDARD);
+        build_drop_hints(failed, UNREPORTED_STANDARD);
 }
 
-bool option_search_step(struct option_search *search, bool built, struct result *failed)
+bool(option_search_step)(struct option_search *search, bool built, struct build *failed)
 {
     const size_t position = search->current++;
     const struct option_range range = search->ranges[position];

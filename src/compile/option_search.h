@@ -24,11 +24,15 @@ struct option_search {
 };
 
 /* False if something else explains the failure. */
-bool option_search_start(struct option_search *search, const struct result *failed);
+bool option_search_start(struct option_search *search, const struct build *failed);
 /* The option string for the next build. */
 char *option_search_string(const struct option_search *search) NEVER_NULL;
 /* Takes that build's outcome. False when the search is over, and the result has its hints. */
-bool option_search_step(struct option_search *search, bool built, struct result *failed);
+bool option_search_step(struct option_search *search, bool built, struct build *failed);
 void option_search_free(struct option_search *search);
+
+/* BRIDGE */
+#define option_search_start(a, b) option_search_start(a, AS_BUILD(b))
+#define option_search_step(a, b, c) option_search_step(a, b, AS_BUILD(c))
 
 #endif

@@ -54,7 +54,7 @@ void warn_of_excesses(struct result *result, const struct program *program,
         struct diagnostic warning = {.severity = SEVERITY_WARNING,
                                      .message = excess->message,
                                      .is_own = true,
-                                     .code = excess->code,
+                                     .code = bridge_code(excess->code),
                                      .order = NO_ORDER};
         place_at_kernel(&warning, excess->kernel, program, indexes);
         diagnostics_add(&result->diagnostics, &warning);

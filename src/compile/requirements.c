@@ -125,13 +125,15 @@ static char *describe_unmet(const char *expected, const struct kernels *kernels)
     return sentence;
 }
 
-void find_unmet_expectations(const struct recipe *recipe, const struct result *result,
-                             struct list *sentences)
+void check_expected_kernels(struct build *build, const struct recipe *recipe)
 {
-    for (size_t i = 0; result->outcome == OUTCOME_OK && i < recipe->requirements.kernels.count;
-         i++) {
-        char *sentence = describe_unmet(recipe->requirements.kernels.items[i], &result->kernels);
-        if (sentence)
-            list_add_owned(sentences, sentence);
+    if (build->verdict.outcome != OUTCOME_OK)
+        return;
+    EACH (expected, recipe->requirements.kernels.items, recipe->requirements.kernels.count) {
+        AUTO_FREE char *sentence = describe_unmet(*expected, &build->kernels);
+        if (!sentence)
+            continue;
+        build_add_own_error(build, recipe->manifest, recipe->line, sentence);
+        verdict_set(&build->verdict, OUTCOME_FAILED, NULL, "--expect-kernel is not met");
     }
 }

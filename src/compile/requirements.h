@@ -14,8 +14,7 @@ bool check_expected_kernel(const char *text, struct text *error);
 char *find_misspelt_condition(const struct recipes *recipes, const struct compilers *compilers);
 /* A result that says why the program is not built there, or NULL if it is to be. */
 struct result *result_if_skipped(const struct recipe *recipe, const struct compiler *compiler);
-/* Adds a sentence for each expected kernel that a good build lacks. */
-void find_unmet_expectations(const struct recipe *recipe, const struct result *result,
-                             struct list *sentences);
+/* Fails a good build from build_share, with an error for each expected kernel that it lacks. */
+void check_expected_kernels(struct build *build, const struct recipe *recipe);
 
 #endif

@@ -2,65 +2,51 @@
 
 #include <stdio.h>
 
-enum { MOST_HINTS = 12 };
+/* BRIDGE */
+enum problem_code bridge_code(const char *name)
+{
+    enum problem_code code = CODE_NONE;
+    AUTO_JS js *json = js_string(name);
+    codec_decode(&code_codec, &code, json);
+    return code;
+}
 
 void result_fail(struct result *result, enum outcome outcome, const char *error, const char *call,
                  const char *detail)
 {
-    result->outcome = outcome;
-    set_string(&result->error, error);
-    set_string(&result->call, call);
-    set_string(&result->detail, detail);
-    kernels_free(&result->kernels);
+    build_fail(&result->build, outcome, error, call, detail);
 }
 
 bool result_is_fault(const struct result *result)
 {
-    return result->outcome == OUTCOME_CRASHED || result->outcome == OUTCOME_EXITED ||
-           result->outcome == OUTCOME_TIMED_OUT;
+    return outcome_is_fault(result->outcome);
 }
 
 bool result_has_room_for_hints(const struct result *result)
 {
-    return result->hint_count < MOST_HINTS;
+    return build_has_room_for_hints(&result->build);
 }
 
 void result_add_hint(struct result *result, const char *code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = xvformat(format, arguments);
+    AUTO_FREE char *message = xvformat(format, arguments);
     va_end(arguments);
-    bool wanted = result_has_room_for_hints(result);
-    for (size_t i = 0; i < result->hint_count; i++)
-        wanted = wanted && !equal(result->hints[i].message, message);
-    if (wanted)
-        *APPEND(result->hints, result->hint_count) = (struct hint){code, message};
-    else
-        free(message);
+    build_add_hint(&result->build, bridge_code(code), "%s", message);
 }
 
 bool result_has_hint(const struct result *result, const char *code)
 {
-    for (size_t i = 0; i < result->hint_count; i++)
-        if (equal(result->hints[i].code, code))
-            return true;
-    return false;
+    return build_has_hint(&result->build, bridge_code(code));
 }
 
 void result_drop_hints(struct result *result, const char *code)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < result->hint_count; i++) {
-        if (equal(result->hints[i].code, code))
-            free(result->hints[i].message);
-        else
-            result->hints[kept++] = result->hints[i];
-    }
-    result->hint_count = kept;
+    build_drop_hints(&result->build, bridge_code(code));
 }
 
-bool has_error_in_text(const struct result *result)
+bool(has_error_in_text)(const struct build *result)
 {
     for (size_t i = 0; i < result->diagnostics.count; i++) {
         const struct diagnostic *error = &result->diagnostics.items[i];
@@ -89,25 +75,10 @@ void result_free(struct result *result)
 {
     if (!result || result->shares--)
         return;
-    char *const strings[] = {result->device, result->options, result->link_options, result->source,
-                             result->error,  result->call,    result->detail};
-    for (size_t i = 0; i < COUNT_OF(strings); i++)
-        free(strings[i]);
-    for (size_t i = 0; i < result->hint_count; i++)
-        free(result->hints[i].message);
-    free(result->hints);
-    list_free(&result->identical_devices);
-    list_free(&result->files);
-    list_free(&result->search_path);
-    list_free(&result->implied_options);
-    list_free(&result->other_lines.kept);
-    text_free(&result->log);
-    text_free(&result->output);
+    build_free(&result->build);
     text_free(&result->binary);
     text_free(&result->assembly);
     launchable_free(&result->launchable);
-    diagnostics_free(&result->diagnostics);
-    kernels_free(&result->kernels);
     js_free(result->observed);
     free(result);
 }

@@ -6,11 +6,6 @@
 #include "model/verdict.h"
 #include "source/files/content.h"
 
-struct hint {
-    const char *code;
-    char *message;
-};
-
 /* What a launch needs of a good build. */
 struct launchable {
     /* How a worker finds the program again or builds it anew, and the bytes for that. */
@@ -24,37 +19,40 @@ struct result {
     /* Identical programs share one result; this counts its holders beyond the first. */
     size_t shares;
 
-    /* What was built, and how. */
-    char *device;
-    struct list identical_devices;
-    struct list files;
-    struct list search_path;
-    enum form form;
-    bool verbatim;
-    char *options;
-    /* NULL if there are none. */
-    char *link_options;
-    /* What an application must add to them, to find the headers that clprobe found. */
-    struct list implied_options;
-    /* The text that the compiler got, if that was wished for; else NULL. */
-    char *source;
-
-    enum outcome outcome;
-    /* For a failure: OpenCL's error, the call that gave it or faulted, and words. May be NULL. */
-    char *error;
-    char *call;
-    char *detail;
-    /* Negative if the compiler never finished. */
-    double seconds;
-    struct text log;
-    /* What the driver printed. */
-    struct text output;
-
-    struct diagnostics diagnostics;
-    struct other_lines other_lines;
-    struct hint *hints;
-    size_t hint_count;
-    struct kernels kernels;
+    union {
+        struct build build;
+        /* BRIDGE: the members of the build, by their old names. */
+        struct {
+            size_t bridge_program;
+            char *bridge_name;
+            char *bridge_origin;
+            enum outcome outcome;
+            char *call;
+            char *detail;
+            size_t bridge_count;
+            struct list bridge_caveats;
+            struct shared_build *bridge_shared;
+            char *device;
+            struct list identical_devices;
+            struct list files;
+            struct list search_path;
+            enum form form;
+            bool verbatim;
+            char *options;
+            char *link_options;
+            struct list implied_options;
+            char *source;
+            char *error;
+            double seconds;
+            struct text log;
+            struct text output;
+            struct diagnostics diagnostics;
+            struct other_lines other_lines;
+            struct hint *hints;
+            size_t hint_count;
+            struct kernels kernels;
+        };
+    };
     /* Headers beyond the program's own that the compiler read or missed; see observed.h. */
     js *observed;
     /* Empty unless they were wished for. */
@@ -63,6 +61,11 @@ struct result {
     struct launchable launchable;
 };
 
+/* BRIDGE */
+_Static_assert(offsetof(struct result, kernels) == offsetof(struct result, build.kernels), "");
+#define AS_BUILD(x) \
+    _Generic((x), struct result *: &((struct result *)(x))->build, const struct result *: &((struct result *)(x))->build, default: (x))
+enum problem_code bridge_code(const char *name);
 /* These may be NULL. */
 void result_fail(struct result *result, enum outcome outcome, const char *error, const char *call,
                  const char *detail);
@@ -74,7 +77,8 @@ bool result_has_room_for_hints(const struct result *result);
 bool result_has_hint(const struct result *result, const char *code);
 void result_drop_hints(struct result *result, const char *code);
 /* If so, the compiler has taken the options, and has come to the user's files. */
-bool has_error_in_text(const struct result *result);
+bool has_error_in_text(const struct build *build);
+#define has_error_in_text(a) has_error_in_text(AS_BUILD(a))
 /* Each holder frees it. */
 struct result *result_share(struct result *result);
 void result_free(struct result *result);

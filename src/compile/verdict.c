@@ -140,3 +140,10 @@ void complete_result(struct result *result, const struct program *program,
     settle_kernels(result, program, device);
     settle_diagnostics(result, program, device);
 }
+
+void complete_build(struct build *build, const struct program *program, const struct device *device)
+{
+    struct result result = {.build = *build};
+    complete_result(&result, program, device);
+    *build = result.build;
+}

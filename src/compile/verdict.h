@@ -15,4 +15,8 @@ void judge_build(struct result *result, const struct job *job, const struct prog
 void complete_result(struct result *result, const struct program *program,
                      const struct device *device);
 
+/* BRIDGE: the same for a build outside a result. */
+void complete_build(struct build *build, const struct program *program,
+                    const struct device *device);
+
 #endif

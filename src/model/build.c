@@ -1,130 +1,380 @@
+#define WITHOUT_BUILD_BRIDGE
 #include "model/build.h"
 
-#include <inttypes.h>
+enum { MOST_HINTS = 12 };
 
-size_t builds_of_one_program(const js *builds, size_t first)
+/* The owner of what several builds have in common. */
+struct shared_build {
+    struct build original;
+    size_t holders;
+};
+
+/* BRIDGE: until model/kernel.h has a codec. */
+static js *position(size_t number)
 {
-    const js *program = js_get(js_at(builds, first), "program");
-    size_t count = 1;
-    while (first + count < js_count(builds) &&
-           js_equal(js_get(js_at(builds, first + count), "program"), program))
-        count++;
-    return count;
+    return number ? js_uint(number) : NULL;
+}
+
+static js *figure_value(const struct figure *figure)
+{
+    return figure->known ? js_uint(figure->value) : NULL;
+}
+
+static js *argument_entries(const struct kernel *kernel)
+{
+    js *entries = js_array();
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        const struct kernel_argument *argument = &kernel->arguments[i];
+        js *entry = js_push(entries, js_object());
+        js_set_text(entry, "name", argument->name);
+        js_set_text(entry, "type", argument->type);
+        js_set_text(entry, "address_space", argument->address_space);
+        js_set_text(entry, "access", argument->access);
+        js_set(entry, "qualifiers",
+               argument->qualifiers_known ? js_from_list(&argument->qualifiers) : NULL);
+    }
+    return entries;
+}
+
+static js *resources_entry(const struct kernel *kernel)
+{
+    js *entry = js_object();
+    for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        if (kernel->resources[resource].asked)
+            js_set(entry, resource_key(resource), figure_value(&kernel->resources[resource]));
+    if (!kernel->required_group_asked)
+        return entry;
+    js *required =
+        js_set(entry, "required_work_group_size", kernel->required_group[0] ? js_array() : NULL);
+    for (size_t i = 0; required && i < COUNT_OF(kernel->required_group); i++)
+        js_push(required, js_uint(kernel->required_group[i]));
+    return entry;
+}
+
+static js *kernel_entries(const struct kernels *kernels)
+{
+    js *entries = js_array();
+    for (size_t i = 0; i < kernels->count; i++) {
+        const struct kernel *kernel = &kernels->items[i];
+        js *entry = js_push(entries, js_object());
+        js_set_text(entry, "name", kernel->name);
+        if (kernel->driver_name)
+            js_set_text(entry, "driver_name", kernel->driver_name);
+        js_set(entry, "arity", figure_value(&kernel->arity));
+        js_set(entry, "args", kernel->arguments_known ? argument_entries(kernel) : NULL);
+        js_set(entry, "args_from_text", js_bool(kernel->arguments_from_text));
+        js_set_text(entry, "file", kernel->file);
+        js_set(entry, "line", position(kernel->line));
+        js_set_text(entry, "attributes", kernel->attributes);
+        js_set(entry, "resources", resources_entry(kernel));
+    }
+    return entries;
+}
+
+static js *encode_kernels(const void *kernels)
+{
+    return kernel_entries(kernels);
+}
+
+static void release_kernels(void *kernels)
+{
+    kernels_free(kernels);
+}
+
+static const struct codec bridge_kernels_codec = {sizeof(struct kernels), .encode = encode_kernels,
+                                                  .release = release_kernels};
+/* END BRIDGE */
+
+static js *encode_seconds(const void *value)
+{
+    const double seconds = *(const double *)value;
+    return seconds < 0 ? NULL : js_real(seconds, 4);
+}
+
+static const struct codec seconds_codec = {sizeof(double), .encode = encode_seconds};
+
+static const char *const form_names[] = {"source", "spirv", "binary"};
+static const struct codec build_form_codec = ENUM_CODEC(form_names, 0);
+
+static const struct field hint_fields[] = {
+    FIELD_AS(struct hint, code, "code", &code_codec, ALWAYS),
+    FIELD(struct hint, message, "message", ALWAYS),
+    {0},
+};
+static const struct codec hint_codec = STRUCT_CODEC(struct hint, hint_fields);
+
+static const struct field build_fields[] = {
+    FIELD(struct build, program, "program", ALWAYS),
+    FIELD(struct build, name, "name", ALWAYS),
+    FIELD(struct build, origin, "origin", ALWAYS),
+    FIELD(struct build, device, "device", ALWAYS),
+    FIELD(struct build, identical_devices, "identical_devices", ALWAYS),
+    FIELD(struct build, files, "files", ALWAYS),
+    FIELD_AS(struct build, form, "form", &build_form_codec, ALWAYS),
+    FIELD(struct build, verbatim, "verbatim", ALWAYS),
+    FIELD(struct build, options, "options", ALWAYS),
+    FIELD(struct build, link_options, "link_options", OMIT_IF_EMPTY),
+    FIELD(struct build, implied_options, "implied_options", ALWAYS),
+    FIELD(struct build, search_path, "search_path", ALWAYS),
+    FIELD_INLINE(struct build, verdict, &work_verdict_codec),
+    FIELD(struct build, error, "error", ALWAYS),
+    FIELD_AS(struct build, seconds, "seconds", &seconds_codec, ALWAYS),
+    FIELD(struct build, log, "log", ALWAYS),
+    FIELD(struct build, output, "output", ALWAYS),
+    FIELD_AS(struct build, diagnostics, "diagnostics", &diagnostics_codec, ALWAYS),
+    FIELD(struct build, other_lines.kept, "other_lines", ALWAYS),
+    FIELD_AS(struct build, diagnostics, "omitted_diagnostics", &omissions_codec, OMIT_IF_EMPTY),
+    FIELD(struct build, other_lines.omitted, "omitted_lines", OMIT_IF_EMPTY),
+    FIELD_ARRAY(struct build, hints, hint_count, "hints", &hint_codec, ALWAYS),
+    FIELD_AS(struct build, kernels, "kernels", &bridge_kernels_codec, ALWAYS),
+    FIELD(struct build, source, "source", OMIT_IF_EMPTY),
+    FIELD(struct build, count, "count", OMIT_IF_EMPTY),
+    FIELD(struct build, replay_caveats, "replay_caveats", OMIT_IF_EMPTY),
+    {0},
+};
+/* Its release would free what a build shares with others, so build_codec wraps it. */
+static const struct codec unshared_codec = STRUCT_CODEC(struct build, build_fields);
+
+static js *encode_build(const void *build)
+{
+    return codec_encode(&unshared_codec, build);
+}
+
+static void release_build(void *build)
+{
+    build_free(build);
+}
+
+const struct codec build_codec = {sizeof(struct build), .encode = encode_build,
+                                  .release = release_build};
+
+static const struct field builds_fields[] = {
+    FIELD_ARRAY(struct builds, items, count, "builds", &build_codec, OMIT_IF_EMPTY),
+    {0},
+};
+const struct codec builds_codec = STRUCT_CODEC(struct builds, builds_fields);
+
+void build_fail(struct build *build, enum outcome outcome, const char *error, const char *call,
+                const char *detail)
+{
+    verdict_set(&build->verdict, outcome, call, detail);
+    set_string(&build->error, error);
+    kernels_free(&build->kernels);
+}
+
+bool build_has_room_for_hints(const struct build *build)
+{
+    return build->hint_count < MOST_HINTS;
+}
+
+void build_add_hint(struct build *build, enum problem_code code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    AUTO_FREE char *message = xvformat(format, arguments);
+    va_end(arguments);
+    EACH (hint, build->hints, build->hint_count)
+        if (equal(hint->message, message))
+            return;
+    if (build_has_room_for_hints(build))
+        *APPEND(build->hints, build->hint_count) = (struct hint){code, xstrdup(message)};
+}
+
+bool build_has_hint(const struct build *build, enum problem_code code)
+{
+    EACH (hint, build->hints, build->hint_count)
+        if (hint->code == code)
+            return true;
+    return false;
+}
+
+void build_drop_hints(struct build *build, enum problem_code code)
+{
+    size_t kept = 0;
+    EACH (hint, build->hints, build->hint_count) {
+        if (hint->code == code)
+            free(hint->message);
+        else
+            build->hints[kept++] = *hint;
+    }
+    build->hint_count = kept;
+}
+
+static struct build new_holder(struct shared_build *shared)
+{
+    const struct verdict *verdict = &shared->original.verdict;
+    struct build build = shared->original;
+    build.name = build.origin = NULL;
+    build.replay_caveats = (struct list){0};
+    build.verdict = (struct verdict){0};
+    verdict_set(&build.verdict, verdict->outcome, verdict->call, verdict->detail);
+    build.shared = shared;
+    shared->holders++;
+    return build;
+}
+
+struct build build_share(struct build *build)
+{
+    if (!build->shared) {
+        struct shared_build *shared = xcalloc(1, sizeof *shared);
+        shared->original = *build;
+        *build = new_holder(shared);
+    }
+    return new_holder(build->shared);
+}
+
+/* The build gets an array of its own, in which only the added errors own their strings. */
+void build_add_own_error(struct build *build, const char *file, size_t line, const char *message)
+{
+    const struct diagnostics *common = &build->shared->original.diagnostics;
+    struct diagnostics *own = &build->diagnostics;
+    if (own->count == common->count) {
+        own->items = NULL;
+        own->count = 0;
+        EACH (diagnostic, common->items, common->count)
+            *APPEND(own->items, own->count) = *diagnostic;
+    }
+    *APPEND(own->items, own->count) = (struct diagnostic){.place = {copy_string(file), line},
+                                                          .severity = SEVERITY_ERROR,
+                                                          .message = xstrdup(message),
+                                                          .order = NO_ORDER};
+    own->kept[SEVERITY_ERROR]++;
+}
+
+/* Leaves the build only what is its own. */
+static void stop_sharing(struct build *build)
+{
+    struct shared_build *shared = build->shared;
+    const struct diagnostics *common = &shared->original.diagnostics;
+    for (size_t i = common->count; i < build->diagnostics.count; i++)
+        diagnostic_free(&build->diagnostics.items[i]);
+    if (build->diagnostics.count > common->count)
+        free(build->diagnostics.items);
+    *build = (struct build){.name = build->name,
+                            .origin = build->origin,
+                            .verdict = build->verdict,
+                            .replay_caveats = build->replay_caveats};
+    if (--shared->holders)
+        return;
+    codec_release(&unshared_codec, &shared->original);
+    free(shared);
+}
+
+void build_free(struct build *build)
+{
+    if (build->shared)
+        stop_sharing(build);
+    codec_release(&unshared_codec, build);
+}
+
+void builds_free(struct builds *builds)
+{
+    codec_release(&builds_codec, builds);
+}
+
+size_t builds_of_one_program(const struct builds *builds, size_t first)
+{
+    size_t end = first + 1;
+    while (end < builds->count && builds->items[end].program == builds->items[first].program)
+        end++;
+    return end - first;
 }
 
 struct tally tally_of(const struct report *report)
 {
-    const js *builds = js_get(report->json, "builds");
+    const struct builds *builds = report->builds;
+    if (!builds->count)
+        return json_tally_of(report); /* BRIDGE */
     struct tally tally = {0};
-    for (size_t first = 0; first < js_count(builds); first += builds_of_one_program(builds, first))
+    for (size_t first = 0; first < builds->count; first += builds_of_one_program(builds, first))
         tally.programs++;
-    JS_EACH (build, builds) {
-        tally.failed += has_failed(build);
-        tally.skipped += js_is(build, "status", "skipped");
-        tally.warned += js_is(build, "status", "ok") && count_severity(build, "warning");
+    EACH (build, builds->items, builds->count) {
+        const enum outcome outcome = build->verdict.outcome;
+        tally.failed += outcome_is_failure(outcome);
+        tally.skipped += outcome == OUTCOME_SKIPPED;
+        tally.warned += outcome == OUTCOME_OK && build->diagnostics.kept[SEVERITY_WARNING];
     }
     JS_EACH (finding, js_get(report->json, "findings"))
         tally.refused += js_is(finding, "code", "input-refused");
     return tally;
 }
 
-js *devices_of_builds(const js *builds, size_t first, size_t count)
+enum exit_status builds_exit_status(const struct builds *builds)
 {
-    js *devices = js_object();
+    enum exit_status status = STATUS_OK;
+    EACH (build, builds->items, builds->count)
+        status = status_worst(status, outcome_exit_status(build->verdict.outcome));
+    return status;
+}
+
+struct map devices_of_builds(const struct builds *builds, size_t first, size_t count)
+{
+    struct map devices = {0};
     for (size_t i = first; i < first + count; i++)
-        if (!js_has(devices, build_device(js_at(builds, i))))
-            js_set_uint(devices, build_device(js_at(builds, i)), js_count(devices));
+        if (map_add(&devices, builds->items[i].device))
+            map_put(&devices, builds->items[i].device)->number = map_count(&devices) - 1;
     return devices;
 }
 
-const char *build_device(const js *build)
+bool stands_for_builds(enum problem_code code)
 {
-    return js_text_or(build, "device", "?");
+    return code == CODE_INPUT_REFUSED || code == CODE_TMPDIR_FULL || code == CODE_CACHE_FULL ||
+           code == CODE_NOTHING_BUILT;
 }
 
-const char *build_file(const js *build)
+const char *build_file(const struct build *build)
 {
-    const char *file = js_as_text(js_at(js_get(build, "files"), 0));
-    return file ? file : "?";
+    return build->files.count ? build->files.items[0] : "?";
 }
 
-const char *build_name(const js *build)
+const char *build_name(const struct build *build)
 {
-    return js_text_or(build, "name", build_file(build));
+    return string_or(build->name, build_file(build));
 }
 
-bool is_named_by_files(const js *build)
+bool is_named_by_files(const struct build *build)
 {
-    struct text files = {0};
-    js_join(&files, js_get(build, "files"), " ");
-    const bool same = equal(build_name(build), text_view(&files));
-    text_free(&files);
-    return same;
+    AUTO_FREE char *files = list_join(&build->files, " ");
+    return equal(build_name(build), files);
 }
 
-bool has_failed(const js *entry)
+void describe_implied_options(struct text *text, const struct build *build)
 {
-    return !js_is(entry, "status", "ok") && !js_is(entry, "status", "skipped");
+    AUTO_FREE char *options = list_join(&build->implied_options, " ");
+    if (build->verdict.outcome == OUTCOME_OK && build->implied_options.count)
+        text_format(text, " with %s", options);
 }
 
-bool stands_for_builds(const js *finding)
+void describe_omissions(struct text *text, const struct build *build)
 {
-    return has_word("input-refused tmpdir-full cache-full nothing-built",
-                    js_text_or(finding, "code", "?"));
-}
-
-void describe_implied_options(struct text *text, const js *build)
-{
-    const js *options = js_get(build, "implied_options");
-    if (js_is(build, "status", "ok") && js_count(options)) {
-        text_put(text, " with ");
-        js_join(text, options, " ");
-    }
-}
-
-void describe_omissions(struct text *text, const js *build)
-{
-    static const char *const kinds[][2] = {
-        {"errors", "error"}, {"warnings", "warning"}, {"notes", "note"}};
-    uint64_t total = 0;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const uint64_t count = js_uint_or(js_get(build, "omitted_diagnostics"), kinds[i][0], 0);
+    size_t total = 0;
+    for (enum severity severity = 0; severity < SEVERITY_COUNT; severity++) {
+        const size_t count = build->diagnostics.omitted[severity];
         if (count)
-            text_format(text, "%s%" PRIu64 " more %s%s", total ? " and " : "", count, kinds[i][1],
-                        plural(count));
+            text_format(text, "%s%zu more %s%s", total ? " and " : "", count,
+                        severity_name(severity), plural(count));
         total += count;
     }
     if (total)
         text_format(text, " %s left out", total == 1 ? "is" : "are");
 }
 
-void describe_driver_fault(struct text *text, const js *driver, const js *entry)
+void describe_driver_fault(struct text *text, const js *driver, const struct verdict *verdict)
 {
     text_put(text, driver_label(driver));
     if (js_text(driver, "icd") && js_text(driver, "library"))
         text_format(text, " (%s)", js_text(driver, "library"));
     text_char(text, ' ');
-    describe_fault(text, entry);
+    verdict_describe_fault(text, verdict);
 }
 
-void describe_build_fault(struct text *text, const struct report *report, const js *build)
+void describe_build_fault(struct text *text, const struct report *report, const struct build *build)
 {
-    const js *target = js_find(js_get(report->json, "targets"), "id", build_device(build));
+    const js *target = js_find(js_get(report->json, "targets"), "id", build->device);
     if (!target) {
-        describe_driver_fault(text, report_device(report, build_device(build)).driver, build);
+        describe_driver_fault(text, report_device(report, build->device).driver, &build->verdict);
         return;
     }
     text_format(text, "%s ", js_text_or(target, "compiler", "the compiler"));
-    describe_fault(text, build);
+    verdict_describe_fault(text, &build->verdict);
 }
-
-size_t count_severity(const js *build, const char *severity)
-{
-    size_t count = 0;
-    JS_EACH (diagnostic, js_get(build, "diagnostics"))
-        count += js_is(diagnostic, "severity", severity);
-    return count;
-}
-
-static const struct field builds_fields[] = {{0}};
-const struct codec builds_codec = STRUCT_CODEC(struct builds, builds_fields);

@@ -1,9 +1,13 @@
 #include "model/diagnostic.h"
 
+#include "base/map.h"
+
+static const char *const severity_names[] = {"error", "warning", "note"};
+const struct codec severity_codec = ENUM_CODEC(severity_names, SEVERITY_ERROR);
+
 const char *severity_name(enum severity severity)
 {
-    static const char *const names[] = {"error", "warning", "note"};
-    return names[severity];
+    return severity_names[severity];
 }
 
 uint64_t echo_hash(const char *line, size_t length)
@@ -13,11 +17,6 @@ uint64_t echo_hash(const char *line, size_t length)
         if (line[i] != ' ' && line[i] != '\t')
             hash = hash_bytes(hash, &line[i], 1);
     return hash;
-}
-
-static char *copy_of(const char *string)
-{
-    return string ? xstrdup(string) : NULL;
 }
 
 static uint64_t hash_of(const struct diagnostic *diagnostic, size_t compilation)
@@ -45,10 +44,10 @@ struct diagnostic *diagnostics_add(struct diagnostics *list, const struct diagno
     list->kept[model->severity]++;
     struct diagnostic *added = APPEND(list->items, list->count);
     *added = *model;
-    added->place.file = copy_of(model->place.file);
-    added->place.source = copy_of(model->place.source);
+    added->place.file = copy_string(model->place.file);
+    added->place.source = copy_string(model->place.source);
     added->message = xstrdup(model->message);
-    added->flag = copy_of(model->flag);
+    added->flag = copy_string(model->flag);
     added->arrival = list->seen.count;
     return added;
 }
@@ -70,7 +69,7 @@ void diagnostics_add_note(struct diagnostics *list, struct diagnostic *diagnosti
         return;
     list->note_count++;
     *APPEND(diagnostic->notes, diagnostic->note_count) =
-        (struct note){{.file = copy_of(place->file),
+        (struct note){{.file = copy_string(place->file),
                        .line = place->line,
                        .column = place->column,
                        .echo = place->echo},
@@ -91,9 +90,8 @@ void diagnostic_drop_note(struct diagnostic *diagnostic, size_t index)
     memmove(note, note + 1, (--diagnostic->note_count - index) * sizeof *note);
 }
 
-static void discard(struct diagnostics *list, struct diagnostic *diagnostic)
+void diagnostic_free(struct diagnostic *diagnostic)
 {
-    list->kept[diagnostic->severity]--;
     for (size_t i = 0; i < diagnostic->note_count; i++)
         note_free(&diagnostic->notes[i]);
     free(diagnostic->notes);
@@ -101,6 +99,12 @@ static void discard(struct diagnostics *list, struct diagnostic *diagnostic)
     free(diagnostic->place.source);
     free(diagnostic->message);
     free(diagnostic->flag);
+}
+
+static void discard(struct diagnostics *list, struct diagnostic *diagnostic)
+{
+    list->kept[diagnostic->severity]--;
+    diagnostic_free(diagnostic);
     diagnostic->message = NULL;
 }
 
@@ -175,3 +179,101 @@ void diagnostics_free(struct diagnostics *list)
     hash_set_free(&list->seen);
     *list = (struct diagnostics){0};
 }
+
+/* A flood of diagnostics repeats a few files and notes, so the encoder makes each value once. */
+struct encoder {
+    struct map strings;
+    struct map notes;
+};
+
+static js *encode_string_once(struct encoder *encoder, const char *string)
+{
+    if (!string)
+        return NULL;
+    struct map_entry *entry = map_put(&encoder->strings, string);
+    return entry->pointer = entry->pointer ? js_share(entry->pointer) : js_string(string);
+}
+
+static js *encode_place(struct encoder *encoder, const struct place *place)
+{
+    js *json = js_object();
+    js_set(json, "file", encode_string_once(encoder, place->file));
+    js_set(json, "line", place->line ? js_uint(place->line) : NULL);
+    js_set(json, "column", place->column ? js_uint(place->column) : NULL);
+    return json;
+}
+
+static void encode_excerpt(js *json, const struct place *place)
+{
+    if (place->source)
+        js_set_text(json, "source", place->source);
+    if (place->source_column > 1)
+        js_set_uint(json, "source_column", place->source_column);
+    if (place->source_character != place->source_column)
+        js_set_uint(json, "source_character", place->source_character);
+}
+
+static js *encode_note_once(struct encoder *encoder, const struct note *note)
+{
+    const struct place *place = &note->place;
+    AUTO_FREE char *key = xformat("%s:%zu:%zu:%s", string_or(place->file, ""), place->line,
+                                  place->column, note->message);
+    struct map_entry *entry = map_put(&encoder->notes, key);
+    if (entry->pointer)
+        return js_share(entry->pointer);
+    js *json = encode_place(encoder, place);
+    js_set(json, "message", encode_string_once(encoder, note->message));
+    encode_excerpt(json, place);
+    return entry->pointer = json;
+}
+
+static js *encode_diagnostic(struct encoder *encoder, const struct diagnostic *diagnostic)
+{
+    js *json = encode_place(encoder, &diagnostic->place);
+    js_set(json, "severity", encode_string_once(encoder, severity_name(diagnostic->severity)));
+    js_set_text(json, "message", diagnostic->message);
+    js *notes = js_set(json, "notes", js_array());
+    EACH (note, diagnostic->notes, diagnostic->note_count)
+        js_push(notes, encode_note_once(encoder, note));
+    if (diagnostic->flag)
+        js_set(json, "flag", encode_string_once(encoder, diagnostic->flag));
+    if (diagnostic->code)
+        js_set_text(json, "code", code_name(diagnostic->code));
+    if (diagnostic->order != NO_ORDER)
+        js_set_uint(json, "order", diagnostic->order);
+    encode_excerpt(json, &diagnostic->place);
+    return json;
+}
+
+static js *encode_diagnostics(const void *value)
+{
+    const struct diagnostics *list = value;
+    struct encoder encoder = {0};
+    js *json = js_array();
+    EACH (diagnostic, list->items, list->count)
+        js_push(json, encode_diagnostic(&encoder, diagnostic));
+    map_free(&encoder.strings);
+    map_free(&encoder.notes);
+    return json;
+}
+
+static js *encode_omissions(const void *value)
+{
+    const size_t *omitted = ((const struct diagnostics *)value)->omitted;
+    if (!omitted[SEVERITY_ERROR] && !omitted[SEVERITY_WARNING] && !omitted[SEVERITY_NOTE])
+        return NULL;
+    js *json = js_object();
+    js_set_uint(json, "errors", omitted[SEVERITY_ERROR]);
+    js_set_uint(json, "warnings", omitted[SEVERITY_WARNING]);
+    js_set_uint(json, "notes", omitted[SEVERITY_NOTE]);
+    return json;
+}
+
+static void release_diagnostics(void *list)
+{
+    diagnostics_free(list);
+}
+
+const struct codec diagnostics_codec = {sizeof(struct diagnostics), .encode = encode_diagnostics,
+                                        .release = release_diagnostics};
+const struct codec omissions_codec = {sizeof(struct diagnostics), .encode = encode_omissions};

@@ -2,6 +2,7 @@
 #ifndef CLPROBE_MODEL_DIAGNOSTIC_H
 #define CLPROBE_MODEL_DIAGNOSTIC_H
 
+#include "model/codes.h"
 #include "model/hash_set.h"
 
 enum { MOST_DIAGNOSTICS = 100000, MOST_NOTES = 200000 };
@@ -40,7 +41,7 @@ struct diagnostic {
     bool from_linker;
     /* It is clprobe's and no compiler's. It may then have the code of a hint that says the same. */
     bool is_own;
-    const char *code;
+    enum problem_code code;
     /* Which compilation of a linked program gave it. */
     size_t compilation;
     /* Its line's number with all headers expanded; NO_ORDER outside the user's text. */
@@ -60,6 +61,11 @@ struct diagnostics {
     size_t note_count;
     struct hash_set seen;
 };
+
+extern const struct codec severity_codec;
+/* These two only encode a struct diagnostics: as an array, and as the counts of what is omitted.
+ * The first releases it too. */
+extern const struct codec diagnostics_codec, omissions_codec;
 
 /* Tells lines apart, whatever blanks they have. */
 uint64_t echo_hash(const char *line, size_t length);
@@ -81,6 +87,7 @@ void diagnostics_set_severity(struct diagnostics *list, struct diagnostic *diagn
 void diagnostics_sort(struct diagnostics *list);
 void diagnostics_free(struct diagnostics *list);
 void diagnostic_drop_note(struct diagnostic *diagnostic, size_t index);
+void diagnostic_free(struct diagnostic *diagnostic);
 void note_free(struct note *note);
 bool same_place(const struct place *a, const struct place *b);
 

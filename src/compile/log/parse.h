@@ -2,14 +2,7 @@
 #ifndef CLPROBE_COMPILE_LOG_PARSE_H
 #define CLPROBE_COMPILE_LOG_PARSE_H
 
-#include "model/diagnostic.h"
-#include "model/kernel.h"
-
-/* The lines of a log that are neither understood nor known chatter. */
-struct other_lines {
-    struct list kept;
-    size_t omitted;
-};
+#include "model/build.h"
 
 /* What is known of the program. It settles what the log alone leaves open. */
 struct log_context {
