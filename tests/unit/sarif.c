@@ -1,4 +1,5 @@
-#include "render/formats/sarif.h"
+#include "render/formats/formats.h"
+#include "render/formats/uri.h"
 #include "unit/suites.h"
 
 static const char report_text[] =
@@ -33,7 +34,16 @@ START_TEST(an_unlaunchable_kernel_is_at_its_place_if_that_is_known)
 }
 END_TEST
 
+/* A #line may name a file in directories that do not exist. */
+START_TEST(a_uri_has_no_dots_even_below_missing_directories)
+{
+    AUTO_FREE char *uri = uri_of_path("no/such/.././../a b.cl");
+    ck_assert_str_eq(uri, "a%20b.cl");
+}
+END_TEST
+
 void add_sarif_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_uri_has_no_dots_even_below_missing_directories);
     tcase_add_test(tests, an_unlaunchable_kernel_is_at_its_place_if_that_is_known);
 }

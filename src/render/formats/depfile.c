@@ -1,15 +1,17 @@
 #include "render/formats/depfile.h"
 
-/* make drops these before it looks at a name. */
+#include "base/path.h"
+
+/* make drops each leading "./" before it looks at a name. */
 static const char *without_leading_dots(const char *name)
 {
-    while (starts_with(name, "./"))
-        name += 1 + strspn(name + 1, "/");
+    while (*name == '.' && is_path_separator(name[1]))
+        name += 1 + strspn(name + 1, PATH_SEPARATORS);
     return name;
 }
 
-/* Why no spelling of the name is safe both before and after a rule's colon, or NULL. */
-static const char *obstacle_in(const char *path)
+/* What the name has that no spelling makes safe on both sides of a rule's colon, or NULL. */
+static const char *unsafe_part(const char *path)
 {
     const char *name = without_leading_dots(path);
     for (const char *at = name; *at; at++)
@@ -33,15 +35,15 @@ static const char *obstacle_in(const char *path)
 
 static bool check_name(const char *name, struct text *error)
 {
-    const char *obstacle = obstacle_in(name);
-    return !obstacle ||
-           fail(error, "--depfile cannot list '%s': make misreads a name with %s", name, obstacle);
+    const char *part = unsafe_part(name);
+    return !part ||
+           fail(error, "--depfile cannot list '%s': make misreads a name with %s", name, part);
 }
 
-bool depfile_check(const char *target, const js *paths, struct text *error)
+bool depfile_accepts(const char *target, const struct map *paths, struct text *error)
 {
-    JS_MEMBERS (path, paths)
-        if (!check_name(path.key, error))
+    MAP_EACH (path, paths)
+        if (!check_name(path->key, error))
             return false;
     return check_name(target, error);
 }
@@ -57,22 +59,40 @@ static void add_make_word(struct text *text, const char *word, bool is_target)
     }
 }
 
-void depfile_write(struct text *text, const char *target, const js *paths)
+void depfile_add(struct text *text, const char *target, const struct map *paths)
 {
     add_make_word(text, target, true);
     text_char(text, ':');
-    JS_MEMBERS (path, paths) {
+    MAP_EACH (path, paths) {
         text_put(text, " \\\n ");
-        add_make_word(text, path.key, false);
+        add_make_word(text, path->key, false);
     }
     text_char(text, '\n');
     /* Empty rules keep make going when a header is deleted, as with cc -MP. */
-    JS_MEMBERS (path, paths) {
+    MAP_EACH (path, paths) {
         /* ninja would take the escaped form for an output that nobody declared. */
-        if (strchr(path.key, '%'))
+        if (strchr(path->key, '%'))
             continue;
         text_char(text, '\n');
-        add_make_word(text, path.key, true);
+        add_make_word(text, path->key, true);
         text_put(text, ":\n");
     }
+}
+
+/* BRIDGE */
+bool depfile_check(const char *target, const js *paths, struct text *error)
+{
+    AUTO(map_free) struct map set = {0};
+    JS_MEMBERS (path, paths)
+        map_add(&set, path.key);
+    return depfile_accepts(target, &set, error);
+}
+
+/* BRIDGE */
+void depfile_write(struct text *text, const char *target, const js *paths)
+{
+    AUTO(map_free) struct map set = {0};
+    JS_MEMBERS (path, paths)
+        map_add(&set, path.key);
+    depfile_add(text, target, &set);
 }

@@ -1,4 +1,4 @@
-#include "render/formats/sarif.h"
+#include "render/formats/formats.h"
 
 #include "render/build/applies_to.h"
 #include "render/build/excerpt.h"

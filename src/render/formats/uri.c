@@ -1,13 +1,16 @@
 #include "render/formats/uri.h"
 
+#include "base/path.h"
 #include "os/file.h"
 
 static char *encoded(const char *path)
 {
     struct text uri = {0};
-    text_put(&uri, *path == '/' ? "file://" : "");
+    text_put(&uri, path_is_absolute(path) ? "file://" : "");
     for (; *path; path++) {
-        if (is_identifier_char(*path) || strchr("/.-~", *path))
+        if (is_path_separator(*path))
+            text_char(&uri, '/');
+        else if (is_identifier_char(*path) || strchr(".-~", *path))
             text_char(&uri, *path);
         else
             text_format(&uri, "%%%02X", (unsigned char)*path);
@@ -15,56 +18,45 @@ static char *encoded(const char *path)
     return text_take(&uri);
 }
 
-/* With its final slash. */
+/* With its final separator. */
 static char *working_directory(void)
 {
-    char *resolved = path_resolve("");
-    char *directory = path_join(resolved, "");
-    free(resolved);
-    return directory;
+    AUTO_FREE char *resolved = path_resolve("");
+    return path_join(resolved, "");
 }
 
 /* What precedes ".." may be a link, so only the file system knows the parent. */
 static char *parent_of(const char *path)
 {
-    char *resolved = path_resolve(path);
-    char *parent = path_directory(resolved);
-    free(resolved);
-    return parent;
+    AUTO_FREE char *resolved = path_resolve(path);
+    resolved[size_max(path_trimmed_length(resolved), path_root_length(resolved))] = '\0';
+    return path_directory(resolved);
 }
 
-static char *normalised(const char *start, const char *path)
+static char *absolute_path(const char *base, const char *path)
 {
-    struct list segments = {0};
-    list_split(&segments, path, "/");
-    char *result = xstrdup(start);
-    for (size_t i = 0; i < segments.count; i++) {
-        const char *segment = segments.items[i];
-        if (equal(segment, "."))
+    AUTO(list_free) struct list components = {0};
+    path_split(&components, path);
+    char *result = path_is_absolute(path) ? xstrndup(path, path_root_length(path)) : xstrdup(base);
+    EACH (component, components.items, components.count) {
+        if (equal(*component, "."))
             continue;
-        char *next = equal(segment, "..") ? parent_of(result) : path_join(result, segment);
-        free(result);
-        result = next;
+        AUTO_FREE char *before = result;
+        result = equal(*component, "..") ? parent_of(before) : path_join(before, *component);
     }
-    list_free(&segments);
     return result;
 }
 
 char *uri_of_path(const char *path)
 {
-    char *base = working_directory();
-    char *absolute = normalised(*path == '/' ? "/" : base, path);
-    const bool relative = *path != '/' && starts_with(absolute, base);
-    char *uri = encoded(absolute + (relative ? strlen(base) : 0));
-    free(absolute);
-    free(base);
-    return uri;
+    AUTO_FREE char *base = working_directory();
+    AUTO_FREE char *absolute = absolute_path(base, path);
+    const bool relative = !path_is_absolute(path) && starts_with(absolute, base);
+    return encoded(absolute + (relative ? strlen(base) : 0));
 }
 
 char *uri_of_working_directory(void)
 {
-    char *directory = working_directory();
-    char *uri = encoded(directory);
-    free(directory);
-    return uri;
+    AUTO_FREE char *directory = working_directory();
+    return encoded(directory);
 }
