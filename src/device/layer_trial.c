@@ -155,3 +155,39 @@ bool blame_layers(struct probe *probe, const js *troubles, repetition *repeat, v
     probe->layer_broke_late |= guilty;
     return guilty;
 }
+
+void troubles_add(struct troubles *troubles, const driver_entry *driver, bool fault,
+                  struct text *symptom)
+{
+    if (!troubles->list)
+        troubles->list = js_array();
+    add_trouble(troubles->list, driver, fault, symptom);
+}
+
+bool troubles_concern(const struct troubles *troubles, const driver_entry *driver)
+{
+    return weigh_troubles(troubles->list, driver);
+}
+
+void troubles_free(struct troubles *troubles)
+{
+    js_free(troubles->list);
+    troubles->list = NULL;
+}
+
+struct bridge {
+    work_repeater *repeat;
+    void *context;
+};
+
+static js *repeat_bridged(void *context)
+{
+    const struct bridge *bridge = context;
+    return bridge->repeat(bridge->context).list;
+}
+
+bool layers_are_to_blame(struct probe *probe, const struct troubles *troubles,
+                         work_repeater *repeat, void *context)
+{
+    return blame_layers(probe, troubles->list, repeat_bridged, &(struct bridge){repeat, context});
+}

@@ -107,7 +107,7 @@ static void examine(struct pool *pool, struct team *team, js *loader, struct job
         record_fault(loader, job_end_name(job->end), job->call, job->detail);
 }
 
-js *loader_describe(struct pool *pool, const char *name)
+js *loader_examine(struct pool *pool, const char *name)
 {
     struct team *team = pool_add_team(pool, name, name, NULL);
     /* Asking a loader its name loads every driver, so it is shown none. */

@@ -15,7 +15,7 @@
  * open, "path" is null and "error" says why. If it crashes or hangs even without drivers, it has a
  * fault as a driver has. If no worker starts, "worker_error" says why.
  */
-js *loader_describe(struct pool *pool, const char *name);
+js *loader_examine(struct pool *pool, const char *name);
 /* A team whose loader sees this one driver. */
 struct team *team_for_driver(struct pool *pool, const char *loader, const char *label,
                              const char *library);

@@ -84,11 +84,11 @@ struct team *probe_add_team(const struct probe *probe, const js *entry)
 static struct driver *start_driver(const struct probe *probe, js *entry, bool with_layers)
 {
     if (!js_is(entry, "status", "ok"))
-        return driver_new(entry, NULL);
+        return survey_new(entry, NULL);
     struct team *team = probe_add_team(probe, entry);
     if (!with_layers)
         team_without_layers(team);
-    struct driver *driver = driver_new(entry, team);
+    struct driver *driver = survey_new(entry, team);
     survey_enumerate(driver);
     return driver;
 }
@@ -120,7 +120,7 @@ static void retry_without_layers(struct probe *probe)
             js_set(first->entry, "fails_without_layers", js_bool(true));
         }
         pool_dismiss(probe->pool, (better ? first : second)->team);
-        driver_free(better ? first : second);
+        survey_free(better ? first : second);
     }
 }
 
@@ -134,7 +134,7 @@ static void blame_stand_in(struct probe *probe, js *loader)
         js_count(only->platforms))
         return;
     copy_fault(loader, only->entry);
-    driver_free(only);
+    survey_free(only);
     probe->driver_count = 0;
 }
 
@@ -161,7 +161,7 @@ static void publish_drivers(struct probe *probe, bool ocl_icd)
                                     js_is(driver->entry, "status", "no_platforms") &&
                                     !js_has(driver->entry, "with_layers");
         if ((repeat && !visible) || empty_stand_in) {
-            driver_free(driver);
+            survey_free(driver);
             continue;
         }
         if (repeat)
@@ -217,7 +217,7 @@ void probe_open(struct probe *probe, const char *command, const struct probe_set
     free(name);
     if (settings->without_drivers)
         return;
-    js *loader = js_set(host, "loader", loader_describe(probe->pool, settings->loader));
+    js *loader = js_set(host, "loader", loader_examine(probe->pool, settings->loader));
     if (!loader_works(loader))
         return;
     describe_environment(host, loader, settings->root);
@@ -343,9 +343,44 @@ void probe_close(struct probe *probe)
 {
     pool_free(probe->pool);
     for (size_t i = 0; i < probe->driver_count; i++)
-        driver_free(probe->drivers[i]);
+        survey_free(probe->drivers[i]);
     free(probe->drivers);
     probe->pool = NULL;
     probe->drivers = NULL;
     probe->driver_count = 0;
+}
+
+struct team *probe_team(const struct probe *probe, const struct device *device)
+{
+    return probe_driver(probe, device->platform)->team;
+}
+
+struct device_address probe_address(const struct probe *probe, const struct device *device)
+{
+    AUTO_JS js *order = probe_order(probe, "", device);
+    struct device_address address = {0};
+    codec_decode(&device_address_codec, &address, order);
+    return address;
+}
+
+struct team *probe_add_team_of_sound_drivers(const struct probe *probe)
+{
+    const char *loader = probe->settings.loader;
+    struct list sound = {0};
+    bool any_lost = false;
+    for (size_t i = 0; i < probe->driver_count; i++) {
+        const struct driver *driver = probe->drivers[i];
+        const char *library = js_text(driver->entry, "library");
+        if (!library || !js_flag(driver->entry, "visible"))
+            continue;
+        if (js_count(driver->platforms))
+            list_add(&sound, library);
+        else
+            any_lost |= is_fault(driver->entry);
+    }
+    struct team *team = any_lost ? team_for_libraries(probe->pool, loader, loader, &sound)
+                                 : pool_add_team(probe->pool, loader, loader, NULL);
+    probe_equip(probe, team);
+    list_free(&sound);
+    return team;
 }

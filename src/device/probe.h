@@ -4,6 +4,7 @@
 
 #include "device/select.h"
 #include "device/survey.h"
+#include "model/driver_order.h"
 
 /* What the drivers may do with their caches. */
 enum cache_policy {
@@ -56,6 +57,12 @@ void probe_image_formats(struct probe *probe, const struct devices *devices);
 /* Ends the workers. The report stays, and is the caller's to free. */
 void probe_close(struct probe *probe);
 
+/* The workers that have the device, and where the device is in them. */
+struct team *probe_team(const struct probe *probe, const struct device *device);
+struct device_address probe_address(const struct probe *probe, const struct device *device);
+/* One process with all drivers, as a program has, but without those known to take it down. */
+struct team *probe_add_team_of_sound_drivers(const struct probe *probe);
+/* BRIDGE: these two. */
 struct driver *probe_driver(const struct probe *probe, const js *platform);
 js *probe_order(const struct probe *probe, const char *operation, const struct device *device);
 /* Adds what the policies for caches and layers ask for to the team's environment. */

@@ -13,7 +13,7 @@ struct question {
     js *names;
 };
 
-struct driver *driver_new(js *entry, struct team *team)
+struct driver *survey_new(js *entry, struct team *team)
 {
     struct driver *driver = xcalloc(1, sizeof *driver);
     *driver = (struct driver){.entry = entry,
@@ -24,7 +24,7 @@ struct driver *driver_new(js *entry, struct team *team)
     return driver;
 }
 
-void driver_free(struct driver *driver)
+void survey_free(struct driver *driver)
 {
     js_free(driver->entry);
     js_free(driver->platforms);

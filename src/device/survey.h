@@ -23,8 +23,8 @@ struct driver {
     js *fatal_order;
 };
 
-struct driver *driver_new(js *entry, struct team *team);
-void driver_free(struct driver *driver);
+struct driver *survey_new(js *entry, struct team *team);
+void survey_free(struct driver *driver);
 size_t driver_device_count(const struct driver *driver);
 /* Marks the driver as having faulted in the job, unless it has faulted before. */
 void driver_note_fault(struct driver *driver, const struct job *job);

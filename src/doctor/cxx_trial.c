@@ -79,7 +79,7 @@ static js *try_driver(const struct probe *probe, size_t index, bool in_cxx)
     }
     text_free(&symptom);
     pool_dismiss(probe->pool, team);
-    driver_free(seen);
+    survey_free(seen);
     return failure;
 }
 

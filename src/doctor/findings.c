@@ -75,3 +75,37 @@ const js *likeliest_cause(const struct report *report)
 {
     return js_at(js_get(report->json, "findings"), 0);
 }
+
+static const struct finding *typed(struct report *report, const js *json)
+{
+    if (!json)
+        return NULL;
+    struct finding *last = &report->findings->items[report->findings->count - 1];
+    codec_release(findings_codec.fields->codec, last);
+    codec_decode(findings_codec.fields->codec, last, json);
+    return last;
+}
+
+const struct finding *blame_full_directory(struct report *report, const char *directory)
+{
+    return typed(report, finding_of_full_directory(report, directory, "error"));
+}
+
+const struct finding *blame_driver_cache(struct report *report, driver_entry *driver,
+                                         const char *detail)
+{
+    EACH (earlier, report->findings->items, report->findings->count)
+        if ((earlier->code == CODE_CACHE_FULL || earlier->code == CODE_CACHE_UNWRITABLE) &&
+            report_driver(report, (size_t)earlier->driver.value) == driver)
+            return earlier;
+    return typed(report, finding_of_cache(report, driver, detail));
+}
+
+const struct finding *blame_full_cache(const struct probe *probe, driver_entry *driver,
+                                       const char *detail)
+{
+    return !(is_pocl(driver) && probe_moves_pocl_cache(probe)) && blame_cache(driver, detail) &&
+                   js_is(js_get(driver, "cache"), "problem", "full")
+               ? blame_driver_cache(probe->report, driver, detail)
+               : NULL;
+}

@@ -2,7 +2,8 @@
 #ifndef CLPROBE_DOCTOR_FINDINGS_H
 #define CLPROBE_DOCTOR_FINDINGS_H
 
-#include "model/report.h"
+#include "device/probe.h"
+#include "model/finding.h"
 
 /* What can be said from the drivers' entries alone. */
 void findings_about_drivers(struct report *report);
@@ -12,6 +13,18 @@ void findings_about_layers(struct report *report);
 bool layers_are_suspect(const struct report *report);
 /* All the rest, for a report whose host has the inventory. Call it after the other. */
 void findings_about_machine(struct report *report);
+/* Adds the error that compilers have no room in this temporary directory. */
+const struct finding *blame_full_directory(struct report *report, const char *directory);
+/*
+ * If the user's cache explains why the driver has failed with this detail, which may be NULL, gives
+ * the finding about that, which is added only once. Otherwise NULL.
+ */
+const struct finding *blame_driver_cache(struct report *report, driver_entry *driver,
+                                         const char *detail);
+/* The same, but only for a cache that is full, and that the probe's workers use. */
+const struct finding *blame_full_cache(const struct probe *probe, driver_entry *driver,
+                                       const char *detail);
+/* BRIDGE: the next two. */
 /* That compilers have no room in this temporary directory. */
 const js *finding_of_full_directory(struct report *report, const char *directory,
                                     const char *severity);

@@ -51,7 +51,7 @@ struct driver *start_enumeration(const struct probe *probe, struct team *team)
         team_without_layers(team);
     js *entry = js_object();
     js_set_text(entry, "status", "ok");
-    struct driver *seen = driver_new(entry, team);
+    struct driver *seen = survey_new(entry, team);
     survey_enumerate(seen);
     return seen;
 }
@@ -78,7 +78,7 @@ static void start_trial(struct probe *probe, struct trial *trial, bool as_config
 static void end_trial(struct probe *probe, struct trial *trial)
 {
     pool_dismiss(probe->pool, trial->seen->team);
-    driver_free(trial->seen);
+    survey_free(trial->seen);
     free(trial->members);
 }
 
@@ -181,7 +181,7 @@ static void compare_loaders(struct probe *probe, js *host, const struct driver *
         const char *path = js_text(found, "path");
         if (same_file(path, js_text(ours, "path")))
             continue;
-        js *view = loader_describe(probe->pool, path);
+        js *view = loader_examine(probe->pool, path);
         if (is_fault(view)) {
             js_push(views, js_share(view));
         } else if (js_text(view, "path")) {
@@ -195,7 +195,7 @@ static void compare_loaders(struct probe *probe, js *host, const struct driver *
             pool_run(probe->pool, ONE_JOB_PER_TEAM);
             record_view(js_push(views, js_share(view)), seen);
             pool_dismiss(probe->pool, team);
-            driver_free(seen);
+            survey_free(seen);
         }
         js_free(view);
     }

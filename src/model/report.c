@@ -2,25 +2,23 @@
 
 #include "base/path.h"
 
+static const struct field loader_fields[] = {
+    FIELD(struct loader, path, "path", ALWAYS),
+    FIELD(struct loader, error, "error", ALWAYS),
+    FIELD(struct loader, name, "name", ALWAYS),
+    FIELD(struct loader, version, "version", ALWAYS),
+    FIELD(struct loader, vendor, "vendor", ALWAYS),
+    FIELD(struct loader, opencl_version, "opencl_version", ALWAYS),
+    FIELD(struct loader, family, "family", ALWAYS),
+    {0},
+};
+const struct codec loader_codec = STRUCT_CODEC(struct loader, loader_fields);
+
 js *report_add(js *object, const char *list, js *item)
 {
     if (!js_is_array(js_get(object, list)))
         js_set(object, list, js_array());
     return js_push(js_get(object, list), item);
-}
-
-js *report_add_finding(struct report *report, const char *code, const char *severity,
-                       const char *subject, const char *message)
-{
-    js *finding = report_add(report->json, "findings", js_object());
-    js_set_text(finding, "code", code);
-    js_set_text(finding, "severity", severity);
-    js_set_text(finding, "subject", subject);
-    js_set_text(finding, "message", message);
-    js_set(finding, "evidence", NULL);
-    js_set(finding, "fix", NULL);
-    js_set(finding, "advice", NULL);
-    return finding;
 }
 
 js *platform_driver(const struct report *report, const js *platform)
@@ -132,4 +130,114 @@ void describe_fault(struct text *text, const js *entry)
                        : starts_with(detail, "exit")       ? "exited"
                                                            : "crashed";
     text_format(text, "%s in %s: %s", verb, js_text(entry, "call"), detail);
+}
+
+size_t report_driver_count(const struct report *report)
+{
+    return js_count(js_get(report->json, "drivers"));
+}
+
+driver_entry *report_driver(const struct report *report, size_t index)
+{
+    return js_at(js_get(report->json, "drivers"), index);
+}
+
+const struct loader *report_loader(const struct report *report)
+{
+    const js *json = js_get(js_get(report->json, "host"), "loader");
+    if (json && !report->loader->was_tried) {
+        codec_decode(&loader_codec, report->loader, json);
+        report->loader->was_tried = true;
+    }
+    return report->loader;
+}
+
+void loader_describe(struct text *text, const struct loader *loader)
+{
+    AUTO_JS js *json = codec_encode(&loader_codec, loader);
+    describe_loader(text, json);
+}
+
+const char *report_host_name(const struct report *report)
+{
+    return js_text(js_get(report->json, "host"), "name");
+}
+
+bool report_has_layers(const struct report *report)
+{
+    return js_count(js_get(js_get(report->json, "host"), "layers"));
+}
+
+bool report_is_partial(const struct report *report)
+{
+    return js_flag(report->json, "partial");
+}
+
+void report_set_partial(struct report *report, bool partial)
+{
+    js_set(report->json, "partial", js_bool(partial));
+}
+
+js *report_platforms(const struct report *report)
+{
+    return js_get(report->json, "platforms");
+}
+
+js *platform_devices(const js *platform)
+{
+    return js_get(platform, "devices");
+}
+
+js *owner_new(const char *id, const char *name)
+{
+    js *owner = js_object();
+    js_set_text(owner, "id", id);
+    js_set_text(owner, "name", name);
+    js_set(owner, "properties", js_object());
+    js_set(owner, "errors", js_object());
+    return owner;
+}
+
+js *report_add_platform(struct report *report, js *platform)
+{
+    js_set(platform, "id", js_format("%zu", js_count(report_platforms(report))));
+    js_set_uint(platform, "driver", report_driver_count(report));
+    js_set(platform, "devices", js_array());
+    static const char driver[] =
+        "{\"icd\":null,\"library\":null,\"path\":null,\"source\":\"loader\",\"visible\":true,"
+        "\"status\":\"ok\",\"call\":null,\"detail\":null,\"cause\":null,\"output\":\"\"}";
+    report_add(report->json, "drivers", js_parse(driver, strlen(driver), &(struct text){0}));
+    return js_push(report_platforms(report), platform);
+}
+
+js *platform_add_device(js *platform, js *device)
+{
+    js *devices = platform_devices(platform);
+    js_set(device, "id", js_format("%s:%zu", id_of(platform), js_count(devices)));
+    return js_push(devices, device);
+}
+
+js *owner_properties(const js *owner)
+{
+    return js_get(owner, "properties");
+}
+
+js *query_errors(const js *owner)
+{
+    return js_get(owner, "errors");
+}
+
+bool query_has_failed(const js *owner, const char *name)
+{
+    return js_has(query_errors(owner), name);
+}
+
+const char *query_error(const js *owner, const char *name)
+{
+    return js_text(query_errors(owner), name);
+}
+
+void set_query_error(js *owner, const char *name, const char *reason)
+{
+    js_set_text(query_errors(owner), name, reason);
 }

@@ -25,6 +25,7 @@ struct report *report_decode(js *document)
         .findings = decoded(&findings_codec, document),
         .scanned = decoded(&scanned_codec, NULL),
         .trace = decoded(&trace_summary_codec, NULL),
+        .loader = xcalloc(1, sizeof *report->loader),
         .targets = decoded(&offline_targets_codec, NULL),
     };
     return report;
@@ -67,6 +68,8 @@ void report_free(struct report *report)
     free_part(&scanned_codec, report->scanned);
     free_part(&trace_summary_codec, report->trace);
     free_part(&offline_targets_codec, report->targets);
+    free_part(&loader_codec, report->loader);
+    js_free(report->checkpoint);
     js_free(report->json);
     free(report);
 }
@@ -85,4 +88,21 @@ struct report *report_new(const char *command)
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         js_set(document, lists[i], js_array());
     return report_decode(document);
+}
+
+void report_checkpoint(struct report *report)
+{
+    report->checkpoint = js_object();
+    js_extend(js_set(report->checkpoint, "findings", js_array()), js_get(report->json, "findings"));
+    JS_EACH (driver, js_get(report->json, "drivers"))
+        js_merge(report_add(report->checkpoint, "drivers", js_object()), driver);
+}
+
+void report_rewind(struct report *report)
+{
+    JS_EACH (fresh, js_get(report->checkpoint, "drivers"))
+        js_merge(report_driver(report, fresh_index), fresh);
+    js_extend(js_set(report->json, "findings", js_array()), js_get(report->checkpoint, "findings"));
+    codec_release(&findings_codec, report->findings);
+    codec_decode(&findings_codec, report->findings, report->json);
 }
