@@ -11,15 +11,15 @@ static char *binary_key(const struct text *bytes)
     return xformat("%" PRIx64, hash_bytes(HASH_START, bytes->data, length));
 }
 
-void binaries_note(struct traced_programs *programs, struct call *call)
+void binaries_note(struct traced_programs *programs, struct traced_call *call)
 {
     const uint64_t handle = call->event.arguments[0];
     const struct traced_program *program = programs_find(programs, call, handle);
     if (!program)
         return;
-    const struct words sizes =
-        ask_words(call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_BINARY_SIZES, handle});
-    const struct words addresses = read_words(call, call->event.arguments[1], sizes.count);
+    const struct numbers sizes =
+        ask_numbers(call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_BINARY_SIZES, handle});
+    const struct numbers addresses = read_numbers(call, call->event.arguments[1], sizes.count);
     for (size_t i = 0; i < addresses.count; i++) {
         struct text bytes = {0};
         if (sizes.items[i] &&

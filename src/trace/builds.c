@@ -3,14 +3,14 @@
 #include "os/clock.h"
 #include "os/system.h"
 #include "trace/binaries.h"
-#include "trace/save/readings.h"
+#include "trace/opened_headers.h"
 
 static bool creates(const struct trace_event *event)
 {
     return starts_with(event->function, "clCreateProgram");
 }
 
-static bool has_word_of(const struct words *words, uint64_t word)
+static bool has_word_of(const struct numbers *words, uint64_t word)
 {
     for (size_t i = 0; i < words->count; i++)
         if (words->items[i] == word)
@@ -18,8 +18,8 @@ static bool has_word_of(const struct words *words, uint64_t word)
     return false;
 }
 
-static void add_device(const struct traced_builds *builds, struct call *call, uint64_t handle,
-                       struct pending_build *pending)
+static void add_device(const struct traced_builds *builds, struct traced_call *call,
+                       uint64_t handle, struct pending_build *pending)
 {
     *APPEND(pending->device_handles.items, pending->device_handles.count) = handle;
     *APPEND(pending->devices.items, pending->devices.count) =
@@ -27,16 +27,16 @@ static void add_device(const struct traced_builds *builds, struct call *call, ui
 }
 
 /* The driver has yet to check the application's list, so only those that it knows count. */
-static void find_devices(const struct traced_builds *builds, struct call *call,
+static void find_devices(const struct traced_builds *builds, struct traced_call *call,
                          struct pending_build *pending)
 {
     const uint64_t *arguments = call->event.arguments;
     const bool of_context = creates(&call->event) || call_is(call, "clLinkProgram");
-    const struct words valid = ask_words(
+    const struct numbers valid = ask_numbers(
         call, of_context ? (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, arguments[0]}
                          : (struct trace_question){ASK_PROGRAM, CL_PROGRAM_DEVICES, arguments[0]});
-    const struct words named =
-        read_words(call, creates(&call->event) ? 0 : arguments[2], arguments[1]);
+    const struct numbers named =
+        read_numbers(call, creates(&call->event) ? 0 : arguments[2], arguments[1]);
     for (size_t i = 0; i < valid.count; i++)
         if (!named.count || has_word_of(&named, valid.items[i]))
             add_device(builds, call, valid.items[i], pending);
@@ -47,7 +47,7 @@ static void find_devices(const struct traced_builds *builds, struct call *call,
     free(named.items);
 }
 
-static void begin_building(struct traced_builds *builds, struct call *call,
+static void begin_building(struct traced_builds *builds, struct traced_call *call,
                            struct pending_build *pending)
 {
     struct traced_programs *programs = &builds->programs;
@@ -66,7 +66,8 @@ static void begin_building(struct traced_builds *builds, struct call *call,
     }
 }
 
-struct pending_build build_begins(struct traced_builds *builds, struct call *call, bool is_alone)
+struct pending_build build_begins(struct traced_builds *builds, struct traced_call *call,
+                                  bool is_alone)
 {
     struct pending_build pending = {.event = call->event, .opens_start = SIZE_MAX};
     if (!call->event.arguments[0])
@@ -79,7 +80,7 @@ struct pending_build build_begins(struct traced_builds *builds, struct call *cal
     if (builds->refuses_binaries && call_is(call, "clCreateProgramWithBinary") &&
         !binary_origin(&builds->programs, pending.text))
         call->instruction = REFUSE_BINARY;
-    if (pending.program && pending.program->stage != STAGE_LINK &&
+    if (pending.program && pending.program->step != STEP_LINK &&
         unit_may_include(*pending.program->units)) {
         call->instruction = WATCH_OPENS;
         pending.opens_start =
@@ -89,14 +90,14 @@ struct pending_build build_begins(struct traced_builds *builds, struct call *cal
 }
 
 /* The driver's cache has spared the compiler, so it gets the text again with a new comment. */
-static void compile_anew(const struct pending_build *pending, struct call *call)
+static void compile_anew(const struct pending_build *pending, struct traced_call *call)
 {
-    const struct unit *unit = *pending->program->units;
+    const struct translation_unit *unit = *pending->program->units;
     const struct trace_question context = {ASK_PROGRAM, CL_PROGRAM_CONTEXT,
                                            call->event.arguments[0]};
     char *text = xformat("%s\n\n/* clprobe %lu %f */\n", text_view(&unit->text->bytes),
                          process_id(), clock_seconds());
-    ask_trial(call, pending->program->stage == STAGE_BUILD ? TRIAL_BUILD : TRIAL_COMPILE,
+    ask_trial(call, pending->program->step == STEP_BUILD ? TRIAL_BUILD : TRIAL_COMPILE,
               ask_number(call, context, 0), *pending->device_handles.items, text,
               unit->options.exact);
     free(text);
@@ -104,16 +105,16 @@ static void compile_anew(const struct pending_build *pending, struct call *call)
 
 /* `call` is NULL if the process is gone. */
 static void take_headers(struct traced_builds *builds, struct pending_build *pending,
-                         struct call *call, bool is_good)
+                         struct traced_call *call, bool is_good)
 {
     if (pending->opens_start == SIZE_MAX)
         return;
     const struct traced_process *process = process_of(builds->processes, pending->event.process);
-    struct unit *unit = *pending->program->units;
+    struct translation_unit *unit = *pending->program->units;
     struct list opened = {0};
     process_opens(process, pending->opens_start, &opened);
     if (!opened.count && is_good && !unit->was_seen && !unit->was_tried && !unit->embedded_name &&
-        !readings_are_evident(unit)) {
+        !headers_are_evident(unit)) {
         unit->was_tried = true;
         compile_anew(pending, call);
         process_opens(process, pending->opens_start, &opened);
@@ -122,9 +123,9 @@ static void take_headers(struct traced_builds *builds, struct pending_build *pen
     const int64_t status = call ? call->event.status : CL_SUCCESS;
     unit->was_seen |=
         opened.count || status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS;
-    readings_take(unit, &opened);
-    if (!unit->reading_count && (is_good || !unit->was_seen))
-        readings_assume(unit);
+    headers_take_opened(unit, &opened);
+    if (!unit->header_count && (is_good || !unit->was_seen))
+        headers_assume(unit);
     list_free(&opened);
     pending->opens_start = SIZE_MAX;
 }
@@ -143,12 +144,12 @@ static bool is_compilers_verdict(int status)
            status != CL_INVALID_OPERATION;
 }
 
-static int failure_of(enum stage stage)
+static int failure_of(enum build_step step)
 {
-    static const int codes[] = {[STAGE_BUILD] = CL_BUILD_PROGRAM_FAILURE,
-                                [STAGE_COMPILE] = CL_COMPILE_PROGRAM_FAILURE,
-                                [STAGE_LINK] = CL_LINK_PROGRAM_FAILURE};
-    return codes[stage];
+    static const int codes[] = {[STEP_BUILD] = CL_BUILD_PROGRAM_FAILURE,
+                                [STEP_COMPILE] = CL_COMPILE_PROGRAM_FAILURE,
+                                [STEP_LINK] = CL_LINK_PROGRAM_FAILURE};
+    return codes[step];
 }
 
 static bool is_any_in_error(const struct pending_build *pending)
@@ -180,7 +181,7 @@ static void enter_binary(struct traced_builds *builds, struct pending_build *pen
 }
 
 static void take_accounts(struct traced_builds *builds, struct pending_build *pending,
-                          struct call *call)
+                          struct traced_call *call)
 {
     const uint64_t handle = call->event.result;
     const uint64_t *devices = pending->device_handles.items;
@@ -206,14 +207,14 @@ static void take_accounts(struct traced_builds *builds, struct pending_build *pe
 
 /* `call` is NULL if the process is gone. */
 static int judge_devices(struct traced_builds *builds, struct pending_build *pending,
-                         struct call *call, int returned)
+                         struct traced_call *call, int returned)
 {
     if (has_any_failed(pending, returned))
         enter_binary(builds, pending);
     if (!pending->program)
         return returned;
     const int status =
-        returned || !is_any_in_error(pending) ? returned : failure_of(pending->program->stage);
+        returned || !is_any_in_error(pending) ? returned : failure_of(pending->program->step);
     for (size_t i = 0; i < pending->devices.count; i++) {
         const struct ending_of_build ending = {
             .device = &pending->devices.items[i],
@@ -236,7 +237,7 @@ static bool is_building(const struct pending_build *pending)
 }
 
 void build_calls_back(struct traced_builds *builds, struct pending_build *pending,
-                      struct call *call)
+                      struct traced_call *call)
 {
     if (is_building(pending) && !pending->accounts)
         take_accounts(builds, pending, call);
@@ -261,7 +262,7 @@ static bool is_text_refused(const struct traced_text *text, int status)
 }
 
 struct build_result build_ends(struct traced_builds *builds, struct pending_build *pending,
-                               struct call *call)
+                               struct traced_call *call)
 {
     const struct trace_event *event = &call->event;
     const int status = (int)event->status;

@@ -2,8 +2,8 @@
 #ifndef CLPROBE_TRACE_BUILDS_H
 #define CLPROBE_TRACE_BUILDS_H
 
+#include "trace/build_entries.h"
 #include "trace/devices.h"
-#include "trace/outcome.h"
 #include "trace/processes.h"
 
 /* A call that has begun. */
@@ -19,7 +19,7 @@ struct pending_build {
     char *binary_options;
     /* Where its compiler's opens start among those of the process; SIZE_MAX if none are wanted. */
     size_t opens_start;
-    struct words device_handles;
+    struct numbers device_handles;
     struct devices devices;
     /* One per device, once the build is over; else NULL. */
     struct build_account *accounts;
@@ -44,11 +44,12 @@ struct build_result {
 };
 
 /* It gives the call its instruction. `is_alone` if no other is under way in its process. */
-struct pending_build build_begins(struct traced_builds *builds, struct call *call, bool is_alone);
+struct pending_build build_begins(struct traced_builds *builds, struct traced_call *call,
+                                  bool is_alone);
 void build_calls_back(struct traced_builds *builds, struct pending_build *pending,
-                      struct call *call);
+                      struct traced_call *call);
 struct build_result build_ends(struct traced_builds *builds, struct pending_build *pending,
-                               struct call *call);
+                               struct traced_call *call);
 /* For one that will never be seen to end. After a callback, what the devices said then holds. */
 void build_is_cut_off(struct traced_builds *builds, struct pending_build *pending,
                       enum outcome outcome, const char *detail);

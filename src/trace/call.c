@@ -6,7 +6,7 @@
 
 #define LARGEST_ANSWER (256 * MIB)
 
-static bool exchange(struct call *call, struct trace_question question, const char *input,
+static bool exchange(struct traced_call *call, struct trace_question question, const char *input,
                      struct trace_answer *answer)
 {
     call->broken = call->broken || !listener_write(call->connection, &question, sizeof question) ||
@@ -15,7 +15,7 @@ static bool exchange(struct call *call, struct trace_question question, const ch
     return !call->broken;
 }
 
-bool ask(struct call *call, struct trace_question question, struct text *bytes)
+bool ask(struct traced_call *call, struct trace_question question, struct text *bytes)
 {
     struct trace_answer answer = {0};
     if ((question.kind == ASK_BYTES && question.detail > LARGEST_ANSWER) ||
@@ -27,7 +27,7 @@ bool ask(struct call *call, struct trace_question question, struct text *bytes)
     return !call->broken && answer.status == CL_SUCCESS;
 }
 
-bool ask_trial(struct call *call, enum trial_kind kind, uint64_t context, uint64_t device,
+bool ask_trial(struct traced_call *call, enum trial_kind kind, uint64_t context, uint64_t device,
                const char *text, const char *options)
 {
     struct trace_answer answer = {0};
@@ -40,7 +40,7 @@ bool ask_trial(struct call *call, enum trial_kind kind, uint64_t context, uint64
     return answered && answer.status == CL_SUCCESS;
 }
 
-char *ask_text(struct call *call, struct trace_question question)
+char *ask_text(struct traced_call *call, struct trace_question question)
 {
     struct text bytes = {0};
     if (ask(call, question, &bytes))
@@ -49,7 +49,7 @@ char *ask_text(struct call *call, struct trace_question question)
     return NULL;
 }
 
-bool ask_exactly(struct call *call, struct trace_question question, void *value, size_t size)
+bool ask_exactly(struct traced_call *call, struct trace_question question, void *value, size_t size)
 {
     struct text bytes = {0};
     const bool answered = ask(call, question, &bytes) && bytes.length == size;
@@ -59,7 +59,7 @@ bool ask_exactly(struct call *call, struct trace_question question, void *value,
     return answered;
 }
 
-uint64_t ask_number(struct call *call, struct trace_question question, uint64_t fallback)
+uint64_t ask_number(struct traced_call *call, struct trace_question question, uint64_t fallback)
 {
     struct text bytes = {0};
     uint32_t narrow = 0;
@@ -75,10 +75,10 @@ uint64_t ask_number(struct call *call, struct trace_question question, uint64_t 
     return number;
 }
 
-struct words ask_words(struct call *call, struct trace_question question)
+struct numbers ask_numbers(struct traced_call *call, struct trace_question question)
 {
     struct text bytes = {0};
-    struct words words = {0};
+    struct numbers words = {0};
     const bool answered = ask(call, question, &bytes);
     for (size_t at = 0; answered && at + sizeof(uintptr_t) <= bytes.length;
          at += sizeof(uintptr_t)) {
@@ -90,34 +90,34 @@ struct words ask_words(struct call *call, struct trace_question question)
     return words;
 }
 
-struct words read_words(struct call *call, uint64_t address, uint64_t count)
+struct numbers read_numbers(struct traced_call *call, uint64_t address, uint64_t count)
 {
-    return ask_words(call,
-                     (struct trace_question){ASK_BYTES, 0, address, count * sizeof(uintptr_t)});
+    return ask_numbers(call,
+                       (struct trace_question){ASK_BYTES, 0, address, count * sizeof(uintptr_t)});
 }
 
-char *read_string(struct call *call, uint64_t address)
+char *read_string(struct traced_call *call, uint64_t address)
 {
     return ask_text(call, (struct trace_question){ASK_STRING, 0, address});
 }
 
-enum handle_state state_of(struct call *call, enum handle_kind kind, uint64_t handle)
+enum handle_state state_of(struct traced_call *call, enum handle_kind kind, uint64_t handle)
 {
     return (enum handle_state)ask_number(call, (struct trace_question){ASK_STATE, kind, handle},
                                          HANDLE_UNKNOWN);
 }
 
-bool call_is(const struct call *call, const char *function)
+bool call_is(const struct traced_call *call, const char *function)
 {
     return equal(call->event.function, function);
 }
 
-char *handle_key(const struct call *call, uint64_t handle)
+char *handle_key(const struct traced_call *call, uint64_t handle)
 {
     return xformat("%" PRIx64 " %" PRIx64, call->event.process, handle);
 }
 
-void call_release(struct call *call)
+void call_release(struct traced_call *call)
 {
     const struct trace_question nothing = {ASK_NOTHING, call->instruction};
     if (!call->broken)

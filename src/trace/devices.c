@@ -3,7 +3,7 @@
 #include "device/icd.h"
 #include "opencl/decode.h"
 
-static void ask_level(struct call *call, js *properties, bool of_device, uint64_t handle,
+static void ask_level(struct traced_call *call, js *properties, bool of_device, uint64_t handle,
                       enum query_level level)
 {
     const unsigned version =
@@ -32,7 +32,7 @@ static void ask_level(struct call *call, js *properties, bool of_device, uint64_
 }
 
 /* The entry of the list with the same properties, which is added if there is none. */
-static js *find_or_add(js *list, struct call *call, bool of_device, uint64_t handle)
+static js *find_or_add(js *list, struct traced_call *call, bool of_device, uint64_t handle)
 {
     js *properties = js_object();
     ask_level(call, properties, of_device, handle, LEVEL_BASIC);
@@ -51,7 +51,7 @@ static js *find_or_add(js *list, struct call *call, bool of_device, uint64_t han
     return entry;
 }
 
-static const char *enter_device(struct report *report, struct call *call, uint64_t handle)
+static const char *enter_device(struct report *report, struct traced_call *call, uint64_t handle)
 {
     js *platforms = js_get(report->json, "platforms");
     js *platform = find_or_add(
@@ -70,7 +70,7 @@ static const char *enter_device(struct report *report, struct call *call, uint64
     return id_of(device);
 }
 
-struct device traced_device(const struct traced_devices *devices, struct call *call,
+struct device traced_device(const struct traced_devices *devices, struct traced_call *call,
                             uint64_t handle)
 {
     char *key = handle_key(call, handle);
@@ -81,11 +81,12 @@ struct device traced_device(const struct traced_devices *devices, struct call *c
     return device;
 }
 
-void traced_context(const struct traced_devices *devices, struct call *call, uint64_t context)
+void traced_context(const struct traced_devices *devices, struct traced_call *call,
+                    uint64_t context)
 {
-    const struct words table = read_words(call, context, 1);
-    const struct words handles =
-        ask_words(call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, context});
+    const struct numbers table = read_numbers(call, context, 1);
+    const struct numbers handles =
+        ask_numbers(call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, context});
     if (table.count && handles.count) {
         char *key = handle_key(call, *table.items);
         js_set_text(devices->ids, key, id_of(traced_device(devices, call, *handles.items).entry));
@@ -98,7 +99,7 @@ void traced_context(const struct traced_devices *devices, struct call *call, uin
 struct device device_of_table(const struct traced_devices *devices, uint64_t process,
                               uint64_t table)
 {
-    char *key = handle_key(&(struct call){.event.process = process}, table);
+    char *key = handle_key(&(struct traced_call){.event.process = process}, table);
     const struct device device = report_device(devices->report, js_text_or(devices->ids, key, ""));
     free(key);
     return device;

@@ -12,10 +12,11 @@ struct traced_devices {
 };
 
 /* The handle must be a valid one. Identical devices, also of several processes, share an entry. */
-struct device traced_device(const struct traced_devices *devices, struct call *call,
+struct device traced_device(const struct traced_devices *devices, struct traced_call *call,
                             uint64_t handle);
 /* For a context that has just been created: enters its first device. */
-void traced_context(const struct traced_devices *devices, struct call *call, uint64_t context);
+void traced_context(const struct traced_devices *devices, struct traced_call *call,
+                    uint64_t context);
 /* A device of the driver with that dispatch table. Its entry is NULL if no context has shown one.
  */
 struct device device_of_table(const struct traced_devices *devices, uint64_t process,

@@ -7,7 +7,7 @@
 enum { MOST_KINDS = 1000 };
 
 /* NULL if the call is about none, or its name cannot be had safely. */
-static char *kernel_of(struct call *call, int status)
+static char *kernel_of(struct traced_call *call, int status)
 {
     const uint64_t *arguments = call->event.arguments;
     if (call_is(call, "clCreateKernel"))
@@ -23,7 +23,7 @@ static char *kernel_of(struct call *call, int status)
         call, (struct trace_question){ASK_KERNEL, CL_KERNEL_FUNCTION_NAME, arguments[launches]});
 }
 
-void failures_note(const struct failures *failures, struct call *call, int status,
+void failures_note(const struct failures *failures, struct traced_call *call, int status,
                    bool is_shown_as_build)
 {
     char *kernel = kernel_of(call, status);

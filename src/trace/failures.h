@@ -13,7 +13,7 @@ struct failures {
     js *news;
 };
 
-void failures_note(const struct failures *failures, struct call *call, int status,
+void failures_note(const struct failures *failures, struct traced_call *call, int status,
                    bool is_shown_as_build);
 
 #endif

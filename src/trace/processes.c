@@ -9,9 +9,9 @@
 /* Writing the zeros claims their room, so that a full disk cannot crash the process later. */
 static void make_files(const struct traced_process *process)
 {
-    struct board *empty = xcalloc(1, sizeof *empty);
-    if (!file_append(process->board_path, empty, sizeof *empty))
-        remove(process->board_path);
+    struct activity *empty = xcalloc(1, sizeof *empty);
+    if (!file_append(process->activity_path, empty, sizeof *empty))
+        remove(process->activity_path);
     file_append(process->opens_path, "", 0);
     free(empty);
 }
@@ -22,8 +22,9 @@ struct traced_process *process_of(struct traced_processes *processes, unsigned l
         if (processes->items[i].id == id)
             return &processes->items[i];
     struct traced_process *process = APPEND(processes->items, processes->count);
-    *process = (struct traced_process){id, xformat(TRACE_BOARD_FORMAT, processes->socket_path, id),
-                                       xformat(TRACE_OPENS_FORMAT, processes->socket_path, id)};
+    *process =
+        (struct traced_process){id, xformat(TRACE_ACTIVITY_FORMAT, processes->socket_path, id),
+                                xformat(TRACE_OPENS_FORMAT, processes->socket_path, id)};
     make_files(process);
     return process;
 }
@@ -39,7 +40,7 @@ static void add_once(js *array, js *item)
     js_push(array, item);
 }
 
-void process_note_loading(struct traced_processes *processes, struct call *call)
+void process_note_loading(struct traced_processes *processes, struct traced_call *call)
 {
     struct traced_process *process = process_of(processes, call->event.process);
     char *name = read_string(call, call->event.arguments[0]);
@@ -82,46 +83,46 @@ void process_opens(const struct traced_process *process, size_t start, struct li
 }
 
 /* All zeros if the process has none. */
-static struct board *read_board(const struct traced_process *process)
+static struct activity *read_activity(const struct traced_process *process)
 {
-    struct board *board = xcalloc(1, sizeof *board);
+    struct activity *activity = xcalloc(1, sizeof *activity);
     struct text content = {0};
     struct text error = {0};
-    if (file_read(process->board_path, 2 * sizeof *board, &content, &error) &&
-        content.length == sizeof *board)
-        memcpy(board, content.data, sizeof *board);
+    if (file_read(process->activity_path, 2 * sizeof *activity, &content, &error) &&
+        content.length == sizeof *activity)
+        memcpy(activity, content.data, sizeof *activity);
     text_free(&content);
     text_free(&error);
-    return board;
+    return activity;
 }
 
 bool process_is_gone(const struct traced_process *process)
 {
-    if (file_is_locked(process->board_path))
+    if (file_is_locked(process->activity_path))
         return false;
-    struct board *board = read_board(process);
+    struct activity *activity = read_activity(process);
     /* It may have attached since the first look. */
-    const bool is_gone = board->is_attached && !file_is_locked(process->board_path);
-    free(board);
+    const bool is_gone = activity->is_attached && !file_is_locked(process->activity_path);
+    free(activity);
     return is_gone;
 }
 
-struct board *processes_remove(struct traced_processes *processes, size_t index)
+struct activity *processes_remove(struct traced_processes *processes, size_t index)
 {
     struct traced_process *process = &processes->items[index];
-    struct board *board = read_board(process);
-    const bool has_searched = process->loader && !*board->loading;
+    struct activity *activity = read_activity(process);
+    const bool has_searched = process->loader && !*activity->loading;
     if (has_searched && process->is_followed && !process->has_platform)
         js_add_to(processes->facts, "without_platform", 1);
     else if (has_searched && !process->is_hooked)
         add_once(js_get(processes->facts, "unhooked_loaders"), js_string(process->loader));
-    js_add_to(processes->facts, "losses", board->losses);
-    remove(process->board_path);
+    js_add_to(processes->facts, "losses", activity->losses);
+    remove(process->activity_path);
     remove(process->opens_path);
-    free(process->board_path);
+    free(process->activity_path);
     free(process->opens_path);
     free(process->loader);
     list_free(&process->lasting_options);
     memmove(process, process + 1, (--processes->count - index) * sizeof *process);
-    return board;
+    return activity;
 }

@@ -3,8 +3,8 @@
 #include "device/quirks.h"
 #include "os/file.h"
 #include "source/manifest/manifest.h"
+#include "trace/opened_headers.h"
 #include "trace/save/embedded.h"
-#include "trace/save/readings.h"
 #include "trace/save/replay.h"
 
 #include <inttypes.h>
@@ -25,16 +25,16 @@ void programs_open(struct traced_programs *programs, struct archive *archive)
                                  .embedded_sets = js_object()};
 }
 
-static struct traced_program *find_or_add(struct traced_programs *programs, enum stage stage,
+static struct traced_program *find_or_add(struct traced_programs *programs, enum build_step step,
                                           uint64_t identity, bool *added)
 {
-    char *key = xformat("%d %" PRIx64, (int)stage, identity);
+    char *key = xformat("%d %" PRIx64, (int)step, identity);
     struct traced_program *program = LOOK_UP(programs, programs->by_identity, key);
     *added = !program;
     if (!program) {
         program = xcalloc(1, sizeof *program);
         *program =
-            (struct traced_program){.index = programs->count, .stage = stage, .builds = js_array()};
+            (struct traced_program){.index = programs->count, .step = step, .builds = js_array()};
         js_set_uint(programs->by_identity, key, programs->count);
         *APPEND(programs->items, programs->count) = program;
     }
@@ -46,8 +46,8 @@ static struct traced_program *find_or_add(struct traced_programs *programs, enum
 void programs_publish(struct traced_programs *programs, struct traced_program *program)
 {
     struct text lines = {0};
-    if (program->stage != STAGE_LINK)
-        headers_save(&programs->tree, *program->units, programs->archive);
+    if (program->step != STEP_LINK)
+        header_tree_add(&programs->tree, *program->units, programs->archive);
     describe_replay(&lines, program, programs->redaction.names, programs->archive);
     if (!equal(text_view(&lines), text_view(&program->manifest_lines)))
         archive_append(programs->archive, DEFAULT_MANIFEST, &lines);
@@ -69,17 +69,17 @@ static void give_name(const struct traced_programs *programs, struct traced_prog
     program->device = *device;
 }
 
-static struct traced_program *enter_unit(struct traced_programs *programs, enum stage stage,
+static struct traced_program *enter_unit(struct traced_programs *programs, enum build_step step,
                                          const struct unit_source *source,
                                          const struct device *device)
 {
     texts_save(&programs->texts, source->text, programs->archive);
-    struct unit *unit = unit_load(source, programs->archive);
+    struct translation_unit *unit = unit_load(source, programs->archive);
     bool added = false;
-    struct traced_program *program = find_or_add(programs, stage, unit->identity, &added);
+    struct traced_program *program = find_or_add(programs, step, unit->identity, &added);
     /* Only the compiler knows some headers, and one of those may have changed. */
-    while (!added && readings_are_outdated(*program->units))
-        program = find_or_add(programs, stage, ++unit->identity, &added);
+    while (!added && headers_are_outdated(*program->units))
+        program = find_or_add(programs, step, ++unit->identity, &added);
     if (added) {
         *APPEND(program->units, program->unit_count) = unit;
         give_name(programs, program, device);
@@ -103,24 +103,25 @@ static void pass_on_options(struct list *lasting, const char *options, const str
     }
 }
 
-static struct traced_program *enter_compilation(struct traced_programs *programs, struct call *call,
+static struct traced_program *enter_compilation(struct traced_programs *programs,
+                                                struct traced_call *call,
                                                 const struct device *device, struct list *lasting)
 {
     struct traced_text *text = texts_of_program(&programs->texts, call, call->event.arguments[0]);
     if (!text)
         return NULL;
-    const enum stage stage = call_is(call, "clCompileProgram") ? STAGE_COMPILE : STAGE_BUILD;
+    const enum build_step step = call_is(call, "clCompileProgram") ? STEP_COMPILE : STEP_BUILD;
     char *options = read_string(call, call->event.arguments[3]);
     char *directory = ask_text(call, (struct trace_question){ASK_DIRECTORY});
     struct unit_source source = {text, options ? options : "", directory ? directory : "/",
                                  js_object()};
-    if (stage == STAGE_COMPILE)
+    if (step == STEP_COMPILE)
         source.embedded_name = embedded_save(programs->embedded_sets, &programs->texts,
                                              programs->archive, call, source.embedded);
     struct list inherited = {0};
     pass_on_options(lasting, options, device, &inherited);
     source.lasting_options = &inherited;
-    struct traced_program *program = enter_unit(programs, stage, &source, device);
+    struct traced_program *program = enter_unit(programs, step, &source, device);
     list_free(&inherited);
     free(directory);
     free(options);
@@ -131,12 +132,12 @@ struct traced_program *programs_enter_text(struct traced_programs *programs,
                                            struct traced_text *text, const char *options,
                                            const struct device *device)
 {
-    return enter_unit(programs, STAGE_BUILD, &(struct unit_source){text, options, "/", js_object()},
+    return enter_unit(programs, STEP_BUILD, &(struct unit_source){text, options, "/", js_object()},
                       device);
 }
 
 struct traced_program *programs_find(const struct traced_programs *programs,
-                                     const struct call *call, uint64_t handle)
+                                     const struct traced_call *call, uint64_t handle)
 {
     char *key = handle_key(call, handle);
     struct traced_program *program = LOOK_UP(programs, programs->by_handle, key);
@@ -145,7 +146,7 @@ struct traced_program *programs_find(const struct traced_programs *programs,
 }
 
 /* An input may also be a binary that was compiled in an earlier run. */
-static struct traced_program *link_input(struct traced_programs *programs, struct call *call,
+static struct traced_program *link_input(struct traced_programs *programs, struct traced_call *call,
                                          uint64_t handle, const struct device *device)
 {
     struct traced_program *input = programs_find(programs, call, handle);
@@ -171,11 +172,11 @@ static void add_input(struct traced_program *link, struct traced_program *input)
 }
 
 /* A link with an input that has failed, or is no program at all, is only a failed call. */
-static struct traced_program *enter_link(struct traced_programs *programs, struct call *call,
+static struct traced_program *enter_link(struct traced_programs *programs, struct traced_call *call,
                                          const struct device *device)
 {
-    const struct words handles =
-        read_words(call, call->event.arguments[5], call->event.arguments[4]);
+    const struct numbers handles =
+        read_numbers(call, call->event.arguments[5], call->event.arguments[4]);
     char *options = read_string(call, call->event.arguments[3]);
     struct traced_program **inputs = xcalloc(handles.count, sizeof(struct traced_program *));
     options = options ? options : xstrdup("");
@@ -189,7 +190,7 @@ static struct traced_program *enter_link(struct traced_programs *programs, struc
     }
     bool added = false;
     struct traced_program *link =
-        is_sound ? find_or_add(programs, STAGE_LINK, identity, &added) : NULL;
+        is_sound ? find_or_add(programs, STEP_LINK, identity, &added) : NULL;
     for (size_t i = 0; added && i < handles.count; i++)
         add_input(link, inputs[i]);
     if (added) {
@@ -202,15 +203,15 @@ static struct traced_program *enter_link(struct traced_programs *programs, struc
     return link;
 }
 
-struct traced_program *programs_enter(struct traced_programs *programs, struct call *call,
+struct traced_program *programs_enter(struct traced_programs *programs, struct traced_call *call,
                                       const struct device *device, struct list *lasting)
 {
     return call_is(call, "clLinkProgram") ? enter_link(programs, call, device)
                                           : enter_compilation(programs, call, device, lasting);
 }
 
-void programs_bind(struct traced_programs *programs, const struct call *call, uint64_t handle,
-                   const struct traced_program *program)
+void programs_bind(struct traced_programs *programs, const struct traced_call *call,
+                   uint64_t handle, const struct traced_program *program)
 {
     char *key = handle_key(call, handle);
     js_set(programs->by_handle, key, program ? js_uint(program->index) : NULL);
@@ -265,7 +266,7 @@ void programs_close(struct traced_programs *programs)
 {
     for (size_t i = 0; i < programs->count; i++) {
         struct traced_program *program = programs->items[i];
-        if (program->stage != STAGE_LINK)
+        if (program->step != STEP_LINK)
             unit_free(program->units[0]);
         free(program->units);
         free(program->link_options);

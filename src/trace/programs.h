@@ -4,16 +4,16 @@
 
 #include "model/report.h"
 #include "source/manifest/recipe.h"
-#include "trace/save/headers.h"
+#include "trace/save/header_tree.h"
 #include "trace/save/redaction.h"
 
-enum stage { STAGE_BUILD, STAGE_COMPILE, STAGE_LINK };
+enum build_step { STEP_BUILD, STEP_COMPILE, STEP_LINK };
 
 struct traced_program {
     size_t index;
-    enum stage stage;
+    enum build_step step;
     /* A build or a compilation owns its one unit, and a link borrows those of its inputs. */
-    struct unit **units;
+    struct translation_unit **units;
     size_t unit_count;
     /* Its name, its files in the archive and, at the end, its place in the manifest. */
     struct recipe recipe;
@@ -53,7 +53,7 @@ void programs_open(struct traced_programs *programs, struct archive *archive);
  * For a build, a compilation or a link that is about to happen on the device, among others. Its
  * text is saved at once. NULL if that is unknown. `lasting` is the lasting_options of its process.
  */
-struct traced_program *programs_enter(struct traced_programs *programs, struct call *call,
+struct traced_program *programs_enter(struct traced_programs *programs, struct traced_call *call,
                                       const struct device *device, struct list *lasting);
 /* The same for a text that is not known to be built, or needs no headers. */
 struct traced_program *programs_enter_text(struct traced_programs *programs,
@@ -64,10 +64,10 @@ void programs_publish(struct traced_programs *programs, struct traced_program *p
 
 /* What a handle stands for, or NULL. */
 struct traced_program *programs_find(const struct traced_programs *programs,
-                                     const struct call *call, uint64_t handle);
+                                     const struct traced_call *call, uint64_t handle);
 /* From now on the handle stands for the program, which may be NULL. */
-void programs_bind(struct traced_programs *programs, const struct call *call, uint64_t handle,
-                   const struct traced_program *program);
+void programs_bind(struct traced_programs *programs, const struct traced_call *call,
+                   uint64_t handle, const struct traced_program *program);
 /* Writes the manifest anew without what was linked, and returns the report's builds. */
 js *programs_finish(struct traced_programs *programs) NEVER_NULL;
 void programs_close(struct traced_programs *programs);

@@ -24,11 +24,11 @@ static struct traced_text *intern(struct traced_texts *texts, enum form form, st
     return text;
 }
 
-static bool read_strings(struct call *call, uint64_t count, uint64_t strings, uint64_t lengths,
-                         struct text *bytes)
+static bool read_strings(struct traced_call *call, uint64_t count, uint64_t strings,
+                         uint64_t lengths, struct text *bytes)
 {
-    const struct words addresses = read_words(call, strings, count);
-    const struct words sizes = read_words(call, lengths, count);
+    const struct numbers addresses = read_numbers(call, strings, count);
+    const struct numbers sizes = read_numbers(call, lengths, count);
     bool good = count && addresses.count == count;
     for (size_t i = 0; good && i < addresses.count; i++) {
         const uint64_t size = i < sizes.count ? sizes.items[i] : 0;
@@ -43,11 +43,11 @@ static bool read_strings(struct call *call, uint64_t count, uint64_t strings, ui
 }
 
 /* Only the first device's. */
-static bool read_binary(struct call *call, uint64_t count, uint64_t binaries, uint64_t lengths,
-                        struct text *bytes)
+static bool read_binary(struct traced_call *call, uint64_t count, uint64_t binaries,
+                        uint64_t lengths, struct text *bytes)
 {
-    const struct words addresses = read_words(call, binaries, count > 0);
-    const struct words sizes = read_words(call, lengths, count > 0);
+    const struct numbers addresses = read_numbers(call, binaries, count > 0);
+    const struct numbers sizes = read_numbers(call, lengths, count > 0);
     const bool good =
         addresses.count && sizes.count &&
         ask(call, (struct trace_question){ASK_BYTES, 0, addresses.items[0], sizes.items[0]}, bytes);
@@ -56,7 +56,7 @@ static bool read_binary(struct call *call, uint64_t count, uint64_t binaries, ui
     return good;
 }
 
-struct traced_text *texts_capture(struct traced_texts *texts, struct call *call)
+struct traced_text *texts_capture(struct traced_texts *texts, struct traced_call *call)
 {
     const uint64_t *arguments = call->event.arguments;
     struct text bytes = {0};
@@ -73,7 +73,7 @@ struct traced_text *texts_capture(struct traced_texts *texts, struct call *call)
     return NULL;
 }
 
-void texts_bind(struct traced_texts *texts, const struct call *call, uint64_t program,
+void texts_bind(struct traced_texts *texts, const struct traced_call *call, uint64_t program,
                 const struct traced_text *text)
 {
     char *handle = handle_key(call, program);
@@ -84,7 +84,7 @@ void texts_bind(struct traced_texts *texts, const struct call *call, uint64_t pr
 }
 
 /* An extension's function makes a program unseen, perhaps where a released one used to be. */
-static struct traced_text *ask_driver(struct traced_texts *texts, struct call *call,
+static struct traced_text *ask_driver(struct traced_texts *texts, struct traced_call *call,
                                       uint64_t program, struct traced_text *known)
 {
     struct text bytes = {0};
@@ -103,7 +103,7 @@ static struct traced_text *ask_driver(struct traced_texts *texts, struct call *c
     return known;
 }
 
-struct traced_text *texts_of_program(struct traced_texts *texts, struct call *call,
+struct traced_text *texts_of_program(struct traced_texts *texts, struct traced_call *call,
                                      uint64_t program)
 {
     char *key = handle_key(call, program);

@@ -3,8 +3,8 @@
 #define CLPROBE_TRACE_TEXTS_H
 
 #include "source/files/content.h"
+#include "trace/archive.h"
 #include "trace/call.h"
-#include "trace/save/archive.h"
 
 /* The item of `all` whose position an index has under the key, or NULL. */
 #define LOOK_UP(all, index, key) \
@@ -28,12 +28,12 @@ struct traced_texts {
 };
 
 /* For a clCreateProgramWith... that is about to happen. NULL if it has no text. */
-struct traced_text *texts_capture(struct traced_texts *texts, struct call *call);
+struct traced_text *texts_capture(struct traced_texts *texts, struct traced_call *call);
 /* The text may be NULL. */
-void texts_bind(struct traced_texts *texts, const struct call *call, uint64_t program,
+void texts_bind(struct traced_texts *texts, const struct traced_call *call, uint64_t program,
                 const struct traced_text *text);
 /* NULL if neither the trace nor the driver knows it. */
-struct traced_text *texts_of_program(struct traced_texts *texts, struct call *call,
+struct traced_text *texts_of_program(struct traced_texts *texts, struct traced_call *call,
                                      uint64_t program);
 /* Gives the text a file, unless it has one. */
 void texts_save(struct traced_texts *texts, struct traced_text *text, struct archive *archive);

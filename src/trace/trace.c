@@ -130,10 +130,10 @@ static void end_process(struct trace *trace, size_t index, bool is_gone)
                          detail);
         remove_pending(trace, pending);
     }
-    struct board *board = processes_remove(&trace->processes, index);
+    struct activity *activity = processes_remove(&trace->processes, index);
     if (is_gone || command_interruptions())
-        deaths_note(&trace->deaths, &trace->devices, id, board);
-    free(board);
+        last_activities_note(&trace->last_activities, &trace->devices, id, activity);
+    free(activity);
     free(detail);
 }
 
@@ -151,7 +151,7 @@ static void end_processes(struct trace *trace, bool all)
     trace->last_round = clock_seconds();
 }
 
-static void begin_call(struct trace *trace, struct call *call)
+static void begin_call(struct trace *trace, struct traced_call *call)
 {
     struct pending_build pending =
         build_begins(&trace->builds, call, !find_pending(trace, call->event.process, 0));
@@ -164,7 +164,7 @@ static void begin_call(struct trace *trace, struct call *call)
     }
 }
 
-static void end_call(struct trace *trace, struct call *call, struct pending_build *pending)
+static void end_call(struct trace *trace, struct traced_call *call, struct pending_build *pending)
 {
     struct build_result result = {(int)call->event.status, false};
     if (pending) {
@@ -175,7 +175,7 @@ static void end_call(struct trace *trace, struct call *call, struct pending_buil
         failures_note(&trace->failures, call, result.status, result.has_entry);
 }
 
-static void handle(struct trace *trace, struct call *call)
+static void handle(struct trace *trace, struct traced_call *call)
 {
     const struct trace_event *event = &call->event;
     struct pending_build *pending =
@@ -222,7 +222,7 @@ bool trace_step(struct trace *trace)
     if (clock_seconds() - trace->last_round > TICK_MS / 1000.0)
         end_processes(trace, false);
     const bool is_last_look = trace->has_ended && !trace->pending_count;
-    struct call call = {
+    struct traced_call call = {
         is_last_look ? -1 : listener_next(trace->listener, trace->has_ended ? 0 : TICK_MS)};
     if (call.connection < 0) {
         if (trace->has_ended)
@@ -247,7 +247,7 @@ void trace_finish(struct trace *trace)
     char *signal = trace->ending.signalled ? signal_describe(trace->ending.number) : NULL;
     js_set_text(facts, "signal", signal);
     free(signal);
-    deaths_report(&trace->deaths, trace->ending, command_interruptions(), facts);
+    last_activities_report(&trace->last_activities, trace->ending, command_interruptions(), facts);
     /* The report is the one that is still to come. */
     js_set_uint(facts, "saved_files", js_count(trace->archive.hashes) + 1);
     report_save(trace->report, &trace->builds.programs, trace->command);
@@ -262,7 +262,7 @@ void trace_close(struct trace *trace)
     free(trace->pending);
     free(trace->processes.items);
     free(trace->processes.socket_path);
-    deaths_free(&trace->deaths);
+    last_activities_free(&trace->last_activities);
     origins_free(&trace->builds.origins);
     js_free(trace->builds.news);
     js_free(trace->failures.by_kind);

@@ -4,8 +4,8 @@
 
 #include "os/process.h"
 #include "trace/builds.h"
-#include "trace/death.h"
 #include "trace/failures.h"
+#include "trace/last_activity.h"
 
 struct trace_request {
     const char *directory;
@@ -25,14 +25,14 @@ struct trace {
     struct traced_processes processes;
     /* When the processes were last looked at. */
     double last_round;
-    struct deaths deaths;
+    struct last_activities last_activities;
     struct traced_devices devices;
     struct traced_builds builds;
     struct failures failures;
     struct pending_build *pending;
     size_t pending_count;
     /* The call that waits while its news are shown; its connection is -1 if there is none. */
-    struct call waiting;
+    struct traced_call waiting;
     bool has_ended;
     struct ending ending;
 };

@@ -89,8 +89,8 @@ static uint64_t base_alignment(const struct failed_call *failed)
 {
     const uint64_t context =
         held_number(failed, HANDLE_MEMORY, failed->arguments[0], CL_MEM_CONTEXT, 0);
-    const struct words devices =
-        ask_words(failed->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, context});
+    const struct numbers devices = ask_numbers(
+        failed->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, context});
     uint64_t least = 0;
     for (size_t i = 0; i < devices.count; i++) {
         const uint64_t bits = property_uint(device_entry(failed, devices.items[i]),

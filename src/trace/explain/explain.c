@@ -25,18 +25,18 @@ char *explain_newer_call(const char *function, const struct device *device)
 }
 
 /* The loader has looked at the first argument's table, so that can be read. */
-static char *explain_version(const struct traced_devices *devices, struct call *call)
+static char *explain_version(const struct traced_devices *devices, struct traced_call *call)
 {
     if (function_version(call->event.function) == 100)
         return NULL;
-    const struct words table = read_words(call, call->event.arguments[0], 1);
+    const struct numbers table = read_numbers(call, call->event.arguments[0], 1);
     const struct device device =
         device_of_table(devices, call->event.process, table.count ? *table.items : 0);
     free(table.items);
     return explain_newer_call(call->event.function, &device);
 }
 
-char *explain_failure(const struct traced_devices *devices, struct call *call, int status)
+char *explain_failure(const struct traced_devices *devices, struct traced_call *call, int status)
 {
     /* The queue's come last, since they blame earlier work for what no argument explains. */
     static const struct call_rule *const tables[] = {handle_rules, kernel_rules, launch_rules,

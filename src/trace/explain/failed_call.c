@@ -49,7 +49,7 @@ uint64_t held_number(const struct failed_call *failed, enum handle_kind kind, ui
 
 bool read_sizes(const struct failed_call *failed, uint64_t address, uint64_t *sizes, size_t count)
 {
-    const struct words words = read_words(failed->call, address, count);
+    const struct numbers words = read_numbers(failed->call, address, count);
     for (size_t i = 0; i < size_min(count, words.count); i++)
         sizes[i] = words.items[i];
     free(words.items);
@@ -92,17 +92,17 @@ bool context_is_valid(const struct failed_call *failed)
              failed->status == CL_IMAGE_FORMAT_NOT_SUPPORTED));
 }
 
-struct words context_devices(const struct failed_call *failed)
+struct numbers context_devices(const struct failed_call *failed)
 {
     if (!context_is_valid(failed))
-        return (struct words){0};
-    return ask_words(failed->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES,
-                                                           failed->arguments[0]});
+        return (struct numbers){0};
+    return ask_numbers(failed->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES,
+                                                             failed->arguments[0]});
 }
 
 uint64_t context_limit(const struct failed_call *failed, const char *name)
 {
-    const struct words devices = context_devices(failed);
+    const struct numbers devices = context_devices(failed);
     uint64_t largest = devices.count ? 0 : UINT64_MAX;
     for (size_t i = 0; i < devices.count; i++) {
         const uint64_t limit =
@@ -117,8 +117,8 @@ uint64_t context_limit(const struct failed_call *failed, const char *name)
 static bool describes_argument(const struct failed_call *failed, uint64_t kernel, uint64_t index)
 {
     const uint64_t context = held_number(failed, HANDLE_KERNEL, kernel, CL_KERNEL_CONTEXT, 0);
-    const struct words devices =
-        ask_words(failed->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, context});
+    const struct numbers devices = ask_numbers(
+        failed->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, context});
     const bool is_recent =
         devices.count && device_version(device_entry(failed, devices.items[0])) >= 102;
     free(devices.items);

@@ -9,7 +9,7 @@
 
 struct failed_call {
     const struct traced_devices *devices;
-    struct call *call;
+    struct traced_call *call;
     const uint64_t *arguments;
     int status;
     struct text *hint;
@@ -63,7 +63,7 @@ const js *device_entry(const struct failed_call *failed, uint64_t device);
 /* For a call on a context: whether that may be asked, and its devices, of which there may be none.
  */
 bool context_is_valid(const struct failed_call *failed);
-struct words context_devices(const struct failed_call *failed);
+struct numbers context_devices(const struct failed_call *failed);
 /* The largest value that any of those has. UINT64_MAX if it is unknown. */
 uint64_t context_limit(const struct failed_call *failed, const char *name);
 

@@ -9,13 +9,13 @@
 /* For what the library does not follow, of which only NULL is known to be wrong. */
 #define UNFOLLOWED HANDLE_KIND_COUNT
 
-static const struct place {
+static const struct handle_argument {
     const char *calls;
     const char *noun;
     size_t position;
     enum handle_kind kind;
     int error;
-} places[] = {
+} handle_arguments[] = {
     {ON_CONTEXT, "context", 0, HANDLE_CONTEXT, CL_INVALID_CONTEXT},
     {ON_QUEUE, "queue", 0, HANDLE_QUEUE, CL_INVALID_COMMAND_QUEUE},
     {"clEnqueueCopy*", "source", 1, HANDLE_MEMORY, CL_INVALID_MEM_OBJECT},
@@ -36,16 +36,17 @@ static const struct place {
 
 static bool is_missing(const struct failed_call *failed)
 {
-    for (const struct place *place = places; place < places + COUNT_OF(places); place++) {
-        const uint64_t handle = failed->arguments[place->position];
-        if (place->error != failed->status || !concerns(failed, place->calls))
+    for (const struct handle_argument *argument = handle_arguments;
+         argument < handle_arguments + COUNT_OF(handle_arguments); argument++) {
+        const uint64_t handle = failed->arguments[argument->position];
+        if (argument->error != failed->status || !concerns(failed, argument->calls))
             continue;
         if (!handle)
             return SAY(failed, "the %s is NULL; the call that should have given it may have failed",
-                       place->noun);
-        if (place->kind != UNFOLLOWED &&
-            state_of(failed->call, place->kind, handle) == HANDLE_RELEASED)
-            return SAY(failed, "the %s has already been released", place->noun);
+                       argument->noun);
+        if (argument->kind != UNFOLLOWED &&
+            state_of(failed->call, argument->kind, handle) == HANDLE_RELEASED)
+            return SAY(failed, "the %s has already been released", argument->noun);
     }
     return false;
 }
@@ -62,12 +63,13 @@ static bool is_foreign(const struct failed_call *failed)
 {
     const uint64_t own =
         held_number(failed, HANDLE_QUEUE, failed->arguments[0], CL_QUEUE_CONTEXT, 0);
-    for (const struct place *place = places; own && place < places + COUNT_OF(places); place++) {
-        const bool is_kernel = place->kind == HANDLE_KERNEL;
-        if ((is_kernel || place->kind == HANDLE_MEMORY) && concerns(failed, place->calls) &&
-            held_number(failed, place->kind, failed->arguments[place->position],
+    for (const struct handle_argument *argument = handle_arguments;
+         own && argument < handle_arguments + COUNT_OF(handle_arguments); argument++) {
+        const bool is_kernel = argument->kind == HANDLE_KERNEL;
+        if ((is_kernel || argument->kind == HANDLE_MEMORY) && concerns(failed, argument->calls) &&
+            held_number(failed, argument->kind, failed->arguments[argument->position],
                         is_kernel ? CL_KERNEL_CONTEXT : CL_MEM_CONTEXT, own) != own)
-            return SAY(failed, "the %s and the queue belong to different contexts", place->noun);
+            return SAY(failed, "the %s and the queue belong to different contexts", argument->noun);
     }
     return false;
 }

@@ -5,7 +5,7 @@
 
 enum { AXES = 3 };
 
-struct image {
+struct image_request {
     uint64_t flags;
     uint64_t format_address;
     uint32_t type;
@@ -31,14 +31,15 @@ static const struct image_type {
       "CL_DEVICE_IMAGE3D_MAX_DEPTH"}},
 };
 
-static bool read_image(const struct failed_call *failed, struct image *image)
+static bool read_image(const struct failed_call *failed, struct image_request *image)
 {
     const uint64_t *arguments = failed->arguments + (concerns(failed, "*WithProperties") ? 2 : 1);
     cl_image_desc description;
-    *image = (struct image){arguments[0],
-                            arguments[1],
-                            concerns(failed, "*3D") ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D,
-                            {arguments[2], arguments[3], arguments[4]}};
+    *image = (struct image_request){arguments[0],
+                                    arguments[1],
+                                    concerns(failed, "*3D") ? CL_MEM_OBJECT_IMAGE3D
+                                                            : CL_MEM_OBJECT_IMAGE2D,
+                                    {arguments[2], arguments[3], arguments[4]}};
     if (concerns(failed, "*[23]D"))
         return true;
     if (!ask_exactly(failed->call,
@@ -53,7 +54,7 @@ static bool read_image(const struct failed_call *failed, struct image *image)
     return true;
 }
 
-static const struct image_type *type_of(const struct image *image)
+static const struct image_type *type_of(const struct image_request *image)
 {
     for (size_t i = 0; i < COUNT_OF(image_types); i++)
         if (image_types[i].type == image->type)
@@ -63,7 +64,7 @@ static const struct image_type *type_of(const struct image *image)
 
 static bool has_no_support(const struct failed_call *failed)
 {
-    const struct words devices = context_devices(failed);
+    const struct numbers devices = context_devices(failed);
     size_t lacking = 0;
     for (size_t i = 0; i < devices.count; i++) {
         const js *support =
@@ -77,7 +78,7 @@ static bool has_no_support(const struct failed_call *failed)
 
 static bool has_wrong_extent(const struct failed_call *failed)
 {
-    struct image image;
+    struct image_request image;
     const struct image_type *type = read_image(failed, &image) ? type_of(&image) : NULL;
     const char *const nouns[AXES] = {"width", "height",
                                      image.type == CL_MEM_OBJECT_IMAGE3D ? "depth" : "array size"};
@@ -126,7 +127,7 @@ static bool has_unsupported_format(const struct failed_call *failed)
 {
     const uint64_t accesses =
         CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY | CL_MEM_KERNEL_READ_AND_WRITE;
-    struct image image;
+    struct image_request image;
     cl_image_format format;
     if (!read_image(failed, &image) || !type_of(&image) || !context_is_valid(failed) ||
         !ask_exactly(failed->call,

@@ -31,8 +31,8 @@ static bool has_half_a_device_list(const struct failed_call *failed)
 static bool is_not_built(const struct failed_call *failed)
 {
     const uint64_t program = failed->arguments[0];
-    const struct words devices =
-        ask_words(failed->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_DEVICES, program});
+    const struct numbers devices = ask_numbers(
+        failed->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_DEVICES, program});
     size_t untouched = 0;
     size_t failures = 0;
     size_t running = 0;
@@ -56,8 +56,8 @@ static bool is_not_built(const struct failed_call *failed)
 static bool is_not_linked(const struct failed_call *failed)
 {
     const uint64_t program = failed->arguments[0];
-    const struct words devices =
-        ask_words(failed->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_DEVICES, program});
+    const struct numbers devices = ask_numbers(
+        failed->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_DEVICES, program});
     uint64_t types = 0;
     for (size_t i = 0; i < devices.count; i++) {
         const struct trace_question question = {ASK_BUILD, CL_PROGRAM_BINARY_TYPE, program,

@@ -36,8 +36,8 @@ static struct violation find_violation(const struct failed_call *failed, struct 
 {
     if (!read_sizes_of_launch(failed, needs))
         return (struct violation){LIMIT_NONE};
-    const struct words required =
-        ask_words(failed->call, about_groups(failed, CL_KERNEL_COMPILE_WORK_GROUP_SIZE));
+    const struct numbers required =
+        ask_numbers(failed->call, about_groups(failed, CL_KERNEL_COMPILE_WORK_GROUP_SIZE));
     if (required.count == LAUNCH_AXES)
         memcpy(needs->required, required.items, sizeof needs->required);
     free(required.items);
@@ -135,10 +135,10 @@ static const char *unseen_extension(const js *device)
     return NULL;
 }
 
-static struct words unset_arguments(const struct failed_call *failed, uint64_t kernel)
+static struct numbers unset_arguments(const struct failed_call *failed, uint64_t kernel)
 {
     uint8_t set[TRACKED_KERNEL_ARGUMENTS / 8];
-    struct words unset = {0};
+    struct numbers unset = {0};
     if (!ask_exactly(failed->call, (struct trace_question){ASK_ARGUMENTS_SET, 0, kernel}, set,
                      sizeof set))
         return unset;
@@ -150,7 +150,7 @@ static struct words unset_arguments(const struct failed_call *failed, uint64_t k
 }
 
 static bool may_be_pointers(const struct failed_call *failed, uint64_t kernel,
-                            const struct words *indices)
+                            const struct numbers *indices)
 {
     for (size_t i = 0; i < indices->count; i++) {
         const uint64_t space = argument_space(failed, kernel, indices->items[i]);
@@ -164,7 +164,7 @@ static bool lacks_arguments(const struct failed_call *failed)
 {
     const uint64_t kernel = failed->arguments[1];
     const js *device = device_entry(failed, queue_device(failed));
-    const struct words unset = unset_arguments(failed, kernel);
+    const struct numbers unset = unset_arguments(failed, kernel);
     const char *extension = unseen_extension(device);
     const bool is_in_doubt = extension && may_be_pointers(failed, kernel, &unset);
     for (size_t i = 0; i < size_min(unset.count, MOST_NAMED_ARGUMENTS); i++) {

@@ -23,11 +23,11 @@ static const uint64_t *wait_list(const struct failed_call *failed)
     return NULL;
 }
 
-static struct words waited_events(const struct failed_call *failed)
+static struct numbers waited_events(const struct failed_call *failed)
 {
     const uint64_t *list = wait_list(failed);
-    return list && list[0] <= MOST_READ_EVENTS ? read_words(failed->call, list[1], list[0])
-                                               : (struct words){0};
+    return list && list[0] <= MOST_READ_EVENTS ? read_numbers(failed->call, list[1], list[0])
+                                               : (struct numbers){0};
 }
 
 static bool has_wrong_wait_list(const struct failed_call *failed)
@@ -41,7 +41,7 @@ static bool has_wrong_wait_list(const struct failed_call *failed)
         return SAY(failed,
                    "the number of events to wait for is %" PRIu64 ", but their list is %sNULL",
                    list[0], list[1] ? "not " : "");
-    const struct words events = waited_events(failed);
+    const struct numbers events = waited_events(failed);
     size_t index = 0;
     while (index < events.count && events.items[index])
         index++;
@@ -97,7 +97,7 @@ static bool follows_kernel(const struct failed_call *failed)
 /* A driver checks all events before it waits for any. */
 static bool waits_for_failure(const struct failed_call *failed)
 {
-    const struct words events = waited_events(failed);
+    const struct numbers events = waited_events(failed);
     size_t index = 0;
     while (index < events.count && event_status(failed, events.items[index]) >= 0)
         index++;
@@ -117,7 +117,7 @@ static bool waits_for_failure(const struct failed_call *failed)
 /* These errors come from the device, so the driver has accepted the events. */
 static bool waits_for_kernel(const struct failed_call *failed)
 {
-    const struct words events = waited_events(failed);
+    const struct numbers events = waited_events(failed);
     const uint64_t first = events.count ? events.items[0] : 0;
     free(events.items);
     return say_last_launch(failed, event_number(failed, first, CL_EVENT_COMMAND_QUEUE));
@@ -125,7 +125,7 @@ static bool waits_for_kernel(const struct failed_call *failed)
 
 static bool has_foreign_device(const struct failed_call *failed)
 {
-    const struct words devices = context_devices(failed);
+    const struct numbers devices = context_devices(failed);
     bool found = false;
     for (size_t i = 0; i < devices.count; i++)
         found |= devices.items[i] == failed->arguments[1];

@@ -4,7 +4,7 @@
 enum { AXES = 3, LARGEST_PATTERN = 128 };
 
 /* One end of a transfer: the positions of its arguments. */
-struct end {
+struct transfer_end {
     const char *calls;
     const char *noun;
     size_t object;
@@ -14,14 +14,14 @@ struct end {
     size_t pitches;
 };
 
-static const struct end ranges[] = {
+static const struct transfer_end ranges[] = {
     {"clEnqueueReadBuffer clEnqueueWriteBuffer", "buffer", 1, 3, 4},
     {"clEnqueueMapBuffer clEnqueueFillBuffer", "buffer", 1, 4, 5},
     {"clEnqueueCopyBuffer", "source", 1, 3, 5},
     {"clEnqueueCopyBuffer", "destination", 2, 4, 5},
 };
 
-static const struct end boxes[] = {
+static const struct transfer_end boxes[] = {
     {"clEnqueueReadImage clEnqueueWriteImage clEnqueueFillImage", "image", 1, 3, 4},
     {"clEnqueueMapImage", "image", 1, 4, 5},
     {"clEnqueueCopyImage", "source", 1, 3, 5},
@@ -42,7 +42,7 @@ static bool has_no_host_pointer(const struct failed_call *failed)
 static bool has_wrong_range(const struct failed_call *failed)
 {
     const uint64_t *arguments = failed->arguments;
-    for (const struct end *end = ranges; end < ranges + COUNT_OF(ranges); end++) {
+    for (const struct transfer_end *end = ranges; end < ranges + COUNT_OF(ranges); end++) {
         if (!concerns(failed, end->calls))
             continue;
         if (passes_end(failed, end->noun, arguments[end->object], arguments[end->origin],
@@ -84,7 +84,7 @@ static uint32_t axis_query(uint64_t type, size_t axis)
                : 0;
 }
 
-static bool leaves_image(const struct failed_call *failed, const struct end *end,
+static bool leaves_image(const struct failed_call *failed, const struct transfer_end *end,
                          const uint64_t *origin, const uint64_t *region)
 {
     const uint64_t image = failed->arguments[end->object];
@@ -103,7 +103,7 @@ static bool leaves_image(const struct failed_call *failed, const struct end *end
     return false;
 }
 
-static bool leaves_buffer(const struct failed_call *failed, const struct end *end,
+static bool leaves_buffer(const struct failed_call *failed, const struct transfer_end *end,
                           const uint64_t *origin, const uint64_t *region)
 {
     const uint64_t *pitches = failed->arguments + end->pitches;
@@ -121,7 +121,7 @@ static bool leaves_buffer(const struct failed_call *failed, const struct end *en
 
 static bool has_wrong_box(const struct failed_call *failed)
 {
-    for (const struct end *end = boxes; end < boxes + COUNT_OF(boxes); end++) {
+    for (const struct transfer_end *end = boxes; end < boxes + COUNT_OF(boxes); end++) {
         uint64_t origin[AXES];
         uint64_t region[AXES];
         if (!concerns(failed, end->calls) ||

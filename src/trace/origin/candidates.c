@@ -5,7 +5,7 @@
 #include "os/file_facts.h"
 #include "os/private.h"
 #include "source/files/content.h"
-#include "trace/save/archive.h"
+#include "trace/archive.h"
 
 #include <inttypes.h>
 
@@ -13,7 +13,7 @@ enum { MOST_ENTRIES = 100000 };
 #define LARGEST_FILE (8 * MIB)
 #define MOST_BYTES (64 * MIB)
 
-struct walk {
+struct directory_walk {
     double deadline;
     size_t entries;
     /* As keys: the directories and files that have been met, by whatever path. */
@@ -46,7 +46,7 @@ static bool is_likely(const char *name)
     return ends_with_any(name, endings, COUNT_OF(endings));
 }
 
-static bool is_new(struct walk *walk, const struct file_facts *facts)
+static bool is_new(struct directory_walk *walk, const struct file_facts *facts)
 {
     char *key = xformat("%" PRIx64 " %" PRIx64, facts->file_system, facts->number);
     const bool found = js_has(walk->seen, key);
@@ -55,7 +55,7 @@ static bool is_new(struct walk *walk, const struct file_facts *facts)
     return !found;
 }
 
-static bool may_go_on(const struct walk *walk)
+static bool may_go_on(const struct directory_walk *walk)
 {
     return walk->entries < MOST_ENTRIES && clock_seconds() < walk->deadline;
 }
@@ -67,7 +67,7 @@ static bool is_readable(const struct file_facts *facts)
 }
 
 /* Another file system may be /sys, or a server that does not answer. */
-static void visit(struct walk *walk, const char *directory, struct list *queue)
+static void visit(struct directory_walk *walk, const char *directory, struct list *queue)
 {
     const struct file_facts own = file_facts_of(directory);
     struct list names = {0};
@@ -89,10 +89,10 @@ static void visit(struct walk *walk, const char *directory, struct list *queue)
 }
 
 /* Nearest first, since the search may not get to the end. */
-static void walk_below(struct walk *walk, const struct list *roots)
+static void walk_below(struct directory_walk *walk, const struct list *directories)
 {
     struct list queue = {0};
-    list_extend(&queue, roots);
+    list_extend(&queue, directories);
     for (size_t i = 0; i < queue.count && may_go_on(walk); i++)
         visit(walk, queue.items[i], &queue);
     list_free(&queue);
@@ -142,7 +142,8 @@ static struct candidate *read_candidate(const char *path)
 
 static void list_paths(const struct candidate_search *search, struct list *paths)
 {
-    struct walk walk = {.deadline = clock_seconds() + search->seconds / 2, .seen = js_object()};
+    struct directory_walk walk = {.deadline = clock_seconds() + search->seconds / 2,
+                                  .seen = js_object()};
     for (size_t i = 0; i < search->known->count; i++) {
         const struct file_facts facts = file_facts_of(search->known->items[i]);
         if (is_readable(&facts) && is_new(&walk, &facts))

@@ -14,7 +14,7 @@ struct orphan {
     struct text_matches settled;
 };
 
-struct search {
+struct origin_search {
     struct origins *origins;
     struct orphan *orphans;
     size_t orphan_count;
@@ -35,7 +35,7 @@ static double patience(const struct origins *origins)
     return seconds > least ? seconds : least;
 }
 
-static void gather(struct search *search)
+static void gather(struct origin_search *search)
 {
     struct origins *origins = search->origins;
     struct list named = {0};
@@ -47,7 +47,7 @@ static void gather(struct search *search)
     list_free(&named);
 }
 
-static void add_unit(struct search *search, const struct unit *unit)
+static void add_unit(struct origin_search *search, const struct translation_unit *unit)
 {
     const struct list *directories = &unit->program.search_path;
     for (size_t i = 0; i < directories->count; i++)
@@ -84,7 +84,7 @@ static void add_suggestions(const struct text_matches *rivals, const struct plac
 }
 
 /* Returns the passages that it could not choose between. */
-static struct text_matches relocate(struct search *search, struct place *place,
+static struct text_matches relocate(struct origin_search *search, struct place *place,
                                     struct normalized_spot *spot)
 {
     struct orphan *orphan = NULL;
@@ -112,7 +112,7 @@ static struct text_matches relocate(struct search *search, struct place *place,
     return (struct text_matches){0};
 }
 
-static void relocate_diagnostic(struct search *search, struct diagnostics *list,
+static void relocate_diagnostic(struct origin_search *search, struct diagnostics *list,
                                 struct diagnostic *diagnostic)
 {
     struct normalized_spot spot;
@@ -127,10 +127,10 @@ static void relocate_diagnostic(struct search *search, struct diagnostics *list,
 }
 
 static void relocate_all(struct origins *origins, struct diagnostics *list,
-                         struct unit *const *units, size_t count)
+                         struct translation_unit *const *units, size_t count)
 {
     const double start = clock_seconds();
-    struct search search = {origins};
+    struct origin_search search = {origins};
     for (size_t i = 0; i < count; i++)
         add_unit(&search, units[i]);
     /* Errors first, in case the time runs out. */
@@ -180,8 +180,8 @@ static void shorten_all(const struct diagnostics *list)
     js_free(short_paths);
 }
 
-void origins_apply(struct origins *origins, struct result *result, struct unit *const *units,
-                   size_t count)
+void origins_apply(struct origins *origins, struct result *result,
+                   struct translation_unit *const *units, size_t count)
 {
     if (result->outcome != OUTCOME_OK && result->diagnostics.count)
         relocate_all(origins, &result->diagnostics, units, count);

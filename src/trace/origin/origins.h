@@ -3,7 +3,7 @@
 #define CLPROBE_TRACE_ORIGIN_ORIGINS_H
 
 #include "compile/result.h"
-#include "trace/unit.h"
+#include "trace/translation_unit.h"
 
 /* What the searches of one trace share. */
 struct origins {
@@ -15,8 +15,8 @@ struct origins {
 };
 
 /* A place stays where it is unless one origin is certain. Only a failed build gets a search. */
-void origins_apply(struct origins *origins, struct result *result, struct unit *const *units,
-                   size_t count);
+void origins_apply(struct origins *origins, struct result *result,
+                   struct translation_unit *const *units, size_t count);
 void origins_free(struct origins *origins);
 
 #endif

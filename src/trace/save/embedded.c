@@ -3,11 +3,11 @@
 #include <inttypes.h>
 
 const char *embedded_save(js *sets, struct traced_texts *known, struct archive *archive,
-                          struct call *call, js *paths)
+                          struct traced_call *call, js *paths)
 {
     const uint64_t *arguments = call->event.arguments;
-    const struct words handles = read_words(call, arguments[5], arguments[4]);
-    const struct words addresses = read_words(call, arguments[6], arguments[4]);
+    const struct numbers handles = read_numbers(call, arguments[5], arguments[4]);
+    const struct numbers addresses = read_numbers(call, arguments[6], arguments[4]);
     const struct traced_text **texts = xcalloc(handles.count, sizeof(const struct traced_text *));
     struct list names = {0};
     uint64_t hash = HASH_START;

@@ -9,6 +9,6 @@
  * each set to its directory, and `paths` gets the path of each name's copy.
  */
 const char *embedded_save(js *sets, struct traced_texts *known, struct archive *archive,
-                          struct call *call, js *paths);
+                          struct traced_call *call, js *paths);
 
 #endif

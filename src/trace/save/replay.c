@@ -2,28 +2,28 @@
 
 #include "base/shell.h"
 #include "base/unicode.h"
-#include "trace/save/readings.h"
+#include "trace/opened_headers.h"
 #include "trace/save/saved_options.h"
 
-struct line {
+struct replay_line {
     struct text text;
     const js *private_names;
     struct archive *archive;
 };
 
-static void add_word(struct line *line, const char *word)
+static void add_word(struct replay_line *line, const char *word)
 {
     text_separate(&line->text, " ");
     shell_quote(&line->text, word);
 }
 
-static void add_option(struct line *line, const char *name, const char *value)
+static void add_option(struct replay_line *line, const char *name, const char *value)
 {
     add_word(line, name);
     add_word(line, value);
 }
 
-static void add_unit(struct line *line, const struct unit *unit)
+static void add_unit(struct replay_line *line, const struct translation_unit *unit)
 {
     char *options = saved_options(unit, line->private_names, line->archive);
     add_word(line, unit->text->file);
@@ -32,18 +32,18 @@ static void add_unit(struct line *line, const struct unit *unit)
         add_option(line, "--exact-on", unit->platforms.items[i]);
     for (size_t i = 0; i < unit->options.platform_flags.count; i++)
         add_option(line, "--options-on", unit->options.platform_flags.items[i]);
-    if (unit->roots->place)
-        add_option(line, "--directory", unit->roots->place);
+    if (unit->directories->place)
+        add_option(line, "--directory", unit->directories->place);
     if (unit->embedded_name)
         add_option(line, "--embed", unit->embedded_name);
     free(options);
 }
 
-static void add_inputs(struct line *line, const struct traced_program *link)
+static void add_inputs(struct replay_line *line, const struct traced_program *link)
 {
     for (size_t i = 0; i < link->input_count; i++) {
         const struct traced_program *input = link->inputs[i];
-        if (input->stage != STAGE_LINK) {
+        if (input->step != STEP_LINK) {
             add_word(line, "--part");
             add_unit(line, *input->units);
             continue;
@@ -57,7 +57,7 @@ static void add_inputs(struct line *line, const struct traced_program *link)
     }
 }
 
-static void add_condition(struct line *line, const char *name, const char *value)
+static void add_condition(struct replay_line *line, const char *name, const char *value)
 {
     char *condition = xformat("%s=%s", name, value ? value : "");
     if (value && *value)
@@ -74,7 +74,7 @@ static bool has_form(const struct traced_program *program, enum form form)
 }
 
 /* Only a device that can take a compiled form is asked to. */
-static void add_conditions(struct line *line, const struct traced_program *program)
+static void add_conditions(struct replay_line *line, const struct traced_program *program)
 {
     const js *device = program->device.entry;
     if (has_form(program, FORM_SPIRV))
@@ -88,14 +88,14 @@ static void add_conditions(struct line *line, const struct traced_program *progr
 void replay_caveats(const struct traced_program *program, struct list *caveats)
 {
     for (size_t i = 0; i < program->unit_count; i++) {
-        const struct unit *unit = program->units[i];
+        const struct translation_unit *unit = program->units[i];
         for (size_t c = 0; c < unit->caveats.count; c++)
             list_add_once(caveats, unit->caveats.items[c]);
         JS_MEMBERS (name, unit->embedded)
             if (*name.key == '/' || has_pattern_for("../* */../*", name.key))
                 list_add_once(caveats, "An embedded header's name leads out of its directory, and "
                                        "is replayed without that step");
-        if (unit_may_include(unit) && !unit->was_seen && !readings_are_evident(unit))
+        if (unit_may_include(unit) && !unit->was_seen && !headers_are_evident(unit))
             list_add_once(caveats, "The compiler did not show which files it read, so only the "
                                    "headers that no condition or macro chooses are saved");
     }
@@ -104,7 +104,7 @@ void replay_caveats(const struct traced_program *program, struct list *caveats)
 void describe_replay(struct text *lines, const struct traced_program *program,
                      const js *private_names, struct archive *archive)
 {
-    struct line line = {.private_names = private_names, .archive = archive};
+    struct replay_line line = {.private_names = private_names, .archive = archive};
     struct list caveats = {0};
     replay_caveats(program, &caveats);
     text_char(lines, '\n');
@@ -113,7 +113,7 @@ void describe_replay(struct text *lines, const struct traced_program *program,
         text_printable(lines, caveats.items[i], strlen(caveats.items[i]));
         text_char(lines, '\n');
     }
-    if (program->stage == STAGE_LINK) {
+    if (program->step == STEP_LINK) {
         char *options = saved_link_options(program->link_options, private_names);
         add_inputs(&line, program);
         if (*options)
@@ -122,7 +122,7 @@ void describe_replay(struct text *lines, const struct traced_program *program,
     } else {
         add_unit(&line, *program->units);
     }
-    if (program->stage == STAGE_COMPILE)
+    if (program->step == STEP_COMPILE)
         add_word(&line, "--compile-only");
     add_conditions(&line, program);
     text_format(lines, "%s\n", text_view(&line.text));

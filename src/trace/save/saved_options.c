@@ -4,7 +4,7 @@
 
 struct rewriter {
     /* NULL for a link. */
-    const struct unit *unit;
+    const struct translation_unit *unit;
     const js *names;
     struct archive *archive;
     const char *string;
@@ -13,10 +13,10 @@ struct rewriter {
 };
 
 /* A source that has the name may depend on it, and gives it away anyway. */
-static bool is_needed(const struct unit *unit, const char *name)
+static bool is_needed(const struct translation_unit *unit, const char *name)
 {
-    for (size_t i = 0; unit && i < unit->reading_count; i++)
-        if (contains(unit->readings[i].tail, name))
+    for (size_t i = 0; unit && i < unit->header_count; i++)
+        if (contains(unit->headers[i].tail, name))
             return true;
     return unit && unit_has_name(unit, name);
 }
@@ -72,12 +72,13 @@ static void add_way(struct text *text, const char *from, const char *to)
     list_free(&there);
 }
 
-static const char *compilers_place(const struct unit *unit)
+static const char *compilers_place(const struct translation_unit *unit)
 {
-    return unit->roots->place ? unit->roots->place : "";
+    return unit->directories->place ? unit->directories->place : "";
 }
 
-static void add_root(struct rewriter *rewriter, const struct root *root, const char *place)
+static void add_root(struct rewriter *rewriter, const struct search_directory *root,
+                     const char *place)
 {
     const struct option_path *option = root->option;
     char *spelling = xstrndup(rewriter->string + option->start, option->length);
@@ -97,25 +98,26 @@ static void add_root(struct rewriter *rewriter, const struct root *root, const c
     free(spelling);
 }
 
-static const struct root *root_of(const struct unit *unit, const struct option_path *option)
+static const struct search_directory *root_of(const struct translation_unit *unit,
+                                              const struct option_path *option)
 {
-    for (size_t i = 0; unit && i < unit->root_count; i++)
-        if (unit->roots[i].option == option)
-            return &unit->roots[i];
+    for (size_t i = 0; unit && i < unit->directory_count; i++)
+        if (unit->directories[i].option == option)
+            return &unit->directories[i];
     return NULL;
 }
 
 /* As in `-include config.h`, which the compiler looks for on its search path. */
-static bool is_name_of_a_header(const struct unit *unit, const char *path)
+static bool is_name_of_a_header(const struct translation_unit *unit, const char *path)
 {
-    for (size_t i = 0; unit && i < unit->reading_count; i++)
-        if (equal(unit->readings[i].tail, path))
+    for (size_t i = 0; unit && i < unit->header_count; i++)
+        if (equal(unit->headers[i].tail, path))
             return true;
     return false;
 }
 
 /* For a directory that gave no header. Some compilers mind whether it exists. */
-static void add_unused(struct rewriter *rewriter, const struct root *root)
+static void add_unused(struct rewriter *rewriter, const struct search_directory *root)
 {
     char *place = path_join(compilers_place(rewriter->unit), "unused-dir");
     archive_add_directory(rewriter->archive, place);
@@ -128,7 +130,7 @@ static void rewrite(struct rewriter *rewriter, const struct option_paths *paths)
     const char *at = rewriter->string;
     for (const struct option_path *path = paths->items; path < paths->items + paths->count;
          path++) {
-        const struct root *root = root_of(rewriter->unit, path);
+        const struct search_directory *root = root_of(rewriter->unit, path);
         add_plain(rewriter, at, rewriter->string + path->start);
         at = rewriter->string + path->start;
         if (root && root->place)
@@ -144,7 +146,7 @@ static void rewrite(struct rewriter *rewriter, const struct option_paths *paths)
     add_plain(rewriter, at, at + strlen(at));
 }
 
-char *saved_options(const struct unit *unit, const js *names, struct archive *archive)
+char *saved_options(const struct translation_unit *unit, const js *names, struct archive *archive)
 {
     struct rewriter rewriter = {unit, names, archive, unit->options.exact};
     struct text options = {0};

@@ -5,10 +5,11 @@
 #ifndef CLPROBE_TRACE_SAVE_SAVED_OPTIONS_H
 #define CLPROBE_TRACE_SAVE_SAVED_OPTIONS_H
 
-#include "trace/unit.h"
+#include "trace/translation_unit.h"
 
 /* The unit's headers must be saved. `names` has the private ones as its keys. */
-char *saved_options(const struct unit *unit, const js *names, struct archive *archive) NEVER_NULL;
+char *saved_options(const struct translation_unit *unit, const js *names, struct archive *archive)
+    NEVER_NULL;
 char *saved_link_options(const char *options, const js *names) NEVER_NULL;
 
 #endif

@@ -4,7 +4,7 @@
 #include "trace/save/saved_options.h"
 
 static bool any_unit(const struct traced_program *program,
-                     bool (*has)(const struct unit *, const char *), const char *wanted)
+                     bool (*has)(const struct translation_unit *, const char *), const char *wanted)
 {
     for (size_t i = 0; i < program->unit_count; i++)
         if (has(program->units[i], wanted))
@@ -25,7 +25,7 @@ static void drop_foreign_excerpt(js *place, const struct traced_program *program
 static void settle_entry(js *build, const struct traced_program *program,
                          const struct traced_programs *programs)
 {
-    const struct unit *unit = *program->units;
+    const struct translation_unit *unit = *program->units;
     const js *names = programs->redaction.names;
     char *options = saved_options(unit, names, programs->archive);
     js_set_text(build, "options", options);
@@ -36,10 +36,10 @@ static void settle_entry(js *build, const struct traced_program *program,
         free(options);
     }
     js *search_path = js_set(build, "search_path", js_array());
-    for (size_t i = 0; i < unit->root_count; i++)
-        if (unit->roots[i].option && unit->roots[i].place && !unit->roots[i].file)
+    for (size_t i = 0; i < unit->directory_count; i++)
+        if (unit->directories[i].option && unit->directories[i].place && !unit->directories[i].file)
             js_push(search_path,
-                    js_format("%s%s", programs->archive->location, unit->roots[i].place));
+                    js_format("%s%s", programs->archive->location, unit->directories[i].place));
     JS_EACH (diagnostic, js_get(build, "diagnostics")) {
         drop_foreign_excerpt(diagnostic, program);
         JS_EACH (note, js_get(diagnostic, "notes"))
@@ -63,9 +63,11 @@ static bool is_below_here(const char *path)
     return is_below && !contains(path, "/../");
 }
 
-static void hide_roots(struct redaction *redaction, const struct unit *unit, const char *archive)
+static void hide_roots(struct redaction *redaction, const struct translation_unit *unit,
+                       const char *archive)
 {
-    for (const struct root *root = unit->roots; root < unit->roots + unit->root_count; root++) {
+    for (const struct search_directory *root = unit->directories;
+         root < unit->directories + unit->directory_count; root++) {
         char *path = path_join(root->path, root->file && !root->place ? root->file : "");
         char *copy = root->place ? path_join(archive, root->place) : NULL;
         if (!is_below_here(path)) {
@@ -88,7 +90,7 @@ void report_save(struct report *report, struct traced_programs *programs,
         const struct traced_program *program = programs->items[i];
         JS_EACH (build, program->builds)
             settle_entry(build, program, programs);
-        if (program->stage != STAGE_LINK)
+        if (program->step != STEP_LINK)
             hide_roots(redaction, *program->units, archive);
         JS_MEMBERS (name, redaction->names)
             if (any_unit(program, unit_has_name, name.key))

@@ -2,8 +2,8 @@
 
 #include "trace/tracer/arguments.h"
 #include "trace/tracer/basics.h"
-#include "trace/tracer/flights.h"
 #include "trace/tracer/handles.h"
+#include "trace/tracer/pending_launches.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -162,7 +162,7 @@ struct trace_answer answer_question(const struct trace_question *question, const
             question->kind == ASK_KERNELS_HELD ? HANDLE_KERNEL : HANDLE_MEMORY, question->object);
         return answer_with(*bytes = &loans->fact, sizeof loans->fact.holdings);
     case ASK_LAST_LAUNCH:
-        *bytes = flights_last_kernel(object, loans->fact.kernel) ? loans->fact.kernel : NULL;
+        *bytes = launches_last_kernel(object, loans->fact.kernel) ? loans->fact.kernel : NULL;
         return answer_with(*bytes, KERNEL_NAME_ROOM);
     case ASK_TRIAL:
         return (struct trace_answer){input ? try_program(question, input) : CL_INVALID_VALUE};

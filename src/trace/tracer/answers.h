@@ -2,7 +2,7 @@
 #ifndef CLPROBE_TRACE_TRACER_ANSWERS_H
 #define CLPROBE_TRACE_TRACER_ANSWERS_H
 
-#include "trace/tracer/board_layout.h"
+#include "trace/tracer/activity_layout.h"
 #include "trace/tracer/dispatch.h"
 
 /* What answers have borrowed. It starts out as zeros. */

@@ -5,22 +5,22 @@
 /* Handles are aligned, so the low bit is free. Such a slot lasts until another object needs it. */
 enum { RELEASED = 1 };
 
-static struct slot {
+static struct handle_record {
     _Atomic uintptr_t handle;
     _Atomic uint64_t note;
     _Atomic uint64_t serial;
     _Atomic uint32_t holders;
 } slots[HANDLE_KIND_COUNT][HANDLE_SLOTS];
 
-static struct slot *home_of(enum handle_kind kind, const void *handle)
+static struct handle_record *home_of(enum handle_kind kind, const void *handle)
 {
     const uint64_t hash = (uint64_t)(uintptr_t)handle * UINT64_C(0x9E3779B97F4A7C15);
     return &slots[kind][hash >> (64 - HANDLE_SLOT_BITS)];
 }
 
-static struct slot *find(enum handle_kind kind, const void *handle, uintptr_t mark)
+static struct handle_record *find(enum handle_kind kind, const void *handle, uintptr_t mark)
 {
-    struct slot *home = home_of(kind, handle);
+    struct handle_record *home = home_of(kind, handle);
     for (size_t i = 0; handle && !((uintptr_t)handle & RELEASED) && i < HANDLE_NEIGHBOURS; i++)
         if (home[i].handle == ((uintptr_t)handle | mark))
             return &home[i];
@@ -29,7 +29,7 @@ static struct slot *find(enum handle_kind kind, const void *handle, uintptr_t ma
 
 static void vacate(enum handle_kind kind, const void *handle, uintptr_t mark)
 {
-    struct slot *slot = find(kind, handle, mark);
+    struct handle_record *slot = find(kind, handle, mark);
     uintptr_t expected = (uintptr_t)handle | mark;
     if (slot)
         atomic_compare_exchange_strong(&slot->handle, &expected, 0);
@@ -44,9 +44,9 @@ void handle_forget(enum handle_kind kind, const void *handle)
 void handle_created(enum handle_kind kind, const void *handle, uint64_t note)
 {
     static _Atomic uint64_t last_serial;
-    struct slot *home = home_of(kind, handle);
+    struct handle_record *home = home_of(kind, handle);
     handle_forget(kind, handle);
-    for (struct slot *slot = home; slot < home + HANDLE_NEIGHBOURS; slot++) {
+    for (struct handle_record *slot = home; slot < home + HANDLE_NEIGHBOURS; slot++) {
         uintptr_t before = slot->handle;
         if ((!before || before & RELEASED) &&
             atomic_compare_exchange_strong(&slot->handle, &before, (uintptr_t)handle)) {
@@ -60,7 +60,7 @@ void handle_created(enum handle_kind kind, const void *handle, uint64_t note)
 
 void handle_retained(enum handle_kind kind, const void *handle)
 {
-    struct slot *slot = find(kind, handle, 0);
+    struct handle_record *slot = find(kind, handle, 0);
     if (slot)
         slot->holders++;
     else /* Another object has kept it alive. */
@@ -69,7 +69,7 @@ void handle_retained(enum handle_kind kind, const void *handle)
 
 bool handle_releasing(enum handle_kind kind, const void *handle)
 {
-    struct slot *slot = find(kind, handle, 0);
+    struct handle_record *slot = find(kind, handle, 0);
     if (slot && --slot->holders == 0)
         slot->handle |= RELEASED;
     return slot != NULL;
@@ -84,26 +84,27 @@ enum handle_state handle_state(enum handle_kind kind, const void *handle)
 
 ptrdiff_t handle_slot(enum handle_kind kind, const void *handle)
 {
-    const struct slot *slot = find(kind, handle, 0);
+    const struct handle_record *slot = find(kind, handle, 0);
     return slot ? slot - slots[kind] : -1;
 }
 
 uint64_t handle_note(enum handle_kind kind, const void *handle)
 {
-    const struct slot *slot = find(kind, handle, 0);
+    const struct handle_record *slot = find(kind, handle, 0);
     return slot ? slot->note : 0;
 }
 
 uint64_t handle_serial(enum handle_kind kind, const void *handle)
 {
-    const struct slot *slot = find(kind, handle, 0);
+    const struct handle_record *slot = find(kind, handle, 0);
     return slot ? slot->serial : 0;
 }
 
 struct trace_holdings handle_holdings(enum handle_kind kind, uint64_t note)
 {
     struct trace_holdings holdings = {0};
-    for (const struct slot *slot = slots[kind]; slot < slots[kind] + HANDLE_SLOTS; slot++) {
+    for (const struct handle_record *slot = slots[kind]; slot < slots[kind] + HANDLE_SLOTS;
+         slot++) {
         if (slot->handle && !(slot->handle & RELEASED) && slot->note &&
             (!note || slot->note == note)) {
             holdings.count++;

@@ -3,8 +3,8 @@
 #ifndef CLPROBE_TRACE_TRACER_HOOKING_H
 #define CLPROBE_TRACE_TRACER_HOOKING_H
 
+#include "trace/tracer/activity.h"
 #include "trace/tracer/basics.h"
-#include "trace/tracer/board.h"
 #include "trace/tracer/dispatch.h"
 
 #include <stddef.h>

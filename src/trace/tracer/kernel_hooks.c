@@ -2,8 +2,8 @@
 #include "trace/tracer/hooking.h"
 
 #include "trace/tracer/arguments.h"
-#include "trace/tracer/flights.h"
 #include "trace/tracer/handles.h"
+#include "trace/tracer/pending_launches.h"
 
 static void follow(cl_kernel kernel, uint64_t program, cl_kernel original)
 {
@@ -89,7 +89,7 @@ static struct launch_sizes sizes_of(cl_uint dimensions, const size_t *global, co
 static uint64_t launch_begins(cl_command_queue queue, cl_kernel kernel,
                               const struct launch_sizes *sizes)
 {
-    return handle_state(HANDLE_KERNEL, kernel) == HANDLE_HELD ? flights_add(queue, kernel, sizes)
+    return handle_state(HANDLE_KERNEL, kernel) == HANDLE_HELD ? launches_add(queue, kernel, sizes)
                                                               : 0;
 }
 
@@ -97,9 +97,10 @@ static void launch_returns(uint64_t number, cl_int status, cl_command_queue queu
                            const struct launch_sizes *sizes, const cl_event *event)
 {
     if (status != CL_SUCCESS)
-        flights_withdraw(number);
+        launches_withdraw(number);
     else if (number || handle_state(HANDLE_KERNEL, kernel) == HANDLE_UNKNOWN)
-        flights_note_event(event, queue, number ? number : flights_add(queue, kernel, sizes), true);
+        launches_note_event(event, queue, number ? number : launches_add(queue, kernel, sizes),
+                            true);
 }
 
 #define RANGE_TYPES                                                                                \

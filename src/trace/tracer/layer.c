@@ -1,9 +1,9 @@
 /* The way in where the loader has layers. */
 #include "trace/tracer/hooking.h"
 
-#include "trace/tracer/board.h"
-#include "trace/tracer/images.h"
-#include "trace/tracer/link.h"
+#include "trace/tracer/activity.h"
+#include "trace/tracer/channel.h"
+#include "trace/tracer/libraries.h"
 
 #include <string.h>
 
@@ -45,7 +45,7 @@ static cl_int start_layer(const void *loader, cl_uint entries, const cl_icd_disp
     cl_icd_dispatch *table = &tables[table_count++];
     const size_t size = count * sizeof(void *);
     memcpy(table, target, size);
-    if (link_prepare() && dispatch_through_layer(target, count)) {
+    if (channel_prepare() && dispatch_through_layer(target, count)) {
         /* The hooks keep calling it, even if the application closes it and opens another. */
         library_pin(loader);
         install_hooks(table, count, table_count == 1);

@@ -2,10 +2,10 @@
  * Follows a loader as it opens its drivers, by standing in for some functions that it imports. That
  * shows the very drivers that it takes, and why it passes over the others.
  */
-#include "trace/tracer/board.h"
+#include "trace/tracer/activity.h"
+#include "trace/tracer/channel.h"
 #include "trace/tracer/hooking.h"
-#include "trace/tracer/images.h"
-#include "trace/tracer/link.h"
+#include "trace/tracer/libraries.h"
 #include "trace/tracer/tables.h"
 
 #include <dirent.h>
@@ -51,8 +51,8 @@ static void finish_opening(void)
     search.is_opening = false;
     const char *problem = search.stands_alone ? dlerror() : NULL;
     if (problem)
-        tell_of_driver(board()->loading, problem);
-    *board()->loading = '\0';
+        tell_of_driver(own_activity()->loading, problem);
+    *own_activity()->loading = '\0';
 }
 
 static platform_lister lister_of(void *driver)
@@ -88,12 +88,12 @@ static bool examine_driver(void *driver)
     char problem[96] = "it lacks clIcdGetPlatformIDsKHR, so it is no driver that a loader can use";
     if (lister == offer_no_platform)
         return false;
-    snprintf(board()->loading, DRIVER_NAME_ROOM, "%s", name);
+    snprintf(own_activity()->loading, DRIVER_NAME_ROOM, "%s", name);
     const cl_int status = lister ? lister(0, NULL, &count) : PLATFORM_NOT_FOUND;
     const bool has_platform = status == CL_SUCCESS && count;
     if (has_platform && search.needs_tables)
         hook_platforms(lister, count);
-    *board()->loading = '\0';
+    *own_activity()->loading = '\0';
     if (lister)
         snprintf(problem, sizeof problem, "it loads, but offers no platform (status %d)", status);
     if (!search.has_platform)
@@ -120,7 +120,7 @@ static void *following_dlopen(const char *name, int flags)
     finish_opening();
     if (name && pthread_equal(search.thread, pthread_self())) {
         mend_environment(name);
-        snprintf(board()->loading, DRIVER_NAME_ROOM, "%s", name);
+        snprintf(own_activity()->loading, DRIVER_NAME_ROOM, "%s", name);
         search.is_opening = true;
     }
     return dlopen(name, flags);
@@ -173,7 +173,7 @@ void clprobe_meet_loader(const void *loader)
         return;
     known = loader;
     search.thread = pthread_self();
-    search.needs_tables = link_prepare() && !will_load_layer(loader);
+    search.needs_tables = channel_prepare() && !will_load_layer(loader);
     search.makes_tables = library_has_text(loader, "clIcdSetPlatformDispatchDataKHR");
     const char *path = library_pin(loader);
     search.stands_alone = path && strstr(path, "libOpenCL");

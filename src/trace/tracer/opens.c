@@ -1,9 +1,9 @@
 #include "trace/tracer/opens.h"
 
-#include "trace/tracer/board.h"
+#include "trace/tracer/activity.h"
+#include "trace/tracer/channel.h"
 #include "trace/tracer/dispatch.h"
-#include "trace/tracer/images.h"
-#include "trace/tracer/link.h"
+#include "trace/tracer/libraries.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -36,10 +36,10 @@ static void note(const char *path)
     const int problem = errno;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the structure lacks a const */
     const struct iovec record = {(void *)(uintptr_t)path, strlen(path) + 1};
-    const int file = link_open_file(LINK_OPENS, O_WRONLY | O_APPEND);
+    const int file = channel_open_file(CHANNEL_OPENS, O_WRONLY | O_APPEND);
     if (file < 0 || !has_room(file, record.iov_len) ||
         writev(file, &record, 1) != (ssize_t)record.iov_len)
-        board()->losses++;
+        own_activity()->losses++;
     if (file >= 0)
         close(file);
     errno = problem;

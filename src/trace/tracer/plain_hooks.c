@@ -1,8 +1,8 @@
 /* The hooks that pass a call on, note what it made or waited for, and report it if it fails. */
 #include "trace/tracer/hooking.h"
 
-#include "trace/tracer/flights.h"
 #include "trace/tracer/handles.h"
+#include "trace/tracer/pending_launches.h"
 
 typedef const size_t *sizes;
 typedef void (*event_callback)(cl_event event, cl_int status, void *data);
@@ -70,14 +70,14 @@ static void note_command(cl_command_queue queue, cl_bool has_waited, const cl_ev
                          uint64_t mark)
 {
     if (has_waited)
-        flights_command_finished(queue, mark);
-    flights_note_event(event, queue, mark, false);
+        launches_command_finished(queue, mark);
+    launches_note_event(event, queue, mark, false);
 }
 
 static void note_event_status(cl_event event, cl_uint code, const void *value)
 {
     if (code == CL_EVENT_COMMAND_EXECUTION_STATUS && value && *(const cl_int *)value == CL_COMPLETE)
-        flights_events_finished(1, &event);
+        launches_events_finished(1, &event);
 }
 
 static void note_binaries(cl_program program, cl_uint code, const void *value)
@@ -91,7 +91,7 @@ static void note_binaries(cl_program program, cl_uint code, const void *value)
 #define HOOK(name, object, on_success, is_normal, n, ...)                             \
     static cl_int hook_##name(EACH_##n(AS_PARAMETER, __VA_ARGS__))                    \
     {                                                                                 \
-        const uint64_t mark = flights_mark();                                         \
+        const uint64_t mark = launches_mark();                                        \
         cl_int status = CL_SUCCESS;                                                   \
         PASS_ON(status, name, object, EACH_##n(AS_ARGUMENT, __VA_ARGS__));            \
         if (status == CL_SUCCESS)                                                     \
@@ -106,7 +106,7 @@ static void note_binaries(cl_program program, cl_uint code, const void *value)
 #define CREATING_HOOK(type, name, object, on_success, n, ...)                      \
     static type hook_##name(EACH_##n(AS_PARAMETER, __VA_ARGS__))                   \
     {                                                                              \
-        const uint64_t mark = flights_mark();                                      \
+        const uint64_t mark = launches_mark();                                     \
         cl_int status = CL_SUCCESS;                                                \
         type result = NULL;                                                        \
         a1 = a1 ? a1 : &status;                                                    \

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <time.h>
 
-struct text_match {
+struct program_call {
     /* It comes first, so that it leads back to the passage. */
     struct awaited_build awaited;
     struct trace_event event;
@@ -29,61 +29,61 @@ static uint64_t nanoseconds_now(void)
 }
 
 /* NULL if there is no memory; the other functions take that. */
-static struct text_match *begin(struct trace_event event, const void *object)
+static struct program_call *begin(struct trace_event event, const void *object)
 {
     static _Atomic uint64_t last_serial;
-    struct text_match *match = malloc(sizeof *match);
-    if (!match)
+    struct program_call *begun = malloc(sizeof *begun);
+    if (!begun)
         return NULL;
-    *match = (struct text_match){.event = event};
-    match->event.kind = EVENT_BEGIN;
-    match->event.serial = ++last_serial;
-    match->instruction = tell(&match->event);
-    if (match->instruction == WATCH_OPENS)
+    *begun = (struct program_call){.event = event};
+    begun->event.kind = EVENT_BEGIN;
+    begun->event.serial = ++last_serial;
+    begun->instruction = tell(&begun->event);
+    if (begun->instruction == WATCH_OPENS)
         opens_watch(object);
-    match->started = nanoseconds_now();
-    return match;
+    begun->started = nanoseconds_now();
+    return begun;
 }
 
-static void tell_outcome(struct text_match *match, enum event_kind kind, cl_int status,
+static void tell_outcome(struct program_call *begun, enum event_kind kind, cl_int status,
                          cl_program program)
 {
-    match->event.kind = kind;
-    match->event.status = status;
-    match->event.result = NUMBER(program);
-    if (!match->event.nanoseconds)
-        match->event.nanoseconds = nanoseconds_now() - match->started;
-    tell(&match->event);
-    if (match->instruction == WATCH_OPENS)
+    begun->event.kind = kind;
+    begun->event.status = status;
+    begun->event.result = NUMBER(program);
+    if (!begun->event.nanoseconds)
+        begun->event.nanoseconds = nanoseconds_now() - begun->started;
+    tell(&begun->event);
+    if (begun->instruction == WATCH_OPENS)
         opens_unwatch();
-    match->instruction = JUST_GO_ON;
+    begun->instruction = JUST_GO_ON;
 }
 
-static void end(struct text_match *match, cl_int status, cl_program program)
+static void end(struct program_call *begun, cl_int status, cl_program program)
 {
-    if (!match)
+    if (!begun)
         return;
-    tell_outcome(match, EVENT_END, status, program);
-    free(match);
+    tell_outcome(begun, EVENT_END, status, program);
+    free(begun);
 }
 
 /* The call's return and its callback come in either order, and the later one ends the build. */
-static void end_half(struct text_match *match)
+static void end_half(struct program_call *begun)
 {
-    if (atomic_exchange(&match->is_half_over, true))
-        end(match, match->returned, NULL);
+    if (atomic_exchange(&begun->is_half_over, true))
+        end(begun, begun->returned, NULL);
 }
 
 /* clprobe looks at the program now, since the application's callback may release it. */
 static void on_built(struct awaited_build *build, cl_program program)
 {
-    struct text_match *match = (struct text_match *)build;
-    tell_outcome(match, EVENT_CALLBACK, CL_SUCCESS, program);
-    end_half(match);
+    struct program_call *begun = (struct program_call *)build;
+    tell_outcome(begun, EVENT_CALLBACK, CL_SUCCESS, program);
+    end_half(begun);
 }
 
 struct build_call {
-    struct text_match *match;
+    struct program_call *begun;
     uint64_t ticket;
 };
 
@@ -91,15 +91,15 @@ static struct build_call begin_build(struct trace_event event, cl_program progra
                                      build_callback *callback, void **data)
 {
     /* A driver that never calls back would otherwise cost a record for each build. */
-    struct text_match *earlier =
-        program ? (struct text_match *)callback_withdraw_earlier(program) : NULL;
+    struct program_call *earlier =
+        program ? (struct program_call *)callback_withdraw_earlier(program) : NULL;
     if (earlier)
         tell_outcome(earlier, EVENT_SUPERSEDED, CL_SUCCESS, program);
     free(earlier);
     struct build_call call = {begin(event, program), 0};
-    if (call.match && *callback) {
-        call.match->awaited = (struct awaited_build){program, on_built};
-        call.ticket = callback_await(&call.match->awaited, callback, data);
+    if (call.begun && *callback) {
+        call.begun->awaited = (struct awaited_build){program, on_built};
+        call.ticket = callback_await(&call.begun->awaited, callback, data);
     }
     return call;
 }
@@ -108,24 +108,25 @@ static void end_build(const struct build_call *call, cl_int status, cl_program p
 {
     /* After an error no callback need come, but PoCL has made it already. */
     if (!call->ticket || (status != CL_SUCCESS && callback_withdraw(call->ticket))) {
-        end(call->match, status, program);
+        end(call->begun, status, program);
         return;
     }
-    call->match->returned = status;
-    end_half(call->match);
+    call->begun->returned = status;
+    end_half(call->begun);
     callback_note_return(call->ticket, program);
 }
 
-#define CREATING_HOOK(name, n, ...)                                                               \
-    static cl_program hook_##name(EACH_##n(AS_PARAMETER, __VA_ARGS__))                            \
-    {                                                                                             \
-        cl_int status = CL_SUCCESS;                                                               \
-        cl_program program = NULL;                                                                \
-        a1 = a1 ? a1 : &status;                                                                   \
-        struct text_match *match = begin(EVENT_OF(name, EACH_##n(AS_NUMBER, __VA_ARGS__)), a##n); \
-        PASS_ON(program, name, a##n, EACH_##n(AS_ARGUMENT, __VA_ARGS__));                         \
-        end(match, program ? CL_SUCCESS : *a1, program);                                          \
-        return program;                                                                           \
+#define CREATING_HOOK(name, n, ...)                                        \
+    static cl_program hook_##name(EACH_##n(AS_PARAMETER, __VA_ARGS__))     \
+    {                                                                      \
+        cl_int status = CL_SUCCESS;                                        \
+        cl_program program = NULL;                                         \
+        a1 = a1 ? a1 : &status;                                            \
+        struct program_call *begun =                                       \
+            begin(EVENT_OF(name, EACH_##n(AS_NUMBER, __VA_ARGS__)), a##n); \
+        PASS_ON(program, name, a##n, EACH_##n(AS_ARGUMENT, __VA_ARGS__));  \
+        end(begun, program ? CL_SUCCESS : *a1, program);                   \
+        return program;                                                    \
     }
 
 CREATING_HOOK(clCreateProgramWithSource, 5, cl_context, cl_uint, const char **, const size_t *,
@@ -142,19 +143,19 @@ static cl_program hook_clCreateProgramWithBinary(cl_context context, cl_uint cou
     cl_int own_status = CL_SUCCESS;
     cl_program program = NULL;
     status = status ? status : &own_status;
-    struct text_match *match = begin(EVENT_OF(clCreateProgramWithBinary, NUMBER(context), count,
-                                              NUMBER(devices), NUMBER(lengths), NUMBER(binaries)),
-                                     context);
-    if (match && match->instruction == REFUSE_BINARY) {
+    struct program_call *begun = begin(EVENT_OF(clCreateProgramWithBinary, NUMBER(context), count,
+                                                NUMBER(devices), NUMBER(lengths), NUMBER(binaries)),
+                                       context);
+    if (begun && begun->instruction == REFUSE_BINARY) {
         for (cl_uint i = 0; statuses && i < count; i++)
             statuses[i] = CL_INVALID_BINARY;
         *status = CL_INVALID_BINARY;
-        free(match);
+        free(begun);
         return NULL;
     }
     PASS_ON(program, clCreateProgramWithBinary, context, context, count, devices, lengths, binaries,
             statuses, status);
-    end(match, program ? CL_SUCCESS : *status, program);
+    end(begun, program ? CL_SUCCESS : *status, program);
     return program;
 }
 

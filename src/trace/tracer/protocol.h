@@ -14,10 +14,10 @@
 #define TRACE_SANITIZER_OPTIONS "verify_asan_link_order=0"
 
 /*
- * clprobe makes two files for each process, named after the socket and the process: its board, and
- * the paths that its compilers try to open, each with a NUL at its end.
+ * clprobe makes two files for each process, named after the socket and the process: its activity,
+ * and the paths that its compilers try to open, each with a NUL at its end.
  */
-#define TRACE_BOARD_FORMAT "%s.%llx"
+#define TRACE_ACTIVITY_FORMAT "%s.%llx"
 #define TRACE_OPENS_FORMAT "%s.%llx.opens"
 
 /* Changes with these structures. */

@@ -1,8 +1,8 @@
 #include "trace/tracer/tables.h"
 
-#include "trace/tracer/board.h"
+#include "trace/tracer/activity.h"
 #include "trace/tracer/hooking.h"
-#include "trace/tracer/images.h"
+#include "trace/tracer/libraries.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "trace/save/readings.h"
+#include "trace/opened_headers.h"
 
 #include "os/file.h"
 #include "source/scan/scan.h"
@@ -27,7 +27,7 @@ static const char *tail_after(const char *directory, const char *path)
 }
 
 /* Whether the source or a macro has the name, other than within a path of the options. */
-static bool is_named(const struct unit *unit, const char *name)
+static bool is_named(const struct translation_unit *unit, const char *name)
 {
     size_t start = 0;
     for (size_t i = 0; i <= unit->paths.count; i++) {
@@ -40,7 +40,7 @@ static bool is_named(const struct unit *unit, const char *name)
     return unit_has_name(unit, name);
 }
 
-static bool is_all_named(const struct unit *unit, const char *tail)
+static bool is_all_named(const struct translation_unit *unit, const char *tail)
 {
     struct list names = {0};
     bool named = true;
@@ -51,10 +51,10 @@ static bool is_all_named(const struct unit *unit, const char *tail)
     return named;
 }
 
-static const char *tail_from(const struct unit *unit, size_t index, const char *opened,
+static const char *tail_from(const struct translation_unit *unit, size_t index, const char *opened,
                              const char *whole)
 {
-    const struct root *root = &unit->roots[index];
+    const struct search_directory *root = &unit->directories[index];
     const char *tail = tail_after(root->path, whole);
     if (!tail)
         tail = tail_after(root->resolved, whole);
@@ -65,8 +65,8 @@ static const char *tail_from(const struct unit *unit, size_t index, const char *
 }
 
 /* Macros can paste a name together. A driver's cache is hidden, or no text, or the unit's own. */
-static bool may_be_header(const struct unit *unit, const struct root *root, const char *tail,
-                          const struct text *bytes)
+static bool may_be_header(const struct translation_unit *unit, const struct search_directory *root,
+                          const char *tail, const struct text *bytes)
 {
     for (size_t i = 0; i < unit->paths.count; i++)
         if (equal(unit->paths.items[i].path, tail))
@@ -81,15 +81,16 @@ static bool may_be_header(const struct unit *unit, const struct root *root, cons
            !equal(text_view(bytes), text_view(&unit->text->bytes));
 }
 
-static void add_reading(struct unit *unit, size_t root, const char *tail, const struct text *bytes)
+static void add_reading(struct translation_unit *unit, size_t root, const char *tail,
+                        const struct text *bytes)
 {
-    for (size_t i = 0; i < unit->reading_count; i++)
-        if (unit->readings[i].root == root && equal(unit->readings[i].tail, tail))
+    for (size_t i = 0; i < unit->header_count; i++)
+        if (unit->headers[i].root == root && equal(unit->headers[i].tail, tail))
             return;
-    struct reading *reading = APPEND(unit->readings, unit->reading_count);
-    *reading = (struct reading){root, xstrdup(tail)};
+    struct opened_header *reading = APPEND(unit->headers, unit->header_count);
+    *reading = (struct opened_header){root, xstrdup(tail)};
     text_add(&reading->bytes, bytes->data, bytes->length);
-    unit->roots[root].is_used = true;
+    unit->directories[root].is_used = true;
 }
 
 static bool ends_with_name(const char *path, const char *name)
@@ -100,7 +101,7 @@ static bool ends_with_name(const char *path, const char *name)
 }
 
 /* The name in the source for a header that no option leads to, or NULL. The caller frees it. */
-static char *fixed_name(const struct unit *unit, const char *whole)
+static char *fixed_name(const struct translation_unit *unit, const char *whole)
 {
     for (size_t f = 0; f < unit->program.file_count; f++) {
         const struct source_file *file = unit->program.files[f];
@@ -117,14 +118,14 @@ static char *fixed_name(const struct unit *unit, const char *whole)
 }
 
 /* The source names it in full, or a variable leads there, and a replay must change neither. */
-static void add_fixed(struct unit *unit, const char *name, const char *whole,
+static void add_fixed(struct translation_unit *unit, const char *name, const char *whole,
                       const struct text *bytes)
 {
     if (*name == '/') {
-        struct root *root = APPEND(unit->roots, unit->root_count);
-        *root = (struct root){.path = path_directory(whole)};
+        struct search_directory *root = APPEND(unit->directories, unit->directory_count);
+        *root = (struct search_directory){.path = path_directory(whole)};
         root->resolved = path_resolve(root->path);
-        add_reading(unit, unit->root_count - 1, path_base(whole), bytes);
+        add_reading(unit, unit->directory_count - 1, path_base(whole), bytes);
     }
     char *caveat = xformat("This header does not travel, and must be in its place: %s", name);
     list_add_once(&unit->caveats, caveat);
@@ -132,21 +133,21 @@ static void add_fixed(struct unit *unit, const char *name, const char *whole,
 }
 
 /* The nearest root is surely a way to it. So is any other from which the source names each step. */
-static bool add_ways(struct unit *unit, const char *opened, const char *whole,
+static bool add_ways(struct translation_unit *unit, const char *opened, const char *whole,
                      const struct text *bytes)
 {
     const char *shortest = NULL;
     size_t nearest = 0;
-    for (size_t i = 0; i < unit->root_count; i++) {
+    for (size_t i = 0; i < unit->directory_count; i++) {
         const char *tail = tail_from(unit, i, opened, whole);
         if (tail && (!shortest || tail > shortest)) {
             shortest = tail;
             nearest = i;
         }
     }
-    if (!shortest || !may_be_header(unit, &unit->roots[nearest], shortest, bytes))
+    if (!shortest || !may_be_header(unit, &unit->directories[nearest], shortest, bytes))
         return false;
-    for (size_t i = 0; i < unit->root_count; i++) {
+    for (size_t i = 0; i < unit->directory_count; i++) {
         const char *tail = tail_from(unit, i, opened, whole);
         if (tail && (tail == shortest || is_all_named(unit, tail)))
             add_reading(unit, i, tail, bytes);
@@ -163,15 +164,16 @@ static js *hash_of_file(const char *path, struct text *bytes)
     return is_read ? js_uint(hash_bytes(HASH_START, bytes->data, bytes->length)) : NULL;
 }
 
-static bool is_below_a_root(const struct unit *unit, const char *opened, const char *whole)
+static bool is_below_a_root(const struct translation_unit *unit, const char *opened,
+                            const char *whole)
 {
-    for (size_t i = 0; i < unit->root_count; i++)
+    for (size_t i = 0; i < unit->directory_count; i++)
         if (tail_from(unit, i, opened, whole))
             return true;
     return false;
 }
 
-static void take_one(struct unit *unit, const char *opened)
+static void take_one(struct translation_unit *unit, const char *opened)
 {
     struct text bytes = {0};
     char *whole = path_join(unit->options.directory, opened);
@@ -191,7 +193,7 @@ static void take_one(struct unit *unit, const char *opened)
 }
 
 /* A compiler opens nothing in a directory that is absent, so the scan's misses count too. */
-static void note_misses(struct unit *unit)
+static void note_misses(struct translation_unit *unit)
 {
     JS_MEMBERS (path, unit->snapshot->stamps) {
         char *location =
@@ -202,7 +204,7 @@ static void note_misses(struct unit *unit)
     }
 }
 
-void readings_take(struct unit *unit, const struct list *opened)
+void headers_take_opened(struct translation_unit *unit, const struct list *opened)
 {
     js *done = js_object();
     for (size_t i = 0; i < opened->count; i++) {
@@ -240,7 +242,7 @@ static bool *find_certain(const struct program *program)
     return is_certain;
 }
 
-bool readings_are_evident(const struct unit *unit)
+bool headers_are_evident(const struct translation_unit *unit)
 {
     bool *is_certain = find_certain(&unit->program);
     bool evident = !unit->program.computes_includes && !unit_includes_by_option(unit);
@@ -250,7 +252,7 @@ bool readings_are_evident(const struct unit *unit)
     return evident;
 }
 
-void readings_assume(struct unit *unit)
+void headers_assume(struct translation_unit *unit)
 {
     bool *is_certain = find_certain(&unit->program);
     const char *directory = unit->options.directory;
@@ -264,7 +266,7 @@ void readings_assume(struct unit *unit)
     note_misses(unit);
 }
 
-bool readings_are_outdated(const struct unit *unit)
+bool headers_are_outdated(const struct translation_unit *unit)
 {
     bool is_outdated = false;
     JS_MEMBERS (file, unit->looked_for) {

@@ -1,4 +1,4 @@
-#include "trace/outcome.h"
+#include "trace/build_entries.h"
 
 #include "compile/entry.h"
 #include "compile/log/locate.h"
@@ -34,8 +34,8 @@ static void add_written_arities(js *arities, const struct program *program)
     scan_free(&scan);
 }
 
-static void ask_kernel_names(js *records, const struct traced_program *traced, struct call *call,
-                             uint64_t program)
+static void ask_kernel_names(js *records, const struct traced_program *traced,
+                             struct traced_call *call, uint64_t program)
 {
     js *arities = js_object();
     for (size_t i = 0; i < traced->unit_count; i++)
@@ -51,9 +51,10 @@ static void ask_kernel_names(js *records, const struct traced_program *traced, s
     list_free(&names);
 }
 
-static void ask_kernels(js *records, struct call *call, uint64_t program)
+static void ask_kernels(js *records, struct traced_call *call, uint64_t program)
 {
-    const struct words kernels = ask_words(call, (struct trace_question){ASK_KERNELS, 0, program});
+    const struct numbers kernels =
+        ask_numbers(call, (struct trace_question){ASK_KERNELS, 0, program});
     for (size_t i = 0; i < kernels.count; i++) {
         char *name = ask_text(
             call, (struct trace_question){ASK_KERNEL, CL_KERNEL_FUNCTION_NAME, kernels.items[i]});
@@ -67,18 +68,18 @@ static void ask_kernels(js *records, struct call *call, uint64_t program)
 }
 
 /* Intel's driver crashes if it is asked for the kernels of anything else. */
-static bool is_executable(const struct traced_program *program, struct call *call, uint64_t handle,
-                          uint64_t device)
+static bool is_executable(const struct traced_program *program, struct traced_call *call,
+                          uint64_t handle, uint64_t device)
 {
     const struct trace_question type = {ASK_BUILD, CL_PROGRAM_BINARY_TYPE, handle, device};
-    return program->stage == STAGE_BUILD ||
-           (program->stage == STAGE_LINK &&
+    return program->step == STEP_BUILD ||
+           (program->step == STEP_LINK &&
             ask_number(call, type, 0) == CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
 }
 
 void account_ask_kernels(struct build_account *account, const struct traced_program *program,
-                         const struct device *device, struct call *call, uint64_t program_handle,
-                         uint64_t device_handle)
+                         const struct device *device, struct traced_call *call,
+                         uint64_t program_handle, uint64_t device_handle)
 {
     JS_EACH (build, program->builds)
         if (js_is(build, "device", id_of(device->entry)) && js_is(build, "status", "ok"))
@@ -92,8 +93,8 @@ void account_ask_kernels(struct build_account *account, const struct traced_prog
         ask_kernels(account->kernels, call, program_handle);
 }
 
-void account_ask_log(struct build_account *account, struct call *call, uint64_t program_handle,
-                     uint64_t device_handle)
+void account_ask_log(struct build_account *account, struct traced_call *call,
+                     uint64_t program_handle, uint64_t device_handle)
 {
     const struct trace_question question = {ASK_BUILD, CL_PROGRAM_BUILD_LOG, program_handle,
                                             device_handle};
@@ -113,7 +114,8 @@ void account_free(struct build_account *account)
     js_free(account->kernels);
 }
 
-static void read_log(struct result *result, const struct text *log, const struct unit *unit)
+static void read_log(struct result *result, const struct text *log,
+                     const struct translation_unit *unit)
 {
     if (!unit->program.input_count)
         return;
@@ -128,7 +130,7 @@ static void read_log(struct result *result, const struct text *log, const struct
 static struct result *new_result(const struct traced_program *program,
                                  const struct ending_of_build *ending)
 {
-    const struct unit *first = program->units[0];
+    const struct translation_unit *first = program->units[0];
     struct result *result = xcalloc(1, sizeof *result);
     *result = (struct result){.device = xstrdup(id_of(ending->device->entry)),
                               .form = first->text->form,
@@ -164,13 +166,13 @@ static bool has_happened(const struct traced_program *program, const struct resu
 static void gather_logs(struct result *result, const struct traced_program *program,
                         const struct text *log)
 {
-    struct unit *first = program->units[0];
-    for (size_t i = 0; program->stage == STAGE_LINK && i < program->unit_count; i++) {
+    struct translation_unit *first = program->units[0];
+    for (size_t i = 0; program->step == STEP_LINK && i < program->unit_count; i++) {
         read_log(result, &program->units[i]->log, program->units[i]);
         result->seconds += result->seconds < 0 ? 0 : program->units[i]->seconds;
     }
     read_log(result, log, first);
-    if (program->stage == STAGE_COMPILE) {
+    if (program->step == STEP_COMPILE) {
         text_truncate(&first->log, 0);
         text_add(&first->log, log->data, result->outcome == OUTCOME_OK ? log->length : 0);
         first->seconds = result->seconds;

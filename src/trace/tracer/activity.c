@@ -1,6 +1,6 @@
-#include "trace/tracer/board.h"
+#include "trace/tracer/activity.h"
 
-#include "trace/tracer/link.h"
+#include "trace/tracer/channel.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,30 +11,30 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static struct board unshared;
-static struct board *_Atomic current;
+static struct activity unshared;
+static struct activity *_Atomic current;
 
 /* The mapping keeps the lock, so the process holds no descriptor. */
-static struct board *map_file(void)
+static struct activity *map_file(void)
 {
-    const int file = link_open_file(LINK_BOARD, O_RDWR);
+    const int file = channel_open_file(CHANNEL_ACTIVITY, O_RDWR);
     if (file < 0)
         return NULL;
-    void *memory = flock(file, LOCK_SH) == 0 ? mmap(NULL, sizeof(struct board),
+    void *memory = flock(file, LOCK_SH) == 0 ? mmap(NULL, sizeof(struct activity),
                                                     PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
                                              : MAP_FAILED;
     close(file);
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-struct board *board(void)
+struct activity *own_activity(void)
 {
-    struct board *known = current;
+    struct activity *known = current;
     if (known || !atomic_compare_exchange_strong(&current, &known, &unshared))
         return known;
     const int problem = errno;
-    link_tell(&(struct trace_event){.kind = EVENT_HELLO}, &(enum instruction){JUST_GO_ON});
-    struct board *shared = map_file();
+    channel_tell(&(struct trace_event){.kind = EVENT_HELLO}, &(enum instruction){JUST_GO_ON});
+    struct activity *shared = map_file();
     if (shared) {
         shared->is_attached = true;
         current = shared;
@@ -43,18 +43,18 @@ struct board *board(void)
     return current;
 }
 
-static void leave_parents_board(void)
+static void leave_parents_activity(void)
 {
     if (current == &unshared)
         memset(&unshared, 0, sizeof unshared);
     else if (current)
-        munmap(current, sizeof(struct board));
+        munmap(current, sizeof(struct activity));
     current = NULL;
 }
 
 __attribute__((constructor)) static void prepare_for_forks(void)
 {
-    pthread_atfork(NULL, NULL, leave_parents_board);
+    pthread_atfork(NULL, NULL, leave_parents_activity);
 }
 
 __attribute__((destructor)) static void note_exit(void)
@@ -66,8 +66,8 @@ __attribute__((destructor)) static void note_exit(void)
 enum instruction tell(struct trace_event *event)
 {
     enum instruction instruction = JUST_GO_ON;
-    struct board *own = board();
-    if (!link_tell(event, &instruction))
+    struct activity *own = own_activity();
+    if (!channel_tell(event, &instruction))
         own->losses++;
     return instruction;
 }
@@ -75,11 +75,11 @@ enum instruction tell(struct trace_event *event)
 size_t call_begins(const char *function, const void *object)
 {
     static _Atomic uint64_t last_serial;
-    struct board_call *calls = board()->calls;
+    struct pending_call *calls = own_activity()->calls;
     /* Two calls at the same moment may share a serial, which saves a locked instruction. */
     const uint64_t serial = atomic_load_explicit(&last_serial, memory_order_relaxed) + 1;
     atomic_store_explicit(&last_serial, serial, memory_order_relaxed);
-    for (size_t place = 0; place < BOARD_CALLS; place++) {
+    for (size_t place = 0; place < MOST_PENDING_CALLS; place++) {
         uint64_t vacant = 0;
         if (calls[place].serial ||
             !atomic_compare_exchange_strong(&calls[place].serial, &vacant, serial))
@@ -92,11 +92,11 @@ size_t call_begins(const char *function, const void *object)
             calls[place].table = *(const uintptr_t *)object;
         return place;
     }
-    return BOARD_CALLS;
+    return MOST_PENDING_CALLS;
 }
 
 void call_returns(size_t place)
 {
-    if (place < BOARD_CALLS)
-        atomic_store_explicit(&board()->calls[place].serial, 0, memory_order_release);
+    if (place < MOST_PENDING_CALLS)
+        atomic_store_explicit(&own_activity()->calls[place].serial, 0, memory_order_release);
 }

@@ -1,4 +1,4 @@
-#include "trace/tracer/link.h"
+#include "trace/tracer/channel.h"
 
 #include "trace/tracer/answers.h"
 
@@ -24,7 +24,7 @@ static uint64_t load_time;
 /* clprobe has kept us waiting, so it gets no more time until it has caught up. */
 static atomic_bool stalled;
 
-bool link_prepare(void)
+bool channel_prepare(void)
 {
     const char *path = getuid() == geteuid() ? getenv(TRACE_SOCKET_VARIABLE) : NULL;
     struct timespec now;
@@ -44,10 +44,11 @@ static uint64_t this_process(void)
     return load_time << 32 | (uint32_t)getpid();
 }
 
-int link_open_file(enum link_file file, int flags)
+int channel_open_file(enum channel_file file, int flags)
 {
     char path[sizeof address.sun_path + 32];
-    snprintf(path, sizeof path, file == LINK_BOARD ? TRACE_BOARD_FORMAT : TRACE_OPENS_FORMAT,
+    snprintf(path, sizeof path,
+             file == CHANNEL_ACTIVITY ? TRACE_ACTIVITY_FORMAT : TRACE_OPENS_FORMAT,
              address.sun_path, (unsigned long long)this_process());
     return address.sun_family ? open(path, flags | O_CLOEXEC) : -1;
 }
@@ -70,11 +71,11 @@ static bool has_patience(struct patience *patience)
     return !stalled;
 }
 
-static bool await(int link, short events)
+static bool await(int channel, short events)
 {
     struct patience patience = {0};
     for (;;) {
-        const int ready = poll(&(struct pollfd){.fd = link, .events = events}, 1, SLICE_MS);
+        const int ready = poll(&(struct pollfd){.fd = channel, .events = events}, 1, SLICE_MS);
         if (ready > 0)
             return true;
         if ((ready == 0 || errno != EINTR) && !has_patience(&patience))
@@ -82,27 +83,28 @@ static bool await(int link, short events)
     }
 }
 
-static bool may_try_again(int link, short events)
+static bool may_try_again(int channel, short events)
 {
-    return errno == EINTR || (errno == EAGAIN && await(link, events));
+    return errno == EINTR || (errno == EAGAIN && await(channel, events));
 }
 
-static bool send_all(int link, const void *bytes, size_t length)
+static bool send_all(int channel, const void *bytes, size_t length)
 {
     for (size_t done = 0; done < length;) {
-        const ssize_t count = send(link, (const char *)bytes + done, length - done, MSG_NOSIGNAL);
-        if (count < 0 && !may_try_again(link, POLLOUT))
+        const ssize_t count =
+            send(channel, (const char *)bytes + done, length - done, MSG_NOSIGNAL);
+        if (count < 0 && !may_try_again(channel, POLLOUT))
             return false;
         done += count > 0 ? (size_t)count : 0;
     }
     return true;
 }
 
-static bool receive_all(int link, void *bytes, size_t length)
+static bool receive_all(int channel, void *bytes, size_t length)
 {
     for (size_t done = 0; done < length;) {
-        const ssize_t count = recv(link, (char *)bytes + done, length - done, 0);
-        if (count == 0 || (count < 0 && !may_try_again(link, POLLIN)))
+        const ssize_t count = recv(channel, (char *)bytes + done, length - done, 0);
+        if (count == 0 || (count < 0 && !may_try_again(channel, POLLIN)))
             return false;
         done += count > 0 ? (size_t)count : 0;
     }
@@ -147,10 +149,10 @@ static int open_socket(void)
     return socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 }
 
-static bool reach_clprobe(int link)
+static bool reach_clprobe(int channel)
 {
     struct patience patience = {0};
-    while (connect(link, (const struct sockaddr *)&address, sizeof address) != 0) {
+    while (connect(channel, (const struct sockaddr *)&address, sizeof address) != 0) {
         if (errno != EAGAIN || !has_patience(&patience))
             return false;
         poll(NULL, 0, SLICE_MS);
@@ -158,27 +160,28 @@ static bool reach_clprobe(int link)
     return true;
 }
 
-static bool answer(int link, const struct trace_question *question, struct loans *loans)
+static bool answer(int channel, const struct trace_question *question, struct loans *loans)
 {
     const void *bytes = NULL;
     char *input = question->length ? malloc((size_t)question->length) : NULL;
-    if (question->length && (!input || !receive_all(link, input, (size_t)question->length))) {
+    if (question->length && (!input || !receive_all(channel, input, (size_t)question->length))) {
         free(input);
         return false;
     }
     const struct trace_answer reply = answer_question(question, input, loans, &bytes);
     free(input);
-    return send_all(link, &reply, sizeof reply) && send_all(link, bytes, (size_t)reply.length);
+    return send_all(channel, &reply, sizeof reply) &&
+           send_all(channel, bytes, (size_t)reply.length);
 }
 
-static bool converse(int link, const struct trace_event *event, enum instruction *instruction)
+static bool converse(int channel, const struct trace_event *event, enum instruction *instruction)
 {
     struct loans loans = {0};
     struct trace_question question = {.kind = ASK_BYTES};
-    bool good = send_all(link, event, sizeof *event);
-    while (good && (good = receive_all(link, &question, sizeof question)) &&
+    bool good = send_all(channel, event, sizeof *event);
+    while (good && (good = receive_all(channel, &question, sizeof question)) &&
            question.kind != ASK_NOTHING)
-        good = answer(link, &question, &loans);
+        good = answer(channel, &question, &loans);
     loans_return(&loans);
     if (good)
         *instruction = question.code;
@@ -194,26 +197,26 @@ static bool is_worth_trying(void)
         .magic = TRACE_MAGIC, .kind = EVENT_HELLO, .process = this_process()};
     if (!stalled || atomic_exchange(&last_try, now) == now)
         return !stalled;
-    const int link = open_socket();
-    if (link >= 0 && reach_clprobe(link) && send_all(link, &hello, sizeof hello) &&
-        poll(&(struct pollfd){.fd = link, .events = POLLIN}, 1, SLICE_MS) > 0)
+    const int channel = open_socket();
+    if (channel >= 0 && reach_clprobe(channel) && send_all(channel, &hello, sizeof hello) &&
+        poll(&(struct pollfd){.fd = channel, .events = POLLIN}, 1, SLICE_MS) > 0)
         stalled = false;
-    if (link >= 0)
-        close(link);
+    if (channel >= 0)
+        close(channel);
     return !stalled;
 }
 
 static bool tell_in_turn(const struct trace_event *event, enum instruction *instruction)
 {
-    const int link = open_socket();
-    if (link < 0)
+    const int channel = open_socket();
+    if (channel < 0)
         return false;
-    const bool is_told = reach_clprobe(link) && converse(link, event, instruction);
-    close(link);
+    const bool is_told = reach_clprobe(channel) && converse(channel, event, instruction);
+    close(channel);
     return is_told;
 }
 
-bool link_tell(struct trace_event *event, enum instruction *instruction)
+bool channel_tell(struct trace_event *event, enum instruction *instruction)
 {
     const int problem = errno;
     int cancel_state = 0;

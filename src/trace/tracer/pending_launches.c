@@ -1,6 +1,6 @@
-#include "trace/tracer/flights.h"
+#include "trace/tracer/pending_launches.h"
 
-#include "trace/tracer/board.h"
+#include "trace/tracer/activity.h"
 #include "trace/tracer/handles.h"
 
 #include <pthread.h>
@@ -46,11 +46,11 @@ static void ask_name(cl_kernel kernel, char name[KERNEL_NAME_ROOM])
 }
 
 /* Once the board is half full, sizes no longer count, so that other kernels still find room. */
-static struct board_launch *find_like(struct board *own, const struct board_launch *launch)
+static struct pending_launch *find_like(struct activity *own, const struct pending_launch *launch)
 {
-    const bool is_crowded = own->launch_count >= BOARD_LAUNCHES / 2;
+    const bool is_crowded = own->launch_count >= MOST_PENDING_LAUNCHES / 2;
     for (size_t i = own->launch_count; i-- > 0;) {
-        struct board_launch *like = &own->launches[i];
+        struct pending_launch *like = &own->launches[i];
         if (like->queue != launch->queue || strcmp(like->kernel, launch->kernel) != 0)
             continue;
         if (memcmp(&like->sizes, &launch->sizes, sizeof like->sizes) == 0)
@@ -71,13 +71,13 @@ static uint64_t next_number(void)
 }
 
 /* Most launches repeat one that is there, and then the driver need not be asked. 0 if none is. */
-static uint64_t repeat(struct board *own, cl_command_queue queue, uint64_t kernel_serial,
+static uint64_t repeat(struct activity *own, cl_command_queue queue, uint64_t kernel_serial,
                        const struct launch_sizes *sizes)
 {
     uint64_t number = 0;
     pthread_mutex_lock(&lock);
     for (size_t i = own->launch_count; !number && i-- > 0;) {
-        struct board_launch *like = &own->launches[i];
+        struct pending_launch *like = &own->launches[i];
         if (like->kernel_serial == kernel_serial && like->queue == (uintptr_t)queue &&
             memcmp(&like->sizes, sizes, sizeof *sizes) == 0) {
             number = like->last = next_number();
@@ -88,28 +88,28 @@ static uint64_t repeat(struct board *own, cl_command_queue queue, uint64_t kerne
     return number;
 }
 
-uint64_t flights_add(cl_command_queue queue, cl_kernel kernel, const struct launch_sizes *sizes)
+uint64_t launches_add(cl_command_queue queue, cl_kernel kernel, const struct launch_sizes *sizes)
 {
-    struct board *own = board();
+    struct activity *own = own_activity();
     const uint64_t kernel_serial = handle_serial(HANDLE_KERNEL, kernel);
     const uint64_t repeated = kernel_serial ? repeat(own, queue, kernel_serial, sizes) : 0;
     if (repeated)
         return repeated;
-    struct board_launch launch = {.queue = (uintptr_t)queue,
-                                  .is_in_order =
-                                      handle_note(HANDLE_QUEUE, queue) == QUEUE_IS_IN_ORDER,
-                                  .kernel_serial = kernel_serial,
-                                  .count = 1,
-                                  .sizes = *sizes};
+    struct pending_launch launch = {.queue = (uintptr_t)queue,
+                                    .is_in_order =
+                                        handle_note(HANDLE_QUEUE, queue) == QUEUE_IS_IN_ORDER,
+                                    .kernel_serial = kernel_serial,
+                                    .count = 1,
+                                    .sizes = *sizes};
     ask_name(kernel, launch.kernel);
     pthread_mutex_lock(&lock);
     launch.first = launch.last = next_number();
-    struct board_launch *like = find_like(own, &launch);
+    struct pending_launch *like = find_like(own, &launch);
     if (like) {
         like->kernel_serial = kernel_serial;
         like->last = launch.last;
         like->count++;
-    } else if (own->launch_count < BOARD_LAUNCHES) {
+    } else if (own->launch_count < MOST_PENDING_LAUNCHES) {
         own->launches[own->launch_count] = launch;
         own->launch_count++;
     } else {
@@ -119,16 +119,16 @@ uint64_t flights_add(cl_command_queue queue, cl_kernel kernel, const struct laun
     return launch.last;
 }
 
-static void remove_launch(struct board *own, size_t index)
+static void remove_launch(struct activity *own, size_t index)
 {
     own->launches[index] = own->launches[own->launch_count - 1];
     if (!--own->launch_count)
         own->unlisted_launches = 0;
 }
 
-void flights_withdraw(uint64_t number)
+void launches_withdraw(uint64_t number)
 {
-    struct board *own = board();
+    struct activity *own = own_activity();
     pthread_mutex_lock(&lock);
     for (size_t i = own->launch_count; i-- > 0;)
         if (own->launches[i].last == number && !--own->launches[i].count)
@@ -136,7 +136,7 @@ void flights_withdraw(uint64_t number)
     pthread_mutex_unlock(&lock);
 }
 
-uint64_t flights_mark(void)
+uint64_t launches_mark(void)
 {
     return last_number;
 }
@@ -146,9 +146,9 @@ static struct event_note *slot_of(cl_event event)
     return &events[(uintptr_t)event % EVENT_SLOTS];
 }
 
-void flights_note_event(const cl_event *event, const void *queue, uint64_t mark, bool is_launch)
+void launches_note_event(const cl_event *event, const void *queue, uint64_t mark, bool is_launch)
 {
-    if (!event || !board()->launch_count)
+    if (!event || !own_activity()->launch_count)
         return;
     pthread_mutex_lock(&lock);
     *slot_of(*event) = (struct event_note){*event, (uintptr_t)queue, mark, is_launch};
@@ -156,14 +156,14 @@ void flights_note_event(const cl_event *event, const void *queue, uint64_t mark,
 }
 
 /* One command's end tells of those before it only on a queue that keeps the order. */
-static void land(const struct event_note *end, bool is_whole_queue)
+static void remove_finished(const struct event_note *end, bool is_whole_queue)
 {
-    struct board *own = board();
+    struct activity *own = own_activity();
     if (!own->launch_count)
         return;
     pthread_mutex_lock(&lock);
     for (size_t i = own->launch_count; i-- > 0;) {
-        struct board_launch *launch = &own->launches[i];
+        struct pending_launch *launch = &own->launches[i];
         const bool is_covered =
             is_whole_queue || launch->is_in_order || (end->is_launch && launch->first == end->mark);
         if (launch->queue != end->queue || launch->first > end->mark || !is_covered)
@@ -179,30 +179,30 @@ static void land(const struct event_note *end, bool is_whole_queue)
     pthread_mutex_unlock(&lock);
 }
 
-void flights_queue_finished(const void *queue, uint64_t mark)
+void launches_queue_finished(const void *queue, uint64_t mark)
 {
-    land(&(struct event_note){.queue = (uintptr_t)queue, .mark = mark}, true);
+    remove_finished(&(struct event_note){.queue = (uintptr_t)queue, .mark = mark}, true);
 }
 
-void flights_command_finished(const void *queue, uint64_t mark)
+void launches_command_finished(const void *queue, uint64_t mark)
 {
-    land(&(struct event_note){.queue = (uintptr_t)queue, .mark = mark}, false);
+    remove_finished(&(struct event_note){.queue = (uintptr_t)queue, .mark = mark}, false);
 }
 
-void flights_events_finished(cl_uint count, const cl_event *finished)
+void launches_events_finished(cl_uint count, const cl_event *finished)
 {
     for (cl_uint i = 0; finished && i < count; i++) {
         pthread_mutex_lock(&lock);
         const struct event_note note = *slot_of(finished[i]);
         pthread_mutex_unlock(&lock);
         if (note.event == finished[i])
-            land(&note, false);
+            remove_finished(&note, false);
     }
 }
 
-bool flights_last_kernel(const void *queue, char name[KERNEL_NAME_ROOM])
+bool launches_last_kernel(const void *queue, char name[KERNEL_NAME_ROOM])
 {
-    const struct board *own = board();
+    const struct activity *own = own_activity();
     uint64_t latest = 0;
     pthread_mutex_lock(&lock);
     for (size_t i = 0; i < own->launch_count; i++) {

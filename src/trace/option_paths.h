@@ -2,8 +2,8 @@
  * Finds the paths in an application's option string. Drivers disagree on quotes and blanks, and a
  * replay must meet the same ones, so it marks the paths' own bytes and parses nothing else.
  */
-#ifndef CLPROBE_TRACE_SAVE_OPTION_PATHS_H
-#define CLPROBE_TRACE_SAVE_OPTION_PATHS_H
+#ifndef CLPROBE_TRACE_OPTION_PATHS_H
+#define CLPROBE_TRACE_OPTION_PATHS_H
 
 #include "base/list.h"
 

@@ -1,14 +1,14 @@
 /* One text as the application has it compiled: with its options, and the headers that those lead
  * to. */
-#ifndef CLPROBE_TRACE_UNIT_H
-#define CLPROBE_TRACE_UNIT_H
+#ifndef CLPROBE_TRACE_TRANSLATION_UNIT_H
+#define CLPROBE_TRACE_TRANSLATION_UNIT_H
 
 #include "source/files/program.h"
-#include "trace/save/option_paths.h"
+#include "trace/option_paths.h"
 #include "trace/texts.h"
 
 /* A directory in which the compiler's way to a header can start. */
-struct root {
+struct search_directory {
     /* Absolute, as the compiler was told it and without links. */
     char *path;
     char *resolved;
@@ -23,7 +23,7 @@ struct root {
 };
 
 /* A header that the compiler has read, by one of the ways that it may have taken. */
-struct reading {
+struct opened_header {
     size_t root;
     /* The path from there. */
     char *tail;
@@ -31,7 +31,7 @@ struct reading {
 };
 
 /* It must stay in place once it is loaded. */
-struct unit {
+struct translation_unit {
     struct traced_text *text;
     /* `exact` and `directory` are the application's. `platform_flags` last from earlier builds. */
     struct compile_options options;
@@ -47,10 +47,10 @@ struct unit {
     uint64_t identity;
 
     /* The first is the working directory. */
-    struct root *roots;
-    size_t root_count;
-    struct reading *readings;
-    size_t reading_count;
+    struct search_directory *directories;
+    size_t directory_count;
+    struct opened_header *headers;
+    size_t header_count;
     /* From the location of each file that was looked for to its hash, or to null if it is absent.
      */
     js *looked_for;
@@ -80,17 +80,18 @@ struct unit_source {
 };
 
 /* The text must be in the archive. */
-struct unit *unit_load(const struct unit_source *source, const struct archive *archive) NEVER_NULL;
+struct translation_unit *unit_load(const struct unit_source *source, const struct archive *archive)
+    NEVER_NULL;
 /* Whether a compiler could read any file for it. */
-bool unit_may_include(const struct unit *unit);
+bool unit_may_include(const struct translation_unit *unit);
 /* Whether it may read one that the text does not name. */
-bool unit_includes_by_option(const struct unit *unit);
+bool unit_includes_by_option(const struct translation_unit *unit);
 /* Whether the file is one of its embedded headers. */
-bool unit_embeds(const struct unit *unit, const struct source_file *file);
+bool unit_embeds(const struct translation_unit *unit, const struct source_file *file);
 /* Whether its text, an embedded header or a header that was read has these bytes. */
-bool unit_has_bytes(const struct unit *unit, const char *bytes);
+bool unit_has_bytes(const struct translation_unit *unit, const char *bytes);
 /* The same as text_has_name, for those. */
-bool unit_has_name(const struct unit *unit, const char *name);
-void unit_free(struct unit *unit);
+bool unit_has_name(const struct translation_unit *unit, const char *name);
+void unit_free(struct translation_unit *unit);
 
 #endif

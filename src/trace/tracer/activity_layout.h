@@ -1,14 +1,19 @@
 /* What a traced process is doing right now. It lies in a file that the process has mapped, so
  * clprobe can read it after any death, and it costs the application no system call. */
-#ifndef CLPROBE_TRACE_TRACER_BOARD_LAYOUT_H
-#define CLPROBE_TRACE_TRACER_BOARD_LAYOUT_H
+#ifndef CLPROBE_TRACE_TRACER_ACTIVITY_LAYOUT_H
+#define CLPROBE_TRACE_TRACER_ACTIVITY_LAYOUT_H
 
 #include "trace/tracer/protocol.h"
 
-enum { BOARD_CALLS = 256, BOARD_LAUNCHES = 256, KERNEL_NAME_ROOM = 256, DRIVER_NAME_ROOM = 1024 };
+enum {
+    MOST_PENDING_CALLS = 256,
+    MOST_PENDING_LAUNCHES = 256,
+    KERNEL_NAME_ROOM = 256,
+    DRIVER_NAME_ROOM = 1024
+};
 
 /* A call that has not returned. */
-struct board_call {
+struct pending_call {
     /* Later calls have larger ones. 0 if the place is free. */
     _Atomic uint64_t serial;
     /* The dispatch table of the call's object, which tells the drivers apart. */
@@ -17,7 +22,7 @@ struct board_call {
 };
 
 /* Launches of one kernel on one queue that are not known to have finished. */
-struct board_launch {
+struct pending_launch {
     uint64_t queue;
     uint64_t is_in_order;
     /* The handle_serial of the latest one's kernel. */
@@ -36,7 +41,7 @@ struct board_launch {
     char kernel[KERNEL_NAME_ROOM];
 };
 
-struct board {
+struct activity {
     /* The process holds a lock on the file from now until it ends. */
     _Atomic uint32_t is_attached;
     _Atomic uint32_t has_exited;
@@ -44,11 +49,11 @@ struct board {
     _Atomic uint64_t losses;
     /* The driver that a loader is opening, or "". */
     char loading[DRIVER_NAME_ROOM];
-    struct board_call calls[BOARD_CALLS];
+    struct pending_call calls[MOST_PENDING_CALLS];
     /* Launches that found no room among the others. */
     uint64_t unlisted_launches;
     _Atomic uint64_t launch_count;
-    struct board_launch launches[BOARD_LAUNCHES];
+    struct pending_launch launches[MOST_PENDING_LAUNCHES];
 };
 
 #endif

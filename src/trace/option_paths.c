@@ -1,4 +1,4 @@
-#include "trace/save/option_paths.h"
+#include "trace/option_paths.h"
 
 #include "os/file.h"
 

@@ -1,6 +1,6 @@
 /* Makes an entry of the report's builds from a build inside the application. */
-#ifndef CLPROBE_TRACE_OUTCOME_H
-#define CLPROBE_TRACE_OUTCOME_H
+#ifndef CLPROBE_TRACE_BUILD_ENTRIES_H
+#define CLPROBE_TRACE_BUILD_ENTRIES_H
 
 #include "trace/origin/origins.h"
 #include "trace/programs.h"
@@ -24,17 +24,17 @@ struct ending_of_build {
     /* Negative if the compiler never finished. */
     double seconds;
     /* The call that waits, and the device's handle in it; NULL if the driver cannot be asked. */
-    struct call *call;
+    struct traced_call *call;
     uint64_t device_handle;
 };
 
 /* The handles are of the program, which may be 0, and of the device. */
-void account_ask_log(struct build_account *account, struct call *call, uint64_t program_handle,
-                     uint64_t device_handle);
+void account_ask_log(struct build_account *account, struct traced_call *call,
+                     uint64_t program_handle, uint64_t device_handle);
 /* For a good build. It asks nothing if the same has happened before. */
 void account_ask_kernels(struct build_account *account, const struct traced_program *program,
-                         const struct device *device, struct call *call, uint64_t program_handle,
-                         uint64_t device_handle);
+                         const struct device *device, struct traced_call *call,
+                         uint64_t program_handle, uint64_t device_handle);
 void account_free(struct build_account *account);
 /*
  * Adds the entry to the program's builds and returns it, or NULL if the same has happened before.

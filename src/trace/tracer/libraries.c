@@ -1,4 +1,4 @@
-#include "trace/tracer/images.h"
+#include "trace/tracer/libraries.h"
 
 #include "trace/tracer/basics.h"
 
@@ -18,7 +18,7 @@
 
 enum { LONGEST_PATH = 4096 };
 
-struct image {
+struct loaded_library {
     uintptr_t address;
     uintptr_t base;
     const ElfW(Phdr) * segments;
@@ -33,48 +33,48 @@ static bool holds(uintptr_t base, const ElfW(Phdr) * segment, uintptr_t address)
 static int take_if_wanted(struct dl_phdr_info *info, size_t size, void *data)
 {
     (void)size;
-    struct image *image = data;
+    struct loaded_library *loaded = data;
     for (size_t i = 0; i < info->dlpi_phnum; i++)
         if (info->dlpi_phdr[i].p_type == PT_LOAD &&
-            holds(info->dlpi_addr, &info->dlpi_phdr[i], image->address))
-            *image =
-                (struct image){image->address, info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum};
-    return image->segments != NULL;
+            holds(info->dlpi_addr, &info->dlpi_phdr[i], loaded->address))
+            *loaded = (struct loaded_library){loaded->address, info->dlpi_addr, info->dlpi_phdr,
+                                              info->dlpi_phnum};
+    return loaded->segments != NULL;
 }
 
 /* It has no segments if the address is in no library. */
-static struct image image_of(const void *address)
+static struct loaded_library library_at(const void *address)
 {
-    struct image image = {(uintptr_t)address};
-    dl_iterate_phdr(take_if_wanted, &image);
-    return image;
+    struct loaded_library loaded = {(uintptr_t)address};
+    dl_iterate_phdr(take_if_wanted, &loaded);
+    return loaded;
 }
 
 bool is_same_library(const void *one, const void *other)
 {
-    return image_of(one).segments == image_of(other).segments;
+    return library_at(one).segments == library_at(other).segments;
 }
 
 bool library_has_text(const void *library, const char *text)
 {
-    const struct image image = image_of(library);
+    const struct loaded_library loaded = library_at(library);
     /* Last first, since constants follow the code. */
-    for (size_t i = image.segment_count; i-- > 0;) {
-        const ElfW(Phdr) *segment = &image.segments[i];
+    for (size_t i = loaded.segment_count; i-- > 0;) {
+        const ElfW(Phdr) *segment = &loaded.segments[i];
         if (segment->p_type == PT_LOAD && (segment->p_flags & (PF_R | PF_W)) == PF_R &&
-            memmem(pointer_from(image.base + segment->p_vaddr), segment->p_filesz, text,
+            memmem(pointer_from(loaded.base + segment->p_vaddr), segment->p_filesz, text,
                    strlen(text)))
             return true;
     }
     return false;
 }
 
-static uintptr_t dynamic_value(const struct image *image, long tag)
+static uintptr_t dynamic_value(const struct loaded_library *loaded, long tag)
 {
-    for (size_t i = 0; i < image->segment_count; i++) {
-        if (image->segments[i].p_type != PT_DYNAMIC)
+    for (size_t i = 0; i < loaded->segment_count; i++) {
+        if (loaded->segments[i].p_type != PT_DYNAMIC)
             continue;
-        const ElfW(Dyn) *entry = pointer_from(image->base + image->segments[i].p_vaddr);
+        const ElfW(Dyn) *entry = pointer_from(loaded->base + loaded->segments[i].p_vaddr);
         for (; entry->d_tag != DT_NULL; entry++)
             if (entry->d_tag == tag)
                 return entry->d_un.d_val;
@@ -83,31 +83,31 @@ static uintptr_t dynamic_value(const struct image *image, long tag)
 }
 
 /* glibc adds the base to these, and other C libraries do not. */
-static const char *dynamic_pointer(const struct image *image, long tag)
+static const char *dynamic_pointer(const struct loaded_library *loaded, long tag)
 {
-    const uintptr_t value = dynamic_value(image, tag);
-    return pointer_from(value && value < image->base ? image->base + value : value);
+    const uintptr_t value = dynamic_value(loaded, tag);
+    return pointer_from(value && value < loaded->base ? loaded->base + value : value);
 }
 
 /* Counts the places that hold the symbol's address, or those that it changes to the replacement. */
 static size_t visit_imports(const void *library, const char *symbol, any_function replacement)
 {
-    const struct image image = image_of(library);
+    const struct loaded_library loaded = library_at(library);
     const bool has_addends =
-        dynamic_value(&image, DT_RELA) || dynamic_value(&image, DT_PLTREL) == DT_RELA;
+        dynamic_value(&loaded, DT_RELA) || dynamic_value(&loaded, DT_PLTREL) == DT_RELA;
     const long tables[][2] = {{DT_JMPREL, DT_PLTRELSZ},
                               {has_addends ? DT_RELA : DT_REL, has_addends ? DT_RELASZ : DT_RELSZ}};
     const size_t step = has_addends ? sizeof(ElfW(Rela)) : sizeof(ElfW(Rel));
-    const ElfW(Sym) *symbols = (const void *)dynamic_pointer(&image, DT_SYMTAB);
-    const char *names = dynamic_pointer(&image, DT_STRTAB);
+    const ElfW(Sym) *symbols = (const void *)dynamic_pointer(&loaded, DT_SYMTAB);
+    const char *names = dynamic_pointer(&loaded, DT_STRTAB);
     size_t count = 0;
     for (size_t t = 0; symbols && names && t < sizeof tables / sizeof *tables; t++) {
-        const char *table = dynamic_pointer(&image, tables[t][0]);
-        const size_t size = table ? dynamic_value(&image, tables[t][1]) : 0;
+        const char *table = dynamic_pointer(&loaded, tables[t][0]);
+        const size_t size = table ? dynamic_value(&loaded, tables[t][1]) : 0;
         for (size_t at = 0; at + step <= size; at += step) {
             const ElfW(Rel) *relocation = (const void *)(table + at);
             const ElfW(Sym) *entry = &symbols[SYMBOL_OF(relocation->r_info)];
-            void *place = pointer_from(image.base + relocation->r_offset);
+            void *place = pointer_from(loaded.base + relocation->r_offset);
             if (entry->st_name && entry->st_shndx == SHN_UNDEF &&
                 strcmp(names + entry->st_name, symbol) == 0)
                 count += !replacement || (memcmp(place, &replacement, sizeof replacement) != 0 &&
@@ -198,14 +198,14 @@ void libraries_visit(void (*visit)(const void *library, void *data), void *data)
 
 bool overwrite(void *destination, const void *bytes, size_t length)
 {
-    const struct image image = image_of(destination);
+    const struct loaded_library loaded = library_at(destination);
     int access = PROT_READ | PROT_WRITE;
-    for (size_t i = 0; i < image.segment_count; i++)
-        if (image.segments[i].p_type == PT_LOAD && image.segments[i].p_flags & PF_X &&
-            holds(image.base, &image.segments[i], image.address))
+    for (size_t i = 0; i < loaded.segment_count; i++)
+        if (loaded.segments[i].p_type == PT_LOAD && loaded.segments[i].p_flags & PF_X &&
+            holds(loaded.base, &loaded.segments[i], loaded.address))
             access |= PROT_EXEC;
-    const size_t lead = image.address % (size_t)sysconf(_SC_PAGESIZE);
-    if (image.segments && mprotect((char *)destination - lead, lead + length, access) != 0)
+    const size_t lead = loaded.address % (size_t)sysconf(_SC_PAGESIZE);
+    if (loaded.segments && mprotect((char *)destination - lead, lead + length, access) != 0)
         return false;
     memcpy(destination, bytes, length);
     return true;

@@ -1,14 +1,14 @@
-/* This process's board, and the calls on it. */
-#ifndef CLPROBE_TRACE_TRACER_BOARD_H
-#define CLPROBE_TRACE_TRACER_BOARD_H
+/* This process's activity, and the calls on it. */
+#ifndef CLPROBE_TRACE_TRACER_ACTIVITY_H
+#define CLPROBE_TRACE_TRACER_ACTIVITY_H
 
-#include "trace/tracer/board_layout.h"
+#include "trace/tracer/activity_layout.h"
 
 #include <stddef.h>
 
 /* If the file cannot be had, it is one that only this process sees. */
-struct board *board(void);
-/* As link_tell. The board counts the events that do not get through. */
+struct activity *own_activity(void);
+/* As channel_tell. The board counts the events that do not get through. */
 enum instruction tell(struct trace_event *event);
 /* `object` decides which driver gets the call, and may be NULL. The result is for call_returns. */
 size_t call_begins(const char *function, const void *object);

@@ -1,7 +1,7 @@
 /* The directory of a trace. It keeps a list of what it has written, and never removes or
  * overwrites anything else, or a file that has been changed since. */
-#ifndef CLPROBE_TRACE_SAVE_ARCHIVE_H
-#define CLPROBE_TRACE_SAVE_ARCHIVE_H
+#ifndef CLPROBE_TRACE_ARCHIVE_H
+#define CLPROBE_TRACE_ARCHIVE_H
 
 #include "base/js.h"
 

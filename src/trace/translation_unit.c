@@ -1,13 +1,13 @@
-#include "trace/unit.h"
+#include "trace/translation_unit.h"
 
 #include "os/file.h"
 
-bool unit_includes_by_option(const struct unit *unit)
+bool unit_includes_by_option(const struct translation_unit *unit)
 {
     return contains(unit->options.exact, "-include") || contains(unit->options.exact, "-imacros");
 }
 
-static uint64_t identity_of(const struct unit *unit)
+static uint64_t identity_of(const struct translation_unit *unit)
 {
     uint64_t hash =
         hash_string(hash_string(unit->text->hash, unit->options.exact), unit->embedded_name);
@@ -24,30 +24,30 @@ static uint64_t identity_of(const struct unit *unit)
     return hash;
 }
 
-static void add_root(struct unit *unit, const struct option_path *option)
+static void add_root(struct translation_unit *unit, const struct option_path *option)
 {
     char *whole = path_join(unit->options.directory, option ? option->path : "");
-    struct root *root = APPEND(unit->roots, unit->root_count);
+    struct search_directory *root = APPEND(unit->directories, unit->directory_count);
     const bool is_file = option && !is_directory(whole);
-    *root = (struct root){.path = is_file ? path_directory(whole) : xstrdup(whole),
-                          .option = option,
-                          .file = is_file ? xstrdup(path_base(whole)) : NULL};
+    *root = (struct search_directory){.path = is_file ? path_directory(whole) : xstrdup(whole),
+                                      .option = option,
+                                      .file = is_file ? xstrdup(path_base(whole)) : NULL};
     root->resolved = path_resolve(root->path);
     free(whole);
 }
 
-struct unit *unit_load(const struct unit_source *source, const struct archive *archive)
+struct translation_unit *unit_load(const struct unit_source *source, const struct archive *archive)
 {
-    struct unit *unit = xcalloc(1, sizeof *unit);
-    *unit = (struct unit){.text = source->text,
-                          .options = {.exact = xstrdup(source->options),
-                                      .directory = path_join(source->directory, ""),
-                                      .verbatim = true},
-                          .paths = option_paths_find(source->options),
-                          .embedded = source->embedded,
-                          .embedded_name = source->embedded_name,
-                          .snapshot = snapshot_new(),
-                          .looked_for = js_object()};
+    struct translation_unit *unit = xcalloc(1, sizeof *unit);
+    *unit = (struct translation_unit){.text = source->text,
+                                      .options = {.exact = xstrdup(source->options),
+                                                  .directory = path_join(source->directory, ""),
+                                                  .verbatim = true},
+                                      .paths = option_paths_find(source->options),
+                                      .embedded = source->embedded,
+                                      .embedded_name = source->embedded_name,
+                                      .snapshot = snapshot_new(),
+                                      .looked_for = js_object()};
     if (source->embedded_name)
         unit->options.embedded_directory = path_join(archive->location, source->embedded_name);
     if (source->lasting_options)
@@ -74,7 +74,7 @@ static bool has_bytes(const struct text *text, const char *bytes)
     return find_bytes(text_view(text), text->length, bytes, strlen(bytes));
 }
 
-bool unit_may_include(const struct unit *unit)
+bool unit_may_include(const struct translation_unit *unit)
 {
     return unit->text->form == FORM_SOURCE &&
            (unit->program.file_count > 1 || unit->program.computes_includes ||
@@ -82,16 +82,16 @@ bool unit_may_include(const struct unit *unit)
             unit_includes_by_option(unit));
 }
 
-bool unit_embeds(const struct unit *unit, const struct source_file *file)
+bool unit_embeds(const struct translation_unit *unit, const struct source_file *file)
 {
     return unit->embedded_name && path_is_below(file->path, unit->options.embedded_directory);
 }
 
-static bool any_text(const struct unit *unit, bool (*has)(const struct text *, const char *),
-                     const char *wanted)
+static bool any_text(const struct translation_unit *unit,
+                     bool (*has)(const struct text *, const char *), const char *wanted)
 {
-    for (size_t i = 0; i < unit->reading_count; i++)
-        if (has(&unit->readings[i].bytes, wanted))
+    for (size_t i = 0; i < unit->header_count; i++)
+        if (has(&unit->headers[i].bytes, wanted))
             return true;
     for (size_t i = 0; i < unit->program.file_count; i++)
         if (unit_embeds(unit, unit->program.files[i]) &&
@@ -100,32 +100,32 @@ static bool any_text(const struct unit *unit, bool (*has)(const struct text *, c
     return has(&unit->text->bytes, wanted);
 }
 
-bool unit_has_bytes(const struct unit *unit, const char *bytes)
+bool unit_has_bytes(const struct translation_unit *unit, const char *bytes)
 {
     return any_text(unit, has_bytes, bytes);
 }
 
-bool unit_has_name(const struct unit *unit, const char *name)
+bool unit_has_name(const struct translation_unit *unit, const char *name)
 {
     return any_text(unit, text_has_name, name);
 }
 
-void unit_free(struct unit *unit)
+void unit_free(struct translation_unit *unit)
 {
     if (!unit)
         return;
-    for (size_t i = 0; i < unit->root_count; i++) {
-        free(unit->roots[i].path);
-        free(unit->roots[i].resolved);
-        free(unit->roots[i].file);
-        free(unit->roots[i].place);
+    for (size_t i = 0; i < unit->directory_count; i++) {
+        free(unit->directories[i].path);
+        free(unit->directories[i].resolved);
+        free(unit->directories[i].file);
+        free(unit->directories[i].place);
     }
-    for (size_t i = 0; i < unit->reading_count; i++) {
-        free(unit->readings[i].tail);
-        text_free(&unit->readings[i].bytes);
+    for (size_t i = 0; i < unit->header_count; i++) {
+        free(unit->headers[i].tail);
+        text_free(&unit->headers[i].bytes);
     }
-    free(unit->roots);
-    free(unit->readings);
+    free(unit->directories);
+    free(unit->headers);
     program_free(&unit->program);
     snapshot_free(unit->snapshot);
     compile_options_free(&unit->options);

@@ -1,4 +1,4 @@
-#include "trace/save/headers.h"
+#include "trace/save/header_tree.h"
 
 #include "os/file.h"
 
@@ -18,11 +18,12 @@ static void go_up(struct text *directory)
 }
 
 /* Notes the steps from the root, and returns the directory in which they end. */
-static char *walk(js *ties, const struct unit *unit, const struct reading *reading)
+static char *walk(js *ties, const struct translation_unit *unit,
+                  const struct opened_header *reading)
 {
     struct text directory = {0};
     struct list steps = {0};
-    text_put(&directory, unit->roots[reading->root].resolved);
+    text_put(&directory, unit->directories[reading->root].resolved);
     tie(ties, directory.data, TIE_NONE);
     list_split(&steps, reading->tail, "/");
     for (size_t i = 0; i + 1 < steps.count; i++) {
@@ -40,13 +41,13 @@ static char *walk(js *ties, const struct unit *unit, const struct reading *readi
 
 /* The options then need no `..` that the application's had not, which can confuse Intel's compiler.
  */
-static void keep_below_working_directory(js *ties, const struct unit *unit)
+static void keep_below_working_directory(js *ties, const struct translation_unit *unit)
 {
-    char *top = path_join(unit->roots->resolved, "");
-    for (size_t i = 1; unit->roots->is_used && i < unit->root_count; i++) {
+    char *top = path_join(unit->directories->resolved, "");
+    for (size_t i = 1; unit->directories->is_used && i < unit->directory_count; i++) {
         struct text directory = {0};
-        text_put(&directory, unit->roots[i].resolved);
-        for (; unit->roots[i].is_used && directory.length > strlen(top) &&
+        text_put(&directory, unit->directories[i].resolved);
+        for (; unit->directories[i].is_used && directory.length > strlen(top) &&
                starts_with(directory.data, top);
              go_up(&directory))
             tie(ties, directory.data, TIE_TO_PARENT);
@@ -55,7 +56,8 @@ static void keep_below_working_directory(js *ties, const struct unit *unit)
     free(top);
 }
 
-static bool fits(const struct header_tree *tree, const struct unit *unit, const js *ties)
+static bool fits(const struct header_tree *tree, const struct translation_unit *unit,
+                 const js *ties)
 {
     JS_MEMBERS (directory, ties)
         if (js_uint_or(tree->ties, directory.key, TIE_BY_NAME) < js_uint_or(ties, directory.key, 0))
@@ -94,14 +96,15 @@ static const char *place_of(struct header_tree *tree, const js *ties, const char
     return js_text(tree->places, directory);
 }
 
-void headers_save(struct header_tree *tree, struct unit *unit, struct archive *archive)
+void header_tree_add(struct header_tree *tree, struct translation_unit *unit,
+                     struct archive *archive)
 {
-    if (!unit->reading_count)
+    if (!unit->header_count)
         return;
     js *ties = js_object();
     struct list ends = {0};
-    for (size_t i = 0; i < unit->reading_count; i++)
-        list_add_owned(&ends, walk(ties, unit, &unit->readings[i]));
+    for (size_t i = 0; i < unit->header_count; i++)
+        list_add_owned(&ends, walk(ties, unit, &unit->headers[i]));
     keep_below_working_directory(ties, unit);
     if (!fits(tree, unit, ties)) {
         header_tree_free(tree);
@@ -110,12 +113,12 @@ void headers_save(struct header_tree *tree, struct unit *unit, struct archive *a
     js_merge(tree->looked_for, unit->looked_for);
     JS_MEMBERS (directory, ties)
         place_of(tree, ties, directory.key, archive);
-    for (size_t i = 0; i < unit->reading_count; i++) {
-        struct root *root = &unit->roots[unit->readings[i].root];
+    for (size_t i = 0; i < unit->header_count; i++) {
+        struct search_directory *root = &unit->directories[unit->headers[i].root];
         char *name = path_join(place_of(tree, ties, ends.items[i], archive),
-                               path_base(unit->readings[i].tail));
+                               path_base(unit->headers[i].tail));
         if (!js_has(archive->inventory, name))
-            archive_save(archive, name, &unit->readings[i].bytes);
+            archive_save(archive, name, &unit->headers[i].bytes);
         free(name);
         free(root->place);
         root->place = xstrdup(js_text(tree->places, root->resolved));

@@ -1,30 +1,30 @@
-#include "trace/death.h"
+#include "trace/last_activity.h"
 
 #include "os/command.h"
 #include "trace/explain/explain.h"
 
 static int compare_calls(const void *a, const void *b)
 {
-    const uint64_t one = ((const struct board_call *)a)->serial;
-    const uint64_t other = ((const struct board_call *)b)->serial;
+    const uint64_t one = ((const struct pending_call *)a)->serial;
+    const uint64_t other = ((const struct pending_call *)b)->serial;
     return (one < other) - (one > other);
 }
 
 static int compare_launches(const void *a, const void *b)
 {
-    const uint64_t one = ((const struct board_launch *)a)->first;
-    const uint64_t other = ((const struct board_launch *)b)->first;
+    const uint64_t one = ((const struct pending_launch *)a)->first;
+    const uint64_t other = ((const struct pending_launch *)b)->first;
     return (one > other) - (one < other);
 }
 
 /* Which thread died is not known, so the latest call comes first and the others follow. */
 static void add_calls(js *death, const struct traced_devices *devices, uint64_t process,
-                      struct board *board)
+                      struct activity *activity)
 {
     struct list names = {0};
-    qsort(board->calls, BOARD_CALLS, sizeof *board->calls, compare_calls);
-    for (size_t i = 0; i < BOARD_CALLS && board->calls[i].serial; i++) {
-        struct board_call *call = &board->calls[i];
+    qsort(activity->calls, MOST_PENDING_CALLS, sizeof *activity->calls, compare_calls);
+    for (size_t i = 0; i < MOST_PENDING_CALLS && activity->calls[i].serial; i++) {
+        struct pending_call *call = &activity->calls[i];
         call->function[sizeof call->function - 1] = '\0';
         list_add_once(&names, call->function);
         const struct device device = device_of_table(devices, process, call->table);
@@ -48,13 +48,13 @@ static js *sizes_entry(const uint64_t *sizes, uint64_t dimensions)
     return entry;
 }
 
-static void add_launches(js *death, struct board *board)
+static void add_launches(js *death, struct activity *activity)
 {
-    const size_t count = size_min((size_t)board->launch_count, BOARD_LAUNCHES);
+    const size_t count = size_min((size_t)activity->launch_count, MOST_PENDING_LAUNCHES);
     js *names = js_set(death, "in_flight", js_array());
     js *entries = js_set(death, "launches", js_array());
-    qsort(board->launches, count, sizeof *board->launches, compare_launches);
-    for (struct board_launch *launch = board->launches; launch < board->launches + count;
+    qsort(activity->launches, count, sizeof *activity->launches, compare_launches);
+    for (struct pending_launch *launch = activity->launches; launch < activity->launches + count;
          launch++) {
         js *entry = js_push(entries, js_object());
         launch->kernel[sizeof launch->kernel - 1] = '\0';
@@ -64,8 +64,8 @@ static void add_launches(js *death, struct board *board)
         js_set(entry, "local", sizes_entry(launch->sizes.local, launch->sizes.dimensions));
         js_set_uint(entry, "count", launch->count);
     }
-    if (board->unlisted_launches)
-        js_set_uint(death, "unlisted_launches", board->unlisted_launches);
+    if (activity->unlisted_launches)
+        js_set_uint(death, "unlisted_launches", activity->unlisted_launches);
 }
 
 static void keep(js **place, const js *death)
@@ -74,44 +74,47 @@ static void keep(js **place, const js *death)
     *place = js_share(death);
 }
 
-void deaths_note(struct deaths *deaths, const struct traced_devices *devices, uint64_t process,
-                 struct board *board)
+void last_activities_note(struct last_activities *last_activities,
+                          const struct traced_devices *devices, uint64_t process,
+                          struct activity *activity)
 {
     js *death = js_object();
-    add_calls(death, devices, process, board);
-    add_launches(death, board);
-    board->loading[sizeof board->loading - 1] = '\0';
-    if (*board->loading)
-        js_set_text(death, "fatal_driver", board->loading);
+    add_calls(death, devices, process, activity);
+    add_launches(death, activity);
+    activity->loading[sizeof activity->loading - 1] = '\0';
+    if (*activity->loading)
+        js_set_text(death, "fatal_driver", activity->loading);
     if ((uint32_t)process == command_process())
-        keep(&deaths->own, death);
-    if (js_text(death, "fatal_call") || *board->loading)
-        keep(board->has_exited ? &deaths->exited_in_call : &deaths->in_call, death);
-    else if (board->launch_count && !board->has_exited)
-        keep(&deaths->with_launches, death);
+        keep(&last_activities->own, death);
+    if (js_text(death, "fatal_call") || *activity->loading)
+        keep(activity->has_exited ? &last_activities->exited_in_call : &last_activities->in_call,
+             death);
+    else if (activity->launch_count && !activity->has_exited)
+        keep(&last_activities->with_launches, death);
     js_free(death);
 }
 
-void deaths_report(const struct deaths *deaths, struct ending ending, bool was_interrupted,
-                   js *facts)
+void last_activities_report(const struct last_activities *last_activities, struct ending ending,
+                            bool was_interrupted, js *facts)
 {
     /* A shell passes on its child's signal in its status. */
     const bool follows_signal =
         ending.signalled || ending.number > STATUS_SIGNALLED || was_interrupted;
-    const js *death = ending.signalled && !is_interruption(ending.number) ? deaths->own : NULL;
+    const js *death =
+        ending.signalled && !is_interruption(ending.number) ? last_activities->own : NULL;
     if (!death)
-        death = deaths->in_call;
+        death = last_activities->in_call;
     if (!death && (follows_signal || ending.number))
-        death = deaths->exited_in_call;
+        death = last_activities->exited_in_call;
     if (!death && follows_signal)
-        death = deaths->with_launches;
+        death = last_activities->with_launches;
     js_merge(facts, death);
 }
 
-void deaths_free(struct deaths *deaths)
+void last_activities_free(struct last_activities *last_activities)
 {
-    js_free(deaths->own);
-    js_free(deaths->in_call);
-    js_free(deaths->exited_in_call);
-    js_free(deaths->with_launches);
+    js_free(last_activities->own);
+    js_free(last_activities->in_call);
+    js_free(last_activities->exited_in_call);
+    js_free(last_activities->with_launches);
 }

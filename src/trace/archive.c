@@ -1,4 +1,4 @@
-#include "trace/save/archive.h"
+#include "trace/archive.h"
 
 #include "os/file.h"
 #include "os/private.h"
