@@ -1,4 +1,5 @@
-AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(JSON_C_CFLAGS) -DPKGLIBDIR='"$(pkglibdir)"'
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(JSON_C_CFLAGS) $(LIBUV_CFLAGS) $(UTF8PROC_CFLAGS) \
+	-DPKGLIBDIR='"$(pkglibdir)"'
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wno-missing-field-initializers
 
 bin_PROGRAMS = clprobe
@@ -7,7 +8,7 @@ if HAVE_DYNAMIC_LIST
 # Drivers must see the open() of src/os/opens.c, and no other symbol of the program.
 clprobe_LDFLAGS = -Wl,--dynamic-list=$(srcdir)/src/os/opens.symbols
 endif
-clprobe_LDADD = libclprobe.a $(JSON_C_LIBS)
+clprobe_LDADD = libclprobe.a $(DEPENDENCY_LIBS)
 
 noinst_LIBRARIES = libclprobe.a
 ARFLAGS = cr

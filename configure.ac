@@ -20,19 +20,34 @@ AS_IF([test "$GCC" = yes], [CFLAGS="$CFLAGS -Wno-error"])
 
 PKG_PROG_PKG_CONFIG
 PKG_CHECK_MODULES([JSON_C], [json-c >= 0.15])
+PKG_CHECK_MODULES([LIBUV], [libuv >= 1.40])
+PKG_CHECK_MODULES([UTF8PROC], [libutf8proc])
 AC_ARG_ENABLE([static-json-c],
-  [AS_HELP_STRING([--enable-static-json-c],
-    [link json-c statically, so that the program needs only the C library])])
-AS_IF([test "$enable_static_json_c" = yes],
-  [json_c_archive=`$PKG_CONFIG --variable=libdir json-c`/libjson-c.a
-   AS_IF([test -f "$json_c_archive"], [],
-     [AC_MSG_ERROR([--enable-static-json-c needs $json_c_archive (Debian: libjson-c-dev)])])
-   # Naming the archive works with every linker, which -Bstatic does not.
-   JSON_C_LIBS=
-   for flag in `$PKG_CONFIG --static --libs json-c`; do
-     AS_IF([test "$flag" = -ljson-c], [flag=$json_c_archive])
-     JSON_C_LIBS="$JSON_C_LIBS $flag"
-   done])
+  [AS_HELP_STRING([--enable-static-json-c], [an older name of --enable-standalone])])
+AC_ARG_ENABLE([standalone],
+  [AS_HELP_STRING([--enable-standalone],
+    [link json-c, libuv and utf8proc statically, so that the program needs only the C library])],
+  [], [enable_standalone=$enable_static_json_c])
+# link_archive MODULE LIBRARY PACKAGE adds the module's flags to DEPENDENCY_LIBS, with its archive
+# in place of -lLIBRARY. Naming the archive works with every linker, which -Bstatic does not.
+link_archive() {
+  archive=`$PKG_CONFIG --variable=libdir $1`/lib$2
+  # Some builds of libuv name their archive libuv_a.a.
+  AS_IF([test -f "${archive}_a.a"], [archive=${archive}_a])
+  AS_IF([test -f "$archive.a"], [],
+    [AC_MSG_ERROR([linking $1 statically needs $archive.a (Debian: $3)])])
+  for flag in `$PKG_CONFIG --static --libs $1`; do
+    AS_IF([test "$flag" = "-l$2"], [flag=$archive.a])
+    DEPENDENCY_LIBS="$DEPENDENCY_LIBS $flag"
+  done
+}
+DEPENDENCY_LIBS=
+AS_IF([test "$enable_standalone" = yes],
+  [link_archive json-c json-c libjson-c-dev
+   link_archive libuv uv libuv1-dev
+   link_archive libutf8proc utf8proc libutf8proc-dev],
+  [DEPENDENCY_LIBS="$JSON_C_LIBS $LIBUV_LIBS $UTF8PROC_LIBS"])
+AC_SUBST([DEPENDENCY_LIBS])
 AC_CHECK_HEADER([CL/cl.h], [],
   [AC_MSG_ERROR([the OpenCL headers are missing (Debian: opencl-c-headers; Homebrew: opencl-headers)])],
   [#define CL_TARGET_OPENCL_VERSION 300])
@@ -47,6 +62,7 @@ AC_CHECK_FUNC([dl_iterate_phdr])
 AM_CONDITIONAL([HAVE_TRACER], [test "$ac_cv_func_dl_iterate_phdr" = yes])
 LIBS="$LIBS $user_LIBS"
 AC_SEARCH_LIBS([ilogb], [m])
+AC_SEARCH_LIBS([iconv_open], [iconv], [], [AC_MSG_ERROR([iconv is missing])])
 AC_CHECK_HEADERS([sys/inotify.h])
 AC_CHECK_FUNCS([sched_getaffinity])
 AC_CACHE_CHECK([whether the linker takes --dynamic-list], [clprobe_cv_dynamic_list],

@@ -28,7 +28,7 @@ ARROWS = {
     "doctor": "base os opencl model pool device run",
     "trace/tracer": "",
     "trace": "base os opencl model pool device source compile trace/tracer",
-    "render": "base os opencl model",
+    "render": "base os opencl model source",
     "cli": "*",
     "main.c": "*",
 }
@@ -66,6 +66,8 @@ def include_fault(operand, includer, src):
         target = folder_of(header, src)
         if ARROWS[folder] != "*" and target not in [folder, *ARROWS[folder].split()]:
             return f"{folder} may not include {target}"
+    elif operand == "<utf8proc.h>":
+        return None if folder == "base" else "only base may include utf8proc"
     elif folder not in SYSTEM_FOLDERS and not PORTABLE_HEADER.fullmatch(operand[1:-1]):
         return "only os may include a header that is not ISO C's, json-c's or OpenCL's"
     return None

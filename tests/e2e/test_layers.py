@@ -7,7 +7,7 @@ import pytest
 from harness import SOURCE, need
 
 SOUND = {
-    "base/text.h": "#include <stdio.h>\n#include <json_object.h>\n",
+    "base/text.h": "#include <stdio.h>\n#include <json_object.h>\n#include <utf8proc.h>\n",
     "base/text.c": '#include "text.h"\nint text(void) { return 0; }\n',
     "os/file.h": '#include "base/text.h"\n#include <unistd.h>\n',
     "opencl/api.h": "#include <CL/cl.h>\n",
@@ -67,6 +67,8 @@ def test_sound_tree_passes(machine):
         ("worker/a.h", "<sys/time.h>", "only os may include"),
         ("cli/a.c", '"unistd.h"', "only os may include"),
         ("main.c", "<unistd.h>", "only os may include"),
+        ("pool/a.c", "<uv.h>", "only os may include"),
+        ("source/a.c", "<utf8proc.h>", "only base may include"),
         ("base/a.c", "HEADER", "a computed include"),
     ],
 )
