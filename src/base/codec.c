@@ -26,6 +26,8 @@ static const struct codec *codec_of(const struct field *field)
 static js *encode_field(const struct field *field, const char *owner)
 {
     const struct codec *codec = codec_of(field);
+    if (field->shape == SHAPE_GROUP)
+        return *(const bool *)(owner + field->offset) ? codec_encode(codec, owner) : NULL;
     if (field->shape == SHAPE_VALUE || field->shape == SHAPE_INLINE)
         return codec_encode(codec, owner + field->offset);
     const char *items = pointer_at(owner + field->offset);
@@ -53,7 +55,7 @@ static js *encode_fields(const struct field *fields, const char *owner)
     js *object = js_object();
     for (const struct field *field = fields; field->codec; field++) {
         AUTO_JS js *value = encode_field(field, owner);
-        if (field->shape == SHAPE_INLINE)
+        if (!field->key)
             js_merge(object, value);
         else if (field->presence == ALWAYS || !is_empty(field, value))
             js_set(object, field->key, js_share(value));
@@ -84,6 +86,11 @@ static void decode_field(const struct field *field, char *owner, const js *objec
     const struct codec *codec = codec_of(field);
     const js *json = field->shape == SHAPE_INLINE ? object : js_get(object, field->key);
     char *items = NULL;
+    if (field->shape == SHAPE_GROUP) {
+        *(bool *)(owner + field->offset) = js_has(object, codec->fields->key);
+        codec_decode(codec, owner, object);
+        return;
+    }
     if (field->shape == SHAPE_VALUE || field->shape == SHAPE_INLINE) {
         codec_decode(codec, owner + field->offset, json);
         return;
@@ -122,6 +129,11 @@ void codec_decode(const struct codec *codec, void *value, const js *json)
 
 static void release_field(const struct field *field, char *owner)
 {
+    if (field->shape == SHAPE_GROUP) {
+        for (field = field->codec->fields; field->codec; field++)
+            release_field(field, owner);
+        return;
+    }
     if (field->shape == SHAPE_VALUE || field->shape == SHAPE_INLINE) {
         codec_release(field->codec, owner + field->offset);
         return;

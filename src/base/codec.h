@@ -36,7 +36,7 @@ struct codec {
  * content. */
 enum presence { ALWAYS, NULL_IF_EMPTY, OMIT_IF_EMPTY };
 
-enum field_shape { SHAPE_VALUE, SHAPE_POINTER, SHAPE_ARRAY, SHAPE_INLINE };
+enum field_shape { SHAPE_VALUE, SHAPE_POINTER, SHAPE_ARRAY, SHAPE_INLINE, SHAPE_GROUP };
 
 /* The macros below make these. */
 struct field {
@@ -98,6 +98,11 @@ extern const struct codec string_codec, borrowed_string_codec, bool_codec, uint3
 /* A member whose own keys stand among those of the structure. */
 #define FIELD_INLINE(type, member, codec) \
     {NULL, codec, SHAPE_INLINE, ALWAYS, offsetof(type, member), sizeof(MEMBER(type, member))}
+/* More fields of the same structure, which are there only if its bool is set. The first needs a key
+ * that is ALWAYS there, since the decoder sets the bool by it. */
+#define FIELD_GROUP(type, flag, table) \
+    {NULL, &(const struct codec)STRUCT_CODEC(type, table), SHAPE_GROUP, ALWAYS, offsetof(type, flag), \
+     sizeof(type)}
 /* clang-format on */
 
 js *codec_encode(const struct codec *codec, const void *value);

@@ -10,6 +10,8 @@ enum { PIECE_BYTES = 65536 };
 struct held {
     struct js_sequence sequence;
     bool only_mark_place;
+    /* How deep it stands in a document that is printed for people, or else 0. */
+    int depth;
 };
 
 static struct held *held_by(const js *value)
@@ -19,26 +21,51 @@ static struct held *held_by(const js *value)
 
 typedef bool piece_taker(void *context, const char *bytes, size_t length);
 
-/* Hands over the sequence's text a piece at a time, until one is refused. */
-static bool write_pieces(const struct js_sequence *sequence, piece_taker *take, void *context)
+static void add_line_break(struct text *text, int depth)
 {
-    struct text piece = {0};
+    text_format(text, "\n%*s", 2 * depth, "");
+}
+
+/* An object is laid out as json-c would do it. Anything else stays on the line. */
+static bool add_item(struct text *piece, const js *item, int depth)
+{
+    if (js_is_real(item) || json_object_is_type(item, json_type_int)) {
+        text_put(piece, js_serialise(item, NULL));
+        return false;
+    }
+    const bool has_lines = depth && js_is_object(item);
+    AUTO(text_free) struct text printed = {0};
+    js_print(&printed, item, has_lines);
+    for (const char *line = printed.data; *line; line += strcspn(line, "\n") + 1) {
+        if (has_lines)
+            add_line_break(piece, depth + 1);
+        text_add(piece, line, strcspn(line, "\n"));
+    }
+    return has_lines;
+}
+
+/* Hands over the sequence's text a piece at a time, until one is refused. */
+static bool write_pieces(const struct held *held, piece_taker *take, void *context)
+{
+    const struct js_sequence *sequence = &held->sequence;
+    AUTO(text_free) struct text piece = {0};
     bool taken = true;
+    bool has_lines = false;
     text_char(&piece, '[');
     for (size_t i = 0; i < sequence->count && taken; i++) {
         js *item = sequence->item(sequence->source, i);
         text_put(&piece, i ? "," : "");
-        text_put(&piece, js_serialise(item, NULL));
+        has_lines = add_item(&piece, item, held->depth);
         js_free(item);
         if (piece.length >= PIECE_BYTES) {
             taken = take(context, piece.data, piece.length);
             text_truncate(&piece, 0);
         }
     }
+    if (has_lines)
+        add_line_break(&piece, held->depth);
     text_char(&piece, ']');
-    taken = taken && take(context, piece.data, piece.length);
-    text_free(&piece);
-    return taken;
+    return taken && take(context, piece.data, piece.length);
 }
 
 static bool append_piece(void *buffer, const char *bytes, size_t length)
@@ -48,12 +75,10 @@ static bool append_piece(void *buffer, const char *bytes, size_t length)
 
 static int serialise(js *value, struct printbuf *buffer, int level, int flags)
 {
-    (void)level;
-    (void)flags;
-    const struct held *held = held_by(value);
-    const bool written = held->only_mark_place
-                             ? append_piece(buffer, PLACE_MARK, 1)
-                             : write_pieces(&held->sequence, append_piece, buffer);
+    struct held *held = held_by(value);
+    held->depth = flags & JSON_C_TO_STRING_PRETTY ? level : 0;
+    const bool written = held->only_mark_place ? append_piece(buffer, PLACE_MARK, 1)
+                                               : write_pieces(held, append_piece, buffer);
     return written ? 0 : -1;
 }
 
@@ -116,7 +141,7 @@ void js_stream(const js *document, bool pretty, js_writer *write)
         const size_t length = strcspn(rest, PLACE_MARK);
         write(rest, length);
         rest += length + 1;
-        write_pieces(js_as_sequence(value), stream_piece, &write);
+        write_pieces(held_by(value), stream_piece, &write);
     }
     write(rest, frame.length - (size_t)(rest - frame.data));
     text_free(&frame);

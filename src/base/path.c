@@ -50,6 +50,16 @@ const char *path_next_tail(const char *path)
     return separator ? separator + 1 : NULL;
 }
 
+bool path_is_hidden(const char *path)
+{
+    for (; path; path = path_next_tail(path)) {
+        const size_t length = strcspn(path, PATH_SEPARATORS);
+        if (*path == '.' && length > 1 + (size_t)(path[1] == '.'))
+            return true;
+    }
+    return false;
+}
+
 const char *path_base(const char *path)
 {
     for (const char *tail = path; tail; tail = path_next_tail(tail))
@@ -60,6 +70,13 @@ const char *path_base(const char *path)
 char *path_directory(const char *path)
 {
     return xstrndup(path, (size_t)(path_base(path) - path));
+}
+
+char *path_parent(const char *path)
+{
+    char *parent = path_directory(path);
+    parent[size_max(path_root_length(parent), path_trimmed_length(parent))] = '\0';
+    return parent;
 }
 
 char *path_join(const char *directory, const char *name)

@@ -23,12 +23,16 @@ size_t path_trimmed_length(const char *path);
 bool path_is_below(const char *path, const char *directory);
 /* Whether the path is the tail, or ends in it after a separator. */
 bool path_ends_with(const char *path, const char *tail);
+/* Whether a component other than "." and ".." starts with a dot. */
+bool path_is_hidden(const char *path);
 
 const char *path_base(const char *path);
 /* What follows the first separator, or NULL. Repeating it gives all of a path's tails. */
 const char *path_next_tail(const char *path);
 /* All before the last component, with its separator: "" for a bare name. */
 char *path_directory(const char *path) NEVER_NULL;
+/* The same without that separator, unless it is the root. */
+char *path_parent(const char *path) NEVER_NULL;
 /* The name inside the directory, or the name alone if it is absolute or the directory is "". */
 char *path_join(const char *directory, const char *name) NEVER_NULL;
 /* Adds the components after the root. */

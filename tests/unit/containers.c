@@ -1,5 +1,6 @@
 /* Maps, codecs and the syntax of paths. */
 #include "base/codec.h"
+#include "base/js_sequence.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "model/verdict.h"
@@ -39,6 +40,13 @@ struct sample {
     struct verdict *other;
     uint64_t *sizes;
     size_t size_count;
+    bool was_tried;
+    char *result;
+};
+
+static const struct field trial_fields[] = {
+    FIELD(struct sample, result, "result", ALWAYS),
+    {0},
 };
 
 static const struct field sample_fields[] = {
@@ -49,6 +57,7 @@ static const struct field sample_fields[] = {
     FIELD(struct sample, words, "words", OMIT_IF_EMPTY),
     FIELD_POINTER(struct sample, other, "other", &verdict_codec, OMIT_IF_EMPTY),
     FIELD_ARRAY(struct sample, sizes, size_count, "sizes", &uint64_codec, ALWAYS),
+    FIELD_GROUP(struct sample, was_tried, trial_fields),
     {0},
 };
 static const struct codec sample_codec = STRUCT_CODEC(struct sample, sample_fields);
@@ -72,7 +81,7 @@ START_TEST(a_codec_gives_back_what_it_has_decoded)
     const char *whole =
         "{'status':'timed_out','call':'f','detail':'','line':3,'shift':-2,'arity':0,"
         "'words':['a'],'other':{'status':'exited','call':null,'detail':null},"
-        "'sizes':[0,18446744073709551615]}";
+        "'sizes':[0,18446744073709551615],'result':null}";
     assert_json(decoded_and_encoded(whole), whole);
 }
 END_TEST
@@ -90,13 +99,44 @@ START_TEST(paths_are_compared_by_whole_components)
     ck_assert(path_ends_with("a/bc/d.h", "bc/d.h") && path_ends_with("d.h", "d.h"));
     ck_assert(!path_ends_with("a/bc/d.h", "c/d.h") && !path_is_below("/ab/c", "/a"));
     ck_assert_uint_eq(path_trimmed_length("a//"), 1);
+    ck_assert(path_is_hidden("a/.b/c") && path_is_hidden("..a") && !path_is_hidden("./../a.b"));
+    AUTO_FREE char *root = path_parent("/a");
+    AUTO_FREE char *parent = path_parent("a/b//c");
+    ck_assert(equal(root, "/") && equal(parent, "a/b"));
     ck_assert_str_eq(path_base("a/b/"), "");
     ck_assert_str_eq(path_next_tail("/a/b"), "a/b");
 }
 END_TEST
 
+static js *shared_item(const void *array, size_t index)
+{
+    return js_share(js_at(array, index));
+}
+
+static void release_array(void *array)
+{
+    js_free(array);
+}
+
+START_TEST(a_sequence_of_objects_prints_as_an_array_does)
+{
+    AUTO_JS js *document = js_object();
+    js *array = js_set(document, "items", js_array());
+    js_set_text(js_push(array, js_object()), "name", "a\xFF\xC2\x9B\n");
+    js_push(js_set(js_push(array, js_object()), "list", js_array()), js_uint(1));
+    AUTO(text_free) struct text expected = {0};
+    AUTO(text_free) struct text printed = {0};
+    js_print(&expected, document, _i);
+    js_set(document, "items",
+           js_from_sequence((struct js_sequence){2, shared_item, js_share(array), release_array}));
+    js_print(&printed, document, _i);
+    ck_assert_str_eq(printed.data, expected.data);
+}
+END_TEST
+
 void add_container_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_sequence_of_objects_prints_as_an_array_does, 0, 2);
     tcase_add_test(tests, a_map_keeps_its_order_and_its_entries_as_it_grows);
     tcase_add_test(tests, a_codec_gives_back_what_it_has_decoded);
     tcase_add_test(tests, a_codec_takes_wrong_types_for_empty_and_no_status_for_ok);
