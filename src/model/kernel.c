@@ -312,6 +312,13 @@ bool kernel_has_image_argument(const struct kernel *kernel)
     return false;
 }
 
+char *required_group_attribute(const struct kernel *kernel)
+{
+    const size_t *sizes = kernel->required_group;
+    return sizes[0] ? xformat("reqd_work_group_size(%zu,%zu,%zu)", sizes[0], sizes[1], sizes[2])
+                    : NULL;
+}
+
 void kernel_drop_arguments(struct kernel *kernel)
 {
     EACH (argument, kernel->arguments, kernel->argument_count) {

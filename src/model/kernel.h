@@ -122,6 +122,8 @@ void kernels_sort(struct kernels *kernels);
 struct kernel *kernels_find(const struct kernels *kernels, const char *name);
 /* Goes by the arguments alone, and not by `takes_image`. */
 bool kernel_has_image_argument(const struct kernel *kernel);
+/* "reqd_work_group_size(8,8,1)", which the caller frees, or NULL if no size is required. */
+char *required_group_attribute(const struct kernel *kernel);
 void kernel_drop_arguments(struct kernel *kernel);
 void kernels_free(struct kernels *kernels);
 

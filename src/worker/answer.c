@@ -64,8 +64,7 @@ void send_build_log(size_t compilation, const struct text *log)
 
 void send_build_failure(const char *error)
 {
-    send_field("error", js_string(error));
-    send_field("failed_call", js_string(announced_call()));
+    send_failure("%s", error);
 }
 
 void send_product(const char *kind, const void *bytes, size_t length)

@@ -1,10 +1,4 @@
-/* A worker's orders for compilers that are no drivers. doc/internals.md lists their fields. */
-#ifndef CLPROBE_WORKER_ORDERS_H
-#define CLPROBE_WORKER_ORDERS_H
-
+/* BRIDGE */
 #include "worker/worker.h"
 
-/* It ends with a row of zeros. */
-extern const struct operation offline_operations[];
-
-#endif
+#define worker_main(loader, library, unused) worker_main(loader, library)

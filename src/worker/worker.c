@@ -1,8 +1,10 @@
 #include "worker/worker.h"
 
 #include "os/system.h"
-#include "worker/driver/api.h"
-#include "worker/driver/serve.h"
+#include "worker/amd/build.h"
+#include "worker/clang/clang.h"
+#include "worker/driver/driver.h"
+#include "worker/intel/ocloc.h"
 
 #include <stdio.h>
 
@@ -16,28 +18,31 @@ static void serve_exit(const struct order *order)
     exit(0);
 }
 
-static void serve(const struct operation *operations, const struct order *order)
-{
-    for (; operations->name; operations++)
-        if (js_is(order->fields, "op", operations->name))
-            operations->serve(order);
-}
+static const struct {
+    const char *name;
+    void (*serve)(const struct order *order);
+} operations[] = {
+    {"loader", serve_loader},
+    {"cxx-runtime", serve_cxx_runtime},
+    {"platforms", serve_platforms},
+    {"devices", serve_devices},
+    {"query", serve_query},
+    {"formats", serve_formats},
+    {"build", serve_build},
+    {"launch", serve_launch},
+    {"exit", serve_exit},
+    {"null-platform", serve_null_platform},
+    {"amd-describe", serve_amd_describe},
+    {"amd-build", serve_amd_build},
+    {"clang-describe", serve_clang_describe},
+    {"clang-build", serve_clang_build},
+    {"ocloc-describe", serve_ocloc_describe},
+    {"ocloc-chip", serve_ocloc_chip},
+    {"ocloc-build", serve_ocloc_build},
+};
 
-void worker_main(const char *loader, const char *library, const struct operation *more)
+void worker_main(const char *loader, const char *library)
 {
-    static const struct operation operations[] = {
-        {"loader", serve_loader},
-        {"cxx-runtime", serve_cxx_runtime},
-        {"platforms", serve_platforms},
-        {"devices", serve_devices},
-        {"query", serve_query},
-        {"formats", serve_formats},
-        {"build", serve_build},
-        {"launch", serve_launch},
-        {"exit", serve_exit},
-        {"null-platform", serve_null_platform},
-        {0},
-    };
     /* Crashes are expected here, and must not litter the user's directory. */
     forbid_core_dumps();
     /* What a kernel printed before it crashed is worth having. */
@@ -47,8 +52,9 @@ void worker_main(const char *loader, const char *library, const struct operation
 
     static struct order order;
     while (channel_receive(&order)) {
-        serve(operations, &order);
-        serve(more, &order);
+        EACH (operation, operations, COUNT_OF(operations))
+            if (equal(order.operation, operation->name))
+                operation->serve(&order);
         send_end();
     }
     _Exit(0);

@@ -92,14 +92,13 @@ static enum exit_status add_device(struct targets *targets, struct probe *probe,
     if (!clang)
         return STATUS_NO_DEVICE;
     const struct target_facts facts = {
-        id, name_of(model->entry), "clang", js_text(clang, "version"), false, "clang"};
+        id,      name_of(model->entry),    "clang", js_text(clang, "version"), false,
+        "clang", driver_icd(model->driver)};
     struct target *target = targets_add(targets, &facts);
     if (target) {
         js_merge(js_get(target->device.entry, "properties"), js_get(model->entry, "properties"));
         js_merge(js_get(target->device.platform, "properties"),
                  js_get(model->platform, "properties"));
-        if (js_text(model->driver, "icd"))
-            js_set_text(target->device.driver, "icd", js_text(model->driver, "icd"));
         target->abilities.lacks_assembly =
             "clang checks only the language, and generates no code for the device";
         target->team = team;

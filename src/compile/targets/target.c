@@ -1,14 +1,5 @@
 #include "compile/targets/target.h"
 
-static js *new_owner(const char *id, const char *name)
-{
-    js *owner = js_object();
-    js_set_text(owner, "id", id);
-    js_set_text(owner, "name", name);
-    js_set(owner, "properties", js_object());
-    return owner;
-}
-
 struct target *targets_add(struct targets *targets, const struct target_facts *facts)
 {
     for (size_t i = 0; i < targets->count; i++)
@@ -17,8 +8,8 @@ struct target *targets_add(struct targets *targets, const struct target_facts *f
     struct target *target = APPEND(targets->items, targets->count);
     *target = (struct target){
         .summary = js_object(),
-        .device = {new_owner(facts->id, facts->id), new_owner(facts->id, facts->platform),
-                   js_object()},
+        .device = {owner_new(facts->id, facts->id), owner_new(facts->id, facts->platform),
+                   driver_stand_in(facts->icd)},
         .address = js_object(),
     };
     js_set_text(target->summary, "id", facts->id);
@@ -58,7 +49,8 @@ void targets_free(struct targets *targets)
         struct target *target = &targets->items[i];
         codec_release(&offline_target_codec, &target->entry);
         js *const owned[] = {target->summary, target->address, target->device.entry,
-                             target->device.platform, target->device.driver};
+                             target->device.platform};
+        driver_free(target->device.driver);
         for (size_t n = 0; n < COUNT_OF(owned); n++)
             js_free(owned[n]);
     }

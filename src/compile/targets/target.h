@@ -56,6 +56,7 @@ struct target_facts {
     bool exact;
     /* Quirks go by this name. */
     const char *platform;
+    const char *icd;
 };
 
 /*

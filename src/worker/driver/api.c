@@ -1,4 +1,4 @@
-#include "worker/driver/api.h"
+#include "worker/driver/driver.h"
 
 #include "opencl/errors.h"
 #include "os/library.h"
@@ -24,23 +24,17 @@ void set_function(void *pointer, void *address)
     memcpy(pointer, &address, sizeof address);
 }
 
-static bool record_error(js *description)
-{
-    js *record = js_object();
-    js_set(record, "error", description);
-    js_set_text(record, "failed_call", announced_call());
-    send_record(record, NULL, 0);
-    return false;
-}
-
 bool succeeded(cl_int status)
 {
-    return status == CL_SUCCESS || record_error(error_name(status));
+    if (status == CL_SUCCESS)
+        return true;
+    AUTO_JS js *name = error_name(status);
+    return send_failure("%s", js_as_text(name));
 }
 
 static bool is_plausible(cl_uint count)
 {
-    return count <= MOST_HANDLES || record_error(js_format("an absurd count of %u", count));
+    return count <= MOST_HANDLES || send_failure("an absurd count of %u", count);
 }
 
 void api_configure(const char *loader, const char *library)
@@ -64,7 +58,7 @@ void *api_open(void)
     announce("dlopen", loader_name);
     void *handle = library_open(loader_name, LIBRARY_SHARED);
     if (!handle) {
-        record_error(js_string(library_error()));
+        send_failure("%s", library_error());
         return NULL;
     }
 #define RESOLVE(name) set_function(&api.name, library_symbol(handle, #name));
@@ -72,7 +66,7 @@ void *api_open(void)
     if (api.clGetPlatformIDs)
         loader = handle;
     else
-        record_error(js_format("%s is no OpenCL library: it has no clGetPlatformIDs", loader_name));
+        send_failure("%s is no OpenCL library: it has no clGetPlatformIDs", loader_name);
     return loader;
 }
 
@@ -87,21 +81,20 @@ struct platform *api_platforms(size_t *count)
             reported = 0;
     }
     if (reported) {
-        cl_platform_id *ids = xcalloc(reported, sizeof(cl_platform_id));
+        AUTO_FREE cl_platform_id *ids = xcalloc(reported, sizeof(cl_platform_id));
         if (succeeded(CALL(clGetPlatformIDs, reported, ids, NULL)))
             for (cl_uint i = 0; i < reported; i++)
                 APPEND(platforms, platform_count)->id = ids[i];
-        free(ids);
     }
     *count = platform_count;
     return platforms;
 }
 
-struct platform *platform_of(const js *order)
+struct platform *platform_at(struct device_address address)
 {
     size_t count = 0;
     struct platform *platforms = api_platforms(&count);
-    const uint64_t index = js_uint_or(order, "platform", 0);
+    const size_t index = address.platform;
     return succeeded(index < count ? CL_SUCCESS : CL_INVALID_PLATFORM) ? &platforms[index] : NULL;
 }
 
@@ -116,24 +109,22 @@ bool find_devices(struct platform *platform)
     else if (!succeeded(status) || !is_plausible(count))
         return false;
 
-    cl_device_id *ids = xcalloc(count, sizeof(cl_device_id));
+    AUTO_FREE cl_device_id *ids = xcalloc(count, sizeof(cl_device_id));
     platform->devices_known = !count || succeeded(CALL(clGetDeviceIDs, platform->id,
                                                        CL_DEVICE_TYPE_ALL, count, ids, NULL));
     for (cl_uint i = 0; platform->devices_known && i < count; i++)
         *APPEND(platform->devices, platform->device_count) =
             (struct device_handles){platform->id, ids[i], NULL};
-    free(ids);
     return platform->devices_known;
 }
 
-struct device_handles *handles_of(const js *order)
+struct device_handles *handles_at(struct device_address address)
 {
-    struct platform *platform = platform_of(order);
-    const uint64_t index = js_uint_or(order, "device", 0);
+    struct platform *platform = platform_at(address);
     if (!platform || !find_devices(platform) ||
-        !succeeded(index < platform->device_count ? CL_SUCCESS : CL_INVALID_DEVICE))
+        !succeeded(address.device < platform->device_count ? CL_SUCCESS : CL_INVALID_DEVICE))
         return NULL;
-    return &platform->devices[index];
+    return &platform->devices[address.device];
 }
 
 bool open_context(struct device_handles *handles)
@@ -148,4 +139,16 @@ bool open_context(struct device_handles *handles)
     if (succeeded(status) && succeeded(context ? CL_SUCCESS : CL_INVALID_CONTEXT))
         handles->context = context;
     return handles->context != NULL;
+}
+
+/* BRIDGE */
+struct platform *platform_of(const js *order)
+{
+    return platform_at((struct device_address){js_uint_or(order, "platform", 0)});
+}
+
+struct device_handles *handles_of(const js *order)
+{
+    return handles_at(
+        (struct device_address){js_uint_or(order, "platform", 0), js_uint_or(order, "device", 0)});
 }

@@ -1,4 +1,4 @@
-#include "worker/driver/fetch.h"
+#include "worker/driver/driver.h"
 
 cl_int info_call(const struct info *info, size_t room, void *value, size_t *size)
 {
@@ -36,11 +36,16 @@ cl_int info_fetch(const struct info *info, size_t limit, struct text *value)
     return status;
 }
 
+char *info_text(const struct info *info)
+{
+    AUTO(text_free) struct text value = {0};
+    info_fetch(info, MIB, &value);
+    return *text_view(&value) ? xstrdup(value.data) : NULL;
+}
+
+/* BRIDGE */
 js *info_string(const struct info *info)
 {
-    struct text value = {0};
-    info_fetch(info, MIB, &value);
-    js *string = *text_view(&value) ? js_string(value.data) : NULL;
-    text_free(&value);
-    return string;
+    AUTO_FREE char *text = info_text(info);
+    return js_string(text);
 }
