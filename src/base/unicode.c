@@ -74,6 +74,31 @@ void text_printable(struct text *text, const char *bytes, size_t length)
     }
 }
 
+const char *utf16_encoding(const struct text *text)
+{
+    /* The mark of UTF-32LE begins like that of UTF-16LE. */
+    if (text->length >= 4 && memcmp(text->data, "\xFF\xFE\0\0", 4) == 0)
+        return NULL;
+    if (starts_with(text->data, "\xFF\xFE"))
+        return "UTF-16LE";
+    return starts_with(text->data, "\xFE\xFF") ? "UTF-16BE" : NULL;
+}
+
+size_t line_ending(const char *at)
+{
+    if (*at == '\r')
+        return at[1] == '\n' ? 2 : 1;
+    return *at == '\n';
+}
+
+size_t line_at(const struct text *text, size_t offset)
+{
+    size_t line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += line_ending(text->data + i) == 1;
+    return line;
+}
+
 /* Whether the text opens with ASCII characters of unit bytes each, held in byte `offset`. */
 static bool opens_with_wide_ascii(const struct text *text, size_t unit, size_t offset)
 {

@@ -13,6 +13,14 @@ bool utf8_valid(const char *bytes, size_t length);
 bool unicode_is_control(uint32_t code);
 /* Adds the bytes with control characters and invalid sequences written as escapes. */
 void text_printable(struct text *text, const char *bytes, size_t length);
+/* "UTF-16LE" or "UTF-16BE" if the text starts with that byte order mark, else NULL. */
+const char *utf16_encoding(const struct text *text);
+/* Bytes in the line ending at this place: LF, CRLF or a lone CR. 0 if there is none. */
+size_t line_ending(const char *at);
+/* The line that holds the byte at this offset, counted from 1. */
+size_t line_at(const struct text *text, size_t offset);
+
+/* BRIDGE: use saved_text_to_utf8 in place of the next three. */
 /* "UTF-16LE" or the like if a BOM or the pattern of zero bytes says so, else NULL. */
 const char *wide_encoding(const struct text *text);
 /*

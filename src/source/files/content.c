@@ -2,21 +2,6 @@
 
 #include "base/unicode.h"
 
-size_t line_ending(const char *at)
-{
-    if (*at == '\r')
-        return at[1] == '\n' ? 2 : 1;
-    return *at == '\n';
-}
-
-size_t line_at(const struct text *content, size_t offset)
-{
-    size_t line = 1;
-    for (size_t i = 0; i < offset; i++)
-        line += line_ending(content->data + i) == 1;
-    return line;
-}
-
 static bool has_at(const struct text *content, size_t offset, const char *bytes, size_t length)
 {
     return content->length >= offset + length && memcmp(content->data + offset, bytes, length) == 0;

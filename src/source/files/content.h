@@ -2,11 +2,10 @@
 #ifndef CLPROBE_SOURCE_FILES_CONTENT_H
 #define CLPROBE_SOURCE_FILES_CONTENT_H
 
-#include "base/text.h"
+#include "base/unicode.h"
+#include "model/build_form.h"
 
 #define SOURCE_LIMIT (64 * MIB)
-
-enum form { FORM_SOURCE, FORM_SPIRV, FORM_BINARY };
 
 /* What content_clean had to change. Lines count from 1; 0 means none. */
 struct repairs {
@@ -28,9 +27,5 @@ enum form content_form(const struct text *content);
 bool content_clean(struct text *content, struct repairs *repairs, struct text *error);
 /* Whether the compiler needs the cleaned text in place of the file. */
 bool needs_copy(const struct repairs *repairs);
-/* Bytes in the line ending at this place: LF, CRLF or a lone CR. 0 if there is none. */
-size_t line_ending(const char *at);
-/* The line that holds the byte at this offset. */
-size_t line_at(const struct text *content, size_t offset);
 
 #endif

@@ -1,6 +1,4 @@
-#include "source/files/portability.h"
-
-#include "base/unicode.h"
+#include "source/files/program.h"
 
 /* Takes over the message. */
 static void warn(struct pitfalls *pitfalls, const struct source_file *file, size_t line,

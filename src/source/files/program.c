@@ -225,8 +225,7 @@ static void load_guesses(const struct loader *loader, struct guesses *guesses,
 static void load_possible_headers(const struct loader *loader)
 {
     const struct program *program = loader->program;
-    struct guesses guesses;
-    guesses_open(&guesses, loader->snapshot);
+    AUTO(guesses_free) struct guesses guesses = {loader->snapshot};
     guesses_add_macros(&guesses, &program->macro_scan.path_macros);
     for (size_t i = 0; i < program->file_count; i++)
         guesses_add_macros(&guesses, &program->files[i]->text->scan.path_macros);
@@ -245,7 +244,6 @@ static void load_possible_headers(const struct loader *loader)
         load_guesses(loader, &guesses, file, program_directory(program));
         free(beside);
     }
-    guesses_close(&guesses);
 }
 
 /* A header that is found so may name further ones. */

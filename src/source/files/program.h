@@ -70,6 +70,18 @@ struct program {
     bool has_unsaved_text;
 };
 
+/* Something in a file's bytes that clprobe mends and an application would not. */
+struct pitfall {
+    const struct source_file *file;
+    size_t line;
+    char *message;
+};
+
+struct pitfalls {
+    struct pitfall *items;
+    size_t count;
+};
+
 /* Free the program also after a failure; its fingerprint is then still of use. */
 bool program_load(struct program *program, struct snapshot *snapshot, const struct list *paths,
                   const struct compile_options *options, struct text *error);
@@ -85,6 +97,9 @@ char *program_path_for(const struct program *program, const char *path) NEVER_NU
 bool program_may_include(const struct program *program);
 /* Whether one of its files or macros holds the word. */
 bool program_mentions(const struct program *program, const char *word);
+/* Where an application that passed the same bytes to the driver would get another result. */
+struct pitfalls find_pitfalls(const struct program *program);
+void pitfalls_free(struct pitfalls *pitfalls);
 void source_file_free(struct source_file *file);
 void program_free(struct program *program);
 

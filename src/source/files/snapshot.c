@@ -8,34 +8,28 @@
 struct snapshot *snapshot_new(void)
 {
     struct snapshot *snapshot = xcalloc(1, sizeof *snapshot);
-    *snapshot = (struct snapshot){.index = {js_object(), js_object()},
-                                  .stamps = js_object(),
-                                  .inventions = js_object(),
-                                  .listings = js_object(),
-                                  .awaited_names = js_object()};
+    /* BRIDGE */
+    *snapshot = (struct snapshot){
+        .stamps = js_object(), .listings = js_object(), .awaited_names = js_object()};
     return snapshot;
 }
 
 char *location_of(const char *path)
 {
-    char *directory = path_directory(path);
-    char *resolved = path_resolve(directory);
-    char *location = path_join(resolved, path_base(path));
-    free(resolved);
-    free(directory);
-    return location;
+    AUTO_FREE char *directory = path_directory(path);
+    AUTO_FREE char *resolved = path_resolve(directory);
+    return path_join(resolved, path_base(path));
 }
 
-static uint64_t stamp_of(struct snapshot *snapshot, const char *path)
+uint64_t snapshot_note(struct snapshot *snapshot, const char *path)
 {
-    if (!js_has(snapshot->stamps, path))
-        js_set_uint(snapshot->stamps, path, file_stamp(path));
-    return js_uint_or(snapshot->stamps, path, 0);
-}
-
-void snapshot_note(struct snapshot *snapshot, const char *path)
-{
-    stamp_of(snapshot, path);
+    struct map_entry *noted = map_find(&snapshot->noted_paths, path);
+    if (!noted) {
+        noted = map_put(&snapshot->noted_paths, path);
+        noted->number = file_stamp(path);
+        js_set_uint(snapshot->stamps, path, noted->number); /* BRIDGE */
+    }
+    return noted->number;
 }
 
 void snapshot_substitute(struct snapshot *snapshot, const char *path, const struct text *bytes)
@@ -48,35 +42,36 @@ bool snapshot_is_unsaved(const struct snapshot *snapshot, const char *path)
 {
     if (!snapshot->unsaved_location)
         return false;
-    char *location = location_of(path);
-    const bool same =
-        equal(location, snapshot->unsaved_location) || same_file(path, snapshot->unsaved_location);
-    free(location);
-    return same;
+    AUTO_FREE char *location = location_of(path);
+    return equal(location, snapshot->unsaved_location) ||
+           same_file(path, snapshot->unsaved_location);
 }
 
 bool snapshot_has_file(struct snapshot *snapshot, const char *path)
 {
     if (snapshot_is_unsaved(snapshot, path))
         return true;
-    if (js_has(snapshot->index[false], path) && js_uint_or(snapshot->stamps, path, 0))
-        return true;
-    return stamp_of(snapshot, path) && !is_directory(path);
+    return snapshot_note(snapshot, path) &&
+           (map_has(&snapshot->by_path[false], path) || !is_directory(path));
 }
 
-const js *snapshot_list(struct snapshot *snapshot, const char *directory)
+const struct list *snapshot_list(struct snapshot *snapshot, const char *directory)
 {
-    if (js_has(snapshot->listings, directory))
-        return js_get(snapshot->listings, directory);
-    struct list names = {0};
-    const char *path = *directory ? directory : ".";
-    snapshot_note(snapshot, path);
-    directory_list(path, &names);
-    js *listing = js_set(snapshot->listings, directory, js_object());
-    for (size_t i = 0; i < names.count; i++)
-        js_set(listing, names.items[i], NULL);
-    list_free(&names);
-    return listing;
+    struct map_entry *listed = map_put(&snapshot->listed_directories, directory);
+    if (!listed->pointer) {
+        const char *path = *directory ? directory : ".";
+        listed->pointer = xcalloc(1, sizeof(struct list));
+        snapshot_note(snapshot, path);
+        directory_list(path, listed->pointer);
+        js_set(snapshot->listings, directory, NULL); /* BRIDGE */
+    }
+    return listed->pointer;
+}
+
+static void refuse(struct source_text *text, struct text *reason)
+{
+    text->refusal = text_take(reason);
+    text_free(&text->bytes);
 }
 
 static bool clean(struct source_text *text, struct text *reason)
@@ -87,6 +82,7 @@ static bool clean(struct source_text *text, struct text *reason)
     return !text->repairs.raw_string || unwrap_raw_strings(&text->bytes, &text->repairs, reason);
 }
 
+/* Fills in all that follows from the text's bytes. */
 static void examine(struct source_text *text, bool raw)
 {
     struct text reason = {0};
@@ -97,88 +93,80 @@ static void examine(struct source_text *text, bool raw)
         return;
     text->host_kind = text->location ? host_program_kind(text->location, &text->bytes) : NULL;
     if (!raw && !clean(text, &reason)) {
-        text->refusal = text_take(&reason);
-        text_free(&text->bytes);
+        refuse(text, &reason);
         return;
     }
     text->line_count = line_at(&text->bytes, text->bytes.length);
-    scan_includes(text_view(&text->bytes), &text->scan);
+    scan_includes(text->bytes.data, &text->scan);
 }
 
-static struct source_text *add_text(struct snapshot *snapshot, const char *key, bool raw)
+/* Adds an empty text, and has the entry point to it. */
+static struct source_text *add_text(struct snapshot *snapshot, struct map_entry *entry)
 {
-    js_set_uint(snapshot->index[raw], key, snapshot->text_count);
-    return *APPEND(snapshot->texts, snapshot->text_count) = xcalloc(1, sizeof(struct source_text));
+    entry->pointer = xcalloc(1, sizeof(struct source_text));
+    return *APPEND(snapshot->texts, snapshot->text_count) = entry->pointer;
 }
 
-static void load(struct source_text *text, const char *path, bool raw)
+static void load(const struct snapshot *snapshot, struct source_text *text, const char *path,
+                 bool raw)
 {
     struct text reason = {0};
-    text->unreadable = !file_read(path, SOURCE_LIMIT, &text->bytes, &reason);
-    if (text->unreadable) {
-        text->refusal = text_take(&reason);
-        text_free(&text->bytes);
-    } else {
+    text->unsaved = text->location && snapshot_is_unsaved(snapshot, path);
+    if (text->unsaved)
+        text_add(&text->bytes, snapshot->unsaved_bytes->data, snapshot->unsaved_bytes->length);
+    else
+        text->unreadable = !file_read(path, SOURCE_LIMIT, &text->bytes, &reason);
+    if (text->unreadable)
+        refuse(text, &reason);
+    else
         examine(text, raw);
-    }
 }
 
 const struct source_text *snapshot_read(struct snapshot *snapshot, const char *path, bool raw)
 {
-    uint64_t index = 0;
-    if (js_as_uint(js_get(snapshot->index[raw], path), &index))
-        return snapshot->texts[index];
-    const uint64_t stamp = equal(path, "-") ? 1 : stamp_of(snapshot, path);
-    const bool is_pipe =
-        equal(path, "-") || (stamp && (!is_regular_file(path) || starts_with(path, "/dev/fd/") ||
+    struct map *by_path = &snapshot->by_path[raw];
+    struct map_entry *named = map_put(by_path, path);
+    if (named->pointer)
+        return named->pointer;
+    const uint64_t stamp = equal(path, "-") ? 1 : snapshot_note(snapshot, path);
+    const bool is_stream =
+        equal(path, "-") || (stamp && (!is_regular_file(path) || path_is_below(path, "/dev/fd") ||
                                        equal(path, "/dev/stdin")));
-    char *location = is_pipe ? NULL : location_of(path);
-    if (location && js_as_uint(js_get(snapshot->index[raw], location), &index)) {
-        js_set_uint(snapshot->index[raw], path, index);
-        free(location);
-        return snapshot->texts[index];
+    AUTO_FREE char *location = is_stream ? NULL : location_of(path);
+    struct map_entry *located = location ? map_put(by_path, location) : named;
+    if (!located->pointer) {
+        struct source_text *text = add_text(snapshot, located);
+        text->location = copy_string(location);
+        text->is_stream = is_stream;
+        text->fingerprint = stamp;
+        load(snapshot, text, path, raw);
     }
-    if (location)
-        js_set_uint(snapshot->index[raw], location, snapshot->text_count);
-    struct source_text *text = add_text(snapshot, path, raw);
-    text->location = location;
-    text->is_stream = is_pipe;
-    text->fingerprint = stamp;
-    text->unsaved = location && snapshot_is_unsaved(snapshot, path);
-    if (text->unsaved) {
-        text_add(&text->bytes, snapshot->unsaved_bytes->data, snapshot->unsaved_bytes->length);
-        examine(text, raw);
-    } else {
-        load(text, path, raw);
-    }
-    return text;
+    return named->pointer = located->pointer;
 }
 
 void snapshot_provide(struct snapshot *snapshot, const char *path, const struct text *bytes,
                       bool raw)
 {
-    struct source_text *text = add_text(snapshot, path, raw);
+    struct source_text *text = add_text(snapshot, map_put(&snapshot->by_path[raw], path));
     text_add(&text->bytes, bytes->data, bytes->length);
     examine(text, raw);
 }
 
 const struct source_text *snapshot_invent(struct snapshot *snapshot, const char *bytes)
 {
-    uint64_t index = 0;
-    if (js_as_uint(js_get(snapshot->inventions, bytes), &index))
-        return snapshot->texts[index];
-    js_set_uint(snapshot->inventions, bytes, snapshot->text_count);
-    struct source_text *text = *APPEND(snapshot->texts, snapshot->text_count) =
-        xcalloc(1, sizeof *text);
-    text_put(&text->bytes, bytes);
-    examine(text, true);
-    return text;
+    struct map_entry *invention = map_put(&snapshot->inventions, bytes);
+    if (!invention->pointer) {
+        struct source_text *text = add_text(snapshot, invention);
+        text_put(&text->bytes, bytes);
+        examine(text, true);
+    }
+    return invention->pointer;
 }
 
 bool snapshot_is_stale(const struct snapshot *snapshot)
 {
-    JS_MEMBERS (path, snapshot->stamps)
-        if (file_stamp(path.key) != js_uint_or(snapshot->stamps, path.key, 0))
+    MAP_EACH (path, &snapshot->noted_paths)
+        if (file_stamp(path->key) != path->number)
             return true;
     return false;
 }
@@ -195,13 +183,22 @@ void snapshot_free(struct snapshot *snapshot)
         include_scan_free(&text->scan);
         free(text);
     }
+    MAP_EACH (listed, &snapshot->listed_directories) {
+        list_free(listed->pointer);
+        free(listed->pointer);
+    }
     free(snapshot->texts);
-    js_free(snapshot->index[false]);
-    js_free(snapshot->index[true]);
+    map_free(&snapshot->by_path[false]);
+    map_free(&snapshot->by_path[true]);
+    map_free(&snapshot->inventions);
+    map_free(&snapshot->noted_paths);
+    map_free(&snapshot->listed_directories);
+    map_free(&snapshot->awaited_entries);
+    map_free(&snapshot->awaited_wildcards);
+    /* BRIDGE */
     js_free(snapshot->stamps);
     js_free(snapshot->listings);
     js_free(snapshot->awaited_names);
-    js_free(snapshot->inventions);
     list_free(&snapshot->awaited_patterns);
     free(snapshot->unsaved_location);
     free(snapshot);

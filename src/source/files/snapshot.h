@@ -2,7 +2,8 @@
 #ifndef CLPROBE_SOURCE_FILES_SNAPSHOT_H
 #define CLPROBE_SOURCE_FILES_SNAPSHOT_H
 
-#include "base/js.h"
+#include "base/js.h" /* BRIDGE */
+#include "base/map.h"
 #include "source/files/content.h"
 #include "source/files/includes.h"
 
@@ -14,11 +15,11 @@ struct source_text {
     char *refusal;
     bool unreadable;
     bool is_stream;
-    /* What it is if it is a host program, or NULL. */
-    const char *host_kind;
-    /* It is not what the file on disk holds. */
+    /* The bytes come from an editor, and are not what the file on disk holds. */
     bool unsaved;
     enum form form;
+    /* Such as "a Python program" if the file is a host program, else NULL. */
+    const char *host_kind;
     struct text bytes;
     size_t line_count;
     struct repairs repairs;
@@ -27,23 +28,30 @@ struct source_text {
     uint64_t fingerprint;
 };
 
+/* The texts that have been read, and every path that was looked at on the way to them. */
 struct snapshot {
     struct source_text **texts;
     size_t text_count;
-    /* From a path or a location to an index in `texts`: for cleaned texts, and for raw ones. */
-    js *index[2];
-    /* From the bytes of an invented text to its index. */
-    js *inventions;
-    /* From each path whose change or appearance can change a result to its stamp. */
-    js *stamps;
-    /* From a directory to the set of its entries. */
-    js *listings;
-    /* As keys: names that matter if they appear in a listed directory. */
-    js *awaited_names;
-    struct list awaited_patterns;
+    /* From a path or a location to a pointer to its text: for cleaned texts, and for raw ones. */
+    struct map by_path[2];
+    /* From the bytes of an invented text to a pointer to that text. */
+    struct map inventions;
+    /* Each path whose change or appearance can change a result. Its number is its file_stamp. */
+    struct map noted_paths;
+    /* From a directory to a pointer to the struct list of its entries. */
+    struct map listed_directories;
+    /* The names and the wildcard patterns that matter if they appear in a listed directory. */
+    struct map awaited_entries;
+    struct map awaited_wildcards;
     /* The location that standard input stands for, or NULL; and its bytes. */
     char *unsaved_location;
     const struct text *unsaved_bytes;
+
+    /* BRIDGE: the four maps above in their old form. */
+    js *stamps;
+    js *listings;
+    js *awaited_names;
+    struct list awaited_patterns;
 };
 
 struct snapshot *snapshot_new(void) NEVER_NULL;
@@ -59,14 +67,13 @@ void snapshot_substitute(struct snapshot *snapshot, const char *path, const stru
 const struct source_text *snapshot_invent(struct snapshot *snapshot, const char *bytes) NEVER_NULL;
 /* Whether the path leads to the file that snapshot_substitute has replaced. */
 bool snapshot_is_unsaved(const struct snapshot *snapshot, const char *path);
-/* Whether anything but a directory is at the path. Either way, the answer is part of the snapshot.
- */
+/* Whether anything but a directory is at the path. It notes the path either way. */
 bool snapshot_has_file(struct snapshot *snapshot, const char *path);
-/* The names in a directory, as the keys of an object. */
-const js *snapshot_list(struct snapshot *snapshot, const char *directory);
-/* Notes a path that matters although nothing is read from it here. */
-void snapshot_note(struct snapshot *snapshot, const char *path);
-/* Whether any path has changed since it was looked at. It reads no file. */
+/* The names in a directory, in no particular order. */
+const struct list *snapshot_list(struct snapshot *snapshot, const char *directory) NEVER_NULL;
+/* Notes a path that matters even if nothing is read from it. Returns its stamp. */
+uint64_t snapshot_note(struct snapshot *snapshot, const char *path);
+/* Whether any path has changed since it was noted. It reads no file. */
 bool snapshot_is_stale(const struct snapshot *snapshot);
 void snapshot_free(struct snapshot *snapshot);
 

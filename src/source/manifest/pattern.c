@@ -147,10 +147,12 @@ static bool find_entries(const char *part, const char *directory, struct snapsho
         free(name);
         return true;
     }
-    list_add_once(&snapshot->awaited_patterns, part);
-    JS_MEMBERS (entry, snapshot_list(snapshot, directory))
-        if (wildcard_matches(part, entry.key) && (*entry.key != '.' || *part == '.'))
-            list_add_owned(paths, path_join(directory, entry.key));
+    map_add(&snapshot->awaited_wildcards, part);
+    list_add_once(&snapshot->awaited_patterns, part); /* BRIDGE */
+    const struct list *entries = snapshot_list(snapshot, directory);
+    EACH (entry, entries->items, entries->count)
+        if (wildcard_matches(part, *entry) && (**entry != '.' || *part == '.'))
+            list_add_owned(paths, path_join(directory, *entry));
     list_sort(paths, before);
     return true;
 }

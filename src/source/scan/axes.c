@@ -1,4 +1,4 @@
-#include "source/scan/axes.h"
+#include "source/scan/queries.h"
 
 #include "source/scan/declarators.h"
 

@@ -29,4 +29,11 @@ enum reach test_truth(const char *test, const struct list *defined);
 /* X if the test is no more than "defined(X)" or its negation, else NULL. */
 char *tested_macro(const char *test, bool *negated);
 
+/* Adds the parts that && joins, each of which must hold; or else the whole condition. */
+void add_terms(const char *condition, struct list *terms);
+/* True if the term holds only where one of some macros is defined, which it then adds. */
+bool find_wanted_macros(const char *term, struct list *macros);
+/* Whether a compiler may define the macro by itself. */
+bool may_be_predefined(const char *macro);
+
 #endif

@@ -1,4 +1,4 @@
-#include "source/scan/calls.h"
+#include "source/scan/queries.h"
 
 enum { DEEPEST_CALL = 64 };
 

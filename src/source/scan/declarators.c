@@ -27,11 +27,6 @@ void code_free(struct code *code)
     free(code->directives);
 }
 
-static bool is_mark_among(const struct token *token, const char *marks)
-{
-    return token->mark && strchr(marks, token->mark);
-}
-
 const struct token *skip_brackets(const struct token *opener)
 {
     const struct token *at = opener + 1;

@@ -1,4 +1,4 @@
-#include "source/scan/image_calls.h"
+#include "source/scan/queries.h"
 
 #include "source/scan/outline.h"
 

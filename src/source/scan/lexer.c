@@ -1,6 +1,6 @@
 #include "source/scan/lexer.h"
 
-#include "source/files/content.h"
+#include "base/unicode.h"
 
 /* The character at this place, and how many bytes spell it. */
 static char character_at(const char *at, size_t *width)
@@ -167,6 +167,16 @@ bool token_ends_line(const struct token *token)
     return token->kind == TOKEN_END || token->kind == TOKEN_NEWLINE;
 }
 
+bool starts_directive(const struct token *token)
+{
+    return token->mark == '#' && token->first_on_line;
+}
+
+bool is_mark_among(const struct token *token, const char *marks)
+{
+    return token->mark && strchr(marks, token->mark);
+}
+
 bool token_is(const struct token *token, const char *word)
 {
     if (token->kind != TOKEN_WORD || *token->start != *word)
@@ -247,6 +257,11 @@ bool token_among(const struct token *token, const char *words)
 bool is_kernel_keyword(const struct token *token)
 {
     return token_is(token, "kernel") || token_is(token, "__kernel");
+}
+
+bool is_record_keyword(const struct token *token)
+{
+    return token_among(token, "struct union enum");
 }
 
 bool is_type_qualifier(const struct token *token)

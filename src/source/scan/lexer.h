@@ -43,6 +43,9 @@ struct token lexer_next(struct lexer *lexer);
 void lexer_skip_raw(struct lexer *lexer, const char *stops);
 
 bool token_ends_line(const struct token *token);
+/* Whether it is the # that opens a directive. */
+bool starts_directive(const struct token *token);
+bool is_mark_among(const struct token *token, const char *marks);
 bool token_is(const struct token *token, const char *word);
 /* Adds the bytes with lines joined and trigraphs replaced. */
 void spell_source(struct text *text, const char *start, size_t length);
@@ -59,6 +62,8 @@ void spell_token(struct text *text, const struct token *token);
 /* Whether it is one of the words, which are separated by blanks. */
 bool token_among(const struct token *token, const char *words);
 bool is_kernel_keyword(const struct token *token);
+/* `struct`, `union` or `enum`. */
+bool is_record_keyword(const struct token *token);
 /* A word that goes with a type's name, `struct` and its like included. */
 bool is_type_qualifier(const struct token *token);
 /* One of those that combine, as in `unsigned long int`. */

@@ -1,18 +1,15 @@
-#include "source/scan/literals.h"
+#include "source/scan/queries.h"
 
-#include "source/scan/lexer.h"
-
-static void add_lines(js *lines, const struct text *string)
+static void add_lines(struct map *lines, const struct text *string)
 {
-    struct list pieces = {0};
+    AUTO(list_free) struct list pieces = {0};
     list_split(&pieces, string->data, "\r\n");
-    for (size_t i = 0; i < pieces.count; i++)
-        js_set(lines, pieces.items[i], NULL);
-    list_free(&pieces);
+    EACH (piece, pieces.items, pieces.count)
+        map_add(lines, *piece);
 }
 
 /* Strings that follow each other count singly and joined. */
-static void add_literals(js *lines, const char *text)
+static void add_literals(struct map *lines, const char *text)
 {
     struct lexer lexer = lexer_open(text);
     struct text joined = {0};
@@ -33,15 +30,24 @@ static void add_literals(js *lines, const char *text)
     text_free(&joined);
 }
 
-js *literal_lines(const struct program *program)
+void find_literal_lines(const struct program *program, struct map *lines)
 {
-    js *lines = js_object();
     /* Only an escape puts a line break in a string. */
     if (!program_mentions(program, "\\"))
-        return lines;
+        return;
     for (size_t i = 0; i < program->file_count; i++)
         add_literals(lines, text_view(&program->files[i]->text->bytes));
     for (size_t i = 0; i < program->options->macros.count; i++)
         add_literals(lines, program->options->macros.items[i]);
-    return lines;
+}
+
+/* BRIDGE */
+js *literal_lines(const struct program *program)
+{
+    AUTO(map_free) struct map lines = {0};
+    js *object = js_object();
+    find_literal_lines(program, &lines);
+    MAP_EACH (line, &lines)
+        js_set(object, line->key, NULL);
+    return object;
 }

@@ -21,6 +21,15 @@ static size_t add_piece(struct reader *reader, const struct token *token, enum p
     return outline->piece_count++;
 }
 
+enum piece_kind branch_directive_kind(const struct token *name)
+{
+    if (token_among(name, "if ifdef ifndef"))
+        return PIECE_IF;
+    if (token_among(name, "else elif elifdef elifndef"))
+        return PIECE_ELSE;
+    return token_is(name, "endif") ? PIECE_ENDIF : PIECE_CODE;
+}
+
 static char *read_test(struct lexer *lexer, const struct token *directive)
 {
     struct text test = {0};
@@ -79,11 +88,10 @@ static void read_directive(struct reader *reader)
 {
     const struct lexer before = reader->lexer;
     const struct token name = lexer_next(&reader->lexer);
-    if (token_among(&name, "if ifdef ifndef")) {
-        open_branch(reader, &name, true);
-    } else if (reader->branch && token_among(&name, "else elif elifdef elifndef")) {
-        open_branch(reader, &name, false);
-    } else if (reader->branch && token_is(&name, "endif")) {
+    const enum piece_kind kind = branch_directive_kind(&name);
+    if (kind == PIECE_IF || (kind == PIECE_ELSE && reader->branch)) {
+        open_branch(reader, &name, kind == PIECE_IF);
+    } else if (kind == PIECE_ENDIF && reader->branch) {
         close_branch(reader, &name);
     } else if (token_among(&name, "define undef")) {
         read_definition(reader, token_is(&name, "undef"));

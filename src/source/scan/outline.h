@@ -1,5 +1,4 @@
-/* What the search for kernels needs of one text: its branches, its macros, and what may be the
- * heads of functions. It does not depend on any other text. */
+/* The structure of one text, whatever other texts hold: its branches, macros and functions. */
 #ifndef CLPROBE_SOURCE_SCAN_OUTLINE_H
 #define CLPROBE_SOURCE_SCAN_OUTLINE_H
 
@@ -27,7 +26,7 @@ struct definition {
     bool has_head_word;
 };
 
-/* It borrows the text. */
+/* What the search for kernels needs of a text, which it borrows. */
 struct outline {
     const char *text;
     /* Of any statement but a prototype only the semicolon is kept. The last is a TOKEN_END. */
@@ -39,6 +38,54 @@ struct outline {
     size_t definition_count;
 };
 
+/* The brackets that are open at a place. Square ones count as parentheses. */
+struct nesting {
+    size_t braces;
+    size_t parentheses;
+};
+
+enum { REMEMBERED_BRANCHES = 64 };
+
+/* A way through a text's code, in all branches. It starts as a lexer and zeros. */
+struct code_walk {
+    struct lexer lexer;
+    /* After the last token. Each branch of an #if starts with the brackets that were open before. */
+    struct nesting nesting;
+    size_t open_branches;
+    struct nesting nesting_at[REMEMBERED_BRANCHES];
+    /* The walk has passed an #include, or a branch whose braces do not pair up. */
+    bool is_unsure;
+};
+
+/* A function with its body, as the text has it. No macro is expanded. */
+struct defined_function {
+    /* The first token of its head. */
+    struct token first;
+    /* The last word in its head that parentheses follow. That may be a macro, but no attribute. */
+    struct token name;
+    /* Just inside its body. */
+    struct lexer body;
+    /* Just after its closing brace. Without one, the next kernel or the end of the text. */
+    const char *end;
+    /* Its head has `kernel` or `__kernel`. */
+    bool is_kernel;
+};
+
+/* In the order of the text. Heads in the branches of one #if may share a body and its end. */
+struct defined_functions {
+    struct defined_function *items;
+    size_t count;
+};
+
+/* They point into the text. The caller frees the items. */
+struct defined_functions outline_functions(const char *text);
+/* The name in the function's head, as in `name(` or `MACRO(name`; else a TOKEN_END. */
+struct token function_mention(const struct defined_function *function, const char *name);
+/* The next token outside the directives. */
+struct token code_walk_next(struct code_walk *walk);
+
+/* For the name of a directive. PIECE_CODE if it has nothing to do with branches. */
+enum piece_kind branch_directive_kind(const struct token *name);
 struct outline *outline_new(const char *text) NEVER_NULL;
 /* The innermost branch that holds the line. */
 size_t outline_branch_at(const struct outline *outline, size_t line);

@@ -1,4 +1,4 @@
-#include "source/scan/records.h"
+#include "source/scan/queries.h"
 
 #include "source/scan/expansion.h"
 

@@ -1,9 +1,10 @@
-/* The kernels in the text of programs, in all branches and without a compiler. */
+/* Finds the kernels in the text of programs, in all branches and without a compiler. Other folders
+ * include only this header of the folder. */
 #ifndef CLPROBE_SOURCE_SCAN_SCAN_H
 #define CLPROBE_SOURCE_SCAN_SCAN_H
 
-#include "source/files/program.h"
 #include "source/scan/heads.h"
+#include "source/scan/queries.h"
 
 /* What has been found in one file, however many programs have it. */
 struct scanned_file {
