@@ -26,6 +26,7 @@ enum quirk {
     QUIRK_IGNORES_WORKING_DIRECTORY,
     QUIRK_KEEPS_WARNING_OPTIONS,
     QUIRK_HIDES_OPENS,
+    QUIRK_SAVES_TEXT_IN_FILE,
     QUIRK_DESCRIBES_ARGUMENTS_EARLY,
     /* A trace must create no kernel that the application does not. */
     QUIRK_UNSAFE_KERNELS,

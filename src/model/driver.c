@@ -66,3 +66,8 @@ void driver_record_fault(driver_entry *driver, const struct verdict *verdict)
     if (outcome_is_fault(verdict->outcome))
         record_fault(driver, outcome_name(verdict->outcome), verdict->call, verdict->detail);
 }
+
+bool driver_is_stand_in(const driver_entry *driver)
+{
+    return driver && !js_has(driver, "status");
+}

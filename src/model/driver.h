@@ -16,6 +16,7 @@ void driver_free(driver_entry *driver);
 /* The file or variable entry that registers a driver, as short as identifies it. */
 const char *driver_label(const driver_entry *driver) NEVER_NULL;
 const char *driver_icd(const driver_entry *driver);
+bool driver_is_stand_in(const driver_entry *driver);
 enum outcome driver_outcome(const driver_entry *driver);
 /* Whether the loader in use loads it. */
 bool driver_is_visible(const driver_entry *driver);
