@@ -271,7 +271,7 @@ static js *encode_answer(const void *value)
 static void decode_answer(void *value, const js *json)
 {
     if (js_is_bool(json))
-        *(enum answer *)value = js_as_bool(json) ? ANSWER_YES : ANSWER_NO;
+        *(enum answer *)value = answer_of(js_as_bool(json));
 }
 
 static js *encode_known_number(const void *value)
@@ -286,6 +286,43 @@ static void decode_known_number(void *value, const js *json)
     number->known = js_as_uint(json, &number->value);
 }
 
+static js *encode_text_map(const void *map)
+{
+    js *object = js_object();
+    MAP_EACH (entry, map)
+        js_set_text(object, entry->key, entry->text);
+    return object;
+}
+
+static void decode_text_map(void *map, const js *json)
+{
+    JS_MEMBERS (member, json)
+        map_put(map, member.key)->text = copy_string(js_as_text(member.value));
+}
+
+static js *encode_number_map(const void *map)
+{
+    js *object = js_object();
+    MAP_EACH (entry, map)
+        js_set_uint(object, entry->key, entry->number);
+    return object;
+}
+
+static void decode_number_map(void *map, const js *json)
+{
+    JS_MEMBERS (member, json)
+        map_put(map, member.key)->number = unsigned_in(member.value);
+}
+
+static void release_map(void *map)
+{
+    map_free(map);
+}
+
+const struct codec text_map_codec = {sizeof(struct map), .encode = encode_text_map, decode_text_map,
+                                     release_map};
+const struct codec number_map_codec = {sizeof(struct map), .encode = encode_number_map,
+                                       decode_number_map, release_map};
 const struct codec string_codec = {sizeof(char *), .encode = encode_string, decode_string,
                                    free_pointee};
 const struct codec borrowed_string_codec = {sizeof(char *), .encode = encode_string};

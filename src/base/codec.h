@@ -6,6 +6,7 @@
 #define CLPROBE_BASE_CODEC_H
 
 #include "base/js.h"
+#include "base/map.h"
 
 /* It has fields, or names, or functions. */
 struct codec {
@@ -53,6 +54,11 @@ struct field {
 /* A yes or no that may be unknown, which is null in JSON. */
 enum answer { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES };
 
+static inline enum answer answer_of(bool yes)
+{
+    return yes ? ANSWER_YES : ANSWER_NO;
+}
+
 /* A number that may be unknown, which is null in JSON. */
 struct known_number {
     bool known;
@@ -63,6 +69,9 @@ struct known_number {
 extern const struct codec string_codec, borrowed_string_codec, bool_codec, uint32_codec,
     uint64_codec, int32_codec, int64_codec, real_codec, list_codec, text_codec, js_codec,
     answer_codec, known_number_codec;
+
+/* For a struct map: an object from its keys to their texts, or to their numbers. */
+extern const struct codec text_map_codec, number_map_codec;
 
 #define MEMBER(type, member) (((type *)0)->member)
 /* clang-format off */

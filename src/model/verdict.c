@@ -61,10 +61,15 @@ void verdict_set(struct verdict *verdict, enum outcome outcome, const char *call
     set_string(&verdict->detail, detail);
 }
 
+void verdict_copy(struct verdict *verdict, const struct verdict *other)
+{
+    verdict_set(verdict, other->outcome, other->call, other->detail);
+}
+
 void verdict_keep_first_fault(struct verdict *verdict, const struct verdict *other)
 {
     if (outcome_is_fault(other->outcome) && !outcome_is_fault(verdict->outcome))
-        verdict_set(verdict, other->outcome, other->call, other->detail);
+        verdict_copy(verdict, other);
 }
 
 void verdict_describe_fault(struct text *text, const struct verdict *verdict)

@@ -48,6 +48,7 @@ enum exit_status outcome_exit_status(enum outcome outcome);
 /* Copies the strings. */
 void verdict_set(struct verdict *verdict, enum outcome outcome, const char *call,
                  const char *detail);
+void verdict_copy(struct verdict *verdict, const struct verdict *other);
 /* Copies a fault into a verdict that has none yet, so that the first one stays. */
 void verdict_keep_first_fault(struct verdict *verdict, const struct verdict *other);
 /* Such as "crashed in clFinish: SIGSEGV (Segmentation fault)". */
