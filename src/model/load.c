@@ -1,7 +1,8 @@
 #include "model/load.h"
 
-#include "base/unicode.h"
 #include "model/report.h"
+#include "opencl/decode.h"
+#include "os/encoding.h"
 #include "os/file.h"
 
 #include <inttypes.h>
@@ -45,15 +46,30 @@ static bool check_shape(const js *report, struct text *error)
     return true;
 }
 
+/* Release 1.0 saved no packed number, and wrote Intel's IP version as if it were a cl_version. */
+static void migrate_ip_version(js *device)
+{
+    static const char name[] = "CL_DEVICE_IP_VERSION_INTEL";
+    if (!property_text(device, name) || js_has(device, "packed_ip_version"))
+        return;
+    const uint32_t packed = encode_version(property_text(device, name));
+    js_set_uint(device, "packed_ip_version", packed);
+    js_set(owner_properties(device), name, decode_ip_version(packed));
+}
+
+static struct report *migrated(js *document)
+{
+    JS_EACH (platform, js_get(document, "platforms"))
+        JS_EACH (device, platform_devices(platform))
+            migrate_ip_version(device);
+    return report_decode(document);
+}
+
 struct report *report_parse(struct text *content, struct text *error)
 {
     /* PowerShell saves redirected output as UTF-16. */
-    const char *encoding = wide_encoding(content);
-    if (encoding && !convert_to_utf8(content, encoding)) {
-        fail(error, "it is cut short, or is not valid %s", encoding);
+    if (!saved_text_to_utf8(content, error))
         return NULL;
-    }
-    strip_bom(content);
     if (!content->length) {
         fail(error, "it is empty");
         return NULL;
@@ -63,18 +79,16 @@ struct report *report_parse(struct text *content, struct text *error)
         js_free(report);
         return NULL;
     }
-    return report ? report_decode(report) : NULL;
+    return report ? migrated(report) : NULL;
 }
 
 struct report *report_load(const char *path, struct text *error)
 {
-    struct text content = {0};
-    struct text reason = {0};
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text reason = {0};
     struct report *report =
         file_read(path, 256 * MIB, &content, &reason) ? report_parse(&content, &reason) : NULL;
     if (!report)
         fail(error, "cannot read the report %s: %s", path, text_view(&reason));
-    text_free(&content);
-    text_free(&reason);
     return report;
 }

@@ -138,6 +138,8 @@ def test_ip_version_saved_as_a_cl_version_is_no_difference(machine):
     del device["packed_ip_version"]
     device["properties"]["CL_DEVICE_IP_VERSION_INTEL"] = "12.220.8"
     machine.run("diff", machine.write("old.json", json.dumps(report)), "new.json")
+    old = machine.run("--from", "old.json", "--prop", "ip_version_intel", "--value")
+    assert old.out == "12.55.8\n"
 
 
 def test_free_memory_and_group_limit_on_amd(machine):
@@ -237,9 +239,16 @@ def test_saved_report_renders_as_the_machine_did(compiler):
     assert "lacks most" in compiler.run("require", "fp64", "--from", "short.json", status=2).err
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32"])
+def test_report_in_an_encoding_that_would_be_a_guess(machine, encoding):
+    machine.write("r.json", CPUS.read_text().encode(encoding))
+    error = machine.run("list", "--from", "r.json", status=2).err
+    assert "NUL byte" in error and "UTF-16 without a BOM, or UTF-32" in error
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
 def test_report_saved_on_windows(machine, encoding):
-    machine.write("r.json", CPUS.read_text().replace("\n", "\r\n").encode(encoding))
+    machine.write("r.json", ("\ufeff" + CPUS.read_text()).replace("\n", "\r\n").encode(encoding))
     assert machine.run("list", "--from", "r.json").out == machine.run("list", "--from", CPUS).out
 
 
