@@ -2,7 +2,6 @@
 #include "cli/commands.h"
 
 #include "cli/invocation.h"
-#include "compile/entry.h"
 #include "compile/session.h"
 #include "device/null_platform.h"
 #include "os/command.h"
@@ -60,19 +59,16 @@ static bool parse_flags(const struct list *flags, struct clinfo_view *view)
     return true;
 }
 
-static void record_multiple(const struct report *report, const char *id,
-                            const struct result *result)
+static void record_multiple(const struct report *report, const char *id, const struct build *build)
 {
-    const js *device = report_device(report, id).entry;
+    js *device = report_device(report, id).entry;
     const struct figure *multiple =
-        result->kernels.count ? &result->kernels.items[0].resources[RESOURCE_GROUP_MULTIPLE] : NULL;
+        build->kernels.count ? &build->kernels.items[0].resources[RESOURCE_GROUP_MULTIPLE] : NULL;
     if (multiple && multiple->known)
-        js_set_uint(js_get(device, "properties"), KERNEL_MULTIPLE, multiple->value);
+        js_set_uint(owner_properties(device), KERNEL_MULTIPLE, multiple->value);
     else
-        js_set_text(js_get(device, "errors"), KERNEL_MULTIPLE,
-                    result->error    ? result->error
-                    : result->detail ? result->detail
-                                     : "no answer");
+        set_query_error(device, KERNEL_MULTIPLE,
+                        string_or(build->error, string_or(build->verdict.detail, "no answer")));
 }
 
 /* The one figure of clinfo's that takes a built kernel. */
@@ -100,10 +96,11 @@ static void add_kernel_multiples(struct invocation *invocation)
         struct result *result = session_next(session, &id);
         if (!result)
             continue;
-        record_multiple(invocation->report, result->device, result);
-        for (size_t i = 0; i < result->identical_devices.count; i++)
-            record_multiple(invocation->report, result->identical_devices.items[i], result);
-        blame_driver(compilers.items[id].device.driver, result);
+        const struct build *build = &result->build;
+        record_multiple(invocation->report, build->device, build);
+        for (size_t i = 0; i < build->identical_devices.count; i++)
+            record_multiple(invocation->report, build->identical_devices.items[i], build);
+        driver_record_fault(compilers.items[id].device.driver, &build->verdict);
         result_free(result);
     }
     session_close(session);
@@ -117,16 +114,16 @@ static void add_kernel_multiples(struct invocation *invocation)
 static enum exit_status finish_and_print(struct invocation *invocation,
                                          const struct clinfo_view *view)
 {
-    const bool whole_human_form = !view->raw && !view->json && !view->list && !view->one_device;
     struct report *report = report_decode(report_encode(invocation->report));
-    js *null_platform = whole_human_form && js_count(js_get(report->json, "platforms"))
-                            ? probe_null_platform(&invocation->probe)
-                            : NULL;
+    const bool tries_null_platform = !view->raw && !view->json && !view->list &&
+                                     !view->one_device && js_count(report_platforms(report));
+    AUTO(null_answers_free) struct null_answers answers = {0};
+    if (tries_null_platform)
+        answers = probe_null_platform(&invocation->probe);
     const enum exit_status status = invocation_finish(invocation);
     scratch_remove();
     command_restore_pipe_signal();
-    render_clinfo(report, null_platform, view);
-    js_free(null_platform);
+    render_clinfo(report, tries_null_platform ? &answers : NULL, view);
     report_free(report);
     return status;
 }
@@ -137,17 +134,16 @@ static enum exit_status report_as_clinfo(const struct options *options,
     struct invocation invocation;
     if (!invocation_open(&invocation, options, CACHES_UNTOUCHED))
         return STATUS_FAILED;
-    const js *loader = js_get(js_get(invocation.report->json, "host"), "loader");
+    const struct loader *loader = report_loader(invocation.report);
     if (!view->list || view->json) {
         invocation_query_all(&invocation, view->all);
         if (!view->filter || contains(KERNEL_MULTIPLE, view->filter))
             add_kernel_multiples(&invocation);
     }
     invocation_warn_of_drivers(&invocation);
-    if (js_text(loader, "path"))
+    if (loader->path)
         return finish_and_print(&invocation, view);
-    complain("the OpenCL ICD loader cannot be loaded: %s",
-             js_text_or(loader, "error", "no detail"));
+    complain("the OpenCL ICD loader cannot be loaded: %s", string_or(loader->error, "no detail"));
     invocation_fail(&invocation, STATUS_FAILED);
     return invocation_finish(&invocation);
 }

@@ -64,7 +64,7 @@ static void offer_chips(struct typed typed, const struct family *family)
     struct text error = {0};
     family->add(&targets, &invocation.probe, NULL, &error);
     for (size_t i = 0; i < targets.count; i++)
-        offer(typed, js_text(targets.items[i].summary, "id"));
+        offer(typed, targets.items[i].entry.id);
     text_free(&error);
     targets_free(&targets);
     invocation_finish(&invocation);

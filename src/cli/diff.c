@@ -3,47 +3,65 @@
 #include "device/difference.h"
 #include "model/load.h"
 #include "model/report.h"
-#include "render/device/differences.h"
+#include "render/device/devices.h"
 #include "render/terminal/terminal.h"
 
-/* Only one outline is kept per kind of machine, so a thousand reports take little memory. */
-struct fleet {
-    js *groups;
-    /* From an outline's text to its group. */
-    js *by_outline;
+/* The reports of identical machines. */
+struct model {
+    struct machine_parts parts;
+    struct list paths;
+    size_t arrival;
+    /* It has no difference from the largest, nor from the others that have joined that one. */
+    bool is_usual;
 };
 
-static void enrol(const struct fleet *fleet, const char *path, const struct report *report,
+/* Each model's parts are kept once, so a thousand reports take little memory. */
+struct fleet {
+    struct model *models;
+    size_t count;
+    /* From machine_parts_key to an index in `models`. */
+    struct map positions;
+};
+
+static void enrol(struct fleet *fleet, const char *path, const struct report *report,
                   struct comparison_scope scope)
 {
-    js *outline = outline_of(report, scope);
-    const char *key = js_serialise(outline, NULL);
-    js *group = js_get(fleet->by_outline, key);
-    if (!group) {
-        group = js_set(fleet->by_outline, key, js_share(js_push(fleet->groups, js_object())));
-        js_set(group, "outline", js_share(outline));
-        js_set_uint(group, "arrival", js_count(fleet->groups));
+    struct machine_parts parts = machine_parts_of(report, scope);
+    AUTO_FREE char *key = machine_parts_key(&parts);
+    const size_t position = (size_t)map_number(&fleet->positions, key, fleet->count);
+    if (position == fleet->count) {
+        map_put(&fleet->positions, key)->number = position;
+        *APPEND(fleet->models, fleet->count) = (struct model){parts, .arrival = position};
+    } else {
+        machine_parts_free(&parts);
     }
-    report_add(group, "reports", js_string(path));
-    js_free(outline);
+    list_add(&fleet->models[position].paths, path);
+}
+
+static void fleet_free(struct fleet *fleet)
+{
+    EACH (model, fleet->models, fleet->count) {
+        machine_parts_free(&model->parts);
+        list_free(&model->paths);
+    }
+    free(fleet->models);
+    map_free(&fleet->positions);
 }
 
 static struct report *load(const char *path, enum exit_status *status)
 {
-    struct text error = {0};
+    AUTO(text_free) struct text error = {0};
     struct report *report = report_load(path, &error);
     if (!report) {
         complain("%s", text_view(&error));
         *status = STATUS_USAGE;
-    } else if (!js_get(js_get(report->json, "host"), "loader") &&
-               !js_count(js_get(report->json, "platforms"))) {
+    } else if (!report_loader(report)->was_tried && !js_count(report_platforms(report))) {
         put_warning("%s describes no machine; save one with 'clprobe info --json'", path);
     }
-    text_free(&error);
     return report;
 }
 
-static enum exit_status gather(const struct fleet *fleet, const struct options *options)
+static enum exit_status gather(struct fleet *fleet, const struct options *options)
 {
     const struct list *paths = &options->operands;
     struct comparison_scope scope = {options->all, options->all};
@@ -53,8 +71,7 @@ static enum exit_status gather(const struct fleet *fleet, const struct options *
         struct report *report = paths->count == 2 && i ? second : load(paths->items[i], &status);
         /* On one machine, another UUID or address means that a card was swapped or moved. */
         if (!i && report && second)
-            scope.identifying |= js_is(js_get(report->json, "host"), "name",
-                                       js_text(js_get(second->json, "host"), "name"));
+            scope.identifying |= equal(report_host_name(report), report_host_name(second));
         if (report)
             enrol(fleet, paths->items[i], report, scope);
         report_free(report);
@@ -64,70 +81,43 @@ static enum exit_status gather(const struct fleet *fleet, const struct options *
 
 static int compare_sizes(const void *first, const void *second)
 {
-    const js *a = *(js *const *)first;
-    const js *b = *(js *const *)second;
-    const size_t a_size = js_count(js_get(a, "reports"));
-    const size_t b_size = js_count(js_get(b, "reports"));
-    if (a_size != b_size)
-        return a_size > b_size ? -1 : 1;
-    return js_uint_or(a, "arrival", 0) < js_uint_or(b, "arrival", 0) ? -1 : 1;
-}
-
-/* From the first of the outlines that it differs from; NULL if it agrees with them all. */
-static js *differences_from(const js *outlines, const js *outline)
-{
-    JS_EACH (reference, outlines) {
-        js *differences = outline_differences(reference, outline);
-        if (js_count(differences))
-            return differences;
-        js_free(differences);
-    }
-    return NULL;
+    const struct model *a = first;
+    const struct model *b = second;
+    if (a->paths.count != b->paths.count)
+        return a->paths.count > b->paths.count ? -1 : 1;
+    return a->arrival < b->arrival ? -1 : 1;
 }
 
 /*
  * The largest group is the reference, and comes first. Two reports can each agree with a partial
- * one and not with each other, so a group joins the reference only if it agrees with all of it.
+ * one and not with each other, so a model joins the reference only if it agrees with all of it.
  */
-static js *compare_groups(const js *groups)
+static struct report_groups group_models(struct fleet *fleet)
 {
-    const size_t count = js_count(groups);
-    js **by_size = xcalloc(count, sizeof(js *));
-    JS_EACH (group, groups)
-        by_size[group_index] = group;
-    qsort(by_size, count, sizeof(js *), compare_sizes);
-
-    js *compared = js_array();
-    js *usual = js_push(compared, js_object());
-    js *usual_outlines = js_array();
-    js_set(usual, "reports", js_array());
-    js_set(usual, "differences", js_array());
-    for (size_t i = 0; i < count; i++) {
-        const js *outline = js_get(by_size[i], "outline");
-        const js *reports = js_get(by_size[i], "reports");
-        js *differences = differences_from(usual_outlines, outline);
-        if (differences) {
-            js *odd = js_push(compared, js_object());
-            js_set(odd, "reports", js_share(reports));
-            js_set(odd, "differences", differences);
-        } else {
-            js_extend(js_get(usual, "reports"), reports);
-            js_push(usual_outlines, js_share(outline));
-        }
+    struct report_groups groups = {0};
+    *APPEND(groups.items, groups.count) = (struct report_group){0};
+    qsort(fleet->models, fleet->count, sizeof *fleet->models, compare_sizes);
+    EACH (model, fleet->models, fleet->count) {
+        struct report_group own = {0};
+        for (const struct model *usual = fleet->models; usual < model && !own.change_count; usual++)
+            if (usual->is_usual)
+                machine_parts_compare(&usual->parts, &model->parts, &own);
+        model->is_usual = !own.change_count;
+        list_extend(model->is_usual ? &groups.items[0].paths : &own.paths, &model->paths);
+        if (!model->is_usual)
+            *APPEND(groups.items, groups.count) = own;
     }
-    js_free(usual_outlines);
-    free(by_size);
-    return compared;
+    return groups;
 }
 
-static void note_partial_reports(const js *groups)
+static void note_partial_reports(const struct fleet *fleet)
 {
     const char *first = NULL;
     size_t count = 0;
-    JS_EACH (group, groups) {
-        if (js_flag(js_get(group, "outline"), "partial")) {
-            first = first ? first : js_as_text(js_at(js_get(group, "reports"), 0));
-            count += js_count(js_get(group, "reports"));
+    EACH (model, fleet->models, fleet->count) {
+        if (model->parts.is_partial) {
+            first = first ? first : model->paths.items[0];
+            count += model->paths.count;
         }
     }
     if (count)
@@ -143,22 +133,20 @@ enum exit_status command_diff(const struct options *options)
         complain("diff needs two reports or more");
         return STATUS_USAGE;
     }
-    const struct fleet fleet = {js_array(), js_object()};
+    AUTO(fleet_free) struct fleet fleet = {0};
     enum exit_status status = gather(&fleet, options);
     /* One bad file among many must not hide what the others show. */
-    if (js_count(fleet.groups) > 1 || js_count(js_get(js_at(fleet.groups, 0), "reports")) > 1) {
-        struct report *report = report_new("diff");
-        if (js_count(js_set(report->json, "groups", compare_groups(fleet.groups))) > 1)
-            status = status_worst(status, STATUS_FAILED);
-        if (!options->quiet)
-            note_partial_reports(fleet.groups);
-        if (options->json)
-            put_report(report, true);
-        else
-            render_differences(report, options->quiet, options->verbose);
-        report_free(report);
-    }
-    js_free(fleet.groups);
-    js_free(fleet.by_outline);
+    if (!fleet.count || (fleet.count == 1 && fleet.models[0].paths.count == 1))
+        return status;
+    if (!options->quiet)
+        note_partial_reports(&fleet);
+    struct report_groups groups = group_models(&fleet);
+    if (groups.count > 1)
+        status = status_worst(status, STATUS_FAILED);
+    if (options->json)
+        put_results("diff", &report_groups_codec, &groups);
+    else
+        render_differences(&groups, options->quiet, options->verbose);
+    codec_release(&report_groups_codec, &groups);
     return status;
 }

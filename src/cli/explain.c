@@ -2,7 +2,7 @@
 
 #include "model/explanation.h"
 #include "model/report.h"
-#include "render/device/explanations.h"
+#include "render/device/devices.h"
 #include "render/terminal/terminal.h"
 
 /* False, after a message, if nothing matches. */
@@ -31,13 +31,9 @@ enum exit_status command_explain(const struct options *options)
         if (!add_matches(&chosen, &all, typed->items[i]))
             status = STATUS_USAGE;
     const struct explanations *shown = typed->count ? &chosen : &all;
-    if (!options->json) {
+    if (!options->json)
         (typed->count ? render_explanations : render_code_list)(shown);
-    } else if (shown->count) {
-        struct report *report = report_new("explain");
-        codec_encode_into(report->json, &explanations_codec, shown);
-        put_report(report, true);
-        report_free(report);
-    }
+    else if (shown->count)
+        put_results("explain", &explanations_codec, shown);
     return status;
 }

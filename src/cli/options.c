@@ -162,7 +162,8 @@ static bool take_command(struct parser *parser, const char *word)
         return true;
     if (equal(word, "help") && !options->help && !path_exists(word))
         return options->help = true;
-    if (path_exists(word) || equal(word, "-") || strchr(word, '/') || ends_with(word, ".cl")) {
+    if (path_exists(word) || equal(word, "-") || path_has_directory(word) ||
+        ends_with(word, ".cl")) {
         options->command = find_command(parser->commands, "build");
         list_add(&options->operands, word);
         return true;

@@ -5,72 +5,111 @@
 #include "render/device/property.h"
 #include "render/terminal/terminal.h"
 
-static void explain(const struct device *device, const struct condition *condition,
-                    const js *actual)
+/* A condition that a device fails, and what the device has instead. */
+struct shortfall {
+    const struct condition *condition;
+    const char *text;
+    /* NULL if the device does not report it. */
+    js *actual;
+};
+
+/* What one device makes of the conditions. */
+struct judgement {
+    const struct device *device;
+    const char *id;
+    bool is_met;
+    struct shortfall *shortfalls;
+    size_t shortfall_count;
+};
+
+struct judgements {
+    struct judgement *items;
+    size_t count;
+};
+
+static const struct field shortfall_fields[] = {
+    FIELD(struct shortfall, text, "condition", ALWAYS),
+    FIELD(struct shortfall, actual, "actual", ALWAYS),
+    {0},
+};
+static const struct codec shortfall_codec = STRUCT_CODEC(struct shortfall, shortfall_fields);
+
+static const struct field judgement_fields[] = {
+    FIELD(struct judgement, id, "device", ALWAYS),
+    FIELD_ARRAY(struct judgement, shortfalls, shortfall_count, "failed", &shortfall_codec, ALWAYS),
+    FIELD(struct judgement, is_met, "met", ALWAYS),
+    {0},
+};
+static const struct codec judgement_codec = STRUCT_CODEC(struct judgement, judgement_fields);
+
+static const struct field judgements_fields[] = {
+    FIELD_ARRAY(struct judgements, items, count, "requirements", &judgement_codec, ALWAYS),
+    {0},
+};
+static const struct codec judgements_codec = STRUCT_CODEC(struct judgements, judgements_fields);
+
+static void explain(const struct device *device, const struct shortfall *shortfall)
 {
-    struct text text = {0};
-    if (!actual)
+    const struct condition *condition = shortfall->condition;
+    AUTO(text_free) struct text text = {0};
+    if (!shortfall->actual) {
         text_put(&text, "it is not reported");
-    else if (condition->kind == NEEDS_EXTENSION || condition->kind == NEEDS_CAPABILITY)
+    } else if (condition->kind == NEEDS_EXTENSION || condition->kind == NEEDS_CAPABILITY) {
         text_put(&text, "the device lacks it");
-    else
+    } else {
         text_put(&text, "it is ");
-    if (actual && condition->kind != NEEDS_EXTENSION && condition->kind != NEEDS_CAPABILITY)
-        describe_readable(&text, condition->query, actual);
-    /* A rounded size could seem to meet the condition. */
-    if (actual && condition->query && condition->query->unit == UNIT_BYTES)
-        text_format(&text, " (%s)", js_serialise(actual, NULL));
+        describe_readable(&text, condition->query, shortfall->actual);
+        /* A rounded size could seem to meet the condition. */
+        if (condition->query && condition->query->unit == UNIT_BYTES)
+            text_format(&text, " (%s)", js_serialise(shortfall->actual, NULL));
+    }
     put_line(ERR, PLAIN, "%s (%s) fails %s: %s", id_of(device->entry), name_of(device->entry),
              condition->text, text_view(&text));
-    text_free(&text);
 }
 
-static bool judge(const struct invocation *invocation, const struct device *device,
-                  const struct condition *conditions)
+static struct judgement judge(const struct device *device, const struct condition *conditions,
+                              size_t count)
+{
+    struct judgement judgement = {device, id_of(device->entry)};
+    EACH (condition, conditions, count) {
+        AUTO_JS js *actual = NULL;
+        if (!condition_holds(condition, device, &actual))
+            *APPEND(judgement.shortfalls, judgement.shortfall_count) =
+                (struct shortfall){condition, condition->text, js_share(actual)};
+    }
+    judgement.is_met = !judgement.shortfall_count;
+    return judgement;
+}
+
+static void judge_selection(struct invocation *invocation, const struct condition *conditions,
+                            struct judgements *judgements)
 {
     const struct options *options = invocation->options;
-    js *verdict = report_add(invocation->report->json, "requirements", js_object());
-    js_set_text(verdict, "device", id_of(device->entry));
-    js *failed = js_set(verdict, "failed", js_array());
-    for (size_t i = 0; i < options->operands.count; i++) {
-        js *actual = NULL;
-        if (!condition_holds(&conditions[i], device, &actual)) {
-            js *failure = js_push(failed, js_object());
-            js_set_text(failure, "condition", conditions[i].text);
-            js_set(failure, "actual", js_share(actual));
-        }
-        js_free(actual);
-    }
-    js_set(verdict, "met", js_bool(!js_count(failed)));
-    return !js_count(failed);
-}
-
-static void render(const struct invocation *invocation, const struct condition *conditions,
-                   bool satisfied)
-{
-    const struct options *options = invocation->options;
-    JS_EACH (verdict, js_get(invocation->report->json, "requirements")) {
-        const struct device device = report_device(invocation->report, js_text(verdict, "device"));
-        if (js_flag(verdict, "met") && !options->quiet)
-            put_line(OUT, PLAIN, "%s", id_of(device.entry));
-        for (size_t i = 0; i < options->operands.count && !(options->quiet && satisfied); i++) {
-            const js *failure = js_find(js_get(verdict, "failed"), "condition", conditions[i].text);
-            if (failure)
-                explain(&device, &conditions[i], js_get(failure, "actual"));
+    const struct devices *devices = &invocation->selection.devices;
+    AUTO(text_free) struct text error = {0};
+    EACH (condition, conditions, options->operands.count) {
+        if (!condition_check_spelling(condition, devices, &error)) {
+            complain("%s", text_view(&error));
+            invocation_fail(invocation, STATUS_USAGE);
+            return;
         }
     }
-}
-
-static bool check_spellings(const struct invocation *invocation, const struct condition *conditions)
-{
-    struct text error = {0};
-    bool good = true;
-    for (size_t i = 0; good && i < invocation->options->operands.count; i++)
-        good = condition_check_spelling(&conditions[i], &invocation->selection.devices, &error);
-    if (!good)
-        complain("%s", text_view(&error));
-    text_free(&error);
-    return good;
+    size_t qualified = 0;
+    EACH (device, devices->items, devices->count) {
+        const struct judgement judgement = judge(device, conditions, options->operands.count);
+        *APPEND(judgements->items, judgements->count) = judgement;
+        qualified += judgement.is_met;
+    }
+    const bool satisfied = options->all ? qualified == devices->count : qualified > 0;
+    invocation_fail(invocation, satisfied ? STATUS_OK : STATUS_FAILED);
+    if (options->json || (options->quiet && satisfied))
+        return;
+    EACH (judgement, judgements->items, judgements->count) {
+        if (judgement->is_met && !options->quiet)
+            put_line(OUT, PLAIN, "%s", judgement->id);
+        EACH (shortfall, judgement->shortfalls, judgement->shortfall_count)
+            explain(judgement->device, shortfall);
+    }
 }
 
 static enum exit_status check_devices(const struct options *options,
@@ -79,24 +118,15 @@ static enum exit_status check_devices(const struct options *options,
     struct invocation invocation;
     if (!invocation_open(&invocation, options, CACHES_UNTOUCHED))
         return STATUS_USAGE;
-    js_set(invocation.report->json, "requirements", js_array());
-    if (js_flag(invocation.report->json, "partial")) {
+    struct judgements judgements = {0};
+    if (report_is_partial(invocation.report)) {
         complain(PARTIAL_REPORT, options->from);
         invocation_fail(&invocation, STATUS_USAGE);
-    } else if (!invocation_choose_devices(&invocation, false, LEVEL_FULL)) {
-        return invocation_finish(&invocation);
-    } else if (!check_spellings(&invocation, conditions)) {
-        invocation_fail(&invocation, STATUS_USAGE);
-    } else {
-        const struct devices devices = invocation.selection.devices;
-        size_t qualified = 0;
-        for (size_t i = 0; i < devices.count; i++)
-            qualified += judge(&invocation, &devices.items[i], conditions);
-        const bool satisfied = options->all ? qualified == devices.count : qualified > 0;
-        invocation_fail(&invocation, satisfied ? STATUS_OK : STATUS_FAILED);
-        if (!options->json)
-            render(&invocation, conditions, satisfied);
+    } else if (invocation_choose_devices(&invocation, false, LEVEL_FULL)) {
+        judge_selection(&invocation, conditions, &judgements);
     }
+    codec_encode_into(invocation.report->json, &judgements_codec, &judgements);
+    codec_release(&judgements_codec, &judgements);
     return invocation_finish(&invocation);
 }
 
@@ -105,11 +135,10 @@ enum exit_status command_require(const struct options *options)
     struct condition *conditions = xcalloc(options->operands.count, sizeof *conditions);
     bool understood = true;
     for (size_t i = 0; understood && i < options->operands.count; i++) {
-        struct text error = {0};
+        AUTO(text_free) struct text error = {0};
         understood = condition_parse(&conditions[i], options->operands.items[i], &error);
         if (!understood)
             complain("condition '%s': %s", options->operands.items[i], text_view(&error));
-        text_free(&error);
     }
     const enum exit_status status = understood ? check_devices(options, conditions) : STATUS_USAGE;
     for (size_t i = 0; i < options->operands.count; i++)

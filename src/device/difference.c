@@ -1,38 +1,57 @@
 #include "device/difference.h"
 
-#include "model/report.h"
-#include "opencl/decode.h"
+#include "opencl/queries.h"
+
+/* The loader, a driver, a platform or a device, with the values to compare. */
+struct machine_part {
+    enum part_kind kind;
+    char *key;
+    char *title;
+    /* For a device: its position, which finds it again if an upgrade has renamed it. */
+    char *place;
+    js *values;
+};
+
+static const struct field part_fields[] = {
+    FIELD(struct machine_part, key, "key", ALWAYS),
+    FIELD(struct machine_part, title, "title", ALWAYS),
+    FIELD(struct machine_part, place, "place", ALWAYS),
+    FIELD(struct machine_part, values, "values", ALWAYS),
+    {0},
+};
+static const struct codec part_codec = STRUCT_CODEC(struct machine_part, part_fields);
+
+static const struct field parts_fields[] = {
+    FIELD(struct machine_parts, is_partial, "partial", ALWAYS),
+    FIELD_ARRAY(struct machine_parts, items, count, "parts", &part_codec, ALWAYS),
+    {0},
+};
+static const struct codec parts_codec = STRUCT_CODEC(struct machine_parts, parts_fields);
 
 /* Lists whose order means nothing become sorted lists of strings. */
 static js *comparable(const struct query *query, const js *owner)
 {
     const js *value = property(owner, query->name);
-    /* A report without the packed number has it written as a cl_version. */
-    if (query->type == AS_IP_VERSION && js_as_text(value) && !js_has(owner, "packed_ip_version"))
-        return decode_ip_version(encode_version(js_as_text(value)));
     if (ends_with(query->name, "_EXTENSIONS_WITH_VERSION")) {
-        js *sorted = js_array();
+        AUTO_JS js *sorted = js_array();
         js *versions = js_object();
         js_extend(sorted, value);
         js_sort_by_name(sorted);
         JS_EACH (entry, sorted)
             js_set_text(versions, name_of(entry), js_text(entry, "version"));
-        js_free(sorted);
         return versions;
     }
     if (query->type != AS_WORDS && query->type != AS_NAME_VERSIONS &&
         query->type != AS_STRING_POINTERS)
         return js_share(value);
-    struct list words = {0};
+    AUTO(list_free) struct list words = {0};
     list_split(&words, js_as_text(value), " ;");
     JS_EACH (item, value)
         list_add_owned(&words, js_as_text(item) ? xstrdup(js_as_text(item))
                                                 : xformat("%s %s", name_of(item),
                                                           js_text_or(item, "version", "")));
     list_sort(&words, 0);
-    js *list = js_from_list(&words);
-    list_free(&words);
-    return list;
+    return js_from_list(&words);
 }
 
 static js *values_of(const js *owner, struct comparison_scope scope)
@@ -44,7 +63,7 @@ static js *values_of(const js *owner, struct comparison_scope scope)
         if (query->type >= AS_PLATFORM || (query->drifts && !scope.drifting) ||
             (query->identifies && !scope.identifying))
             continue;
-        const char *error = js_text(js_get(owner, "errors"), query->name);
+        const char *error = query_error(owner, query->name);
         if (property(owner, query->name))
             js_set(values, query->name, comparable(query, owner));
         else if (error)
@@ -53,91 +72,104 @@ static js *values_of(const js *owner, struct comparison_scope scope)
     return values;
 }
 
-/* The name is the subject's key; the place finds it again if an upgrade has renamed it. */
-static js *add_subject(js *subjects, js *counts, const char *kind, const char *within,
-                       const char *title, js *values)
+/* `counts` numbers the parts that have the same name. Returns the part's key. */
+static const char *add_part(struct machine_parts *parts, struct map *counts, enum part_kind kind,
+                            const char *within, const char *title, js *values)
 {
-    char *key = xformat("%s %s/%s", kind, within, title);
-    const uint64_t ordinal = js_uint_or(counts, key, 0);
-    js_set_uint(counts, key, ordinal + 1);
-    js *subject = js_push(subjects, js_object());
-    js_set(subject, "name", js_format("%s#%04llu", key, (unsigned long long)ordinal));
-    js_set_text(subject, "kind", kind);
-    js_set(subject, "title",
-           ordinal ? js_format("%s #%llu", title, (unsigned long long)ordinal + 1)
-                   : js_string(title));
-    js_set(subject, "values", values);
-    free(key);
-    return subject;
+    AUTO_FREE char *name = xformat("%s %s/%s", part_kind_name(kind), within, title);
+    const unsigned long long ordinal = map_put(counts, name)->number++;
+    struct machine_part *part = APPEND(parts->items, parts->count);
+    *part = (struct machine_part){.kind = kind,
+                                  .key = xformat("%s#%04llu", name, ordinal),
+                                  .title = ordinal ? xformat("%s #%llu", title, ordinal + 1)
+                                                   : xstrdup(title),
+                                  .values = values};
+    return part->key;
 }
 
-static js *pick(const js *object, const char *first, const char *second)
+static js *loader_values(const struct loader *loader)
 {
     js *values = js_object();
-    js_set(values, first, js_share(js_get(object, first)));
-    js_set(values, second, js_share(js_get(object, second)));
+    js_set_text(values, "name", loader->name);
+    js_set_text(values, "version", loader->version);
     return values;
 }
 
-js *outline_of(const struct report *report, struct comparison_scope scope)
+static js *driver_values(const driver_entry *driver)
 {
-    js *outline = js_object();
-    js *counts = js_object();
-    js_set(outline, "partial", js_bool(js_flag(report->json, "partial")));
-    js *subjects = js_set(outline, "subjects", js_array());
-    add_subject(subjects, counts, "loader", "", "ICD loader",
-                pick(js_get(js_get(report->json, "host"), "loader"), "name", "version"));
-    JS_EACH (driver, js_get(report->json, "drivers"))
-        add_subject(subjects, counts, "driver", "", driver_label(driver),
-                    pick(driver, "status", "visible"));
+    js *values = js_object();
+    js_set_text(values, "status", outcome_name(driver_outcome(driver)));
+    js_set(values, "visible", js_bool(driver_is_visible(driver)));
+    return values;
+}
+
+static int compare_parts(const void *a, const void *b)
+{
+    return strcmp(((const struct machine_part *)a)->key, ((const struct machine_part *)b)->key);
+}
+
+struct machine_parts machine_parts_of(const struct report *report, struct comparison_scope scope)
+{
+    struct machine_parts parts = {.is_partial = report_is_partial(report)};
+    AUTO(map_free) struct map counts = {0};
+    add_part(&parts, &counts, PART_LOADER, "", "ICD loader", loader_values(report_loader(report)));
+    for (size_t i = 0; i < report_driver_count(report); i++)
+        add_part(&parts, &counts, PART_DRIVER, "", driver_label(report_driver(report, i)),
+                 driver_values(report_driver(report, i)));
 
     /* Two platforms of one name are told apart by their drivers' names, not by loading order. */
-    js *platforms = js_array();
-    JS_EACH (platform, js_get(report->json, "platforms")) {
-        js *keyed = js_push(platforms, js_object());
-        js_set(
-            keyed, "name",
-            js_format("%s %s", driver_label(platform_driver(report, platform)), id_of(platform)));
-        js_set(keyed, "platform", js_share(platform));
+    AUTO(list_free) struct list order = {0};
+    AUTO(map_free) struct map platforms = {0};
+    JS_EACH (platform, report_platforms(report)) {
+        list_add_owned(&order, xformat("%s %s %zu", driver_label(platform_driver(report, platform)),
+                                       id_of(platform), platform_index));
+        map_put(&platforms, order.items[platform_index])->pointer = platform;
     }
-    js_sort_by_name(platforms);
-    JS_EACH (keyed, platforms) {
-        const js *platform = js_get(keyed, "platform");
-        const char *within = name_of(add_subject(subjects, counts, "platform", "",
-                                                 name_of(platform), values_of(platform, scope)));
-        JS_EACH (device, js_get(platform, "devices"))
-            js_set(add_subject(subjects, counts, "device", within, name_of(device),
-                               values_of(device, scope)),
-                   "place", js_format("%s %zu", within, device_index));
+    list_sort(&order, 0);
+    for (size_t i = 0; i < order.count; i++) {
+        const js *platform = map_pointer(&platforms, order.items[i]);
+        const char *within = add_part(&parts, &counts, PART_PLATFORM, "", name_of(platform),
+                                      values_of(platform, scope));
+        JS_EACH (device, platform_devices(platform)) {
+            add_part(&parts, &counts, PART_DEVICE, within, name_of(device),
+                     values_of(device, scope));
+            parts.items[parts.count - 1].place = xformat("%s %zu", within, device_index);
+        }
     }
-    js_sort_by_name(subjects);
-    js_free(platforms);
-    js_free(counts);
-    return outline;
+    qsort(parts.items, parts.count, sizeof *parts.items, compare_parts);
+    return parts;
 }
 
-static js *add_difference(js *differences, const char *change, const js *subject,
-                          const char *property_name)
+char *machine_parts_key(const struct machine_parts *parts)
 {
-    js *difference = js_push(differences, js_object());
-    js_set_text(difference, "change", change);
-    js_set_text(difference, "kind", js_text(subject, "kind"));
-    js_set_text(difference, "subject", js_text(subject, "title"));
-    js_set_text(difference, "property", property_name);
-    return difference;
+    AUTO_JS js *json = codec_encode(&parts_codec, parts);
+    return xstrdup(js_serialise(json, NULL));
 }
 
-static js *only_in(const js *list, const js *other)
+void machine_parts_free(struct machine_parts *parts)
 {
-    js *result = js_array();
+    codec_release(&parts_codec, parts);
+}
+
+static struct change *add_change(struct report_group *group, enum change_kind kind,
+                                 const struct machine_part *part)
+{
+    struct change *change = APPEND(group->changes, group->change_count);
+    *change = (struct change){kind, part->kind, xstrdup(part->title)};
+    return change;
+}
+
+static struct list names_only_in(const js *list, const js *other)
+{
+    struct list names = {0};
     JS_EACH (item, list)
         if (!js_has_string(other, js_as_text(item)))
-            js_push(result, js_share(item));
-    return result;
+            list_add(&names, string_or(js_as_text(item), "?"));
+    return names;
 }
 
-static void compare_value(js *differences, const js *subject, const char *name, const js *before,
-                          const js *after)
+static void compare_value(struct report_group *group, const struct machine_part *part,
+                          const char *name, const js *before, const js *after)
 {
     if (js_equal(before, after))
         return;
@@ -146,63 +178,76 @@ static void compare_value(js *differences, const js *subject, const char *name, 
         js_is_object(after)) {
         JS_MEMBERS (extension, before)
             if (js_has(after, extension.key))
-                compare_value(differences, subject, extension.key, extension.value,
+                compare_value(group, part, extension.key, extension.value,
                               js_get(after, extension.key));
         return;
     }
-    js *difference = add_difference(differences, "changed", subject, name);
-    js_set(difference, "before", js_share(before));
-    js_set(difference, "after", js_share(after));
-    if (js_is_array(before) && js_is_array(after) &&
-        (js_as_text(js_at(before, 0)) || js_as_text(js_at(after, 0)))) {
-        js_set(difference, "gained", only_in(after, before));
-        js_set(difference, "lost", only_in(before, after));
+    struct change *change = add_change(group, CHANGE_OF_VALUE, part);
+    change->has_values = true;
+    change->property = xstrdup(name);
+    change->before = js_share(before);
+    change->after = js_share(after);
+    change->has_names = js_is_array(before) && js_is_array(after) &&
+                        (js_as_text(js_at(before, 0)) || js_as_text(js_at(after, 0)));
+    if (change->has_names) {
+        change->gained = names_only_in(after, before);
+        change->lost = names_only_in(before, after);
     }
 }
 
-static void compare_subject(js *differences, const js *before, const js *after, bool partial)
+static void compare_part(struct report_group *group, const struct machine_part *before,
+                         const struct machine_part *after, bool partial)
 {
-    const js *old_values = js_get(before, "values");
-    const js *new_values = js_get(after, "values");
-    JS_MEMBERS (old, old_values)
-        if (!partial || js_has(new_values, old.key))
-            compare_value(differences, after, old.key, old.value, js_get(new_values, old.key));
-    JS_MEMBERS (added, new_values)
-        if (!partial && !js_has(old_values, added.key))
-            compare_value(differences, after, added.key, NULL, added.value);
+    JS_MEMBERS (old, before->values)
+        if (!partial || js_has(after->values, old.key))
+            compare_value(group, after, old.key, old.value, js_get(after->values, old.key));
+    JS_MEMBERS (added, after->values)
+        if (!partial && !js_has(before->values, added.key))
+            compare_value(group, after, added.key, NULL, added.value);
+}
+
+static const struct machine_part *namesake(const struct machine_part *part,
+                                           const struct machine_parts *others)
+{
+    return bsearch(part, others->items, others->count, sizeof *others->items, compare_parts);
+}
+
+static bool has_same_hardware(const struct machine_part *a, const struct machine_part *b)
+{
+    static const char *const names[] = {"CL_DEVICE_TYPE", "CL_DEVICE_MAX_COMPUTE_UNITS",
+                                        "CL_DEVICE_VENDOR"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!js_equal(js_get(a->values, names[i]), js_get(b->values, names[i])))
+            return false;
+    return true;
 }
 
 /* An upgrade can rename a device. It is the same one if it keeps its place and its hardware. */
-static const js *counterpart(const js *subject, const js *own_list, const js *other_list)
+static const struct machine_part *counterpart(const struct machine_part *part,
+                                              const struct machine_parts *own,
+                                              const struct machine_parts *others)
 {
-    static const char *const hardware[] = {"CL_DEVICE_TYPE", "CL_DEVICE_MAX_COMPUTE_UNITS",
-                                           "CL_DEVICE_VENDOR"};
-    const js *named = js_find(other_list, "name", name_of(subject));
-    const js *placed = js_find(other_list, "place", js_text(subject, "place"));
-    if (named || !placed || js_find(own_list, "name", name_of(placed)))
+    const struct machine_part *named = namesake(part, others);
+    if (named)
         return named;
-    for (size_t i = 0; i < COUNT_OF(hardware); i++)
-        if (!js_equal(js_get(js_get(subject, "values"), hardware[i]),
-                      js_get(js_get(placed, "values"), hardware[i])))
-            return NULL;
-    return placed;
+    EACH (other, others->items, others->count)
+        if (equal(other->place, part->place) && !namesake(other, own) &&
+            has_same_hardware(part, other))
+            return other;
+    return NULL;
 }
 
-js *outline_differences(const js *before, const js *after)
+void machine_parts_compare(const struct machine_parts *before, const struct machine_parts *after,
+                           struct report_group *group)
 {
-    const js *old_subjects = js_get(before, "subjects");
-    const js *new_subjects = js_get(after, "subjects");
-    js *differences = js_array();
-    JS_EACH (subject, old_subjects) {
-        const js *match = counterpart(subject, old_subjects, new_subjects);
+    EACH (part, before->items, before->count) {
+        const struct machine_part *match = counterpart(part, before, after);
         if (match)
-            compare_subject(differences, subject, match,
-                            js_flag(before, "partial") || js_flag(after, "partial"));
+            compare_part(group, part, match, before->is_partial || after->is_partial);
         else
-            add_difference(differences, "lost", subject, NULL);
+            add_change(group, CHANGE_LOST, part);
     }
-    JS_EACH (subject, new_subjects)
-        if (!counterpart(subject, new_subjects, old_subjects))
-            add_difference(differences, "gained", subject, NULL);
-    return differences;
+    EACH (part, after->items, after->count)
+        if (!counterpart(part, after, before))
+            add_change(group, CHANGE_GAINED, part);
 }

@@ -2,21 +2,32 @@
 #ifndef CLPROBE_DEVICE_DIFFERENCE_H
 #define CLPROBE_DEVICE_DIFFERENCE_H
 
+#include "model/comparison.h"
 #include "model/report.h"
 
+/* Which properties are compared besides the usual ones. */
 struct comparison_scope {
-    /* Also what changes by itself, such as free memory. */
+    /* What changes by itself, such as free memory. */
     bool drifting;
-    /* Also what tells one card from its twin, such as its UUID. */
+    /* What tells one card from its twin, such as its UUID. */
     bool identifying;
 };
 
-/*
- * The report as a list of subjects (loader, drivers, platforms, devices) in an order that does
- * not depend on the machine. Reports of identical machines give the same text when serialised.
- */
-js *outline_of(const struct report *report, struct comparison_scope scope);
-/* A list of {change, kind, subject, ...}; doc/reports.md has the keys. */
-js *outline_differences(const js *before, const js *after);
+struct machine_part;
+
+/* A report's loader, drivers, platforms and devices, in an order that no machine decides. */
+struct machine_parts {
+    bool is_partial;
+    struct machine_part *items;
+    size_t count;
+};
+
+struct machine_parts machine_parts_of(const struct report *report, struct comparison_scope scope);
+/* Identical machines give the same string. */
+char *machine_parts_key(const struct machine_parts *parts) NEVER_NULL;
+/* Adds the changes to the group. */
+void machine_parts_compare(const struct machine_parts *before, const struct machine_parts *after,
+                           struct report_group *group);
+void machine_parts_free(struct machine_parts *parts);
 
 #endif

@@ -1,10 +1,10 @@
-/* What a program gets when it leaves the choice of platform to the loader. */
+/* Tries what a program gets when it leaves the choice of platform to the loader. */
 #ifndef CLPROBE_DEVICE_NULL_PLATFORM_H
 #define CLPROBE_DEVICE_NULL_PLATFORM_H
 
 #include "device/probe.h"
+#include "model/null_platform.h"
 
-/* The records of the order `null-platform`. "error" says why the later ones are missing. */
-js *probe_null_platform(struct probe *probe);
+struct null_answers probe_null_platform(const struct probe *probe);
 
 #endif

@@ -229,10 +229,10 @@ void check_report(const struct text *input)
 
     /* A report never differs from itself. */
     struct report *damaged = report_decode(bad);
-    js *outline = outline_of(damaged, (struct comparison_scope){true, true});
-    js *differences = outline_differences(outline, outline);
-    HOLDS(js_count(differences) == 0);
-    js_free(differences);
-    js_free(outline);
+    AUTO(machine_parts_free)
+    struct machine_parts parts = machine_parts_of(damaged, (struct comparison_scope){true, true});
+    struct report_group group = {0};
+    machine_parts_compare(&parts, &parts, &group);
+    HOLDS(group.change_count == 0);
     report_free(damaged);
 }

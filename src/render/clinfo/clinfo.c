@@ -6,16 +6,26 @@
 
 enum { LABEL_WIDTH = CLINFO_VALUE_COLUMN - 4 };
 
-static const char *const loader_fields[][3] = {
-    {"name", "CL_ICDL_NAME", "ICD loader Name"},
-    {"vendor", "CL_ICDL_VENDOR", "ICD loader Vendor"},
-    {"version", "CL_ICDL_VERSION", "ICD loader Version"},
-    {"opencl_version", "CL_ICDL_OCL_VERSION", "ICD loader Profile"},
+static const struct loader_row {
+    size_t member;
+    const char *name;
+    const char *label;
+} loader_rows[] = {
+    {offsetof(struct loader, name), "CL_ICDL_NAME", "ICD loader Name"},
+    {offsetof(struct loader, vendor), "CL_ICDL_VENDOR", "ICD loader Vendor"},
+    {offsetof(struct loader, version), "CL_ICDL_VERSION", "ICD loader Version"},
+    {offsetof(struct loader, opencl_version), "CL_ICDL_OCL_VERSION", "ICD loader Profile"},
 };
 
+static const char *loader_value(const struct loader *loader, const struct loader_row *row)
+{
+    return *(char *const *)((const char *)loader + row->member);
+}
+
+/* What every part of the output is made from. */
 struct printer {
     const struct report *report;
-    const js *null_platform;
+    const struct null_answers *null_platform;
     const struct clinfo_view *view;
     /* The platforms that programs see. */
     js *platforms;
@@ -33,8 +43,8 @@ static bool is_shown(const struct printer *printer, const js *owner, const char 
     if ((view->filter && !contains(name, view->filter)) ||
         (!view->all && clinfo_skips(printer->report, owner, name)))
         return false;
-    return js_has(js_get(owner, "properties"), key_for(name)) ||
-           (js_has(js_get(owner, "errors"), key_for(name)) && (!view->all || view->all_errors));
+    return js_has(owner_properties(owner), key_for(name)) ||
+           (query_has_failed(owner, key_for(name)) && (!view->all || view->all_errors));
 }
 
 static void put_pair(const char *prefix, const char *label, const char *value)
@@ -50,7 +60,7 @@ static void put_count(const char *prefix, const char *label, size_t count)
 /* False if the property did not fail. */
 static bool describe_error(struct text *text, const js *owner, const char *name)
 {
-    const char *error = js_text(js_get(owner, "errors"), key_for(name));
+    const char *error = query_error(owner, key_for(name));
     if (error)
         text_format(text, "<get %s : error %s>", name, error);
     return error != NULL;
@@ -107,7 +117,7 @@ static void put_properties(const struct printer *printer, const char *prefix, co
 
 static const char *suffix_of(const js *platform)
 {
-    return js_text_or(js_get(platform, "properties"), "CL_PLATFORM_ICD_SUFFIX_KHR", "?");
+    return string_or(property_text(platform, "CL_PLATFORM_ICD_SUFFIX_KHR"), "?");
 }
 
 /* "[POCL/0]", padded to the widest; nothing in the human form. */
@@ -136,7 +146,7 @@ static void put_list(const struct printer *printer)
     const struct clinfo_view *view = printer->view;
     JS_EACH (platform, printer->platforms) {
         const js *devices =
-            wants_platform(printer, platform_index) ? js_get(platform, "devices") : NULL;
+            wants_platform(printer, platform_index) ? platform_devices(platform) : NULL;
         if (devices && (!view->filter || contains("CL_PLATFORM_NAME", view->filter)))
             put_line(OUT, PLAIN, view->raw ? "%zu: %s" : "Platform #%zu: %s", platform_index,
                      name_of(platform));
@@ -157,8 +167,8 @@ static void put_list(const struct printer *printer)
 /* clinfo decides on an empty line after a platform's last device by another platform's count. */
 static bool ends_with_two_empty_lines(const struct printer *printer, size_t index)
 {
-    const size_t own = js_count(js_get(js_at(printer->platforms, index), "devices"));
-    const size_t other = js_count(js_get(js_at(printer->platforms, 2 * index), "devices"));
+    const size_t own = js_count(platform_devices(js_at(printer->platforms, index)));
+    const size_t other = js_count(platform_devices(js_at(printer->platforms, 2 * index)));
     return own && (!other || other > own);
 }
 
@@ -172,9 +182,9 @@ static void put_devices(const struct printer *printer, size_t index, bool framed
         put_raw(printer, prefix, platform, "CL_PLATFORM_NAME");
     if (framed)
         put_count(prefix, printer->view->raw ? "#DEVICES" : "Number of devices",
-                  js_count(js_get(platform, "devices")));
+                  js_count(platform_devices(platform)));
     free(prefix);
-    JS_EACH (device, js_get(platform, "devices")) {
+    JS_EACH (device, platform_devices(platform)) {
         if (!wants_device(printer, device_index))
             continue;
         if (framed && device_index)
@@ -189,9 +199,9 @@ static void put_devices(const struct printer *printer, size_t index, bool framed
         end_line(OUT);
 }
 
-static void put_loader_note(const struct printer *printer, const js *loader)
+static void put_loader_note(const struct printer *printer, const struct loader *loader)
 {
-    const unsigned own = version_in(js_text(loader, "opencl_version"));
+    const unsigned own = version_in(loader->opencl_version);
     unsigned newest = 0;
     JS_EACH (platform, printer->platforms)
         newest =
@@ -211,17 +221,17 @@ static void put_loader_note(const struct printer *printer, const js *loader)
 static void put_loader(const struct printer *printer, bool framed)
 {
     const struct clinfo_view *view = printer->view;
-    const js *loader = js_get(js_get(printer->report->json, "host"), "loader");
-    if (!js_text(loader, "name") || (!framed && !view->filter))
+    const struct loader *loader = report_loader(printer->report);
+    if (!loader->name || (!framed && !view->filter))
         return;
     if (!view->raw) {
         end_line(OUT);
         put_line(OUT, PLAIN, "ICD loader properties");
     }
-    for (size_t i = 0; i < COUNT_OF(loader_fields); i++)
-        if (!view->filter || contains(loader_fields[i][1], view->filter))
-            put_pair(view->raw ? "[OCLICD/*] " : "", loader_fields[i][view->raw ? 1 : 2],
-                     js_text_or(loader, loader_fields[i][0], ""));
+    EACH (row, loader_rows, COUNT_OF(loader_rows))
+        if (!view->filter || contains(row->name, view->filter))
+            put_pair(view->raw ? "[OCLICD/*] " : "", view->raw ? row->name : row->label,
+                     string_or(loader_value(loader, row), ""));
     if (!view->raw)
         put_loader_note(printer, loader);
 }
@@ -254,7 +264,7 @@ static js *json_properties(const struct printer *printer, const js *owner, const
     for (; *names; names++) {
         if (!is_shown(printer, owner, *names))
             continue;
-        const char *error = js_text(js_get(owner, "errors"), key_for(*names));
+        const char *error = query_error(owner, key_for(*names));
         js_set(object, *names,
                error ? js_format("<error: %s>", error)
                      : clinfo_json_value(*names, owner, property(owner, key_for(*names))));
@@ -264,38 +274,39 @@ static js *json_properties(const struct printer *printer, const js *owner, const
 
 static void put_document(const struct printer *printer)
 {
-    const js *loader = js_get(js_get(printer->report->json, "host"), "loader");
-    js *document = js_object();
+    const struct loader *loader = report_loader(printer->report);
+    AUTO_JS js *document = js_object();
+    js *devices = NULL;
     js *platforms = js_set(document, "platforms", js_array());
     JS_EACH (platform, printer->platforms) {
         if (!wants_platform(printer, platform_index))
             continue;
         js_push(platforms, json_properties(printer, platform, clinfo_platform_order));
-        js *online = js_set(report_add(document, "devices", js_object()), "online", js_array());
-        JS_EACH (device, js_get(platform, "devices"))
+        devices = devices ? devices : js_set(document, "devices", js_array());
+        js *online = js_set(js_push(devices, js_object()), "online", js_array());
+        JS_EACH (device, platform_devices(platform))
             if (wants_device(printer, device_index))
                 js_push(online, json_properties(printer, device, clinfo_device_order));
     }
-    js *fields = js_text(loader, "name") ? js_set(document, "icd_loader", js_object()) : NULL;
-    for (size_t i = 0; fields && i < COUNT_OF(loader_fields); i++)
-        if (!printer->view->filter || contains(loader_fields[i][1], printer->view->filter))
-            js_set_text(fields, loader_fields[i][1], js_text(loader, loader_fields[i][0]));
+    js *fields = loader->name ? js_set(document, "icd_loader", js_object()) : NULL;
+    EACH (row, loader_rows, fields ? COUNT_OF(loader_rows) : 0)
+        if (!printer->view->filter || contains(row->name, printer->view->filter))
+            js_set_text(fields, row->name, loader_value(loader, row));
     put_json(document, true);
-    js_free(document);
 }
 
-void render_clinfo(const struct report *report, const js *null_platform,
+void render_clinfo(const struct report *report, const struct null_answers *null_platform,
                    const struct clinfo_view *view)
 {
     struct printer printer = {report, null_platform, view, js_array(), 0};
     size_t most_devices = 0;
-    JS_EACH (platform, js_get(report->json, "platforms")) {
-        if (!js_flag(platform_driver(report, platform), "visible"))
+    JS_EACH (platform, report_platforms(report)) {
+        if (!driver_is_visible(platform_driver(report, platform)))
             continue;
         if (wants_platform(&printer, js_count(printer.platforms))) {
             printer.prefix_width =
                 size_max(printer.prefix_width, strlen(suffix_of(platform)) + strlen("[/*]  "));
-            most_devices = size_max(most_devices, js_count(js_get(platform, "devices")));
+            most_devices = size_max(most_devices, js_count(platform_devices(platform)));
         }
         js_push(printer.platforms, js_share(platform));
     }

@@ -2,6 +2,7 @@
 #ifndef CLPROBE_RENDER_CLINFO_CLINFO_H
 #define CLPROBE_RENDER_CLINFO_CLINFO_H
 
+#include "model/null_platform.h"
 #include "model/report.h"
 #include "opencl/queries.h"
 
@@ -28,9 +29,9 @@ extern const char *const clinfo_device_order[];
 bool clinfo_skips(const struct report *report, const js *device, const char *name);
 
 /* `null_platform` is from probe_null_platform, or NULL for a view without that section. */
-void render_clinfo(const struct report *report, const js *null_platform,
+void render_clinfo(const struct report *report, const struct null_answers *null_platform,
                    const struct clinfo_view *view);
-void clinfo_put_null_platform(const js *steps, size_t platform_count);
+void clinfo_put_null_platform(const struct null_answers *answers, size_t platform_count);
 
 /* The names in a list of constants that clinfo shows, in its order. */
 js *clinfo_names(const struct query *query, const js *names);

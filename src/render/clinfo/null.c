@@ -11,9 +11,9 @@ enum {
     INVALID_PLATFORM = -32,
 };
 
-static void describe_failure(struct text *text, int64_t status)
+static void describe_failure(struct text *text, int status)
 {
-    js *name = error_name((int32_t)status);
+    AUTO_JS js *name = error_name(status);
     if (status == INVALID_PLATFORM)
         text_put(text, "No platform");
     else if (status == DEVICE_NOT_FOUND)
@@ -24,75 +24,72 @@ static void describe_failure(struct text *text, int64_t status)
         text_put(text, "Invalid device type for platform");
     else
         text_format(text, "<error: %s>", js_as_text(name));
-    js_free(name);
 }
 
 /* Without a device to ask, the default platform can only be one of those that have none. */
-static void guess_platform(struct text *text, const js *candidates)
+static void guess_platform(struct text *text, const struct list *candidates)
 {
-    const char *name = js_as_text(js_at(candidates, 0));
-    if (js_count(candidates) == 1)
-        text_format(text, "No devices found in platform [%s?]", name ? name : "");
+    if (candidates->count == 1)
+        text_format(text, "No devices found in platform [%s?]", candidates->items[0]);
     else
         text_format(text, "<error: 0 devices, %s!>",
-                    js_count(candidates) ? "multiple matching platforms" : "no matching platform");
+                    candidates->count ? "multiple matching platforms" : "no matching platform");
 }
 
-static void describe_step(struct text *text, const js *step)
+static void describe_answer(struct text *text, enum null_call call,
+                            const struct null_answer *answer)
 {
-    const int64_t status = js_int_or(step, "status", 0);
-    if (!js_has(step, "status"))
+    if (answer->is_skipped)
         text_put(text, "<error: no devices in non-default plaforms>");
-    else if (status == DEVICE_NOT_FOUND && js_has(step, "empty_platforms"))
-        guess_platform(text, js_get(step, "empty_platforms"));
-    else if (status)
-        describe_failure(text, status);
-    else if (js_has(step, "devices"))
-        text_format(text, "Success (%zu)", js_count(js_get(step, "devices")));
-    else if (js_has(step, "name"))
-        text_put(text, js_text_or(step, "name", ""));
+    else if (answer->error == DEVICE_NOT_FOUND && call == NULL_DEVICE_IDS)
+        guess_platform(text, &answer->empty_platforms);
+    else if (answer->error)
+        describe_failure(text, answer->error);
+    else if (call >= NULL_CONTEXT_FROM_TYPE)
+        text_format(text, "Success (%zu)", answer->devices.count);
+    else if (call == NULL_PLATFORM_NAME)
+        text_put(text, answer->platform);
     else
-        text_format(text, "Success [%s]", js_text_or(step, "suffix", "?"));
+        text_format(text, "Success [%s]", answer->suffix && *answer->suffix ? answer->suffix : "?");
 }
 
 static void put_name(const char *label, const char *name)
 {
-    struct text line = {0};
+    AUTO(text_free) struct text line = {0};
     human_label(&line, label);
-    put_line(OUT, PLAIN, "%s%s", line.data, name ? name : "");
-    text_free(&line);
+    put_line(OUT, PLAIN, "%s%s", line.data, name);
 }
 
-static void put_step(const js *steps, const char *key, const char *label)
+static void put_call(const struct null_answers *answers, enum null_call call, const char *label)
 {
-    const js *step = js_get(steps, key);
-    struct text line = {0};
-    human_label(&line, label);
-    if (step)
-        describe_step(&line, step);
-    else
-        text_format(&line, "<error: no answer: %s>", js_text_or(steps, "error", "no platform"));
-    put_line(OUT, PLAIN, "%s", line.data);
-    text_free(&line);
-    if (js_count(js_get(step, "devices")))
-        put_name("  Platform Name", js_text(step, "name"));
-    JS_EACH (device, js_get(step, "devices"))
-        put_name("  Device Name", js_as_text(device));
+    AUTO(text_free) struct text words = {0};
+    if (call >= answers->count) {
+        text_format(&words, "<error: no answer: %s>", answers->problem);
+        put_name(label, words.data);
+        return;
+    }
+    const struct null_answer *answer = &answers->items[call];
+    describe_answer(&words, call, answer);
+    put_name(label, text_view(&words));
+    if (answer->devices.count)
+        put_name("  Platform Name", answer->platform);
+    for (size_t i = 0; i < answer->devices.count; i++)
+        put_name("  Device Name", answer->devices.items[i]);
 }
 
-void clinfo_put_null_platform(const js *steps, size_t platform_count)
+void clinfo_put_null_platform(const struct null_answers *answers, size_t platform_count)
 {
-    static const char *const types[] = {"DEFAULT", "CPU", "GPU", "ACCELERATOR", "CUSTOM", "ALL"};
     put_line(OUT, PLAIN, "NULL platform behavior");
-    put_step(steps, "name", "clGetPlatformInfo(NULL, CL_PLATFORM_NAME, ...)");
-    put_step(steps, "devices", "clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, ...)");
-    put_step(steps, "default", "clCreateContext(NULL, ...) [default]");
+    put_call(answers, NULL_PLATFORM_NAME, "clGetPlatformInfo(NULL, CL_PLATFORM_NAME, ...)");
+    put_call(answers, NULL_DEVICE_IDS, "clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, ...)");
+    put_call(answers, NULL_CONTEXT_ON_DEFAULT, "clCreateContext(NULL, ...) [default]");
     /* Under a loader without a default platform, even the only one is another. */
-    if (platform_count > 1 || js_count(js_get(steps, "other")))
-        put_step(steps, "other", "clCreateContext(NULL, ...) [other]");
-    for (size_t i = 0; i < COUNT_OF(types); i++) {
-        char *label = xformat("clCreateContextFromType(NULL, CL_DEVICE_TYPE_%s)", types[i]);
-        put_step(steps, types[i], label);
-        free(label);
+    if (platform_count > 1 || (answers->count > NULL_CONTEXT_ON_OTHER &&
+                               !answers->items[NULL_CONTEXT_ON_OTHER].is_skipped))
+        put_call(answers, NULL_CONTEXT_ON_OTHER, "clCreateContext(NULL, ...) [other]");
+    for (enum null_call call = NULL_CONTEXT_FROM_TYPE; call < NULL_CALL_COUNT; call++) {
+        AUTO_FREE char *label = xformat("clCreateContextFromType(NULL, CL_DEVICE_TYPE_%s)",
+                                        null_device_types[call - NULL_CONTEXT_FROM_TYPE].name);
+        put_call(answers, call, label);
     }
 }

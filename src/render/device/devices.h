@@ -1,7 +1,9 @@
-/* The views of list and info. */
+/* The views of list, info, diff and explain. */
 #ifndef CLPROBE_RENDER_DEVICE_DEVICES_H
 #define CLPROBE_RENDER_DEVICE_DEVICES_H
 
+#include "model/comparison.h"
+#include "model/explanation.h"
 #include "render/terminal/terminal.h"
 
 void render_list(const struct report *report, enum stream stream);
@@ -9,5 +11,12 @@ void render_info(const struct report *report);
 /* Whatever properties the report has left, a line each, by their OpenCL names. */
 void render_properties(const struct report *report);
 void render_image_formats(const struct report *report);
+/* The groups of `diff`, and how each differs from the first. */
+void render_differences(const struct report_groups *groups, bool quiet, bool verbose);
+void render_explanations(const struct explanations *explanations);
+/* Only the numbers and names, one per line. */
+void render_code_list(const struct explanations *explanations);
+/* Prints the JSON report of a command that looks at no machine. */
+void put_results(const char *command, const struct codec *codec, const void *results);
 
 #endif

@@ -1,12 +1,12 @@
-#include "render/device/differences.h"
+#include "render/device/devices.h"
 
 #include "render/device/property.h"
 #include "render/terminal/terminal.h"
 
-static void put_items(const char *sign, enum style style, const js *items)
+static void put_items(const char *sign, enum style style, const struct list *items)
 {
-    JS_EACH (item, items)
-        put_line(OUT, style, "    %s %s", sign, js_as_text(item) ? js_as_text(item) : "?");
+    for (size_t i = 0; i < items->count; i++)
+        put_line(OUT, style, "    %s %s", sign, items->items[i]);
 }
 
 static void describe_side(struct text *text, const struct query *query, const js *value, bool exact)
@@ -20,90 +20,80 @@ static void describe_side(struct text *text, const struct query *query, const js
         describe_readable(text, query, value);
 }
 
-static void put_change(const js *difference)
+static void put_new_value(const struct change *change)
 {
-    const char *name = js_text_or(difference, "property", "?");
-    if (js_count(js_get(difference, "gained")) || js_count(js_get(difference, "lost"))) {
-        put_line(OUT, PLAIN, "  %s", name);
-        put_items("+", GREEN, js_get(difference, "gained"));
-        put_items("-", RED, js_get(difference, "lost"));
+    if (change->gained.count || change->lost.count) {
+        put_line(OUT, PLAIN, "  %s", change->property);
+        put_items("+", GREEN, &change->gained);
+        put_items("-", RED, &change->lost);
         return;
     }
-    struct text before = {0};
-    struct text after = {0};
+    AUTO(text_free) struct text before = {0};
+    AUTO(text_free) struct text after = {0};
     /* Rounded sizes can look equal; then the exact numbers are shown. */
     for (int exact = 0; exact <= 1 && equal(text_view(&before), text_view(&after)); exact++) {
         text_truncate(&before, 0);
         text_truncate(&after, 0);
-        describe_side(&before, query_named(name), js_get(difference, "before"), exact);
-        describe_side(&after, query_named(name), js_get(difference, "after"), exact);
+        describe_side(&before, query_named(change->property), change->before, exact);
+        describe_side(&after, query_named(change->property), change->after, exact);
     }
     text_format(&before, " -> %s", text_view(&after));
-    put(OUT, PLAIN, "  %s: ", name);
+    put(OUT, PLAIN, "  %s: ", change->property);
     put_wrapped(OUT, 4, before.data);
-    text_free(&before);
-    text_free(&after);
 }
 
-static void put_differences(const js *differences)
+static void put_changes(const struct report_group *group)
 {
-    const js *previous = NULL;
-    JS_EACH (difference, differences) {
-        const char *kind = js_text_or(difference, "kind", "");
-        const char *subject = js_text_or(difference, "subject", "");
-        if (!js_is(difference, "change", "changed")) {
-            put_line(OUT, js_is(difference, "change", "lost") ? RED : GREEN, "%s %s: %s",
-                     js_text(difference, "change"), kind, subject);
+    const struct change *previous = NULL;
+    EACH (change, group->changes, group->change_count) {
+        const char *kind = part_kind_name(change->part_kind);
+        if (change->kind != CHANGE_OF_VALUE) {
+            put_line(OUT, change->kind == CHANGE_LOST ? RED : GREEN, "%s %s: %s",
+                     change_kind_name(change->kind), kind, change->part_title);
             previous = NULL;
             continue;
         }
-        if (!js_is(previous, "subject", subject) || !js_is(previous, "kind", kind))
-            put_line(OUT, CYAN, "%s %s", kind, subject);
-        put_change(difference);
-        previous = difference;
+        if (!previous || previous->part_kind != change->part_kind ||
+            !equal(previous->part_title, change->part_title))
+            put_line(OUT, CYAN, "%s %s", kind, change->part_title);
+        put_new_value(change);
+        previous = change;
     }
 }
 
-static void put_members(const js *group, size_t most)
+static void put_paths(const struct list *paths, size_t most)
 {
-    const js *reports = js_get(group, "reports");
-    struct text names = {0};
-    for (size_t i = 0; i < size_min(js_count(reports), most); i++) {
-        text_separate(&names, ", ");
-        js_join(&names, js_at(reports, i), "");
-    }
-    if (js_count(reports) > most)
-        text_format(&names, " and %zu more", js_count(reports) - most);
-    put_wrapped(OUT, 2, text_view(&names));
-    text_free(&names);
+    const struct list shown = {paths->items, size_min(paths->count, most)};
+    AUTO_FREE char *names = list_join(&shown, ", ");
+    AUTO_FREE char *line =
+        paths->count > most ? xformat("%s and %zu more", names, paths->count - most) : NULL;
+    put_wrapped(OUT, 2, string_or(line, names));
 }
 
-void render_differences(const struct report *report, bool quiet, bool verbose)
+void render_differences(const struct report_groups *groups, bool quiet, bool verbose)
 {
-    enum { USUAL_MEMBERS_SHOWN = 6 };
-    const js *groups = js_get(report->json, "groups");
-    const size_t usual = js_count(js_get(js_at(groups, 0), "reports"));
-    if (js_count(groups) == 1) {
+    enum { USUAL_PATHS_SHOWN = 6 };
+    const struct report_group *usual = groups->items;
+    if (groups->count == 1) {
         if (!quiet)
-            put_line(OUT, GREEN, "No differences between the %zu reports.", usual);
+            put_line(OUT, GREEN, "No differences between the %zu reports.", usual->paths.count);
         return;
     }
-    if (js_count(groups) == 2 && usual == 1) {
-        put_line(OUT, BOLD, "From %s to %s",
-                 js_as_text(js_at(js_get(js_at(groups, 0), "reports"), 0)),
-                 js_as_text(js_at(js_get(js_at(groups, 1), "reports"), 0)));
-        put_differences(js_get(js_at(groups, 1), "differences"));
+    if (groups->count == 2 && usual->paths.count == 1) {
+        put_line(OUT, BOLD, "From %s to %s", usual->paths.items[0],
+                 groups->items[1].paths.items[0]);
+        put_changes(&groups->items[1]);
         return;
     }
-    JS_EACH (group, groups) {
-        const size_t count = js_count(js_get(group, "reports"));
-        if (group_index)
+    EACH (group, groups->items, groups->count) {
+        const size_t count = group->paths.count;
+        if (group != usual)
             end_line(OUT);
         put(OUT, BOLD, "%zu report%s %s: ", count, plural(count),
-            !group_index ? "as the reference"
-            : count == 1 ? "differs"
-                         : "differ alike");
-        put_members(group, group_index || verbose ? SIZE_MAX : USUAL_MEMBERS_SHOWN);
-        put_differences(js_get(group, "differences"));
+            group == usual ? "as the reference"
+            : count == 1   ? "differs"
+                           : "differ alike");
+        put_paths(&group->paths, group != usual || verbose ? SIZE_MAX : USUAL_PATHS_SHOWN);
+        put_changes(group);
     }
 }

@@ -1,4 +1,4 @@
-#include "render/device/explanations.h"
+#include "render/device/devices.h"
 
 #include "render/terminal/terminal.h"
 

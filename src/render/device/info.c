@@ -71,10 +71,10 @@ static void render_summary(const struct device *device)
 /* False if the report says nothing of it. */
 static bool describe_answer(struct text *text, const js *owner, const struct query *query)
 {
-    const char *error = js_text(js_get(owner, "errors"), query->name);
+    const char *error = query_error(owner, query->name);
     if (error)
         text_format(text, "<error: %s>", error);
-    else if (js_has(js_get(owner, "properties"), query->name))
+    else if (js_has(owner_properties(owner), query->name))
         describe_readable(text, query, property(owner, query->name));
     return text->length > 0;
 }
@@ -133,26 +133,26 @@ static void render_groups(const js *owner)
         keep_notable_versions(&value, owner, query);
         put_answer(query, indent, &value);
     }
-    JS_MEMBERS (error, js_get(owner, "errors"))
+    JS_MEMBERS (error, query_errors(owner))
         if (!query_named(error.key))
             put_line(OUT, YELLOW, "  %s failed: %s", error.key,
-                     js_text_or(js_get(owner, "errors"), error.key, "no detail"));
+                     string_or(query_error(owner, error.key), "no detail"));
 }
 
-static void put_title(const char *kind, const js *owner, const js *driver)
+static void put_title(const char *kind, const js *owner, const driver_entry *driver)
 {
     put(OUT, BOLD, "%s %s  %s", kind, id_of(owner), name_of(owner));
-    if (js_has(driver, "visible") && !js_flag(driver, "visible"))
+    if (!driver_is_visible(driver))
         put(OUT, YELLOW, "  [not seen by this loader]");
     end_line(OUT);
 }
 
-static void render_loader(const js *loader)
+static void render_loader(const struct loader *loader)
 {
-    if (!js_text(loader, "path"))
+    if (!loader->path)
         return;
     struct text text = {0};
-    describe_loader(&text, loader);
+    loader_describe(&text, loader);
     put(OUT, BOLD, "Loader  ");
     put_wrapped(OUT, strlen("Loader  "), text.data);
     end_line(OUT);
@@ -165,20 +165,20 @@ void render_info(const struct report *report)
     /* All summaries come first, so that one screen answers the common questions. */
     for (size_t i = 0; i < devices.count; i++) {
         put_title("Device", devices.items[i].entry, devices.items[i].driver);
-        if (!js_flag(report->json, "partial"))
+        if (!report_is_partial(report))
             render_summary(&devices.items[i]);
         end_line(OUT);
     }
     free(devices.items);
-    render_loader(js_get(js_get(report->json, "host"), "loader"));
-    JS_EACH (platform, js_get(report->json, "platforms")) {
+    render_loader(report_loader(report));
+    JS_EACH (platform, report_platforms(report)) {
         if (platform_index)
             end_line(OUT);
         put_title("Platform", platform, platform_driver(report, platform));
         render_groups(platform);
-        if (!js_count(js_get(platform, "devices")))
+        if (!js_count(platform_devices(platform)))
             put_line(OUT, DIM, "  No devices");
-        JS_EACH (device, js_get(platform, "devices")) {
+        JS_EACH (device, platform_devices(platform)) {
             end_line(OUT);
             put_line(OUT, BOLD, "Device %s in detail", id_of(device));
             render_groups(device);
@@ -207,7 +207,7 @@ static void render_named(const js *owner, size_t column)
 
 static size_t longest_key(const js *owner, size_t longest)
 {
-    JS_MEMBERS (member, js_get(owner, "properties"))
+    JS_MEMBERS (member, owner_properties(owner))
         longest = size_max(longest, strlen(member.key));
     return longest;
 }
@@ -215,14 +215,14 @@ static size_t longest_key(const js *owner, size_t longest)
 void render_properties(const struct report *report)
 {
     size_t longest = 0;
-    JS_EACH (platform, js_get(report->json, "platforms")) {
+    JS_EACH (platform, report_platforms(report)) {
         longest = longest_key(platform, longest);
-        JS_EACH (device, js_get(platform, "devices"))
+        JS_EACH (device, platform_devices(platform))
             longest = longest_key(device, longest);
     }
-    JS_EACH (platform, js_get(report->json, "platforms")) {
+    JS_EACH (platform, report_platforms(report)) {
         render_named(platform, longest + 7);
-        JS_EACH (device, js_get(platform, "devices"))
+        JS_EACH (device, platform_devices(platform))
             render_named(device, longest + 7);
     }
 }
@@ -272,8 +272,16 @@ void render_image_formats(const struct report *report)
             put_line(OUT, PLAIN, "  No image formats");
         else
             put_line(OUT, YELLOW, "  Image formats are not known: %s",
-                     js_text_or(js_get(entry, "errors"), "clGetSupportedImageFormats",
-                                "the report was saved without --image-formats"));
+                     string_or(query_error(entry, "clGetSupportedImageFormats"),
+                               "the report was saved without --image-formats"));
     }
     free(devices.items);
+}
+
+void put_results(const char *command, const struct codec *codec, const void *results)
+{
+    struct report *report = report_new(command);
+    codec_encode_into(report->json, codec, results);
+    put_report(report, true);
+    report_free(report);
 }
