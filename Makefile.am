@@ -5,8 +5,8 @@ AM_CFLAGS = -std=c11 -Wall -Wextra -Wno-missing-field-initializers
 bin_PROGRAMS = clprobe
 clprobe_SOURCES = src/main.c
 if HAVE_DYNAMIC_LIST
-# Drivers must see the open() of src/os/opens.c, and no other symbol of the program.
-clprobe_LDFLAGS = -Wl,--dynamic-list=$(srcdir)/src/os/opens.symbols
+# Drivers must see the open() of src/os/posix/opens.c, and no other symbol of the program.
+clprobe_LDFLAGS = -Wl,--dynamic-list=$(srcdir)/src/os/posix/opens.symbols
 endif
 clprobe_LDADD = libclprobe.a $(DEPENDENCY_LIBS)
 
@@ -71,7 +71,7 @@ dist_zshcompletion_DATA = data/completions/_clprobe
 fishcompletiondir = $(datadir)/fish/vendor_completions.d
 dist_fishcompletion_DATA = data/completions/clprobe.fish
 
-EXTRA_DIST = src/os/opens.symbols README quickstart \
+EXTRA_DIST = src/os/posix/opens.symbols README quickstart \
 	data/abilities.cl data/nvidia.cl data/profiles.json data/smoke.cl data/unset.cl
 
 include $(srcdir)/data/debian/files.am

@@ -67,7 +67,7 @@ AC_CHECK_HEADERS([sys/inotify.h])
 AC_CHECK_FUNCS([sched_getaffinity])
 AC_CACHE_CHECK([whether the linker takes --dynamic-list], [clprobe_cv_dynamic_list],
   [user_LDFLAGS=$LDFLAGS
-   LDFLAGS="$LDFLAGS -Wl,--dynamic-list=$srcdir/src/os/opens.symbols"
+   LDFLAGS="$LDFLAGS -Wl,--dynamic-list=$srcdir/src/os/posix/opens.symbols"
    AC_LINK_IFELSE([AC_LANG_PROGRAM([], [])],
      [clprobe_cv_dynamic_list=yes], [clprobe_cv_dynamic_list=no])
    LDFLAGS=$user_LDFLAGS])

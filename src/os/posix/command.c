@@ -3,7 +3,7 @@
 #include "os/file.h"
 #include "os/scratch.h"
 #include "os/signals.h"
-#include "os/witness.h"
+#include "os/posix/witness.h"
 
 #include <errno.h>
 #include <fcntl.h>

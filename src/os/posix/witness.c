@@ -1,4 +1,4 @@
-#include "os/witness.h"
+#include "os/posix/witness.h"
 
 #include "base/text.h"
 
