@@ -20,7 +20,7 @@ AS_IF([test "$GCC" = yes], [CFLAGS="$CFLAGS -Wno-error"])
 
 PKG_PROG_PKG_CONFIG
 PKG_CHECK_MODULES([JSON_C], [json-c >= 0.15])
-PKG_CHECK_MODULES([LIBUV], [libuv >= 1.40])
+PKG_CHECK_MODULES([LIBUV], [libuv >= 1.41])
 PKG_CHECK_MODULES([UTF8PROC], [libutf8proc])
 AC_ARG_ENABLE([static-json-c],
   [AS_HELP_STRING([--enable-static-json-c], [an older name of --enable-standalone])])
@@ -64,7 +64,6 @@ LIBS="$LIBS $user_LIBS"
 AC_SEARCH_LIBS([ilogb], [m])
 AC_SEARCH_LIBS([iconv_open], [iconv], [], [AC_MSG_ERROR([iconv is missing])])
 AC_CHECK_HEADERS([sys/inotify.h])
-AC_CHECK_FUNCS([sched_getaffinity])
 AC_CACHE_CHECK([whether the linker takes --dynamic-list], [clprobe_cv_dynamic_list],
   [user_LDFLAGS=$LDFLAGS
    LDFLAGS="$LDFLAGS -Wl,--dynamic-list=$srcdir/src/os/posix/opens.symbols"

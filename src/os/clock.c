@@ -1,16 +1,14 @@
 #include "os/clock.h"
 
-#include <poll.h>
-#include <time.h>
+#include <uv.h>
 
 double clock_seconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return (double)uv_hrtime() / 1e9;
 }
 
 void clock_sleep(int milliseconds)
 {
-    poll(NULL, 0, milliseconds);
+    if (milliseconds > 0)
+        uv_sleep((unsigned)milliseconds);
 }

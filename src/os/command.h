@@ -3,6 +3,7 @@
 #define CLPROBE_OS_COMMAND_H
 
 #include "os/process.h"
+#include "os/system.h" /* BRIDGE */
 
 /* Must come before anything changes the signals or the standard streams. */
 void command_note_inheritance(void);
@@ -13,7 +14,7 @@ void command_restore_pipe_signal(void);
  * command. Returns 0, or the errno with which it could not be started.
  */
 int command_start(const struct list *words, const struct list *settings);
-/* Its id, also once it has ended. */
+/* The command's id, also once it has ended. */
 unsigned long command_process(void);
 bool command_ended(struct ending *ending);
 /*
@@ -23,9 +24,7 @@ bool command_ended(struct ending *ending);
 void command_share_interrupt(struct ending ending);
 /* Whether the signal is a request to end, as Ctrl-C is, and no sign of a fault. */
 bool is_interruption(int number);
-/* Changes each time that this process gets such a signal. */
+/* Counts the requests to end that this process has got. */
 int command_interruptions(void);
-/* The running program's file, without links, or NULL. The caller frees it. */
-char *own_executable(void);
 
 #endif

@@ -10,8 +10,7 @@ void console_prepare(void);
 bool console_is_terminal(FILE *stream);
 /* 0 if it is not known. */
 size_t console_columns(FILE *stream);
-/* Between these two, all that the process writes to standard output is dropped. They do not nest.
- */
+/* Between these two, all that goes to standard output is dropped. They do not nest. */
 void console_mute(void);
 void console_unmute(void);
 

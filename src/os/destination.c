@@ -1,62 +1,21 @@
 #include "os/destination.h"
 
 #include "os/file.h"
+#include "os/requests.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-/* Whether the path is an entry of a table of descriptors. Notes the number if it is our table. */
-static bool take_descriptor_entry(struct destination *destination, const char *path)
+static bool is_there(const struct destination *destination, const uv_stat_t *status)
 {
-    uint64_t number = 0;
-    if (!parse_unsigned(path_base(path), &number) || number > INT_MAX)
-        return false;
-    char *directory = path_directory(path);
-    char *table = path_resolve(directory);
-    char *self = path_resolve("/proc/self");
-    char *own_tables = xformat("%s/*fd", self);
-    /* The name alone counts too, for systems where /proc is not mounted. */
-    const bool own = equal(directory, "/dev/fd/") || equal(directory, "/proc/self/fd/") ||
-                     equal(table, "/dev/fd") || wildcard_matches(own_tables, table);
-    const bool found = own || wildcard_matches("/proc/*/fd", table);
-    if (own)
-        destination->descriptor = (int)number;
-    free(own_tables);
-    free(self);
-    free(table);
-    free(directory);
-    return found;
-}
-
-/* Such an entry is itself a link to the open file, so the links are followed one at a time. */
-static void find_named_descriptor(struct destination *destination)
-{
-    char *path = xstrdup(destination->path);
-    for (int links = 0; path && links < MOST_LINKS && !destination->names_descriptor; links++) {
-        destination->names_descriptor = take_descriptor_entry(destination, path);
-        char *next = link_target(path);
-        free(path);
-        path = next;
-    }
-    free(path);
-}
-
-static bool is_there(const struct destination *destination, const struct stat *status)
-{
-    return !destination->new_file && destination->device == (uint64_t)status->st_dev &&
-           destination->inode == (uint64_t)status->st_ino;
+    return !destination->new_file && destination->device == status->st_dev &&
+           destination->inode == status->st_ino;
 }
 
 /* Replacing the file that a standard stream is redirected to would lose all else in it. */
 static void find_redirection(struct destination *destination)
 {
-    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {
-        struct stat status;
-        if (destination->descriptor < 0 && fstat(stream, &status) == 0 &&
-            !S_ISCHR(status.st_mode) && is_there(destination, &status))
+    for (int stream = STANDARD_OUTPUT; stream <= STANDARD_ERROR; stream++) {
+        REQUEST request = {0};
+        if (destination->descriptor < 0 && FS_INTO(&request, fstat, stream) &&
+            !S_ISCHR(request.statbuf.st_mode) && is_there(destination, &request.statbuf))
             destination->descriptor = stream;
     }
 }
@@ -64,18 +23,19 @@ static void find_redirection(struct destination *destination)
 struct destination destination_of(const char *path)
 {
     const bool dash = equal(path, "-");
-    struct destination destination = {
-        .path = path, .descriptor = dash ? STDOUT_FILENO : -1, .names_descriptor = dash};
-    find_named_descriptor(&destination);
-    struct stat status;
-    if (destination.descriptor >= 0 ? fstat(destination.descriptor, &status)
-                                    : stat(path, &status)) {
+    struct destination destination = {.path = path, .descriptor = dash ? STANDARD_OUTPUT : -1};
+    destination.names_descriptor = dash || path_names_descriptor(path, &destination.descriptor);
+    REQUEST request = {0};
+    const bool exists = destination.descriptor >= 0
+                            ? FS_INTO(&request, fstat, destination.descriptor)
+                            : FS_INTO(&request, stat, path);
+    if (!exists) {
         destination.new_file = path_resolve_new(path);
         return destination;
     }
-    destination.device = (uint64_t)status.st_dev;
-    destination.inode = (uint64_t)status.st_ino;
-    destination.mode = status.st_mode;
+    destination.device = request.statbuf.st_dev;
+    destination.inode = request.statbuf.st_ino;
+    destination.mode = request.statbuf.st_mode;
     find_redirection(&destination);
     return destination;
 }
@@ -94,18 +54,14 @@ static bool fail_to_write(const struct destination *destination, const char *rea
 
 bool destination_check(const struct destination *destination, struct text *error)
 {
-    if (destination->descriptor < 0)
-        return true;
-    const int flags = fcntl(destination->descriptor, F_GETFD);
-    /* One that closes on exec was not inherited: it is a pipe or a socket of our own. */
-    return (flags >= 0 && !(flags & FD_CLOEXEC) &&
-            (fcntl(destination->descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY) ||
+    return destination->descriptor < 0 ||
+           descriptor_was_given_for_writing(destination->descriptor) ||
            fail_to_write(destination, "it is not open for writing", error);
 }
 
 bool destination_is_terminal(const struct destination *destination)
 {
-    return destination->descriptor >= 0 && isatty(destination->descriptor);
+    return uv_guess_handle(destination->descriptor) == UV_TTY;
 }
 
 bool destinations_collide(const struct destination *a, const struct destination *b)
@@ -120,17 +76,16 @@ bool destinations_collide(const struct destination *a, const struct destination 
 
 bool destination_changes(const struct destination *destination, const char *input)
 {
-    struct stat status;
-    /* A terminal or a socket is read and written independently. */
-    if ((equal(input, "-") ? fstat(STDIN_FILENO, &status) : stat(input, &status)) == 0)
-        return is_there(destination, &status) &&
-               (S_ISREG(status.st_mode) || S_ISFIFO(status.st_mode) || S_ISBLK(status.st_mode));
-    if (!destination->new_file)
-        return false;
-    char *awaited = path_resolve_new(input);
-    const bool same = equal(awaited, destination->new_file);
-    free(awaited);
-    return same;
+    REQUEST request = {0};
+    if (equal(input, "-") ? FS_INTO(&request, fstat, STANDARD_INPUT)
+                          : FS_INTO(&request, stat, input)) {
+        const uint64_t mode = request.statbuf.st_mode;
+        /* A terminal or a socket is read and written independently. */
+        return is_there(destination, &request.statbuf) &&
+               (S_ISREG(mode) || S_ISFIFO(mode) || S_ISBLK(mode));
+    }
+    AUTO_FREE char *awaited = path_resolve_new(input);
+    return equal(destination->new_file, awaited);
 }
 
 bool destination_write(const struct destination *destination, const struct text *content,
@@ -138,14 +93,14 @@ bool destination_write(const struct destination *destination, const struct text 
 {
     if (destination->descriptor < 0 && !destination->names_descriptor)
         return file_replace(destination->path, content->data, content->length, error);
-    const bool foreign = destination->descriptor < 0;
-    const int descriptor = foreign ? open(destination->path, O_WRONLY | O_APPEND | O_CLOEXEC)
-                                   : destination->descriptor;
-    const bool written =
-        (descriptor >= 0 && write_all(descriptor, content->data, content->length)) ||
-        (!(descriptor == STDOUT_FILENO && errno == EPIPE) &&
-         fail_to_write(destination, strerror(errno), error));
-    if (foreign && descriptor >= 0)
-        close(descriptor);
+    const bool is_foreign = destination->descriptor < 0;
+    const int descriptor = is_foreign
+                               ? open_descriptor(destination->path, UV_FS_O_WRONLY | UV_FS_O_APPEND)
+                               : destination->descriptor;
+    const bool written = descriptor >= 0 && write_all(descriptor, content->data, content->length);
+    if (!written && !(descriptor == STANDARD_OUTPUT && errno == EPIPE))
+        fail_to_write(destination, strerror(errno), error);
+    if (is_foreign && descriptor >= 0)
+        FS(close, descriptor);
     return written;
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 
+/* An output's path, and what it leads to. */
 struct destination {
     /* As the user gave it; "-" is standard output. */
     const char *path;
@@ -16,10 +17,10 @@ struct destination {
     /* Otherwise, what is there. */
     uint64_t device;
     uint64_t inode;
-    unsigned mode;
+    uint64_t mode;
 };
 
-/* It borrows the path, and holds for the files as they are now. */
+/* The result borrows the path, and holds for the files as they are now. */
 struct destination destination_of(const char *path);
 void destination_free(struct destination *destination);
 
@@ -30,8 +31,10 @@ bool destination_is_terminal(const struct destination *destination);
 bool destinations_collide(const struct destination *a, const struct destination *b);
 /* Whether writing would change what is read from a path, or from standard input for "-". */
 bool destination_changes(const struct destination *destination, const char *input);
-/* A stream keeps what it holds. A file is replaced, all or nothing. A standard output that
- * is a closed pipe fails with no words. */
+/*
+ * A stream keeps what it holds. A file is replaced, all or nothing. If standard output is a closed
+ * pipe, the write fails without a message.
+ */
 bool destination_write(const struct destination *destination, const struct text *content,
                        struct text *error);
 

@@ -1,36 +1,44 @@
 #include "os/file.h"
 
-#include "os/signals.h"
+#include "os/private.h"
+#include "os/requests.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <glob.h>
-#include <limits.h>
-#include <signal.h>
-#include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-static int former_directory = -1;
+#define TEMPORARY_NAME ".clprobe-XXXXXX"
+
+/* All zeros, with errno set, if nothing is there. */
+static uv_stat_t status_of(const char *path)
+{
+    REQUEST request = {0};
+    return FS_INTO(&request, stat, path) ? request.statbuf : (uv_stat_t){0};
+}
+
+static uv_stat_t status_of_descriptor(int descriptor)
+{
+    REQUEST request = {0};
+    return FS_INTO(&request, fstat, descriptor) ? request.statbuf : (uv_stat_t){0};
+}
 
 static bool read_bounded(int descriptor, size_t limit, struct text *content, struct text *error)
 {
-    struct stat status;
-    const bool sized = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
-    bool fits = !sized || (uint64_t)status.st_size <= limit;
+    const uv_stat_t status = status_of_descriptor(descriptor);
+    bool fits = !S_ISREG(status.st_mode) || status.st_size <= limit;
     while (fits) {
         char chunk[1 << 16];
-        const ssize_t count = read(descriptor, chunk, sizeof chunk);
+        const uv_buf_t buffer = uv_buf_init(chunk, sizeof chunk);
+        REQUEST request = {0};
+        if (!FS_INTO(&request, read, descriptor, &buffer, 1, -1)) {
+            if (errno == EINTR)
+                continue;
+            return fail(error, "%s", strerror(errno));
+        }
+        const size_t count = (size_t)request.result;
         if (count == 0)
             return true;
-        if (count < 0 && errno == EINTR)
-            continue;
-        if (count < 0)
-            return fail(error, "%s", strerror(errno));
-        fits = (size_t)count <= limit - content->length;
+        fits = count <= limit - content->length;
         if (fits)
-            text_add(content, chunk, (size_t)count);
+            text_add(content, chunk, count);
     }
     text_put(error, "it is larger than the limit of ");
     text_bytes(error, limit);
@@ -40,236 +48,238 @@ static bool read_bounded(int descriptor, size_t limit, struct text *content, str
 bool file_read(const char *path, size_t limit, struct text *content, struct text *error)
 {
     if (equal(path, "-"))
-        return read_bounded(STDIN_FILENO, limit, content, error);
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+        return read_bounded(STANDARD_INPUT, limit, content, error);
+    const int descriptor = open_descriptor(path, UV_FS_O_RDONLY);
     if (descriptor < 0)
         return fail(error, "%s", strerror(errno));
     const bool complete = read_bounded(descriptor, limit, content, error);
-    close(descriptor);
+    FS(close, descriptor);
     return complete;
 }
 
 char *file_first_line(const char *path)
 {
-    struct text content = {0};
-    struct text error = {0};
-    char *line = NULL;
-    if (is_regular_file(path) && file_read(path, MIB, &content, &error))
-        line = xstrndup(text_view(&content), strcspn(text_view(&content), "\n"));
-    text_free(&content);
-    text_free(&error);
-    return line;
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text error = {0};
+    if (!is_regular_file(path) || !file_read(path, MIB, &content, &error))
+        return NULL;
+    return xstrndup(text_view(&content), strcspn(text_view(&content), "\n"));
 }
 
 bool write_all(int descriptor, const void *bytes, size_t length)
 {
     for (size_t done = 0; done < length;) {
-        const ssize_t count = write(descriptor, (const char *)bytes + done, length - done);
-        if (count < 0 && errno != EINTR)
+        /* libuv counts in an int. */
+        const uv_buf_t buffer =
+            uv_buf_init((char *)bytes + done, (unsigned)size_min(length - done, 1024 * MIB));
+        REQUEST request = {0};
+        if (!FS_INTO(&request, write, descriptor, &buffer, 1, -1))
             return false;
-        done += count > 0 ? (size_t)count : 0;
+        done += (size_t)request.result;
     }
     return true;
 }
 
-/* These return 0 or an errno value. */
-static int write_and_close(int descriptor, const void *bytes, size_t length)
+static bool write_and_close(int descriptor, const void *bytes, size_t length)
 {
     if (descriptor < 0)
-        return errno;
-    const int problem = write_all(descriptor, bytes, length) ? 0 : errno;
-    return close(descriptor) != 0 && !problem ? errno : problem;
+        return false;
+    const bool written = write_all(descriptor, bytes, length);
+    return FS(close, descriptor) && written;
 }
 
-static int write_and_rename(const char *path, mode_t mode, const void *bytes, size_t length)
+static bool write_and_rename(const char *path, int mode, const void *bytes, size_t length)
 {
-    char *directory = path_directory(path);
-    char *temporary = xformat("%s.clprobe-XXXXXX", directory);
+    AUTO_FREE char *directory = path_directory(path);
+    AUTO_FREE char *pattern = path_join(directory, TEMPORARY_NAME);
+    REQUEST temporary = {0};
     /* A signal between creating and renaming would leave the temporary file behind. */
-    const sigset_t before = hold_signals();
-    const int descriptor = mkstemp(temporary);
-    if (descriptor >= 0)
-        fchmod(descriptor, mode);
-    int problem = write_and_close(descriptor, bytes, length);
-    if (!problem && rename(temporary, path) != 0)
-        problem = errno;
-    if (problem && descriptor >= 0)
-        unlink(temporary);
-    release_signals(&before);
-    free(temporary);
-    free(directory);
-    return problem;
+    signals_hold();
+    bool replaced = FS_INTO(&temporary, mkstemp, pattern);
+    if (replaced) {
+        FS(fchmod, (int)temporary.result, mode);
+        replaced = write_and_close((int)temporary.result, bytes, length) &&
+                   FS(rename, temporary.path, path);
+        if (!replaced)
+            FS(unlink, temporary.path);
+    }
+    signals_release();
+    return replaced;
+}
+
+static bool replace(const char *path, const void *bytes, size_t length)
+{
+    const uint64_t old_mode = status_of(path).st_mode;
+    if (old_mode && !S_ISREG(old_mode))
+        return write_and_close(open_descriptor(path, UV_FS_O_WRONLY), bytes, length);
+    if (old_mode ? !is_writable(path) : errno != ENOENT)
+        return false;
+    const mode_t mask = umask(0);
+    umask(mask);
+    AUTO_FREE char *target = path_resolve_new(path);
+    return write_and_rename(target, (int)(old_mode ? old_mode & 0777 : 0666U & ~mask), bytes,
+                            length);
 }
 
 bool file_replace(const char *path, const void *bytes, size_t length, struct text *error)
 {
-    const mode_t mask = umask(0);
-    umask(mask);
-    struct stat status;
-    const bool exists = stat(path, &status) == 0;
-    int problem = 0;
-    if (exists && !S_ISREG(status.st_mode)) {
-        problem = write_and_close(open(path, O_WRONLY | O_CLOEXEC), bytes, length);
-    } else if (exists ? !is_writable(path) : errno != ENOENT) {
-        problem = errno;
-    } else {
-        char *target = path_resolve_new(path);
-        problem =
-            write_and_rename(target, exists ? status.st_mode & 0777 : 0666 & ~mask, bytes, length);
-        free(target);
-    }
-    return !problem || fail(error, "cannot write %s: %s", path, strerror(problem));
+    return replace(path, bytes, length) ||
+           fail(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+bool file_append(const char *path, const void *bytes, size_t length)
+{
+    const int descriptor =
+        open_descriptor(path, UV_FS_O_WRONLY | UV_FS_O_APPEND | UV_FS_O_CREAT | UV_FS_O_NOFOLLOW);
+    if (descriptor < 0)
+        return false;
+    const uint64_t old_size = status_of_descriptor(descriptor).st_size;
+    const bool written = write_all(descriptor, bytes, length);
+    /* Half a line could mean something else than the whole. */
+    if (!written)
+        FS(ftruncate, descriptor, (int64_t)old_size);
+    return FS(close, descriptor) && written;
 }
 
 bool make_directory(const char *path)
 {
-    return mkdir(path, 0700) == 0;
+    return FS(mkdir, path, 0700);
 }
 
-bool make_link(const char *target, const char *path)
+static bool add_next_entry(uv_dir_t *directory, struct list *names)
 {
-    return symlink(target, path) == 0;
-}
-
-bool directory_enter(const char *path)
-{
-    former_directory = open(".", O_RDONLY | O_CLOEXEC);
-    if (chdir(path) == 0)
-        return true;
-    directory_leave();
-    return false;
-}
-
-bool directory_leave(void)
-{
-    /* One that could not be opened is no place to go back to. */
-    if (former_directory < 0)
-        return true;
-    const bool returned = fchdir(former_directory) == 0;
-    close(former_directory);
-    former_directory = -1;
-    return returned;
-}
-
-bool directory_list(const char *path, struct list *names)
-{
-    DIR *directory = opendir(path);
-    if (!directory)
+    REQUEST request = {0};
+    if (!FS_INTO(&request, readdir, directory) || !request.result)
         return false;
-    for (const struct dirent *entry = readdir(directory); entry; entry = readdir(directory))
-        if (!equal(entry->d_name, ".") && !equal(entry->d_name, ".."))
-            list_add(names, entry->d_name);
-    closedir(directory);
+    list_add(names, directory->dirents->name);
     return true;
 }
 
-void path_glob(const char *root, const char *pattern, struct list *paths)
+/* uv_fs_scandir would sort the names, and loaders take their drivers in the directory's order. */
+bool directory_list(const char *path, struct list *names)
 {
-    struct text rooted = {0};
-    for (const char *at = root; *at; at++)
-        text_format(&rooted, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
-    text_put(&rooted, pattern);
-    glob_t found = {0};
-    if (glob(text_view(&rooted), 0, NULL, &found) == 0)
-        for (size_t i = 0; i < found.gl_pathc; i++)
-            list_add(paths, found.gl_pathv[i] + strlen(root));
-    globfree(&found);
-    text_free(&rooted);
+    REQUEST request = {0};
+    if (!FS_INTO(&request, opendir, path))
+        return false;
+    uv_dirent_t entry = {0};
+    uv_dir_t *directory = request.ptr;
+    directory->dirents = &entry;
+    directory->nentries = 1;
+    while (add_next_entry(directory, names)) {
+    }
+    return FS(closedir, directory);
+}
+
+struct file_facts file_facts_of(const char *path)
+{
+    const uv_stat_t status = status_of(path);
+    return (struct file_facts){S_ISREG(status.st_mode), S_ISDIR(status.st_mode), status.st_size,
+                               status.st_dev, status.st_ino};
+}
+
+/* Drivers' threads and signal handlers reach this through open(), so it must not allocate. */
+uint64_t file_stamp(const char *path)
+{
+    const uv_stat_t status = status_of(path);
+    if (!status.st_mode)
+        return 0;
+    const uint64_t identity[] = {status.st_dev, status.st_ino, status.st_size};
+    const uv_timespec_t times[] = {status.st_mtim, status.st_ctim};
+    const uint64_t stamp =
+        hash_bytes(hash_bytes(HASH_START, identity, sizeof identity), times, sizeof times);
+    return stamp ? stamp : 1;
 }
 
 bool path_exists(const char *path)
 {
-    return access(path, F_OK) == 0;
+    return FS(access, path, F_OK);
 }
 
 bool is_directory(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return file_facts_of(path).is_directory;
+}
+
+bool is_real_directory(const char *path)
+{
+    REQUEST request = {0};
+    return FS_INTO(&request, lstat, path) && S_ISDIR(request.statbuf.st_mode);
 }
 
 bool is_regular_file(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    return file_facts_of(path).is_regular;
 }
 
 bool directory_is_open(const char *path, bool to_list)
 {
-    return access(path, to_list ? R_OK | X_OK : X_OK) == 0;
+    return FS(access, path, to_list ? R_OK | X_OK : X_OK);
 }
 
 bool is_writable(const char *path)
 {
-    return access(path, W_OK) == 0;
+    return FS(access, path, W_OK);
 }
 
 char *path_nearest_existing(const char *path)
 {
-    char *nearest = xformat("%s/%s", *path == '/' ? "/." : ".", path);
-    for (char *slash = strrchr(nearest, '/'); slash && slash != nearest && !path_exists(nearest);
-         slash = strrchr(nearest, '/'))
-        *slash = '\0';
-    return nearest;
+    AUTO_FREE char *nearest = xstrdup(path);
+    const size_t root = path_root_length(path);
+    while (strlen(nearest) > root && !path_exists(nearest)) {
+        nearest[path_base(nearest) - nearest] = '\0';
+        nearest[size_max(path_trimmed_length(nearest), root)] = '\0';
+    }
+    return xstrdup(*nearest ? nearest : ".");
 }
 
 bool directory_can_be_filled(const char *path)
 {
     if (path_exists(path))
-        return is_directory(path) && access(path, W_OK | X_OK) == 0;
-    char *nearest = path_nearest_existing(path);
+        return is_directory(path) && FS(access, path, W_OK | X_OK);
+    AUTO_FREE char *nearest = path_nearest_existing(path);
     /* Only a trial tells, since access() lets the superuser write to /proc. */
-    char *trial = xformat("%s/.clprobe-XXXXXX", nearest);
-    const bool made = mkdtemp(trial) != NULL;
-    if (made)
-        rmdir(trial);
-    free(trial);
-    free(nearest);
-    return made;
+    AUTO_FREE char *pattern = path_join(nearest, TEMPORARY_NAME);
+    REQUEST trial = {0};
+    if (!FS_INTO(&trial, mkdtemp, pattern))
+        return false;
+    FS(rmdir, trial.path);
+    return true;
 }
 
 bool same_file(const char *a, const char *b)
 {
-    struct stat first;
-    struct stat second;
-    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    if (!a || !b)
+        return false;
+    const uv_stat_t first = status_of(a);
+    const uv_stat_t second = status_of(b);
+    return first.st_mode && second.st_mode && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 char *path_resolve(const char *path)
 {
-    char *resolved = realpath(*path ? path : ".", NULL);
-    return resolved ? resolved : xstrdup(path);
+    REQUEST request = {0};
+    return xstrdup(FS_INTO(&request, realpath, *path ? path : ".") ? request.ptr : path);
 }
 
 char *link_target(const char *path)
 {
-    char target[PATH_MAX];
-    const ssize_t length = readlink(path, target, sizeof target - 1);
-    if (length < 0)
+    REQUEST request = {0};
+    if (!FS_INTO(&request, readlink, path))
         return NULL;
-    target[length] = '\0';
-    char *directory = path_directory(path);
-    char *joined = path_join(directory, target);
-    free(directory);
-    return joined;
+    AUTO_FREE char *directory = path_directory(path);
+    return path_join(directory, request.ptr);
 }
 
 char *path_resolve_new(const char *path)
 {
-    char *last = xstrdup(path);
-    for (int links = 0; links < MOST_LINKS; links++) {
-        char *next = link_target(last);
-        if (!next)
-            break;
+    AUTO_FREE char *last = xstrdup(path);
+    char *next = NULL;
+    for (int links = 0; links < MOST_LINKS && (next = link_target(last)); links++) {
         free(last);
         last = next;
     }
-    char *directory = path_directory(last);
-    char *resolved = path_resolve(directory);
-    char *result = path_join(resolved, path_base(last));
-    free(resolved);
-    free(directory);
-    free(last);
-    return result;
+    AUTO_FREE char *directory = path_directory(last);
+    AUTO_FREE char *resolved = path_resolve(directory);
+    return path_join(resolved, path_base(last));
 }

@@ -1,4 +1,4 @@
-/* Bounded reads, all-or-nothing writes, and path helpers. */
+/* Bounded reads, all-or-nothing writes, and what paths lead to. */
 #ifndef CLPROBE_OS_FILE_H
 #define CLPROBE_OS_FILE_H
 
@@ -11,9 +11,12 @@ enum { MOST_LINKS = 40 };
 bool file_read(const char *path, size_t limit, struct text *content, struct text *error);
 /* The first line of a small regular file, or NULL. */
 char *file_first_line(const char *path);
-/* Replaces the file in one step, so a failure leaves the old one. Links stay links. Devices and
- * pipes are written in place. */
+/*
+ * Replaces the file in one step, so a failure leaves the old one. Links stay links. Devices and
+ * pipes are written in place.
+ */
 bool file_replace(const char *path, const void *bytes, size_t length, struct text *error);
+/* Sets errno on failure. */
 bool write_all(int descriptor, const void *bytes, size_t length);
 /* Only the user may enter the directory. These two set errno on failure. */
 bool make_directory(const char *path);
@@ -26,6 +29,20 @@ bool directory_list(const char *path, struct list *names);
 /* Adds the paths below root that match a shell pattern, without the root, in sorted order. */
 void path_glob(const char *root, const char *pattern, struct list *paths);
 
+/* What a path leads to, found without opening it. */
+struct file_facts {
+    bool is_regular;
+    bool is_directory;
+    uint64_t size;
+    /* Together these two tell the file from all others. */
+    uint64_t file_system;
+    uint64_t number;
+};
+
+/* Follows links. All zeros if nothing is there. */
+struct file_facts file_facts_of(const char *path);
+/* Differs once the file is changed or replaced. Follows links; 0 only if nothing is there. */
+uint64_t file_stamp(const char *path);
 bool path_exists(const char *path);
 bool is_directory(const char *path);
 bool is_regular_file(const char *path);

@@ -16,12 +16,11 @@ enum load_failure {
 
 /* Resolves every symbol at once. After NULL, library_error says why. */
 void *library_open(const char *name, enum library_scope scope);
-/* The system's words, which last until the next call of a function here. Ask once. */
+/* The system's message, which can be had once and lasts until the next call of a function here. */
 const char *library_error(void);
-/* What those words mean for the library that was asked for. */
+/* What such a message means for the library that was asked for. */
 enum load_failure library_failure(const char *name, const char *message);
-/* The file that those words say was not found, be it the library or one that it needs; or NULL.
- * The caller frees it. */
+/* The library or dependency that such a message calls absent, or NULL. The caller frees it. */
 char *library_not_found(const char *message);
 /* The handle if the process has the library already, else NULL. */
 void *library_if_loaded(const char *name);

@@ -1,101 +1,130 @@
 #include "os/listener.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/un.h>
-#include <unistd.h>
+#include "os/loop.h"
+#include "os/requests.h"
 
-/* In slices, so that time spent stopped with Ctrl-Z does not count. */
+#include <time.h>
+
+/* A silence is counted in slices, so that time spent stopped with Ctrl-Z does not count. */
 enum { SLICE_MS = 100, PATIENT_SLICES = 200 };
 
 struct listener {
-    int socket;
+    /* It comes first, so that a callback's handle is the listener. */
+    uv_pipe_t pipe;
     char *path;
+    bool has_caller;
 };
 
-static int prepared(int descriptor)
+/* libuv takes no further caller until this one is accepted. */
+static void on_caller(uv_stream_t *handle, int result)
 {
-    fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-    fcntl(descriptor, F_SETFL, O_NONBLOCK);
-    return descriptor;
+    ((struct listener *)handle)->has_caller = result == 0;
+    loop_note_news();
 }
 
 struct listener *listener_open(const char *path)
 {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    memcpy(address.sun_path, path, size_min(strlen(path), sizeof address.sun_path - 1));
-    const int descriptor = socket(AF_UNIX, SOCK_STREAM, 0);
-    if (descriptor < 0)
+    /* libuv would cut a path that does not fit into a socket's address, and bind the rest. */
+    enum { LONGEST_PATH = 103 };
+    uv_loop_t *loop = loop_get();
+    if (!loop)
         return NULL;
-    if (bind(descriptor, (const struct sockaddr *)&address, sizeof address) != 0 ||
-        listen(descriptor, SOMAXCONN) != 0) {
-        const int problem = errno;
-        close(descriptor);
-        errno = problem;
-        return NULL;
-    }
     struct listener *listener = xcalloc(1, sizeof *listener);
-    *listener = (struct listener){prepared(descriptor), xstrdup(path)};
-    return listener;
+    listener->path = xstrdup(path);
+    uv_pipe_init(loop, &listener->pipe, false);
+    int result =
+        strlen(path) > LONGEST_PATH ? UV_ENAMETOOLONG : uv_pipe_bind(&listener->pipe, path);
+    if (result == 0)
+        result = uv_listen((uv_stream_t *)listener, SOMAXCONN, on_caller);
+    if (result < 0)
+        listener_close(listener);
+    return uv_succeeded(result) ? listener : NULL;
 }
 
-int listener_next(const struct listener *listener, int milliseconds)
+struct stream *listener_accept(struct listener *listener, int milliseconds)
 {
-    struct pollfd callers = {.fd = listener->socket, .events = POLLIN};
-    const int connection =
-        poll(&callers, 1, milliseconds) > 0 ? accept(listener->socket, NULL, NULL) : -1;
-    if (connection < 0)
-        return -1;
-    utimensat(AT_FDCWD, listener->path, NULL, 0);
-    return prepared(connection);
-}
-
-static bool may_try_again(int connection, short events)
-{
-    if (errno != EAGAIN)
-        return errno == EINTR;
-    struct pollfd wanted = {.fd = connection, .events = events};
-    for (int slice = 0; slice < PATIENT_SLICES; slice++)
-        if (poll(&wanted, 1, SLICE_MS) > 0)
-            return true;
-    return false;
-}
-
-bool listener_read(int connection, void *bytes, size_t length)
-{
-    for (size_t done = 0; done < length;) {
-        const ssize_t count = read(connection, (char *)bytes + done, length - done);
-        if (count == 0 || (count < 0 && !may_try_again(connection, POLLIN)))
-            return false;
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return true;
-}
-
-bool listener_write(int connection, const void *bytes, size_t length)
-{
-    for (size_t done = 0; done < length;) {
-        const ssize_t count = write(connection, (const char *)bytes + done, length - done);
-        if (count < 0 && !may_try_again(connection, POLLOUT))
-            return false;
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return true;
-}
-
-void listener_hang_up(int connection)
-{
-    close(connection);
+    if (!listener->has_caller)
+        loop_wait(milliseconds);
+    if (!listener->has_caller)
+        return NULL;
+    listener->has_caller = false;
+    struct stream *caller = stream_new(listener->pipe.loop);
+    uv_accept((uv_stream_t *)listener, (uv_stream_t *)stream_handle(caller));
+    stream_start(caller);
+    const double now = (double)time(NULL);
+    FS(utime, listener->path, now, now);
+    return caller;
 }
 
 void listener_close(struct listener *listener)
 {
     if (!listener)
         return;
-    close(listener->socket);
     free(listener->path);
-    free(listener);
+    loop_release(listener);
+}
+
+/* False after a long silence. */
+static bool await_news(void)
+{
+    for (int slice = 0; slice < PATIENT_SLICES; slice++)
+        if (loop_wait(SLICE_MS))
+            return true;
+    return false;
+}
+
+bool caller_read(struct stream *caller, void *bytes, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        size_t count = 0;
+        const char *arrived = stream_take(caller, length - done, &count);
+        if (!count && (stream_has_ended(caller) || !await_news()))
+            return false;
+        if (count)
+            memcpy((char *)bytes + done, arrived, count);
+        done += count;
+    }
+    return true;
+}
+
+bool caller_write(struct stream *caller, const void *bytes, size_t length)
+{
+    /* Only a whole write is news, so a long one goes in pieces. */
+    enum { PIECE = 1 << 16 };
+    for (size_t done = 0; done < length; done += PIECE) {
+        if (!stream_send(caller, (const char *)bytes + done, size_min(length - done, PIECE)))
+            return false;
+        while (stream_is_sending(caller))
+            if (!await_news())
+                return false;
+    }
+    return true;
+}
+
+void caller_hang_up(struct stream *caller)
+{
+    stream_close(caller);
+}
+
+/* BRIDGE */
+static struct stream *current;
+int listener_next(struct listener *listener, int milliseconds)
+{
+    current = listener_accept(listener, milliseconds);
+    return current ? 0 : -1;
+}
+bool listener_read(int connection, void *bytes, size_t length)
+{
+    (void)connection;
+    return caller_read(current, bytes, length);
+}
+bool listener_write(int connection, const void *bytes, size_t length)
+{
+    (void)connection;
+    return caller_write(current, bytes, length);
+}
+void listener_hang_up(int connection)
+{
+    (void)connection;
+    caller_hang_up(current);
 }

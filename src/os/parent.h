@@ -8,8 +8,10 @@
 /* Where process_start puts the connection in the child. */
 enum { PARENT_DESCRIPTOR = 3 };
 
-/* Takes over the connection, and calls end_process_group once the parent is gone. False if there is
- * none. */
+/*
+ * Takes over the connection and starts the worker's group, which ends once the parent is gone.
+ * False if there is no connection.
+ */
 bool parent_connect(void);
 /* These wait for all the bytes, and are false if the connection ends first. */
 bool parent_read(void *bytes, size_t length);

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+/* A file's mode and group, and what they mean for this user. */
 struct permissions {
     /* Read, write and execute for the owner, the group and others, as chmod takes them. */
     unsigned mode;

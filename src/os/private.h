@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-/* All that this process creates from now on. */
+/* Keeps other users out of all that this process creates from now on. */
 void create_privately(void);
 /* Holds the directory until the process ends. False only if another process holds it. */
 bool directory_claim(const char *path);

@@ -3,40 +3,41 @@
 #define CLPROBE_OS_PROCESS_H
 
 #include "base/list.h"
+#include "base/map.h"
 
 struct process;
 
 /* The channel carries the worker protocol, in both directions. */
 enum process_stream { PROCESS_CHANNEL, PROCESS_OUTPUT, PROCESS_ERRORS, PROCESS_STREAM_COUNT };
 
+/* How a process has ended. */
 struct ending {
     bool signalled;
     /* The signal, or else the exit status. */
     int number;
 };
 
-/* A process to wait for. */
-struct process_interest {
-    const struct process *process;
-    /* Room on its channel ends the wait too. */
-    bool writing;
-};
-
 /* Installs the signal handlers. argv0 finds the executable where the system does not tell. */
 void process_setup(const char *argv0);
 /*
- * Executes this program again, in a process group of its own. Each environment change is
- * "NAME=value" to set or "NAME" to unset. NULL, with errno set, if that fails.
+ * Executes this program again, as a worker. The texts of `changes` replace those variables of the
+ * environment, and a text of NULL unsets. NULL, with errno set, if the worker cannot be started.
  */
-struct process *process_start(const struct list *arguments, const struct list *changes);
-/* These never block, and return how many bytes they moved. A dead worker takes all. */
-size_t process_read(struct process *process, enum process_stream stream, void *bytes, size_t room);
-size_t process_write(struct process *process, const void *bytes, size_t length);
-/* Returns when one of them has something to read or has ended, or the time is up. */
-void process_await(const struct process_interest *interests, size_t count, int milliseconds);
-bool process_ended(const struct process *process, struct ending *ending);
-/* Kills the whole group and frees the process, without waiting. */
+struct process *process_start(const struct list *arguments, const struct map *changes);
+/* Never blocks. What a dead worker is sent is dropped. */
+void process_send(struct process *process, const void *bytes, size_t length);
+/* Kills the worker and all that it has started, and frees the process, without waiting. */
 void process_kill(struct process *process);
+
+/* Gathers what the workers write, and their endings, until there is any or the time is up. */
+void processes_await(int milliseconds);
+/* Gathers all that has happened up to now, without waiting. */
+void processes_catch_up(void);
+/* Takes all that was gathered from a stream. The bytes last until more is gathered. */
+const char *process_take(struct process *process, enum process_stream stream, size_t *length);
+/* NULL until its ending has been gathered. */
+const struct ending *process_ending(const struct process *process);
+
 /* Such as "SIGSEGV (Segmentation fault)". The caller frees it. */
 char *signal_describe(int number);
 

@@ -7,11 +7,11 @@
 /* PoCL needs a little over 1 MiB for the smallest program. */
 enum { COMPILER_ROOM_MIB = 4 };
 
-/* Created on first use. Its path never needs quoting. */
+/* Creates the directory on first use. Its path never needs quoting. */
 const char *scratch_directory(void);
-/* Before its first use: makes its paths short enough for sockets. */
+/* Makes the directory's paths short enough for sockets. Call it before the first use. */
 void scratch_keep_short(void);
-/* A path in it that has not been handed out before. The caller frees it. */
+/* A path in the directory that has not been handed out before. The caller frees it. */
 char *scratch_path(const char *suffix);
 /* Whether programs that a driver writes in a directory could be executed. */
 bool directory_allows_execution(const char *path);
@@ -19,9 +19,9 @@ bool directory_allows_execution(const char *path);
 const char *usual_temporary_directory(void);
 /* The directory that holds ours, or the usual one until ours is made. */
 const char *scratch_parent(void);
-/* Whether a new file there runs out of space or quota before it has so many MiB. */
+/* Whether a new file in a directory runs out of space or quota before it has so many MiB. */
 bool directory_lacks_room(const char *path, unsigned mebibytes);
-/* Safe in a signal handler. */
+/* Removes the directory now. It is safe in a signal handler. */
 void scratch_remove(void);
 /* Whether a compiler takes the path unquoted and prints it unchanged. */
 bool path_is_plain(const char *path);

@@ -1,17 +1,17 @@
-/* Runs another program to its end. It stays in our process group, and so ends with us. */
+/* Runs another program to its end. It stays in the worker's group, and so ends with the worker. */
 #ifndef CLPROBE_OS_SUBPROCESS_H
 #define CLPROBE_OS_SUBPROCESS_H
 
 #include "os/process.h"
 
+/* What a program has written, and how it has ended. */
 struct subprocess {
     struct text output;
     struct text errors;
     struct ending ending;
 };
 
-/* The first word is the program's path. Sets errno if it cannot be started. Free the texts either
- * way. */
+/* The first word is the program's path. False, with errno set, if it cannot be started. */
 bool subprocess_run(const struct list *words, const char *input, size_t length,
                     struct subprocess *result);
 void subprocess_free(struct subprocess *result);

@@ -1,15 +1,14 @@
 #include "os/system.h"
 
-#include <pwd.h>
-#include <sys/resource.h>
-#include <sys/utsname.h>
+#include "os/file.h"
+
 #include <time.h>
-#include <unistd.h>
+#include <uv.h>
 
 char *host_name(void)
 {
-    struct utsname names;
-    return uname(&names) == 0 ? xstrdup(names.nodename) : NULL;
+    char name[UV_MAXHOSTNAMESIZE];
+    return uv_os_gethostname(name, &(size_t){sizeof name}) == 0 ? xstrdup(name) : NULL;
 }
 
 static void add_if_set(struct list *list, const char *value)
@@ -20,48 +19,82 @@ static void add_if_set(struct list *list, const char *value)
 
 void user_identity(struct list *names, struct list *homes)
 {
-    const struct passwd *account = getpwuid(getuid());
     add_if_set(names, getenv("USER"));
     add_if_set(names, getenv("LOGNAME"));
-    add_if_set(names, account ? account->pw_name : NULL);
     add_if_set(homes, getenv("HOME"));
-    add_if_set(homes, account ? account->pw_dir : NULL);
+    uv_passwd_t account;
+    if (uv_os_get_passwd(&account) < 0)
+        return;
+    add_if_set(names, account.username);
+    add_if_set(homes, account.homedir);
+    uv_os_free_passwd(&account);
+}
+
+#if UV_VERSION_HEX < 0x012C00
+#include <unistd.h>
+/* libuv has this from 1.44. */
+#define uv_available_parallelism() ((size_t)sysconf(_SC_NPROCESSORS_ONLN))
+#endif
+
+/* Which limits of Linux's control groups libuv minds depends on its version, so these read them. */
+size_t usable_cores(void)
+{
+    size_t cores = uv_available_parallelism();
+    AUTO_FREE char *limit = file_first_line("/sys/fs/cgroup/cpu.max");
+    const char *cursor = limit;
+    uint64_t quota = 0;
+    uint64_t period = 0;
+    if (limit && scan_unsigned(&cursor, &quota) && *cursor == ' ' &&
+        parse_unsigned(cursor + 1, &period) && period)
+        cores = size_min(cores, (size_t)((quota + period - 1) / period));
+    return size_max(cores, 1);
+}
+
+uint64_t usable_memory(void)
+{
+    static const char *const limits[] = {"/sys/fs/cgroup/memory.max",
+                                         "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
+    const uint64_t installed = uv_get_total_memory();
+    uint64_t bytes = installed ? installed : UINT64_MAX;
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        AUTO_FREE char *line = file_first_line(limits[i]);
+        uint64_t limit = 0;
+        if (line && parse_unsigned(line, &limit) && limit < bytes)
+            bytes = limit;
+    }
+    return bytes;
 }
 
 unsigned long process_id(void)
 {
-    return (unsigned long)getpid();
+    return (unsigned long)uv_os_getpid();
+}
+
+char *own_executable(void)
+{
+    char path[4096];
+    return uv_exepath(path, &(size_t){sizeof path}) == 0 ? xstrdup(path) : NULL;
 }
 
 uint64_t peak_memory_kib(void)
 {
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
-#ifdef __APPLE__
-    return (uint64_t)usage.ru_maxrss / 1024; /* macOS counts bytes. */
-#else
-    return (uint64_t)usage.ru_maxrss;
-#endif
-}
-
-void forbid_core_dumps(void)
-{
-    const struct rlimit none = {0, 0};
-    setrlimit(RLIMIT_CORE, &none);
-}
-
-void describe_time_of_day(struct text *text)
-{
-    const time_t now = time(NULL);
-    struct tm local = {0};
-    localtime_r(&now, &local);
-    text_format(text, "%02d:%02d:%02d", local.tm_hour, local.tm_min, local.tm_sec);
+    uv_rusage_t usage = {0};
+    uv_getrusage(&usage);
+    return usage.ru_maxrss;
 }
 
 void set_variable(const char *name, const char *value)
 {
     if (value)
-        setenv(name, value, 1);
+        uv_os_setenv(name, value);
     else
-        unsetenv(name);
+        uv_os_unsetenv(name);
+}
+
+void describe_time_of_day(struct text *text)
+{
+    const time_t now = time(NULL);
+    const struct tm *local = localtime(&now);
+    if (local)
+        text_format(text, "%02d:%02d:%02d", local->tm_hour, local->tm_min, local->tm_sec);
 }

@@ -8,7 +8,13 @@
 char *host_name(void);
 /* Adds what the user and the home directory are called, in the environment and in the system. */
 void user_identity(struct list *names, struct list *homes);
+/* How much of the machine this process may use, within a container's limits. */
+size_t usable_cores(void);
+uint64_t usable_memory(void);
+
 unsigned long process_id(void);
+/* The running program's file, without links, or NULL. The caller frees it. */
+char *own_executable(void);
 /* The most memory that this process has had resident. */
 uint64_t peak_memory_kib(void);
 void forbid_core_dumps(void);

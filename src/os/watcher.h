@@ -2,25 +2,26 @@
 #ifndef CLPROBE_OS_WATCHER_H
 #define CLPROBE_OS_WATCHER_H
 
-#include "base/js.h"
+#include "base/map.h"
 
+/* The directories that are watched, and which changes in them matter. */
 struct watcher {
-    /* -1 where the system cannot notify; the watcher then looks a few times a second. */
-    int descriptor;
-    /* As keys: the names that matter in every watched directory. */
-    js *names;
-    struct list patterns;
+    /* NULL where the system cannot notify; the watcher then looks a few times a second. */
+    struct notifier *notifier;
+    /* The names and the patterns that matter in every watched directory. */
+    struct map names;
+    struct map patterns;
     /* From a watch's id to what matters in its directory. */
-    js *watches;
+    struct map watches;
 };
 
 void watcher_open(struct watcher *watcher);
 /*
- * These watch every directory and link on the way to the path, which need not exist. Add it again
- * after a change. They return true if anything is newly watched.
+ * These watch every directory and link on the way to the path, which need not exist. Add the path
+ * again after a change. They return true if anything is newly watched.
  */
 bool watcher_add_file(struct watcher *watcher, const char *path);
-/* Any *.cl file or directory in it matters. */
+/* Every *.cl file and every directory in this one matters. */
 bool watcher_add_directory(struct watcher *watcher, const char *path);
 /* Watches a directory only for the names that matter anyway. */
 bool watcher_enter(struct watcher *watcher, const char *path);

@@ -6,9 +6,7 @@
 #define LARGEST_FRAME (1024 * MIB)
 #define OUTPUT_LIMIT (16 * MIB)
 #define ERRORS_LIMIT (MIB / 16)
-
-/* Reading in rounds keeps a driver that floods a pipe from starving the other workers. */
-enum { CHUNK = 1 << 16, CHUNKS_PER_ROUND = 32 };
+#define MARGIN (MIB / 16)
 
 static void start_call(struct connection *connection, const char *name, size_t length, double limit)
 {
@@ -24,10 +22,11 @@ void connection_send(struct connection *connection, struct job *job,
     size_t length = 0;
     const char *order = js_serialise(job->order, &length);
     const struct frame_header header = {FRAME_REQUEST, (uint32_t)length, job->data.length};
-    text_add(&connection->outgoing, &header, sizeof header);
-    text_add(&connection->outgoing, order, length);
-    text_add(&connection->outgoing, job->data.data, job->data.length);
-    connection->sent = 0;
+    AUTO(text_free) struct text head = {0};
+    text_add(&head, &header, sizeof header);
+    text_add(&head, order, length);
+    process_send(connection->process, head.data, head.length);
+    process_send(connection->process, job->data.data, job->data.length);
     connection->job = job;
     connection->job_started = clock_seconds();
     connection->compiler_started = 0;
@@ -35,60 +34,52 @@ void connection_send(struct connection *connection, struct job *job,
     start_call(connection, JOB_FIRST_STEP, strlen(JOB_FIRST_STEP), timeouts->call);
 }
 
-static void send_some(struct connection *connection)
-{
-    while (connection->sent < connection->outgoing.length) {
-        const size_t count =
-            process_write(connection->process, connection->outgoing.data + connection->sent,
-                          connection->outgoing.length - connection->sent);
-        if (!count)
-            return;
-        connection->sent += count;
-    }
-    text_free(&connection->outgoing);
-}
-
-static void capture(struct process *process, enum process_stream stream, struct job *job)
+static void capture_stream(struct process *process, enum process_stream stream, struct job *job)
 {
     const bool is_errors = stream == PROCESS_ERRORS;
     struct text *captured = is_errors ? &job->errors : &job->output;
     const size_t limit = is_errors ? ERRORS_LIMIT : OUTPUT_LIMIT;
-    for (int round = 0; round < CHUNKS_PER_ROUND; round++) {
-        char chunk[CHUNK];
-        const size_t count = process_read(process, stream, chunk, sizeof chunk);
-        if (!count)
-            return;
-        if (is_errors && job->on_errors && !job->on_errors(job, chunk, count))
-            job_set_end(job, JOB_CANCELLED, NULL);
-        if (captured->length > limit)
-            continue;
-        /* A NUL would hide the rest of the text. */
-        for (size_t i = 0; i < count; i++)
-            if (!chunk[i])
-                chunk[i] = '?';
-        text_add(captured, chunk, count);
-        if (captured->length > limit)
-            text_put(captured, OUTPUT_IS_CUT);
-    }
+    size_t length = 0;
+    const char *bytes = process_take(process, stream, &length);
+    if (length && is_errors && job->on_errors && !job->on_errors(job, bytes, length))
+        job_set_end(job, JOB_CANCELLED, NULL);
+    if (!length || captured->length > limit)
+        return;
+    /* The margin lets the last write be kept whole. */
+    const size_t kept = size_min(length, limit + MARGIN - captured->length);
+    char *copy = text_extend(captured, kept);
+    /* A NUL would hide the rest of the text. */
+    for (size_t i = 0; i < kept; i++)
+        copy[i] = bytes[i] ? bytes[i] : '?';
+    if (captured->length > limit)
+        text_put(captured, OUTPUT_IS_CUT);
+}
+
+static void capture(const struct connection *connection)
+{
+    capture_stream(connection->process, PROCESS_OUTPUT, connection->job);
+    capture_stream(connection->process, PROCESS_ERRORS, connection->job);
 }
 
 static bool take_record(struct job *job, const char *text, const struct frame_header *header)
 {
-    struct text error = {0};
-    js *record = js_parse(text, header->text_length, &error);
-    const bool valid = js_is_object(record);
-    if (valid && !(job->on_record && job->on_record(job, record, text + header->text_length,
-                                                    (size_t)header->data_length)))
+    AUTO(text_free) struct text error = {0};
+    AUTO_JS js *record = js_parse(text, header->text_length, &error);
+    if (!js_is_object(record))
+        return false;
+    const char *data = text + header->text_length;
+    if (!job->on_record || !job->on_record(job, record, data, (size_t)header->data_length))
         js_merge(job->answer, record);
-    js_free(record);
-    text_free(&error);
-    return valid;
+    return true;
 }
 
 /* Handles the complete frames that have arrived. True if they end the job. */
-static bool take_frames(struct connection *connection, const struct timeouts *timeouts)
+static bool receive(struct connection *connection, const struct timeouts *timeouts)
 {
     struct text *incoming = &connection->incoming;
+    size_t length = 0;
+    const char *arrived = process_take(connection->process, PROCESS_CHANNEL, &length);
+    text_add(incoming, arrived, length);
     struct frame_header header;
     size_t at = 0;
     bool sound = true;
@@ -125,40 +116,33 @@ static bool take_frames(struct connection *connection, const struct timeouts *ti
     return false;
 }
 
-static bool receive(struct connection *connection, const struct timeouts *timeouts)
+static bool is_late(const struct connection *connection)
 {
-    for (int round = 0; round < CHUNKS_PER_ROUND; round++) {
-        char chunk[CHUNK];
-        const size_t count =
-            process_read(connection->process, PROCESS_CHANNEL, chunk, sizeof chunk);
-        if (!count)
-            break;
-        text_add(&connection->incoming, chunk, count);
-        if (take_frames(connection, timeouts))
-            return true;
-    }
-    return false;
+    return clock_seconds() - connection->call_started >= connection->call_limit;
 }
 
 bool connection_advance(struct connection *connection, const struct timeouts *timeouts)
 {
     struct job *job = connection->job;
-    struct ending ending = {0};
-    /* Asked first, so that all that a dead worker wrote is read before it is judged. */
-    const bool ended = process_ended(connection->process, &ending);
-    send_some(connection);
-    const bool answered = receive(connection, timeouts);
-    capture(connection->process, PROCESS_OUTPUT, job);
-    capture(connection->process, PROCESS_ERRORS, job);
+    const struct ending *ending = process_ending(connection->process);
+    bool answered = receive(connection, timeouts);
+    capture(connection);
+    const bool was_late = is_late(connection);
+    /* All that the worker has written counts for its verdict, whichever stream was read first. */
+    if (answered || ending || was_late) {
+        processes_catch_up();
+        answered = answered || receive(connection, timeouts);
+        capture(connection);
+    }
     if (answered || job->end == JOB_CANCELLED)
         return true;
 
-    if (ended && ending.signalled) {
-        job_set_end(job, JOB_CRASHED, signal_describe(ending.number));
-    } else if (ended) {
-        job->exit_status = ending.number;
-        job_set_end(job, JOB_EXITED, xformat("exit status %d", ending.number));
-    } else if (clock_seconds() - connection->call_started >= connection->call_limit) {
+    if (ending && ending->signalled) {
+        job_set_end(job, JOB_CRASHED, signal_describe(ending->number));
+    } else if (ending) {
+        job->exit_status = ending->number;
+        job_set_end(job, JOB_EXITED, xformat("exit status %d", ending->number));
+    } else if (was_late && is_late(connection) && !process_ending(connection->process)) {
         job_set_end(job, JOB_TIMED_OUT, xformat("no answer in %g s", connection->call_limit));
     }
     return job->end != JOB_DONE;
@@ -167,6 +151,5 @@ bool connection_advance(struct connection *connection, const struct timeouts *ti
 void connection_close(struct connection *connection)
 {
     process_kill(connection->process);
-    text_free(&connection->outgoing);
     text_free(&connection->incoming);
 }

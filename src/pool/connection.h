@@ -11,12 +11,12 @@ struct timeouts {
     double build;
 };
 
+/* One worker process, and how far it has come with its job. */
 struct connection {
     struct process *process;
     /* NULL while the worker is idle. */
     struct job *job;
-    struct text outgoing;
-    size_t sent;
+    /* The start of a frame that has not all arrived. */
     struct text incoming;
     double job_started;
     /* When the job first called a compiler; 0 until then. */
@@ -28,7 +28,7 @@ struct connection {
 
 void connection_send(struct connection *connection, struct job *job,
                      const struct timeouts *timeouts);
-/* Does what input and output is possible. True once the job has its verdict. */
+/* Handles what has been gathered from the worker. True once the job has its verdict. */
 bool connection_advance(struct connection *connection, const struct timeouts *timeouts);
 void connection_close(struct connection *connection);
 

@@ -14,6 +14,7 @@ struct team;
 /* Ends a job's output or errors where they were too long to keep. */
 #define OUTPUT_IS_CUT "\n[clprobe: the rest of this output is cut]\n"
 
+/* An order for a worker, how to schedule it, and what has come of it. */
 struct job {
     /* What the worker is to do, and the bytes that go with it. */
     js *order;
@@ -31,11 +32,10 @@ struct job {
     bool wants_fresh_worker;
     /* Builds and launches are heavy: they can leave a driver in another state. */
     bool heavy;
-    /* As bits: lasting states that the job leaves its worker in, and those that it must not meet.
-     */
+    /* Bits for the lasting states that the job leaves its worker in, and that it must not meet. */
     unsigned leaves;
     unsigned avoids;
-    /* How long it should take beside its team's other jobs, in any unit. */
+    /* How long the job should take beside its team's other jobs, in any unit. */
     double weight;
 
     enum job_end end;
@@ -46,6 +46,7 @@ struct job {
     /* The call last announced, and for a fault, what happened in it. */
     char *call;
     char *detail;
+    /* For JOB_EXITED. */
     int exit_status;
     /* What the driver wrote to standard output and to standard error. */
     struct text output;

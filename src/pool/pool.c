@@ -13,23 +13,27 @@ enum { TICK_MS = 100, GROWTH_LIMIT_KIB = 256 * 1024 };
 struct team {
     char *label;
     struct list arguments;
-    struct list environment;
+    /* The changes to the environment, as process_start takes them. */
+    struct map environment;
 
+    /* The queue of jobs that wait for a worker. */
     struct job *first;
     struct job *last;
     /* Grows with faults in a row. Past a limit, jobs are refused untried. */
     unsigned strikes;
     enum job_end last_fault;
-    /* The counts of workers in it are not kept up. */
+    /* Its counts of workers and its stalled time are filled in only when they are needed. */
     struct workload workload;
     double last_taken;
 };
 
+/* A worker process, and what its jobs have done to it. */
 struct worker {
     struct team *team;
     struct connection connection;
+    /* Whether it has done a heavy job. */
     bool used;
-    /* All that its jobs have left. */
+    /* The lasting states that its jobs have left it in. */
     unsigned states;
     /* Peak memory after the first heavy job, which loads the compiler. */
     uint64_t warm_kib;
@@ -68,7 +72,7 @@ struct team *pool_add_team(struct pool *pool, const char *label, const char *loa
 
 void team_set_variable(struct team *team, const char *name, const char *value)
 {
-    list_add_owned(&team->environment, value ? xformat("%s=%s", name, value) : xstrdup(name));
+    set_string(&map_put(&team->environment, name)->text, value);
 }
 
 static void enqueue(struct team *team, struct job *job, struct job *previous, struct job *next)
@@ -178,12 +182,14 @@ static struct team *next_team(const struct pool *pool, struct pool_limits limits
 /* Drops the idle workers that have died and, if asked, all that are not a team's only one. */
 static void prune_idle(struct pool *pool, bool spare_too)
 {
+    if (count_workers(pool, NULL, true) == pool->worker_count)
+        return;
+    processes_catch_up();
     for (size_t i = pool->worker_count; i-- > 0;) {
         const struct worker *worker = pool->workers[i];
-        struct ending ending;
         if (!worker->connection.job &&
             ((spare_too && count_workers(pool, worker->team, false) > 1) ||
-             process_ended(worker->connection.process, &ending)))
+             process_ending(worker->connection.process)))
             remove_worker(pool, i);
     }
 }
@@ -303,20 +309,6 @@ static void tell_observer(struct pool *pool)
         pool->observer(NULL);
 }
 
-static void await_workers(const struct pool *pool)
-{
-    struct process_interest *interests = xcalloc(pool->worker_count, sizeof *interests);
-    size_t count = 0;
-    for (size_t i = 0; i < pool->worker_count; i++) {
-        const struct connection *connection = &pool->workers[i]->connection;
-        if (connection->job)
-            interests[count++] =
-                (struct process_interest){connection->process, connection->outgoing.length > 0};
-    }
-    process_await(interests, count, TICK_MS);
-    free(interests);
-}
-
 static void advance(struct pool *pool, size_t index)
 {
     struct worker *worker = pool->workers[index];
@@ -336,9 +328,10 @@ bool pool_step(struct pool *pool, struct pool_limits limits)
     tell_observer(pool);
     if (!count_workers(pool, NULL, true))
         return false;
-    await_workers(pool);
+    processes_await(TICK_MS);
+    /* A job's on_done may end other workers. */
     for (size_t i = pool->worker_count; i-- > 0;)
-        if (pool->workers[i]->connection.job)
+        if (i < pool->worker_count && pool->workers[i]->connection.job)
             advance(pool, i);
     return true;
 }
@@ -369,10 +362,11 @@ void pool_free(struct pool *pool)
     while (pool->worker_count)
         remove_worker(pool, 0);
     for (size_t i = 0; i < pool->team_count; i++) {
-        free(pool->teams[i]->label);
-        list_free(&pool->teams[i]->arguments);
-        list_free(&pool->teams[i]->environment);
-        free(pool->teams[i]);
+        struct team *team = pool->teams[i];
+        free(team->label);
+        list_free(&team->arguments);
+        map_free(&team->environment);
+        free(team);
     }
     free(pool->teams);
     free(pool->workers);

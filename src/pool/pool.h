@@ -15,7 +15,7 @@ struct pool_wait {
     double seconds;
 };
 
-/* Told as work begins and several times a second after that, and with NULL when all is done. */
+/* Is called as work begins, several times a second after that, and with NULL when all is done. */
 typedef void pool_observer(const struct pool_wait *wait);
 
 /* How many jobs may be under way at once. */
@@ -39,7 +39,8 @@ struct team *pool_add_team(struct pool *pool, const char *label, const char *loa
                            const char *library) NEVER_NULL;
 /* Changes the environment of the workers yet to start. A value of NULL unsets. */
 void team_set_variable(struct team *team, const char *name, const char *value);
-/* Starts a worker ahead of its job, when a failure still may be borne. False with errno set. */
+/* Starts a worker ahead of its job. On failure it sets errno, where a step would end the program.
+ */
 bool pool_start_worker(struct pool *pool, struct team *team);
 /* The caller owns the job, which must stay in place until it has its verdict. */
 void team_submit(struct team *team, struct job *job);
@@ -49,7 +50,7 @@ void team_submit_first(struct team *team, struct job *job);
 bool pool_step(struct pool *pool, struct pool_limits limits);
 /* Steps until every job has its verdict. */
 void pool_run(struct pool *pool, struct pool_limits limits);
-/* Gives a job that is waiting or under way its verdict now. One under way costs its worker. */
+/* Gives a job that is waiting or under way its verdict now. A job under way costs its worker. */
 void pool_cancel(struct pool *pool, struct job *job);
 /* Lets the teams that have faulted too often try again. */
 void pool_forgive(struct pool *pool);

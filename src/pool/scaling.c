@@ -1,9 +1,9 @@
 #include "pool/scaling.h"
 
-/* Two overlap what can be overlapped. Beyond those, only as many as are ready within this time. */
+/* Two workers may always start together, and more only if all are ready within these seconds. */
 #define LONGEST_JOINT_START_UP 0.2
 enum { FEWEST_STARTING = 2 };
-/* A worker also delays the others' start, and must be ended. */
+/* A worker costs more than its own start-up: it delays the others', and must be ended. */
 enum { START_UPS_TO_PAY = 2 };
 
 static bool has_room_to_start(const struct workload *workload)

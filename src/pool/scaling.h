@@ -11,7 +11,7 @@
 /* What is known of one team. */
 struct workload {
     size_t busy_workers;
-    /* Those of them that have yet to reach the compiler. */
+    /* The busy workers that have yet to reach the compiler. */
     size_t starting_workers;
     /* From a worker's first heavy job to its compiler, as last seen; 0 until then. */
     double start_up_seconds;

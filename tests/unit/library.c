@@ -1,7 +1,7 @@
 #include "os/library.h"
 
-#include "os/command.h"
 #include "os/file.h"
+#include "os/system.h"
 #include "unit/suites.h"
 
 #include <stdio.h>

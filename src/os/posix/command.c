@@ -1,22 +1,25 @@
+/* uv_spawn would reset the signals' handling and mask, which the command must inherit. */
 #include "os/command.h"
 
 #include "os/file.h"
-#include "os/scratch.h"
-#include "os/signals.h"
+#include "os/loop.h"
 #include "os/posix/witness.h"
+#include "os/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdint.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Those whose handling this program changes for itself. */
+/* The signals whose handling this program changes for itself. */
 static const int own_signals[] = {SIGPIPE, SIGXFSZ, SIGCHLD};
 static const int passed_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM};
 
 static bool was_ignored[COUNT_OF(own_signals)];
 static bool was_closed[STDERR_FILENO + 1];
+static sigset_t inherited_mask;
+/* 0 once the command has ended. */
 static volatile sig_atomic_t command;
 static unsigned long first_process;
 static volatile sig_atomic_t interruptions;
@@ -33,6 +36,7 @@ void command_note_inheritance(void)
         was_ignored[i] = is_ignored(own_signals[i]);
     for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
         was_closed[descriptor] = fcntl(descriptor, F_GETFD) < 0;
+    pthread_sigmask(SIG_BLOCK, NULL, &inherited_mask);
 }
 
 void command_restore_pipe_signal(void)
@@ -85,8 +89,7 @@ static void pass_signals_on(void)
             sigaction(passed_signals[i], &action, NULL);
 }
 
-static _Noreturn void become_command(char **argv, const struct list *settings, const sigset_t *mask,
-                                     int to_parent)
+static _Noreturn void become_command(char **argv, const struct list *settings, int to_parent)
 {
     for (size_t i = 0; i < COUNT_OF(own_signals); i++)
         signal(own_signals[i], was_ignored[i] ? SIG_IGN : SIG_DFL);
@@ -98,38 +101,48 @@ static _Noreturn void become_command(char **argv, const struct list *settings, c
             close(descriptor);
     for (size_t i = 0; i < settings->count; i++)
         putenv(settings->items[i]);
-    release_signals(mask);
+    pthread_sigmask(SIG_SETMASK, &inherited_mask, NULL);
     execvp(argv[0], argv);
     const int problem = errno;
     _exit(write_all(to_parent, &problem, sizeof problem));
 }
 
+static void on_child_signal(uv_signal_t *handle, int number)
+{
+    (void)handle;
+    (void)number;
+    loop_note_news();
+}
+
 int command_start(const struct list *words, const struct list *settings)
 {
-    int ends[2];
+    static uv_signal_t child_signal;
+    uv_file ends[2];
+    uv_loop_t *loop = loop_get();
     witness_start(passed_signals, COUNT_OF(passed_signals));
-    if (pipe(ends) != 0)
+    if (!loop || !uv_succeeded(uv_pipe(ends, 0, 0)))
         return errno;
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-    char **argv = xcalloc(words->count + 1, sizeof *argv);
+    /* The command's end cuts short a wait for its next call. */
+    uv_signal_init(loop, &child_signal);
+    uv_signal_start(&child_signal, on_child_signal, SIGCHLD);
+    AUTO_FREE char **argv = xcalloc(words->count + 1, sizeof *argv);
     memcpy(argv, words->items, words->count * sizeof *argv);
 
-    const sigset_t before = hold_signals();
+    signals_hold();
     const pid_t child = fork();
     int problem = child < 0 ? errno : 0;
     if (child == 0)
-        become_command(argv, settings, &before, ends[1]);
+        become_command(argv, settings, ends[1]);
     command = child;
     first_process = (unsigned long)child;
     pass_signals_on();
-    release_signals(&before);
+    signals_release();
 
+    /* The pipe closes as the command starts, or else brings the reason why it has not. */
     close(ends[1]);
     while (child > 0 && read(ends[0], &problem, sizeof problem) < 0 && errno == EINTR) {
     }
     close(ends[0]);
-    free(argv);
     return problem;
 }
 
@@ -141,14 +154,14 @@ unsigned long command_process(void)
 bool command_ended(struct ending *ending)
 {
     int status = 0;
-    const sigset_t before = hold_signals();
-    const bool ended = waitpid(command, &status, WNOHANG) == command;
+    signals_hold();
+    const bool ended = command > 0 && waitpid(command, &status, WNOHANG) == command;
     if (ended) {
         command = 0;
         *ending = (struct ending){WIFSIGNALED(status),
                                   WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status)};
     }
-    release_signals(&before);
+    signals_release();
     return ended;
 }
 
@@ -159,10 +172,4 @@ void command_share_interrupt(struct ending ending)
     scratch_remove();
     signal(SIGINT, SIG_DFL);
     raise(SIGINT);
-}
-
-char *own_executable(void)
-{
-    static const char self[] = "/proc/self/exe";
-    return path_exists(self) ? path_resolve(self) : NULL;
 }

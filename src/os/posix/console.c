@@ -1,4 +1,7 @@
+/* libuv's terminal handle is no use here: it reopens the stream and makes it non-blocking. */
 #include "os/console.h"
+
+#include "os/native.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -9,11 +12,11 @@ static int muted_output = -1;
 
 void console_prepare(void)
 {
-    /* A closed standard descriptor must not be taken by a socket, and must still refuse writes. */
+    /* libuv aborts if it is handed one of these numbers. A closed stream still refuses writes. */
     for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
         if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
             break;
-    signal(SIGPIPE, SIG_IGN);
+    ignore_broken_pipes();
     signal(SIGXFSZ, SIG_IGN);
 }
 

@@ -1,8 +1,8 @@
 /* Reads what dlerror says, in the words of glibc, musl, macOS's dyld and FreeBSD's rtld. */
 #include "os/library.h"
 
-#include "os/command.h"
 #include "os/file.h"
+#include "os/system.h"
 
 #include <stdio.h>
 
@@ -68,29 +68,26 @@ static bool is_foreign_elf(const char *path)
 {
     unsigned char own[ELF_START_LENGTH];
     unsigned char other[ELF_START_LENGTH];
-    char *executable = own_executable();
-    const bool comparable = read_elf_start(executable, own) && read_elf_start(path, other);
-    free(executable);
-    return comparable && (own[ELF_CLASS_AT] != other[ELF_CLASS_AT] ||
-                          memcmp(own + ELF_MACHINE_AT, other + ELF_MACHINE_AT, 2) != 0);
+    AUTO_FREE char *executable = own_executable();
+    return read_elf_start(executable, own) && read_elf_start(path, other) &&
+           (own[ELF_CLASS_AT] != other[ELF_CLASS_AT] ||
+            memcmp(own + ELF_MACHINE_AT, other + ELF_MACHINE_AT, 2) != 0);
 }
 
 enum load_failure library_failure(const char *name, const char *message)
 {
-    const bool is_path = strchr(name, '/');
+    const bool is_path = path_has_directory(name);
     if (says_any(message, foreign_phrases) || (is_path && is_foreign_elf(name)))
         return LOAD_WRONG_ARCHITECTURE;
-    char *absent = library_not_found(message);
-    enum load_failure failure = LOAD_OTHER;
+    AUTO_FREE char *absent = library_not_found(message);
     if (equal(absent, name)) {
         /* glibc reports a library for another processor as absent. */
         const bool readable =
             is_path && path_exists(name) && !contains(message, "Permission denied");
-        failure = readable ? LOAD_WRONG_ARCHITECTURE : LOAD_ABSENT;
-    } else if (absent || says_any(message, symbol_phrases) || contains(message, "not found") ||
-               contains(message, "(needed by ")) {
-        failure = LOAD_DEPENDENCY_MISSING;
+        return readable ? LOAD_WRONG_ARCHITECTURE : LOAD_ABSENT;
     }
-    free(absent);
-    return failure;
+    const bool lacks_dependency = absent || says_any(message, symbol_phrases) ||
+                                  contains(message, "not found") ||
+                                  contains(message, "(needed by ");
+    return lacks_dependency ? LOAD_DEPENDENCY_MISSING : LOAD_OTHER;
 }

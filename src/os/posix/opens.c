@@ -1,7 +1,6 @@
 #include "os/opens.h"
 
-#include "base/text.h"
-#include "os/stamp.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

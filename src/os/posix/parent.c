@@ -1,7 +1,7 @@
 #include "os/parent.h"
 
 #include "os/file.h"
-#include "os/signals.h"
+#include "os/native.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +22,8 @@ void end_process_group(void)
 static void *watch_parent(void *unused)
 {
     (void)unused;
-    struct pollfd parent = {.fd = connection};
+    /* macOS reports a hang-up only if it is asked for. */
+    struct pollfd parent = {.fd = connection, .events = POLLHUP};
     while (poll(&parent, 1, -1) <= 0) {
     }
     end_process_group();
@@ -39,11 +40,14 @@ bool parent_connect(void)
         close(PARENT_DESCRIPTOR);
         connection = moved;
     }
+    setpgid(0, 0);
+    /* libuv has reset this. A driver's write beyond the limit on file sizes is no crash. */
+    signal(SIGXFSZ, SIG_IGN);
     pthread_t watcher;
-    const sigset_t before = hold_signals();
+    signals_hold();
     if (pthread_create(&watcher, NULL, watch_parent, NULL) == 0)
         pthread_detach(watcher);
-    release_signals(&before);
+    signals_release();
     return true;
 }
 

@@ -1,7 +1,7 @@
 #include "os/scratch.h"
 
 #include "os/file.h"
-#include "os/signals.h"
+#include "os/native.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,6 +16,7 @@
 static char *directory;
 static const char *parent_in_use;
 static size_t longest_parent = SIZE_MAX;
+/* The janitor process removes the directory once the lifeline, a pipe to it, closes. */
 static volatile sig_atomic_t janitor;
 static volatile sig_atomic_t lifeline = -1;
 
@@ -62,7 +63,7 @@ static char *create_directory(void)
 {
     const char *const parents[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
     for (size_t i = 0; i < COUNT_OF(parents); i++) {
-        if (!parents[i] || *parents[i] != '/' || !path_is_plain(parents[i]) ||
+        if (!path_is_absolute(parents[i]) || !path_is_plain(parents[i]) ||
             strlen(parents[i]) > longest_parent)
             continue;
         char *path = path_join(parents[i], "clprobe-XXXXXX");
@@ -85,7 +86,7 @@ const char *scratch_directory(void)
     if (directory)
         return directory;
     /* The janitor inherits the mask, so the signals that end its parent leave it alone. */
-    const sigset_t before = hold_signals();
+    signals_hold();
     directory = create_directory();
     int ends[2];
     const pid_t child = pipe(ends) == 0 ? fork() : -1;
@@ -102,7 +103,7 @@ const char *scratch_directory(void)
     fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     lifeline = ends[1];
     janitor = child;
-    release_signals(&before);
+    signals_release();
     return directory;
 }
 
@@ -137,20 +138,18 @@ const char *scratch_parent(void)
 /* Only writing tells: statvfs knows neither quotas nor a file system that overcommits. */
 bool directory_lacks_room(const char *path, unsigned mebibytes)
 {
-    char *name = path_join(path, "clprobe-XXXXXX");
-    char *zeros = xcalloc(MIB, 1);
-    const sigset_t before = hold_signals();
+    AUTO_FREE char *name = path_join(path, "clprobe-XXXXXX");
+    AUTO_FREE char *zeros = xcalloc(MIB, 1);
+    signals_hold();
     const int descriptor = mkstemp(name);
     int problem = descriptor < 0 ? errno : 0;
     if (descriptor >= 0)
         unlink(name);
-    release_signals(&before);
+    signals_release();
     for (unsigned written = 0; !problem && written < mebibytes; written++)
         problem = write_all(descriptor, zeros, MIB) ? 0 : errno;
     if (descriptor >= 0 && close(descriptor) != 0 && !problem)
         problem = errno;
-    free(zeros);
-    free(name);
     return problem == ENOSPC || problem == EDQUOT;
 }
 

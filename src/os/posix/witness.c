@@ -2,11 +2,10 @@
 
 #include "base/text.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/socket.h>
 #include <unistd.h>
+#include <uv.h>
 
 enum { SENDERS_TIME_MS = 30, PATIENCE_MS = 5000 };
 
@@ -30,7 +29,7 @@ static bool hear_out(void)
     return false;
 }
 
-/* It is a shell, so that `pkill clprobe` and the like do not reach it. */
+/* The witness is a shell, so that `pkill clprobe` and the like do not reach it. */
 static _Noreturn void become_witness(const char *script, int descriptor)
 {
     dup2(descriptor, STDIN_FILENO);
@@ -46,11 +45,9 @@ static _Noreturn void become_witness(const char *script, int descriptor)
 void witness_start(const int *signals, size_t count)
 {
     int ends[2];
-    struct text script = {0};
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
+    AUTO(text_free) struct text script = {0};
+    if (uv_socketpair(SOCK_STREAM, 0, ends, 0, 0) < 0)
         return;
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     for (size_t i = 0; i < count; i++)
         text_format(&script, "trap 'echo %d; got=1' %d; ", signals[i], signals[i]);
     /* A signal makes `read` fail, as the end of the input does. */
@@ -64,7 +61,6 @@ void witness_start(const int *signals, size_t count)
         close(channel);
         channel = -1;
     }
-    text_free(&script);
 }
 
 bool witness_got(int number)

@@ -1,0 +1,63 @@
+/*
+ * What the portable files of src/os/ need beyond libuv. Each system's folder defines these, and
+ * also the public functions that no portable file defines. For src/os/ only.
+ */
+#ifndef CLPROBE_OS_NATIVE_H
+#define CLPROBE_OS_NATIVE_H
+
+#include "base/text.h"
+
+/* Sets errno from a result of libuv's that is negative, and returns false for such a result. */
+bool uv_succeeded(int result);
+/* Whether so many more descriptors could be opened. Sets errno if not. */
+bool descriptors_are_left(int count);
+
+/* Between these two no signal ends the process, or reaches a thread that starts. They nest. */
+void signals_hold(void);
+void signals_release(void);
+/* Makes a write to a pipe without a reader fail, rather than end the process. */
+void ignore_broken_pipes(void);
+
+/* The file to execute for a worker. The caller frees it. */
+char *worker_executable(void) NEVER_NULL;
+/* A worker's group is the worker and all that it starts. Groups are killed when the program ends.
+ */
+void group_add(int worker);
+void group_kill(int worker);
+/* Kills what is left of the group. Call it as soon as the worker has ended. */
+void group_remove(int worker);
+
+/*
+ * Whether the path names a descriptor rather than a file, as /dev/stdout does. If the descriptor is
+ * this process's own, its number is noted.
+ */
+bool path_names_descriptor(const char *path, int *own);
+bool descriptor_was_given_for_writing(int descriptor);
+
+/* Reports changes in directories. */
+struct notifier;
+
+/* One change. */
+struct notice {
+    int watch;
+    /* The entry that has changed. NULL if it is the directory itself, or if notices were lost. */
+    const char *name;
+    bool is_directory;
+};
+
+enum { WATCH_NO_DIRECTORY = -1, WATCH_REFUSED = -2 };
+
+/* NULL if the system cannot report changes now. */
+struct notifier *notifier_open(void);
+/*
+ * Returns the watch's id, which is the same for every path to one directory, or one of the two
+ * failures above. Writes to the directory's files are reported once `contents` has been true.
+ */
+int notifier_watch(struct notifier *notifier, const char *directory, bool contents);
+/* False if the time runs out first; -1 waits without limit. It may return early. */
+bool notifier_wait(const struct notifier *notifier, int milliseconds);
+/* False if no notice is waiting. The name lasts until the next call. */
+bool notifier_next(struct notifier *notifier, struct notice *notice);
+void notifier_close(struct notifier *notifier);
+
+#endif
