@@ -1,10 +1,10 @@
+#include "base/path.h"
 #include "cli/commands.h"
 #include "os/command.h"
-#include "os/file.h"
 #include "os/process.h"
 #include "pool/protocol.h"
 #include "render/terminal/terminal.h"
-#include "worker/orders.h"
+#include "worker/worker.h"
 
 static enum exit_status run(const struct list *arguments)
 {
@@ -30,7 +30,7 @@ static enum exit_status run(const struct list *arguments)
 int main(int argc, char **argv)
 {
     if (argc >= 3 && equal(argv[1], WORKER_OPTION))
-        worker_main(argv[2], argv[3], offline_operations);
+        worker_main(argv[2], argv[3]);
     const char *name = argc ? argv[0] : "clprobe";
     const bool completing = argc >= 2 && equal(argv[1], "--complete");
     command_note_inheritance();

@@ -15,20 +15,20 @@ bool watch_batch(struct watcher *watcher, const struct batch *batch)
     bool added = false;
     for (size_t i = 0; i < batch->recipes.directories.count; i++)
         added |= watcher_add_directory(watcher, batch->recipes.directories.items[i]);
-    JS_MEMBERS (path, snapshot->stamps)
-        added |= watcher_add_file(watcher, path.key);
-    JS_MEMBERS (directory, snapshot->listings)
-        added |= watcher_enter(watcher, directory.key);
-    JS_MEMBERS (name, snapshot->awaited_names)
-        watcher_add_name(watcher, name.key);
-    for (size_t i = 0; i < snapshot->awaited_patterns.count; i++)
-        watcher_add_pattern(watcher, snapshot->awaited_patterns.items[i]);
+    MAP_EACH (path, &snapshot->noted_paths)
+        added |= watcher_add_file(watcher, path->key);
+    MAP_EACH (directory, &snapshot->listed_directories)
+        added |= watcher_enter(watcher, directory->key);
+    MAP_EACH (name, &snapshot->awaited_entries)
+        watcher_add_name(watcher, name->key);
+    MAP_EACH (pattern, &snapshot->awaited_wildcards)
+        watcher_add_pattern(watcher, pattern->key);
     js *observed = js_object();
     batch_add_observed(batch, true, observed);
     JS_MEMBERS (path, observed)
         added |= watcher_add_file(watcher, path.key);
     js_free(observed);
-    /* Until a build has shown them, nothing was watching for those headers. */
+    /* Nothing watched the headers that only this build has shown, so they may have changed. */
     return (!added || !snapshot_is_stale(snapshot)) && !batch_has_stale_result(batch);
 }
 
