@@ -20,25 +20,6 @@
 /* A descriptor finds the directory again even after it is renamed, which a path would not. */
 static int former_directory = -1;
 
-bool uv_succeeded(int result)
-{
-    if (result < 0)
-        errno = -result;
-    return result >= 0;
-}
-
-bool descriptors_are_left(int count)
-{
-    if (count == 0)
-        return true;
-    const int descriptor = dup(STDERR_FILENO);
-    if (descriptor < 0)
-        return false;
-    const bool are_left = descriptors_are_left(count - 1);
-    close(descriptor);
-    return are_left;
-}
-
 bool make_link(const char *target, const char *path)
 {
     return symlink(target, path) == 0;

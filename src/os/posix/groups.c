@@ -1,4 +1,4 @@
-/* Signals, and the process groups of workers, which must end when a signal ends the program. */
+/* The process groups of workers, which must end however the program ends. */
 #include "os/file.h"
 #include "os/native.h"
 #include "os/process.h"
@@ -7,55 +7,12 @@
 
 #include <poll.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 
-static int holds;
-static sigset_t mask_before_holds;
 /* The handlers read this list, so it changes only while signals are held. */
 static pid_t *groups;
 static size_t group_count;
 static const char *invoked_as = "clprobe";
-
-void signals_hold(void)
-{
-    sigset_t all;
-    sigfillset(&all);
-    if (holds++ == 0)
-        pthread_sigmask(SIG_BLOCK, &all, &mask_before_holds);
-}
-
-void signals_release(void)
-{
-    if (--holds == 0)
-        pthread_sigmask(SIG_SETMASK, &mask_before_holds, NULL);
-}
-
-void ignore_broken_pipes(void)
-{
-    signal(SIGPIPE, SIG_IGN);
-}
-
-void forbid_core_dumps(void)
-{
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-}
-
-char *signal_describe(int number)
-{
-    static const struct {
-        int number;
-        const char *name;
-    } names[] = {
-        {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGILL, "SIGILL"},
-        {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"}, {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"},
-        {SIGPIPE, "SIGPIPE"}, {SIGSYS, "SIGSYS"},
-    };
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (names[i].number == number)
-            return xformat("%s (%s)", names[i].name, strsignal(number));
-    return xformat("signal %d (%s)", number, strsignal(number));
-}
 
 void group_add(int worker)
 {
