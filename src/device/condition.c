@@ -3,6 +3,8 @@
 #include "base/suggest.h"
 #include "opencl/extensions.h"
 
+#include <errno.h>
+
 static bool is_version(const struct query *query)
 {
     return query->type == AS_VERSION || query->type == AS_IP_VERSION;
@@ -13,19 +15,19 @@ static bool parse_number(const char *operand, uint64_t *number)
     char *end = NULL;
     if (!starts_with(operand, "0x"))
         return parse_quantity(operand, number);
+    errno = 0;
     *number = strtoull(operand, &end, 16);
-    return !*end;
+    return !*end && !errno;
 }
 
-/* 1 or 0, or -1 if it is neither. */
-static int parse_truth(const char *operand)
+static enum answer parse_truth(const char *operand)
 {
     static const char *const words[] = {"0",     "1",    "no",       "yes",
                                         "false", "true", "CL_FALSE", "CL_TRUE"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (equal_nocase(operand, words[i]))
-            return (int)(i % 2);
-    return -1;
+            return answer_of(i % 2);
+    return ANSWER_UNKNOWN;
 }
 
 /* Whether the operand is the constant's name, or its last words before any vendor's suffix. */
@@ -56,10 +58,21 @@ static bool is_numeric_list(const struct query *query)
 /* Such as 256x256x64 or 3.0. */
 static bool is_digit_groups(const char *operand, char separator)
 {
-    while (is_digit(*operand)) {
-        operand += strspn(operand, "0123456789");
+    for (uint64_t number = 0; scan_unsigned(&operand, &number);) {
         if (*operand != separator)
             return !*operand;
+        operand++;
+    }
+    return false;
+}
+
+/* Such as 3.1+debian. What follows the numbers is not compared. */
+static bool starts_with_version(const char *operand)
+{
+    uint64_t number = 0;
+    while (scan_unsigned(&operand, &number)) {
+        if (*operand != '.' || !is_digit(operand[1]))
+            return true;
         operand++;
     }
     return false;
@@ -102,12 +115,13 @@ static bool check_operand(const struct condition *condition, struct text *error)
         return is_digit_groups(operand, '.') ||
                fail(error, "'%s' is no version number, such as 3.0", operand);
     if (ordering && query->type == AS_STRING)
-        return is_digit(*operand) ||
+        return starts_with_version(operand) ||
                fail(error, "%s can be ordered only against a version number", query->name);
     if (ordering)
         return fail(error, "%s can be compared only with = and !=", query->name);
     if (query->type == AS_BOOL)
-        return parse_truth(operand) >= 0 || fail(error, "'%s' is neither true nor false", operand);
+        return parse_truth(operand) != ANSWER_UNKNOWN ||
+               fail(error, "'%s' is neither true nor false", operand);
     return !query->names || check_constant(condition, error);
 }
 
@@ -243,7 +257,7 @@ static bool numbers_satisfy(const struct condition *condition, const js *list)
 
 static bool string_matches(const struct condition *condition, const char *string)
 {
-    struct list words = {0};
+    AUTO(list_free) struct list words = {0};
     list_split(&words, string, condition->query->type == AS_WORDS ? " ;" : "");
     bool found = false;
     for (size_t i = 0; i < words.count; i++) {
@@ -252,7 +266,6 @@ static bool string_matches(const struct condition *condition, const char *string
         found |= starts_with_nocase(word, condition->operand) &&
                  !word[length + strspn(word + length, " ")];
     }
-    list_free(&words);
     return found;
 }
 
@@ -274,7 +287,7 @@ static bool property_satisfies(const struct condition *condition, const js *valu
     if (string && (ordering || is_version(query)))
         return order_of_versions(string, condition->operand) & condition->orders;
     const bool matches = query->type == AS_BOOL
-                             ? js_as_bool(value) == parse_truth(condition->operand)
+                             ? answer_of(js_as_bool(value)) == parse_truth(condition->operand)
                          : string && !query->names ? string_matches(condition, string)
                                                    : list_has_operand(condition, value);
     return matches == (condition->orders == IF_EQUAL);
@@ -291,12 +304,11 @@ static void add_extensions_of(const struct device *device, struct list *names)
 
 static bool has_extension(const struct device *device, const char *name)
 {
-    struct list names = {0};
+    AUTO(list_free) struct list names = {0};
     bool found = false;
     add_extensions_of(device, &names);
     for (size_t i = 0; i < names.count; i++)
         found = found || equal_nocase(names.items[i], name);
-    list_free(&names);
     return found;
 }
 
@@ -307,7 +319,7 @@ bool condition_check_spelling(const struct condition *condition, const struct de
     enum { LARGEST_SLIP = 2 };
     if (condition->kind != NEEDS_EXTENSION)
         return true;
-    struct list names = {0};
+    AUTO(list_free) struct list names = {0};
     struct suggestion suggestion = {.typed = condition->name};
     add_known_extensions(&names);
     for (size_t i = 0; i < devices->count; i++)
@@ -321,7 +333,6 @@ bool condition_check_spelling(const struct condition *condition, const struct de
              condition->name);
         suggestion_add(error, &suggestion);
     }
-    list_free(&names);
     return !is_slip;
 }
 
