@@ -53,10 +53,9 @@ static bool write_pieces(const struct held *held, piece_taker *take, void *conte
     bool has_lines = false;
     text_char(&piece, '[');
     for (size_t i = 0; i < sequence->count && taken; i++) {
-        js *item = sequence->item(sequence->source, i);
+        AUTO_JS js *item = sequence->item(sequence->source, i);
         text_put(&piece, i ? "," : "");
         has_lines = add_item(&piece, item, held->depth);
-        js_free(item);
         if (piece.length >= PIECE_BYTES) {
             taken = take(context, piece.data, piece.length);
             text_truncate(&piece, 0);
@@ -129,9 +128,9 @@ static bool stream_piece(void *writer, const char *bytes, size_t length)
 
 void js_stream(const js *document, bool pretty, js_writer *write)
 {
-    js *sequences = js_array();
+    AUTO_JS js *sequences = js_array();
     json_c_visit((js *)document, 0, collect, sequences);
-    struct text frame = {0};
+    AUTO(text_free) struct text frame = {0};
     mark_places(sequences, true);
     js_print(&frame, document, pretty);
     mark_places(sequences, false);
@@ -144,6 +143,4 @@ void js_stream(const js *document, bool pretty, js_writer *write)
         write_pieces(held_by(value), stream_piece, &write);
     }
     write(rest, frame.length - (size_t)(rest - frame.data));
-    text_free(&frame);
-    js_free(sequences);
 }

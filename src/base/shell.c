@@ -24,11 +24,9 @@ void shell_quote(struct text *text, const char *word)
 
 bool survives_display(const char *string)
 {
-    struct text shown = {0};
+    AUTO(text_free) struct text shown = {0};
     text_printable(&shown, string, strlen(string));
-    const bool same = equal(text_view(&shown), string) && !strchr(string, '\t');
-    text_free(&shown);
-    return same;
+    return equal(text_view(&shown), string) && !strchr(string, '\t');
 }
 
 char *shell_pasteable(const char *word)

@@ -80,10 +80,9 @@ static void add_kernel_multiples(struct invocation *invocation)
     struct recipe recipe = {.options.verbatim = true};
     struct snapshot *snapshot = snapshot_new();
     list_add(&recipe.files, "-");
-    struct text bytes = {0};
+    AUTO(text_free) struct text bytes = {0};
     text_put(&bytes, source);
     snapshot_provide(snapshot, "-", &bytes, true);
-    text_free(&bytes);
     struct request request = request_make(&recipe, snapshot);
     struct compilers compilers = {0};
     compilers_add_devices(&compilers, &invocation->probe, &invocation->selection.devices, true);

@@ -28,11 +28,10 @@ static void offer(struct typed typed, const char *candidate)
 
 static void offer_words(struct typed typed, const char *candidates)
 {
-    struct list words = {0};
+    AUTO(list_free) struct list words = {0};
     list_split(&words, candidates, " ");
     for (size_t i = 0; i < words.count; i++)
         offer(typed, words.items[i]);
-    list_free(&words);
 }
 
 /* Numbers, and names without their prefix, only once something is typed. */
@@ -61,19 +60,18 @@ static void offer_chips(struct typed typed, const struct family *family)
     if (!invocation_open(&invocation, &options, CACHES_BYPASSED))
         return;
     struct targets targets = {0};
-    struct text error = {0};
+    AUTO(text_free) struct text error = {0};
     family->add(&targets, &invocation.probe, NULL, &error);
     for (size_t i = 0; i < targets.count; i++)
         offer(typed, targets.items[i].entry.id);
-    text_free(&error);
     targets_free(&targets);
     invocation_finish(&invocation);
 }
 
 static void offer_profiles(struct typed typed)
 {
-    struct text content = {0};
-    struct text error = {0};
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text error = {0};
     text_add(&content, profiles_json, profiles_json_length);
     struct report *report = report_parse(&content, &error);
     const struct devices devices = report_devices(report);
@@ -81,8 +79,6 @@ static void offer_profiles(struct typed typed)
         offer(typed, id_of(devices.items[i].entry));
     free(devices.items);
     report_free(report);
-    text_free(&error);
-    text_free(&content);
 }
 
 static void offer_targets(struct typed typed)
@@ -123,11 +119,9 @@ static void offer_values(struct typed typed, const char *option)
 static void offer_joined_values(const char *word)
 {
     const size_t length = strcspn(word, "=");
-    char *option = xstrndup(word, length);
-    char *lead = xstrndup(word, length + 1);
+    AUTO_FREE char *option = xstrndup(word, length);
+    AUTO_FREE char *lead = xstrndup(word, length + 1);
     offer_values((struct typed){lead, word + length + 1}, option);
-    free(lead);
-    free(option);
 }
 
 static void offer_options_and_operands(struct typed typed, const struct command *command)

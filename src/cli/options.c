@@ -8,6 +8,7 @@
 
 enum { MOST_RESPONSE_FILES = 100 };
 
+/* An option as it was given. For one without a value, the value is its name. */
 struct occurrence {
     const struct option_spec *spec;
     const char *value;
@@ -20,7 +21,7 @@ struct parser {
     size_t next;
     struct occurrence *occurrences;
     size_t occurrence_count;
-    /* That of the manifest whose line this is; NULL for the command line. */
+    /* The directory of the manifest whose line is parsed; NULL for the command line. */
     const char *directory;
     struct text *error;
 };
@@ -36,8 +37,8 @@ static const struct command *find_command(const struct command *table, const cha
 static bool expand_response_file(struct parser *parser, const char *name)
 {
     struct list *words = &parser->options->words;
-    struct text content = {0};
-    struct text reason = {0};
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text reason = {0};
     struct list expanded = {0};
     char *path = path_join(parser->directory ? parser->directory : "", name);
     list_add_owned(&parser->options->response_files, path);
@@ -56,8 +57,6 @@ static bool expand_response_file(struct parser *parser, const char *name)
     for (size_t i = 0; i < expanded.count; i++)
         words->items[parser->next + i] = expanded.items[i];
     free(expanded.items);
-    text_free(&content);
-    text_free(&reason);
     return good;
 }
 
@@ -77,7 +76,7 @@ static bool point_from_clinfo(const struct parser *parser, const char *name)
 
 static bool refuse_unknown(const struct parser *parser, const char *word)
 {
-    char *name = xstrndup(word, strcspn(word, "="));
+    AUTO_FREE char *name = xstrndup(word, strcspn(word, "="));
     struct suggestion suggestion = {.typed = name};
     for (const struct option_spec *spec = option_specs; spec->apply; spec++) {
         suggestion_consider(&suggestion, spec->long_name);
@@ -85,17 +84,14 @@ static bool refuse_unknown(const struct parser *parser, const char *word)
             suggestion_consider(&suggestion, spec->short_name);
     }
     fail(parser->error, "unknown option '%s'", name);
-    if (point_from_clinfo(parser, name)) {
-        free(name);
+    if (point_from_clinfo(parser, name))
         return false;
-    }
     if (!is_digit(word[1]))
         suggestion_add(parser->error, &suggestion);
     if (is_digit(word[1]) && parser->commands && !parser->options->command)
         text_format(parser->error, "; for an error code, use 'clprobe explain %s'", name);
     else if (!suggestion.best && word[1] != '-')
         text_put(parser->error, "; to pass it to the driver, use --options");
-    free(name);
     return false;
 }
 
@@ -266,8 +262,7 @@ bool options_parse(struct options *options, const struct command *table,
                    const struct list *arguments, struct text *error)
 {
     *options = (struct options){.run.tolerance.relative = DEFAULT_TOLERANCE};
-    for (size_t i = 0; i < arguments->count; i++)
-        list_add(&options->words, arguments->items[i]);
+    list_extend(&options->words, arguments);
     struct parser parser = {.options = options, .commands = table, .error = error};
     bool good = parse_words(&parser);
     const struct command *command =

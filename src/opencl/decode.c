@@ -93,12 +93,10 @@ static js *decode_string(const unsigned char *bytes, size_t size)
 /* Hex digits, with a dash before each byte whose bit is set in `dashes`. */
 static js *decode_identifier(const unsigned char *bytes, size_t size, unsigned dashes)
 {
-    struct text text = {0};
+    AUTO(text_free) struct text text = {0};
     for (size_t i = 0; i < size; i++)
         text_format(&text, "%s%02x", dashes >> i & 1 ? "-" : "", bytes[i]);
-    js *identifier = js_string(text.data);
-    text_free(&text);
-    return identifier;
+    return js_string(text.data);
 }
 
 static js *decode_dot_product(const unsigned char *bytes)

@@ -82,11 +82,10 @@ static const struct {
 void add_known_extensions(struct list *names)
 {
     for (size_t v = 0; v < COUNT_OF(vendors); v++) {
-        struct list endings = {0};
+        AUTO(list_free) struct list endings = {0};
         list_split(&endings, vendors[v].endings, " ");
         for (size_t i = 0; i < endings.count; i++)
             list_add_owned(names, xformat("%s%s", vendors[v].prefix, endings.items[i]));
-        list_free(&endings);
     }
 }
 

@@ -49,11 +49,10 @@ const struct query *query_lookup(const char *typed)
     static const char *const prefixes[] = {"", "CL_DEVICE_", "CL_"};
     const struct query *found = NULL;
     for (size_t i = 0; i < COUNT_OF(prefixes) && !found; i++) {
-        char *spelling = xformat("%s%s", prefixes[i], typed);
+        AUTO_FREE char *spelling = xformat("%s%s", prefixes[i], typed);
         for (char *dash = strchr(spelling, '-'); dash; dash = strchr(dash, '-'))
             *dash = '_';
         found = query_spelled(spelling);
-        free(spelling);
     }
     return found;
 }
@@ -86,7 +85,7 @@ unsigned version_in(const char *string)
 
 bool query_is_offered(const struct query *query, unsigned version, const char *extensions)
 {
-    struct list conditions = {0};
+    AUTO(list_free) struct list conditions = {0};
     list_split(&conditions, query->gate, " ");
     bool offered = false;
     for (size_t i = 0; i < conditions.count; i++) {
@@ -95,6 +94,5 @@ bool query_is_offered(const struct query *query, unsigned version, const char *e
         offered |= is_digit(*condition) ? version_in(condition) <= size_max(version, 100)
                                         : has_word(extensions, condition);
     }
-    list_free(&conditions);
     return offered;
 }

@@ -71,17 +71,16 @@ static void put_raw(const struct printer *printer, const char *prefix, const js 
 {
     if (!is_shown(printer, owner, name))
         return;
-    struct text value = {0};
+    AUTO(text_free) struct text value = {0};
     if (!describe_error(&value, owner, name))
         clinfo_raw_value(&value, name, owner, property(owner, key_for(name)));
     put_pair(prefix, name, text_view(&value));
-    text_free(&value);
 }
 
 static void put_row(const struct printer *printer, const js *owner, const struct human_row *row)
 {
     struct human_cell cell = {row, owner, property(owner, key_for(row->name))};
-    struct list names = {0};
+    AUTO(list_free) struct list names = {0};
     list_add(&names, row->name);
     list_split(&names, row->with, " ");
     bool shown = is_shown(printer, owner, row->name);
@@ -101,7 +100,6 @@ static void put_row(const struct printer *printer, const js *owner, const struct
         put_pair("", row->label, text_view(&cell.text));
     for (size_t i = 0; i < cell.below.count; i++)
         put_line(OUT, PLAIN, "%s", cell.below.items[i]);
-    list_free(&names);
     list_free(&cell.below);
     text_free(&cell.text);
 }
@@ -123,11 +121,10 @@ static const char *suffix_of(const js *platform)
 /* "[POCL/0]", padded to the widest; nothing in the human form. */
 static char *prefix_for(const struct printer *printer, const js *platform, const js *device)
 {
-    char *tag =
+    AUTO_FREE char *tag =
         xformat("[%s/%s]", suffix_of(platform), device ? strchr(id_of(device), ':') + 1 : "*");
     char *prefix =
         printer->view->raw ? xformat("%-*s", (int)printer->prefix_width, tag) : xstrdup("");
-    free(tag);
     return prefix;
 }
 
@@ -208,14 +205,13 @@ static void put_loader_note(const struct printer *printer, const struct loader *
             (unsigned)size_max(newest, version_in(property_text(platform, "CL_PLATFORM_VERSION")));
     if (!own || newest <= own)
         return;
-    char *note =
+    AUTO_FREE char *note =
         xformat("\tNOTE:\tyour OpenCL library only supports OpenCL %u.%u,\n"
                 "\t\tbut some installed platforms support OpenCL %u.%u.\n"
                 "\t\tPrograms using %u.%u features may crash\n"
                 "\t\tor behave unexpectedly\n",
                 own / 100, own % 100, newest / 100, newest % 100, newest / 100, newest % 100);
     put_block(OUT, "", note);
-    free(note);
 }
 
 static void put_loader(const struct printer *printer, bool framed)

@@ -35,11 +35,10 @@ static const char *mark_of(const struct human_cell *cell)
 static void add_answer(struct human_cell *cell, const char *word, bool yes)
 {
     struct text line = {0};
-    char *label = xformat("  %s", word);
+    AUTO_FREE char *label = xformat("  %s", word);
     human_label(&line, label);
     text_put(&line, yes ? "Yes" : "No");
     list_add_owned(&cell->below, text_take(&line));
-    free(label);
 }
 
 /* The first goes beside the label, and the others below the first. Takes over the entry. */
@@ -73,21 +72,19 @@ void human_as_raw(struct human_cell *cell)
 
 static void add_word(struct text *text, const struct constant *words, uint64_t value)
 {
-    js *word = decode_enum(words, value);
+    AUTO_JS js *word = decode_enum(words, value);
     text_separate(text, ", ");
     text_put(text, js_as_text(word));
-    js_free(word);
 }
 
 void human_words(struct human_cell *cell)
 {
     const struct query *query = query_of(cell);
-    js *names = js_is_array(cell->value) ? clinfo_names(query, cell->value) : NULL;
+    AUTO_JS js *names = js_is_array(cell->value) ? clinfo_names(query, cell->value) : NULL;
     JS_EACH (name, names)
         add_word(&cell->text, cell->row->words, encode_names(query->names, name));
     if (!names)
         add_word(&cell->text, cell->row->words, encode_names(query->names, cell->value));
-    js_free(names);
 }
 
 void human_flags(struct human_cell *cell)
@@ -116,14 +113,13 @@ void human_svm(struct human_cell *cell)
 
 void human_origin(struct human_cell *cell)
 {
-    struct list extensions = {0};
+    AUTO(list_free) struct list extensions = {0};
     list_split(&extensions, cell->row->mark, " ");
     const char *origin = extensions.count ? "n/a" : "core";
     for (size_t i = extensions.count; i-- > 0;)
         if (device_has(cell->owner, extensions.items[i]))
             origin = extensions.items[i];
     text_format(&cell->text, "(%s)", origin);
-    list_free(&extensions);
 }
 
 void human_partition_origins(struct human_cell *cell)
@@ -138,13 +134,12 @@ void human_partition_origins(struct human_cell *cell)
 
 static void join_numbers(struct human_cell *cell, const char *separator)
 {
-    struct list names = {0};
+    AUTO(list_free) struct list names = {0};
     list_split(&names, cell->row->with, " ");
     js_join(&cell->text, cell->value, separator);
     for (size_t i = 0; i < names.count; i++)
         text_format(&cell->text, "%s%" PRIu64, separator,
                     property_uint(cell->owner, names.items[i], 0));
-    list_free(&names);
 }
 
 void human_joined(struct human_cell *cell)
@@ -207,9 +202,8 @@ void human_version(struct human_cell *cell)
     const uint64_t packed = query_of(cell)->type == AS_IP_VERSION
                                 ? js_uint_or(cell->owner, "packed_ip_version", 0)
                                 : encode_version(js_as_text(cell->value));
-    js *version = decode_version(packed);
+    AUTO_JS js *version = decode_version(packed);
     text_format(&cell->text, "%#" PRIx64 " (%s)", packed, js_as_text(version));
-    js_free(version);
 }
 
 void human_named_versions(struct human_cell *cell)
@@ -271,12 +265,11 @@ void human_epoch_offset(struct human_cell *cell)
 static void add_family_bits(struct human_cell *cell, const char *label,
                             const struct constant *words, uint64_t bits)
 {
-    struct text list = {0};
+    AUTO(text_free) struct text list = {0};
     for (const struct constant *word = words; word->name; word++)
         if (bits & word->value)
             add_word(&list, words, word->value);
     add_entry(cell, xformat("%*s  %s", NAME_WIDTH - 2, label, text_view(&list)));
-    text_free(&list);
 }
 
 void human_queue_families(struct human_cell *cell)

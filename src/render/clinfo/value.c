@@ -52,13 +52,12 @@ static js *family_names(const js *family, const struct constant *names)
 
 static void put_queue_family(struct text *text, const js *family)
 {
-    js *capabilities = family_names(family, queue_caps_intel_names);
+    AUTO_JS js *capabilities = family_names(family, queue_caps_intel_names);
     text_format(text, "%s:%" PRIu64 ":", js_text_or(family, "name", ""),
                 js_uint_or(family, "count", 0));
     js_join(text, js_get(family, "properties"), " | ");
     text_char(text, ':');
     js_join(text, capabilities, " | ");
-    js_free(capabilities);
 }
 
 void clinfo_raw_value(struct text *text, const char *name, const js *owner, const js *value)
@@ -91,9 +90,8 @@ void clinfo_raw_value(struct text *text, const char *name, const js *owner, cons
         js_join(text, value, " ");
         text_put(text, js_count(value) ? " ]" : "]");
     } else if (query->names && js_is_array(value)) {
-        js *names = clinfo_names(query, value);
+        AUTO_JS js *names = clinfo_names(query, value);
         js_join(text, names, " | ");
-        js_free(names);
     } else if (value) {
         text_put(text,
                  query->type == AS_PCI_ADDRESS || query->type == AS_AMD_TOPOLOGY ? "PCI-E, " : "");
@@ -148,10 +146,8 @@ static js *json_queue_families(const js *families)
 /* clinfo takes it for a cl_version. */
 static js *json_ip_version(const js *device)
 {
-    js *version = decode_version(js_uint_or(device, "packed_ip_version", 0));
-    js *object = json_version(js_as_text(version));
-    js_free(version);
-    return object;
+    AUTO_JS js *version = decode_version(js_uint_or(device, "packed_ip_version", 0));
+    return json_version(js_as_text(version));
 }
 
 js *clinfo_json_value(const char *name, const js *owner, const js *value)

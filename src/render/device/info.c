@@ -151,12 +151,11 @@ static void render_loader(const struct loader *loader)
 {
     if (!loader->path)
         return;
-    struct text text = {0};
+    AUTO(text_free) struct text text = {0};
     loader_describe(&text, loader);
     put(OUT, BOLD, "Loader  ");
     put_wrapped(OUT, strlen("Loader  "), text.data);
     end_line(OUT);
-    text_free(&text);
 }
 
 void render_info(const struct report *report)

@@ -77,12 +77,10 @@ static void describe_structure(struct text *text, const struct query *query, con
 
 static void describe_words(struct text *text, const char *string)
 {
-    struct list words = {0};
+    AUTO(list_free) struct list words = {0};
     list_split(&words, string, " ;");
-    char *joined = list_join(&words, " ");
+    AUTO_FREE char *joined = list_join(&words, " ");
     text_put(text, *joined ? joined : "none");
-    free(joined);
-    list_free(&words);
 }
 
 void describe_readable(struct text *text, const struct query *query, const js *value)
