@@ -1,6 +1,6 @@
 #include "compile/added_flags.h"
 
-#include "compile/unlaunchable.h"
+#include "compile/kernels/kernels.h"
 #include "device/quirks.h"
 #include "model/device.h"
 

@@ -1,6 +1,6 @@
 #include "compile/compilations.h"
 
-#include "compile/header_routes.h"
+#include "compile/headers/headers.h"
 #include "device/quirks.h"
 #include "model/device.h"
 #include "os/file.h"

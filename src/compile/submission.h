@@ -2,7 +2,7 @@
 #ifndef CLPROBE_COMPILE_SUBMISSION_H
 #define CLPROBE_COMPILE_SUBMISSION_H
 
-#include "compile/header_routes.h"
+#include "compile/headers/headers.h"
 #include "model/report.h"
 
 /* The file's name in a #line that hides clprobe's own lines, and so in the logs that heed it. */

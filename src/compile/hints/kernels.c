@@ -2,7 +2,7 @@
 #include "compile/hints/rules.h"
 #include "compile/log/symbols.h"
 #include "compile/targets/intel_chips.h"
-#include "compile/unlaunchable.h"
+#include "compile/kernels/kernels.h"
 #include "device/quirks.h"
 #include "opencl/queries.h"
 

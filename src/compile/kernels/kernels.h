@@ -1,6 +1,6 @@
 /* Kernels that build, and that need more than the device can launch. */
-#ifndef CLPROBE_COMPILE_UNLAUNCHABLE_H
-#define CLPROBE_COMPILE_UNLAUNCHABLE_H
+#ifndef CLPROBE_COMPILE_KERNELS_KERNELS_H
+#define CLPROBE_COMPILE_KERNELS_KERNELS_H
 
 #include "model/kernel.h"
 #include "model/report.h"

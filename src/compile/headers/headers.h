@@ -1,7 +1,7 @@
 /* Leads a compiler to the headers that cc would find. It changes nothing where an application's
  * options would lead there too. */
-#ifndef CLPROBE_COMPILE_HEADER_ROUTES_H
-#define CLPROBE_COMPILE_HEADER_ROUTES_H
+#ifndef CLPROBE_COMPILE_HEADERS_HEADERS_H
+#define CLPROBE_COMPILE_HEADERS_HEADERS_H
 
 #include "source/files/program.h"
 

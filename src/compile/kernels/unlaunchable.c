@@ -1,4 +1,4 @@
-#include "compile/unlaunchable.h"
+#include "compile/kernels/kernels.h"
 
 #include "compile/from_text.h"
 #include "device/limits.h"

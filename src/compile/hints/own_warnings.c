@@ -3,7 +3,7 @@
 #include "compile/from_text.h"
 #include "compile/log/excerpt.h"
 #include "compile/log/locate.h"
-#include "compile/unlaunchable.h"
+#include "compile/kernels/kernels.h"
 #include "source/files/portability.h"
 
 void warn_of_pitfalls(struct result *result, const struct program *program)

@@ -1,4 +1,4 @@
-#include "compile/header_routes.h"
+#include "compile/headers/headers.h"
 
 #include "base/unicode.h"
 #include "os/file.h"
