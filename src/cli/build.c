@@ -11,27 +11,27 @@
 #include "render/terminal/terminal.h"
 #include "run/smoke/smoke.h"
 
-/* On the devices where every program was built. */
+static bool all_built_on(const struct builds *builds, const char *id)
+{
+    EACH (build, builds->items, builds->count)
+        if (outcome_is_failure(build->verdict.outcome) &&
+            (equal(build->device, id) || list_has(&build->identical_devices, id)))
+            return false;
+    return builds->count != 0;
+}
+
 static void smoke_after_build(struct invocation *invocation)
 {
     const struct options *options = invocation->options;
-    const js *builds = js_get(invocation->report->json, "builds");
     struct devices devices = report_devices(invocation->report);
     size_t kept = 0;
-    for (size_t i = 0; i < devices.count; i++) {
-        const char *id = id_of(devices.items[i].entry);
-        bool good = js_count(builds) > 0;
-        JS_EACH (build, builds)
-            good &= js_is(build, "status", "ok") || js_is(build, "status", "skipped") ||
-                    !(js_is(build, "device", id) ||
-                      js_has_string(js_get(build, "identical_devices"), id));
-        if (good)
-            devices.items[kept++] = devices.items[i];
-    }
+    EACH (device, devices.items, devices.count)
+        if (all_built_on(invocation->report->builds, id_of(device->entry)))
+            devices.items[kept++] = *device;
     devices.count = kept;
     smoke_devices(&invocation->probe, &devices, (uint32_t)options->size);
     free(devices.items);
-    invocation_fail(invocation, status_of_runs(js_get(invocation->report->json, "runs")));
+    invocation_fail(invocation, runs_exit_status(invocation->report->runs));
     if (kept && !options->json && !options->quiet)
         put_block(OUT, "", "\nSmoke test\n");
     if (options->json)

@@ -2,6 +2,7 @@
 
 #include "device/layer_trial.h"
 
+/* What is needed to do a batch's builds again. */
 struct rebuilding {
     struct probe *probe;
     struct batch *batch;
@@ -9,55 +10,44 @@ struct rebuilding {
     const struct build_wants *wants;
 };
 
-bool fails_unexplained(const struct result *result)
+bool fails_unexplained(const struct build *build)
 {
-    for (size_t i = 0; i < result->diagnostics.count; i++)
-        if (result->diagnostics.items[i].severity == SEVERITY_ERROR &&
-            result->diagnostics.items[i].place.line)
+    EACH (error, build->diagnostics.items, build->diagnostics.count)
+        if (error->severity == SEVERITY_ERROR && error->place.line)
             return false;
-    return result->outcome != OUTCOME_OK && result->outcome != OUTCOME_SKIPPED;
-}
-
-static size_t count_results(const struct batch *batch)
-{
-    return batch->recipes.count * batch->compilers->count;
-}
-
-static const struct compiler *compiler_at(const struct batch *batch, size_t position)
-{
-    return &batch->compilers->items[position % batch->compilers->count];
+    return outcome_is_failure(build->verdict.outcome);
 }
 
 static bool is_troubled(const struct batch *batch, size_t position)
 {
     const struct result *result = batch->results[position];
-    return result && !compiler_at(batch, position)->is_target &&
-           (result_is_fault(result) || fails_unexplained(result));
+    return result && !batch_compiler_at(batch, position)->is_target &&
+           (outcome_is_fault(result->build.verdict.outcome) || fails_unexplained(&result->build));
 }
 
-static js *find_troubles(const struct batch *batch)
+static struct troubles find_troubles(const struct batch *batch)
 {
-    js *troubles = js_array();
-    for (size_t i = 0; i < count_results(batch); i++) {
+    struct troubles troubles = {0};
+    for (size_t i = 0; i < batch_size(batch); i++) {
         if (!is_troubled(batch, i))
             continue;
-        const struct result *result = batch->results[i];
-        const char *reason = result_is_fault(result) ? result->detail : result->error;
+        const struct build *build = &batch->results[i]->build;
+        const bool faulted = outcome_is_fault(build->verdict.outcome);
         struct text symptom = {0};
         text_format(&symptom, "%s in %s: %s",
-                    result->outcome == OUTCOME_TIMED_OUT ? "hung"
-                    : result_is_fault(result)            ? "crashed"
-                                                         : "failed",
-                    result->call ? result->call : "a build", reason ? reason : "no detail");
-        add_trouble(troubles, compiler_at(batch, i)->device.driver, result_is_fault(result),
-                    &symptom);
+                    build->verdict.outcome == OUTCOME_TIMED_OUT ? "hung"
+                    : faulted                                   ? "crashed"
+                                                                : "failed",
+                    string_or(build->verdict.call, "a build"),
+                    string_or(faulted ? build->verdict.detail : build->error, "no detail"));
+        troubles_add(&troubles, batch_compiler_at(batch, i)->device.driver, faulted, &symptom);
     }
     return troubles;
 }
 
 static void rebuild_troubled(const struct rebuilding *rebuilding, struct batch *batch)
 {
-    for (size_t i = 0; i < count_results(batch); i++) {
+    for (size_t i = 0; i < batch_size(batch); i++) {
         if (is_troubled(batch, i)) {
             result_free(batch->results[i]);
             batch->results[i] = NULL;
@@ -70,18 +60,19 @@ static void rebuild_troubled(const struct rebuilding *rebuilding, struct batch *
     batch_run_end(&run);
 }
 
-static js *repeat_builds(void *context)
+/* Works on a copy of the batch, so that the first results stay if no layer is to blame. */
+static struct troubles repeat_builds(void *context)
 {
     const struct rebuilding *rebuilding = context;
     struct batch copy = *rebuilding->batch;
-    copy.results = xcalloc(count_results(&copy), sizeof(struct result *));
-    for (size_t i = 0; i < count_results(&copy); i++)
+    copy.results = xcalloc(batch_size(&copy), sizeof(struct result *));
+    for (size_t i = 0; i < batch_size(&copy); i++)
         if (rebuilding->batch->results[i])
             copy.results[i] = result_share(rebuilding->batch->results[i]);
     rebuild_troubled(rebuilding, &copy);
-    js *troubles = find_troubles(&copy);
-    for (size_t i = 0; i < count_results(&copy); i++)
-        result_free(copy.results[i]);
+    const struct troubles troubles = find_troubles(&copy);
+    EACH (result, copy.results, batch_size(&copy))
+        result_free(*result);
     free(copy.results);
     return troubles;
 }
@@ -90,8 +81,7 @@ void rebuild_past_layers(struct probe *probe, struct batch *batch, size_t jobs,
                          const struct build_wants *wants)
 {
     struct rebuilding rebuilding = {probe, batch, jobs, wants};
-    js *troubles = find_troubles(batch);
-    if (blame_layers(probe, troubles, repeat_builds, &rebuilding))
+    AUTO(troubles_free) struct troubles troubles = find_troubles(batch);
+    if (layers_are_to_blame(probe, &troubles, repeat_builds, &rebuilding))
         rebuild_troubled(&rebuilding, batch);
-    js_free(troubles);
 }

@@ -9,11 +9,15 @@ static enum exit_status add_targets(struct invocation *invocation, struct target
 {
     const enum exit_status status =
         targets_resolve(targets, &invocation->probe, &invocation->options->targets, error);
-    for (size_t i = 0; status == STATUS_OK && i < targets->count; i++) {
-        const char *warning = js_text(targets->items[i].summary, "warning");
-        if (warning && !js_find(js_get(invocation->report->json, "targets"), "warning", warning))
-            put_warning("%s", warning);
-        report_add(invocation->report->json, "targets", js_share(targets->items[i].summary));
+    AUTO(map_free) struct map warned = {0};
+    EACH (target, targets->items, status == STATUS_OK ? targets->count : 0) {
+        if (target->entry.warning && map_add(&warned, target->entry.warning))
+            put_warning("%s", target->entry.warning);
+        offline_targets_add(invocation->report->targets, &target->entry);
+        if (!js_get(invocation->report->json, "targets")) /* BRIDGE */
+            js_set(invocation->report->json, "targets", js_array());
+        js_push(js_get(invocation->report->json, "targets"),
+                codec_encode(&offline_target_codec, &target->entry));
     }
     return status;
 }
@@ -49,28 +53,24 @@ static bool is_anyones_name(const char *name, const struct compilers *compilers)
 
 void warn_of_unused_options(const struct recipes *recipes, const struct compilers *compilers)
 {
-    struct list names = {0};
-    for (size_t r = 0; r < recipes->count; r++) {
-        const struct list *flags = &recipes->items[r].options.platform_flags;
-        for (size_t i = 0; i < flags->count; i++) {
-            char *name = xstrndup(flags->items[i], strcspn(flags->items[i], "="));
-            list_add_once(&names, name);
-            free(name);
+    AUTO(map_free) struct map seen = {0};
+    EACH (recipe, recipes->items, recipes->count) {
+        EACH (flag, recipe->options.platform_flags.items, recipe->options.platform_flags.count) {
+            AUTO_FREE char *name = xstrndup(*flag, strcspn(*flag, "="));
+            if (map_add(&seen, name) && !is_anyones_name(name, compilers))
+                put_warning(
+                    "--options-on: '%s' matches no chosen device or target, so its options are "
+                    "not used",
+                    name);
         }
     }
-    for (size_t i = 0; i < names.count; i++)
-        if (!is_anyones_name(names.items[i], compilers))
-            put_warning("--options-on: '%s' matches no chosen device or target, so its options are "
-                        "not used",
-                        names.items[i]);
-    list_free(&names);
 }
 
 bool choose_compilers(struct invocation *invocation, const struct compiler_choice *choice,
                       struct targets *targets, struct compilers *compilers)
 {
     const struct options *options = invocation->options;
-    struct text error = {0};
+    AUTO(text_free) struct text error = {0};
     enum exit_status status = add_targets(invocation, targets, &error);
     if (status == STATUS_OK && (options->selectors.count || !options->targets.count)) {
         if (!invocation_choose_devices(invocation, choice->one_device, choice->level))
@@ -85,6 +85,5 @@ bool choose_compilers(struct invocation *invocation, const struct compiler_choic
         complain("%s", text_view(&error));
         invocation_fail(invocation, status);
     }
-    text_free(&error);
     return status == STATUS_OK;
 }

@@ -6,6 +6,7 @@
 #include "compile/compiler.h"
 #include "source/manifest/recipe.h"
 
+/* How a command picks among the devices. */
 struct compiler_choice {
     /* Without -d or --target, only the default device. */
     bool one_device;
@@ -13,11 +14,10 @@ struct compiler_choice {
     enum query_level level;
 };
 
-/* False, after a message and with the status set, if there is none or they cannot give the outputs.
- */
+/* Complains and fails if there is no compiler, or if the compilers cannot give the outputs. */
 bool choose_compilers(struct invocation *invocation, const struct compiler_choice *choice,
                       struct targets *targets, struct compilers *compilers);
-/* For each name of --options-on that means none of the compilers. */
+/* Warns of each name of --options-on that means none of the compilers. */
 void warn_of_unused_options(const struct recipes *recipes, const struct compilers *compilers);
 
 #endif

@@ -5,6 +5,7 @@
 #include "os/file.h"
 #include "run/data_files.h"
 
+/* A file or a stream that an option writes. */
 struct output {
     const char *option;
     bool is_binary;
@@ -16,6 +17,7 @@ struct outputs {
     size_t count;
 };
 
+/* The paths that a command reads. */
 struct inputs {
     struct list files;
     /* Those of -a, which --save may update. */
@@ -52,7 +54,7 @@ static void outputs_free(struct outputs *outputs)
 }
 
 static struct inputs inputs_of(const struct options *options, const struct batch *batch,
-                               const js *dependencies)
+                               const struct map *dependencies)
 {
     struct inputs inputs = {0};
     data_files_of(&options->run.arguments, &inputs.arguments);
@@ -63,14 +65,14 @@ static struct inputs inputs_of(const struct options *options, const struct batch
     for (size_t i = 0; i < options->targets.count; i++)
         list_add_owned(&inputs.files, xstrndup(options->targets.items[i],
                                                report_path_length(options->targets.items[i])));
-    if (contains(options->loader, "/"))
+    if (path_has_directory(options->loader))
         list_add(&inputs.files, options->loader);
-    JS_MEMBERS (path, dependencies)
-        list_add(&inputs.files, path.key);
+    MAP_EACH (path, dependencies)
+        list_add(&inputs.files, path->key);
     /* These add the files that were refused, and the places where a header would be found. */
-    JS_MEMBERS (path, batch->snapshot->stamps)
-        if (!js_has(dependencies, path.key) && !list_has(&inputs.arguments, path.key))
-            list_add(&inputs.files, path.key);
+    MAP_EACH (path, &batch->snapshot->noted_paths)
+        if (!map_has(dependencies, path->key) && !list_has(&inputs.arguments, path->key))
+            list_add(&inputs.files, path->key);
     return inputs;
 }
 
@@ -79,7 +81,8 @@ static const char *shown_path(const struct output *output)
     return equal(output->destination.path, "-") ? "standard output" : output->destination.path;
 }
 
-static bool check_spares(const struct output *output, const struct list *inputs, struct text *error)
+static bool check_spares_inputs(const struct output *output, const struct list *inputs,
+                                struct text *error)
 {
     for (size_t i = 0; i < inputs->count; i++) {
         const char *input = equal(inputs->items[i], "-") ? "standard input" : inputs->items[i];
@@ -96,8 +99,7 @@ static bool check_spares(const struct output *output, const struct list *inputs,
 static bool check_alone(const struct output *output, const struct outputs *outputs,
                         struct text *error)
 {
-    for (size_t i = 0; i < outputs->count; i++) {
-        const struct output *other = &outputs->items[i];
+    EACH (other, outputs->items, outputs->count) {
         if (other == output || !destinations_collide(&output->destination, &other->destination))
             continue;
         fail(error, "%s and %s would both write to %s", output->option, other->option,
@@ -112,14 +114,11 @@ static bool check_alone(const struct output *output, const struct outputs *outpu
 /* Binaries have a NUL, but for NVIDIA's, which are PTX. */
 static bool holds_binary(const char *path)
 {
-    struct text content = {0};
-    struct text error = {0};
-    const bool is_binary = !file_read(path, SOURCE_LIMIT, &content, &error) ||
-                           strlen(text_view(&content)) < content.length ||
-                           contains(text_view(&content), "\n.target ");
-    text_free(&error);
-    text_free(&content);
-    return is_binary;
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text error = {0};
+    return !file_read(path, SOURCE_LIMIT, &content, &error) ||
+           strlen(text_view(&content)) < content.length ||
+           contains(text_view(&content), "\n.target ");
 }
 
 /* In "--sarif *.cl", the first source is taken for the output's name. */
@@ -141,15 +140,16 @@ static bool check_output(const struct output *output, const struct inputs *input
     if (output->is_binary && destination_is_terminal(destination))
         return fail(error, "%s writes binary data, and %s is a terminal", output->option,
                     shown_path(output));
-    return destination_check(destination, error) && check_spares(output, &inputs->files, error) &&
-           (may_update || check_spares(output, &inputs->arguments, error)) &&
+    return destination_check(destination, error) &&
+           check_spares_inputs(output, &inputs->files, error) &&
+           (may_update || check_spares_inputs(output, &inputs->arguments, error)) &&
            check_is_no_source(output, error);
 }
 
 bool output_conflicts_check(const struct options *options, const struct batch *batch,
-                            const js *dependencies, const char *only, struct text *error)
+                            const struct map *dependencies, const char *only, struct text *error)
 {
-    struct outputs outputs = outputs_of(options);
+    AUTO(outputs_free) struct outputs outputs = outputs_of(options);
     struct inputs inputs = inputs_of(options, batch, dependencies);
     bool good = true;
     for (size_t i = 0; good && i < outputs.count; i++) {
@@ -159,26 +159,21 @@ bool output_conflicts_check(const struct options *options, const struct batch *b
     }
     list_free(&inputs.files);
     list_free(&inputs.arguments);
-    outputs_free(&outputs);
     return good;
 }
 
 bool output_conflicts_are_possible(const struct options *options)
 {
-    struct outputs outputs = outputs_of(options);
-    const bool has_file = outputs.count > (options->json ? 1U : 0U);
-    outputs_free(&outputs);
-    return has_file;
+    AUTO(outputs_free) struct outputs outputs = outputs_of(options);
+    return outputs.count > (options->json ? 1U : 0U);
 }
 
 bool output_conflicts_with_stdout(const struct options *options)
 {
-    struct outputs outputs = outputs_of(options);
-    struct destination standard = destination_of("-");
-    bool found = false;
-    for (size_t i = 0; i < outputs.count; i++)
-        found |= destinations_collide(&outputs.items[i].destination, &standard);
-    destination_free(&standard);
-    outputs_free(&outputs);
-    return found;
+    AUTO(outputs_free) struct outputs outputs = outputs_of(options);
+    AUTO(destination_free) struct destination standard = destination_of("-");
+    EACH (output, outputs.items, outputs.count)
+        if (destinations_collide(&output->destination, &standard))
+            return true;
+    return false;
 }

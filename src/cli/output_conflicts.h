@@ -5,12 +5,9 @@
 #include "cli/options.h"
 #include "compile/batch.h"
 
-/*
- * The dependencies are paths, as keys. `only` names the one option whose output is in question, or
- * is NULL for all.
- */
+/* `only` names the one option whose output is in question, or is NULL for all. */
 bool output_conflicts_check(const struct options *options, const struct batch *batch,
-                            const js *dependencies, const char *only, struct text *error);
+                            const struct map *dependencies, const char *only, struct text *error);
 /* Whether text on standard output would get into one of the outputs. */
 bool output_conflicts_with_stdout(const struct options *options);
 /* Whether there is an output besides --json. */

@@ -1,35 +1,30 @@
 #include "cli/outputs.h"
 
 #include "cli/output_conflicts.h"
-#include "compile/compile_commands.h"
+#include "model/finding.h"
 #include "os/destination.h"
 #include "os/file.h"
-#include "os/stamp.h"
-#include "render/formats/depfile.h"
-#include "render/formats/sarif.h"
+#include "render/formats/formats.h"
 #include "render/terminal/terminal.h"
 
-/* The paths of all files and headers, as keys. */
-static js *dependencies_of(const struct batch *batch)
+/* The set of the paths of all files and headers. */
+static struct map dependencies_of(const struct batch *batch)
 {
-    js *paths = js_object();
-    for (size_t r = 0; r < batch->recipes.count; r++) {
-        const struct program *program = &batch->requests[r].program;
-        for (size_t i = 0; i < program->file_count; i++)
-            if (program->files[i]->text->location)
-                js_set(paths, program->files[i]->path, NULL);
-    }
-    for (size_t i = 0; i < batch->recipes.sources.count; i++)
-        if (is_regular_file(batch->recipes.sources.items[i]))
-            js_set(paths, batch->recipes.sources.items[i], NULL);
-    batch_add_observed(batch, false, paths);
+    struct map paths = {0};
+    EACH (request, batch->requests, batch->recipes.count)
+        for (size_t i = 0; i < request->program.file_count; i++)
+            if (request->program.files[i]->text->location)
+                map_add(&paths, request->program.files[i]->path);
+    EACH (source, batch->recipes.sources.items, batch->recipes.sources.count)
+        if (is_regular_file(*source))
+            map_add(&paths, *source);
+    batch_list_observed(batch, false, &paths);
     return paths;
 }
 
 static bool names_stream(const char *path)
 {
-    struct destination destination = destination_of(path);
-    destination_free(&destination);
+    AUTO(destination_free) struct destination destination = destination_of(path);
     return destination.names_descriptor;
 }
 
@@ -46,10 +41,9 @@ static char *depfile_target(const struct options *options)
         return xstrdup(options->output);
     if (!names_stream(options->depfile))
         return with_suffix(options->depfile, ".d", "");
-    char *operand = with_suffix(options_subject(options), "/", "");
-    char *target = with_suffix(equal(operand, "-") ? "stdin" : operand, ".cl", ".ok");
-    free(operand);
-    return target;
+    const char *subject = options_subject(options);
+    AUTO_FREE char *operand = xstrndup(subject, path_trimmed_length(subject));
+    return with_suffix(equal(operand, "-") ? "stdin" : operand, ".cl", ".ok");
 }
 
 void outputs_claim_stdout(const struct options *options)
@@ -60,20 +54,17 @@ void outputs_claim_stdout(const struct options *options)
 
 bool outputs_check(const struct options *options, const struct batch *batch, struct text *error)
 {
-    js *dependencies = dependencies_of(batch);
-    char *target = options->depfile ? depfile_target(options) : NULL;
-    const bool good = output_conflicts_check(options, batch, dependencies, NULL, error) &&
-                      (!target || depfile_check(target, dependencies, error));
-    free(target);
-    js_free(dependencies);
-    return good;
+    AUTO(map_free) struct map dependencies = dependencies_of(batch);
+    AUTO_FREE char *target = options->depfile ? depfile_target(options) : NULL;
+    return output_conflicts_check(options, batch, &dependencies, NULL, error) &&
+           (!target || depfile_accepts(target, &dependencies, error));
 }
 
 static bool write_output(struct invocation *invocation, const char *path,
                          const struct text *content)
 {
-    struct text error = {0};
-    struct destination destination = destination_of(path);
+    AUTO(text_free) struct text error = {0};
+    AUTO(destination_free) struct destination destination = destination_of(path);
     /* What has been said so far may be going to the same stream. */
     terminal_flush();
     const bool written = destination_write(&destination, content, &error);
@@ -81,67 +72,58 @@ static bool write_output(struct invocation *invocation, const char *path,
         complain("%s", error.data);
     if (!written)
         invocation_fail(invocation, STATUS_USAGE);
-    destination_free(&destination);
-    text_free(&error);
     return written;
 }
 
-/* Also after a refusal, lest an older report pass for this one; unless the file is at fault. */
+/* Writes the SARIF file after a refusal too, so that an old one is not taken for this run's. */
 static void write_sarif(struct invocation *invocation, const struct batch *batch)
 {
-    const struct options *options = invocation->options;
-    struct text content = {0};
-    struct text already_told = {0};
-    js *dependencies = dependencies_of(batch);
-    if (output_conflicts_check(options, batch, dependencies, "--sarif", &already_told)) {
-        sarif_write(&content, invocation->report);
-        write_output(invocation, options->sarif, &content);
-    }
-    js_free(dependencies);
-    text_free(&already_told);
-    text_free(&content);
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text already_told = {0};
+    AUTO(map_free) struct map dependencies = dependencies_of(batch);
+    if (!output_conflicts_check(invocation->options, batch, &dependencies, "--sarif",
+                                &already_told))
+        return;
+    sarif_write(&content, invocation->report);
+    write_output(invocation, invocation->options->sarif, &content);
 }
 
 static bool write_depfile(struct invocation *invocation, const struct batch *batch)
 {
-    char *target = depfile_target(invocation->options);
-    js *paths = dependencies_of(batch);
-    struct text content = {0};
-    if (js_has(paths, target))
+    AUTO_FREE char *target = depfile_target(invocation->options);
+    AUTO(map_free) struct map paths = dependencies_of(batch);
+    AUTO(text_free) struct text content = {0};
+    if (map_has(&paths, target))
         put_line(ERR, PLAIN,
                  "clprobe: note: the depfile's target is %s, which it also depends on; for make, "
                  "name the depfile after a stamp, as in %s.ok.d",
                  target, target);
-    depfile_write(&content, target, paths);
-    const bool written = write_output(invocation, invocation->options->depfile, &content);
-    text_free(&content);
-    js_free(paths);
-    free(target);
-    return written;
+    depfile_add(&content, target, &paths);
+    return write_output(invocation, invocation->options->depfile, &content);
 }
 
 static void write_compile_commands(struct invocation *invocation, const struct batch *batch)
 {
-    js *entries = compile_commands(batch->requests, batch->recipes.count);
-    struct text content = {0};
+    AUTO_JS js *entries = compile_commands(batch->requests, batch->recipes.count);
+    AUTO(text_free) struct text content = {0};
     js_print(&content, entries, true);
     write_output(invocation, invocation->options->compile_commands, &content);
-    text_free(&content);
-    js_free(entries);
+}
+
+void refuse_input(struct invocation *invocation, const char *subject, const char *reason)
+{
+    complain("%s", reason);
+    finding_add(invocation->report, CODE_INPUT_REFUSED, SEVERITY_ERROR, subject, "%s", reason);
+    invocation_fail(invocation, STATUS_USAGE);
 }
 
 /* A build takes time, and can reveal more headers. */
 static bool check_again(struct invocation *invocation, const struct batch *batch)
 {
-    struct text error = {0};
+    AUTO(text_free) struct text error = {0};
     const bool good = outputs_check(invocation->options, batch, &error);
-    if (!good) {
-        complain("%s", error.data);
-        report_add_finding(invocation->report, "input-refused", "error",
-                           options_subject(invocation->options), error.data);
-        invocation_fail(invocation, STATUS_USAGE);
-    }
-    text_free(&error);
+    if (!good)
+        refuse_input(invocation, options_subject(invocation->options), error.data);
     return good;
 }
 
@@ -162,13 +144,14 @@ void outputs_write(struct invocation *invocation, const struct batch *batch)
     /* Without its depfile, make would take a new binary for up to date ever after. */
     if (good && options->depfile)
         good = write_depfile(invocation, batch);
-    const js *build = js_at(js_get(invocation->report->json, "builds"), 0);
+    const struct builds *builds = invocation->report->builds;
+    const enum outcome outcome = builds->count ? builds->items->verdict.outcome : OUTCOME_FAILED;
     /* The status is then 0, so nothing else would show that these files are old. */
-    if (js_is(build, "status", "skipped")) {
+    if (outcome == OUTCOME_SKIPPED) {
         note_stale(options->output);
         note_stale(options->assembly);
     }
-    if (!good || !js_is(build, "status", "ok"))
+    if (!good || outcome != OUTCOME_OK)
         return;
     if (options->output)
         write_output(invocation, options->output, &batch_result(batch, 0, 0)->binary);
@@ -178,21 +161,27 @@ void outputs_write(struct invocation *invocation, const struct batch *batch)
 
 bool outputs_were_refused(const struct invocation *invocation)
 {
-    return js_find(js_get(invocation->report->json, "findings"), "code", "input-refused") != NULL;
+    return finding_with_code(invocation->report, CODE_INPUT_REFUSED) != NULL;
 }
 
 /* --watch must not take clprobe's own update of an -a file for a reason to run again. */
 static void save(struct invocation *invocation, struct batch *batch, const char *path,
                  const struct text *content)
 {
-    struct list updated = {0};
-    JS_MEMBERS (data, batch->data_stamps)
+    AUTO(list_free) struct list updated = {0};
+    JS_MEMBERS (data, batch->data_stamps) /* BRIDGE */
         if (same_file(data.key, path))
             list_add(&updated, data.key);
-    if (write_output(invocation, path, content))
-        for (size_t i = 0; i < updated.count; i++)
-            js_set_uint(batch->data_stamps, updated.items[i], file_stamp(updated.items[i]));
-    list_free(&updated);
+    MAP_EACH (file, &batch->data_files)
+        if (same_file(file->key, path))
+            list_add(&updated, file->key);
+    if (!write_output(invocation, path, content))
+        return;
+    EACH (name, updated.items, updated.count)
+        if (batch->data_stamps) /* BRIDGE */
+            js_set_uint(batch->data_stamps, *name, file_stamp(*name));
+        else
+            map_put(&batch->data_files, *name)->number = file_stamp(*name);
 }
 
 void outputs_save(struct invocation *invocation, struct batch *batch, const struct text *contents)

@@ -5,15 +5,12 @@
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/watch.h"
-#include "compile/entry.h"
-#include "device/caches.h"
 #include "doctor/findings.h"
-#include "model/build.h"
+#include "model/run.h"
 #include "os/clock.h"
 #include "os/scratch.h"
 #include "os/system.h"
 #include "render/build/watch_status.h"
-#include "render/terminal/progress.h"
 #include "render/terminal/terminal.h"
 
 /* Cancelling costs the warm worker, so a short build is let finish and thrown away. */
@@ -56,14 +53,10 @@ static bool set_compilers(struct rounds *rounds, bool one_device)
 
 static void start_watching(struct rounds *rounds)
 {
-    const struct report *report = rounds->invocation.report;
     rounds->watcher = xcalloc(1, sizeof *rounds->watcher);
     watcher_open(rounds->watcher);
-    rounds->fresh_findings = js_share(js_get(report->json, "findings"));
     rounds->fresh_status = rounds->invocation.status;
-    rounds->fresh_drivers = js_array();
-    JS_EACH (driver, js_get(report->json, "drivers"))
-        js_merge(js_push(rounds->fresh_drivers, js_object()), driver);
+    report_checkpoint(rounds->invocation.report);
 }
 
 bool rounds_open(struct rounds *rounds, const struct options *options, struct build_wants wants,
@@ -91,15 +84,13 @@ bool rounds_open(struct rounds *rounds, const struct options *options, struct bu
 
 static bool is_outdated(const struct rounds *rounds)
 {
-    struct batch now;
+    AUTO(batch_free) struct batch now = {0};
     inputs_read(&now, rounds->invocation.options);
-    const bool same = batch_equals(&now, &rounds->batch);
-    batch_free(&now);
-    return !same;
+    return !batch_equals(&now, &rounds->batch);
 }
 
 /* False if a watched file may have changed meanwhile. A long build is then given up. */
-static bool build(struct rounds *rounds)
+static bool build_batch(struct rounds *rounds)
 {
     struct batch_run run;
     bool disturbed = false;
@@ -127,14 +118,11 @@ static bool build(struct rounds *rounds)
 /* Reads the files anew, keeping the results that still hold. True if anything has changed. */
 static bool read_again(struct rounds *rounds)
 {
-    struct batch earlier = rounds->batch;
+    AUTO(batch_free) struct batch earlier = rounds->batch;
     inputs_read(&rounds->batch, rounds->invocation.options);
     batch_set_compilers(&rounds->batch, &rounds->compilers);
-    const bool changed =
-        !batch_equals(&rounds->batch, &earlier) || batch_has_stale_result(&earlier);
     batch_inherit(&rounds->batch, &earlier);
-    batch_free(&earlier);
-    return changed;
+    return !batch_equals(&rounds->batch, &earlier) || batch_has_stale_result(&earlier);
 }
 
 /* Returns with new results, once the files are known to be still the ones that were built. */
@@ -143,7 +131,7 @@ static void build_next_save(struct rounds *rounds)
     for (bool news = !rounds->count;; news |= read_again(rounds)) {
         if (!watch_batch(rounds->watcher, &rounds->batch))
             continue;
-        if (!batch_is_built(&rounds->batch) && !build(rounds))
+        if (!batch_is_built(&rounds->batch) && !build_batch(rounds))
             continue;
         if (!news)
             await_save(rounds->watcher);
@@ -153,133 +141,107 @@ static void build_next_save(struct rounds *rounds)
 }
 
 /* A crash on an earlier save says nothing about this one. */
-static void reset_report(const struct rounds *rounds)
+static void reset_report(struct report *report)
 {
-    struct report *report = rounds->invocation.report;
-    JS_EACH (fresh, rounds->fresh_drivers)
-        js_merge(js_at(js_get(report->json, "drivers"), fresh_index), fresh);
-    js_extend(js_set(report->json, "findings", js_array()), rounds->fresh_findings);
-    js_set(report->json, "runs", js_array());
+    report_rewind(report);
+    builds_free(report->builds);
+    runs_free(report->runs);
+    js_set(report->json, "runs", js_array());   /* BRIDGE */
+    js_set(report->json, "builds", js_array()); /* BRIDGE */
 }
 
-static void report_refusal(struct invocation *invocation, const char *subject, const char *reason)
-{
-    complain("%s", reason);
-    report_add_finding(invocation->report, "input-refused", "error", subject, reason);
-    invocation_fail(invocation, STATUS_USAGE);
-}
-
-/* How much room must be there for the failure to have another cause, in MiB. */
+/* For a result that may be NULL: the MiB that must be free for its failure to have another cause.
+ */
 static unsigned room_to_check(const struct result *result)
 {
     /* What several workers wrote at once is gone by now. */
     enum { AFTER_A_COMPLAINT_MIB = 64 };
-    if (result->outcome == OUTCOME_OK || result->outcome == OUTCOME_SKIPPED)
+    if (!result || !outcome_is_failure(result->build.verdict.outcome))
         return 0;
-    if (contains(result->output.data, "No space left") ||
-        contains(result->log.data, "No space left"))
+    if (contains(result->build.output.data, "No space left") ||
+        contains(result->build.log.data, "No space left"))
         return AFTER_A_COMPLAINT_MIB;
-    return fails_unexplained(result) ? COMPILER_ROOM_MIB : 0;
+    return fails_unexplained(&result->build) ? COMPILER_ROOM_MIB : 0;
 }
 
 /* A failure that names no line may be the fault of neither the program nor the driver. */
-static bool ran_out_of_room(const struct rounds *rounds)
+static bool complain_of_full_disk(struct invocation *invocation, const struct batch *batch)
 {
-    const struct batch *batch = &rounds->batch;
     size_t room = 0;
-    for (size_t r = 0; r < batch->recipes.count; r++)
-        for (size_t c = 0; !batch->requests[r].refusal && c < rounds->compilers.count; c++)
-            room = size_max(room, room_to_check(batch_result(batch, r, c)));
-    return room && directory_lacks_room(scratch_parent(), (unsigned)room);
-}
-
-/* The finding, if a full cache explains such a failure; else NULL. */
-static const js *find_full_cache(const struct rounds *rounds)
-{
-    const struct batch *batch = &rounds->batch;
-    for (size_t r = 0; r < batch->recipes.count; r++) {
-        for (size_t c = 0; !batch->requests[r].refusal && c < rounds->compilers.count; c++) {
-            const struct result *result = batch_result(batch, r, c);
-            js *driver = rounds->compilers.items[c].device.driver;
-            if (room_to_check(result) &&
-                !(is_pocl(driver) && probe_moves_pocl_cache(&rounds->invocation.probe)) &&
-                blame_cache(driver, result->detail) &&
-                js_is(js_get(driver, "cache"), "problem", "full"))
-                return finding_of_cache(rounds->invocation.report, driver, result->detail);
+    for (size_t i = 0; i < batch_size(batch); i++) {
+        const struct result *result = batch->results[i];
+        if (!room_to_check(result))
+            continue;
+        room = size_max(room, room_to_check(result));
+        const struct finding *cache =
+            blame_full_cache(&invocation->probe, batch_compiler_at(batch, i)->device.driver,
+                             result->build.verdict.detail);
+        if (cache) {
+            complain("%s. %s", cache->message, cache->advice);
+            return true;
         }
     }
-    return NULL;
+    if (!room || !directory_lacks_room(scratch_parent(), (unsigned)room))
+        return false;
+    complain("%s; make room, or set TMPDIR",
+             blame_full_directory(invocation->report, scratch_parent())->message);
+    return true;
 }
 
 /* A run that has checked nothing must not pass. */
-static void report_if_all_skipped(struct invocation *invocation, const js *builds)
+static void report_if_all_skipped(struct invocation *invocation, const struct builds *builds)
 {
     enum { MOST_REASONS = 3 };
-    struct list reasons = {0};
-    bool all_skipped = js_count(builds) != 0;
-    JS_EACH (entry, builds) {
-        all_skipped = all_skipped && js_is(entry, "status", "skipped");
-        if (all_skipped && reasons.count < MOST_REASONS)
-            list_add_once(&reasons, js_text_or(entry, "detail", ""));
+    AUTO(list_free) struct list reasons = {0};
+    EACH (build, builds->items, builds->count) {
+        if (build->verdict.outcome != OUTCOME_SKIPPED)
+            return;
+        if (reasons.count < MOST_REASONS)
+            list_add_once(&reasons, build->verdict.detail);
     }
-    if (all_skipped) {
-        char *joined = list_join(&reasons, "; ");
-        char *message = xformat("nothing was built, since every build is skipped (%s)", joined);
-        complain("%s", message);
-        report_add_finding(invocation->report, "nothing-built", "error",
-                           build_file(js_at(builds, 0)), message);
-        invocation_fail(invocation, STATUS_NO_DEVICE);
-        free(message);
-        free(joined);
-    }
-    list_free(&reasons);
+    if (!builds->count)
+        return;
+    AUTO_FREE char *joined = list_join(&reasons, "; ");
+    const struct finding *finding = finding_add(
+        invocation->report, CODE_NOTHING_BUILT, SEVERITY_ERROR, build_file(builds->items),
+        "nothing was built, since every build is skipped (%s)", joined);
+    complain("%s", finding->message);
+    invocation_fail(invocation, STATUS_NO_DEVICE);
 }
 
-static void report_builds(struct rounds *rounds)
+static void report_builds(struct invocation *invocation, const struct batch *batch)
 {
-    struct invocation *invocation = &rounds->invocation;
-    const struct batch *batch = &rounds->batch;
-    js *builds = js_set(invocation->report->json, "builds", js_array());
-    struct builds *typed = invocation->report->builds;
-    builds_free(typed);
+    struct builds *builds = invocation->report->builds;
     if (batch->refusal) {
-        report_refusal(invocation, options_subject(invocation->options), batch->refusal);
+        refuse_input(invocation, options_subject(invocation->options), batch->refusal);
         return;
     }
-    warn_of_unused_options(&batch->recipes, &rounds->compilers);
-    const js *cache = find_full_cache(rounds);
-    if (cache) {
-        complain("%s. %s", js_text(cache, "message"), js_text(cache, "advice"));
-        invocation_fail(invocation, STATUS_USAGE);
-        return;
-    }
-    if (ran_out_of_room(rounds)) {
-        const js *full = finding_of_full_directory(invocation->report, scratch_parent(), "error");
-        complain("%s; make room, or set TMPDIR", js_text(full, "message"));
+    warn_of_unused_options(&batch->recipes, batch->compilers);
+    if (complain_of_full_disk(invocation, batch)) {
         invocation_fail(invocation, STATUS_USAGE);
         return;
     }
     for (size_t r = 0; r < batch->recipes.count; r++) {
         const struct request *request = &batch->requests[r];
         if (request->refusal)
-            report_refusal(invocation, request->recipe->files.items[0], request->refusal);
-        for (size_t c = 0; !request->refusal && c < rounds->compilers.count; c++) {
-            struct build *added = APPEND(typed->items, typed->count);
-            *added = batch_build(batch, r, c);
-            js_push(builds, codec_encode(&build_codec, added)); /* BRIDGE */
-            blame_driver(rounds->compilers.items[c].device.driver, batch_result(batch, r, c));
+            refuse_input(invocation, request->recipe->files.items[0], request->refusal);
+        for (size_t c = 0; !request->refusal && c < batch->compilers->count; c++) {
+            const struct build build = batch_build(batch, r, c);
+            *APPEND(builds->items, builds->count) = build;
+            js_push(js_get(invocation->report->json, "builds"),
+                    codec_encode(&build_codec, &build)); /* BRIDGE */
+            driver_record_fault(batch->compilers->items[c].device.driver, &build.verdict);
         }
     }
-    invocation_fail(invocation, status_of_all(builds));
+    invocation_fail(invocation, builds_exit_status(builds));
     report_if_all_skipped(invocation, builds);
 }
 
 static void put_time_of_round(void)
 {
-    struct text time = {0};
+    AUTO(text_free) struct text time = {0};
     describe_time_of_day(&time);
     put_line(ERR, DIM, "--- %s ---", text_view(&time));
-    text_free(&time);
 }
 
 static void show_watch_status(struct rounds *rounds)
@@ -296,8 +258,7 @@ static void forget_failures(struct rounds *rounds)
 {
     rounds->earlier_status = status_worst(rounds->earlier_status, rounds->invocation.status);
     rounds->invocation.status = rounds->fresh_status;
-    free(rounds->complaint);
-    rounds->complaint = NULL;
+    set_string(&rounds->complaint, NULL);
 }
 
 /* False if the last round's results could not be written. */
@@ -313,7 +274,7 @@ static bool watch_for_round(struct rounds *rounds)
         return false;
     forget_failures(rounds);
     build_next_save(rounds);
-    reset_report(rounds);
+    reset_report(rounds->invocation.report);
     if (!json)
         put_time_of_round();
     return true;
@@ -324,9 +285,9 @@ bool rounds_next(struct rounds *rounds)
     if (rounds->watcher ? !watch_for_round(rounds) : rounds->count > 0)
         return false;
     if (!rounds->watcher)
-        build(rounds);
+        build_batch(rounds);
     rounds->count++;
-    report_builds(rounds);
+    report_builds(&rounds->invocation, &rounds->batch);
     outputs_write(&rounds->invocation, &rounds->batch);
     return true;
 }
@@ -334,8 +295,7 @@ bool rounds_next(struct rounds *rounds)
 void rounds_complain(struct rounds *rounds, const char *reason)
 {
     complain("%s", reason);
-    free(rounds->complaint);
-    rounds->complaint = xstrdup(reason);
+    set_string(&rounds->complaint, reason);
     invocation_fail(&rounds->invocation, STATUS_USAGE);
 }
 
@@ -346,8 +306,6 @@ enum exit_status rounds_close(struct rounds *rounds)
     if (rounds->watcher)
         watcher_close(rounds->watcher);
     free(rounds->watcher);
-    js_free(rounds->fresh_drivers);
-    js_free(rounds->fresh_findings);
     batch_free(&rounds->batch);
     compilers_free(&rounds->compilers);
     targets_free(&rounds->targets);

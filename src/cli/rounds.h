@@ -9,6 +9,7 @@
 #include "compile/batch.h"
 #include "os/watcher.h"
 
+/* The state of one building command. */
 struct rounds {
     struct invocation invocation;
     struct build_wants wants;
@@ -18,10 +19,8 @@ struct rounds {
     struct batch batch;
     size_t count;
 
-    /* For --watch: the drivers, findings and status as they were before any build. */
+    /* For --watch, with the status as it was before any build; else NULL. */
     struct watcher *watcher;
-    js *fresh_drivers;
-    js *fresh_findings;
     enum exit_status fresh_status;
     /* The invocation's status is that of the round in hand; this is the worst before it. */
     enum exit_status earlier_status;

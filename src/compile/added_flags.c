@@ -24,7 +24,7 @@ static bool needs_signatures(const struct program *program, const struct device 
 bool asks_for_signatures(const struct program *program, const struct device *device,
                          const struct build_wants *wants)
 {
-    /* A launch has no use for half an answer. */
+    /* Before OpenCL 1.2 a driver describes arguments only in part, which a launch cannot use. */
     return needs_signatures(program, device, wants) &&
            (device_version(device->entry) >= 102 ||
             (!wants->launch && quirk_of(device, QUIRK_DESCRIBES_ARGUMENTS_EARLY)));
@@ -62,11 +62,11 @@ static bool is_users_error(const struct diagnostic *diagnostic, bool optimised)
     return diagnostic->from_linker ? optimised : diagnostic->place.line != 0;
 }
 
-bool added_flags_give_up(struct list *flags, const struct result *failed)
+bool added_flags_give_up(struct list *flags, const struct build *failed)
 {
     const bool optimised = !list_has(flags, NO_OPTIMISATION);
-    for (size_t i = 0; i < failed->diagnostics.count; i++)
-        if (is_users_error(&failed->diagnostics.items[i], optimised))
+    EACH (diagnostic, failed->diagnostics.items, failed->diagnostics.count)
+        if (is_users_error(diagnostic, optimised))
             return false;
     if (!flags->count)
         return false;
@@ -74,15 +74,15 @@ bool added_flags_give_up(struct list *flags, const struct result *failed)
     return true;
 }
 
-bool added_flags_restore_optimisation(struct list *flags, const struct result *built,
+bool added_flags_restore_optimisation(struct list *flags, const struct build *built,
                                       const struct device *device)
 {
     if (!flags->count || !equal(flags->items[flags->count - 1], NO_OPTIMISATION))
         return false;
     const uint64_t most = property_uint(device->entry, "CL_DEVICE_LOCAL_MEM_SIZE", UINT64_MAX);
     bool is_over = false;
-    for (size_t i = 0; i < built->kernels.count; i++)
-        is_over |= built->kernels.items[i].resources[RESOURCE_LOCAL_MEMORY].value > most;
+    EACH (kernel, built->kernels.items, built->kernels.count)
+        is_over |= kernel->resources[RESOURCE_LOCAL_MEMORY].value > most;
     if (is_over)
         free(flags->items[--flags->count]);
     return is_over;

@@ -1,6 +1,6 @@
 #include "compile/batch.h"
 
-#include "compile/observed.h"
+#include "compile/headers/headers.h"
 #include "compile/requirements.h"
 #include "os/clock.h"
 
@@ -13,30 +13,35 @@ void batch_make_requests(struct batch *batch)
         batch->requests[i] = request_make(&batch->recipes.items[i], batch->snapshot);
 }
 
-static size_t result_count(const struct batch *batch)
+size_t batch_size(const struct batch *batch)
 {
     return batch->compilers ? batch->recipes.count * batch->compilers->count : 0;
+}
+
+static const struct request *request_at(const struct batch *batch, size_t position)
+{
+    return &batch->requests[position / batch->compilers->count];
+}
+
+const struct compiler *batch_compiler_at(const struct batch *batch, size_t position)
+{
+    return &batch->compilers->items[position % batch->compilers->count];
 }
 
 void batch_set_compilers(struct batch *batch, const struct compilers *compilers)
 {
     batch->compilers = compilers;
-    batch->results = xcalloc(result_count(batch), sizeof(struct result *));
+    batch->results = xcalloc(batch_size(batch), sizeof(struct result *));
     if (!batch->refusal)
         batch->refusal = find_misspelt_condition(&batch->recipes, compilers);
-    for (size_t i = 0; !batch->refusal && i < result_count(batch); i++)
-        batch->results[i] = result_if_skipped(&batch->recipes.items[i / compilers->count],
-                                              &compilers->items[i % compilers->count]);
-}
-
-static struct result **results_of(const struct batch *batch, size_t request)
-{
-    return &batch->results[request * batch->compilers->count];
+    for (size_t i = 0; !batch->refusal && i < batch_size(batch); i++)
+        batch->results[i] =
+            result_if_skipped(request_at(batch, i)->recipe, batch_compiler_at(batch, i));
 }
 
 struct result *batch_result(const struct batch *batch, size_t request, size_t compiler)
 {
-    return results_of(batch, request)[compiler];
+    return batch->results[request * batch->compilers->count + compiler];
 }
 
 struct build batch_build(const struct batch *batch, size_t request, size_t compiler)
@@ -52,10 +57,14 @@ struct build batch_build(const struct batch *batch, size_t request, size_t compi
 
 bool batch_equals(const struct batch *a, const struct batch *b)
 {
-    bool same = a->recipes.count == b->recipes.count && js_equal(a->data_stamps, b->data_stamps) &&
+    bool same = a->recipes.count == b->recipes.count &&
+                map_count(&a->data_files) == map_count(&b->data_files) &&
+                js_equal(a->data_stamps, b->data_stamps) && /* BRIDGE */
                 (a->refusal == b->refusal || equal(a->refusal, b->refusal));
     for (size_t i = 0; same && i < a->recipes.count; i++)
         same = a->requests[i].identity == b->requests[i].identity;
+    MAP_EACH (file, &a->data_files)
+        same = same && map_number(&b->data_files, file->key, ~file->number) == file->number;
     return same;
 }
 
@@ -68,54 +77,56 @@ static char *key_of(const struct batch *batch, size_t position)
 
 void batch_inherit(struct batch *batch, const struct batch *earlier)
 {
-    js *positions = js_object();
-    for (size_t i = 0; i < result_count(earlier); i++) {
-        const struct result *result = earlier->results[i];
-        char *key = key_of(earlier, i);
-        if (result && result->outcome != OUTCOME_SKIPPED && !observed_are_stale(result->observed))
-            js_set_uint(positions, key, i);
-        free(key);
+    AUTO(map_free) struct map reusable = {0};
+    for (size_t i = 0; i < batch_size(earlier); i++) {
+        struct result *result = earlier->results[i];
+        AUTO_FREE char *key = key_of(earlier, i);
+        if (result && result->build.verdict.outcome != OUTCOME_SKIPPED &&
+            !observed_are_stale(&result->observed))
+            map_put(&reusable, key)->pointer = result;
     }
-    for (size_t i = 0; !batch->refusal && i < result_count(batch); i++) {
-        char *key = key_of(batch, i);
-        uint64_t before = 0;
-        if (!batch->results[i] && js_as_uint(js_get(positions, key), &before))
-            batch->results[i] = result_share(earlier->results[before]);
-        free(key);
+    for (size_t i = 0; !batch->refusal && i < batch_size(batch); i++) {
+        AUTO_FREE char *key = key_of(batch, i);
+        if (!batch->results[i] && map_has(&reusable, key))
+            batch->results[i] = result_share(map_pointer(&reusable, key));
     }
-    js_free(positions);
 }
 
 bool batch_has_stale_result(const struct batch *batch)
 {
-    for (size_t i = 0; i < result_count(batch); i++)
-        if (batch->results[i] && observed_are_stale(batch->results[i]->observed))
+    EACH (result, batch->results, batch_size(batch))
+        if (*result && observed_are_stale(&(*result)->observed))
             return true;
     return false;
 }
 
-void batch_add_observed(const struct batch *batch, bool missed_too, js *paths)
+void batch_list_observed(const struct batch *batch, bool missed_too, struct map *paths)
 {
-    for (size_t i = 0; i < result_count(batch); i++) {
-        const js *observed = batch->results[i] ? batch->results[i]->observed : NULL;
-        JS_MEMBERS (header, observed)
-            if (missed_too || js_uint_or(observed, header.key, 0))
-                js_set(paths, header.key, NULL);
-    }
+    EACH (result, batch->results, batch_size(batch))
+        MAP_EACH (header, *result ? &(*result)->observed : NULL)
+            if (missed_too || header->number)
+                map_add(paths, header->key);
 }
 
-static bool is_pending(const struct batch *batch, size_t request, size_t compiler)
+/* BRIDGE */
+void batch_add_observed(const struct batch *batch, bool missed_too, js *paths)
 {
-    return !batch->refusal && !batch->requests[request].refusal &&
-           !batch_result(batch, request, compiler);
+    AUTO(map_free) struct map all = {0};
+    batch_list_observed(batch, missed_too, &all);
+    MAP_EACH (path, &all)
+        js_set(paths, path->key, NULL);
+}
+
+static bool is_pending(const struct batch *batch, size_t position)
+{
+    return !batch->refusal && !request_at(batch, position)->refusal && !batch->results[position];
 }
 
 bool batch_is_built(const struct batch *batch)
 {
-    for (size_t r = 0; r < batch->recipes.count; r++)
-        for (size_t c = 0; c < batch->compilers->count; c++)
-            if (is_pending(batch, r, c))
-                return false;
+    for (size_t i = 0; i < batch_size(batch); i++)
+        if (is_pending(batch, i))
+            return false;
     return true;
 }
 
@@ -129,14 +140,15 @@ bool batch_has_refusal(const struct batch *batch)
 
 void batch_free(struct batch *batch)
 {
-    for (size_t i = 0; i < result_count(batch); i++)
+    for (size_t i = 0; i < batch_size(batch); i++)
         result_free(batch->results[i]);
     for (size_t i = 0; batch->requests && i < batch->recipes.count; i++)
         request_free(&batch->requests[i]);
     free(batch->results);
     free(batch->requests);
     free(batch->refusal);
-    js_free(batch->data_stamps);
+    js_free(batch->data_stamps); /* BRIDGE */
+    map_free(&batch->data_files);
     recipes_free(&batch->recipes);
     snapshot_free(batch->snapshot);
     if (batch->unsaved)
@@ -155,49 +167,45 @@ static int compare_requests(const void *a, const void *b)
     return first < second ? -1 : 1;
 }
 
-/* Submits the build, or has it wait for an identical one. */
-static void start_build(struct batch_run *run, js *started, size_t position,
+/* Submits the build, or has it wait for an identical one. `started` has the ids of those, by key.
+ */
+static void start_build(struct batch_run *run, struct map *started, size_t position,
                         const struct build_wants *wants)
 {
-    const struct batch *batch = run->batch;
-    const struct request *request = &batch->requests[position / batch->compilers->count];
-    char *key = key_of(batch, position);
-    uint64_t id = 0;
-    if (js_as_uint(js_get(started, key), &id)) {
-        run->twins[position] = run->positions[id];
-        run->positions[id] = position;
-    } else {
-        js_set_uint(started, key,
-                    session_submit(run->session, request,
-                                   &batch->compilers->items[position % batch->compilers->count],
-                                   wants));
-        run->twins[position] = position;
-        *APPEND(run->positions, run->total) = position;
-        run->total_weight += request_weight(request);
+    const struct request *request = request_at(run->batch, position);
+    AUTO_FREE char *key = key_of(run->batch, position);
+    const struct map_entry *twin = map_find(started, key);
+    if (twin) {
+        run->twins[position] = run->positions[twin->number];
+        run->positions[twin->number] = position;
+        return;
     }
-    free(key);
+    map_put(started, key)->number =
+        session_submit(run->session, request, batch_compiler_at(run->batch, position), wants);
+    run->twins[position] = position;
+    *APPEND(run->positions, run->total) = position;
+    run->total_weight += request_weight(request);
 }
 
 void batch_run_start(struct batch_run *run, struct batch *batch, struct pool *pool, size_t jobs,
                      const struct build_wants *wants)
 {
+    const size_t width = batch->compilers->count;
     *run = (struct batch_run){.batch = batch,
                               .session = session_open(pool, jobs),
-                              .twins = xcalloc(result_count(batch), sizeof(size_t)),
+                              .twins = xcalloc(batch_size(batch), sizeof(size_t)),
                               .started = clock_seconds()};
-    js *started = js_object();
-    const struct request **queue = xcalloc(batch->recipes.count, sizeof(const struct request *));
+    AUTO(map_free) struct map started = {0};
+    AUTO_FREE const struct request **queue =
+        xcalloc(batch->recipes.count, sizeof(const struct request *));
     for (size_t i = 0; i < batch->recipes.count; i++)
         queue[i] = &batch->requests[i];
     qsort(queue, batch->recipes.count, sizeof(const struct request *), compare_requests);
-    for (size_t i = 0; i < batch->recipes.count; i++) {
-        const size_t request = (size_t)(queue[i] - batch->requests);
-        for (size_t c = 0; c < batch->compilers->count; c++)
-            if (is_pending(batch, request, c))
-                start_build(run, started, request * batch->compilers->count + c, wants);
+    for (size_t i = 0; i < batch_size(batch); i++) {
+        const size_t position = (size_t)(queue[i / width] - batch->requests) * width + i % width;
+        if (is_pending(batch, position))
+            start_build(run, &started, position, wants);
     }
-    js_free(started);
-    free(queue);
 }
 
 bool batch_run_step(struct batch_run *run)
@@ -211,8 +219,7 @@ bool batch_run_step(struct batch_run *run)
             batch->results[position] = result_share(result);
         batch->results[position] = result;
         run->done++;
-        run->done_weight +=
-            request_weight(&batch->requests[run->positions[id] / batch->compilers->count]);
+        run->done_weight += request_weight(request_at(batch, position));
     }
     return session_is_busy(run->session);
 }

@@ -4,6 +4,7 @@
 
 #include "compile/session.h"
 
+/* A position in a batch stands for one request on one compiler. */
 struct batch {
     struct snapshot *snapshot;
     struct recipes recipes;
@@ -14,7 +15,8 @@ struct batch {
     /* An edit can cure the refusal, so --watch goes on. */
     bool may_be_mended;
     /* From each manifest, and each file that `run` reads values from, to its stamp. */
-    js *data_stamps;
+    struct map data_files;
+    js *data_stamps; /* BRIDGE */
     /* What --stdin-filename has read, or NULL. */
     struct text *unsaved;
 
@@ -40,8 +42,11 @@ struct batch_run {
 
 /* Reads the files of the batch's recipes into its snapshot. */
 void batch_make_requests(struct batch *batch);
-/* Must come before anything that concerns results. It settles which builds are skipped. */
+/* Settles which builds are skipped. It must come before anything that concerns results. */
 void batch_set_compilers(struct batch *batch, const struct compilers *compilers);
+/* How many positions there are. */
+size_t batch_size(const struct batch *batch);
+const struct compiler *batch_compiler_at(const struct batch *batch, size_t position);
 struct result *batch_result(const struct batch *batch, size_t request, size_t compiler);
 /* That result as a build of its own program, which --expect-kernel has judged. */
 struct build batch_build(const struct batch *batch, size_t request, size_t compiler);
@@ -51,8 +56,9 @@ bool batch_equals(const struct batch *a, const struct batch *b);
 void batch_inherit(struct batch *batch, const struct batch *earlier);
 /* Whether a header that only a compiler knew of has changed since. */
 bool batch_has_stale_result(const struct batch *batch);
-/* Adds the paths of such headers as keys; if asked, also those that were missed. */
-void batch_add_observed(const struct batch *batch, bool missed_too, js *paths);
+/* Adds the paths of such headers to a set; if asked, also those that were missed. */
+void batch_list_observed(const struct batch *batch, bool missed_too, struct map *paths);
+void batch_add_observed(const struct batch *batch, bool missed_too, js *paths); /* BRIDGE */
 bool batch_is_built(const struct batch *batch);
 bool batch_has_refusal(const struct batch *batch);
 void batch_free(struct batch *batch);

@@ -5,10 +5,8 @@
 #include "compile/compiler.h"
 #include "compile/request.h"
 #include "compile/result.h"
-#include "compile/wants.h"
 
-struct build_try;
-
+/* The pool's job for a build, which may have to be submitted several times. */
 struct build_job {
     struct job job;
     const struct request *request;
@@ -16,15 +14,13 @@ struct build_job {
     const struct build_wants *wants;
     /* NULL until a worker is free, so that a long queue takes little memory. */
     struct build_try *current;
-    /* For whoever made it. */
-    void *owner;
 };
 
-/* It borrows all three. The job is then ready to be submitted to the compiler's team. */
-void build_job_init(struct build_job *build, const struct request *request,
+/* Borrows all three. The job is then ready to be submitted to the compiler's team. */
+void build_job_init(struct build_job *task, const struct request *request,
                     const struct compiler *compiler, const struct build_wants *wants);
-/* For a job that has its verdict. NULL if it must be submitted again. */
-struct result *build_job_result(struct build_job *build);
-void build_job_free(struct build_job *build);
+/* For a job that the pool is done with. NULL if it must be submitted again. */
+struct result *build_job_result(struct build_job *task);
+void build_job_free(struct build_job *task);
 
 #endif

@@ -1,32 +1,29 @@
-#include "compile/compile_commands.h"
-
+/* Writes compile_commands.json, the format of clang's tools. */
+#include "compile/request.h"
 #include "os/file.h"
 
 /* A vendor's own option would be an error in the editor. The search path has those of -I. */
 static void add_flags(struct list *arguments, const struct compile_options *options)
 {
-    struct build_options flags = compile_options_parse_flags(options);
-    for (size_t i = 0; i < flags.count; i++) {
-        const struct build_option *flag = &flags.items[i];
+    AUTO(build_options_free) struct build_options flags = compile_options_parse_flags(options);
+    EACH (flag, flags.items, flags.count) {
         if (!flag->matters_to_editor || flag->kind == BUILD_OPTION_DIRECTORY)
             continue;
         if (flag->kind == BUILD_OPTION_HEADER || flag->kind == BUILD_OPTION_SYSTEM_DIRECTORY) {
             list_add(arguments, flag->name);
             list_add(arguments, flag->value);
         } else {
-            list_add_owned(arguments, xformat("%s%s", flag->name, flag->value ? flag->value : ""));
+            list_add_owned(arguments, xformat("%s%s", flag->name, string_or(flag->value, "")));
         }
     }
-    build_options_free(&flags);
 }
 
 /* clang leaves this macro to the driver. */
 static char *version_macro(const struct compile_options *options)
 {
-    char *flags = list_join(&options->flags, " ");
+    AUTO_FREE char *flags = list_join(&options->flags, " ");
     const unsigned asked = options_standard(flags);
     const unsigned version = asked >= 200 && asked != OTHER_LANGUAGE ? asked : 102;
-    free(flags);
     return xformat("-D__OPENCL_VERSION__=%u%u0", version / 100, version % 100);
 }
 
@@ -76,36 +73,32 @@ static void add_predecessors(struct list *arguments, const struct program *progr
         add_forced(arguments, program->inputs[i]);
 }
 
-static void add_entry(js *entries, js *done, const struct program *program,
+static void add_entry(js *entries, struct map *done, const struct program *program,
                       const struct source_file *file)
 {
     const char *location = file->text->location;
-    if (!location || js_has(done, location) || needs_copy(&file->text->repairs))
+    if (!location || needs_copy(&file->text->repairs) || !map_add(done, location))
         return;
-    js_set(done, location, NULL);
-    struct list arguments = {0};
+    AUTO(list_free) struct list arguments = {0};
     add_program_arguments(&arguments, program);
     add_predecessors(&arguments, program, file);
     list_add(&arguments, location);
-    char *directory = path_resolve(program_directory(program));
+    AUTO_FREE char *directory = path_resolve(program_directory(program));
     js *entry = js_push(entries, js_object());
     js_set_text(entry, "directory", directory);
     js_set_text(entry, "file", location);
     js_set(entry, "arguments", js_from_list(&arguments));
-    free(directory);
-    list_free(&arguments);
 }
 
 js *compile_commands(const struct request *requests, size_t count)
 {
     js *entries = js_array();
-    js *done = js_object();
+    AUTO(map_free) struct map done = {0};
     for (size_t r = 0; r < count; r++) {
         const struct program *program = &requests[r].program;
         for (size_t i = 0;
              !requests[r].refusal && program->form == FORM_SOURCE && i < program->file_count; i++)
-            add_entry(entries, done, program, program->files[i]);
+            add_entry(entries, &done, program, program->files[i]);
     }
-    js_free(done);
     return entries;
 }

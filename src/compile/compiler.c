@@ -7,7 +7,7 @@ static bool are_identical(const struct device *a, const struct device *b)
 {
     static const char *const names[] = {"CL_DEVICE_NAME", "CL_DEVICE_VERSION", "CL_DRIVER_VERSION",
                                         "CL_DEVICE_EXTENSIONS", "CL_DEVICE_LOCAL_MEM_SIZE"};
-    bool identical = a->platform == b->platform && js_text(a->entry, "name");
+    bool identical = a->platform == b->platform && property_text(a->entry, "CL_DEVICE_NAME");
     for (size_t i = 0; identical && i < COUNT_OF(names); i++)
         identical = js_equal(property(a->entry, names[i]), property(b->entry, names[i]));
     return identical;
@@ -21,9 +21,9 @@ static struct compiler *twin_of(const struct compilers *compilers, const struct 
     return NULL;
 }
 
-static struct abilities abilities_of(const struct device *device)
+static struct compiler_abilities abilities_of(const struct device *device)
 {
-    return (struct abilities){
+    return (struct compiler_abilities){
         .takes_spirv = device_can(device->entry, "spirv"),
         .takes_binary = true,
         .gives_binary = true,
@@ -44,7 +44,7 @@ void compilers_add_targets(struct compilers *compilers, const struct targets *ta
                               .address = js_share(target->address),
                               .abilities = target->abilities,
                               .is_target = true,
-                              .is_approximate = !js_flag(target->summary, "exact")};
+                              .is_approximate = !target->entry.exact};
     }
 }
 
@@ -54,13 +54,14 @@ void compilers_add_devices(struct compilers *compilers, const struct probe *prob
     for (size_t i = 0; i < devices->count; i++) {
         const struct device *device = &devices->items[i];
         struct compiler *twin = merge_identical ? twin_of(compilers, device) : NULL;
+        const struct device_address address = probe_address(probe, device);
         if (twin)
             list_add(&twin->identical, id_of(device->entry));
         else
             *APPEND(compilers->items, compilers->count) =
                 (struct compiler){.device = *device,
-                                  .team = probe_driver(probe, device->platform)->team,
-                                  .address = probe_order(probe, "build", device),
+                                  .team = probe_team(probe, device),
+                                  .address = order_encode("build", &device_address_codec, &address),
                                   .abilities = abilities_of(device)};
     }
 }

@@ -4,15 +4,16 @@
 
 #include "compile/targets/target.h"
 
+/* A device or a target, as builds see it. */
 struct compiler {
     /* Its id and properties. Its quirks follow from these. */
     struct device device;
     /* The ids of the identical devices that it stands for too. */
     struct list identical;
     struct team *team;
-    /* The fields by which a worker knows it. */
+    /* The members of an order by which a worker knows it. */
     js *address;
-    struct abilities abilities;
+    struct compiler_abilities abilities;
     bool is_target;
     /* It only stands in for the device's own compiler. */
     bool is_approximate;

@@ -12,8 +12,7 @@ js *build_entry(const struct result *result, const struct recipe *recipe, size_t
     return codec_encode(&build_codec, &build);
 }
 
-void blame_driver(js *driver, const struct result *result)
+void blame_driver(driver_entry *driver, const struct result *result)
 {
-    if (result_is_fault(result))
-        record_fault(driver, outcome_name(result->outcome), result->call, result->detail);
+    driver_record_fault(driver, &result->build.verdict);
 }

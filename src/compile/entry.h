@@ -8,6 +8,6 @@
 /* The number is that of the recipe among all. */
 js *build_entry(const struct result *result, const struct recipe *recipe, size_t number) NEVER_NULL;
 /* If the build ended in a fault, records that in the entry of a driver that has none yet. */
-void blame_driver(js *driver, const struct result *result);
+void blame_driver(driver_entry *driver, const struct result *result);
 
 #endif

@@ -13,7 +13,7 @@ static void add_range(struct option_search *search, size_t first, size_t count)
 bool(option_search_start)(struct option_search *search, const struct build *failed)
 {
     search->is_of_link = failed->link_options && equal(failed->verdict.call, "clLinkProgram");
-    if (has_error_in_text(failed) ||
+    if (build_has_error_in_text(failed) ||
         failed->hint_count >
             (size_t)build_has_hint(failed, search->is_of_link ? NO_LOG : UNREPORTED_STANDARD))
         return false;

@@ -2,11 +2,9 @@
 #ifndef CLPROBE_COMPILE_REQUIREMENTS_H
 #define CLPROBE_COMPILE_REQUIREMENTS_H
 
-#include "compile/compiler.h"
 #include "compile/result.h"
-#include "source/manifest/recipe.h"
 
-/* These check the text of one demand. */
+/* These check the text of one requirement. */
 bool check_condition(const char *text, struct text *error);
 bool check_expected_kernel(const char *text, struct text *error);
 

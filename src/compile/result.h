@@ -1,24 +1,27 @@
-/* What came of building one request with one compiler. It owns all that it holds. */
+/* What has come of building one request with one compiler. */
 #ifndef CLPROBE_COMPILE_RESULT_H
 #define CLPROBE_COMPILE_RESULT_H
 
-#include "compile/log/parse.h"
-#include "model/verdict.h"
-#include "source/files/content.h"
+#include "compile/compiler.h"
+#include "compile/log/log.h" /* BRIDGE */
+#include "model/build.h"
+#include "model/build_order.h"
+#include "source/manifest/recipe.h"
 
 /* What a launch needs of a good build. */
 struct launchable {
-    /* How a worker finds the program again or builds it anew, and the bytes for that. */
-    js *program;
+    js *program; /* BRIDGE */
     struct text bytes;
     /* Files in the scratch directory, which go when the result does. */
     struct list temporaries;
+    /* How a worker finds the program again, or builds it anew from the bytes. */
+    struct program_spec spec;
 };
 
+/* A build, with what the report does not show of it. It owns all that it holds. */
 struct result {
     /* Identical programs share one result; this counts its holders beyond the first. */
     size_t shares;
-
     union {
         struct build build;
         /* BRIDGE: the members of the build, by their old names. */
@@ -53,34 +56,24 @@ struct result {
             struct kernels kernels;
         };
     };
-    /* Headers beyond the program's own that the compiler read or missed; see observed.h. */
-    js *observed;
-    /* Empty unless they were wished for. */
+    /* The headers that only the compiler knew of, from observed_headers. */
+    struct map observed;
+    /* Empty unless they were wanted. */
     struct text binary;
     struct text assembly;
     struct launchable launchable;
 };
 
+/* A result that says only which files go to which compiler. */
+struct result *result_new(const struct recipe *recipe, const struct compiler *compiler) NEVER_NULL;
+/* Each holder frees it. */
+struct result *result_share(struct result *result);
+void result_free(struct result *result);
+
 /* BRIDGE */
 _Static_assert(offsetof(struct result, kernels) == offsetof(struct result, build.kernels), "");
 #define AS_BUILD(x) \
     _Generic((x), struct result *: &((struct result *)(x))->build, const struct result *: &((struct result *)(x))->build, default: (x))
-enum problem_code bridge_code(const char *name);
-/* These may be NULL. */
-void result_fail(struct result *result, enum outcome outcome, const char *error, const char *call,
-                 const char *detail);
-bool result_is_fault(const struct result *result);
-/* Leaves out a message that it has already, and any once there are too many to be of help. */
-void result_add_hint(struct result *result, const char *code, const char *format, ...)
-    PRINTF_LIKE(3, 4);
-bool result_has_room_for_hints(const struct result *result);
-bool result_has_hint(const struct result *result, const char *code);
-void result_drop_hints(struct result *result, const char *code);
-/* If so, the compiler has taken the options, and has come to the user's files. */
-bool has_error_in_text(const struct build *build);
-#define has_error_in_text(a) has_error_in_text(AS_BUILD(a))
-/* Each holder frees it. */
-struct result *result_share(struct result *result);
-void result_free(struct result *result);
+#define result_fail(a, ...) build_fail(AS_BUILD(a), __VA_ARGS__)
 
 #endif

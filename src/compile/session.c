@@ -1,11 +1,12 @@
 #include "compile/session.h"
 
 #include "compile/build_job.h"
-#include "os/capacity.h"
+#include "os/system.h"
 
 /* What a warm compiler can take on a large file. */
 #define MEMORY_PER_BUILD (768 * MIB)
 
+/* One build that has not been handed back. Its job's context leads here, to the first member. */
 struct slot {
     struct build_job build;
     struct session *session;
@@ -42,7 +43,7 @@ struct session *session_open(struct pool *pool, size_t jobs)
 
 static void note_answer(struct job *job)
 {
-    struct slot *slot = ((struct build_job *)job->context)->owner;
+    struct slot *slot = job->context;
     slot->answered = true;
     *APPEND(slot->session->answered, slot->session->answered_count) = slot->id;
 }
@@ -53,7 +54,6 @@ build_id session_submit(struct session *session, const struct request *request,
     struct slot *slot = xcalloc(1, sizeof *slot);
     *slot = (struct slot){.session = session, .id = session->slot_count};
     build_job_init(&slot->build, request, compiler, wants);
-    slot->build.owner = slot;
     slot->build.job.on_done = note_answer;
     *APPEND(session->slots, session->slot_count) = slot;
     session->open_count++;
@@ -96,8 +96,6 @@ struct result *session_next(struct session *session, build_id *id)
     while (session->answered_taken < session->answered_count) {
         *id = session->answered[session->answered_taken++];
         struct slot *slot = session->slots[*id];
-        if (!slot)
-            continue;
         struct result *result = build_job_result(&slot->build);
         if (result) {
             end_build(session, slot);
@@ -109,20 +107,15 @@ struct result *session_next(struct session *session, build_id *id)
     return NULL;
 }
 
-void session_cancel(struct session *session, build_id id)
-{
-    struct slot *slot = session->slots[id];
-    if (!slot)
-        return;
-    if (!slot->answered)
-        pool_cancel(session->pool, &slot->build.job);
-    end_build(session, slot);
-}
-
 void session_close(struct session *session)
 {
-    for (build_id id = 0; id < session->slot_count; id++)
-        session_cancel(session, id);
+    for (build_id id = 0; id < session->slot_count; id++) {
+        struct slot *slot = session->slots[id];
+        if (slot && !slot->answered)
+            pool_cancel(session->pool, &slot->build.job);
+        if (slot)
+            end_build(session, slot);
+    }
     free(session->slots);
     free(session->answered);
     free(session);

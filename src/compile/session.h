@@ -5,10 +5,8 @@
 #ifndef CLPROBE_COMPILE_SESSION_H
 #define CLPROBE_COMPILE_SESSION_H
 
-#include "compile/compiler.h"
 #include "compile/request.h"
 #include "compile/result.h"
-#include "compile/wants.h"
 
 struct session;
 
@@ -24,8 +22,6 @@ build_id session_submit(struct session *session, const struct request *request,
 bool session_is_busy(const struct session *session);
 /* Waits briefly. The result of a finished build, which is the caller's to free, or else NULL. */
 struct result *session_next(struct session *session, build_id *id);
-/* That build will give no result. It does no harm if it has ended. */
-void session_cancel(struct session *session, build_id id);
 /* Cancels what is left. The workers stay in the pool, warm for another session. */
 void session_close(struct session *session);
 

@@ -1,9 +1,9 @@
-/* What a compiler is given for a program: texts, an option string and surroundings. */
+/* What a compiler is given for a program: texts, options and the ways to its headers. */
 #ifndef CLPROBE_COMPILE_SUBMISSION_H
 #define CLPROBE_COMPILE_SUBMISSION_H
 
 #include "compile/headers/headers.h"
-#include "model/report.h"
+#include "model/build_order.h"
 
 /* The file's name in a #line that hides clprobe's own lines, and so in the logs that heed it. */
 #define RENUMBERED_TEXT "clprobe-input.cl"
@@ -26,26 +26,32 @@ struct span {
     size_t column;
 };
 
+/* One program as one device gets it. */
 struct submission {
+    /* The texts, and what a worker is to do with them. */
     struct text data;
-    /* The "offset" and "length" in data of each text. */
-    js *parts;
-    /* For a link: what each text has of its own, and the libraries that are made after it. */
-    js *compilations;
-    /* For all texts, after their own. */
-    struct text options;
-    /* Directories to search, in the form of CPATH, where -I will not do. */
-    struct text search_variable;
+    struct program_spec spec;
     struct span *spans;
     size_t span_count;
     struct header_routes routes;
-    /* From the name of each embedded header to the path of its copy; may be NULL. */
-    js *embedded;
+    /* From the name of each embedded header to the path of its copy, as `text`. */
+    struct map embedded_headers;
+    js *embedded; /* BRIDGE */
 };
 
 void submission_prepare(struct submission *submission, const struct program *program,
                         const struct device *device, enum delivery delivery);
 /* Also removes the temporary files. */
 void submission_free(struct submission *submission);
+
+/* Adds the flags that go to this device untouched. */
+void add_users_flags(struct text *string, const struct compile_options *options,
+                     const struct device *device);
+/* Adds the application's own string, as far as this device gets it. */
+void add_exact_options(struct text *string, const struct compile_options *options,
+                       const struct device *device);
+/* Adds the program's or one part's options as an application would give them. */
+void add_verbatim_options(struct text *string, const struct program *program,
+                          const struct compile_options *options, const struct device *device);
 
 #endif

@@ -1,23 +1,21 @@
 #include "compile/verdict.h"
 
-#include "compile/hints/ambiguous.h"
-#include "compile/hints/hints.h"
-#include "compile/own_warnings.h"
-#include "compile/renames.h"
+#include "compile/kernels/kernels.h"
+#include "compile/log/log.h"
 #include "device/quirks.h"
 
-static bool lacks_only_kernels(const struct result *result, const js *answer,
+static bool lacks_only_kernels(const struct build *build, const char *error,
                                const struct program *program)
 {
-    const size_t errors = result->diagnostics.kept[SEVERITY_ERROR];
-    if (js_is(answer, "error", "CL_INVALID_PROGRAM_EXECUTABLE"))
+    const size_t errors = build->diagnostics.kept[SEVERITY_ERROR];
+    if (equal(error, "CL_INVALID_PROGRAM_EXECUTABLE"))
         return program->form == FORM_SOURCE && !program->total_bytes && !errors;
     return !compile_options_are_exact(program->options) && errors == 1 &&
-           contains(result->log.data, "No OpEntryPoint instruction was found");
+           contains(build->log.data, "No OpEntryPoint instruction was found");
 }
 
-static void take_outcome(struct result *result, const struct job *job,
-                         const struct program *program, const struct device *device)
+static void take_outcome(const struct evidence *evidence, const struct job *job,
+                         const struct build_answer *answer)
 {
     static const enum outcome faults[] = {
         [JOB_CRASHED] = OUTCOME_CRASHED,
@@ -25,19 +23,19 @@ static void take_outcome(struct result *result, const struct job *job,
         [JOB_EXITED] = OUTCOME_EXITED,
         [JOB_CANCELLED] = OUTCOME_FAILED,
     };
+    struct build *build = evidence->build;
     if (job->end != JOB_DONE)
-        result_fail(result, faults[job->end], NULL, job->call, job->detail);
-    else if (js_text(job->answer, "skipped"))
-        result_fail(result, OUTCOME_SKIPPED, NULL, NULL, js_text(job->answer, "skipped"));
-    else if (quirk_of(device, QUIRK_REJECTS_NO_KERNELS) &&
-             lacks_only_kernels(result, job->answer, program))
-        diagnostics_drop_errors(&result->diagnostics);
-    else if (js_has(job->answer, "error"))
-        result_fail(result, OUTCOME_FAILED, js_text(job->answer, "error"),
-                    js_text(job->answer, "failed_call"), NULL);
+        build_fail(build, faults[job->end], NULL, job->call, job->detail);
+    else if (answer->skipped)
+        build_fail(build, OUTCOME_SKIPPED, NULL, NULL, answer->skipped);
+    else if (quirk_of(evidence->device, QUIRK_REJECTS_NO_KERNELS) &&
+             lacks_only_kernels(build, answer->failure.error, evidence->program))
+        diagnostics_drop_errors(&build->diagnostics);
+    else if (answer->failure.error)
+        build_fail(build, OUTCOME_FAILED, answer->failure.error, answer->failure.call, NULL);
 }
 
-/* clang lets these through under -Werror. */
+/* clang lets "#pragma message" and "#pragma GCC warning" through under -Werror, also in _Pragma. */
 static bool is_mere_message(const struct diagnostic *diagnostic)
 {
     const char *at = diagnostic->place.source;
@@ -51,99 +49,94 @@ static bool is_mere_message(const struct diagnostic *diagnostic)
     return false;
 }
 
-static void enforce_werror(struct result *result, const struct device *device)
+/* Does what -Werror asks for a good build: with clprobe's own warnings, or with the compiler's. */
+static void fail_on_warnings(struct build *build, bool own, const char *reason)
 {
-    const struct quirk_row *quirk = quirk_of(device, QUIRK_IGNORES_WERROR);
-    struct diagnostics *list = &result->diagnostics;
-    if (!quirk || result->outcome != OUTCOME_OK || !options_have(result->options, "-Werror") ||
-        options_have(result->options, "-w"))
+    struct diagnostics *list = &build->diagnostics;
+    if (build->verdict.outcome != OUTCOME_OK)
         return;
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].severity == SEVERITY_WARNING && !is_mere_message(&list->items[i]))
-            diagnostics_set_severity(list, &list->items[i], SEVERITY_ERROR);
+    EACH (item, list->items, list->count)
+        if (own ? item->is_own : item->severity == SEVERITY_WARNING && !is_mere_message(item))
+            diagnostics_set_severity(list, item, SEVERITY_ERROR);
     if (list->kept[SEVERITY_ERROR])
-        result_fail(result, OUTCOME_FAILED, NULL, NULL, quirk->reason);
+        build_fail(build, OUTCOME_FAILED, NULL, NULL, reason);
 }
 
 /* Whatever a log calls an error, it was none if the build succeeded. */
-static void demote_errors(struct diagnostics *list)
+static void demote_errors(struct build *build)
 {
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].severity == SEVERITY_ERROR)
-            diagnostics_set_severity(list, &list->items[i], SEVERITY_WARNING);
+    struct diagnostics *list = &build->diagnostics;
+    if (build->verdict.outcome != OUTCOME_OK)
+        return;
+    EACH (item, list->items, list->count)
+        if (item->severity == SEVERITY_ERROR)
+            diagnostics_set_severity(list, item, SEVERITY_WARNING);
     list->omitted[SEVERITY_WARNING] += list->omitted[SEVERITY_ERROR];
     list->omitted[SEVERITY_ERROR] = 0;
 }
 
-static void halve_local_memory(struct kernel *kernel)
+/* Half of a figure that may be doubled is still a lower bound. */
+static void distrust_local_memory(struct kernel *kernel)
 {
     struct figure *figure = &kernel->resources[RESOURCE_LOCAL_MEMORY];
     kernel->least_local_memory = figure->value / 2;
     *figure = (struct figure){.asked = figure->asked};
 }
 
-static void settle_kernels(struct result *result, const struct program *program,
-                           const struct device *device)
+static void settle_kernels(const struct evidence *evidence)
 {
-    const struct quirk_row *renames = quirk_of(device, QUIRK_PREFIXES_BUILT_INS);
+    struct build *build = evidence->build;
+    const struct quirk_row *renames = quirk_of(evidence->device, QUIRK_PREFIXES_BUILT_INS);
     if (renames)
-        undo_renames(result, program, renames->value);
-    if (quirk_of(device, QUIRK_MAY_DOUBLE_LOCAL_MEMORY))
-        for (size_t i = 0; i < result->kernels.count; i++)
-            halve_local_memory(&result->kernels.items[i]);
-    kernels_sort(&result->kernels);
-    if (options_have(result->options, "-cl-nv-verbose"))
-        log_add_resources(text_view(&result->log), &result->kernels);
+        undo_renames(build, evidence->program, renames->value);
+    if (quirk_of(evidence->device, QUIRK_MAY_DOUBLE_LOCAL_MEMORY))
+        EACH (kernel, build->kernels.items, build->kernels.count)
+            distrust_local_memory(kernel);
+    kernels_sort(&build->kernels);
+    if (options_have(build->options, "-cl-nv-verbose"))
+        log_add_resources(text_view(&build->log), &build->kernels);
 }
 
-static void settle_diagnostics(struct result *result, const struct program *program,
-                               const struct device *device)
+static void settle_diagnostics(const struct evidence *evidence)
 {
-    if (result->outcome == OUTCOME_OK)
-        demote_errors(&result->diagnostics);
-    drop_builtin_candidates(&result->diagnostics, program);
-    diagnostics_trim(&result->diagnostics);
-    diagnostics_sort(&result->diagnostics);
-    hints_add(result, program, device);
+    drop_builtin_candidates(evidence);
+    diagnostics_trim(&evidence->build->diagnostics);
+    diagnostics_sort(&evidence->build->diagnostics);
+    hints_add(evidence);
 }
 
-void judge_build(struct result *result, const struct job *job, const struct program *program,
-                 const struct compiler *compiler)
+void judge_build(const struct evidence *evidence, const struct job *job,
+                 const struct build_answer *answer, bool is_approximate)
 {
-    const struct device *device = &compiler->device;
-    const bool warns = !options_have(result->options, "-w");
+    struct build *build = evidence->build;
+    const struct quirk_row *lenient = quirk_of(evidence->device, QUIRK_IGNORES_WERROR);
+    const bool warns = !options_have(build->options, "-w");
     /* An application's own build gets the driver's verdict, and no stricter one. */
-    const bool may_overrule = !compile_options_are_exact(program->options);
-    text_put(&result->output, text_view(&job->output));
-    text_put(&result->output, text_view(&job->errors));
-    result->seconds = js_real_or(job->answer, "build_seconds", -1);
-    take_outcome(result, job, program, device);
-    if (js_text(job->answer, "header_hint"))
-        result_add_hint(result, "compiler-header", "%s", js_text(job->answer, "header_hint"));
-    if (result->outcome == OUTCOME_OK)
-        demote_errors(&result->diagnostics);
-    if (may_overrule)
-        enforce_werror(result, device);
-    settle_kernels(result, program, device);
+    const bool is_strict = !compile_options_are_exact(evidence->program->options) &&
+                           options_have(build->options, "-Werror");
+    text_put(&build->output, text_view(&job->output));
+    text_put(&build->output, text_view(&job->errors));
+    build->seconds = answer->seconds;
+    take_outcome(evidence, job, answer);
+    if (answer->header_hint)
+        build_add_hint(build, CODE_COMPILER_HEADER, "%s", answer->header_hint);
+    demote_errors(build);
+    if (is_strict && warns && lenient)
+        fail_on_warnings(build, false, lenient->reason);
+    settle_kernels(evidence);
     if (warns)
-        warn_of_pitfalls(result, program);
-    if (warns && !compiler->is_approximate)
-        warn_of_excesses(result, program, device);
-    settle_diagnostics(result, program, device);
-    if (may_overrule && options_have(result->options, "-Werror"))
-        fail_on_own_warnings(result);
-}
-
-void complete_result(struct result *result, const struct program *program,
-                     const struct device *device)
-{
-    settle_kernels(result, program, device);
-    settle_diagnostics(result, program, device);
+        warn_of_pitfalls(evidence);
+    if (warns && !is_approximate)
+        warn_of_excesses(evidence);
+    settle_diagnostics(evidence);
+    if (is_strict)
+        fail_on_warnings(build, true, "-Werror, on a warning of clprobe's");
 }
 
 void complete_build(struct build *build, const struct program *program, const struct device *device)
 {
-    struct result result = {.build = *build};
-    complete_result(&result, program, device);
-    *build = result.build;
+    const struct evidence evidence = {build, program, device};
+    demote_errors(build);
+    settle_kernels(&evidence);
+    settle_diagnostics(&evidence);
 }

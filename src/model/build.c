@@ -1,6 +1,9 @@
 #define WITHOUT_BUILD_BRIDGE
 #include "model/build.h"
 
+#include "model/finding.h"
+#include "model/targets.h"
+
 enum { MOST_HINTS = 12 };
 
 /* The owner of what several builds have in common. */
@@ -8,82 +11,6 @@ struct shared_build {
     struct build original;
     size_t holders;
 };
-
-/* BRIDGE: until model/kernel.h has a codec. */
-static js *position(size_t number)
-{
-    return number ? js_uint(number) : NULL;
-}
-
-static js *figure_value(const struct figure *figure)
-{
-    return figure->known ? js_uint(figure->value) : NULL;
-}
-
-static js *argument_entries(const struct kernel *kernel)
-{
-    js *entries = js_array();
-    for (size_t i = 0; i < kernel->argument_count; i++) {
-        const struct kernel_argument *argument = &kernel->arguments[i];
-        js *entry = js_push(entries, js_object());
-        js_set_text(entry, "name", argument->name);
-        js_set_text(entry, "type", argument->type);
-        js_set_text(entry, "address_space", argument->address_space);
-        js_set_text(entry, "access", argument->access);
-        js_set(entry, "qualifiers",
-               argument->qualifiers_known ? js_from_list(&argument->qualifiers) : NULL);
-    }
-    return entries;
-}
-
-static js *resources_entry(const struct kernel *kernel)
-{
-    js *entry = js_object();
-    for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++)
-        if (kernel->resources[resource].asked)
-            js_set(entry, resource_key(resource), figure_value(&kernel->resources[resource]));
-    if (!kernel->required_group_asked)
-        return entry;
-    js *required =
-        js_set(entry, "required_work_group_size", kernel->required_group[0] ? js_array() : NULL);
-    for (size_t i = 0; required && i < COUNT_OF(kernel->required_group); i++)
-        js_push(required, js_uint(kernel->required_group[i]));
-    return entry;
-}
-
-static js *kernel_entries(const struct kernels *kernels)
-{
-    js *entries = js_array();
-    for (size_t i = 0; i < kernels->count; i++) {
-        const struct kernel *kernel = &kernels->items[i];
-        js *entry = js_push(entries, js_object());
-        js_set_text(entry, "name", kernel->name);
-        if (kernel->driver_name)
-            js_set_text(entry, "driver_name", kernel->driver_name);
-        js_set(entry, "arity", figure_value(&kernel->arity));
-        js_set(entry, "args", kernel->arguments_known ? argument_entries(kernel) : NULL);
-        js_set(entry, "args_from_text", js_bool(kernel->arguments_from_text));
-        js_set_text(entry, "file", kernel->file);
-        js_set(entry, "line", position(kernel->line));
-        js_set_text(entry, "attributes", kernel->attributes);
-        js_set(entry, "resources", resources_entry(kernel));
-    }
-    return entries;
-}
-
-static js *encode_kernels(const void *kernels)
-{
-    return kernel_entries(kernels);
-}
-
-static void release_kernels(void *kernels)
-{
-    kernels_free(kernels);
-}
-
-static const struct codec bridge_kernels_codec = {sizeof(struct kernels), .encode = encode_kernels,
-                                                  .release = release_kernels};
-/* END BRIDGE */
 
 static js *encode_seconds(const void *value)
 {
@@ -126,7 +53,7 @@ static const struct field build_fields[] = {
     FIELD_AS(struct build, diagnostics, "omitted_diagnostics", &omissions_codec, OMIT_IF_EMPTY),
     FIELD(struct build, other_lines.omitted, "omitted_lines", OMIT_IF_EMPTY),
     FIELD_ARRAY(struct build, hints, hint_count, "hints", &hint_codec, ALWAYS),
-    FIELD_AS(struct build, kernels, "kernels", &bridge_kernels_codec, ALWAYS),
+    FIELD_ARRAY(struct build, kernels.items, kernels.count, "kernels", &kernel_codec, ALWAYS),
     FIELD(struct build, source, "source", OMIT_IF_EMPTY),
     FIELD(struct build, count, "count", OMIT_IF_EMPTY),
     FIELD(struct build, replay_caveats, "replay_caveats", OMIT_IF_EMPTY),
@@ -184,6 +111,14 @@ bool build_has_hint(const struct build *build, enum problem_code code)
 {
     EACH (hint, build->hints, build->hint_count)
         if (hint->code == code)
+            return true;
+    return false;
+}
+
+bool build_has_error_in_text(const struct build *build)
+{
+    EACH (error, build->diagnostics.items, build->diagnostics.count)
+        if (error->severity == SEVERITY_ERROR && error->order != NO_ORDER && error->place.line)
             return true;
     return false;
 }
@@ -283,8 +218,6 @@ size_t builds_of_one_program(const struct builds *builds, size_t first)
 struct tally tally_of(const struct report *report)
 {
     const struct builds *builds = report->builds;
-    if (!builds->count)
-        return json_tally_of(report); /* BRIDGE */
     struct tally tally = {0};
     for (size_t first = 0; first < builds->count; first += builds_of_one_program(builds, first))
         tally.programs++;
@@ -294,8 +227,8 @@ struct tally tally_of(const struct report *report)
         tally.skipped += outcome == OUTCOME_SKIPPED;
         tally.warned += outcome == OUTCOME_OK && build->diagnostics.kept[SEVERITY_WARNING];
     }
-    JS_EACH (finding, js_get(report->json, "findings"))
-        tally.refused += js_is(finding, "code", "input-refused");
+    EACH (finding, report->findings->items, report->findings->count)
+        tally.refused += finding->code == CODE_INPUT_REFUSED;
     return tally;
 }
 
@@ -359,22 +292,13 @@ void describe_omissions(struct text *text, const struct build *build)
         text_format(text, " %s left out", total == 1 ? "is" : "are");
 }
 
-void describe_driver_fault(struct text *text, const js *driver, const struct verdict *verdict)
-{
-    text_put(text, driver_label(driver));
-    if (js_text(driver, "icd") && js_text(driver, "library"))
-        text_format(text, " (%s)", js_text(driver, "library"));
-    text_char(text, ' ');
-    verdict_describe_fault(text, verdict);
-}
-
 void describe_build_fault(struct text *text, const struct report *report, const struct build *build)
 {
-    const js *target = js_find(js_get(report->json, "targets"), "id", build->device);
+    const struct offline_target *target = offline_targets_find(report->targets, build->device);
     if (!target) {
-        describe_driver_fault(text, report_device(report, build->device).driver, &build->verdict);
+        driver_describe_fault(text, report_device(report, build->device).driver, &build->verdict);
         return;
     }
-    text_format(text, "%s ", js_text_or(target, "compiler", "the compiler"));
+    text_format(text, "%s ", string_or(target->compiler, "the compiler"));
     verdict_describe_fault(text, &build->verdict);
 }

@@ -92,6 +92,8 @@ void build_add_hint(struct build *build, enum problem_code code, const char *for
     PRINTF_LIKE(3, 4);
 bool build_has_room_for_hints(const struct build *build);
 bool build_has_hint(const struct build *build, enum problem_code code);
+/* If so, the compiler has taken the options, and has come to the user's files. */
+bool build_has_error_in_text(const struct build *build);
 void build_drop_hints(struct build *build, enum problem_code code);
 /* Another build with the same verdict and contents, but no name. It copies nothing large. */
 struct build build_share(struct build *build);
@@ -120,8 +122,6 @@ void describe_implied_options(struct text *text, const struct build *build);
 /* Such as "3 more warnings are left out". Adds nothing if the build has all its diagnostics. */
 void describe_omissions(struct text *text, const struct build *build);
 /* Such as "pocl.icd (libpocl.so.2) crashed in clBuildProgram: SIGSEGV (...)". */
-void describe_driver_fault(struct text *text, const js *driver, const struct verdict *verdict);
-/* The same for a build, which may also be a target's. */
 void describe_build_fault(struct text *text, const struct report *report,
                           const struct build *build);
 

@@ -13,23 +13,6 @@ size_t json_builds_of_one_program(const js *builds, size_t first)
     return count;
 }
 
-struct tally json_tally_of(const struct report *report)
-{
-    const js *builds = js_get(report->json, "builds");
-    struct tally tally = {0};
-    for (size_t first = 0; first < js_count(builds);
-         first += json_builds_of_one_program(builds, first))
-        tally.programs++;
-    JS_EACH (build, builds) {
-        tally.failed += json_has_failed(build);
-        tally.skipped += js_is(build, "status", "skipped");
-        tally.warned += js_is(build, "status", "ok") && count_severity(build, "warning");
-    }
-    JS_EACH (finding, js_get(report->json, "findings"))
-        tally.refused += js_is(finding, "code", "input-refused");
-    return tally;
-}
-
 js *json_devices_of_builds(const js *builds, size_t first, size_t count)
 {
     js *devices = js_object();
@@ -100,24 +83,18 @@ void json_describe_omissions(struct text *text, const js *build)
         text_format(text, " %s left out", total == 1 ? "is" : "are");
 }
 
-void json_describe_driver_fault(struct text *text, const js *driver, const js *entry)
+void json_describe_driver_fault(struct text *text, const driver_entry *driver, const js *entry)
 {
-    text_put(text, driver_label(driver));
-    if (js_text(driver, "icd") && js_text(driver, "library"))
-        text_format(text, " (%s)", js_text(driver, "library"));
-    text_char(text, ' ');
-    describe_fault(text, entry);
+    AUTO(verdict_free) struct verdict verdict = {0};
+    codec_decode(&verdict_codec, &verdict, entry);
+    driver_describe_fault(text, driver, &verdict);
 }
 
-void json_describe_build_fault(struct text *text, const struct report *report, const js *build)
+void json_describe_build_fault(struct text *text, const struct report *report, const js *entry)
 {
-    const js *target = js_find(js_get(report->json, "targets"), "id", build_device(build));
-    if (!target) {
-        json_describe_driver_fault(text, report_device(report, build_device(build)).driver, build);
-        return;
-    }
-    text_format(text, "%s ", js_text_or(target, "compiler", "the compiler"));
-    describe_fault(text, build);
+    AUTO(build_free) struct build build = {.device = xstrdup(build_device(entry))};
+    codec_decode(&verdict_codec, &build.verdict, entry);
+    describe_build_fault(text, report, &build);
 }
 
 size_t count_severity(const js *build, const char *severity)

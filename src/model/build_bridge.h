@@ -5,7 +5,6 @@
 #include "model/report.h"
 
 size_t json_builds_of_one_program(const js *builds, size_t first);
-struct tally json_tally_of(const struct report *report);
 js *json_devices_of_builds(const js *builds, size_t first, size_t count);
 const char *build_device(const js *build);
 const char *json_build_file(const js *build);
@@ -15,7 +14,7 @@ bool json_has_failed(const js *entry);
 bool json_stands_for_builds(const js *finding);
 void json_describe_implied_options(struct text *text, const js *build);
 void json_describe_omissions(struct text *text, const js *build);
-void json_describe_driver_fault(struct text *text, const js *driver, const js *entry);
+void json_describe_driver_fault(struct text *text, const driver_entry *driver, const js *entry);
 void json_describe_build_fault(struct text *text, const struct report *report, const js *build);
 size_t count_severity(const js *build, const char *severity);
 
@@ -31,7 +30,8 @@ size_t count_severity(const js *build, const char *severity);
 #define stands_for_builds(a) BY_TYPE(a, stands_for_builds)(a)
 #define describe_implied_options(a, b) BY_TYPE(b, describe_implied_options)(a, b)
 #define describe_omissions(a, b) BY_TYPE(b, describe_omissions)(a, b)
-#define describe_driver_fault(a, b, c) BY_TYPE(c, describe_driver_fault)(a, b, c)
+#define describe_driver_fault(a, b, c) \
+    _Generic((c), js *: json_describe_driver_fault, const js *: json_describe_driver_fault, default: driver_describe_fault)(a, b, c)
 #define describe_build_fault(a, b, c) BY_TYPE(c, describe_build_fault)(a, b, c)
 #endif
 

@@ -1,6 +1,7 @@
 #include "model/diagnostic.h"
 
-#include "base/map.h"
+#include <inttypes.h>
+#include <stdio.h>
 
 static const char *const severity_names[] = {"error", "warning", "note"};
 const struct codec severity_codec = ENUM_CODEC(severity_names, SEVERITY_ERROR);
@@ -19,20 +20,22 @@ uint64_t echo_hash(const char *line, size_t length)
     return hash;
 }
 
-static uint64_t hash_of(const struct diagnostic *diagnostic, size_t compilation)
+/* False if the list has seen the same words at the same place, with the same further hash. */
+static bool is_new(struct diagnostics *list, const struct diagnostic *diagnostic, uint64_t further)
 {
-    const char *file = diagnostic->place.file ? diagnostic->place.file : "";
-    const size_t numbers[] = {diagnostic->place.line, diagnostic->place.column,
-                              diagnostic->severity, compilation};
-    const uint64_t hash =
-        hash_bytes(hash_bytes(1, numbers, sizeof numbers), file, strlen(file) + 1);
-    return hash_bytes(hash, diagnostic->message, strlen(diagnostic->message));
+    const uint64_t numbers[] = {diagnostic->place.line, diagnostic->place.column,
+                                diagnostic->severity, further};
+    const uint64_t hash = hash_string(hash_bytes(HASH_START, numbers, sizeof numbers),
+                                      string_or(diagnostic->place.file, ""));
+    char key[2 * sizeof hash + 1];
+    snprintf(key, sizeof key, "%" PRIx64, hash_string(hash, diagnostic->message));
+    return map_add(&list->seen, key);
 }
 
 struct diagnostic *diagnostics_add(struct diagnostics *list, const struct diagnostic *model)
 {
     /* PoCL gives each of the preprocessor's warnings twice. */
-    if (!hash_set_add(&list->seen, hash_of(model, model->compilation) ^ model->place.echo))
+    if (!is_new(list, model, model->place.echo + model->compilation))
         return NULL;
     /* An error that comes late still gets in; diagnostics_trim then makes room for it. */
     const size_t rivals =
@@ -48,7 +51,7 @@ struct diagnostic *diagnostics_add(struct diagnostics *list, const struct diagno
     added->place.source = copy_string(model->place.source);
     added->message = xstrdup(model->message);
     added->flag = copy_string(model->flag);
-    added->arrival = list->seen.count;
+    added->arrival = map_count(&list->seen);
     return added;
 }
 
@@ -161,11 +164,11 @@ static int compare_diagnostics(const void *a, const void *b)
 void diagnostics_sort(struct diagnostics *list)
 {
     /* Places that the compiler spelled differently may have turned out to be one. */
-    hash_set_free(&list->seen);
+    map_free(&list->seen);
     for (size_t i = 0; i < list->count; i++)
-        if (!hash_set_add(&list->seen, hash_of(&list->items[i], 0)))
+        if (!is_new(list, &list->items[i], 0))
             discard(list, &list->items[i]);
-    hash_set_free(&list->seen);
+    map_free(&list->seen);
     close_gaps(list);
     if (list->count)
         qsort(list->items, list->count, sizeof *list->items, compare_diagnostics);
@@ -176,7 +179,7 @@ void diagnostics_free(struct diagnostics *list)
     for (size_t i = 0; i < list->count; i++)
         discard(list, &list->items[i]);
     free(list->items);
-    hash_set_free(&list->seen);
+    map_free(&list->seen);
     *list = (struct diagnostics){0};
 }
 

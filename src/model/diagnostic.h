@@ -2,8 +2,8 @@
 #ifndef CLPROBE_MODEL_DIAGNOSTIC_H
 #define CLPROBE_MODEL_DIAGNOSTIC_H
 
+#include "base/map.h"
 #include "model/codes.h"
-#include "model/hash_set.h"
 
 enum { MOST_DIAGNOSTICS = 100000, MOST_NOTES = 200000 };
 
@@ -24,11 +24,13 @@ struct place {
     uint64_t echo;
 };
 
+/* A remark that goes with a diagnostic. */
 struct note {
     struct place place;
     char *message;
 };
 
+/* One error, warning or note of a build. */
 struct diagnostic {
     struct place place;
     enum severity severity;
@@ -46,6 +48,7 @@ struct diagnostic {
     size_t compilation;
     /* Its line's number with all headers expanded; NO_ORDER outside the user's text. */
     size_t order;
+    /* Its position in the log. */
     size_t arrival;
 };
 
@@ -59,7 +62,8 @@ struct diagnostics {
     size_t kept[SEVERITY_COUNT];
     size_t omitted[SEVERITY_COUNT];
     size_t note_count;
-    struct hash_set seen;
+    /* The hashes of all that have been added, until the list is sorted. */
+    struct map seen;
 };
 
 extern const struct codec severity_codec;

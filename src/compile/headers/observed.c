@@ -1,136 +1,108 @@
-#include "compile/observed.h"
-
+/* Picks the user's headers out of the files that a compiler was seen to look for. */
+#include "compile/headers/headers.h"
+#include "device/quirks.h"
 #include "os/file.h"
 #include "os/scratch.h"
-#include "os/stamp.h"
 
-static void add_root(js *roots, const char *directory)
+static void add_root(struct map *roots, const char *directory)
 {
-    char *root = xstrdup(directory);
-    for (size_t length = strlen(root); length && root[length - 1] == '/';)
-        root[--length] = '\0';
-    if (*root == '/')
-        js_set(roots, root, NULL);
-    free(root);
+    AUTO_FREE char *root = xstrndup(directory, path_trimmed_length(directory));
+    if (path_is_absolute(root))
+        map_add(roots, root);
 }
 
-static void add_roots(js *roots, const struct list *directories)
+static void add_roots(struct map *roots, const struct list *directories)
 {
-    for (size_t i = 0; i < directories->count; i++)
-        add_root(roots, directories->items[i]);
+    EACH (directory, directories->items, directories->count)
+        add_root(roots, *directory);
 }
 
-/* As keys: what the absolute path of a header can start with. The driver's own start otherwise. */
-static js *roots_of(const struct program *program, const struct submission *submission)
+/* A vendor's option may name a directory or a file in ways that only the driver knows. */
+static void add_roots_in_flags(struct map *roots, const struct compile_options *options)
 {
-    js *roots = js_object();
-    add_roots(roots, &submission->routes.directories);
-    add_roots(roots, &submission->routes.temporaries);
-    add_roots(roots, &program->search_path);
-    add_roots(roots, &program->macro_scan.possible_names);
+    AUTO(build_options_free) struct build_options flags = compile_options_parse_flags(options);
+    EACH (flag, flags.items, flags.count) {
+        const char *word = string_or(flag->value, flag->name);
+        const char *start = word + strcspn(word, PATH_SEPARATORS);
+        AUTO_FREE char *path = xstrndup(start, strcspn(start, "\"\\"));
+        add_root(roots, path_is_absolute(word) ? word : path);
+    }
+}
+
+/* What the absolute path of a user's header can start with. The driver's own start otherwise. */
+static struct map roots_of(const struct program *program, const struct header_routes *routes)
+{
+    struct map roots = {0};
+    add_roots(&roots, &routes->directories);
+    add_roots(&roots, &routes->temporaries);
+    add_roots(&roots, &program->search_path);
+    add_roots(&roots, &program->macro_scan.possible_names);
     for (size_t i = 0; i < program->file_count; i++) {
         const struct source_text *text = program->files[i]->text;
-        char *beside = path_directory(text->location ? text->location : "");
-        add_root(roots, beside);
-        add_roots(roots, &text->scan.possible_names);
-        free(beside);
+        AUTO_FREE char *beside = path_directory(string_or(text->location, ""));
+        add_root(&roots, beside);
+        add_roots(&roots, &text->scan.possible_names);
     }
-    /* --options may name a directory or a file in ways that only the driver knows. */
-    for (size_t i = 0; i < program->options->flags.count; i++) {
-        for (const char *at = program->options->flags.items[i]; (at = strchr(at, '/'));) {
-            char *path = xstrndup(at, strcspn(at, " \""));
-            add_root(roots, path);
-            at += strlen(path);
-            free(path);
-        }
-    }
+    add_roots_in_flags(&roots, program->options);
     return roots;
 }
 
-/* Caches hide in the user's home, which may well be where the kernel is. */
-static bool has_hidden_part(const char *rest)
+static bool is_below_a_root(const struct map *roots, const char *path)
 {
-    for (const char *dot = strstr(rest, "/."); dot; dot = strstr(dot + 1, "/."))
-        if (!starts_with(dot, "/./") && !starts_with(dot, "/../"))
-            return true;
-    return false;
-}
-
-static bool is_below_a_root(const js *roots, const char *path)
-{
-    char *start = xstrdup(path);
-    for (char *slash = NULL; *start && !js_has(roots, start) && (slash = strrchr(start, '/'));)
-        *slash = '\0';
-    const size_t length = strlen(start);
+    AUTO_FREE char *root = xstrdup(path);
+    while (!map_has(roots, root)) {
+        if (strlen(root) <= path_root_length(root))
+            return false;
+        char *parent = path_parent(root);
+        free(root);
+        root = parent;
+    }
     /* The scratch directory may lie below a root, and only the links in it lead to headers. */
-    const bool is_temporary =
-        starts_with(path, scratch_directory()) && !starts_with(start, scratch_directory());
-    free(start);
-    return length && !is_temporary && !has_hidden_part(path + length);
+    if (starts_with(path, scratch_directory()) && !starts_with(root, scratch_directory()))
+        return false;
+    /* Caches hide in the user's home, which may well be where the kernel is. */
+    return !path_is_hidden(path + strlen(root));
 }
 
-static bool is_text_file(const char *path)
+/* For a file that exists. A driver's copy of the text may be among the user's files. */
+static bool could_be_header(const char *path, const struct device *device)
 {
-    struct text content = {0};
-    struct text error = {0};
-    const bool is_text = is_regular_file(path) && file_read(path, SOURCE_LIMIT, &content, &error) &&
-                         strlen(text_view(&content)) == content.length;
-    text_free(&content);
-    text_free(&error);
-    return is_text;
+    const struct quirk_row *copy = quirk_of(device, QUIRK_SAVES_TEXT_IN_FILE);
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text error = {0};
+    return !(copy && wildcard_matches(copy->value, path)) && is_regular_file(path) &&
+           file_read(path, SOURCE_LIMIT, &content, &error) &&
+           strlen(text_view(&content)) == content.length;
 }
 
-static js *known_locations(const struct program *program)
+struct map observed_headers(const struct map *opened, const struct program *program,
+                            const struct header_routes *routes, const struct device *device)
 {
-    js *known = js_object();
+    struct map headers = {0};
+    AUTO(map_free) struct map roots = roots_of(program, routes);
+    AUTO(map_free) struct map known = {0};
     for (size_t i = 0; i < program->file_count; i++)
         if (program->files[i]->text->location)
-            js_set(known, program->files[i]->text->location, NULL);
-    return known;
-}
-
-static bool could_be_header(const char *path, const char *location, uint64_t stamp)
-{
-    if (starts_with(location, scratch_directory()))
-        return false;
-    if (!stamp)
-        return true;
-    /* A driver's copy of the text may be in the user's directory, if that is where temporaries go.
-     */
-    return is_text_file(path) && !wildcard_matches("*/tempfile_??????.cl", path);
-}
-
-js *observed_headers(const js *opened, const struct program *program,
-                     const struct submission *submission)
-{
-    js *headers = js_object();
-    js *roots = roots_of(program, submission);
-    js *known = known_locations(program);
-    JS_MEMBERS (file, opened) {
-        if (*file.key == '/' ? !is_below_a_root(roots, file.key)
-                             : submission->routes.working_directory != NULL)
+            map_add(&known, program->files[i]->text->location);
+    MAP_EACH (file, opened) {
+        if (path_is_absolute(file->key) ? !is_below_a_root(&roots, file->key)
+                                        : routes->working_directory != NULL)
             continue;
-        uint64_t stamp = 0;
-        char *whole = path_join(program_directory(program), file.key);
-        char *location = location_of(whole);
-        if (js_as_uint(file.value, &stamp) && !js_has(known, location) &&
-            could_be_header(whole, location, stamp)) {
-            char *path = program_path_for(program, whole);
-            js_set_uint(headers, path, stamp);
-            free(path);
-        }
-        free(location);
-        free(whole);
+        AUTO_FREE char *whole = path_join(program_directory(program), file->key);
+        AUTO_FREE char *location = location_of(whole);
+        if (map_has(&known, location) || starts_with(location, scratch_directory()) ||
+            (file->number && !could_be_header(whole, device)))
+            continue;
+        AUTO_FREE char *path = program_path_for(program, whole);
+        map_put(&headers, path)->number = file->number;
     }
-    js_free(known);
-    js_free(roots);
     return headers;
 }
 
-bool observed_are_stale(const js *observed)
+bool observed_are_stale(const struct map *observed)
 {
-    JS_MEMBERS (header, observed)
-        if (file_stamp(header.key) != js_uint_or(observed, header.key, 0))
+    MAP_EACH (header, observed)
+        if (file_stamp(header->key) != header->number)
             return true;
     return false;
 }

@@ -1,19 +1,15 @@
-#include "compile/hints/ambiguous.h"
-
-#include "compile/log/locate.h"
-#include "compile/log/symbols.h"
+/* Calls that fit several overloads. */
+#include "compile/hints/rules.h"
 #include "model/device.h"
-#include "source/scan/calls.h"
-#include "source/scan/declared.h"
+#include "source/scan/scan.h"
 
 enum { MOST_FUNCTIONS = 8, MOST_ARGUMENTS = 8 };
 
-#define CODE "ambiguous-call"
 #define ADVICE "; cast them to the types of the overload that you mean"
 /* The type that an argument is multiplied by is spelled char (*)[POSITION][SERIAL]. */
 #define POSITION_MARK "*)["
 
-/* NULL for any other diagnostic. */
+/* The function whose call the error finds ambiguous, or NULL. */
 static char *function_in(const struct diagnostic *error)
 {
     const bool matches = error->severity == SEVERITY_ERROR &&
@@ -22,7 +18,7 @@ static char *function_in(const struct diagnostic *error)
     return matches ? name_after(error->message, "call to") : NULL;
 }
 
-/* With its notes on macros, which follow it. */
+/* Drops a candidate's note, and the notes on macros that follow it. */
 static void drop_candidate(struct diagnostic *error, size_t index)
 {
     do
@@ -30,18 +26,18 @@ static void drop_candidate(struct diagnostic *error, size_t index)
     while (index < error->note_count && starts_with(error->notes[index].message, "expanded from"));
 }
 
-void drop_builtin_candidates(struct diagnostics *diagnostics, const struct program *program)
+void drop_builtin_candidates(const struct evidence *evidence)
 {
+    const struct program *program = evidence->program;
+    struct diagnostics *diagnostics = &evidence->build->diagnostics;
     /* clang 14 places a built-in at its first call, where it would pass for the program's own. */
     const bool may_overload = diagnostics->count && program_mentions(program, "overloadable");
-    for (size_t i = 0; i < diagnostics->count; i++) {
-        struct diagnostic *error = &diagnostics->items[i];
-        char *function = function_in(error);
+    EACH (error, diagnostics->items, diagnostics->count) {
+        AUTO_FREE char *function = function_in(error);
         for (size_t n = error->note_count; function && n-- > 0;)
             if (starts_with(error->notes[n].message, "candidate function") &&
                 !(may_overload && file_at_path(program, error->notes[n].place.file)))
                 drop_candidate(error, n);
-        free(function);
     }
 }
 
@@ -82,27 +78,21 @@ static void define_macro(struct text *prelude, const char *function, size_t coun
     text_put(prelude, "; })\n");
 }
 
-void add_argument_macros(struct text *prelude, const struct result *failed,
-                         const struct program *program)
+void add_argument_macros(struct text *prelude, const struct evidence *evidence)
 {
-    struct list seen = {0};
-    for (size_t i = 0; i < failed->diagnostics.count && seen.count < MOST_FUNCTIONS; i++) {
-        const struct diagnostic *error = &failed->diagnostics.items[i];
-        char *function = function_in(error);
-        if (function && !list_has(&seen, function)) {
-            list_add(&seen, function);
-            char *renamed = xformat(BUILTIN_PREFIX "%s", function);
-            char *quoted = xformat("'%s'", renamed);
-            const size_t count = count_arguments(error, function, program);
-            if (count)
-                define_macro(prelude, contains(failed->log.data, quoted) ? renamed : function,
-                             count);
-            free(quoted);
-            free(renamed);
-        }
-        free(function);
+    const struct build *failed = evidence->build;
+    AUTO(list_free) struct list seen = {0};
+    EACH (error, failed->diagnostics.items, failed->diagnostics.count) {
+        AUTO_FREE char *function = function_in(error);
+        if (!function || seen.count == MOST_FUNCTIONS || list_has(&seen, function))
+            continue;
+        list_add(&seen, function);
+        AUTO_FREE char *renamed = xformat(BUILTIN_PREFIX "%s", function);
+        AUTO_FREE char *quoted = xformat("'%s'", renamed);
+        const size_t count = count_arguments(error, function, evidence->program);
+        if (count)
+            define_macro(prelude, contains(failed->log.data, quoted) ? renamed : function, count);
     }
-    list_free(&seen);
 }
 
 /* The message's first type, without a typedef's name, or the address space of the macro's copy. */
@@ -112,15 +102,14 @@ static void put_type(struct text *text, const char *message)
     const char *end = start + strcspn(start, "'");
     if (starts_with(end, "' (aka '") && !contains(end, "__attribute__"))
         start = end + strlen("' (aka '");
-    char *type = xstrndup(start, strcspn(start, "'"));
+    AUTO_FREE char *type = xstrndup(start, strcspn(start, "'"));
     if (ends_with(type, "*__private"))
         type[strlen(type) - strlen("__private")] = '\0';
     const bool is_copy = starts_with(type, "__private ") && !strchr(type, '*');
     text_put(text, is_copy ? type + strlen("__private ") : type);
-    free(type);
 }
 
-/* Of the argument whose type the error gives, from 1; 0 for another error. */
+/* The position, from 1, of the argument whose type the error gives; 0 for another error. */
 static uint64_t position_in(const char *message)
 {
     const char *mark = strchr(message, '\'') ? strstr(message, " and 'char (") : NULL;
@@ -140,28 +129,27 @@ static void hint_call(const struct evidence *evidence, const char *function, con
     else if (contains(types, "double") && !device_can(device, "fp64"))
         hint_missing_precision(evidence, "cl_khr_fp64");
     else
-        result_add_hint(evidence->result, CODE,
-                        "no overload of '%s' takes exactly the arguments (%s)" ADVICE, function,
-                        types);
+        build_add_hint(evidence->build, CODE_AMBIGUOUS_CALL,
+                       "no overload of '%s' takes exactly the arguments (%s)" ADVICE, function,
+                       types);
 }
 
 /* Adds to `typed` each function that has its hint. */
 static void hint_with_types(const struct evidence *evidence, const char *log, struct list *typed)
 {
-    struct diagnostics errors = {0};
+    AUTO(diagnostics_free) struct diagnostics errors = {0};
     struct other_lines others = {0};
-    struct text types = {0};
+    AUTO(text_free) struct text types = {0};
     uint64_t count = 0;
     log_parse(log, &(struct log_context){0}, &errors, &others);
-    for (size_t i = 0; i < errors.count && result_has_room_for_hints(evidence->result); i++) {
+    for (size_t i = 0; i < errors.count && build_has_room_for_hints(evidence->build); i++) {
         if (errors.items[i].severity != SEVERITY_ERROR)
             continue;
-        char *function = function_in(&errors.items[i]);
+        AUTO_FREE char *function = function_in(&errors.items[i]);
         if (function && count) {
             hint_call(evidence, without_builtin_prefix(function), types.data);
             list_add_once(typed, without_builtin_prefix(function));
         }
-        free(function);
         const uint64_t position = position_in(errors.items[i].message);
         count = position == 1 || position == count + 1 ? position : 0;
         if (count <= 1)
@@ -171,28 +159,25 @@ static void hint_with_types(const struct evidence *evidence, const char *log, st
             put_type(&types, errors.items[i].message);
         }
     }
-    text_free(&types);
     list_free(&others.kept);
-    diagnostics_free(&errors);
 }
 
 void hint_ambiguous_calls(const struct evidence *evidence, const char *log)
 {
-    struct result *failed = evidence->result;
-    struct list typed = {0};
-    result_drop_hints(failed, CODE);
+    struct build *failed = evidence->build;
+    AUTO(list_free) struct list typed = {0};
+    build_drop_hints(failed, CODE_AMBIGUOUS_CALL);
     hint_with_types(evidence, log, &typed);
     /* A missing precision takes its overloads away, and is then the likelier cause. */
-    const bool is_explained = result_has_hint(failed, "fp16") || result_has_hint(failed, "fp64");
+    const bool is_explained =
+        build_has_hint(failed, CODE_FP16) || build_has_hint(failed, CODE_FP64);
     for (size_t i = 0;
-         !is_explained && i < failed->diagnostics.count && result_has_room_for_hints(failed); i++) {
-        char *function = function_in(&failed->diagnostics.items[i]);
+         !is_explained && i < failed->diagnostics.count && build_has_room_for_hints(failed); i++) {
+        AUTO_FREE char *function = function_in(&failed->diagnostics.items[i]);
         if (function && !list_has(&typed, without_builtin_prefix(function)))
-            result_add_hint(failed, CODE,
-                            "no overload of '%s' takes exactly these arguments, whose types are "
-                            "unknown" ADVICE,
-                            function);
-        free(function);
+            build_add_hint(failed, CODE_AMBIGUOUS_CALL,
+                           "no overload of '%s' takes exactly these arguments, whose types are "
+                           "unknown" ADVICE,
+                           function);
     }
-    list_free(&typed);
 }

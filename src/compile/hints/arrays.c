@@ -1,19 +1,15 @@
 /* A parameter that is written as an array points to private memory, in every OpenCL C. */
 #include "compile/hints/rules.h"
-#include "compile/log/excerpt.h"
-#include "compile/log/locate.h"
-#include "source/scan/calls.h"
-#include "source/scan/declared.h"
+#include "source/scan/scan.h"
 
 /* NULL if the place is not in the program's text. `text` is then left as it is. */
 static const char *character_at(const struct program *program, const struct place *place,
                                 const char **text)
 {
     const struct source_file *file = file_at_path(program, place->file);
-    struct line_index index = {0};
+    AUTO(line_index_free) struct line_index index = {0};
     size_t length = 0;
     const char *line = file ? line_of_text(&index, &file->text->bytes, place->line, &length) : NULL;
-    line_index_free(&index);
     if (!line || !place->column || place->column > length)
         return NULL;
     *text = text_view(&file->text->bytes);
@@ -22,13 +18,12 @@ static const char *character_at(const struct program *program, const struct plac
 
 static bool names_array_type(const struct program *program, const struct token *type)
 {
-    char *name = token_spelling(type);
+    AUTO_FREE char *name = token_spelling(type);
     const struct declared_places places = find_declared(program, name);
     bool is_array = places.count != 0;
     for (size_t i = 0; i < places.count; i++)
         is_array &= lexer_next(&places.items[i].rest).mark == '[';
     free(places.items);
-    free(name);
     return is_array;
 }
 
@@ -73,7 +68,7 @@ static char *array_at(const struct program *program, const struct place *place, 
     if (is_declaration)
         return array_in_list(program, lexer_open(site.function.start + site.function.length),
                              site.argument);
-    char *function = token_spelling(&site.function);
+    AUTO_FREE char *function = token_spelling(&site.function);
     const struct declared_places places = find_declared(program, function);
     char *name = NULL;
     /* Which of several branches was compiled is not known, so all must agree. */
@@ -82,13 +77,12 @@ static char *array_at(const struct program *program, const struct place *place, 
         name = array_in_list(program, places.items[i].rest, site.argument);
     }
     free(places.items);
-    free(function);
     return name;
 }
 
 char *array_parameter_of(const struct diagnostic *error, const struct program *program)
 {
-    if (!program || !contains(error->message, " to parameter of type "))
+    if (!contains(error->message, " to parameter of type "))
         return NULL;
     for (size_t i = 0; i < error->note_count; i++)
         if (starts_with(error->notes[i].message, "passing argument to parameter"))

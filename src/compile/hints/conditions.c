@@ -1,17 +1,13 @@
 /* Names that the program defines only under an #if that this build does not take. */
 #include "compile/hints/rules.h"
-#include "compile/log/locate.h"
-#include "compile/log/symbols.h"
 #include "model/device.h"
-#include "opencl/build_options.h"
-#include "source/scan/declared.h"
 #include "source/scan/scan.h"
-#include "source/scan/terms.h"
 
 enum { MOST_NAMES = 64, MOST_PLACES = 64, MOST_SHOWN = 3, MOST_HINTS = 3, LONGEST_CHAIN = 4 };
 /* For one name. Macros that test each other could otherwise be followed in very many ways. */
 enum { MOST_STEPS = 128 };
 
+/* A line of one of the program's files. */
 struct place_in_text {
     const struct source_file *file;
     size_t line;
@@ -30,7 +26,7 @@ struct use {
     size_t order;
     /* This term holds, or the name would be known. */
     char *own_absence;
-    /* Those around the use, which the build is known to meet. */
+    /* The conditions around the use, which the build is known to meet. */
     struct list met;
     size_t steps;
 };
@@ -85,21 +81,20 @@ static struct places declarations_of(const struct use *use, const char *name)
 
 static bool is_defined_by_option(const struct use *use, const char *name)
 {
-    struct build_options options = build_options_parse(use->evidence->result->options);
-    const size_t length = strlen(name);
-    bool found = list_has(&use->scan->defined, name);
-    for (size_t i = 0; i < options.count; i++)
-        found |= options.items[i].kind == BUILD_OPTION_DEFINE &&
-                 starts_with(options.items[i].value, name) &&
-                 !is_identifier_char(options.items[i].value[length]);
-    build_options_free(&options);
-    return found;
+    AUTO(build_options_free)
+    struct build_options options = build_options_parse(use->evidence->build->options);
+    EACH (option, options.items, options.count)
+        if (option->kind == BUILD_OPTION_DEFINE && starts_with(option->value, name) &&
+            !is_identifier_char(option->value[strlen(name)]))
+            return true;
+    return list_has(&use->scan->defined, name);
 }
 
+/* The terms of the conditions around the place that the build is not known to meet. */
 static struct list open_conditions(const struct use *use, const struct place_in_text *place)
 {
-    struct list all = {0};
-    struct list terms = {0};
+    AUTO(list_free) struct list all = {0};
+    AUTO(list_free) struct list terms = {0};
     struct list open = {0};
     scan_conditions_at(use->scan, place->file, place->line, &all);
     for (size_t i = 0; i < all.count; i++)
@@ -108,8 +103,6 @@ static struct list open_conditions(const struct use *use, const struct place_in_
     for (size_t i = 0; i < terms.count; i++)
         if (!equal(terms.items[i], use->own_absence))
             list_add(&open, terms.items[i]);
-    list_free(&terms);
-    list_free(&all);
     return open;
 }
 
@@ -132,7 +125,7 @@ static bool put_absence(struct text *text, struct use *use, const char *macro, s
     if (depth == LONGEST_CHAIN || use->steps++ >= MOST_STEPS || is_defined_by_option(use, macro))
         return false;
     const struct places places = definitions_of(use, macro, before, true);
-    struct text reason = {0};
+    AUTO(text_free) struct text reason = {0};
     bool absent = places.count && places.count <= MOST_SHOWN;
     for (size_t i = 0; absent && i < places.count; i++) {
         text_put(&reason, i ? ", and " : "is defined ");
@@ -148,7 +141,6 @@ static bool put_absence(struct text *text, struct use *use, const char *macro, s
     }
     if (absent)
         text_format(text, "%s, which %s", macro, reason.data);
-    text_free(&reason);
     free(places.items);
     return absent;
 }
@@ -157,16 +149,14 @@ static bool put_absence(struct text *text, struct use *use, const char *macro, s
 static bool put_unmet(struct text *text, struct use *use, const char *term, size_t before,
                       size_t depth)
 {
-    struct list macros = {0};
-    struct text reasons = {0};
+    AUTO(list_free) struct list macros = {0};
+    AUTO(text_free) struct text reasons = {0};
     bool unmet = find_wanted_macros(term, &macros) && macros.count <= MOST_SHOWN;
     for (size_t i = 0; unmet && i < macros.count; i++) {
         text_put(&reasons, i ? ", or " : "under ");
         unmet = put_absence(&reasons, use, macros.items[i], before, depth);
     }
     text_put(text, unmet ? reasons.data : "");
-    text_free(&reasons);
-    list_free(&macros);
     return unmet;
 }
 
@@ -174,13 +164,12 @@ static bool put_unmet(struct text *text, struct use *use, const char *term, size
 static bool put_cause(struct text *text, struct use *use, const struct place_in_text *place,
                       size_t depth)
 {
-    struct list terms = open_conditions(use, place);
+    AUTO(list_free) struct list terms = open_conditions(use, place);
     const size_t order = program_order(place->file, place->line);
-    bool found = false;
-    for (size_t i = 0; !found && i < terms.count; i++)
-        found = put_unmet(text, use, terms.items[i], order, depth);
-    list_free(&terms);
-    return found;
+    EACH (term, terms.items, terms.count)
+        if (put_unmet(text, use, *term, order, depth))
+            return true;
+    return false;
 }
 
 /*
@@ -192,19 +181,16 @@ static bool put_places(struct text *text, struct use *use, const struct places *
 {
     bool explained = places->count && places->count <= MOST_PLACES;
     for (size_t i = 0; explained && i < places->count; i++) {
-        struct text clause = {0};
+        AUTO(text_free) struct text clause = {0};
         put_place(&clause, use, &places->items[i]);
         if (!put_cause(&clause, use, &places->items[i], 0)) {
-            struct list terms = open_conditions(use, &places->items[i]);
-            char *all = list_join(&terms, ", and ");
+            AUTO(list_free) struct list terms = open_conditions(use, &places->items[i]);
+            AUTO_FREE char *all = list_join(&terms, ", and ");
             text_format(&clause, "only if %s", all);
             explained = is_macro && terms.count;
-            free(all);
-            list_free(&terms);
         }
         if (i < MOST_SHOWN)
             text_format(text, "%s%s", i ? "; and " : "", clause.data);
-        text_free(&clause);
     }
     if (places->count > MOST_SHOWN)
         text_format(text, "; and in %zu more place%s", places->count - MOST_SHOWN,
@@ -230,9 +216,8 @@ static char *explain(const struct evidence *evidence, const struct scan *scan,
         free(places.items);
         places = declarations_of(&use, unknown->name);
     }
-    struct text text = {0};
+    AUTO(text_free) struct text text = {0};
     char *explanation = put_places(&text, &use, &places, is_macro) ? text_take(&text) : NULL;
-    text_free(&text);
     free(places.items);
     list_free(&use.met);
     free(use.own_absence);
@@ -248,7 +233,7 @@ struct group {
 
 static void add_to_group(struct group *groups, const char *name, const char *explanation)
 {
-    struct text key = {0};
+    AUTO(text_free) struct text key = {0};
     for (const char *at = explanation; *at; at++) {
         text_char(&key, *at);
         if (ends_with(key.data, "at line ") || *at == ':')
@@ -263,16 +248,15 @@ static void add_to_group(struct group *groups, const char *name, const char *exp
         group->key = text_take(&key);
         text_format(&group->message, "'%s' is defined %s", name, explanation);
     }
-    text_free(&key);
 }
 
 void hint_conditions(const struct evidence *evidence)
 {
-    const struct diagnostics *diagnostics = &evidence->result->diagnostics;
-    if (!evidence->program || evidence->program->form != FORM_SOURCE)
+    const struct diagnostics *diagnostics = &evidence->build->diagnostics;
+    if (evidence->program->form != FORM_SOURCE)
         return;
-    struct scan scan = {0};
-    struct list seen = {0};
+    AUTO(scan_free) struct scan scan = {0};
+    AUTO(list_free) struct list seen = {0};
     struct group groups[MOST_HINTS] = {0};
     for (size_t i = 0; i < diagnostics->count && seen.count < MOST_NAMES; i++) {
         const struct diagnostic *error = &diagnostics->items[i];
@@ -282,18 +266,15 @@ void hint_conditions(const struct evidence *evidence)
             if (!seen.count)
                 scan_program(&scan, evidence->program, NULL);
             list_add(&seen, unknown.name);
-            char *explanation = explain(evidence, &scan, error, &unknown);
+            AUTO_FREE char *explanation = explain(evidence, &scan, error, &unknown);
             if (explanation)
                 add_to_group(groups, unknown.name, explanation);
-            free(explanation);
         }
         free(unknown.name);
     }
     for (size_t i = 0; i < MOST_HINTS && groups[i].key; i++) {
-        result_add_hint(evidence->result, "conditional-definition", "%s", groups[i].message.data);
+        build_add_hint(evidence->build, CODE_CONDITIONAL_DEFINITION, "%s", groups[i].message.data);
         free(groups[i].key);
         text_free(&groups[i].message);
     }
-    list_free(&seen);
-    scan_free(&scan);
 }

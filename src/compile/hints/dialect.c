@@ -1,35 +1,33 @@
-#include "compile/hints/dialect.h"
-
+/* Which OpenCL C would give a program a built-in on a device. */
+#include "compile/hints/builtins.h"
 #include "model/device.h"
 
 static bool has_all(const js *device, const char *names)
 {
-    struct list parts = {0};
-    bool found = true;
+    AUTO(list_free) struct list parts = {0};
     list_split(&parts, names, "+");
-    for (size_t i = 0; i < parts.count; i++)
-        found = found && device_has(device, parts.items[i]);
-    list_free(&parts);
-    return found;
+    EACH (part, parts.items, parts.count)
+        if (!device_has(device, *part))
+            return false;
+    return true;
 }
 
 bool device_has_provider(const js *device, const struct builtin *builtin)
 {
-    struct list providers = {0};
-    bool found = !builtin->providers || (builtin->is_as_wide_as_addresses &&
-                                         property_uint(device, "CL_DEVICE_ADDRESS_BITS", 0) == 32);
+    AUTO(list_free) struct list providers = {0};
     list_split(&providers, builtin->providers, " ");
-    for (size_t i = 0; i < providers.count; i++)
-        found = found || has_all(device, providers.items[i]);
-    list_free(&providers);
-    return found;
+    EACH (provider, providers.items, providers.count)
+        if (has_all(device, *provider))
+            return true;
+    return !builtin->providers || (builtin->is_as_wide_as_addresses &&
+                                   property_uint(device, "CL_DEVICE_ADDRESS_BITS", 0) == 32);
 }
 
 void describe_missing_providers(struct text *text, const js *device, const struct builtin *builtin)
 {
     const char *joint = "";
     for (const char *at = builtin->providers; *at; at += strspn(at, " +")) {
-        char *name = xstrndup(at, strcspn(at, " +"));
+        AUTO_FREE char *name = xstrndup(at, strcspn(at, " +"));
         at += strlen(name);
         if (!device_has(device, name)) {
             text_format(text, "%s%s", joint, name);
@@ -37,7 +35,6 @@ void describe_missing_providers(struct text *text, const js *device, const struc
         }
         if (*at == ' ')
             joint = " or ";
-        free(name);
     }
 }
 

@@ -1,37 +1,33 @@
-#include "compile/hints/hints.h"
-
-#include "compile/hints/ambiguous.h"
 #include "compile/hints/rules.h"
 #include "device/quirks.h"
 
 /* Where a driver reads the option string. */
 #define BUILDING_CALLS "clBuildProgram clCompileProgram clLinkProgram"
 
+/* How often a rule may read the whole program. */
 enum { MOST_READINGS = 64 };
 
-static void hint_options(struct result *result)
+static void hint_options(struct build *build)
 {
-    struct build_options options = build_options_parse(result->options);
-    for (size_t i = 0; i < options.count; i++) {
-        const struct build_option *option = &options.items[i];
+    AUTO(build_options_free) struct build_options options = build_options_parse(build->options);
+    EACH (option, options.items, options.count) {
         if (option->kind == BUILD_OPTION_STRAY || strchr(option->spelling, '"')) {
-            result_add_hint(result, "fragile-options",
-                            "the option string has '%s'; several drivers crash on a stray word, "
-                            "a quote, or a -D or -I without its value",
-                            option->spelling);
-            break;
+            build_add_hint(build, CODE_FRAGILE_OPTIONS,
+                           "the option string has '%s'; several drivers crash on a stray word, "
+                           "a quote, or a -D or -I without its value",
+                           option->spelling);
+            return;
         }
     }
-    build_options_free(&options);
 }
 
 static void hint_errors(const struct evidence *evidence)
 {
-    const struct result *result = evidence->result;
+    const struct build *build = evidence->build;
     size_t readings = 0;
     const bool in_c_library = hint_host_library(evidence);
-    for (size_t i = 0; i < result->diagnostics.count && result_has_room_for_hints(result); i++) {
-        const struct diagnostic *error = &result->diagnostics.items[i];
+    for (size_t i = 0; i < build->diagnostics.count && build_has_room_for_hints(build); i++) {
+        const struct diagnostic *error = &build->diagnostics.items[i];
         if (!is_compilers_error(error) || (in_c_library && is_host_header(error->place.file)))
             continue;
         hint_precision(evidence, error);
@@ -45,39 +41,40 @@ static void hint_errors(const struct evidence *evidence)
 
 static void hint_failure(const struct evidence *evidence)
 {
-    struct result *result = evidence->result;
-    if ((result->outcome == OUTCOME_CRASHED || result->outcome == OUTCOME_EXITED) && result->call &&
-        has_word(BUILDING_CALLS, result->call))
-        hint_options(result);
+    struct build *build = evidence->build;
+    const struct verdict *verdict = &build->verdict;
+    const bool died = verdict->outcome == OUTCOME_CRASHED || verdict->outcome == OUTCOME_EXITED;
+    const bool in_link = equal(verdict->call, "clLinkProgram");
+    if (died && verdict->call && has_word(BUILDING_CALLS, verdict->call))
+        hint_options(build);
     hint_errors(evidence);
     hint_conditions(evidence);
     hint_names(evidence);
     hint_ambiguous_calls(evidence, "");
     hint_resources(evidence);
     /* What comes to be linked has been compiled, so the language was taken. */
-    if (!equal(result->call, "clLinkProgram"))
+    if (!in_link)
         hint_standard(evidence);
-    if (result->diagnostics.kept[SEVERITY_ERROR])
+    if (build->diagnostics.kept[SEVERITY_ERROR])
         return;
-    if (equal(result->call, "clLinkProgram") && equal(result->error, "CL_LINK_PROGRAM_FAILURE") &&
-        !result->other_lines.kept.count)
-        result_add_hint(
-            result, "no-link-log",
+    if (in_link && equal(build->error, "CL_LINK_PROGRAM_FAILURE") && !build->other_lines.kept.count)
+        build_add_hint(
+            build, CODE_NO_LINK_LOG,
             "this driver keeps no log of a failed link; build without --link to see the cause");
-    if (result->form == FORM_BINARY && equal(result->error, "CL_INVALID_BINARY"))
-        result_add_hint(result, "foreign-binary",
-                        "a saved binary must be whole, and suits only the device and driver "
-                        "version that made it; choose that one with -d, or build from source");
+    if (build->form == FORM_BINARY && equal(build->error, "CL_INVALID_BINARY"))
+        build_add_hint(build, CODE_FOREIGN_BINARY,
+                       "a saved binary must be whole, and suits only the device and driver "
+                       "version that made it; choose that one with -d, or build from source");
 }
 
-void hints_add(struct result *result, const struct program *program, const struct device *device)
+void hints_add(const struct evidence *evidence)
 {
-    const struct evidence evidence = {result, program, device};
-    const struct quirk_row *hides_warnings = quirk_of(device, QUIRK_HIDES_WARNINGS);
-    hint_kernels(&evidence);
-    if (result->outcome != OUTCOME_OK)
-        hint_failure(&evidence);
-    else if (hides_warnings && !result->log.length && result->form == FORM_SOURCE &&
-             !options_have(result->options, "-w") && !options_have(result->options, "-Werror"))
-        result_add_hint(result, "warnings-hidden", "%s", hides_warnings->reason);
+    struct build *build = evidence->build;
+    const struct quirk_row *hides_warnings = quirk_of(evidence->device, QUIRK_HIDES_WARNINGS);
+    hint_kernels(evidence);
+    if (build->verdict.outcome != OUTCOME_OK)
+        hint_failure(evidence);
+    else if (hides_warnings && !build->log.length && build->form == FORM_SOURCE &&
+             !options_have(build->options, "-w") && !options_have(build->options, "-Werror"))
+        build_add_hint(build, CODE_WARNINGS_HIDDEN, "%s", hides_warnings->reason);
 }

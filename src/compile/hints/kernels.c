@@ -1,8 +1,7 @@
 /* Kernels that an application cannot create or launch, or that the driver describes wrongly. */
-#include "compile/hints/rules.h"
-#include "compile/log/symbols.h"
-#include "compile/targets/intel_chips.h"
 #include "compile/kernels/kernels.h"
+#include "compile/hints/rules.h"
+#include "compile/targets/intel_chips.h"
 #include "device/quirks.h"
 #include "opencl/queries.h"
 
@@ -13,17 +12,15 @@
 void hint_shared_data(const struct evidence *evidence, const struct diagnostic *error)
 {
     const bool says_local = contains(error->message, "local memory (");
-    char *kernel = name_after(error->message, says_local ? ") in function" : "Entry function");
-    char *size =
+    AUTO_FREE char *kernel =
+        name_after(error->message, says_local ? ") in function" : "Entry function");
+    AUTO_FREE char *size =
         name_after(error->message, says_local ? "local memory (" : "too much shared data (");
-    char *message = kernel && size ? describe_local_excess(evidence->device, kernel,
-                                                           strtoull(size, NULL, 0), false)
-                                   : NULL;
+    AUTO_FREE char *message = kernel && size ? describe_local_excess(evidence->device, kernel,
+                                                                     strtoull(size, NULL, 0), false)
+                                             : NULL;
     if (message)
-        result_add_hint(evidence->result, "local-memory", "%s", message);
-    free(message);
-    free(kernel);
-    free(size);
+        build_add_hint(evidence->build, CODE_LOCAL_MEMORY, "%s", message);
 }
 
 static const struct intel_generation *generation_of(const js *device)
@@ -35,62 +32,57 @@ static const struct intel_generation *generation_of(const js *device)
 
 void hint_resources(const struct evidence *evidence)
 {
-    struct result *result = evidence->result;
-    if (!equal(result->error, "CL_OUT_OF_RESOURCES") || result->diagnostics.kept[SEVERITY_ERROR] ||
-        !quirk_of(evidence->device, QUIRK_HIDES_WHAT_RAN_OUT) || result->form == FORM_BINARY)
+    struct build *build = evidence->build;
+    if (!equal(build->error, "CL_OUT_OF_RESOURCES") || build->diagnostics.kept[SEVERITY_ERROR] ||
+        !quirk_of(evidence->device, QUIRK_HIDES_WHAT_RAN_OUT) || build->form == FORM_BINARY)
         return;
     const struct intel_generation *generation = generation_of(evidence->device->entry);
-    result_add_hint(result, "out-of-resources",
-                    "this driver does not say what ran out, which may be local memory; its offline "
-                    "compiler shows what the kernels need, with 'kernels --resources --target "
-                    "intel%s%s'",
-                    generation ? ":" : "", generation ? generation->chip : "");
+    build_add_hint(build, CODE_OUT_OF_RESOURCES,
+                   "this driver does not say what ran out, which may be local memory; its offline "
+                   "compiler shows what the kernels need, with 'kernels --resources --target "
+                   "intel%s%s'",
+                   generation ? ":" : "", generation ? generation->chip : "");
 }
 
-static bool has_signed_argument(const struct kernel *kernel)
+static bool has_signed_argument(const struct kernels *kernels)
 {
-    for (size_t i = 0; i < kernel->argument_count; i++) {
-        const char *type = kernel->arguments[i].type;
-        char *scalar = type ? xstrndup(type, strcspn(type, "0123456789*")) : NULL;
-        const bool is_signed = scalar && has_word("char short int long", scalar);
-        free(scalar);
-        if (is_signed)
-            return true;
-    }
+    EACH (kernel, kernels->items, kernels->count)
+        EACH (argument, kernel->arguments, kernel->argument_count)
+            if (has_pattern_for(
+                    "char char[0-9*]* short short[0-9*]* int int[0-9*]* long long[0-9*]*",
+                    string_or(argument->type, "")))
+                return true;
     return false;
 }
 
 static void hint_signs(const struct evidence *evidence)
 {
-    struct result *result = evidence->result;
-    if (result->form != FORM_SPIRV || !quirk_of(evidence->device, QUIRK_CALLS_SPIRV_SIGNED))
-        return;
-    for (size_t i = 0; i < result->kernels.count; i++)
-        if (has_signed_argument(&result->kernels.items[i]))
-            result_add_hint(result, "signs-unknown",
-                            "SPIR-V's integers have no sign, and this driver calls them all "
-                            "signed; whether an int here is a uint is unknown");
+    struct build *build = evidence->build;
+    if (build->form == FORM_SPIRV && quirk_of(evidence->device, QUIRK_CALLS_SPIRV_SIGNED) &&
+        has_signed_argument(&build->kernels))
+        build_add_hint(build, CODE_SIGNS_UNKNOWN,
+                       "SPIR-V's integers have no sign, and this driver calls them all "
+                       "signed; whether an int here is a uint is unknown");
 }
 
-static void hint_renamed(struct result *result)
+static void hint_renamed(struct build *build)
 {
-    for (size_t i = 0; i < result->kernels.count; i++) {
-        const struct kernel *kernel = &result->kernels.items[i];
+    EACH (kernel, build->kernels.items, build->kernels.count) {
         if (kernel->driver_name)
-            result_add_hint(result, "renamed-kernel",
-                            "kernel %s is named like a built-in, so this driver calls it %s, and "
-                            "applications cannot create it by its own name; rename it",
-                            kernel->name, kernel->driver_name);
+            build_add_hint(build, CODE_RENAMED_KERNEL,
+                           "kernel %s is named like a built-in, so this driver calls it %s, and "
+                           "applications cannot create it by its own name; rename it",
+                           kernel->name, kernel->driver_name);
     }
 }
 
 void hint_kernels(const struct evidence *evidence)
 {
-    struct result *result = evidence->result;
-    struct excesses excesses = find_excesses(&result->kernels, evidence->program, evidence->device);
-    for (size_t i = 0; i < excesses.count; i++)
-        result_add_hint(result, excesses.items[i].code, "%s", excesses.items[i].message);
-    excesses_free(&excesses);
-    hint_renamed(result);
+    struct build *build = evidence->build;
+    AUTO(excesses_free)
+    struct excesses excesses = find_excesses(&build->kernels, evidence->program, evidence->device);
+    EACH (excess, excesses.items, excesses.count)
+        build_add_hint(build, excess->code, "%s", excess->message);
+    hint_renamed(build);
     hint_signs(evidence);
 }

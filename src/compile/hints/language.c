@@ -1,15 +1,12 @@
 /* Versions of OpenCL C, precisions and address spaces that a device or a build lacks. */
-#include "compile/hints/dialect.h"
 #include "compile/hints/rules.h"
-#include "compile/log/symbols.h"
 #include "device/quirks.h"
 #include "model/device.h"
-#include "opencl/build_options.h"
 #include "os/file.h"
 
 unsigned standard_in_use(const struct evidence *evidence)
 {
-    const unsigned asked = options_standard(evidence->result->options);
+    const unsigned asked = options_standard(evidence->build->options);
     return !asked && quirk_of(evidence->device, QUIRK_DEFAULTS_TO_NEWEST_LANGUAGE) ? 300 : asked;
 }
 
@@ -18,30 +15,29 @@ void hint_standard(const struct evidence *evidence)
     /* -cl-std has no value for 1.0. */
     static const unsigned versions[] = {101, 102, 200, 300, 301};
     const js *device = evidence->device->entry;
-    const unsigned wanted = options_standard(evidence->result->options);
-    if (evidence->result->hint_count || has_error_in_text(evidence->result))
+    const unsigned wanted = options_standard(evidence->build->options);
+    if (evidence->build->hint_count || build_has_error_in_text(evidence->build))
         return;
-    if (!wanted || wanted == OTHER_LANGUAGE || evidence->result->form != FORM_SOURCE ||
+    if (!wanted || wanted == OTHER_LANGUAGE || evidence->build->form != FORM_SOURCE ||
         !device_language_is_known(device) || device_takes_language(device, wanted))
         return;
-    struct text offered = {0};
+    AUTO(text_free) struct text offered = {0};
     for (size_t i = 0; i < COUNT_OF(versions); i++) {
         if (device_takes_language(device, versions[i])) {
             text_separate(&offered, ", ");
             text_format(&offered, "CL%u.%u", versions[i] / 100, versions[i] % 100);
         }
     }
-    result_add_hint(evidence->result, "cl-std-unsupported",
-                    "the device does not report -cl-std=CL%u.%u; it has %s", wanted / 100,
-                    wanted % 100, offered.length ? offered.data : "only OpenCL C 1.0");
-    text_free(&offered);
+    build_add_hint(evidence->build, CODE_CL_STD_UNSUPPORTED,
+                   "the device does not report -cl-std=CL%u.%u; it has %s", wanted / 100,
+                   wanted % 100, offered.length ? offered.data : "only OpenCL C 1.0");
 }
 
 static bool is_compilers_header(const struct program *program, const char *path)
 {
     if (!path || !has_word("opencl-c.h opencl-c-base.h", path_base(path)))
         return false;
-    for (size_t i = 0; program && i < program->file_count; i++)
+    for (size_t i = 0; i < program->file_count; i++)
         if (equal(path_base(program->files[i]->path), path_base(path)))
             return false;
     return true;
@@ -50,25 +46,25 @@ static bool is_compilers_header(const struct program *program, const char *path)
 /* Other errors there may come from a -D that hits one of the header's words. */
 void hint_compilers_header(const struct evidence *evidence, const struct diagnostic *error)
 {
-    if (options_standard(evidence->result->options) != 300 ||
+    if (options_standard(evidence->build->options) != 300 ||
         !is_compilers_header(evidence->program, error->place.file))
         return;
-    char *feature = name_after(error->message, "' requires");
+    AUTO_FREE char *feature = name_after(error->message, "' requires");
     if (starts_with(feature, "__opencl_c_") && device_language_is_known(evidence->device->entry) &&
         !device_has(evidence->device->entry, feature))
-        result_add_hint(evidence->result, "compiler-header",
-                        "%s is the compiler's own header, not the program's; in OpenCL C 3.0 it "
-                        "uses %s, which the device lacks. Build without -cl-std=CL3.0, or with "
-                        "another release of the compiler",
-                        path_base(error->place.file), feature);
-    free(feature);
+        build_add_hint(evidence->build, CODE_COMPILER_HEADER,
+                       "%s is the compiler's own header, not the program's; in OpenCL C 3.0 it "
+                       "uses %s, which the device lacks. Build without -cl-std=CL3.0, or with "
+                       "another release of the compiler",
+                       path_base(error->place.file), feature);
 }
 
+/* A floating-point type that only an extension brings. */
 static const struct precision {
     const char *type;
     const char *extension;
-    /* Also the hint's code. */
     const char *capability;
+    enum problem_code code;
     enum quirk opt_in;
     /* What a back end says, which no pragma cures. */
     const char *refusals[2];
@@ -76,25 +72,26 @@ static const struct precision {
     {"double",
      "cl_khr_fp64",
      "fp64",
+     CODE_FP64,
      QUIRK_FP64_IS_OPT_IN,
      {"Double type is not supported", "FP64 operation"}},
-    {"half", "cl_khr_fp16", "fp16", QUIRK_FP16_IS_OPT_IN, {NULL}},
+    {"half", "cl_khr_fp16", "fp16", CODE_FP16, QUIRK_FP16_IS_OPT_IN, {NULL}},
 };
 
 bool hint_missing_precision(const struct evidence *evidence, const char *extension)
 {
     const js *device = evidence->device->entry;
-    for (const struct precision *row = precisions; row < precisions + COUNT_OF(precisions); row++) {
+    EACH (row, precisions, COUNT_OF(precisions)) {
         if (!equal(extension, row->extension))
             continue;
         if (!property_text(device, "CL_DEVICE_EXTENSIONS") || device_can(device, row->capability))
             return true;
         const struct quirk_row *opt_in = quirk_of(evidence->device, row->opt_in);
-        result_add_hint(evidence->result, row->capability,
-                        "the device lacks %s, which arithmetic in %s needs; use float",
-                        row->extension, row->type);
+        build_add_hint(evidence->build, row->code,
+                       "the device lacks %s, which arithmetic in %s needs; use float",
+                       row->extension, row->type);
         if (opt_in)
-            result_add_hint(evidence->result, row->capability, "%s", opt_in->reason);
+            build_add_hint(evidence->build, row->code, "%s", opt_in->reason);
         return true;
     }
     return false;
@@ -121,7 +118,7 @@ static bool forbids_type(const char *message, const char *type)
 void hint_precision(const struct evidence *evidence, const struct diagnostic *error)
 {
     const char *message = error->message;
-    for (const struct precision *row = precisions; row < precisions + COUNT_OF(precisions); row++) {
+    EACH (row, precisions, COUNT_OF(precisions)) {
         const bool disabled =
             has_after(message, "requires ", row->extension) || forbids_type(message, row->type);
         bool absent = (disabled && ends_with(message, " support")) ||
@@ -129,9 +126,9 @@ void hint_precision(const struct evidence *evidence, const struct diagnostic *er
         for (size_t i = 0; i < COUNT_OF(row->refusals) && row->refusals[i]; i++)
             absent = absent || contains(message, row->refusals[i]);
         if (disabled && !absent && device_has(evidence->device->entry, row->extension))
-            result_add_hint(evidence->result, row->capability,
-                            "the device has %s; add '#pragma OPENCL EXTENSION %s : enable'",
-                            row->extension, row->extension);
+            build_add_hint(evidence->build, row->code,
+                           "the device has %s; add '#pragma OPENCL EXTENSION %s : enable'",
+                           row->extension, row->extension);
         else if (disabled || absent)
             hint_missing_precision(evidence, row->extension);
     }
@@ -141,13 +138,12 @@ void hint_precision(const struct evidence *evidence, const struct diagnostic *er
 static const char *pointee_space(const char *types)
 {
     static const char *const spaces[] = {"__global", "__local", "__constant"};
-    char *pointee = xstrndup(types, strcspn(types, "*["));
+    AUTO_FREE char *pointee = xstrndup(types, strcspn(types, "*["));
     const bool named = contains(pointee, "__generic") || contains(pointee, "address_space");
     const char *space = named || !types[strlen(pointee)] ? "" : NULL;
     for (size_t i = 0; i < COUNT_OF(spaces); i++)
         if (contains(pointee, spaces[i]))
             space = spaces[i];
-    free(pointee);
     return space;
 }
 
@@ -181,37 +177,35 @@ static const char *space_given_for_private(const char *message)
 static bool may_say_private(const struct diagnostic *error, const struct program *program)
 {
     bool declaration_shown = starts_with(error->message, "initializing");
-    for (size_t i = 0; i < error->note_count; i++) {
-        const struct note *note = &error->notes[i];
+    EACH (note, error->notes, error->note_count) {
         if (contains(note->place.source, "private"))
             return true;
         declaration_shown |= note->place.source && starts_with(note->message, "passing argument");
     }
     if (contains(error->place.source, "private"))
         return true;
-    /* A typedef hides it, too. */
+    /* A typedef can hide the word too. */
     return (!declaration_shown || contains(error->message, "(aka ")) &&
-           (!program || program_mentions(program, "private"));
+           program_mentions(program, "private");
 }
 
 static void hint_unqualified(const struct evidence *evidence, const char *space)
 {
     const js *device = evidence->device->entry;
     const struct builtin *generic = builtin_named("generic");
-    const unsigned requested = options_standard(evidence->result->options);
+    const unsigned requested = options_standard(evidence->build->options);
     const unsigned offering = standard_offering(device, generic);
     if (!device_language_is_known(device) || requested == OTHER_LANGUAGE ||
         standard_offers(device, standard_in_use(evidence), generic))
         return;
-    struct text other_cure = {0};
+    AUTO(text_free) struct text other_cure = {0};
     /* The generic space does not take in constant memory. */
     if (offering && !equal(space, "__constant"))
         text_format(&other_cure, ", or build with -cl-std=CL%u.%u", offering / 100, offering % 100);
-    result_add_hint(evidence->result, "generic-address-space",
-                    "without the generic address space, an unqualified pointer is __private; "
-                    "declare it %s%s",
-                    space, text_view(&other_cure));
-    text_free(&other_cure);
+    build_add_hint(evidence->build, CODE_GENERIC_ADDRESS_SPACE,
+                   "without the generic address space, an unqualified pointer is __private; "
+                   "declare it %s%s",
+                   space, text_view(&other_cure));
 }
 
 bool hint_address_space(const struct evidence *evidence, const struct diagnostic *error)
@@ -219,14 +213,13 @@ bool hint_address_space(const struct evidence *evidence, const struct diagnostic
     const char *space = space_given_for_private(error->message);
     if (!space)
         return false;
-    char *array = array_parameter_of(error, evidence->program);
+    AUTO_FREE char *array = array_parameter_of(error, evidence->program);
     if (array)
-        result_add_hint(evidence->result, "array-parameter",
-                        "the parameter '%s' is declared as an array, so it points to private "
-                        "memory; %s%s",
-                        array, *space ? "declare it " : "write a pointer instead", space);
+        build_add_hint(evidence->build, CODE_ARRAY_PARAMETER,
+                       "the parameter '%s' is declared as an array, so it points to private "
+                       "memory; %s%s",
+                       array, *space ? "declare it " : "write a pointer instead", space);
     else if (*space && !may_say_private(error, evidence->program))
         hint_unqualified(evidence, space);
-    free(array);
     return true;
 }

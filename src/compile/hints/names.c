@@ -1,9 +1,6 @@
 /* Names that the compiler or the linker does not know: built-ins, and the user's own functions. */
-#include "compile/hints/dialect.h"
 #include "compile/hints/rules.h"
-#include "compile/log/symbols.h"
 #include "model/device.h"
-#include "opencl/build_options.h"
 #include "source/scan/lexer.h"
 
 #define BLANKS " \t\r\n"
@@ -11,9 +8,11 @@
 /* Looking for a name's definition reads the whole program, so only so many are examined. */
 enum { MOST_BUILTINS = 64 };
 
+/* What the unknown built-ins of one build add up to. */
 struct review {
     const struct evidence *evidence;
-    struct list builtins;
+    /* The names that have been examined. */
+    struct map builtins;
     /* A built-in that no -cl-std brings makes advice about the others useless. */
     bool hopeless;
     /* The built-in that asks the most of -cl-std, and the version that has it. */
@@ -22,6 +21,7 @@ struct review {
     unsigned standard;
 };
 
+/* Whether the name stands before a parameter list and a body. */
 static bool text_defines(const char *text, const char *name)
 {
     for (const char *at = text; (at = strstr(at, name)); at++) {
@@ -37,7 +37,7 @@ static bool text_defines(const char *text, const char *name)
 
 static bool program_defines(const struct program *program, const char *name)
 {
-    for (size_t i = 0; program && i < program->file_count; i++)
+    for (size_t i = 0; i < program->file_count; i++)
         if (text_defines(text_view(&program->files[i]->text->bytes), name))
             return true;
     return false;
@@ -47,7 +47,7 @@ static bool program_defines(const struct program *program, const char *name)
 static bool is_variable(const struct program *program, const char *name)
 {
     bool declared = false;
-    for (size_t i = 0; program && i < program->file_count; i++) {
+    for (size_t i = 0; i < program->file_count; i++) {
         struct lexer lexer = lexer_open(text_view(&program->files[i]->text->bytes));
         bool in_declaration = false;
         bool after_name = false;
@@ -74,15 +74,15 @@ static bool is_variable(const struct program *program, const char *name)
 static void hint_undefined(const struct evidence *evidence, const char *name)
 {
     if (is_variable(evidence->program, name))
-        result_add_hint(evidence->result, "undefined-variable",
-                        "the variable '%s' is declared but not defined; if it is yours, name the "
-                        "file that defines it too",
-                        name);
+        build_add_hint(evidence->build, CODE_UNDEFINED_VARIABLE,
+                       "the variable '%s' is declared but not defined; if it is yours, name the "
+                       "file that defines it too",
+                       name);
     else
-        result_add_hint(evidence->result, "undefined-function",
-                        "the function '%s' is called but not defined; if it is yours, name the "
-                        "file that defines it too (a plain 'inline' definition needs 'static')",
-                        name);
+        build_add_hint(evidence->build, CODE_UNDEFINED_FUNCTION,
+                       "the function '%s' is called but not defined; if it is yours, name the "
+                       "file that defines it too (a plain 'inline' definition needs 'static')",
+                       name);
 }
 
 const char *text_after(const struct place *place, const char *name)
@@ -115,21 +115,9 @@ static bool is_used_as(enum builtin_kind kind, const struct unknown_name *unknow
     return next && (is_identifier_char(*next) || starts_with(next, ")("));
 }
 
-static void hint_no_provider(const struct evidence *evidence, const char *name,
-                             const struct builtin *builtin)
-{
-    struct result *result = evidence->result;
-    struct text providers = {0};
-    describe_missing_providers(&providers, evidence->device->entry, builtin);
-    result_add_hint(result, builtin->since ? "newer-builtin" : "missing-extension",
-                    "the built-in '%s' comes with %s, which the device lacks", name,
-                    text_view(&providers));
-    text_free(&providers);
-}
-
 static void review_builtin(struct review *review, const char *name, const struct builtin *builtin)
 {
-    struct result *result = review->evidence->result;
+    struct build *build = review->evidence->build;
     const js *device = review->evidence->device->entry;
     if (hint_missing_precision(review->evidence, builtin->providers) ||
         !device_language_is_known(device))
@@ -140,11 +128,15 @@ static void review_builtin(struct review *review, const char *name, const struct
     const bool provided = device_has_provider(device, builtin);
     review->hopeless |= !offering;
     if (!offering && highest < builtin->since && (provided || builtin_is_core_in_2_0(builtin))) {
-        result_add_hint(result, "newer-builtin",
-                        "'%s' is from OpenCL C %u.%u, and the device has only %u.%u", name,
-                        builtin->since / 100, builtin->since % 100, highest / 100, highest % 100);
+        build_add_hint(build, CODE_NEWER_BUILTIN,
+                       "'%s' is from OpenCL C %u.%u, and the device has only %u.%u", name,
+                       builtin->since / 100, builtin->since % 100, highest / 100, highest % 100);
     } else if (!offering && !provided) {
-        hint_no_provider(review->evidence, name, builtin);
+        AUTO(text_free) struct text providers = {0};
+        describe_missing_providers(&providers, device, builtin);
+        build_add_hint(build, builtin->since ? CODE_NEWER_BUILTIN : CODE_MISSING_EXTENSION,
+                       "the built-in '%s' comes with %s, which the device lacks", name,
+                       text_view(&providers));
     } else if (offering && requested != OTHER_LANGUAGE &&
                !standard_offers(device, requested, builtin) &&
                (builtin->since > review->wanted_since || (builtin->since && offering == 200))) {
@@ -163,12 +155,10 @@ static bool lacks_default_scope(const js *device, const char *name, const struct
 }
 
 /* Some compilers let a call of an undeclared function pass, and fail in the linker. */
-static bool was_declared(const struct result *result, const char *name)
+static bool was_declared(const struct build *build, const char *name)
 {
-    char *complaint = xformat("implicit declaration of function '%s'", name);
-    const bool declared = !contains(result->log.data, complaint);
-    free(complaint);
-    return declared;
+    AUTO_FREE char *complaint = xformat("implicit declaration of function '%s'", name);
+    return !contains(build->log.data, complaint);
 }
 
 /* A compiler that stumbles over a type may say nothing of the call around it. */
@@ -176,41 +166,35 @@ static void review_calls(struct review *review, const char *line)
 {
     struct lexer lexer = lexer_open(line);
     for (struct token token = lexer_next(&lexer); token.kind != TOKEN_END;) {
-        char *name = token_spelling(&token);
+        AUTO_FREE char *name = token_spelling(&token);
         const struct builtin *builtin = builtin_named(name);
         token = lexer_next(&lexer);
         if (builtin && builtin->kind == BUILTIN_FUNCTION && token.mark == '(' &&
-            !list_has(&review->builtins, name) &&
-            !program_defines(review->evidence->program, name)) {
-            list_add(&review->builtins, name);
-            review_builtin(review, review->builtins.items[review->builtins.count - 1], builtin);
-        }
-        free(name);
+            !map_has(&review->builtins, name) && !program_defines(review->evidence->program, name))
+            review_builtin(review, map_put(&review->builtins, name)->key, builtin);
     }
 }
 
 static void review_message(struct review *review, const char *message, const struct place *place)
 {
-    struct result *result = review->evidence->result;
+    struct build *build = review->evidence->build;
     struct unknown_name unknown = unknown_name_in(message);
     if (!unknown.name)
         return;
     const struct builtin *builtin = builtin_named(unknown.name);
-    if (builtin && unknown.problem == UNDEFINED_PLAIN_FUNCTION &&
-        was_declared(result, unknown.name))
+    if (builtin && unknown.problem == UNDEFINED_PLAIN_FUNCTION && was_declared(build, unknown.name))
         builtin = NULL;
     const bool undefined =
         unknown.problem == UNDEFINED_PLAIN_FUNCTION || unknown.problem == UNDEFINED_FUNCTION;
-    if (!builtin && undefined && result->form == FORM_SOURCE) {
+    if (!builtin && undefined && build->form == FORM_SOURCE) {
         hint_undefined(review->evidence, unknown.name);
     } else if (builtin && is_used_as(builtin->kind, &unknown, place) &&
-               review->builtins.count < MOST_BUILTINS &&
-               !list_has(&review->builtins, unknown.name)) {
-        list_add(&review->builtins, unknown.name);
+               map_count(&review->builtins) < MOST_BUILTINS &&
+               map_add(&review->builtins, unknown.name)) {
         review->hopeless |=
             lacks_default_scope(review->evidence->device->entry, unknown.name, place);
         if (!program_defines(review->evidence->program, unknown.name))
-            review_builtin(review, review->builtins.items[review->builtins.count - 1], builtin);
+            review_builtin(review, map_put(&review->builtins, unknown.name)->key, builtin);
         if (builtin->kind == BUILTIN_TYPE && place && place->source)
             review_calls(review, place->source);
     }
@@ -219,23 +203,23 @@ static void review_message(struct review *review, const char *message, const str
 
 void hint_names(const struct evidence *evidence)
 {
-    struct result *result = evidence->result;
+    struct build *build = evidence->build;
     struct review review = {.evidence = evidence};
-    for (size_t i = 0; i < result->diagnostics.count && result_has_room_for_hints(result); i++) {
-        const struct diagnostic *error = &result->diagnostics.items[i];
+    for (size_t i = 0; i < build->diagnostics.count && build_has_room_for_hints(build); i++) {
+        const struct diagnostic *error = &build->diagnostics.items[i];
         if (is_compilers_error(error))
             review_message(&review, error->message, &error->place);
     }
     /* What a compiler says outside its diagnostics may be an echo of the user's text. */
-    if (!result->diagnostics.kept[SEVERITY_ERROR]) {
-        for (size_t i = 0; i < result->other_lines.kept.count; i++)
-            review_message(&review, result->other_lines.kept.items[i], NULL);
-        review_message(&review, result->output.data, NULL);
+    if (!build->diagnostics.kept[SEVERITY_ERROR]) {
+        for (size_t i = 0; i < build->other_lines.kept.count; i++)
+            review_message(&review, build->other_lines.kept.items[i], NULL);
+        review_message(&review, build->output.data, NULL);
     }
-    if (review.wanted && !review.hopeless && result->form == FORM_SOURCE)
-        result_add_hint(result, "newer-builtin",
-                        "'%s' is from OpenCL C %u.%u; build with -cl-std=CL%u.%u", review.wanted,
-                        review.wanted_since / 100, review.wanted_since % 100, review.standard / 100,
-                        review.standard % 100);
-    list_free(&review.builtins);
+    if (review.wanted && !review.hopeless && build->form == FORM_SOURCE)
+        build_add_hint(build, CODE_NEWER_BUILTIN,
+                       "'%s' is from OpenCL C %u.%u; build with -cl-std=CL%u.%u", review.wanted,
+                       review.wanted_since / 100, review.wanted_since % 100, review.standard / 100,
+                       review.standard % 100);
+    map_free(&review.builtins);
 }

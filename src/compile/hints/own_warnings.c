@@ -1,16 +1,11 @@
-#include "compile/own_warnings.h"
-
-#include "compile/from_text.h"
-#include "compile/log/excerpt.h"
-#include "compile/log/locate.h"
+/* The warnings that come from clprobe, and not from a compiler. */
+#include "compile/hints/rules.h"
 #include "compile/kernels/kernels.h"
-#include "source/files/portability.h"
 
-void warn_of_pitfalls(struct result *result, const struct program *program)
+void warn_of_pitfalls(const struct evidence *evidence)
 {
-    struct pitfalls pitfalls = find_pitfalls(program);
-    for (size_t i = 0; i < pitfalls.count; i++) {
-        const struct pitfall *pitfall = &pitfalls.items[i];
+    AUTO(pitfalls_free) struct pitfalls pitfalls = find_pitfalls(evidence->program);
+    EACH (pitfall, pitfalls.items, pitfalls.count) {
         const struct diagnostic warning = {
             .place = {.file = pitfall->file->path, .line = pitfall->line, .column = 1},
             .severity = SEVERITY_WARNING,
@@ -18,9 +13,8 @@ void warn_of_pitfalls(struct result *result, const struct program *program)
             .is_own = true,
             .order = pitfall->file->lines_before + pitfall->line,
         };
-        diagnostics_add(&result->diagnostics, &warning);
+        diagnostics_add(&evidence->build->diagnostics, &warning);
     }
-    pitfalls_free(&pitfalls);
 }
 
 /* There is one index for each of the program's files. The caller frees the place's source. */
@@ -41,39 +35,26 @@ static void place_at_kernel(struct diagnostic *warning, const struct kernel *ker
     excerpt_line(&indexes[file->index], &file->text->bytes, &warning->place);
 }
 
-void warn_of_excesses(struct result *result, const struct program *program,
-                      const struct device *device)
+void warn_of_excesses(const struct evidence *evidence)
 {
-    struct excesses excesses = find_excesses(&result->kernels, program, device);
+    const struct program *program = evidence->program;
+    struct build *build = evidence->build;
+    AUTO(excesses_free)
+    struct excesses excesses = find_excesses(&build->kernels, program, evidence->device);
     if (!excesses.count)
         return;
-    find_places_in_text(&result->kernels, program);
-    struct line_index *indexes = xcalloc(program->file_count, sizeof *indexes);
-    for (size_t i = 0; i < excesses.count; i++) {
-        const struct excess *excess = &excesses.items[i];
+    find_places_in_text(&build->kernels, program);
+    AUTO_FREE struct line_index *indexes = xcalloc(program->file_count, sizeof *indexes);
+    EACH (excess, excesses.items, excesses.count) {
         struct diagnostic warning = {.severity = SEVERITY_WARNING,
                                      .message = excess->message,
                                      .is_own = true,
-                                     .code = bridge_code(excess->code),
+                                     .code = excess->code,
                                      .order = NO_ORDER};
         place_at_kernel(&warning, excess->kernel, program, indexes);
-        diagnostics_add(&result->diagnostics, &warning);
+        diagnostics_add(&build->diagnostics, &warning);
         free(warning.place.source);
     }
-    for (size_t i = 0; i < program->file_count; i++)
-        line_index_free(&indexes[i]);
-    free(indexes);
-    excesses_free(&excesses);
-}
-
-void fail_on_own_warnings(struct result *result)
-{
-    struct diagnostics *list = &result->diagnostics;
-    if (result->outcome != OUTCOME_OK)
-        return;
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].is_own)
-            diagnostics_set_severity(list, &list->items[i], SEVERITY_ERROR);
-    if (list->kept[SEVERITY_ERROR])
-        result_fail(result, OUTCOME_FAILED, NULL, NULL, "-Werror, on a warning of clprobe's");
+    EACH (index, indexes, program->file_count)
+        line_index_free(index);
 }

@@ -2,17 +2,9 @@
 #ifndef CLPROBE_COMPILE_HINTS_RULES_H
 #define CLPROBE_COMPILE_HINTS_RULES_H
 
-#include "compile/result.h"
-#include "model/report.h"
-#include "source/files/program.h"
-
-/* What a rule may look at. It adds its hints to the result. */
-struct evidence {
-    struct result *result;
-    /* May be NULL. */
-    const struct program *program;
-    const struct device *device;
-};
+#include "compile/hints/builtins.h"
+#include "compile/hints/hints.h"
+#include "compile/log/log.h"
 
 /* The version that -cl-std asks for, or else the driver's own if that is known; else 0. */
 unsigned standard_in_use(const struct evidence *evidence);
@@ -27,7 +19,7 @@ void hint_kernels(const struct evidence *evidence);
 void hint_names(const struct evidence *evidence);
 void hint_conditions(const struct evidence *evidence);
 void hint_resources(const struct evidence *evidence);
-/* It comes last, since any other hint explains more. */
+/* This rule comes last, since any other hint explains more. */
 void hint_standard(const struct evidence *evidence);
 /* Some compilers find the host's C library, and fail only inside it. True if this one did. */
 bool hint_host_library(const struct evidence *evidence);
@@ -35,23 +27,13 @@ bool is_host_header(const char *file);
 
 /* For one error of the compiler's. */
 void hint_precision(const struct evidence *evidence, const struct diagnostic *error);
-/* It reads the whole program, and returns whether it did. */
+/* True if the rule had to read the whole program. */
 bool hint_address_space(const struct evidence *evidence, const struct diagnostic *error);
 void hint_header(const struct evidence *evidence, const struct diagnostic *error);
 void hint_compilers_header(const struct evidence *evidence, const struct diagnostic *error);
 void hint_shared_data(const struct evidence *evidence, const struct diagnostic *error);
 
-/* Says so if the device lacks it. False if the extension is not that of double or half. */
+/* Says so if the device lacks the extension. False if it is not that of double or half. */
 bool hint_missing_precision(const struct evidence *evidence, const char *extension);
-
-/* False for warnings, which explain no failure, and for the user's own words in an #error. */
-static inline bool is_compilers_error(const struct diagnostic *diagnostic)
-{
-    const char *line = diagnostic->place.source ? diagnostic->place.source : "";
-    line += strspn(line, " \t");
-    const char *directive = *line == '#' ? line + 1 + strspn(line + 1, " \t") : "";
-    return diagnostic->severity == SEVERITY_ERROR && !starts_with(directive, "error") &&
-           !starts_with(directive, "warning");
-}
 
 #endif

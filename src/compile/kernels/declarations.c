@@ -1,6 +1,6 @@
-#include "compile/declarations.h"
-
-#include "source/scan/outline.h"
+/* Reads parameters from a signature, and describes them as a driver would. */
+#include "compile/kernels/kernels.h"
+#include "source/scan/scan.h"
 
 /* One parameter so far. */
 struct declaration {
@@ -12,32 +12,22 @@ struct declaration {
     bool is_array;
 };
 
-static void set_once(char **field, const char *word)
-{
-    if (!*field)
-        *field = xstrdup(word);
-}
-
 static void take_word(struct declaration *declaration, const struct token *token)
 {
     struct kernel_argument *argument = &declaration->argument;
-    char *word = token_spelling(token);
-    const char *bare = word + (starts_with(word, "__") ? 2 : 0);
-    if (has_word("restrict restrict__", bare)) {
-        list_add_once(&argument->qualifiers, "restrict");
-    } else if (has_word("const volatile pipe", bare)) {
-        /* After the star it concerns the pointer, which is the kernel's own copy. */
-        if (!declaration->stars)
-            list_add_once(&argument->qualifiers, bare);
-    } else if (has_word("global local constant private", bare)) {
-        if (!declaration->stars)
-            set_once(&argument->address_space, bare);
-    } else if (has_word("read_only write_only read_write", bare)) {
-        set_once(&argument->access, bare);
-    } else {
+    AUTO_FREE char *word = token_spelling(token);
+    const unsigned qualifier = type_qualifier_named(word);
+    const enum address_space space = address_space_named(word);
+    const enum access_qualifier access = access_qualifier_named(word);
+    if (access && access != ACCESS_NONE) {
+        argument->access_qualifier = access;
+    } else if (!qualifier && !space) {
         list_add(&declaration->words, word);
+    } else if (!declaration->stars || qualifier == QUALIFIER_RESTRICT) {
+        /* After the star, any other word concerns the pointer, which is the kernel's own copy. */
+        argument->type_qualifiers |= qualifier;
+        argument->space = argument->space ? argument->space : space;
     }
-    free(word);
 }
 
 static void skip_brackets(struct lexer *lexer, char opening, char closing, size_t depth)
@@ -50,7 +40,7 @@ static void skip_brackets(struct lexer *lexer, char opening, char closing, size_
     } while (depth && token.kind != TOKEN_END);
 }
 
-/* Returns the token that ends it, or the first that is not understood. */
+/* Reads one parameter. Returns the token that ends it, or the first that is not understood. */
 static struct token read_one(struct lexer *lexer, struct declaration *declaration)
 {
     for (;;) {
@@ -74,7 +64,7 @@ static struct token read_one(struct lexer *lexer, struct declaration *declaratio
 static char *type_of(const struct declaration *declaration)
 {
     struct text type = {0};
-    char *words =
+    AUTO_FREE char *words =
         list_join(&(struct list){declaration->words.items, declaration->words.count - 1}, " ");
     const char *rest = starts_with(words, "unsigned ") ? words + strlen("unsigned ") : "";
     if (equal(words, "unsigned"))
@@ -85,46 +75,37 @@ static char *type_of(const struct declaration *declaration)
         text_put(&type, words);
     for (size_t i = 0; i < declaration->stars + declaration->is_array; i++)
         text_char(&type, '*');
-    free(words);
     return text_take(&type);
 }
 
 static bool is_built_in_value(const char *type)
 {
-    char *scalar = xstrndup(type, strcspn(type, "0123456789"));
+    AUTO_FREE char *scalar = xstrndup(type, strcspn(type, "0123456789"));
     const char *width = type + strlen(scalar);
-    const bool known =
-        has_word("char uchar short ushort int uint long ulong half float double sampler_t",
-                 scalar) &&
-        (!*width || has_word("2 3 4 8 16", width));
-    free(scalar);
-    return known || starts_with(type, "struct ");
+    return starts_with(type, "struct ") ||
+           (has_word("char uchar short ushort int uint long ulong half float double sampler_t",
+                     scalar) &&
+            (!*width || has_word("2 3 4 8 16", width)));
 }
 
 /* What the text leaves unsaid. A typedef or a macro may be a pointer or an image. */
 static void settle_defaults(struct kernel_argument *argument)
 {
     const bool is_pointer = ends_with(argument->type, "*");
-    const bool is_pipe = list_has(&argument->qualifiers, "pipe");
-    if (is_pipe || (starts_with(argument->type, "image") && ends_with(argument->type, "_t"))) {
-        set_once(&argument->address_space, "global");
-        set_once(&argument->access, "read_only");
-    } else if (is_pointer || is_built_in_value(argument->type)) {
-        set_once(&argument->access, "none");
-        if (!is_pointer)
-            set_once(&argument->address_space, "private");
-    }
-    if (equal(argument->address_space, "constant"))
-        list_add_once(&argument->qualifiers, "const");
-    /* Drivers give the qualifiers only of what is pointed to, and in this order. */
-    static const char *const order[] = {"const", "volatile", "restrict", "pipe"};
-    struct list qualifiers = {0};
-    for (size_t i = 0; i < COUNT_OF(order); i++)
-        if (list_has(&argument->qualifiers, order[i]) && (is_pointer || equal(order[i], "pipe")))
-            list_add(&qualifiers, order[i]);
-    list_free(&argument->qualifiers);
-    argument->qualifiers = qualifiers;
+    const bool is_object =
+        argument->type_qualifiers & QUALIFIER_PIPE || wildcard_matches("image*_t", argument->type);
+    const bool is_value = !is_pointer && is_built_in_value(argument->type);
+    if (!argument->space && (is_object || is_value))
+        argument->space = is_object ? SPACE_GLOBAL : SPACE_PRIVATE;
+    if (!argument->access_qualifier && (is_object || is_pointer || is_value))
+        argument->access_qualifier = is_object ? ACCESS_READ_ONLY : ACCESS_NONE;
+    if (argument->space == SPACE_CONSTANT)
+        argument->type_qualifiers |= QUALIFIER_CONST;
+    /* Drivers give the other qualifiers only of what is pointed to. */
+    if (!is_pointer)
+        argument->type_qualifiers &= QUALIFIER_PIPE;
     argument->qualifiers_known = true;
+    kernel_argument_bridge(argument); /* BRIDGE */
 }
 
 static bool finish(struct declaration *declaration)

@@ -1,13 +1,11 @@
-#include "compile/from_text.h"
-
-#include "compile/declarations.h"
+/* What the text of a program adds to a good build. */
+#include "compile/kernels/kernels.h"
 #include "source/scan/scan.h"
-#include "source/scan/terms.h"
 
 enum { MOST_HIDING_HINTS = 3 };
 
 /* The heads in the text that could be one kernel's. */
-struct match {
+struct candidates {
     size_t count;
     /* The one that is certain to be compiled, if there is such a one; else the last. */
     const struct scanned_file *file;
@@ -38,21 +36,20 @@ static bool agrees(const struct kernel *kernel, const struct kernel_match *head)
 
 /* Returns whether a macro may have made some of the kernels. */
 static bool find_matches(const struct scan *scan, const struct kernels *kernels,
-                         struct match *matches)
+                         struct candidates *matches)
 {
     bool has_macro_kernels = false;
     for (size_t f = 0; f < scan->file_count; f++) {
         const struct scanned_file *file = scan->files[f];
-        for (size_t i = 0; i < file->matches.count; i++) {
-            const struct kernel_match *head = &file->matches.items[i];
+        EACH (head, file->matches.items, file->matches.count) {
             const enum reach reach = scan_reach(scan, file, head);
             has_macro_kernels |= head->kind != MATCH_KERNEL && reach != REACH_NEVER;
             const struct kernel *kernel = kernels_find(kernels, head->name);
             if (head->kind != MATCH_KERNEL || !kernel || reach == REACH_NEVER)
                 continue;
-            struct match *match = &matches[kernel - kernels->items];
+            struct candidates *match = &matches[kernel - kernels->items];
             if (!match->is_certain && (reach == REACH_ALWAYS || agrees(kernel, head)))
-                *match = (struct match){match->count + 1, file, head, reach == REACH_ALWAYS};
+                *match = (struct candidates){match->count + 1, file, head, reach == REACH_ALWAYS};
         }
     }
     return has_macro_kernels;
@@ -78,37 +75,34 @@ static void fill_signature(struct kernel *kernel, const struct kernel_match *hea
     kernel->arguments_known = kernel->arguments_from_text = true;
 }
 
-static bool is_settled(const struct match *match, bool has_macro_kernels)
+static bool is_settled(const struct candidates *match, bool has_macro_kernels)
 {
     return match->is_certain || (match->count == 1 && !has_macro_kernels);
 }
 
 static void place_kernels(struct kernels *kernels, const struct scan *scan, bool fill)
 {
-    struct match *matches = xcalloc(kernels->count, sizeof *matches);
+    AUTO_FREE struct candidates *matches = xcalloc(kernels->count, sizeof *matches);
     const bool has_macro_kernels = find_matches(scan, kernels, matches);
     for (size_t i = 0; i < kernels->count; i++) {
-        const struct match *match = &matches[i];
+        const struct candidates *match = &matches[i];
         if (!is_settled(match, has_macro_kernels))
             continue;
-        free(kernels->items[i].file);
-        kernels->items[i].file = xstrdup(match->file->file->path);
+        set_string(&kernels->items[i].file, match->file->file->path);
         kernels->items[i].line = match->head->line;
         kernels->items[i].offset = match->head->offset;
         if (fill)
             fill_signature(&kernels->items[i], match->head);
     }
-    free(matches);
 }
 
 void find_places_in_text(struct kernels *kernels, const struct program *program)
 {
     if (program->form != FORM_SOURCE)
         return;
-    struct scan scan = {0};
+    AUTO(scan_free) struct scan scan = {0};
     scan_program(&scan, program, NULL);
     place_kernels(kernels, &scan, false);
-    scan_free(&scan);
 }
 
 static bool is_image_type(const char *name)
@@ -137,9 +131,9 @@ void find_images_in_text(struct kernels *kernels, const struct program *program)
 {
     if (program->form != FORM_SOURCE || !kernels->count || !program_mentions(program, "image"))
         return;
-    struct scan scan = {0};
+    AUTO(scan_free) struct scan scan = {0};
     scan_program(&scan, program, NULL);
-    struct match *matches = xcalloc(kernels->count, sizeof *matches);
+    AUTO_FREE struct candidates *matches = xcalloc(kernels->count, sizeof *matches);
     const bool has_macro_kernels = find_matches(&scan, kernels, matches);
     const bool is_literal = !redefines_images(&scan, program);
     for (size_t i = 0; is_literal && i < kernels->count; i++) {
@@ -150,8 +144,6 @@ void find_images_in_text(struct kernels *kernels, const struct program *program)
                 kernels->items[i].takes_image |= is_image_type(declared.arguments[a].type);
         kernel_drop_arguments(&declared);
     }
-    free(matches);
-    scan_free(&scan);
 }
 
 static bool is_removed(const struct scan *scan, const char *macro)
@@ -170,38 +162,35 @@ static void advise_macro(struct text *message, const struct scan *scan,
                          const struct list *conditions)
 {
     bool negated = false;
-    char *macro = conditions->count == 1 ? tested_macro(conditions->items[0], &negated) : NULL;
+    AUTO_FREE char *macro =
+        conditions->count == 1 ? tested_macro(conditions->items[0], &negated) : NULL;
     if (macro && !negated && !may_be_predefined(macro) && !is_removed(scan, macro))
         text_format(message, "; try -D %s", macro);
-    free(macro);
 }
 
 /* `told` has the conditions that have had their hint. */
-static void hint_hidden(struct result *result, const struct scan *scan,
+static void hint_hidden(struct build *build, const struct scan *scan,
                         const struct scanned_file *file, const struct kernel_match *head,
                         struct list *told)
 {
-    struct list conditions = {0};
+    AUTO(list_free) struct list conditions = {0};
     scan_open_conditions(scan, file, head, &conditions);
-    char *all = list_join(&conditions, ", and ");
+    AUTO_FREE char *all = list_join(&conditions, ", and ");
     if (conditions.count && !list_has(told, all)) {
-        struct text message = {0};
+        AUTO(text_free) struct text message = {0};
         text_format(&message, "%s%s (%s:%zu) is compiled only if %s",
                     head->kind == MATCH_KERNEL ? "kernel " : "the use of ", head->name,
                     file->file->path, head->line, all);
         advise_macro(&message, scan, &conditions);
-        result_add_hint(result, "kernels-hidden", "the build has no kernels; %s", message.data);
+        build_add_hint(build, CODE_KERNELS_HIDDEN, "the build has no kernels; %s", message.data);
         list_add(told, all);
-        text_free(&message);
     }
-    free(all);
-    list_free(&conditions);
 }
 
 /* What no option can bring back, such as "#if 0", comes last. */
-static void hint_all_hidden(struct result *result, const struct scan *scan)
+static void hint_all_hidden(struct build *build, const struct scan *scan)
 {
-    struct list told = {0};
+    AUTO(list_free) struct list told = {0};
     for (int pass = 0; pass < 2 && !told.count; pass++) {
         for (size_t f = 0; f < scan->file_count; f++) {
             const struct scanned_file *file = scan->files[f];
@@ -209,25 +198,23 @@ static void hint_all_hidden(struct result *result, const struct scan *scan)
                 const struct kernel_match *head = &file->matches.items[i];
                 if (head->kind != MATCH_UNDEFINED &&
                     (pass || scan_reach(scan, file, head) != REACH_NEVER))
-                    hint_hidden(result, scan, file, head, &told);
+                    hint_hidden(build, scan, file, head, &told);
             }
         }
     }
-    list_free(&told);
 }
 
-void complete_from_text(struct result *result, const struct program *program,
+void complete_from_text(struct build *build, const struct program *program,
                         const struct build_wants *wants)
 {
-    if (result->outcome != OUTCOME_OK || program->form != FORM_SOURCE ||
-        (result->kernels.count && !wants->signatures))
+    if (build->verdict.outcome != OUTCOME_OK || program->form != FORM_SOURCE ||
+        (build->kernels.count && !wants->signatures))
         return;
-    struct scan scan = {0};
+    AUTO(scan_free) struct scan scan = {0};
     scan_program(&scan, program, NULL);
     /* Macros and typedefs can make a type other than it reads, so no launch may rely on one. */
-    if (result->kernels.count)
-        place_kernels(&result->kernels, &scan, !wants->launch);
+    if (build->kernels.count)
+        place_kernels(&build->kernels, &scan, !wants->launch);
     else
-        hint_all_hidden(result, &scan);
-    scan_free(&scan);
+        hint_all_hidden(build, &scan);
 }

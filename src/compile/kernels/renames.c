@@ -1,6 +1,6 @@
-#include "compile/renames.h"
-
-#include "compile/log/locate.h"
+/* Undoes what a driver's macros do to names that are also those of built-in functions. */
+#include "compile/kernels/kernels.h"
+#include "compile/log/log.h"
 #include "source/scan/lexer.h"
 
 static bool has_token(const char *text, const char *word)
@@ -13,10 +13,10 @@ static bool has_token(const char *text, const char *word)
 }
 
 /* A name with the prefix may also be the user's own. */
-static bool is_renamed(const char *name, const struct result *result, const struct program *program,
+static bool is_renamed(const char *name, const struct build *build, const struct program *program,
                        const char *prefix)
 {
-    if (!starts_with(name, prefix) || has_token(result->options, name))
+    if (!starts_with(name, prefix) || has_token(build->options, name))
         return false;
     for (size_t i = 0; i < program->file_count; i++)
         if (has_token(text_view(&program->files[i]->text->bytes), name))
@@ -45,18 +45,17 @@ static void restore_message(struct diagnostic *diagnostic, const struct program 
     }
 }
 
-void undo_renames(struct result *result, const struct program *program, const char *prefix)
+void undo_renames(struct build *build, const struct program *program, const char *prefix)
 {
-    for (size_t i = 0; i < result->diagnostics.count; i++)
-        restore_message(&result->diagnostics.items[i], program, prefix);
-    for (size_t k = 0; k < result->kernels.count; k++) {
-        struct kernel *kernel = &result->kernels.items[k];
-        for (size_t i = 0; i < kernel->argument_count; i++)
-            if (is_renamed(kernel->arguments[i].name, result, program, prefix))
-                cut(kernel->arguments[i].name, strlen(prefix));
+    for (size_t i = 0; i < build->diagnostics.count; i++)
+        restore_message(&build->diagnostics.items[i], program, prefix);
+    EACH (kernel, build->kernels.items, build->kernels.count) {
+        EACH (argument, kernel->arguments, kernel->argument_count)
+            if (is_renamed(argument->name, build, program, prefix))
+                cut(argument->name, strlen(prefix));
         /* A kernel whose name is pasted together from the prefix keeps it. */
-        if (program->form == FORM_SOURCE && is_renamed(kernel->name, result, program, prefix) &&
-            is_renamed(prefix, result, program, prefix)) {
+        if (program->form == FORM_SOURCE && is_renamed(kernel->name, build, program, prefix) &&
+            is_renamed(prefix, build, program, prefix)) {
             kernel->driver_name = xstrdup(kernel->name);
             cut(kernel->name, strlen(prefix));
         }

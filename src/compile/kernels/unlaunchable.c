@@ -1,6 +1,5 @@
+/* Kernels that build, and that need more than the device can launch. */
 #include "compile/kernels/kernels.h"
-
-#include "compile/from_text.h"
 #include "device/limits.h"
 #include "model/device.h"
 
@@ -10,19 +9,16 @@
 #define CONSEQUENCE "so OpenCL does not allow its launch"
 
 /* Takes over the message, and adds nothing for NULL. */
-static void add_excess(struct excesses *excesses, const struct kernel *kernel, const char *code,
-                       char *message)
+static void add_excess(struct excesses *excesses, const struct kernel *kernel,
+                       enum problem_code code, char *message)
 {
-    if (!message)
-        return;
-    struct excess *excess = APPEND(excesses->items, excesses->count);
-    *excess = (struct excess){.kernel = kernel, .code = code};
-    excess->message = message;
+    if (message)
+        *APPEND(excesses->items, excesses->count) = (struct excess){kernel, code, message};
 }
 
 static const char *label_of(const struct kernel *kernel)
 {
-    return kernel->name ? kernel->name : "(unnamed)";
+    return string_or(kernel->name, "(unnamed)");
 }
 
 char *describe_local_excess(const struct device *device, const char *kernel, uint64_t needed,
@@ -32,18 +28,14 @@ char *describe_local_excess(const struct device *device, const char *kernel, uin
         device->entry, &(struct launch_needs){.local_memory = needed}, LIMIT_LOCAL_MEMORY);
     if (!violation.limit)
         return NULL;
-    struct text need = {0};
-    struct text have = {0};
+    AUTO(text_free) struct text need = {0};
+    AUTO(text_free) struct text have = {0};
     text_bytes(&need, needed);
     text_bytes(&have, violation.allowed);
     if (equal(need.data, have.data))
         text_format(&need, " (%" PRIu64 " bytes)", needed);
-    char *message =
-        xformat("kernel %s needs %s%s of local memory and the device has %s, " CONSEQUENCE, kernel,
-                at_least ? "at least " : "", need.data, have.data);
-    text_free(&need);
-    text_free(&have);
-    return message;
+    return xformat("kernel %s needs %s%s of local memory and the device has %s, " CONSEQUENCE,
+                   kernel, at_least ? "at least " : "", need.data, have.data);
 }
 
 static char *describe_memory(const struct device *device, const struct kernel *kernel)
@@ -55,7 +47,7 @@ static char *describe_memory(const struct device *device, const struct kernel *k
 }
 
 /* The limit that the required size is over, in words; NULL if it is within all known ones. */
-static char *group_obstacle(const struct device *device, const struct kernel *kernel)
+static char *exceeded_group_limit(const struct device *device, const struct kernel *kernel)
 {
     struct launch_needs needs = {.axes = LAUNCH_AXES,
                                  .has_local = true,
@@ -78,14 +70,12 @@ static char *describe_group(const struct device *device, const struct kernel *ke
 {
     const size_t *sizes = kernel->required_group;
     /* The minimal profiles have the specification's floor of one work-item, which is no limit. */
-    const bool is_floor = !js_count(device->driver) && device_group_limit(device->entry) == 1;
-    char *obstacle = sizes[0] && !is_floor ? group_obstacle(device, kernel) : NULL;
-    char *message =
-        obstacle ? xformat("kernel %s requires work-groups of %zux%zux%zu and %s, " CONSEQUENCE,
-                           label_of(kernel), sizes[0], sizes[1], sizes[2], obstacle)
+    const bool is_floor = driver_is_stand_in(device->driver) && !driver_icd(device->driver) &&
+                          device_group_limit(device->entry) == 1;
+    AUTO_FREE char *limit = sizes[0] && !is_floor ? exceeded_group_limit(device, kernel) : NULL;
+    return limit ? xformat("kernel %s requires work-groups of %zux%zux%zu and %s, " CONSEQUENCE,
+                           label_of(kernel), sizes[0], sizes[1], sizes[2], limit)
                  : NULL;
-    free(obstacle);
-    return message;
 }
 
 /* One message serves for all such kernels, which would crowd out all else. */
@@ -93,8 +83,7 @@ static void check_images(struct excesses *excesses, const struct kernels *kernel
 {
     const struct kernel *first = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < kernels->count; i++) {
-        const struct kernel *kernel = &kernels->items[i];
+    EACH (kernel, kernels->items, kernels->count) {
         if ((kernel->takes_image || kernel_has_image_argument(kernel)) && !count++)
             first = kernel;
     }
@@ -106,7 +95,7 @@ static void check_images(struct excesses *excesses, const struct kernels *kernel
                 label_of(first));
     if (count > 1)
         text_format(&message, ", nor that of %zu more", count - 1);
-    add_excess(excesses, first, "no-images", text_take(&message));
+    add_excess(excesses, first, CODE_NO_IMAGES, text_take(&message));
 }
 
 bool device_lacks_images(const struct device *device)
@@ -119,15 +108,13 @@ struct excesses find_excesses(struct kernels *kernels, const struct program *pro
                               const struct device *device)
 {
     struct excesses excesses = {0};
-    for (size_t i = 0; i < kernels->count; i++) {
-        const struct kernel *kernel = &kernels->items[i];
-        add_excess(&excesses, kernel, "local-memory", describe_memory(device, kernel));
-        add_excess(&excesses, kernel, "work-group-size", describe_group(device, kernel));
+    EACH (kernel, kernels->items, kernels->count) {
+        add_excess(&excesses, kernel, CODE_LOCAL_MEMORY, describe_memory(device, kernel));
+        add_excess(&excesses, kernel, CODE_WORK_GROUP_SIZE, describe_group(device, kernel));
     }
     if (!device_lacks_images(device))
         return excesses;
-    if (program)
-        find_images_in_text(kernels, program);
+    find_images_in_text(kernels, program);
     check_images(&excesses, kernels);
     return excesses;
 }

@@ -1,5 +1,5 @@
-#include "compile/log/excerpt.h"
-
+/* Cuts the text to show under a diagnostic out of its file. */
+#include "compile/log/log.h"
 #include "source/files/content.h"
 
 /* Generated code has lines of megabytes, and each diagnostic would repeat one. */

@@ -2,23 +2,27 @@
 
 #include "os/file.h"
 
+static void add_file(struct log_files *files, const struct source_file *file, const char *location)
+{
+    APPEND(files->items, files->count)->file = file;
+    if (location)
+        map_put(&files->by_path, location)->pointer = (void *)file;
+}
+
 struct log_files log_files_open(const struct program *program, const struct submission *submission)
 {
-    struct log_files files = {.program = program,
-                              .submission = submission,
-                              .late_texts = snapshot_new(),
-                              .by_path = js_object()};
+    struct log_files files = {
+        .program = program, .submission = submission, .late_texts = snapshot_new()};
     for (size_t i = 0; i < program->file_count; i++) {
-        APPEND(files.items, files.count)->file = program->files[i];
-        if (program->files[i]->text->location)
-            js_set_uint(files.by_path, program->files[i]->text->location, i);
+        add_file(&files, program->files[i], program->files[i]->text->location);
         if (submission->routes.copies && submission->routes.copies[i])
-            js_set_uint(files.by_path, submission->routes.copies[i], i);
+            map_put(&files.by_path, submission->routes.copies[i])->pointer = program->files[i];
     }
     return files;
 }
 
-static size_t adopt(struct log_files *files, const char *path)
+/* Reads a header that only the compiler has found. */
+static void adopt(struct log_files *files, const char *path, const char *location)
 {
     const struct program *program = files->program;
     const struct source_text *text =
@@ -31,26 +35,27 @@ static size_t adopt(struct log_files *files, const char *path)
         .inclusions = xcalloc(text->scan.include_count, sizeof *file->inclusions),
         .lines_before = program->total_lines,
     };
-    APPEND(files->items, files->count)->file = file;
-    return file->index;
+    add_file(files, file, location);
 }
 
 /* Drivers put an embedded header in a place of their own, and only its name stays. */
 static const char *embedded_copy(const struct log_files *files, const char *path)
 {
-    for (const char *tail = path; tail; tail = strchr(tail, '/') ? strchr(tail, '/') + 1 : NULL)
-        if (js_text(files->submission->embedded, tail))
+    for (const char *tail = path; tail; tail = path_next_tail(tail))
+        if (js_text(files->submission->embedded, tail)) /* BRIDGE */
             return js_text(files->submission->embedded, tail);
+    for (const char *tail = path; tail; tail = path_next_tail(tail))
+        if (map_has(&files->submission->embedded_headers, tail))
+            return map_text(&files->submission->embedded_headers, tail);
     return path;
 }
 
 static char *path_for_compiler(const struct program *program, const char *path)
 {
     for (size_t i = 0; i < program->options->part_count; i++) {
-        char *whole = path_join(input_directory(program, i), path);
+        AUTO_FREE char *whole = path_join(input_directory(program, i), path);
         if (is_regular_file(whole))
-            return whole;
-        free(whole);
+            return xstrdup(whole);
     }
     return path_join(program_directory(program), path);
 }
@@ -59,28 +64,24 @@ const struct source_file *log_files_find(struct log_files *files, const char *pa
 {
     path = embedded_copy(files, path);
     /* In the empty directory, a relative path is one of the driver's built-in headers. */
-    if (*path != '/' && files->submission->routes.working_directory)
+    if (!path_is_absolute(path) && files->submission->routes.working_directory)
         return NULL;
-    if (!js_has(files->by_path, path)) {
-        char *whole = path_for_compiler(files->program, path);
-        char *location = location_of(whole);
-        if (!js_has(files->by_path, location))
-            js_set(files->by_path, location,
-                   is_regular_file(whole) ? js_uint(adopt(files, whole)) : NULL);
-        free(whole);
-        js_set(files->by_path, path, js_share(js_get(files->by_path, location)));
-        free(location);
+    if (!map_has(&files->by_path, path)) {
+        AUTO_FREE char *whole = path_for_compiler(files->program, path);
+        AUTO_FREE char *location = location_of(whole);
+        if (!map_has(&files->by_path, location) && is_regular_file(whole))
+            adopt(files, whole, location);
+        map_put(&files->by_path, path)->pointer = map_pointer(&files->by_path, location);
     }
-    uint64_t index = 0;
-    const bool found = js_as_uint(js_get(files->by_path, path), &index) && index < files->count;
-    return found ? files->items[index].file : NULL;
+    return map_pointer(&files->by_path, path);
 }
 
-bool log_files_has(struct log_files *files, const char *path)
+bool log_files_has(void *log_files, const char *path)
 {
+    struct log_files *files = log_files;
     const struct source_file *file = log_files_find(files, path);
     /* The driver's own temporary file may still be there, but not among the user's. */
-    return file && (file->index < files->program->file_count || *file->path != '/');
+    return file && (file->index < files->program->file_count || !path_is_absolute(file->path));
 }
 
 struct spot submitted_spot(const struct submission *submission, size_t compilation, size_t line,
@@ -104,7 +105,7 @@ const char *log_files_line(const struct log_files *files, const struct spot *spo
                         spot->line, length);
 }
 
-void log_files_close(const struct log_files *files)
+void log_files_close(struct log_files *files)
 {
     for (size_t i = 0; i < files->count; i++) {
         line_index_free(&files->items[i].lines);
@@ -113,7 +114,7 @@ void log_files_close(const struct log_files *files)
     }
     free(files->items);
     snapshot_free(files->late_texts);
-    js_free(files->by_path);
+    map_free(&files->by_path);
 }
 
 bool is_in_submitted_text(const struct place *place)

@@ -1,10 +1,7 @@
-#include "compile/log/locate.h"
-
+/* Turns the places of a driver's log into the user's paths, lines and source text. */
 #include "base/unicode.h"
-#include "compile/log/renumbering.h"
-#include "compile/log/symbols.h"
-#include "source/scan/lexer.h"
-#include "source/scan/literals.h"
+#include "compile/log/files.h"
+#include "source/scan/scan.h"
 
 const struct source_file *file_at_path(const struct program *program, const char *path)
 {
@@ -28,12 +25,7 @@ size_t program_order(const struct source_file *file, size_t line)
     return file->lines_before + line + (low ? file->inclusions[low - 1].added_lines : 0);
 }
 
-static void rename_place(struct place *place, const char *file)
-{
-    free(place->file);
-    place->file = xstrdup(file);
-}
-
+/* What the place means if no #line of the user's is in force. */
 static struct spot plain_spot(struct log_files *files, size_t compilation,
                               const struct place *place)
 {
@@ -53,7 +45,7 @@ static struct spot plain_spot(struct log_files *files, size_t compilation,
 static void move_to(const struct log_files *files, struct place *place, const struct spot *spot,
                     bool with_excerpt)
 {
-    rename_place(place, spot->file->path);
+    set_string(&place->file, spot->file->path);
     place->line = spot->line;
     place->column = spot->column;
     if (with_excerpt)
@@ -75,19 +67,18 @@ static struct spot locate_place(struct log_files *files, size_t compilation, str
         move_to(files, place, &plain, false);
     if (!reading.spot.file &&
         (is_in_submitted_text(place) || equal(place->file, "<command line>"))) {
-        rename_place(place, COMMAND_LINE);
+        set_string(&place->file, COMMAND_LINE);
         place->line = place->column = 0;
     }
     return reading.spot;
 }
 
-/* True if one of them says how the header was reached. */
+/* True if one of the notes says how the header was reached. */
 static bool locate_notes(struct log_files *files, struct diagnostic *diagnostic)
 {
     bool has_includer = false;
     size_t kept = 0;
-    for (size_t i = 0; i < diagnostic->note_count; i++) {
-        struct note *note = &diagnostic->notes[i];
+    EACH (note, diagnostic->notes, diagnostic->note_count) {
         locate_place(files, diagnostic->compilation, &note->place, note->message);
         const bool is_includer = equal(note->message, INCLUDED_FROM);
         /* clprobe's own #include lines are none of the user's business. */
@@ -150,8 +141,7 @@ static void locate_diagnostics(struct diagnostics *diagnostics, struct log_files
 {
     enum { MOST_SYMBOLS = 200 };
     size_t symbols = 0;
-    for (size_t i = 0; i < diagnostics->count; i++) {
-        struct diagnostic *diagnostic = &diagnostics->items[i];
+    EACH (diagnostic, diagnostics->items, diagnostics->count) {
         struct spot spot =
             locate_place(files, diagnostic->compilation, &diagnostic->place, diagnostic->message);
         if (!diagnostic->place.file && symbols++ < MOST_SYMBOLS)
@@ -165,11 +155,6 @@ static void locate_diagnostics(struct diagnostics *diagnostics, struct log_files
     }
 }
 
-static bool is_users_file(void *files, const char *name)
-{
-    return log_files_has(files, name);
-}
-
 void read_logs(const struct logs *logs, const struct program *program,
                const struct submission *submission, struct diagnostics *diagnostics,
                struct other_lines *other_lines)
@@ -177,17 +162,16 @@ void read_logs(const struct logs *logs, const struct program *program,
     if (!logs->text->length)
         return;
     struct log_files files = log_files_open(program, submission);
-    js *quotable = literal_lines(program);
+    AUTO(map_free) struct map quotable = {0};
+    find_literal_lines(program, &quotable);
     for (size_t i = 0; i < logs->count; i++) {
         const size_t start = logs->parts[i].offset;
         const size_t end = i + 1 < logs->count ? logs->parts[i + 1].offset : logs->text->length;
-        const struct log_context context = {logs->parts[i].compilation, quotable, is_users_file,
+        const struct log_context context = {logs->parts[i].compilation, &quotable, log_files_has,
                                             &files};
-        char *log = xstrndup(logs->text->data + start, end - start);
+        AUTO_FREE char *log = xstrndup(logs->text->data + start, end - start);
         log_parse(log, &context, diagnostics, other_lines);
-        free(log);
     }
     locate_diagnostics(diagnostics, &files);
-    js_free(quotable);
     log_files_close(&files);
 }

@@ -1,7 +1,7 @@
-#include "compile/log/parse.h"
-
+/* Parses the build logs of all known drivers. */
+#include "base/path.h"
+#include "compile/log/log.h"
 #include "compile/log/phrases.h"
-#include "model/report.h"
 
 enum { LOOKAHEAD = 2, MOST_OTHER_LINES = 100000, DEEPEST_INCLUDE = 200 };
 
@@ -14,6 +14,7 @@ struct mention {
     uint64_t echo;
 };
 
+/* The reading of one log. */
 struct parser {
     /* The line in hand, the next ones, and the log after those. */
     struct text line;
@@ -104,12 +105,10 @@ static const char *find_place(const char *start, const char *from, struct mentio
 static bool is_users_file(const struct parser *parser, const struct mention *mention)
 {
     const struct log_context *context = parser->context;
-    char *file = xstrndup(mention->file, mention->file_length);
+    AUTO_FREE char *file = xstrndup(mention->file, mention->file_length);
     /* Compilers name a header by a path, and the submitted text often by a bare name. */
-    const bool known =
-        context->is_users_file && strchr(file, '/') && context->is_users_file(context->files, file);
-    free(file);
-    return known;
+    return context->is_users_file && path_has_directory(file) &&
+           context->is_users_file(context->files, file);
 }
 
 /* A path may itself hold ":1:2", so a longer reading wins if it names a file of the user's. */
@@ -133,7 +132,7 @@ static const char *take_place(const struct parser *parser, const char *start, st
     return end ? extend_place(parser, end, place) : NULL;
 }
 
-/* The caller frees its file. */
+/* The caller frees the place's file. */
 static struct place place_of(const struct parser *parser, const struct mention *mention)
 {
     if (!mention)
@@ -223,14 +222,13 @@ static bool is_quotation(const struct parser *parser, const char *line)
 {
     const char *flag = ends_with(line, "]") ? strstr(line, " [-W") : NULL;
     const size_t length = flag ? (size_t)(flag - line) : strlen(line);
-    char *quoted = xstrndup(line, length);
-    bool found = js_has(parser->context->quotable, quoted) || flag == line;
-    if (!found && length && strchr("'\"", quoted[length - 1])) {
-        quoted[length - 1] = '\0';
-        found = js_has(parser->context->quotable, quoted);
-    }
-    free(quoted);
-    return found;
+    AUTO_FREE char *quoted = xstrndup(line, length);
+    if (flag == line || map_has(parser->context->quotable, quoted))
+        return true;
+    if (!length || !strchr("'\"", quoted[length - 1]))
+        return false;
+    quoted[length - 1] = '\0';
+    return map_has(parser->context->quotable, quoted);
 }
 
 /* A message that quotes a string goes on past the string's line breaks. */
@@ -252,10 +250,9 @@ static bool parse_clang(struct parser *parser, const char *line)
         const char *start = end + strspn(end, ": ");
         const enum level level = *end == ':' ? take_level(&start) : LEVEL_NONE;
         if (level != LEVEL_NONE) {
-            char *message = take_message(parser, start);
+            AUTO_FREE char *message = take_message(parser, start);
             place.echo = skip_echo(parser);
             emit(parser, &place, level, message);
-            free(message);
             return true;
         }
     }
@@ -279,9 +276,8 @@ static bool parse_pocl(struct parser *parser, const char *line)
     }
     if (!end || *end != ':')
         return false;
-    char *message = take_message(parser, end + 1 + (end[1] == ' '));
+    AUTO_FREE char *message = take_message(parser, end + 1 + (end[1] == ' '));
     emit(parser, &place, level, message);
-    free(message);
     if (spelling.file && !starts_with(spelling.file, "<scratch space>"))
         emit(parser, &spelling, LEVEL_NOTE, "expanded from a macro here");
     return true;
@@ -302,7 +298,7 @@ static bool parse_edg(struct parser *parser, const char *line)
     const enum level level = take_level(&cursor);
     if (level == LEVEL_NONE)
         return false;
-    struct text message = {0};
+    AUTO(text_free) struct text message = {0};
     text_put(&message, cursor);
     for (; *peek(parser, 0) == ' ' && !is_caret_line(peek(parser, 0)) &&
            !is_caret_line(peek(parser, 1));
@@ -312,7 +308,6 @@ static bool parse_edg(struct parser *parser, const char *line)
     }
     place.echo = skip_echo(parser);
     emit(parser, &place, level, text_view(&message));
-    text_free(&message);
     return true;
 }
 
@@ -357,9 +352,9 @@ static bool parse_placeless(struct parser *parser, const char *line)
     }
     if (colon && matches_any(line, after_colon, COUNT_OF(after_colon))) {
         const bool quoted = colon[2] == '"' && ends_with(colon + 3, "\"");
-        char *message = xstrndup(colon + 2 + quoted, strlen(colon + 2) - (quoted ? 2 : 0));
+        AUTO_FREE char *message =
+            xstrndup(colon + 2 + quoted, strlen(colon + 2) - (quoted ? 2 : 0));
         emit(parser, NULL, LEVEL_ERROR, message);
-        free(message);
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(tools); i++) {
@@ -425,7 +420,7 @@ void log_add_resources(const char *log, const struct kernels *kernels)
 {
     static const char mark[] = "Function properties for ";
     struct kernel *kernel = NULL;
-    struct text text = {0};
+    AUTO(text_free) struct text text = {0};
     for (take_line(&log, &text); text.length; take_line(&log, &text)) {
         const char *line = text_view(&text);
         if (contains(line, mark))
@@ -436,5 +431,4 @@ void log_add_resources(const char *log, const struct kernels *kernels)
         take_figure(&kernel->resources[RESOURCE_SPILL_STORES], line, " bytes spill stores");
         take_figure(&kernel->resources[RESOURCE_SPILL_LOADS], line, " bytes spill loads");
     }
-    text_free(&text);
 }

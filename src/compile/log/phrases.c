@@ -4,12 +4,11 @@ bool matches_any(const char *string, const char *const *patterns, size_t count)
 {
     /* Every pattern is decided early; this keeps a huge line from costing much. */
     enum { DECISIVE_LENGTH = 1024 };
-    char *start = xstrndup(string, DECISIVE_LENGTH);
-    bool found = false;
-    for (size_t i = 0; i < count && !found; i++)
-        found = wildcard_matches(patterns[i], start);
-    free(start);
-    return found;
+    AUTO_FREE char *start = xstrndup(string, DECISIVE_LENGTH);
+    EACH (pattern, patterns, count)
+        if (wildcard_matches(*pattern, start))
+            return true;
+    return false;
 }
 
 bool names_submitted_text(const char *file)
@@ -17,9 +16,6 @@ bool names_submitted_text(const char *file)
     static const char *const names[] = {
         "<kernel>",
         "*/tempfile_??????.cl",
-        "[0-9]",
-        "[0-9][0-9]",
-        "[0-9][0-9][0-9]",
         "input.cl",
         "*/comgr-*/input/CompileSource*",
         "<program source>",
@@ -32,7 +28,8 @@ bool names_submitted_text(const char *file)
         "/tmp/OCL??????.cl",
         "<stdin>",
     };
-    return !*file || !file[strspn(file, "0123456789")] || matches_any(file, names, COUNT_OF(names));
+    /* Some use a number, or no name at all. */
+    return !file[strspn(file, "0123456789")] || matches_any(file, names, COUNT_OF(names));
 }
 
 bool is_chatter(const char *line)

@@ -1,8 +1,13 @@
-#include "compile/log/renumbering.h"
+/*
+ * Undoes #line. Drivers differ in whether they heed it, conditions may skip it, and numbers may
+ * repeat, so each line that a place could mean is weighed against what the compiler said.
+ */
+#include "compile/log/files.h"
 
 /* What speaks for a line; each outweighs all that follow it. */
 enum { FITS_ECHO = 16, FITS_NAME = 8, FITS_COLUMN = 4, IS_IN_RANGE = 2, EXISTS = 1 };
 
+/* The weighing for one place. */
 struct search {
     const struct log_files *files;
     size_t compilation;
@@ -29,10 +34,8 @@ static bool is_quoted_in(const char *message, const char *word, size_t room)
     size_t length = 0;
     while (length < room && is_identifier_char(word[length]))
         length++;
-    char *quoted = xformat("'%.*s'", (int)length, word);
-    const bool found = length && contains(message, quoted);
-    free(quoted);
-    return found;
+    AUTO_FREE char *quoted = xformat("'%.*s'", (int)length, word);
+    return length && contains(message, quoted);
 }
 
 static unsigned score_of(const struct search *search, const struct spot *spot)

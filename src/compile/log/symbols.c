@@ -1,4 +1,5 @@
-#include "compile/log/symbols.h"
+/* Picks names and meanings out of the messages of compilers and linkers. */
+#include "compile/log/log.h"
 
 char *name_after(const char *message, const char *phrase)
 {
@@ -67,4 +68,13 @@ struct unknown_name unknown_name_in(const char *message)
         return (struct unknown_name){name, mangled ? UNDEFINED_FUNCTION : problem, is_function};
     }
     return (struct unknown_name){0};
+}
+
+bool is_compilers_error(const struct diagnostic *diagnostic)
+{
+    const char *line = string_or(diagnostic->place.source, "");
+    line += strspn(line, " \t");
+    const char *directive = *line == '#' ? line + 1 + strspn(line + 1, " \t") : "";
+    return diagnostic->severity == SEVERITY_ERROR && !starts_with(directive, "error") &&
+           !starts_with(directive, "warning");
 }
