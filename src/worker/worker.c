@@ -1,10 +1,10 @@
 #include "worker/worker.h"
 
 #include "os/system.h"
-#include "worker/amd/build.h"
+#include "worker/amd/amd.h"
 #include "worker/clang/clang.h"
 #include "worker/driver/driver.h"
-#include "worker/intel/ocloc.h"
+#include "worker/intel/intel.h"
 
 #include <stdio.h>
 

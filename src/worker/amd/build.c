@@ -1,11 +1,11 @@
-#include "worker/amd/build.h"
+#include "worker/amd/amd.h"
 
 #include "os/clock.h"
-#include "worker/amd/comgr_header.h"
+#include "worker/amd/internal.header.h"
 #include "worker/amd/kernel.h"
 #include "worker/amd/options.h"
 #include "worker/amd/trials.h"
-#include "worker/answer.h"
+#include "worker/building.h"
 #include "worker/build_directory.h"
 
 struct build {

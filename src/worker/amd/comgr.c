@@ -1,4 +1,4 @@
-#include "worker/amd/comgr.h"
+#include "worker/amd/internal.h"
 
 #include "os/file.h"
 #include "os/library.h"

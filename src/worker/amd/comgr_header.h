@@ -3,7 +3,7 @@
 #ifndef CLPROBE_WORKER_AMD_COMGR_HEADER_H
 #define CLPROBE_WORKER_AMD_COMGR_HEADER_H
 
-#include "worker/amd/comgr.h"
+#include "worker/amd/internal.h"
 
 /*
  * conda shortens a placeholder in the library's paths to the real prefix, as if each were a C

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_WORKER_AMD_OPTIONS_H
 #define CLPROBE_WORKER_AMD_OPTIONS_H
 
-#include "worker/amd/comgr.h"
+#include "worker/amd/internal.h"
 
 struct amd_options {
     enum comgr_language language;

@@ -1,7 +1,7 @@
 #include "worker/amd/trials.h"
 
 #include "os/file.h"
-#include "worker/amd/comgr_header.h"
+#include "worker/amd/internal.header.h"
 
 /* Every version knows this chip, and the header is the same for all. */
 #define CHIP "gfx900"

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_WORKER_AMD_TRIALS_H
 #define CLPROBE_WORKER_AMD_TRIALS_H
 
-#include "worker/amd/comgr.h"
+#include "worker/amd/internal.h"
 
 /* Packages leave out a file that some builds read as soon as one of its macros is used. Gives its
  * path, which the caller frees, or NULL. */

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_WORKER_CLANG_BUILTINS_H
 #define CLPROBE_WORKER_CLANG_BUILTINS_H
 
-#include "worker/clang/command.h"
+#include "worker/clang/internal.h"
 
 /*
  * Leaves only the program's own in the list. Built-ins are overloaded, so if the program may

@@ -2,8 +2,8 @@
 #ifndef CLPROBE_WORKER_CLANG_CHECKS_H
 #define CLPROBE_WORKER_CLANG_CHECKS_H
 
-#include "worker/clang/command.h"
-#include "worker/clang/ir_module.h"
+#include "worker/clang/internal.h"
+#include "worker/clang/ir.h"
 
 /* False if it has logged a fault. `listings` are the texts that the module was made of. */
 bool clang_check(const struct clang_command *command, const js *fields,

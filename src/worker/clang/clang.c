@@ -5,7 +5,7 @@
 #include "os/stamp.h"
 #include "os/subprocess.h"
 #include "os/system.h"
-#include "worker/answer.h"
+#include "worker/building.h"
 #include "worker/build_directory.h"
 #include "worker/clang/checks.h"
 #include "worker/clang/log.h"

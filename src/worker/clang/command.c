@@ -1,4 +1,4 @@
-#include "worker/clang/command.h"
+#include "worker/clang/internal.h"
 
 #include "os/file.h"
 #include "os/subprocess.h"

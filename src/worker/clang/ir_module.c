@@ -1,4 +1,4 @@
-#include "worker/clang/ir_module.h"
+#include "worker/clang/ir.h"
 
 #include "worker/clang/ir_kernel.h"
 #include "worker/clang/ir_type.h"

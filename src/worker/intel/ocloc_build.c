@@ -1,13 +1,13 @@
 /* Builds a program as Intel's runtime would, with the checks that it makes after the compiler. */
 #include "opencl/build_options.h"
 #include "os/clock.h"
-#include "worker/answer.h"
+#include "worker/building.h"
 #include "worker/build_directory.h"
 #include "worker/intel/binary.h"
 #include "worker/intel/kernels.h"
 #include "worker/intel/log.h"
-#include "worker/intel/ocloc.h"
-#include "worker/intel/ocloc_library.h"
+#include "worker/intel/intel.h"
+#include "worker/intel/internal.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* What the installed ocloc is, which chips it knows, and what it says of one. */
 #include "os/file.h"
 #include "os/library.h"
-#include "worker/intel/ocloc.h"
-#include "worker/intel/ocloc_library.h"
+#include "worker/intel/intel.h"
+#include "worker/intel/internal.h"
 
 /* Older releases answer in a file, and newer ones as text only in the log. NULL on failure. */
 static char *ask(const char *const *words)

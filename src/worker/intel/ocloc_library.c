@@ -1,4 +1,4 @@
-#include "worker/intel/ocloc_library.h"
+#include "worker/intel/internal.h"
 
 #include "os/library.h"
 

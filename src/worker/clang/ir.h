@@ -1,6 +1,6 @@
 /* What the textual IR of one or more compilations says of their kernels and symbols. */
-#ifndef CLPROBE_WORKER_CLANG_IR_MODULE_H
-#define CLPROBE_WORKER_CLANG_IR_MODULE_H
+#ifndef CLPROBE_WORKER_CLANG_IR_H
+#define CLPROBE_WORKER_CLANG_IR_H
 
 #include "base/js.h"
 

@@ -1,6 +1,6 @@
 /* Lets an offline compiler answer a build as a driver would. */
-#ifndef CLPROBE_WORKER_ANSWER_H
-#define CLPROBE_WORKER_ANSWER_H
+#ifndef CLPROBE_WORKER_BUILDING_H
+#define CLPROBE_WORKER_BUILDING_H
 
 #include "os/process.h"
 #include "worker/channel.h"

@@ -1,6 +1,6 @@
 /* The orders that Intel's offline compiler serves. */
-#ifndef CLPROBE_WORKER_INTEL_OCLOC_H
-#define CLPROBE_WORKER_INTEL_OCLOC_H
+#ifndef CLPROBE_WORKER_INTEL_INTEL_H
+#define CLPROBE_WORKER_INTEL_INTEL_H
 
 #include "worker/channel.h"
 

@@ -1,6 +1,6 @@
 /* Intel's libocloc: the commands of the ocloc tool, with their files in memory. */
-#ifndef CLPROBE_WORKER_INTEL_OCLOC_LIBRARY_H
-#define CLPROBE_WORKER_INTEL_OCLOC_LIBRARY_H
+#ifndef CLPROBE_WORKER_INTEL_INTERNAL_H
+#define CLPROBE_WORKER_INTEL_INTERNAL_H
 
 #include "base/js.h"
 

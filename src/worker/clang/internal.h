@@ -1,6 +1,6 @@
 /* The command line with which clang builds one order as the target's compiler would. */
-#ifndef CLPROBE_WORKER_CLANG_COMMAND_H
-#define CLPROBE_WORKER_CLANG_COMMAND_H
+#ifndef CLPROBE_WORKER_CLANG_INTERNAL_H
+#define CLPROBE_WORKER_CLANG_INTERNAL_H
 
 #include "base/js.h"
 #include "opencl/dialects.h"

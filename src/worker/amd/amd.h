@@ -1,6 +1,6 @@
 /* Builds for an AMD GPU, by the steps that AMD's runtime takes. */
-#ifndef CLPROBE_WORKER_AMD_BUILD_H
-#define CLPROBE_WORKER_AMD_BUILD_H
+#ifndef CLPROBE_WORKER_AMD_AMD_H
+#define CLPROBE_WORKER_AMD_AMD_H
 
 #include "worker/channel.h"
 

@@ -1,4 +1,4 @@
-#include "worker/answer.h"
+#include "worker/building.h"
 
 #include "worker/build_directory.h"
 

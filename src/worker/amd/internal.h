@@ -1,6 +1,6 @@
 /* AMD's code object manager, loaded at run time: versions 2.4 and later, and 3. */
-#ifndef CLPROBE_WORKER_AMD_COMGR_H
-#define CLPROBE_WORKER_AMD_COMGR_H
+#ifndef CLPROBE_WORKER_AMD_INTERNAL_H
+#define CLPROBE_WORKER_AMD_INTERNAL_H
 
 #include "base/js.h"
 

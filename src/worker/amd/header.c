@@ -1,4 +1,4 @@
-#include "worker/amd/comgr_header.h"
+#include "worker/amd/internal.header.h"
 
 #define BASE_HEADER "/include/opencl-c-base.h"
 #define AFTER_PREFIX "/lib/clang/"
