@@ -32,8 +32,8 @@ static void release_map(void *map)
 
 static const struct codec texts_codec = {sizeof(struct map), .encode = encode_texts, decode_map,
                                          release_map};
-static const struct codec numbers_codec = {sizeof(struct map), .encode = encode_numbers, decode_map,
-                                           release_map};
+const struct codec numbers_codec = {sizeof(struct map), .encode = encode_numbers, decode_map,
+                                    release_map};
 
 /* BRIDGE: the key may be a number. */
 static void decode_key(void *value, const js *json)

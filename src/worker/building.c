@@ -1,86 +1,127 @@
 #include "worker/building.h"
 
-#include "worker/build_directory.h"
-
-#include <signal.h>
-#include <stdio.h>
+#include "os/file.h"
+#include "os/opens.h"
+#include "os/system.h"
 
 #define LOG_LIMIT (64 * MIB)
+/* clang searches the directories of this variable after those of -I. */
+#define SEARCH_VARIABLE "CPATH"
 
-static const js *parts_of(const struct order *order)
+static char *users_search;
+
+/* NULL is the directory in which the worker started. */
+static void go_to(const char *directory)
 {
-    return js_get(js_get(order->fields, "program"), "parts");
+    if (!directory_leave())
+        die("cannot return to the working directory");
+    if (directory && !directory_enter(directory))
+        die("cannot enter %s", directory);
 }
 
-size_t compilation_count(const struct order *order)
+void build_directory_enter(const struct program_spec *spec)
 {
-    return js_flag(js_get(order->fields, "program"), "link") ? js_count(parts_of(order)) : 1;
+    go_to(spec->directory);
+    if (spec->search) {
+        set_string(&users_search, getenv(SEARCH_VARIABLE));
+        const char *rest = string_or(users_search, "");
+        AUTO_FREE char *search =
+            xformat("%s%s%s", spec->search, *rest ? PATH_LIST_SEPARATOR : "", rest);
+        set_variable(SEARCH_VARIABLE, search);
+    }
+    opens_start();
+}
+
+void build_directory_leave(const struct program_spec *spec)
+{
+    opens_stop();
+    struct build_answer answer = {.opens_complete = opens_are_complete() ? ANSWER_YES : ANSWER_NO};
+    uint64_t position = 0;
+    uint64_t stamp = 0;
+    for (const char *path = NULL; (path = opens_next(&position, &stamp));)
+        if (!map_has(&answer.opened, path))
+            map_put(&answer.opened, path)->number = stamp;
+    send_answer(answer);
+    if (spec->search)
+        set_variable(SEARCH_VARIABLE, users_search);
+    go_to(NULL);
+}
+
+void enter_compilation(const struct program_spec *spec, size_t compilation)
+{
+    go_to(string_or(program_spec_compilation(spec, compilation)->directory, spec->directory));
+}
+
+size_t compilation_count(const struct program_spec *spec)
+{
+    return spec->link ? spec->part_count : 1;
 }
 
 const char *compilation_text(const struct order *order, size_t compilation, size_t *length)
 {
-    if (js_flag(js_get(order->fields, "program"), "link"))
-        return order_slice(order, js_at(parts_of(order), compilation), length);
-    *length = order->data.length;
-    return text_view(&order->data);
+    const struct program_spec *spec = &order->build.program;
+    return order_bytes(order, spec->link ? spec->parts[compilation] : (struct slice){0, SIZE_MAX},
+                       length);
 }
 
-static const js *compilation_at(const struct order *order, size_t compilation)
+char *compilation_options(const struct program_spec *spec, size_t compilation)
 {
-    return js_at(js_get(js_get(order->fields, "program"), "compilations"), compilation);
+    return options_join(string_or(program_spec_compilation(spec, compilation)->options, ""),
+                        string_or(spec->options, ""));
 }
 
-char *offline_options(const struct order *order, size_t compilation)
+char *offline_options(const struct program_spec *spec, size_t compilation)
 {
-    const js *own = compilation_at(order, compilation);
-    char *options = compilation_options(js_get(order->fields, "program"), own);
-    const char *embedded = js_text(own, "header_directory");
+    AUTO_FREE char *options = compilation_options(spec, compilation);
+    const char *embedded = program_spec_compilation(spec, compilation)->header_directory;
     const char *quote = contains(embedded, " ") ? "\"" : "";
-    char *all =
-        embedded ? xformat("-I %s%s%s %s", quote, embedded, quote, options) : xstrdup(options);
-    free(options);
-    return all;
+    return embedded ? xformat("-I %s%s%s %s", quote, embedded, quote, options) : xstrdup(options);
 }
 
-void enter_compilation(const struct order *order, size_t compilation)
+/* As one word, a value cannot be taken for an option or a response file. */
+char *clang_argument(const struct build_option *option)
 {
-    build_directory_move(js_get(order->fields, "program"), compilation_at(order, compilation));
-}
-
-void send_build_log(size_t compilation, const struct text *log)
-{
-    struct text copy = {0};
-    text_add(&copy, log->data, size_min(log->length, LOG_LIMIT));
-    for (size_t i = 0; i < copy.length; i++)
-        if (!copy.data[i])
-            copy.data[i] = '\n';
-    if (log->length > LOG_LIMIT)
-        text_format(&copy, "\nwarning: clprobe cut this log of %zu bytes at 64 MiB\n", log->length);
-    js *record = js_object();
-    js_set_uint(record, "log", compilation);
-    send_record(record, copy.data, copy.length);
-    text_free(&copy);
-}
-
-void send_build_failure(const char *error)
-{
-    send_failure("%s", error);
-}
-
-void send_product(const char *kind, const void *bytes, size_t length)
-{
-    js *record = js_object();
-    js_set(record, kind, js_bool(true));
-    send_record(record, bytes, length);
-}
-
-void end_like(const struct ending *ending, const struct text *printed)
-{
-    fputs(text_view(printed), stderr);
-    fflush(stderr);
-    if (ending->signalled) {
-        signal(ending->number, SIG_DFL);
-        raise(ending->number);
+    switch (option->kind) {
+    case BUILD_OPTION_DEFINE:
+    case BUILD_OPTION_UNDEFINE:
+    case BUILD_OPTION_DIRECTORY:
+        return xformat("%s%s", option->name, option->value);
+    case BUILD_OPTION_HEADER:
+        return xformat("--include=%s", option->value);
+    case BUILD_OPTION_FLAG:
+        /* This flag only lifts a requirement on the device, and clang does not know it. */
+        return equal(option->name, "-cl-no-subgroup-ifp") ? NULL : xstrdup(option->name);
+    default:
+        return NULL;
     }
-    _Exit(ending->number);
+}
+
+void send_answer(struct build_answer piece)
+{
+    send_encoded(&build_answer_codec, &piece);
+    build_answer_free(&piece);
+}
+
+void send_build_log(size_t compilation, const char *bytes, size_t length)
+{
+    AUTO(text_free) struct text log = {0};
+    text_add(&log, bytes, size_min(length, LOG_LIMIT));
+    /* Some drivers join the logs of their stages with the terminators left in. */
+    EACH (byte, log.data, log.length)
+        if (!*byte)
+            *byte = '\n';
+    if (length > LOG_LIMIT)
+        text_format(&log, "\nwarning: clprobe cut this log of %zu bytes at 64 MiB\n", length);
+    const struct build_record record = {RECORD_LOG, compilation};
+    send_record(codec_encode(&build_record_codec, &record), log.data, log.length);
+}
+
+void send_kernel(const struct kernel *kernel)
+{
+    send_encoded(&build_record_codec, &(struct build_record){RECORD_KERNEL, .kernel = *kernel});
+}
+
+void send_product(enum build_record_kind kind, const void *bytes, size_t length)
+{
+    send_record(codec_encode(&build_record_codec, &(struct build_record){kind}), bytes, length);
 }

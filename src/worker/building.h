@@ -1,24 +1,35 @@
-/* Lets an offline compiler answer a build as a driver would. */
+/* What drivers and offline compilers share in serving a build. */
 #ifndef CLPROBE_WORKER_BUILDING_H
 #define CLPROBE_WORKER_BUILDING_H
 
-#include "os/process.h"
+#include "opencl/build_options.h"
 #include "worker/channel.h"
 
-/* The order's texts: all of them joined, or with "link" the one of that compilation. */
-size_t compilation_count(const struct order *order);
-const char *compilation_text(const struct order *order, size_t compilation, size_t *length);
-/* Its option string, with -I for its embedded headers. The caller frees it. */
-char *offline_options(const struct order *order, size_t compilation) NEVER_NULL;
-/* Goes to its directory, within the program's surroundings. */
-void enter_compilation(const struct order *order, size_t compilation);
+/* Gives the compiler the program's directory and search path. Visits do not nest. */
+void build_directory_enter(const struct program_spec *spec);
+/* Undoes that, and sends the paths that the compiler has opened. */
+void build_directory_leave(const struct program_spec *spec);
+/* In between, goes to the directory of one compilation. */
+void enter_compilation(const struct program_spec *spec, size_t compilation);
 
-void send_build_log(size_t compilation, const struct text *log);
-/* `error` is OpenCL's name for it. The call is the one last announced. */
-void send_build_failure(const char *error);
-/* `kind` is "binary" or "assembly". */
-void send_product(const char *kind, const void *bytes, size_t length);
-/* For a tool that has crashed: prints what it printed, and ends this worker as the tool ended. */
-_Noreturn void end_like(const struct ending *ending, const struct text *printed);
+/* A linked program has a compilation for each part, and any other has one for all its parts. */
+size_t compilation_count(const struct program_spec *spec);
+const char *compilation_text(const struct order *order, size_t compilation, size_t *length);
+/* The compilation's own options, and then the program's. The caller frees these two strings. */
+char *compilation_options(const struct program_spec *spec, size_t compilation) NEVER_NULL;
+/* The same after a -I for the embedded headers, which only a driver takes as programs. */
+char *offline_options(const struct program_spec *spec, size_t compilation) NEVER_NULL;
+/*
+ * The option as one argument for a compiler that is clang underneath, which the caller frees. It is
+ * NULL for -cl-std, and for unknown options, since clang has some that write files or load code.
+ */
+char *clang_argument(const struct build_option *option);
+
+/* Sends the members of the answer that are set, and frees them. */
+void send_answer(struct build_answer piece);
+void send_build_log(size_t compilation, const char *bytes, size_t length);
+void send_kernel(const struct kernel *kernel);
+/* Sends the binary or the assembly. */
+void send_product(enum build_record_kind kind, const void *bytes, size_t length);
 
 #endif

@@ -35,6 +35,7 @@ static const struct {
     {"amd-describe", serve_amd_describe},
     {"amd-build", serve_amd_build},
     {"clang-describe", serve_clang_describe},
+    {"clang-processors", serve_clang_processors},
     {"clang-build", serve_clang_build},
     {"ocloc-describe", serve_ocloc_describe},
     {"ocloc-chip", serve_ocloc_chip},

@@ -1,6 +1,6 @@
-#include "compile/targets/amd.h"
-
+/* AMD's GPUs, through comgr. */
 #include "base/suggest.h"
+#include "compile/targets/internal.h"
 #include "os/scratch.h"
 
 #define PREFIX "amd:"
@@ -10,19 +10,11 @@
     "install comgr (Debian: libamd-comgr2 or libamd-comgr3; Fedora: rocm-comgr), or name its " \
     "library in CLPROBE_COMGR"
 
-/* What AMD's runtime reports for every chip. cl_khr_gl_sharing depends on the machine. */
-#define EXTENSIONS                                                                       \
-    "cl_khr_fp64 cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics " \
-    "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "               \
-    "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_3d_image_writes "    \
-    "cl_khr_byte_addressable_store cl_khr_fp16 cl_amd_device_attribute_query "           \
-    "cl_amd_media_ops cl_amd_media_ops2 cl_khr_image2d_from_buffer cl_khr_subgroups "    \
-    "cl_khr_depth_images cl_amd_copy_buffer_p2p cl_amd_assembly_program"
-
+/* The chips whose names match a pattern. */
 struct generation {
     const char *pattern;
     const char *description;
-    /* The chip that stands for it in "amd", if any. */
+    /* The chip that stands for the generation in "amd", if any. */
     const char *delegate;
     unsigned wavefront;
     bool lacks_images;
@@ -60,16 +52,12 @@ static bool claims(const char *name)
     return equal(name, "amd") || starts_with(name, PREFIX);
 }
 
-/* All chips share their workers. */
-static struct team *find_team(const struct targets *targets, struct probe *probe)
+static struct team *new_team(struct probe *probe)
 {
-    /* Each of these would change the log, or leave files behind. */
+    /* Each of these variables would change the log, or leave files behind. */
     static const char *const unwanted[] = {"AMD_COMGR_SAVE_TEMPS", "AMD_COMGR_REDIRECT_LOGS",
                                            "AMD_COMGR_EMIT_VERBOSE_LOGS",
                                            "AMD_COMGR_TIME_STATISTICS"};
-    for (size_t i = 0; i < targets->count; i++)
-        if (js_is(targets->items[i].address, "op", "amd-build"))
-            return targets->items[i].team;
     struct team *team = offline_team(probe, "comgr");
     for (size_t i = 0; i < COUNT_OF(unwanted); i++)
         team_set_variable(team, unwanted[i], NULL);
@@ -78,85 +66,61 @@ static struct team *find_team(const struct targets *targets, struct probe *probe
     return team;
 }
 
-static void set_words(js *properties, const char *name, const char *words)
+/* Sets only what holds for every card with this chip. */
+static void set_properties(const struct target *target, const struct amd_chip *chip,
+                           const struct generation *generation)
 {
-    struct list list = {0};
-    list_split(&list, words, " ");
-    js_set(properties, name, js_from_list(&list));
-    list_free(&list);
-}
-
-static void set_limits(js *properties, const js *isa)
-{
-    uint64_t value = 0;
-    if (parse_unsigned(js_text_or(isa, "LocalMemorySize", ""), &value))
-        js_set_uint(properties, "CL_DEVICE_LOCAL_MEM_SIZE", value);
-    js_set_uint(properties, "CL_DEVICE_MAX_WORK_GROUP_SIZE", 256);
-    js_set_uint(properties, "CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS", 3);
-    if (!parse_unsigned(js_text_or(isa, "MaxFlatWorkGroupSize", ""), &value))
-        return;
-    js_set_uint(properties, "CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD", value);
-    js *sizes = js_set(properties, "CL_DEVICE_MAX_WORK_ITEM_SIZES", js_array());
-    for (int axis = 0; axis < 3; axis++)
-        js_push(sizes, js_uint(value));
-}
-
-/* Only what holds for every card with this chip. */
-static void set_properties(const struct device *device, const char *chip,
-                           const struct generation *generation, const js *isa)
-{
-    js *platform = js_get(device->platform, "properties");
+    js *platform = owner_properties(target->device.platform);
     js_set_text(platform, "CL_PLATFORM_NAME", PLATFORM);
     js_set_text(platform, "CL_PLATFORM_VENDOR", VENDOR);
 
-    js *properties = js_get(device->entry, "properties");
-    js_set_text(properties, "CL_DEVICE_NAME", chip);
-    js_set_text(properties, "CL_DEVICE_VENDOR", VENDOR);
-    js_set_uint(properties, "CL_DEVICE_VENDOR_ID", 0x1002);
-    set_words(properties, "CL_DEVICE_TYPE", "CL_DEVICE_TYPE_GPU");
+    js *properties = set_gpu_properties(target, VENDOR, 0x1002);
+    js_set_text(properties, "CL_DEVICE_NAME", chip->name);
     js_set_text(properties, "CL_DEVICE_VERSION", "OpenCL 2.0");
     js_set_text(properties, "CL_DEVICE_OPENCL_C_VERSION", "OpenCL C 2.0");
-    js_set_text(properties, "CL_DEVICE_PROFILE", "FULL_PROFILE");
-    js_set_text(properties, "CL_DEVICE_EXTENSIONS", EXTENSIONS);
-    js_set_uint(properties, "CL_DEVICE_ADDRESS_BITS", 64);
-    js_set(properties, "CL_DEVICE_ENDIAN_LITTLE", js_bool(true));
+    js_set_text(properties, "CL_DEVICE_EXTENSIONS", AMD_EXTENSIONS);
     js_set(properties, "CL_DEVICE_IMAGE_SUPPORT", js_bool(!generation->lacks_images));
-    set_words(properties, "CL_DEVICE_SVM_CAPABILITIES", "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER");
+    js_push(js_set(properties, "CL_DEVICE_SVM_CAPABILITIES", js_array()),
+            js_string("CL_DEVICE_SVM_COARSE_GRAIN_BUFFER"));
     js_set_uint(properties, "CL_DEVICE_WAVEFRONT_WIDTH_AMD", generation->wavefront);
-    set_limits(properties, isa);
+    js_set_uint(properties, "CL_DEVICE_MAX_WORK_GROUP_SIZE", 256);
+    js_set_uint(properties, "CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS", 3);
+    if (chip->local_memory.known)
+        js_set_uint(properties, "CL_DEVICE_LOCAL_MEM_SIZE", chip->local_memory.value);
+    if (!chip->group_limit.known)
+        return;
+    js_set_uint(properties, "CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD", chip->group_limit.value);
+    js *sizes = js_set(properties, "CL_DEVICE_MAX_WORK_ITEM_SIZES", js_array());
+    for (int axis = 0; axis < 3; axis++)
+        js_push(sizes, js_uint(chip->group_limit.value));
 }
 
-static void add_passed_over(struct text *text, const js *comgr)
+static void add_passed_over(struct text *text, const struct comgr_facts *comgr)
 {
-    if (!js_text(comgr, "passed_over"))
+    if (!comgr->passed_over)
         return;
     text_separate(text, "; ");
-    text_format(text, "comgr 3 is installed, but does not load: %s", js_text(comgr, "passed_over"));
+    text_format(text, "comgr 3 is installed, but does not load: %s", comgr->passed_over);
 }
 
-static void add_chip(struct targets *targets, struct team *team, const js *comgr, const char *chip)
+static void add_chip(struct target_search *search, const struct comgr_facts *comgr,
+                     const struct amd_chip *chip)
 {
-    const struct generation *generation = generation_of(chip);
-    char *id = xformat(PREFIX "%s", chip);
+    const struct generation *generation = generation_of(chip->name);
+    AUTO_FREE char *id = xformat(PREFIX "%s", chip->name);
     const struct target_facts facts = {
-        id, generation->description, "comgr", js_text(comgr, "version"), true, PLATFORM};
-    struct target *target = targets_add(targets, &facts);
-    free(id);
+        id, generation->description, "comgr", comgr->version, true, PLATFORM};
+    struct target *target = targets_add(search->targets, search->comgr_team, &facts);
     if (!target)
         return;
-    set_properties(&target->device, chip, generation, js_get(js_get(comgr, "chips"), chip));
+    set_properties(target, chip, generation);
     struct text warning = {0};
     add_passed_over(&warning, comgr);
-    if (warning.length)
-        js_set_text(target->summary, "warning", warning.data);
     target->entry.warning = warning.data;
     target->abilities.gives_binary = true;
-    target->team = team;
-    js_set_text(target->address, "op", "amd-build");
-    js_set_text(target->address, "chip", chip);
-    js_set_text(target->address, "extensions", EXTENSIONS);
-    js_set_uint(target->address, "wavefront", generation->wavefront);
-    js_set(target->address, "images", js_bool(!generation->lacks_images));
+    const struct amd_settings settings = {chip->name, generation->wavefront,
+                                          !generation->lacks_images};
+    target->address = order_encode("amd-build", &amd_settings_codec, &settings);
 }
 
 static bool stands_for(const char *name, const char *chip)
@@ -167,26 +131,27 @@ static bool stands_for(const char *name, const char *chip)
     return equal(equal(name, "amd") ? generation->delegate : name + strlen(PREFIX), chip);
 }
 
-static enum exit_status refuse_chip(const js *comgr, const char *wanted, struct text *error)
+static enum exit_status refuse_chip(const struct comgr_facts *comgr, const char *wanted,
+                                    struct text *error)
 {
-    char *full_name = xformat("%s%s", is_digit(*wanted) ? "gfx" : "", wanted);
-    struct suggestion suggestion = {.typed = full_name};
-    JS_MEMBERS (chip, js_get(comgr, "chips"))
-        if (generation_of(chip.key))
-            suggestion_consider(&suggestion, chip.key);
-    fail(error, "comgr %s does not know that chip", js_text_or(comgr, "version", ""));
-    /* To someone who owns a gfx1101, a gfx1011 is no help. */
+    AUTO_FREE char *full_name = xformat("%s%s", is_digit(*wanted) ? "gfx" : "", wanted);
     const struct generation *generation = generation_of(full_name);
-    const bool is_too_new =
-        generation && generation->delegate && !js_has(js_get(comgr, "chips"), generation->delegate);
-    const bool is_installed = js_text(comgr, "passed_over") != NULL;
+    struct suggestion suggestion = {.typed = full_name};
+    /* To someone who owns a gfx1101, a gfx1011 is no help. */
+    bool is_too_new = generation && generation->delegate;
+    EACH (chip, comgr->chips, comgr->chip_count) {
+        if (generation_of(chip->name))
+            suggestion_consider(&suggestion, chip->name);
+        is_too_new = is_too_new && !equal(chip->name, generation->delegate);
+    }
+    fail(error, "comgr %s does not know that chip", comgr->version);
+    const bool is_installed = comgr->passed_over != NULL;
     if (is_too_new && !is_installed)
         text_format(error, "; %s needs a later version", generation->description);
     else if (!is_too_new && suggestion.best)
         suggestion_add(error, &suggestion);
     text_put(error, " ('clprobe targets' lists the chips)");
     add_passed_over(error, comgr);
-    free(full_name);
     return is_too_new && is_installed ? STATUS_NO_DEVICE : STATUS_USAGE;
 }
 
@@ -200,45 +165,44 @@ static void ask_for_header(const char *path, struct text *error)
                     version, version);
 }
 
-/* NULL, with what to install, if it does not work. */
-static js *describe_comgr(struct probe *probe, struct team *team, struct text *error)
+static enum exit_status add_chips(struct target_search *search, const struct comgr_facts *comgr,
+                                  const char *name, struct text *error)
 {
-    js *order = js_object();
-    js_set_text(order, "op", "amd-describe");
-    js *comgr = offline_ask(probe, team, order, error);
-    if (!comgr) {
-        text_put(error, "; " PACKAGES);
-    } else if (js_text(comgr, "missing_header")) {
-        ask_for_header(js_text(comgr, "missing_header"), error);
+    if (comgr->missing_header) {
+        ask_for_header(comgr->missing_header, error);
         add_passed_over(error, comgr);
-        js_free(comgr);
-        comgr = NULL;
-    }
-    return comgr;
-}
-
-static enum exit_status add(struct targets *targets, struct probe *probe, const char *name,
-                            struct text *error)
-{
-    struct team *team = find_team(targets, probe);
-    js *comgr = describe_comgr(probe, team, error);
-    if (!comgr)
         return STATUS_NO_DEVICE;
+    }
     bool found = false;
-    JS_MEMBERS (chip, js_get(comgr, "chips")) {
-        if (stands_for(name, chip.key)) {
-            add_chip(targets, team, comgr, chip.key);
+    EACH (chip, comgr->chips, comgr->chip_count) {
+        if (stands_for(name, chip->name)) {
+            add_chip(search, comgr, chip);
             found = true;
         }
     }
-    const char *wanted = name && starts_with(name, PREFIX) ? name + strlen(PREFIX) : "";
-    const enum exit_status status = found ? STATUS_OK : refuse_chip(comgr, wanted, error);
+    if (!found)
+        return refuse_chip(comgr, starts_with(name, PREFIX) ? name + strlen(PREFIX) : "", error);
     /* A list shows this as the family's problem. */
-    if (!name && found)
+    if (!name)
         add_passed_over(error, comgr);
-    js_free(comgr);
+    return STATUS_OK;
+}
+
+static enum exit_status add(struct target_search *search, const char *name, struct text *error)
+{
+    /* All chips share their workers. */
+    if (!search->comgr_team)
+        search->comgr_team = new_team(search->probe);
+    struct comgr_facts comgr = {0};
+    if (!offline_ask(search->probe, search->comgr_team, order_encode("amd-describe", NULL, NULL),
+                     &comgr_facts_codec, &comgr, error)) {
+        text_put(error, "; " PACKAGES);
+        return STATUS_NO_DEVICE;
+    }
+    const enum exit_status status = add_chips(search, &comgr, name, error);
+    codec_release(&comgr_facts_codec, &comgr);
     return status;
 }
 
-const struct family amd_family = {"AMD's compiler", "amd:CHIP, or amd for one of each generation",
-                                  claims, add};
+const struct target_family amd_targets = {
+    "AMD's compiler", "amd:CHIP, or amd for one of each generation", claims, add};

@@ -1,9 +1,6 @@
-/* The targets that are AMD's GPUs, by way of its compiler comgr. */
-#ifndef CLPROBE_COMPILE_TARGETS_AMD_H
-#define CLPROBE_COMPILE_TARGETS_AMD_H
-
+/* BRIDGE */
 #include "compile/targets/target.h"
-
-extern const struct family amd_family;
-
-#endif
+struct family {
+    void (*add)(struct targets *, struct probe *, const char *, struct text *);
+};
+extern const struct family amd_family, intel_family;

@@ -1,5 +1,5 @@
-#include "compile/targets/clang_setup.h"
-
+/* Sets clang up to build as the compiler of a saved device would. */
+#include "compile/targets/internal.h"
 #include "device/quirks.h"
 #include "model/device.h"
 #include "opencl/dialects.h"
@@ -8,28 +8,29 @@
 #include "os/scratch.h"
 
 /* A report is text from elsewhere, and these names go into source and options. */
-static void add_name(struct list *names, const char *name)
+static void add_name(struct map *names, const char *name)
 {
     bool is_identifier = name && *name && !is_digit(*name);
     for (const char *at = name; is_identifier && *at; at++)
         is_identifier = is_identifier_char(*at);
     if (is_identifier)
-        list_add_once(names, name);
+        map_add(names, name);
 }
 
 /* clang refuses one half of such a pair without the other. */
-static void add_pair(struct list *names, const char *extension, const char *feature)
+static void add_pair(struct map *names, const char *extension, const char *feature)
 {
-    if (list_has(names, extension) || list_has(names, feature)) {
+    if (map_has(names, extension) || map_has(names, feature)) {
         add_name(names, extension);
         add_name(names, feature);
     }
 }
 
-static struct list offered_by(const js *device)
+/* The set of the device's extensions and features. */
+static struct map offered_by(const js *device)
 {
-    struct list extensions = {0};
-    struct list names = {0};
+    AUTO(list_free) struct list extensions = {0};
+    struct map names = {0};
     list_split(&extensions, property_text(device, "CL_DEVICE_EXTENSIONS"), " \t\n");
     for (size_t i = 0; i < extensions.count; i++)
         add_name(&names, extensions.items[i]);
@@ -37,9 +38,8 @@ static struct list offered_by(const js *device)
         add_name(&names, js_text(feature, "name"));
     add_pair(&names, "cl_khr_fp64", "__opencl_c_fp64");
     add_pair(&names, "cl_khr_3d_image_writes", "__opencl_c_3d_image_writes");
-    if (device_can(device, "images") || list_has(&names, "__opencl_c_3d_image_writes"))
+    if (device_can(device, "images") || map_has(&names, "__opencl_c_3d_image_writes"))
         add_name(&names, "__opencl_c_images");
-    list_free(&extensions);
     return names;
 }
 
@@ -49,21 +49,20 @@ static void define(struct text *header, const char *name, const char *value)
 }
 
 /* clang gives SPIR every extension that it knows, whatever -cl-ext says. */
-static void settle_macros(struct text *header, const js *clang, const struct list *offered)
+static void settle_macros(struct text *header, const struct clang_facts *clang,
+                          const struct map *offered)
 {
-    JS_EACH (macro, js_get(clang, "macros")) {
-        const char *name = js_as_text(macro);
-        const bool is_feature = starts_with(name, "__opencl_c_");
-        if (name && !list_has(offered, name))
+    EACH (macro, clang->macros.items, clang->macros.count)
+        if (!map_has(offered, *macro))
             text_format(header,
-                        is_feature ? "#if __OPENCL_C_VERSION__ >= 300\n#undef %s\n#endif\n"
-                                   : "#undef %s\n",
-                        name);
-    }
-    for (size_t i = 0; i < offered->count; i++) {
-        const bool is_feature = starts_with(offered->items[i], "__opencl_c_");
+                        starts_with(*macro, "__opencl_c_")
+                            ? "#if __OPENCL_C_VERSION__ >= 300\n#undef %s\n#endif\n"
+                            : "#undef %s\n",
+                        *macro);
+    MAP_EACH (name, offered) {
+        const bool is_feature = starts_with(name->key, "__opencl_c_");
         text_put(header, is_feature ? "#if __OPENCL_C_VERSION__ >= 300\n" : "");
-        define(header, offered->items[i], "1");
+        define(header, name->key, "1");
         text_put(header, is_feature ? "#endif\n" : "");
     }
 }
@@ -72,10 +71,9 @@ static void describe_device(struct text *header, const struct device *model)
 {
     const js *device = model->entry;
     const js *little = property(device, "CL_DEVICE_ENDIAN_LITTLE");
-    char *version =
+    AUTO_FREE char *version =
         xformat("%u", device_version(device) / 100 * 100 + device_version(device) % 100 * 10);
     define(header, "__OPENCL_VERSION__", version);
-    free(version);
     text_put(header, "#undef __SPIR__\n#undef __SPIR\n#undef __SPIR32__\n#undef __SPIR64__\n#undef "
                      "__IMAGE_SUPPORT__\n");
     if (device_can(device, "images"))
@@ -88,7 +86,7 @@ static void describe_device(struct text *header, const struct device *model)
                      "#define __OPENCL_C_VERSION__ 310\n#define CL_VERSION_3_1 310\n#endif\n");
 }
 
-/* Only an embedded device may lack them. */
+/* Only an embedded device may lack 64-bit integers. */
 static bool has_64_bit_integers(const js *device)
 {
     return !equal(property_text(device, "CL_DEVICE_PROFILE"), "EMBEDDED_PROFILE") ||
@@ -108,25 +106,28 @@ static void refuse_64_bit_integers(struct text *header)
                         widths[w]);
 }
 
-/* Its header is read whole, which needs images; a kernel that takes one is refused later. */
-static void add_hidden_features(struct list *hidden, const struct dialect *dialect,
-                                const struct list *offered)
+/*
+ * Adds to the offers the features that a dialect has without their macros, and returns those. Its
+ * header is read whole, which needs images; a kernel that takes an image is refused later.
+ */
+static struct list add_hidden_features(struct map *offered, const struct dialect *dialect)
 {
-    struct list features = {0};
+    AUTO(list_free) struct list features = {0};
+    struct list hidden = {0};
     list_split(&features, dialect->hidden_features, " ");
     list_add(&features, "__opencl_c_images");
-    for (size_t i = 0; i < features.count; i++)
-        if (!list_has(offered, features.items[i]))
-            list_add(hidden, features.items[i]);
-    list_free(&features);
+    EACH (feature, features.items, features.count)
+        if (map_add(offered, *feature))
+            list_add(&hidden, *feature);
+    return hidden;
 }
 
-/* `offered` has the hidden features too. */
-static js *write_header(const js *clang, const struct device *model, const struct list *offered,
-                        const struct list *hidden)
+/* Returns the header's path. `offered` has the hidden features too. */
+static char *write_header(const struct clang_facts *clang, const struct device *model,
+                          const struct map *offered, const struct list *hidden)
 {
     const struct dialect *dialect = dialect_of(name_of(model->platform));
-    struct text header = {0};
+    AUTO(text_free) struct text header = {0};
     struct text error = {0};
     char *path = scratch_path(".h");
     if (dialect) {
@@ -144,67 +145,68 @@ static js *write_header(const js *clang, const struct device *model, const struc
         refuse_64_bit_integers(&header);
     if (!file_replace(path, header.data, header.length, &error))
         die("%s", error.data);
-    js *result = js_string(path);
-    free(path);
-    text_free(&header);
-    return result;
+    return path;
 }
 
-static void set_languages(js *address, const struct device *model)
+static void set_languages(struct clang_settings *settings, const struct device *model)
 {
     static const unsigned versions[] = {100, 101, 102, 200, 300, 301};
-    js *standards = js_set(address, "standards", js_array());
-    for (size_t i = 0; i < COUNT_OF(versions); i++) {
-        const bool reported = device_takes_language(model->entry, versions[i]);
-        if (!reported && (versions[i] > 300 || !quirk_of(model, QUIRK_TAKES_ANY_LANGUAGE)))
+    EACH (version, versions, COUNT_OF(versions)) {
+        const bool reported = device_takes_language(model->entry, *version);
+        if (!reported && (*version > 300 || !quirk_of(model, QUIRK_TAKES_ANY_LANGUAGE)))
             continue;
-        const js *standard =
-            js_push(standards, js_format("CL%u.%u", versions[i] / 100, versions[i] % 100));
+        char *standard = xformat("CL%u.%u", *version / 100, *version % 100);
+        list_add_owned(&settings->standards, standard);
         /* Without -cl-std, OpenCL asks for the highest version 1. */
-        if (reported && (versions[i] < 200 || quirk_of(model, QUIRK_DEFAULTS_TO_NEWEST_LANGUAGE)))
-            js_set(address, "standard", js_share(standard));
+        if (reported && (*version < 200 || quirk_of(model, QUIRK_DEFAULTS_TO_NEWEST_LANGUAGE)))
+            set_string(&settings->standard, standard);
     }
 }
 
-static void set_architecture(js *address, const js *clang, const struct device *model)
+static void set_architecture(struct clang_settings *settings, const struct clang_facts *clang,
+                             const struct device *model)
 {
     const struct dialect *dialect = dialect_of(name_of(model->platform));
     const bool is_narrow = property_uint(model->entry, "CL_DEVICE_ADDRESS_BITS", 64) == 32;
-    /* AMD's names go on with modes, as in "gfx90a:xnack-". */
-    const char *name = name_of(model->entry);
-    char *chip = xstrndup(name, strcspn(name, ":"));
-    const bool names_chip = dialect && has_pattern_for(dialect->processors, chip);
     const char *triple = NULL;
     if (dialect && (!dialect->processors || device_is(model->entry, "GPU")))
         triple = is_narrow ? dialect->triple_32 : dialect->triple_64;
-    js_set_text(address, "triple", triple ? triple : is_narrow ? "spir" : "spir64");
-    if (triple && names_chip && js_has_string(js_get(clang, "processors"), chip))
-        js_set_text(address, "processor", chip);
-    js_set_uint(address, "capability",
-                property_uint(model->entry, "CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV", 0));
-    free(chip);
+    settings->triple = xstrdup(string_or(triple, is_narrow ? "spir" : "spir64"));
+    /* AMD's names go on with modes, as in "gfx90a:xnack-". */
+    const char *name = name_of(model->entry);
+    AUTO_FREE char *chip = xstrndup(name, strcspn(name, ":"));
+    if (triple && has_pattern_for(dialect->processors, chip) && list_has(&clang->processors, chip))
+        settings->processor = xstrdup(chip);
 }
 
-void clang_set_up(js *address, const js *clang, const struct device *model)
+static char *extension_option(const struct map *offered, const struct dialect *dialect)
+{
+    AUTO(list_free) struct list words = {0};
+    list_add(&words, "-cl-ext=-all");
+    MAP_EACH (name, offered)
+        list_add(&words, name->key);
+    list_split(&words, dialect ? dialect->hidden_pragmas : NULL, " ");
+    return list_join(&words, ",+");
+}
+
+js *clang_address(const struct clang_facts *clang, const struct device *model)
 {
     const struct dialect *dialect = dialect_of(name_of(model->platform));
-    struct list offered = offered_by(model->entry);
-    struct list hidden = {0};
-    if (dialect)
-        add_hidden_features(&hidden, dialect, &offered);
-    list_extend(&offered, &hidden);
-    js_set(address, "header", write_header(clang, model, &offered, &hidden));
-    list_split(&offered, dialect ? dialect->hidden_pragmas : NULL, " ");
-    char *extensions = list_join(&offered, ",+");
-    js_set(address, "extensions",
-           js_format("-cl-ext=-all%s%s", *extensions ? ",+" : "", extensions));
-    js_set_text(address, "op", "clang-build");
-    js_set(address, "clang", js_share(clang));
-    js_set_text(address, "dialect", name_of(model->platform));
-    js_set(address, "images", js_bool(device_can(model->entry, "images")));
-    set_architecture(address, clang, model);
-    set_languages(address, model);
-    free(extensions);
-    list_free(&hidden);
-    list_free(&offered);
+    AUTO(map_free) struct map offered = offered_by(model->entry);
+    AUTO(list_free)
+    struct list hidden = dialect ? add_hidden_features(&offered, dialect) : (struct list){0};
+    struct clang_settings settings = {
+        .path = xstrdup(clang->path),
+        .major_version = version_in(clang->version) / 100,
+        .platform = xstrdup(name_of(model->platform)),
+        .header = write_header(clang, model, &offered, &hidden),
+        .extensions = extension_option(&offered, dialect),
+        .images = device_can(model->entry, "images"),
+        .capability = property_uint(model->entry, "CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV", 0),
+    };
+    set_architecture(&settings, clang, model);
+    set_languages(&settings, model);
+    js *address = order_encode("clang-build", &clang_settings_codec, &settings);
+    codec_release(&clang_settings_codec, &settings);
+    return address;
 }

@@ -1,22 +1,26 @@
-#include "compile/targets/families.h"
+/* Gives each name to the family of targets that it belongs to. */
+#include "compile/targets/internal.h"
 
-#include "compile/targets/amd.h"
-#include "compile/targets/intel.h"
-#include "compile/targets/profile.h"
+static const struct target_family *const families[] = {&amd_targets, &intel_targets,
+                                                       &profile_targets};
 
-const struct family *const families[] = {
-    &amd_family,
-    &intel_family,
-    &profile_family,
-    NULL,
-};
-
-static enum exit_status resolve(struct targets *targets, struct probe *probe, const char *name,
-                                struct text *error)
+static void search_free(struct target_search *search)
 {
-    for (const struct family *const *family = families; *family; family++)
-        if ((*family)->claims(name))
-            return (*family)->add(targets, probe, name, error);
+    EACH (target, search->targets->items, search->targets->count)              /* BRIDGE */
+        target->summary = codec_encode(&offline_target_codec, &target->entry); /* BRIDGE */
+    EACH (ocloc, search->editions, EDITION_COUNT) {
+        free(ocloc->library);
+        codec_release(&ocloc_facts_codec, &ocloc->facts);
+        text_free(&ocloc->problem);
+    }
+    codec_release(&clang_facts_codec, &search->clang);
+}
+
+static enum exit_status resolve(struct target_search *search, const char *name, struct text *error)
+{
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (families[i]->claims(name))
+            return families[i]->add(search, name, error);
     fail(error, "there is no such target; 'clprobe targets' lists them");
     return STATUS_USAGE;
 }
@@ -24,13 +28,52 @@ static enum exit_status resolve(struct targets *targets, struct probe *probe, co
 enum exit_status targets_resolve(struct targets *targets, struct probe *probe,
                                  const struct list *names, struct text *error)
 {
-    enum exit_status status = STATUS_OK;
-    for (size_t i = 0; status == STATUS_OK && i < names->count; i++) {
-        struct text reason = {0};
-        status = resolve(targets, probe, names->items[i], &reason);
-        if (status != STATUS_OK)
-            fail(error, "--target %s: %s", names->items[i], text_view(&reason));
-        text_free(&reason);
+    AUTO(search_free) struct target_search search = {targets, probe};
+    EACH (name, names->items, names->count) {
+        AUTO(text_free) struct text reason = {0};
+        const enum exit_status status = resolve(&search, *name, &reason);
+        if (status != STATUS_OK) {
+            fail(error, "--target %s: %s", *name, text_view(&reason));
+            return status;
+        }
     }
-    return status;
+    return STATUS_OK;
 }
+
+static void list_family(struct offline_targets *list, struct probe *probe,
+                        const struct target_family *family)
+{
+    AUTO(targets_free) struct targets targets = {0};
+    AUTO(search_free) struct target_search search = {&targets, probe};
+    struct text problem = {0};
+    family->add(&search, NULL, &problem);
+    struct offline_family *entry = APPEND(list->families, list->family_count);
+    *entry = (struct offline_family){xstrdup(family->title), xstrdup(family->names), problem.data};
+    EACH (target, targets.items, targets.count) {
+        offline_targets_add(list, &target->entry);
+        list_add(&entry->targets, target->entry.id);
+    }
+}
+
+void targets_list(struct offline_targets *list, struct probe *probe, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (!name || (!list->family_count && families[i]->claims(name)))
+            list_family(list, probe, families[i]);
+}
+
+/* BRIDGE: all from here on. */
+#include "compile/targets/amd.h"
+static void add_amd(struct targets *targets, struct probe *probe, const char *name,
+                    struct text *error)
+{
+    AUTO(search_free) struct target_search search = {targets, probe};
+    amd_targets.add(&search, name, error);
+}
+static void add_intel(struct targets *targets, struct probe *probe, const char *name,
+                      struct text *error)
+{
+    AUTO(search_free) struct target_search search = {targets, probe};
+    intel_targets.add(&search, name, error);
+}
+const struct family amd_family = {add_amd}, intel_family = {add_intel};

@@ -1,9 +1,9 @@
-#include "compile/targets/intel_chips.h"
+/* What Intel's runtime says of a chip. An architecture is an IP version, as major * 100 + minor. */
+#include "compile/targets/internal.h"
 
-enum { NEWEST_KNOWN = 3511, LEAST_LOCAL_KIB = 64 };
+enum { NEWEST_KNOWN = 3511 };
 
-/* The limits are those of the runtime's tables, which ocloc cannot be asked for. */
-const struct intel_generation intel_generations[] = {
+static const struct intel_generation generations[] = {
     {800, "Gen8", "bdw", "bdw", 256, 64},         {900, "Gen9", "skl", "skl", 256, 64},
     {1100, "Gen11", "icllp", "icllp", 256, 64},   {1200, "Xe-LP", "tgllp", "tgllp", 512, 64},
     {1255, "Xe-HPG", "dg2", "acm-g10", 1024, 64}, {1260, "Xe-HPC", "pvc", "pvc", 1024, 128},
@@ -12,22 +12,36 @@ const struct intel_generation intel_generations[] = {
     {3511, "Xe3P-XPC", "cri", "cri", 1024, 384},
 };
 
-const size_t intel_generation_count = COUNT_OF(intel_generations);
-
 const struct intel_generation *intel_generation_of(unsigned architecture)
 {
     const struct intel_generation *found = NULL;
-    for (size_t i = 0; i < intel_generation_count && architecture <= NEWEST_KNOWN; i++)
-        if (intel_generations[i].since <= architecture)
-            found = &intel_generations[i];
+    for (size_t i = 0; i < COUNT_OF(generations) && architecture <= NEWEST_KNOWN; i++)
+        if (generations[i].since <= architecture)
+            found = &generations[i];
     return found;
+}
+
+const char *intel_chip_for(unsigned architecture)
+{
+    const struct intel_generation *generation = intel_generation_of(architecture);
+    return generation ? generation->chip : NULL;
+}
+
+const char *intel_listed_name(const struct ocloc_facts *ocloc, const char *chip)
+{
+    if (map_has(&ocloc->chips, chip))
+        return chip;
+    EACH (generation, generations, COUNT_OF(generations))
+        if (equal(generation->chip, chip) && map_has(&ocloc->chips, generation->listed_as))
+            return generation->listed_as;
+    return NULL;
 }
 
 /* For the releases that cannot be asked: the extensions and features of runtime 22.43. */
 static const struct offer {
     unsigned first;
     unsigned last;
-    /* Whether the low-power chips lack it. */
+    /* Whether the low-power chips lack these names. */
     bool needs_core;
     const char *names;
 } offers[] = {
@@ -70,7 +84,7 @@ static void add_offers(struct list *names, unsigned architecture)
 {
     const bool is_low_power =
         architecture == 903 || architecture == 904 || architecture == 1101 || architecture == 1102;
-    for (const struct offer *offer = offers; offer < offers + COUNT_OF(offers); offer++)
+    EACH (offer, offers, COUNT_OF(offers))
         if (offer->first <= architecture && architecture <= offer->last &&
             !(offer->needs_core && is_low_power))
             list_split(names, offer->names, " ");
@@ -88,29 +102,6 @@ static void add_offers(struct list *names, unsigned architecture)
                    " ");
 }
 
-static void add_enabled(struct text *options, const struct list *names, const char *prefix)
-{
-    for (size_t i = 0; i < names->count; i++)
-        if (starts_with(names->items[i], prefix))
-            text_format(options, ",+%s", names->items[i]);
-}
-
-/* Those releases also set up the compiler otherwise than their runtime does. */
-static void follow_runtime(js *address, const struct list *names)
-{
-    struct text options = {0};
-    text_put(&options, "-fpreserve-vec3-type -cl-ext=-all");
-    add_enabled(&options, names, "cl_");
-    js *by_major_version = js_set(address, "internal_options", js_object());
-    js_set_text(by_major_version, "any", options.data);
-    js_set(by_major_version, "2", js_format("%s,+cl_khr_3d_image_writes", options.data));
-    add_enabled(&options, names, "__opencl_c_");
-    js_set_text(by_major_version, "3", options.data);
-    /* Runtime 22.43 crashes when it is asked for the arguments of a zebin's kernel. */
-    js_set_text(address, "saved_format", "patchtokens");
-    text_free(&options);
-}
-
 static js *named_version(const char *name, const char *version)
 {
     js *entry = js_object();
@@ -121,7 +112,7 @@ static js *named_version(const char *name, const char *version)
 
 static void set_language(js *properties, const struct list *names)
 {
-    struct text extensions = {0};
+    AUTO(text_free) struct text extensions = {0};
     js *features = js_set(properties, "CL_DEVICE_OPENCL_C_FEATURES", js_array());
     for (size_t i = 0; i < names->count; i++) {
         if (starts_with(names->items[i], "__opencl_c_")) {
@@ -137,62 +128,43 @@ static void set_language(js *properties, const struct list *names)
     js *svm = js_set(properties, "CL_DEVICE_SVM_CAPABILITIES", js_array());
     if (list_has(names, "__opencl_c_generic_address_space"))
         js_push(svm, js_string("CL_DEVICE_SVM_COARSE_GRAIN_BUFFER"));
-    text_free(&extensions);
 }
 
 /* ocloc's answer has words such as "OpenCL C":1.2.0. */
 static void set_versions(js *properties, const char *answer)
 {
-    struct list words = {0};
+    AUTO(list_free) struct list words = {0};
     list_split(&words, answer ? answer : "1.0.0 1.1.0 1.2.0 3.0.0", " \n:");
     js *languages = js_set(properties, "CL_DEVICE_OPENCL_C_ALL_VERSIONS", js_array());
     for (size_t i = 0; i < words.count; i++)
         if (is_digit(*words.items[i]))
             js_push(languages, named_version("OpenCL C", words.items[i]));
-    list_free(&words);
 }
 
-static void set_constants(js *properties)
+void intel_set_up(const struct target *target, const struct ocloc_chip *chip,
+                  struct ocloc_settings *settings)
 {
-    js_push(js_set(properties, "CL_DEVICE_TYPE", js_array()), js_string("CL_DEVICE_TYPE_GPU"));
-    js_set_text(properties, "CL_DEVICE_VENDOR", "Intel(R) Corporation");
-    js_set_uint(properties, "CL_DEVICE_VENDOR_ID", 0x8086);
+    AUTO(list_free) struct list names = {0};
+    list_split(&names, chip->extensions, " \n");
+    /* Each feature has its version after a colon. */
+    list_split(&names, chip->features, " \n:");
+    if (!names.count) {
+        add_offers(&names, chip->architecture);
+        list_extend(&settings->runtime_offers, &names);
+    }
+    js *properties = set_gpu_properties(target, "Intel(R) Corporation", 0x8086);
+    js_set_text(properties, "CL_DRIVER_VERSION", target->entry.version);
     js_set_text(properties, "CL_DEVICE_VERSION", "OpenCL 3.0 NEO ");
     js_set_text(properties, "CL_DEVICE_OPENCL_C_VERSION", "OpenCL C 1.2 ");
-    js_set_text(properties, "CL_DEVICE_PROFILE", "FULL_PROFILE");
     js_set_text(properties, "CL_DEVICE_IL_VERSION", "SPIR-V_1.2 ");
-    js_set_uint(properties, "CL_DEVICE_ADDRESS_BITS", 64);
-    js_set(properties, "CL_DEVICE_ENDIAN_LITTLE", js_bool(true));
-}
-
-static void set_limits(struct target *target, const struct intel_generation *generation)
-{
-    js *properties = js_get(target->device.entry, "properties");
-    if (!generation) {
-        js_set_uint(target->address, "least_local_mem_size", LEAST_LOCAL_KIB * UINT64_C(1024));
-        return;
-    }
-    js_set_uint(properties, "CL_DEVICE_MAX_WORK_GROUP_SIZE", generation->group_limit);
-    js_set_uint(properties, "CL_DEVICE_LOCAL_MEM_SIZE", generation->local_kib * UINT64_C(1024));
-    js_set_uint(target->address, "local_mem_size", generation->local_kib * UINT64_C(1024));
-}
-
-void intel_set_up(struct target *target, unsigned architecture, const js *answers)
-{
-    js *properties = js_get(target->device.entry, "properties");
-    struct list names = {0};
-    list_split(&names, js_text(answers, "CL_DEVICE_EXTENSIONS"), " \n");
-    /* Each has its version after a colon. */
-    list_split(&names, js_text(answers, "CL_DEVICE_OPENCL_C_FEATURES"), " \n:");
-    if (!names.count) {
-        add_offers(&names, architecture);
-        follow_runtime(target->address, &names);
-    }
-    set_constants(properties);
     set_language(properties, &names);
-    set_versions(properties, js_text(answers, "CL_DEVICE_OPENCL_C_ALL_VERSIONS"));
+    set_versions(properties, chip->languages);
     /* Only older releases need this, and of their chips only Xe-HPC has the wide registers. */
-    js_set_uint(target->address, "register_size", architecture / 10 == 126 ? 64 : 32);
-    set_limits(target, intel_generation_of(architecture));
-    list_free(&names);
+    settings->register_size = chip->architecture / 10 == 126 ? 64 : 32;
+    const struct intel_generation *generation = intel_generation_of(chip->architecture);
+    if (!generation)
+        return;
+    settings->local_memory_limit = generation->local_kib * UINT64_C(1024);
+    js_set_uint(properties, "CL_DEVICE_LOCAL_MEM_SIZE", settings->local_memory_limit);
+    js_set_uint(properties, "CL_DEVICE_MAX_WORK_GROUP_SIZE", generation->group_limit);
 }

@@ -1,6 +1,5 @@
-#include "compile/targets/profile.h"
-
-#include "compile/targets/clang_setup.h"
+/* The targets that are clang, held to what a profile or a saved report says of a device. */
+#include "compile/targets/internal.h"
 #include "model/device.h"
 #include "model/load.h"
 #include "opencl/dialects.h"
@@ -8,15 +7,14 @@
 
 #define PACKAGES "install clang (Debian and Fedora: clang), or name it in CLPROBE_CLANG"
 
-static struct report *load_profiles(void)
+struct report *load_profiles(void)
 {
-    struct text content = {0};
+    AUTO(text_free) struct text content = {0};
     struct text error = {0};
     text_add(&content, profiles_json, profiles_json_length);
     struct report *report = report_parse(&content, &error);
     if (!report)
         die("the built-in profiles are damaged: %s", text_view(&error));
-    text_free(&content);
     return report;
 }
 
@@ -35,10 +33,8 @@ size_t report_path_length(const char *name)
 
 static bool names_report(const char *name)
 {
-    char *path = xstrndup(name, report_path_length(name));
-    const bool is_file = ends_with(path, ".json") || strchr(path, '/') || is_regular_file(path);
-    free(path);
-    return is_file;
+    AUTO_FREE char *path = xstrndup(name, report_path_length(name));
+    return ends_with(path, ".json") || path_has_directory(path) || is_regular_file(path);
 }
 
 static bool is_profile(const char *name)
@@ -54,29 +50,25 @@ static bool claims(const char *name)
     return is_profile(name) || names_report(name);
 }
 
-/* What all targets of one run share. NULL, with the reason, if clang does not work. */
-static js *find_clang(const struct targets *targets, struct probe *probe, bool with_processors,
-                      struct team **team, struct text *error)
+/* Asks clang what the targets do not know of it yet. False, with the reason, if it does not work.
+ */
+static bool find_clang(struct target_search *search, bool with_processors, struct text *error)
 {
-    for (size_t i = 0; i < targets->count; i++) {
-        js *known = js_get(targets->items[i].address, "clang");
-        if (known)
-            *team = targets->items[i].team;
-        if (known && (!with_processors || js_has(known, "processors")))
-            return js_share(known);
-    }
-    js *order = js_object();
-    js_set_text(order, "op", "clang-describe");
-    js_set(order, "processors", js_bool(with_processors));
-    if (!*team)
-        *team = offline_team(probe, "clang");
-    js *clang = offline_ask(probe, *team, order, error);
-    if (!clang)
-        text_put(error, "; " PACKAGES);
-    return clang;
+    struct clang_facts *clang = &search->clang;
+    if (!search->clang_team)
+        search->clang_team = offline_team(search->probe, "clang");
+    if (!clang->path &&
+        !offline_ask(search->probe, search->clang_team, order_encode("clang-describe", NULL, NULL),
+                     &clang_facts_codec, clang, error))
+        return false;
+    if (!with_processors || clang->processors.count)
+        return true;
+    js *order = order_encode("clang-processors", &clang_facts_codec, clang);
+    codec_release(&clang_facts_codec, clang);
+    return offline_ask(search->probe, search->clang_team, order, &clang_facts_codec, clang, error);
 }
 
-static enum exit_status add_device(struct targets *targets, struct probe *probe, const char *id,
+static enum exit_status add_device(struct target_search *search, const char *id,
                                    const struct device *model, struct text *error)
 {
     if (!device_language_is_known(model->entry)) {
@@ -86,29 +78,26 @@ static enum exit_status add_device(struct targets *targets, struct probe *probe,
              id_of(model->entry));
         return STATUS_USAGE;
     }
-    struct team *team = NULL;
     const struct dialect *dialect = dialect_of(name_of(model->platform));
-    js *clang = find_clang(targets, probe, dialect && dialect->processors, &team, error);
-    if (!clang)
+    if (!find_clang(search, dialect && dialect->processors, error)) {
+        text_put(error, "; " PACKAGES);
         return STATUS_NO_DEVICE;
+    }
     const struct target_facts facts = {
-        id,      name_of(model->entry),    "clang", js_text(clang, "version"), false,
+        id,      name_of(model->entry),    "clang", search->clang.version, false,
         "clang", driver_icd(model->driver)};
-    struct target *target = targets_add(targets, &facts);
+    struct target *target = targets_add(search->targets, search->clang_team, &facts);
     if (target) {
-        js_merge(js_get(target->device.entry, "properties"), js_get(model->entry, "properties"));
-        js_merge(js_get(target->device.platform, "properties"),
-                 js_get(model->platform, "properties"));
+        js_merge(owner_properties(target->device.entry), owner_properties(model->entry));
+        js_merge(owner_properties(target->device.platform), owner_properties(model->platform));
         target->abilities.lacks_assembly =
             "clang checks only the language, and generates no code for the device";
-        target->team = team;
-        clang_set_up(target->address, clang, model);
+        target->address = clang_address(&search->clang, model);
     }
-    js_free(clang);
     return STATUS_OK;
 }
 
-static enum exit_status add_profiles(struct targets *targets, struct probe *probe, const char *name,
+static enum exit_status add_profiles(struct target_search *search, const char *name,
                                      struct text *error)
 {
     struct report *report = load_profiles();
@@ -116,8 +105,7 @@ static enum exit_status add_profiles(struct targets *targets, struct probe *prob
     enum exit_status status = STATUS_OK;
     for (size_t i = 0; status == STATUS_OK && i < devices.count; i++)
         if (!name || equal(name, id_of(devices.items[i].entry)))
-            status =
-                add_device(targets, probe, id_of(devices.items[i].entry), &devices.items[i], error);
+            status = add_device(search, id_of(devices.items[i].entry), &devices.items[i], error);
     free(devices.items);
     report_free(report);
     return status;
@@ -133,10 +121,10 @@ static enum exit_status refuse_device(const struct devices *devices, const char 
     return STATUS_USAGE;
 }
 
-static enum exit_status add_saved(struct targets *targets, struct probe *probe, const char *name,
+static enum exit_status add_saved(struct target_search *search, const char *name,
                                   struct text *error)
 {
-    char *path = xstrndup(name, report_path_length(name));
+    AUTO_FREE char *path = xstrndup(name, report_path_length(name));
     const char *wanted = name + strlen(path) + (name[strlen(path)] != '\0');
     struct report *report = report_load(path, error);
     const struct devices devices = report ? report_devices(report) : (struct devices){0};
@@ -145,25 +133,23 @@ static enum exit_status add_saved(struct targets *targets, struct probe *probe, 
     for (size_t i = 0; status == STATUS_OK && i < devices.count; i++) {
         if (*wanted && !equal(wanted, id_of(devices.items[i].entry)))
             continue;
-        char *id = xformat("%s:%s", path, id_of(devices.items[i].entry));
-        status = add_device(targets, probe, id, &devices.items[i], error);
+        AUTO_FREE char *id = xformat("%s:%s", path, id_of(devices.items[i].entry));
+        status = add_device(search, id, &devices.items[i], error);
         found++;
-        free(id);
     }
     if (report && !found)
         status = refuse_device(&devices, wanted, error);
     free(devices.items);
     report_free(report);
-    free(path);
     return status;
 }
 
-static enum exit_status add(struct targets *targets, struct probe *probe, const char *name,
-                            struct text *error)
+static enum exit_status add(struct target_search *search, const char *name, struct text *error)
 {
-    return !name || is_profile(name) ? add_profiles(targets, probe, name, error)
-                                     : add_saved(targets, probe, name, error);
+    return !name || is_profile(name) ? add_profiles(search, name, error)
+                                     : add_saved(search, name, error);
 }
 
-const struct family profile_family = {"clang, which checks only the language",
-                                      "a name below, REPORT.json or REPORT.json:P:D", claims, add};
+const struct target_family profile_targets = {"clang, which checks only the language",
+                                              "a name below, REPORT.json or REPORT.json:P:D",
+                                              claims, add};

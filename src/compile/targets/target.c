@@ -1,24 +1,33 @@
-#include "compile/targets/target.h"
+/* Makes targets, and asks their compilers about themselves. */
+#include "compile/targets/internal.h"
 
-struct target *targets_add(struct targets *targets, const struct target_facts *facts)
+struct target *targets_add(struct targets *targets, struct team *team,
+                           const struct target_facts *facts)
 {
-    for (size_t i = 0; i < targets->count; i++)
-        if (js_is(targets->items[i].summary, "id", facts->id))
+    EACH (other, targets->items, targets->count)
+        if (equal(other->entry.id, facts->id))
             return NULL;
     struct target *target = APPEND(targets->items, targets->count);
     *target = (struct target){
-        .summary = js_object(),
+        .entry = {xstrdup(facts->id), xstrdup(facts->description), xstrdup(facts->compiler),
+                  copy_string(facts->version), facts->exact},
         .device = {owner_new(facts->id, facts->id), owner_new(facts->id, facts->platform),
                    driver_stand_in(facts->icd)},
-        .address = js_object(),
+        .team = team,
     };
-    js_set_text(target->summary, "id", facts->id);
-    js_set_text(target->summary, "description", facts->description);
-    js_set_text(target->summary, "compiler", facts->compiler);
-    js_set_text(target->summary, "version", facts->version);
-    js_set(target->summary, "exact", js_bool(facts->exact));
-    codec_decode(&offline_target_codec, &target->entry, target->summary);
     return target;
+}
+
+js *set_gpu_properties(const struct target *target, const char *vendor, unsigned vendor_id)
+{
+    js *properties = owner_properties(target->device.entry);
+    js_push(js_set(properties, "CL_DEVICE_TYPE", js_array()), js_string("CL_DEVICE_TYPE_GPU"));
+    js_set_text(properties, "CL_DEVICE_VENDOR", vendor);
+    js_set_uint(properties, "CL_DEVICE_VENDOR_ID", vendor_id);
+    js_set_text(properties, "CL_DEVICE_PROFILE", "FULL_PROFILE");
+    js_set_uint(properties, "CL_DEVICE_ADDRESS_BITS", 64);
+    js_set(properties, "CL_DEVICE_ENDIAN_LITTLE", js_bool(true));
+    return properties;
 }
 
 struct team *offline_team(struct probe *probe, const char *label)
@@ -28,31 +37,34 @@ struct team *offline_team(struct probe *probe, const char *label)
     return team;
 }
 
-js *offline_ask(struct probe *probe, struct team *team, js *order, struct text *error)
+bool offline_ask(struct probe *probe, struct team *team, js *order, const struct codec *codec,
+                 void *answer, struct text *error)
 {
-    struct job job = {.order = order};
+    AUTO(job_free) struct job job = {.order = order};
     team_submit(team, &job);
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
-    js *answer = job.end == JOB_DONE && !js_has(job.answer, "error") ? js_share(job.answer) : NULL;
     if (job.end != JOB_DONE)
-        fail(error, "it %s in %s: %s", job.end == JOB_TIMED_OUT ? "hung" : job_end_name(job.end),
-             job.call ? job.call : "start-up", job.detail);
-    else if (!answer)
-        fail(error, "%s", js_text_or(job.answer, "error", "it failed"));
-    job_free(&job);
-    return answer;
+        return fail(error, "it %s in %s: %s",
+                    job.end == JOB_TIMED_OUT ? "hung" : job_end_name(job.end),
+                    string_or(job.call, JOB_FIRST_STEP), job.detail);
+    struct order_failure failure = {0};
+    codec_decode(&order_failure_codec, &failure, job.answer);
+    const bool good = !failure.error || fail(error, "%s", failure.error);
+    if (good)
+        codec_decode(codec, answer, job.answer);
+    codec_release(&order_failure_codec, &failure);
+    return good;
 }
 
 void targets_free(struct targets *targets)
 {
-    for (size_t i = 0; i < targets->count; i++) {
-        struct target *target = &targets->items[i];
+    EACH (target, targets->items, targets->count) {
         codec_release(&offline_target_codec, &target->entry);
-        js *const owned[] = {target->summary, target->address, target->device.entry,
-                             target->device.platform};
+        js_free(target->summary); /* BRIDGE */
+        js_free(target->address);
+        js_free(target->device.entry);
+        js_free(target->device.platform);
         driver_free(target->device.driver);
-        for (size_t n = 0; n < COUNT_OF(owned); n++)
-            js_free(owned[n]);
     }
     free(targets->items);
     *targets = (struct targets){0};

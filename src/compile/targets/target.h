@@ -1,4 +1,4 @@
-/* A compiler for a device that is not here. To the rest of the program it looks like a device. */
+/* Compilers for devices that are not here. To the rest of the program they look like devices. */
 #ifndef CLPROBE_COMPILE_TARGETS_TARGET_H
 #define CLPROBE_COMPILE_TARGETS_TARGET_H
 
@@ -8,7 +8,7 @@
 #define compiler_abilities abilities /* BRIDGE */
 
 /* What a compiler can do besides building OpenCL C. */
-struct abilities {
+struct compiler_abilities {
     bool takes_spirv;
     bool takes_binary;
     bool gives_binary;
@@ -16,58 +16,41 @@ struct abilities {
     const char *lacks_assembly;
 };
 
+/* One offline compiler, set up for one device. */
 struct target {
-    /* What the report says of it. */
+    /* What the report says of the target. */
     struct offline_target entry;
     js *summary; /* BRIDGE */
     /* Owned, and in no report. A property that it lacks is one that the target cannot know. */
     struct device device;
-    struct abilities abilities;
+    struct compiler_abilities abilities;
     struct team *team;
-    /* The fields of its workers' "build" orders that say what to build for, "op" among them. */
+    /* The encoded operation and settings, to which a build adds its own order. */
     js *address;
 };
 
+/* The targets of one command. */
 struct targets {
     struct target *items;
     size_t count;
 };
 
-/* One kind of compiler, and the names that it answers to. */
-struct family {
-    const char *title;
-    /* Such as "amd:CHIP or amd". */
-    const char *names;
-    bool (*claims)(const char *name);
-    /*
-     * Adds the targets that the name stands for, or for NULL all that it can list. A missing
-     * compiler gives STATUS_NO_DEVICE, with what to install; an unknown name gives STATUS_USAGE.
-     */
-    enum exit_status (*add)(struct targets *targets, struct probe *probe, const char *name,
-                            struct text *error);
-};
-
-struct target_facts {
-    const char *id;
-    /* What it is, for a list: "RDNA 2". */
-    const char *description;
-    const char *compiler;
-    const char *version;
-    bool exact;
-    /* Quirks go by this name. */
-    const char *platform;
-    const char *icd;
-};
-
-/*
- * The caller fills in its properties, abilities, team and address. It is valid until the next
- * addition. NULL if the id is there already.
- */
-struct target *targets_add(struct targets *targets, const struct target_facts *facts);
-/* Workers that load no driver. */
-struct team *offline_team(struct probe *probe, const char *label) NEVER_NULL;
-/* Runs one order and gives its answer, or NULL with what went wrong. It takes over the order. */
-js *offline_ask(struct probe *probe, struct team *team, js *order, struct text *error);
+/* Adds what each name stands for. Stops at the first that fails, with the status to exit with. */
+enum exit_status targets_resolve(struct targets *targets, struct probe *probe,
+                                 const struct list *names, struct text *error);
 void targets_free(struct targets *targets);
+/* Lists the family that has the name, such as "amd", or for NULL every family, with its targets. */
+void targets_list(struct offline_targets *list, struct probe *probe, const char *name);
+
+/* A report with one device for each built-in profile. The caller frees it. */
+struct report *load_profiles(void) NEVER_NULL;
+/* The length of the path in a target's name, "PATH" or "PATH:P:D". */
+size_t report_path_length(const char *name);
+/* The chip that stands for Intel's IP version, as major * 100 + minor; NULL if that is too new. */
+const char *intel_chip_for(unsigned architecture);
+
+/* The text of data/profiles.json. */
+extern const unsigned char profiles_json[];
+extern const size_t profiles_json_length;
 
 #endif

@@ -1,48 +1,55 @@
 #include "render/device/targets.h"
 
-#include "render/terminal/terminal.h"
+#include "render/terminal/table.h"
 
-enum { INDENT = 2, DESCRIPTION_COLUMN = 20 };
+enum { INDENT = 2, NAMES_WIDTH = 17 };
 
-/* Neighbours with one description share a line. */
-static void put_targets(const js *all, const js *ids)
+static const char *description_at(const struct offline_targets *all, const struct list *ids,
+                                  size_t index)
 {
-    struct text names = {0};
-    JS_EACH (id, ids) {
-        const char *description = js_text_or(js_find(all, "id", js_as_text(id)), "description", "");
-        const js *next = js_at(ids, id_index + 1);
-        text_separate(&names, " ");
-        text_put(&names, js_as_text(id));
-        if (next && js_is(js_find(all, "id", js_as_text(next)), "description", description))
-            continue;
-        pad_to(OUT, INDENT, 0);
-        if (names.length + INDENT < DESCRIPTION_COLUMN)
-            put(OUT, PLAIN, "%s", names.data);
-        else
-            put_wrapped(OUT, INDENT, names.data);
-        pad_to(OUT, DESCRIPTION_COLUMN, 0);
-        put_wrapped(OUT, DESCRIPTION_COLUMN, description);
-        text_truncate(&names, 0);
-    }
-    text_free(&names);
+    return offline_targets_find(all, ids->items[index])->description;
 }
 
-void render_targets(const struct report *report)
+/* Neighbours with one description share a line. */
+static void put_targets(const struct offline_targets *all, const struct list *ids)
 {
-    const js *all = js_get(report->json, "targets");
-    JS_EACH (family, js_get(report->json, "target_families")) {
-        const js *first = js_find(all, "id", js_as_text(js_at(js_get(family, "targets"), 0)));
-        if (family_index)
+    AUTO(table_free)
+    struct table table = {
+        .column_count = 2,
+        .limits = {{NAMES_WIDTH, NAMES_WIDTH, OVERFLOW_WRAP}, {.overflow = OVERFLOW_WRAP}},
+        .indent = INDENT,
+        .gap = 1,
+    };
+    AUTO(text_free) struct text names = {0};
+    for (size_t i = 0; i < ids->count; i++) {
+        const char *description = description_at(all, ids, i);
+        text_separate(&names, " ");
+        text_put(&names, ids->items[i]);
+        if (i + 1 < ids->count && equal(description_at(all, ids, i + 1), description))
+            continue;
+        table_add_row(&table);
+        table_set(&table, 0, PLAIN, "%s", names.data);
+        table_set(&table, 1, PLAIN, "%s", description);
+        text_truncate(&names, 0);
+    }
+    table_put(&table);
+}
+
+void render_targets(const struct offline_targets *targets)
+{
+    EACH (family, targets->families, targets->family_count) {
+        if (family != targets->families)
             end_line(OUT);
-        put(OUT, BOLD, "%s", js_text_or(family, "title", "?"));
-        if (js_text(first, "version"))
-            put(OUT, DIM, " (version %s)", js_text(first, "version"));
+        put(OUT, BOLD, "%s", family->title);
+        if (family->targets.count)
+            put(OUT, DIM, " (version %s)",
+                offline_targets_find(targets, family->targets.items[0])->version);
         end_line(OUT);
-        put_line(OUT, DIM, "  --target takes %s", js_text_or(family, "names", "?"));
-        put_targets(all, js_get(family, "targets"));
-        if (js_text(family, "problem")) {
+        put_line(OUT, DIM, "  --target takes %s", family->names);
+        put_targets(targets, &family->targets);
+        if (family->problem) {
             put(OUT, YELLOW, "  not available: ");
-            put_wrapped(OUT, INDENT, js_text(family, "problem"));
+            put_wrapped(OUT, INDENT, family->problem);
         }
     }
 }

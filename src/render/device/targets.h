@@ -2,8 +2,8 @@
 #ifndef CLPROBE_RENDER_DEVICE_TARGETS_H
 #define CLPROBE_RENDER_DEVICE_TARGETS_H
 
-#include "model/report.h"
+#include "model/targets.h"
 
-void render_targets(const struct report *report);
+void render_targets(const struct offline_targets *targets);
 
 #endif

@@ -3,7 +3,6 @@
 #include "os/file.h"
 #include "os/library.h"
 #include "worker/channel.h"
-#include "worker/driver/api.h"
 
 #define ISA_PREFIX "amdgcn-amd-amdhsa--"
 
@@ -53,13 +52,13 @@ static struct {
 static bool is_open;
 static size_t major_version;
 static size_t minor_version;
-/* Of the first library that is there and does not load. */
+/* Why the first library that is there does not load. */
 static struct text first_failure;
 static bool version_3_failed;
 
 static const struct {
     const char *name;
-    /* In versions 2 and 3. */
+    /* The library's numbers for the action, in versions 2 and 3. */
     int numbers[2];
 } actions[] = {
     [COMGR_ADD_HEADERS] = {"AMD_COMGR_ACTION_ADD_PRECOMPILED_HEADERS", {1, 1}},
@@ -93,7 +92,7 @@ static void *load_library(struct text *error)
 {
     const char *chosen = getenv("CLPROBE_COMGR");
     const bool is_chosen = chosen && *chosen;
-    struct list names = {0};
+    AUTO(list_free) struct list names = {0};
     if (is_chosen)
         list_add(&names, chosen);
     else
@@ -114,7 +113,6 @@ static void *load_library(struct text *error)
         fail(error, "cannot load AMD's compiler: %s", first_failure.data);
     else if (!library)
         fail(error, "AMD's compiler, libamd_comgr, was not found");
-    list_free(&names);
     return library;
 }
 
@@ -130,7 +128,7 @@ static bool find_functions(void *library, struct text *error)
         void *address = library_symbol(library, functions[i].name);
         if (!address)
             return fail(error, "the library is not AMD's compiler: it lacks %s", functions[i].name);
-        set_function(functions[i].place, address);
+        memcpy(functions[i].place, &address, sizeof address);
     }
     return true;
 }
@@ -149,16 +147,6 @@ bool comgr_open(struct text *error)
                            major_version, minor_version);
 }
 
-js *comgr_version(void)
-{
-    return js_format("%zu.%zu", major_version, minor_version);
-}
-
-const char *comgr_passed_over(void)
-{
-    return version_3_failed && major_version == 2 ? first_failure.data : NULL;
-}
-
 char comgr_code_object_version(void)
 {
     return major_version == 2 && minor_version == 4 ? '4' : '5';
@@ -173,10 +161,9 @@ static js *convert(handle node);
 
 static int convert_member(handle key, handle value, void *object)
 {
-    js *name = convert(key);
+    AUTO_JS js *name = convert(key);
     if (js_as_text(name))
         js_set(object, js_as_text(name), convert(value));
-    js_free(name);
     return 0;
 }
 
@@ -189,10 +176,9 @@ static js *convert(handle node)
     MUST(get_metadata_kind, node, &kind);
     if (kind == NODE_STRING) {
         MUST(get_metadata_string, node, &size, NULL);
-        char *string = xcalloc(size + 1, 1);
+        AUTO_FREE char *string = xcalloc(size + 1, 1);
         MUST(get_metadata_string, node, &size, string);
         value = js_string(string);
-        free(string);
     } else if (kind == NODE_MAP) {
         value = js_object();
         MUST(iterate_map_metadata, node, convert_member, value);
@@ -209,9 +195,21 @@ static js *convert(handle node)
     return value;
 }
 
-js *comgr_chips(void)
+static struct amd_chip decode_chip(const char *name, const js *metadata)
 {
-    js *chips = js_object();
+    struct amd_chip chip = {xstrdup(name)};
+    chip.local_memory.known =
+        parse_unsigned(js_text_or(metadata, "LocalMemorySize", ""), &chip.local_memory.value);
+    chip.group_limit.known =
+        parse_unsigned(js_text_or(metadata, "MaxFlatWorkGroupSize", ""), &chip.group_limit.value);
+    return chip;
+}
+
+void comgr_describe(struct comgr_facts *facts)
+{
+    facts->version = xformat("%zu.%zu", major_version, minor_version);
+    if (version_3_failed && major_version == 2)
+        facts->passed_over = xstrdup(first_failure.data);
     size_t count = 0;
     announce("amd_comgr_get_isa_metadata", NULL);
     MUST(get_isa_count, &count);
@@ -221,10 +219,10 @@ js *comgr_chips(void)
         MUST(get_isa_name, i, &name);
         if (!starts_with(name, ISA_PREFIX) || comgr.get_isa_metadata(name, &node))
             continue;
-        js_set(chips, name + strlen(ISA_PREFIX), convert(node));
+        AUTO_JS js *metadata = convert(node);
+        *APPEND(facts->chips, facts->chip_count) = decode_chip(name + strlen(ISA_PREFIX), metadata);
         MUST(destroy_metadata, node);
     }
-    return chips;
 }
 
 js *comgr_metadata(struct comgr_set set)
@@ -254,7 +252,7 @@ void comgr_set_add(struct comgr_set set, enum comgr_kind kind, const char *name,
 {
     handle data = {0};
     MUST(create_data, (int)kind, &data);
-    /* It refuses an empty file. */
+    /* comgr refuses an empty file. */
     MUST(set_data, data, length ? length : 1, length ? bytes : "\n");
     MUST(set_data_name, data, name);
     MUST(data_set_add, set, data);
@@ -283,16 +281,16 @@ void comgr_set_write(struct comgr_set set, enum comgr_kind kind, const struct te
     MUST(release_data, data);
 }
 
-void comgr_set_free(struct comgr_set set)
+void comgr_set_free(const struct comgr_set *set)
 {
-    MUST(destroy_data_set, set);
+    MUST(destroy_data_set, *set);
 }
 
 bool comgr_run(const struct comgr_step *step, struct comgr_set input, struct comgr_set output,
                struct text *log)
 {
     handle settings = {0};
-    char *isa = xformat(ISA_PREFIX "%s", step->chip);
+    AUTO_FREE char *isa = xformat(ISA_PREFIX "%s", step->chip);
     announce_compiler(actions[step->action].name);
     MUST(create_action_info, &settings);
     MUST(action_info_set_isa_name, settings, isa);
@@ -304,6 +302,5 @@ bool comgr_run(const struct comgr_step *step, struct comgr_set input, struct com
         comgr.do_action(actions[step->action].numbers[major_version - 2], settings, input, output);
     comgr_set_read(output, COMGR_LOG, log);
     MUST(destroy_action_info, settings);
-    free(isa);
     return !status;
 }

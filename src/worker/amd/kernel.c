@@ -1,91 +1,93 @@
-#include "worker/amd/kernel.h"
+/* Reads kernels from the metadata of an AMD code object, in which numbers are strings. */
+#include "worker/amd/internal.h"
 
-static js *number_in(const js *string)
+static struct figure decode_figure(const js *string)
 {
-    uint64_t value = 0;
-    return js_as_text(string) && parse_unsigned(js_as_text(string), &value) ? js_uint(value) : NULL;
+    struct figure figure = {.asked = true};
+    figure.known = parse_unsigned(string_or(js_as_text(string), ""), &figure.value);
+    return figure;
 }
 
-static js *describe_argument(const js *metadata)
+static struct kernel_argument decode_argument(const js *metadata, const char *kind)
 {
-    static const char *const qualifiers[][2] = {{".is_const", "const"},
-                                                {".is_volatile", "volatile"},
-                                                {".is_restrict", "restrict"},
-                                                {".is_pipe", "pipe"}};
-    const char *kind = js_text_or(metadata, ".value_kind", "");
     /* The metadata also has the space that holds a handle, and the access that a buffer gets. */
     const bool is_object = has_word("image pipe", kind);
     const bool is_pointer = has_word("global_buffer dynamic_shared_pointer", kind);
-    js *argument = js_object();
-    js_set_text(argument, "name", js_text(metadata, ".name"));
-    js_set_text(argument, "type", js_text(metadata, ".type_name"));
-    js_set_text(argument, "address_space",
-                is_pointer  ? js_text(metadata, ".address_space")
-                : is_object ? "global"
-                            : "private");
-    js_set_text(argument, "access", is_object ? js_text(metadata, ".access") : "none");
-    js *present = js_set(argument, "qualifiers", js_array());
-    for (size_t i = 0; i < COUNT_OF(qualifiers); i++)
-        if (js_is(metadata, qualifiers[i][0], "1") || js_is(metadata, qualifiers[i][0], "true"))
-            js_push(present, js_string(qualifiers[i][1]));
+    struct kernel_argument argument = {
+        .name = copy_string(js_text(metadata, ".name")),
+        .type = copy_string(js_text(metadata, ".type_name")),
+        .space = is_pointer  ? address_space_named(js_text(metadata, ".address_space"))
+                 : is_object ? SPACE_GLOBAL
+                             : SPACE_PRIVATE,
+        .access_qualifier =
+            is_object ? access_qualifier_named(js_text(metadata, ".access")) : ACCESS_NONE,
+        .qualifiers_known = true,
+    };
+    JS_MEMBERS (member, metadata)
+        if (starts_with(member.key, ".is_") &&
+            has_word("1 true", string_or(js_as_text(member.value), "0")))
+            argument.type_qualifiers |= type_qualifier_named(member.key + strlen(".is_"));
     return argument;
 }
 
-static js *describe_attributes(const js *metadata)
+static char *decode_attributes(const js *metadata)
 {
     static const char *const names[][2] = {{".reqd_workgroup_size", "reqd_work_group_size"},
                                            {".workgroup_size_hint", "work_group_size_hint"},
                                            {".vec_type_hint", "vec_type_hint"}};
     struct text text = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (!js_has(metadata, names[i][0]))
+        const js *value = js_get(metadata, names[i][0]);
+        if (!value)
             continue;
-        struct text values = {0};
-        js_join(&values, js_get(metadata, names[i][0]), ",");
+        AUTO(text_free) struct text values = {0};
+        js_join(&values, value, ",");
         text_separate(&text, " ");
         text_format(&text, "%s(%s)", names[i][1], text_view(&values));
-        text_free(&values);
     }
-    js *attributes = js_string(text.data);
-    text_free(&text);
-    return attributes;
+    return text.data;
 }
 
-static js *describe_resources(const js *metadata, bool all)
+static void decode_resources(struct kernel *kernel, const js *metadata, bool all)
 {
-    static const char *const figures[][2] = {
-        {"local_mem_size", ".group_segment_fixed_size"},
-        {"private_mem_size", ".private_segment_fixed_size"},
-        {"work_group_size", ".max_flat_workgroup_size"},
-        {"preferred_multiple", ".wavefront_size"},
-        {"registers", ".vgpr_count"},
-        {"scalar_registers", ".sgpr_count"},
-        {"spilled_registers", ".vgpr_spill_count"},
-        {"sub_group_size", ".wavefront_size"},
+    static const char *const keys[RESOURCE_COUNT] = {
+        [RESOURCE_LOCAL_MEMORY] = ".group_segment_fixed_size",
+        [RESOURCE_PRIVATE_MEMORY] = ".private_segment_fixed_size",
+        [RESOURCE_GROUP_LIMIT] = ".max_flat_workgroup_size",
+        [RESOURCE_GROUP_MULTIPLE] = ".wavefront_size",
+        [RESOURCE_REGISTERS] = ".vgpr_count",
+        [RESOURCE_SCALAR_REGISTERS] = ".sgpr_count",
+        [RESOURCE_SPILLED_REGISTERS] = ".vgpr_spill_count",
+        [RESOURCE_SUB_GROUP] = ".wavefront_size",
     };
-    js *resources = js_object();
-    /* Every build checks the first, and the required size, against the chip's limits. */
-    for (size_t i = 0; i < (all ? COUNT_OF(figures) : 1); i++)
-        js_set(resources, figures[i][0], number_in(js_get(metadata, figures[i][1])));
+    /* Every build checks local memory and the required size against the chip's limits. */
+    for (size_t i = 0; i < RESOURCE_COUNT; i++)
+        if (keys[i] && (all || i == RESOURCE_LOCAL_MEMORY))
+            kernel->resources[i] = decode_figure(js_get(metadata, keys[i]));
     const js *sizes = js_get(metadata, ".reqd_workgroup_size");
-    if (all || sizes) {
-        js *required = js_set(resources, "required_work_group_size", sizes ? js_array() : NULL);
-        JS_EACH (size, sizes)
-            js_push(required, number_in(size));
-    }
-    return resources;
+    kernel->required_group_asked = all || sizes;
+    for (size_t i = 0; i < COUNT_OF(kernel->required_group); i++)
+        kernel->required_group[i] = (size_t)decode_figure(js_at(sizes, i)).value;
 }
 
-js *amd_kernel_describe(const js *metadata, bool all_resources)
+struct kernels amd_kernels_decode(const js *metadata, bool all_resources)
 {
-    js *kernel = js_object();
-    js_set_text(kernel, "name", js_text(metadata, ".name"));
-    js *arguments = js_set(kernel, "args", js_array());
-    JS_EACH (argument, js_get(metadata, ".args"))
-        if (!starts_with(js_text(argument, ".value_kind"), "hidden_"))
-            js_push(arguments, describe_argument(argument));
-    js_set_uint(kernel, "arity", js_count(arguments));
-    js_set(kernel, "attributes", describe_attributes(metadata));
-    js_set(kernel, "resources", describe_resources(metadata, all_resources));
-    return kernel;
+    struct kernels kernels = {0};
+    JS_EACH (entry, js_get(metadata, "amdhsa.kernels")) {
+        /* The compiler makes a kernel of each block that is enqueued. */
+        if (js_has(entry, ".device_enqueue_symbol"))
+            continue;
+        struct kernel *kernel = kernels_add_named(&kernels, js_text(entry, ".name"));
+        JS_EACH (argument, js_get(entry, ".args")) {
+            const char *kind = js_text_or(argument, ".value_kind", "");
+            if (!starts_with(kind, "hidden_"))
+                *APPEND(kernel->arguments, kernel->argument_count) =
+                    decode_argument(argument, kind);
+        }
+        kernel->arguments_known = true;
+        kernel->arity = known_figure(kernel->argument_count);
+        kernel->attributes = decode_attributes(entry);
+        decode_resources(kernel, entry, all_resources);
+    }
+    return kernels;
 }

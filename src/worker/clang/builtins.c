@@ -1,6 +1,6 @@
-#include "worker/clang/builtins.h"
-
+/* Tells the symbols that a driver supplies from those that the program must define. */
 #include "os/subprocess.h"
+#include "worker/clang/internal.h"
 
 /* What clang turns built-ins and operators into. */
 #define LOWERED                                                                             \
@@ -35,23 +35,25 @@ static char *overloaded_name(const char *symbol)
                : NULL;
 }
 
-/* Without a known library, it asks for SPIR and OpenCL C 2.0, where clang declares all it knows. */
+/*
+ * Built-ins are overloaded, and a program's functions may be too, so clang is asked which names it
+ * knows. Without a known library the question is in OpenCL C 2.0 for SPIR, which has all of them.
+ */
 static void mention_overloads(const struct list *symbols, const struct clang_command *command,
                               struct subprocess *run)
 {
-    struct text source = {0};
-    struct list words = {0};
+    AUTO(text_free) struct text source = {0};
+    AUTO(list_free) struct list words = {0};
     for (size_t i = 0; i < symbols->count; i++) {
-        char *name = overloaded_name(symbols->items[i]);
+        AUTO_FREE char *name = overloaded_name(symbols->items[i]);
         if (name && (known_library(command) || !has_pattern_for(INTRINSICS " " EXTENSIONS, name)))
             text_format(&source, "void __mention%zu(void) { (void)%s; }\n", i, name);
-        free(name);
     }
     if (known_library(command)) {
         list_extend(&words, &command->language);
         list_extend(&words, &command->header);
     } else {
-        list_add(&words, command->language.items[0]);
+        list_add(&words, command->settings->path);
         list_split(&words, "-x cl --target=spir64 -cl-std=CL2.0", " ");
     }
     list_split(&words,
@@ -60,8 +62,6 @@ static void mention_overloads(const struct list *symbols, const struct clang_com
                " ");
     if (source.length)
         subprocess_run(&words, source.data, source.length, run);
-    list_free(&words);
-    text_free(&source);
 }
 
 static bool is_builtin(const char *symbol, const char *library, const struct text *complaints)
@@ -70,37 +70,31 @@ static bool is_builtin(const char *symbol, const char *library, const struct tex
         return !has_pattern_for("llvm.amdgcn.* llvm.r600.* llvm.genx.* llvm.x86.*", symbol);
     if (!starts_with(symbol, "_Z"))
         return has_pattern_for(library ? library : LOWERED INTRINSICS, symbol);
-    char *name = overloaded_name(symbol);
-    char *complaint = xformat("undeclared identifier '%s'", name ? name : "");
-    const bool known = !contains(complaints->data, complaint);
-    free(complaint);
-    free(name);
-    return known;
+    AUTO_FREE char *name = overloaded_name(symbol);
+    AUTO_FREE char *complaint = xformat("undeclared identifier '%s'", name ? name : "");
+    return !contains(complaints->data, complaint);
 }
 
-void drop_builtin_symbols(struct list *symbols, const struct clang_command *command,
-                          bool program_overloads)
+struct map symbols_of_program(const struct list *symbols, const struct clang_command *command,
+                              bool program_overloads)
 {
-    struct subprocess run = {0};
-    struct list own = {0};
+    AUTO(subprocess_free) struct subprocess run = {0};
+    struct map own = {0};
     if (program_overloads)
         mention_overloads(symbols, command, &run);
-    for (size_t i = 0; i < symbols->count; i++)
-        if (!is_builtin(symbols->items[i], known_library(command), &run.errors))
-            list_add(&own, symbols->items[i]);
-    subprocess_free(&run);
-    list_free(symbols);
-    *symbols = own;
+    EACH (symbol, symbols->items, symbols->count)
+        if (!is_builtin(*symbol, known_library(command), &run.errors))
+            map_add(&own, *symbol);
+    return own;
 }
 
 void warn_of_intrinsics(const struct list *symbols, const struct clang_command *command,
                         struct text *log)
 {
     for (size_t i = 0; !known_library(command) && i < symbols->count; i++) {
-        char *overload = overloaded_name(symbols->items[i]);
+        AUTO_FREE char *overload = overloaded_name(symbols->items[i]);
         const char *name = overload ? overload : symbols->items[i];
         if (has_pattern_for(INTRINSICS, name))
             text_format(log, "warning: whether the driver defines '%s' is unknown\n", name);
-        free(overload);
     }
 }

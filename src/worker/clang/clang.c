@@ -6,20 +6,19 @@
 #include "os/subprocess.h"
 #include "os/system.h"
 #include "worker/building.h"
-#include "worker/build_directory.h"
-#include "worker/clang/checks.h"
-#include "worker/clang/log.h"
+#include "worker/clang/internal.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 
-/* Without its passes, an optimising build is quick and still gives plain inline functions a body.
- */
+/* Without its passes, an optimising build is quick and still gives inline functions a body. */
 #define PLAIN_IR "-Xclang -disable-llvm-passes -S -emit-llvm -o - -"
 
+/* One order while it is served. */
 struct clang_build {
     const struct order *order;
-    /* One for each compilation. The checks that follow them take the first. */
+    /* One for each compilation. The checks that follow the compilations take the first. */
     struct clang_command *commands;
     size_t count;
 };
@@ -34,41 +33,49 @@ struct attempt {
 };
 
 /* Each line of the file is a path with the escapes of a C string. */
-static void take_headers(const char *header_list, js *opened)
+static void take_headers(const char *header_list, struct map *opened)
 {
-    struct text content = {0};
-    struct text error = {0};
-    struct text path = {0};
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text error = {0};
+    AUTO(text_free) struct text path = {0};
     file_read(header_list, 64 * MIB, &content, &error);
     for (const char *at = text_view(&content); *at; at++) {
         if (*at != '\n') {
             at += *at == '\\' && at[1];
             text_char(&path, *at);
         } else if (path.length) {
-            js_set_uint(opened, path.data, file_stamp(path.data));
+            map_put(opened, path.data)->number = file_stamp(path.data);
             text_truncate(&path, 0);
         }
     }
     remove(header_list);
-    text_free(&path);
-    text_free(&content);
-    text_free(&error);
+}
+
+/* Prints what a clang that crashed has printed, and ends this worker as clang has ended. */
+static _Noreturn void end_like(const struct subprocess *clang)
+{
+    fputs(text_view(&clang->errors), stderr);
+    fflush(stderr);
+    if (clang->ending.signalled) {
+        signal(clang->ending.number, SIG_DFL);
+        raise(clang->ending.number);
+    }
+    _Exit(clang->ending.number);
 }
 
 /* Whether clang succeeded. The caller frees the run. */
 static bool run_clang(const struct clang_build *build, size_t compilation, const char *mode,
                       struct subprocess *clang)
 {
-    struct list words = clang_command_words(&build->commands[compilation], mode);
+    AUTO(list_free) struct list words = clang_command_words(&build->commands[compilation], mode);
     size_t length = 0;
     const char *text = compilation_text(build->order, compilation, &length);
-    enter_compilation(build->order, compilation);
+    enter_compilation(&build->order->build.program, compilation);
     announce_compiler("clang");
     if (!subprocess_run(&words, text, length, clang))
         die("cannot run %s: %s", words.items[0], strerror(errno));
     if (clang->ending.signalled || clang->ending.number > 1)
-        end_like(&clang->ending, &clang->errors);
-    list_free(&words);
+        end_like(clang);
     return clang->ending.number == 0;
 }
 
@@ -77,15 +84,13 @@ static bool passes_preprocessor(const struct clang_build *build, size_t compilat
                                 struct attempt *attempt)
 {
     const struct clang_command *command = &build->commands[compilation];
-    if (!command->standard || command->standard >= 300 ||
-        !js_flag(build->order->fields, "ellipsis"))
+    if (!command->asks_for_old_language || !build->order->build.ellipsis)
         return true;
-    struct subprocess clang;
+    AUTO(subprocess_free) struct subprocess clang = {0};
     run_clang(build, compilation, "-pedantic -Wno-error -E -dM -", &clang);
     const bool refused = clang_log_sharpen(&clang.errors, command->dialect->refused_warnings, true);
     if (refused)
         list_add(&attempt->logs, clang.errors.data);
-    subprocess_free(&clang);
     return !refused;
 }
 
@@ -95,7 +100,7 @@ static bool compile(const struct clang_build *build, size_t compilation, struct 
     const char *const *refused = dialect ? dialect->refused_warnings : NULL;
     if (refused && !passes_preprocessor(build, compilation, attempt))
         return false;
-    struct subprocess clang;
+    AUTO(subprocess_free) struct subprocess clang = {0};
     bool good = run_clang(build, compilation, PLAIN_IR, &clang);
     if (refused &&
         clang_log_sharpen(&clang.errors, refused, build->commands[compilation].hides_warnings))
@@ -105,17 +110,16 @@ static bool compile(const struct clang_build *build, size_t compilation, struct 
         ir_module_add(&attempt->module, text_view(&clang.output));
         list_add_owned(&attempt->listings, text_take(&clang.output));
     }
-    subprocess_free(&clang);
     return good;
 }
 
 static struct attempt try_program(const struct clang_build *build)
 {
-    struct attempt attempt = {.module = ir_module_new(), .good = true};
+    struct attempt attempt = {.good = true};
     struct text log = {0};
     for (size_t i = 0; i < build->count; i++)
         attempt.good = compile(build, i, &attempt) && attempt.good;
-    attempt.good = attempt.good && clang_check(build->commands, build->order->fields,
+    attempt.good = attempt.good && clang_check(build->commands, build->order->build.overloads,
                                                &attempt.module, &attempt.listings, &log);
     list_add_owned(&attempt.logs, text_take(&log));
     return attempt;
@@ -134,101 +138,83 @@ static void attempt_free(struct attempt *attempt)
  */
 static void try_with_declarations(struct clang_build *build, struct attempt *first)
 {
-    struct list names = {0};
-    bool is_worth_it = true;
-    for (size_t i = 0; i < build->count; i++)
-        is_worth_it = is_worth_it && !list_has(&build->commands[i].options, "-Werror");
-    for (size_t i = 0; i < first->logs.count; i++)
-        is_worth_it = is_worth_it && clang_log_find_undeclared(first->logs.items[i], &names);
-    for (size_t i = 0; is_worth_it && i < names.count; i++)
-        for (size_t c = 0; c < build->count; c++)
-            list_add_owned(&build->commands[c].options,
-                           xformat("-D%s(a...)=({ int %s(void); a; %s(); })", names.items[i],
-                                   names.items[i], names.items[i]));
-    if (is_worth_it && names.count) {
-        struct attempt second = try_program(build);
-        if (second.good) {
-            const struct ir_module empty = first->module;
-            first->module = second.module;
-            first->good = true;
-            second.module = empty;
-        }
-        attempt_free(&second);
-    }
-    list_free(&names);
+    AUTO(map_free) struct map names = {0};
+    EACH (command, build->commands, build->count)
+        if (list_has(&command->options, "-Werror"))
+            return;
+    EACH (log, first->logs.items, first->logs.count)
+        if (!clang_log_find_undeclared(*log, &names))
+            return;
+    if (!map_count(&names))
+        return;
+    MAP_EACH (name, &names)
+        EACH (command, build->commands, build->count)
+            list_add_owned(&command->options, xformat("-D%s(a...)=({ int %s(void); a; %s(); })",
+                                                      name->key, name->key, name->key));
+    AUTO(attempt_free) struct attempt second = try_program(build);
+    ir_module_free(&first->module);
+    first->module = second.module;
+    first->good = second.good;
+    second.module = (struct ir_module){0};
 }
 
 static void build_program(struct clang_build *build)
 {
     const struct dialect *dialect = build->commands->dialect;
-    struct attempt attempt = try_program(build);
+    AUTO(attempt_free) struct attempt attempt = try_program(build);
     if (!attempt.good && dialect && dialect->takes_undeclared_functions)
         try_with_declarations(build, &attempt);
-    for (size_t i = 0; i < attempt.logs.count; i++) {
-        const struct text log = {attempt.logs.items[i], strlen(attempt.logs.items[i])};
-        send_build_log(i + 1 < attempt.logs.count ? i : 0, &log);
-    }
+    for (size_t i = 0; i < attempt.logs.count; i++)
+        send_build_log(i < build->count ? i : 0, attempt.logs.items[i],
+                       strlen(attempt.logs.items[i]));
     if (attempt.good)
-        JS_EACH (kernel, attempt.module.kernels)
-            send_field("kernel", js_share(kernel));
+        EACH (kernel, attempt.module.kernels.items, attempt.module.kernels.count)
+            send_kernel(kernel);
     else
-        send_build_failure("CL_BUILD_PROGRAM_FAILURE");
-    attempt_free(&attempt);
+        send_failure("CL_BUILD_PROGRAM_FAILURE");
 }
 
 static void build_in_directory(struct clang_build *build)
 {
-    const js *program = js_get(build->order->fields, "program");
-    const char *header = js_text_or(build->order->fields, "header", "");
-    char *header_list = xformat("%s.%lu", header, process_id());
+    const struct program_spec *spec = &build->order->build.program;
+    const char *header = build->commands->settings->header;
+    AUTO_FREE char *header_list = xformat("%s.%lu", header, process_id());
     const double started = clock_seconds();
-    js *opened = js_object();
-    for (size_t i = 0; i < build->count; i++) {
-        list_split(&build->commands[i].options, "-Xclang -header-include-file -Xclang", " ");
-        list_add(&build->commands[i].options, header_list);
+    EACH (command, build->commands, build->count) {
+        list_split(&command->options, "-Xclang -header-include-file -Xclang", " ");
+        list_add(&command->options, header_list);
     }
-    build_directory_enter(program);
+    build_directory_enter(spec);
     build_program(build);
-    js_set_uint(opened, header, 0);
-    take_headers(header_list, opened);
-    build_directory_leave(program);
+    struct build_answer answer = {.seconds = clock_seconds() - started};
+    /* An empty list would mean that the compiler does not show what it opens. */
+    map_add(&answer.opened, header);
+    take_headers(header_list, &answer.opened);
+    build_directory_leave(spec);
     /* The headers were opened by another process, so this replaces what leaving has sent. */
-    send_field("opened", opened);
-    send_field("build_seconds", js_real(clock_seconds() - started, 4));
-    free(header_list);
-}
-
-/* Returns OpenCL's name for what went wrong, or NULL. */
-static const char *make_command(struct clang_build *build, size_t compilation, struct text *log)
-{
-    struct clang_command *command = &build->commands[compilation];
-    char *string = offline_options(build->order, compilation);
-    const bool takes_options = clang_command_make(command, build->order->fields, string, log);
-    free(string);
-    if (!takes_options)
-        return "CL_INVALID_BUILD_OPTIONS";
-    return clang_command_add_header(command, build->order->fields, log)
-               ? NULL
-               : "CL_COMPILER_NOT_AVAILABLE";
+    send_answer(answer);
 }
 
 void serve_clang_build(const struct order *order)
 {
-    struct clang_build build = {.order = order, .count = compilation_count(order)};
-    struct text log = {0};
+    struct clang_settings settings = {0};
+    const size_t count = compilation_count(&order->build.program);
+    AUTO_FREE struct clang_command *commands = xcalloc(count, sizeof *commands);
+    AUTO(text_free) struct text log = {0};
     const char *error = NULL;
+    codec_decode(&clang_settings_codec, &settings, order->fields);
     announce("clang", NULL);
-    build.commands = xcalloc(build.count, sizeof *build.commands);
-    for (size_t i = 0; !error && i < build.count; i++)
-        error = make_command(&build, i, &log);
-    if (error) {
-        send_build_log(0, &log);
-        send_build_failure(error);
-    } else {
-        build_in_directory(&build);
+    for (size_t i = 0; !error && i < count; i++) {
+        AUTO_FREE char *options = offline_options(&order->build.program, i);
+        error = clang_command_make(&commands[i], &settings, options, &log);
     }
-    text_free(&log);
-    for (size_t i = 0; i < build.count; i++)
-        clang_command_free(&build.commands[i]);
-    free(build.commands);
+    if (error) {
+        send_build_log(0, log.data, log.length);
+        send_failure("%s", error);
+    } else {
+        build_in_directory(&(struct clang_build){order, commands, count});
+    }
+    EACH (command, commands, count)
+        clang_command_free(command);
+    codec_release(&clang_settings_codec, &settings);
 }

@@ -5,6 +5,7 @@
 #include "worker/channel.h"
 
 void serve_clang_describe(const struct order *order);
+void serve_clang_processors(const struct order *order);
 void serve_clang_build(const struct order *order);
 
 #endif

@@ -1,104 +1,82 @@
-#include "worker/clang/clang.h"
-
+/* Finds clang, and says what it is. */
+#include "model/offline.h"
 #include "os/subprocess.h"
+#include "worker/clang/clang.h"
 
 #include <errno.h>
 
-/* The first with OpenCL C 3.0's optional features. */
+/* The oldest is the first with OpenCL C 3.0's optional features. */
 enum { OLDEST_CLANG = 14, NEWEST_CLANG = 40 };
 
-static const char *chosen_clang(void)
+static char *find_newest_clang(void)
 {
-    const char *chosen = getenv("CLPROBE_CLANG");
-    return chosen && *chosen ? chosen : NULL;
-}
-
-static char *find_clang(void)
-{
-    if (chosen_clang())
-        return find_program(chosen_clang());
     char *path = NULL;
     for (int version = NEWEST_CLANG; !path && version >= OLDEST_CLANG; version--) {
-        char *name = xformat("clang-%d", version);
+        AUTO_FREE char *name = xformat("clang-%d", version);
         path = find_program(name);
-        free(name);
     }
     return path ? path : find_program("clang");
 }
 
-static char *macro_value(const char *definitions, const char *name)
+/* 0 if the macro is not defined. */
+static long macro_number(const char *definitions, const char *name)
 {
-    char *line = xformat("#define %s ", name);
+    AUTO_FREE char *line = xformat("#define %s ", name);
     const char *found = strstr(definitions, line);
-    char *value = xstrndup(found ? found + strlen(line) : "0",
-                           found ? strcspn(found + strlen(line), "\n") : 1);
-    free(line);
-    return value;
+    return found ? strtol(found + strlen(line), NULL, 10) : 0;
 }
 
 static void send_description(const char *path, const char *definitions)
 {
-    struct list lines = {0};
-    js *macros = js_array();
-    list_split(&lines, definitions, "\n");
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *name = lines.items[i] + strcspn(lines.items[i], " ") + 1;
-        if (starts_with(lines.items[i], "#define cl_") ||
-            starts_with(lines.items[i], "#define __opencl_c_"))
-            js_push(macros, js_format("%.*s", (int)strcspn(name, " ("), name));
+    const long major = macro_number(definitions, "__clang_major__");
+    if (major < OLDEST_CLANG) {
+        send_failure("%s is no clang of version %d or later that knows OpenCL", path, OLDEST_CLANG);
+        return;
     }
-    char *major = macro_value(definitions, "__clang_major__");
-    char *minor = macro_value(definitions, "__clang_minor__");
-    char *patch = macro_value(definitions, "__clang_patchlevel__");
-    if (strtol(major, NULL, 10) < OLDEST_CLANG)
-        send_field("error", js_format("%s is no clang of version %d or later that knows OpenCL",
-                                      path, OLDEST_CLANG));
-    send_field("path", js_string(path));
-    send_field("version", js_format("%s.%s.%s", major, minor, patch));
-    send_field("macros", macros);
-    free(major);
-    free(minor);
-    free(patch);
-    list_free(&lines);
+    struct clang_facts facts = {xstrdup(path)};
+    facts.version = xformat("%ld.%ld.%ld", major, macro_number(definitions, "__clang_minor__"),
+                            macro_number(definitions, "__clang_patchlevel__"));
+    for (const char *at = definitions; (at = strstr(at, "#define "));) {
+        at += strlen("#define ");
+        if (starts_with(at, "cl_") || starts_with(at, "__opencl_c_"))
+            list_add_owned(&facts.macros, xstrndup(at, strcspn(at, " (\n")));
+    }
+    send_encoded(&clang_facts_codec, &facts);
+    codec_release(&clang_facts_codec, &facts);
 }
 
-/* An AMD chip that is newer than clang is built for without its own macros and instructions. */
-static void send_processors(const char *path)
+static bool ask(const char *path, const char *arguments, struct subprocess *clang)
 {
-    struct list words = {0};
-    struct list names = {0};
-    struct subprocess clang;
+    AUTO(list_free) struct list words = {0};
     list_add(&words, path);
-    list_split(&words, "--target=amdgcn-amd-amdhsa -nogpulib --print-supported-cpus", " ");
-    subprocess_run(&words, "", 0, &clang);
-    list_split(&names, text_view(&clang.errors), " \t\n");
-    send_field("processors", js_from_list(&names));
-    subprocess_free(&clang);
-    list_free(&names);
-    list_free(&words);
+    list_split(&words, arguments, " ");
+    announce("clang", NULL);
+    return subprocess_run(&words, "", 0, clang) ||
+           send_failure("cannot run %s: %s", path, strerror(errno));
 }
 
 void serve_clang_describe(const struct order *order)
 {
-    char *path = find_clang();
-    if (!path) {
-        send_field("error",
-                   js_format("%s was not found", chosen_clang() ? chosen_clang() : "clang"));
-        return;
-    }
-    struct list words = {0};
-    struct subprocess clang;
-    list_add_owned(&words, path);
-    list_split(&words,
-               "-x cl --target=spir64 -cl-std=CL3.0 -Xclang -finclude-default-header -E -dM -",
-               " ");
-    announce("clang", NULL);
-    if (subprocess_run(&words, "", 0, &clang))
+    (void)order;
+    const char *chosen = string_or(getenv("CLPROBE_CLANG"), "");
+    AUTO_FREE char *path = *chosen ? find_program(chosen) : find_newest_clang();
+    AUTO(subprocess_free) struct subprocess clang = {0};
+    if (!path)
+        send_failure("%s was not found", *chosen ? chosen : "clang");
+    else if (ask(path,
+                 "-x cl --target=spir64 -cl-std=CL3.0 -Xclang -finclude-default-header -E -dM -",
+                 &clang))
         send_description(path, text_view(&clang.output));
-    else
-        send_field("error", js_format("cannot run %s: %s", path, strerror(errno)));
-    if (js_flag(order->fields, "processors"))
-        send_processors(path);
-    subprocess_free(&clang);
-    list_free(&words);
+}
+
+/* An AMD chip that is newer than clang is built for without its own macros and instructions. */
+void serve_clang_processors(const struct order *order)
+{
+    struct clang_facts facts = {0};
+    AUTO(subprocess_free) struct subprocess clang = {0};
+    codec_decode(&clang_facts_codec, &facts, order->fields);
+    ask(facts.path, "--target=amdgcn-amd-amdhsa -nogpulib --print-supported-cpus", &clang);
+    list_split(&facts.processors, text_view(&clang.errors), " \t\n");
+    send_encoded(&clang_facts_codec, &facts);
+    codec_release(&clang_facts_codec, &facts);
 }

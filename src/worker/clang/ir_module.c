@@ -1,7 +1,5 @@
+/* Follows the symbols of compilations, as a linker would. */
 #include "worker/clang/ir.h"
-
-#include "worker/clang/ir_kernel.h"
-#include "worker/clang/ir_type.h"
 
 #define LOCAL_VARIABLE " addrspace(3) global "
 #define CONSTANT_VARIABLE " addrspace(4) constant "
@@ -11,31 +9,50 @@
 #define ASSEMBLY " asm "
 /* So does a conversion between half and double, or from half to an integer. */
 #define HALF_CONVERSION " half"
-/* The last is that of a plain inline function. */
+/* The last of these linkages is that of a plain inline function. */
 #define INTERNAL_LINKAGES "internal private available_externally"
 #define WEAK_LINKAGES "weak weak_odr linkonce linkonce_odr common appending"
 
 /* What counts within one compilation only. */
 struct listing {
-    js *metadata;
-    js *types;
+    /* From the name of a node of metadata, and of a structure, to its text. */
+    struct map metadata;
+    struct map types;
     /* From a variable in local or constant memory to its type and what follows that. */
-    js *locals;
-    js *constants;
+    struct map locals;
+    struct map constants;
     /* From a kernel to the line that defines it. */
-    js *kernels;
-    /* From each symbol that is defined here to the set of those that it uses. */
-    js *uses;
-    /* As keys: those of them that no other compilation can use. */
-    js *internal;
+    struct map kernels;
+    /* From each symbol that is defined here to the set of the symbols that it uses. */
+    struct map uses;
+    /* The symbols that no other compilation can use. */
+    struct map internal;
     uint64_t pointer_size;
-    /* The symbols of the function whose body is being read, or NULL. */
-    js *current_uses;
+    /* The uses of the function whose body is being read, or NULL. */
+    struct map *current_uses;
 };
 
-struct ir_module ir_module_new(void)
+/* The symbol's set in a map of uses. A new symbol gets an empty set. */
+static struct map *uses_of(struct map *uses, const char *symbol)
 {
-    return (struct ir_module){js_array(), js_object(), js_object(), js_object(), js_object()};
+    struct map_entry *entry = map_put(uses, symbol);
+    if (!entry->pointer)
+        entry->pointer = xcalloc(1, sizeof(struct map));
+    return entry->pointer;
+}
+
+static void free_uses(struct map *uses)
+{
+    MAP_EACH (entry, uses) {
+        map_free(entry->pointer);
+        free(entry->pointer);
+    }
+    map_free(uses);
+}
+
+static void note(struct map *map, const char *key, const char *text)
+{
+    set_string(&map_put(map, key)->text, text);
 }
 
 static char *symbol_at(const char *at)
@@ -46,17 +63,16 @@ static char *symbol_at(const char *at)
     return text_take(&name);
 }
 
-static void take_assembly(js *uses, const char *line)
+static void take_assembly(struct map *uses, const char *line)
 {
     const char *quote = strchr(line, '"');
     const char *mark = strstr(line, ASSEMBLY);
     if (!quote || !mark || mark > quote)
         return;
-    struct text name = {0};
+    AUTO(text_free) struct text name = {0};
     text_put(&name, ASSEMBLY);
     ir_unescape(&name, quote + 1, strcspn(quote + 1, "\""));
-    js_set(uses, name.data, NULL);
-    text_free(&name);
+    map_add(uses, name.data);
 }
 
 static bool converts_half(const char *line)
@@ -70,7 +86,7 @@ static bool converts_half(const char *line)
     return false;
 }
 
-static void take_uses(js *uses, const char *line)
+static void take_uses(struct map *uses, const char *line)
 {
     for (const char *at = line; *(at += strcspn(at, "@\""));) {
         if (*at == '"') {
@@ -78,41 +94,35 @@ static void take_uses(js *uses, const char *line)
             at += *at != '\0';
             continue;
         }
-        char *name = symbol_at(at);
-        js_set(uses, name, NULL);
-        free(name);
+        AUTO_FREE char *name = symbol_at(at);
+        map_add(uses, name);
         at += ir_name_length(at);
     }
 }
 
 /* `words` start with the linkage, if it is not the usual. Returns the symbol's set of uses. */
-static js *take_symbol(struct ir_module *module, struct listing *listing, const char *name,
-                       const char *words, bool is_defined)
+static struct map *take_symbol(struct ir_module *module, struct listing *listing, const char *name,
+                               const char *words, bool is_defined)
 {
-    char *linkage = xstrndup(words, strcspn(words, " "));
-    js *uses = NULL;
+    AUTO_FREE char *linkage = xstrndup(words, strcspn(words, " "));
     if (!is_defined || has_word("external extern_weak", linkage)) {
         if (!equal(linkage, "extern_weak"))
-            js_set(module->declared, name, NULL);
-    } else if (js_has(listing->uses, name)) {
-        uses = js_get(listing->uses, name);
-    } else {
-        uses = js_set(listing->uses, name, js_object());
-        const bool is_strong = !has_word(WEAK_LINKAGES, linkage);
-        if (has_word(INTERNAL_LINKAGES, linkage))
-            js_set(listing->internal, name, NULL);
-        else if (is_strong && js_has(module->exported, name))
-            list_add_once(&module->duplicates, name);
-        else if (is_strong)
-            js_set(module->exported, name, NULL);
+            map_add(&module->declared, name);
+        return NULL;
     }
-    free(linkage);
-    return uses;
+    /* A kernel and its body have one name here, so the name may come twice. */
+    if (map_has(&listing->uses, name))
+        return uses_of(&listing->uses, name);
+    if (has_word(INTERNAL_LINKAGES, linkage))
+        map_add(&listing->internal, name);
+    else if (!has_word(WEAK_LINKAGES, linkage) && !map_add(&module->exported, name))
+        map_add(&module->duplicates, name);
+    return uses_of(&listing->uses, name);
 }
 
 static void take_function(struct ir_module *module, struct listing *listing, const char *line)
 {
-    char *name = symbol_at(strchr(line, '@'));
+    AUTO_FREE char *name = symbol_at(strchr(line, '@'));
     /* clang wraps an enqueued block in a kernel, which no host can ask for. */
     const bool is_block = wildcard_matches("__*_block_invoke*_kernel", name);
     const bool is_entry =
@@ -121,23 +131,21 @@ static void take_function(struct ir_module *module, struct listing *listing, con
         take_symbol(module, listing, name, is_block ? "internal" : strchr(line, ' ') + 1,
                     starts_with(line, "define"));
     if (listing->current_uses && is_entry)
-        js_set_text(listing->kernels, name, line);
-    free(name);
+        note(&listing->kernels, name, line);
 }
 
 static void take_variable(struct ir_module *module, struct listing *listing, const char *line)
 {
-    char *name = symbol_at(line);
+    AUTO_FREE char *name = symbol_at(line);
     const char *rest = line + ir_name_length(line);
-    js *uses = take_symbol(module, listing, name, rest + strspn(rest, " ="), true);
+    struct map *uses = take_symbol(module, listing, name, rest + strspn(rest, " ="), true);
     if (uses)
         take_uses(uses, rest);
     if (contains(rest, LOCAL_VARIABLE))
-        js_set_text(listing->locals, name, strstr(rest, LOCAL_VARIABLE) + strlen(LOCAL_VARIABLE));
+        note(&listing->locals, name, strstr(rest, LOCAL_VARIABLE) + strlen(LOCAL_VARIABLE));
     if (uses && contains(rest, CONSTANT_VARIABLE))
-        js_set_text(listing->constants, name,
-                    strstr(rest, CONSTANT_VARIABLE) + strlen(CONSTANT_VARIABLE));
-    free(name);
+        note(&listing->constants, name,
+             strstr(rest, CONSTANT_VARIABLE) + strlen(CONSTANT_VARIABLE));
 }
 
 static void take_line(struct ir_module *module, struct listing *listing, char *line)
@@ -147,7 +155,7 @@ static void take_line(struct ir_module *module, struct listing *listing, char *l
         take_uses(listing->current_uses, line);
         take_assembly(listing->current_uses, line);
         if (converts_half(line))
-            js_set(listing->current_uses, HALF_CONVERSION, NULL);
+            map_add(listing->current_uses, HALF_CONVERSION);
         listing->current_uses = *line == '}' ? NULL : listing->current_uses;
     } else if ((starts_with(line, "define ") || starts_with(line, "declare ")) &&
                strchr(line, '@')) {
@@ -156,184 +164,148 @@ static void take_line(struct ir_module *module, struct listing *listing, char *l
         take_variable(module, listing, line);
     } else if (*line == '%' && starts_with(equals, " = type ")) {
         *equals = '\0';
-        js_set_text(listing->types, line, equals + strlen(" = type "));
+        note(&listing->types, line, equals + strlen(" = type "));
     } else if (*line == '!' && starts_with(equals, " = !{") && ends_with(line, "}")) {
         line[strlen(line) - 1] = '\0';
         *equals = '\0';
-        js_set_text(listing->metadata, line, equals + strlen(" = !{"));
+        note(&listing->metadata, line, equals + strlen(" = !{"));
     } else if (starts_with(line, "target triple = ") &&
                has_pattern_for("*\"spir\" *\"spir-* *\"nvptx-*", line)) {
         listing->pointer_size = 4;
     }
 }
 
-/* As keys: the function, and every symbol that it leads to. */
-static void reach(const js *uses, const char *function, js *reached)
+/* Adds the function to the set, and every symbol that it leads to. */
+static void follow(const struct map *uses, const char *function, struct map *reached)
 {
-    struct list queue = {0};
-    list_add(&queue, function);
-    js_set(reached, function, NULL);
-    for (size_t i = 0; i < queue.count; i++) {
-        JS_MEMBERS (symbol, js_get(uses, queue.items[i])) {
-            if (!js_has(reached, symbol.key))
-                list_add(&queue, symbol.key);
-            js_set(reached, symbol.key, NULL);
-        }
-    }
-    list_free(&queue);
+    if (map_has(reached, function))
+        return;
+    /* The set keeps its order, so its new entries serve as the queue. */
+    for (const struct map_entry *user = map_put(reached, function); user; user = user->next)
+        MAP_EACH (symbol, map_pointer(uses, user->key))
+            map_add(reached, symbol->key);
 }
 
-/* NULL if one of the variables is not understood. */
-static js *local_memory_of(const struct listing *listing, const char *kernel)
+static struct ir_layout layout_in(const struct listing *listing, const char *type)
 {
-    js *reached = js_object();
+    return ir_type_layout(type, &listing->types, listing->pointer_size);
+}
+
+/* It is unknown if the type of one of the variables is not understood. */
+static struct figure local_memory_of(const struct listing *listing, const char *kernel)
+{
+    AUTO(map_free) struct map reached = {0};
     uint64_t total = 0;
-    bool known = true;
-    if (js_count(listing->locals))
-        reach(listing->uses, kernel, reached);
-    JS_MEMBERS (symbol, reached) {
-        const char *type = js_text(listing->locals, symbol.key);
-        const uint64_t size =
-            type ? ir_type_layout(&type, listing->types, listing->pointer_size).size : 0;
-        known = known && (size || !type);
+    if (map_count(&listing->locals))
+        follow(&listing->uses, kernel, &reached);
+    MAP_EACH (symbol, &reached) {
+        const char *type = map_text(&listing->locals, symbol->key);
+        const uint64_t size = type ? layout_in(listing, type).size : 0;
+        if (type && !size)
+            return (struct figure){.asked = true};
         total += size;
     }
-    js_free(reached);
-    return known ? js_uint(total) : NULL;
+    return known_figure(total);
 }
 
 /* An internal symbol is told from its namesakes by the number of its compilation. */
 static char *linked_name(const struct ir_module *module, const struct listing *listing,
                          const char *name)
 {
-    return js_has(listing->internal, name) ? xformat("%zu %s", module->compilations, name)
-                                           : xstrdup(name);
+    return map_has(&listing->internal, name) ? xformat("%zu %s", module->compilations, name)
+                                             : xstrdup(name);
 }
 
 static void link_listing(struct ir_module *module, const struct listing *listing)
 {
-    JS_MEMBERS (symbol, listing->uses) {
-        char *name = linked_name(module, listing, symbol.key);
-        js *uses = js_has(module->uses, name) ? js_get(module->uses, name)
-                                              : js_set(module->uses, name, js_object());
-        JS_MEMBERS (use, symbol.value) {
-            char *used = linked_name(module, listing, use.key);
-            js_set(uses, used, NULL);
-            free(used);
+    MAP_EACH (symbol, &listing->uses) {
+        AUTO_FREE char *name = linked_name(module, listing, symbol->key);
+        struct map *uses = uses_of(&module->uses, name);
+        MAP_EACH (use, symbol->pointer) {
+            AUTO_FREE char *used = linked_name(module, listing, use->key);
+            map_add(uses, used);
         }
-        free(name);
     }
-    JS_MEMBERS (constant, listing->constants) {
-        char *name = linked_name(module, listing, constant.key);
-        const char *type = js_as_text(constant.value);
-        js_set_uint(module->constants, name,
-                    ir_type_layout(&type, listing->types, listing->pointer_size).size);
-        free(name);
+    MAP_EACH (constant, &listing->constants) {
+        AUTO_FREE char *name = linked_name(module, listing, constant->key);
+        map_put(&module->constants, name)->number = layout_in(listing, constant->text).size;
     }
-    JS_MEMBERS (kernel, listing->kernels)
-        list_add_owned(&module->entries, linked_name(module, listing, kernel.key));
+    MAP_EACH (kernel, &listing->kernels)
+        list_add_owned(&module->entries, linked_name(module, listing, kernel->key));
     module->compilations++;
 }
 
 static void weigh_arguments(struct ir_module *module, const struct listing *listing,
-                            const js *kernel, const char *definition)
+                            const struct kernel *kernel, const char *definition)
 {
     uint64_t size = 0;
     bool is_indirect = false;
     for (const char *at = definition; (at = strstr(at, " byval("));) {
         at += strlen(" byval(");
-        const struct ir_layout layout = ir_type_layout(&at, listing->types, listing->pointer_size);
+        const struct ir_layout layout = layout_in(listing, at);
         size += layout.size;
         is_indirect |= layout.has_pointer;
     }
-    JS_EACH (argument, js_get(kernel, "args"))
-        is_indirect |= wildcard_matches("*\\**\\*", js_text_or(argument, "type", ""));
+    EACH (argument, kernel->arguments, kernel->argument_count)
+        is_indirect |= wildcard_matches("*\\**\\*", string_or(argument->type, ""));
     if (is_indirect)
-        list_add(&module->indirect, js_text(kernel, "name"));
+        map_add(&module->indirect, kernel->name);
     if (size > module->largest_arguments)
         module->largest_arguments = size;
 }
 
 void ir_module_add(struct ir_module *module, const char *ir)
 {
-    struct listing listing = {js_object(), js_object(), js_object(), js_object(),
-                              js_object(), js_object(), js_object(), 8};
-    struct text line = {0};
-    for (const char *at = ir; *at; at += strspn(at, "\n")) {
-        text_truncate(&line, 0);
-        text_add(&line, at, strcspn(at, "\n"));
-        at += line.length;
-        if (line.length)
-            take_line(module, &listing, line.data);
+    struct listing listing = {.pointer_size = 8};
+    for (const char *at = ir; *(at += strspn(at, "\n")); at += strcspn(at, "\n")) {
+        AUTO_FREE char *line = xstrndup(at, strcspn(at, "\n"));
+        take_line(module, &listing, line);
     }
-    JS_MEMBERS (definition, listing.kernels) {
-        js *kernel = js_push(module->kernels,
-                             ir_kernel_describe(js_as_text(definition.value), listing.metadata));
-        js_set_text(kernel, "name", definition.key);
-        js_set(js_get(kernel, "resources"), "local_mem_size",
-               local_memory_of(&listing, definition.key));
-        weigh_arguments(module, &listing, kernel, js_as_text(definition.value));
+    MAP_EACH (definition, &listing.kernels) {
+        struct kernel *kernel = kernels_add_named(&module->kernels, definition->key);
+        ir_kernel_describe(kernel, definition->text, &listing.metadata);
+        kernel->resources[RESOURCE_LOCAL_MEMORY] = local_memory_of(&listing, definition->key);
+        weigh_arguments(module, &listing, kernel, definition->text);
     }
     link_listing(module, &listing);
-    text_free(&line);
-    js *const tables[] = {listing.metadata, listing.types, listing.locals,  listing.constants,
-                          listing.kernels,  listing.uses,  listing.internal};
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        js_free(tables[i]);
-}
-
-static js *reached_by_kernels(const struct ir_module *module)
-{
-    js *reached = js_object();
-    for (size_t i = 0; i < module->entries.count; i++)
-        reach(module->uses, module->entries.items[i], reached);
-    return reached;
-}
-
-void ir_module_find_undefined(const struct ir_module *module, struct list *names)
-{
-    js *reached = reached_by_kernels(module);
-    JS_MEMBERS (symbol, module->declared)
-        if (js_has(reached, symbol.key) && !js_has(module->uses, symbol.key))
-            list_add(names, symbol.key);
-    js_free(reached);
-}
-
-void ir_module_find_assembly(const struct ir_module *module, struct list *texts)
-{
-    js *reached = reached_by_kernels(module);
-    JS_MEMBERS (symbol, reached)
-        if (starts_with(symbol.key, ASSEMBLY))
-            list_add(texts, symbol.key + strlen(ASSEMBLY));
-    js_free(reached);
-}
-
-bool ir_module_converts_half(const struct ir_module *module)
-{
-    js *reached = reached_by_kernels(module);
-    const bool found = js_has(reached, HALF_CONVERSION);
-    js_free(reached);
-    return found;
-}
-
-uint64_t ir_module_constant_size(const struct ir_module *module)
-{
-    js *reached = reached_by_kernels(module);
-    uint64_t size = 0;
-    JS_MEMBERS (constant, module->constants)
-        if (js_has(reached, constant.key) || js_has(module->exported, constant.key))
-            size += js_uint_or(module->constants, constant.key, 0);
-    js_free(reached);
-    return size;
+    free_uses(&listing.uses);
+    struct map *const maps[] = {&listing.metadata,  &listing.types,   &listing.locals,
+                                &listing.constants, &listing.kernels, &listing.internal};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        map_free(maps[i]);
 }
 
 void ir_module_free(struct ir_module *module)
 {
-    js *const tables[] = {module->kernels, module->uses, module->declared, module->exported,
-                          module->constants};
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        js_free(tables[i]);
+    kernels_free(&module->kernels);
+    free_uses(&module->uses);
     list_free(&module->entries);
-    list_free(&module->duplicates);
-    list_free(&module->indirect);
+    struct map *const maps[] = {&module->declared, &module->exported, &module->duplicates,
+                                &module->constants, &module->indirect};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        map_free(maps[i]);
+}
+
+struct ir_reach ir_module_reach(const struct ir_module *module)
+{
+    AUTO(map_free) struct map reached = {0};
+    EACH (kernel, module->entries.items, module->entries.count)
+        follow(&module->uses, *kernel, &reached);
+    struct ir_reach reach = {.converts_half = map_has(&reached, HALF_CONVERSION)};
+    MAP_EACH (symbol, &module->declared)
+        if (map_has(&reached, symbol->key) && !map_has(&module->uses, symbol->key))
+            list_add(&reach.undefined, symbol->key);
+    MAP_EACH (symbol, &reached)
+        if (starts_with(symbol->key, ASSEMBLY))
+            list_add(&reach.assembly, symbol->key + strlen(ASSEMBLY));
+    MAP_EACH (constant, &module->constants)
+        if (map_has(&reached, constant->key) || map_has(&module->exported, constant->key))
+            reach.constant_bytes += constant->number;
+    return reach;
+}
+
+void ir_reach_free(struct ir_reach *reach)
+{
+    list_free(&reach->undefined);
+    list_free(&reach->assembly);
 }

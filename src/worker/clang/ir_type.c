@@ -1,10 +1,12 @@
-#include "worker/clang/ir_type.h"
+/* The names and the sizes of types. */
+#include "worker/clang/ir.h"
 
 enum { DEEPEST_TYPE = 64 };
 
+/* A place in the text of a type. */
 struct reader {
     const char *at;
-    const js *named;
+    const struct map *named;
     uint64_t pointer_size;
     unsigned depth;
 };
@@ -64,13 +66,12 @@ static struct ir_layout read_sequence(struct reader *reader, bool is_vector)
 
 static struct ir_layout read_named(struct reader *reader)
 {
-    char *name = xstrndup(reader->at, ir_name_length(reader->at));
+    AUTO_FREE char *name = xstrndup(reader->at, ir_name_length(reader->at));
     struct reader inner = *reader;
     reader->at += strlen(name);
     /* A structure may point to itself. */
     const bool is_pointer = *reader->at == '*' || starts_with(reader->at, " addrspace");
-    inner.at = is_pointer ? "" : js_text_or(reader->named, name, "");
-    free(name);
+    inner.at = is_pointer ? "" : string_or(map_text(reader->named, name), "");
     return read_type(&inner);
 }
 
@@ -113,10 +114,7 @@ static struct ir_layout read_type(struct reader *reader)
     return layout;
 }
 
-struct ir_layout ir_type_layout(const char **cursor, const js *named, uint64_t pointer_size)
+struct ir_layout ir_type_layout(const char *cursor, const struct map *named, uint64_t pointer_size)
 {
-    struct reader reader = {*cursor, named, pointer_size, 0};
-    const struct ir_layout layout = read_type(&reader);
-    *cursor = reader.at;
-    return layout;
+    return read_type(&(struct reader){cursor, named, pointer_size});
 }

@@ -1,4 +1,5 @@
-#include "worker/clang/log.h"
+/* Reads clang's log for where an older compiler would have judged otherwise. */
+#include "worker/clang/internal.h"
 
 #define WARNING ": warning: "
 
@@ -23,7 +24,7 @@ bool clang_log_sharpen(struct text *log, const char *const *refused, bool errors
     bool found = false;
     bool keeps = true;
     for (const char *at = text_view(log); *at; at += *at == '\n') {
-        char *line = xstrndup(at, strcspn(at, "\n"));
+        AUTO_FREE char *line = xstrndup(at, strcspn(at, "\n"));
         const char *warning = find_label(line, WARNING);
         const char *message = warning ? warning + strlen(WARNING) : NULL;
         at += strlen(line);
@@ -36,14 +37,13 @@ bool clang_log_sharpen(struct text *log, const char *const *refused, bool errors
             if (keeps && !(is_digit(*line) && ends_with(line, " generated.")))
                 text_format(&kept, "%s\n", line);
         }
-        free(line);
     }
     text_free(log);
     *log = kept;
     return found;
 }
 
-bool clang_log_find_undeclared(const char *log, struct list *names)
+bool clang_log_find_undeclared(const char *log, struct map *names)
 {
     for (const char *at = log; (at = strstr(at, "error: "));) {
         at += strlen("error: ");
@@ -51,9 +51,8 @@ bool clang_log_find_undeclared(const char *log, struct list *names)
             !starts_with(at, "implicit declaration of function '"))
             return false;
         at = strchr(at, '\'') + 1;
-        char *name = xstrndup(at, strcspn(at, "'\n"));
-        list_add_once(names, name);
-        free(name);
+        AUTO_FREE char *name = xstrndup(at, strcspn(at, "'\n"));
+        map_add(names, name);
     }
     return true;
 }

@@ -1,4 +1,5 @@
-#include "worker/clang/ptx.h"
+/* Finds in a module what NVIDIA's assembler would refuse. */
+#include "worker/clang/internal.h"
 
 #include <inttypes.h>
 
@@ -42,32 +43,29 @@ static const char *next_instruction(const char *at)
 }
 
 static void check_instruction(const char *word, const struct ptx_rules *rules, bool needs_sync,
-                              struct list *faults)
+                              struct map *faults)
 {
-    char *name = xstrndup(word, strcspn(word, "."));
-    char *fault = NULL;
+    AUTO_FREE char *name = xstrndup(word, strcspn(word, "."));
+    AUTO_FREE char *fault = NULL;
     if (!has_word(rules->instructions, name))
         fault = xformat("inline assembly has '%s', which is no instruction of PTX", name);
     else if (needs_sync && has_word(rules->warp_instructions, name) && !contains(word, ".sync"))
         fault = xformat("the instruction '%s' needs '.sync' from compute capability 7.0", name);
     if (fault)
-        list_add_once(faults, fault);
-    free(fault);
-    free(name);
+        map_add(faults, fault);
 }
 
 static void check_assembly(const char *text, const struct ptx_rules *rules, bool needs_sync,
-                           struct list *faults)
+                           struct map *faults)
 {
     for (const char *at = next_instruction(text); *at; at = next_instruction(at)) {
-        char *word = xstrndup(at, strcspn(at, BLANKS ";"));
+        AUTO_FREE char *word = xstrndup(at, strcspn(at, BLANKS ";"));
         /* Directives have rules of their own. */
         const bool is_instruction = *word && !strchr(".#$", *word);
         if (is_instruction)
             check_instruction(word, rules, needs_sync, faults);
         if (is_instruction && !strchr(at, ';'))
-            list_add_once(faults, "an instruction of inline assembly does not end in ';'");
-        free(word);
+            map_add(faults, "an instruction of inline assembly does not end in ';'");
         at += strcspn(at, ";");
         at += *at == ';';
     }
@@ -82,34 +80,30 @@ static void check_size(const char *owner, const char *what, uint64_t size, uint6
                     owner, size, what, limit);
 }
 
-void ptx_check(const struct ir_module *module, const struct ptx_rules *rules, uint64_t capability,
-               struct text *log)
+void ptx_check(const struct clang_command *command, const struct ir_module *module,
+               const struct ir_reach *reach, struct text *log)
 {
+    const struct ptx_rules *rules = command->dialect->ptx;
+    const uint64_t capability = command->settings->capability;
     const bool needs_sync = !capability || capability >= FIRST_CAPABILITY_WITH_SYNC;
-    struct list texts = {0};
-    struct list symbols = {0};
-    struct list faults = {0};
-    ir_module_find_assembly(module, &texts);
-    ir_module_find_undefined(module, &symbols);
-    for (size_t i = 0; i < texts.count; i++)
-        check_assembly(texts.items[i], rules, needs_sync, &faults);
-    for (size_t i = 0; i < symbols.count; i++)
-        if (has_pattern_for("llvm.nvvm.shfl.* llvm.nvvm.vote.*", symbols.items[i]))
-            check_instruction(symbols.items[i] + strlen("llvm.nvvm."), rules, needs_sync, &faults);
-    for (size_t i = 0; i < faults.count; i++)
-        text_format(log, "error: %s\n", faults.items[i]);
+    AUTO(map_free) struct map faults = {0};
+    EACH (text, reach->assembly.items, reach->assembly.count)
+        check_assembly(*text, rules, needs_sync, &faults);
+    EACH (symbol, reach->undefined.items, reach->undefined.count)
+        if (has_pattern_for("llvm.nvvm.shfl.* llvm.nvvm.vote.*", *symbol))
+            check_instruction(*symbol + strlen("llvm.nvvm."), rules, needs_sync, &faults);
+    MAP_EACH (fault, &faults)
+        text_format(log, "error: %s\n", fault->key);
 
-    check_size("the program", "constant data", ir_module_constant_size(module),
-               rules->constant_bytes, log);
+    check_size("the program", "constant data", reach->constant_bytes, rules->constant_bytes, log);
     check_size("a kernel", "arguments", module->largest_arguments, rules->argument_bytes, log);
-    JS_EACH (kernel, module->kernels) {
-        char *owner = xformat("kernel '%s'", js_text(kernel, "name"));
-        check_size(owner, "local memory",
-                   js_uint_or(js_get(kernel, "resources"), "local_mem_size", 0), rules->local_bytes,
-                   log);
-        free(owner);
+    EACH (kernel, module->kernels.items, module->kernels.count) {
+        AUTO_FREE char *owner = xformat("kernel '%s'", kernel->name);
+        check_size(owner, "local memory", kernel->resources[RESOURCE_LOCAL_MEMORY].value,
+                   rules->local_bytes, log);
     }
-    list_free(&faults);
-    list_free(&symbols);
-    list_free(&texts);
+    if (reach->converts_half && (list_has(&command->language, "-cl-denorms-are-zero") ||
+                                 list_has(&command->language, "-cl-fast-relaxed-math")))
+        text_put(log, "error: with -cl-denorms-are-zero or -cl-fast-relaxed-math, the driver "
+                      "cannot convert between half and double, or from half to an integer\n");
 }

@@ -1,5 +1,5 @@
 /* Builds a program, and sends its kernels and its binary. */
-#include "opencl/build_options.h"
+#include "worker/building.h"
 #include "worker/driver/driver.h"
 
 enum { MOST_KERNELS = 1 << 24, MOST_ARGUMENTS = 1 << 16 };
@@ -82,11 +82,10 @@ static char *describe_attributes(const struct kernel *kernel, cl_kernel handle, 
     return required_group_attribute(kernel);
 }
 
-static void send_kernel(const struct build_order *wants, cl_kernel handle, cl_device_id device)
+static void report_kernel(const struct build_order *wants, cl_kernel handle, cl_device_id device)
 {
-    struct build_record record = {RECORD_KERNEL};
-    struct kernel *kernel = &record.kernel;
-    kernel->name = info_text(&(struct info){OF_KERNEL, handle, CL_KERNEL_FUNCTION_NAME});
+    struct kernel *kernel = &(struct kernel){
+        .name = info_text(&(struct info){OF_KERNEL, handle, CL_KERNEL_FUNCTION_NAME})};
     cl_uint arity = 0;
     if (CALL(clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS, sizeof arity, &arity, NULL) ==
             CL_SUCCESS &&
@@ -99,7 +98,7 @@ static void send_kernel(const struct build_order *wants, cl_kernel handle, cl_de
     describe_resources(kernel, handle, device, wants);
     if (wants->signatures)
         kernel->attributes = describe_attributes(kernel, handle, wants->attributes);
-    send_encoded(&build_record_codec, &record);
+    send_kernel(kernel);
     codec_release(&kernel_codec, kernel);
 }
 
@@ -153,7 +152,7 @@ static void send_kernels(const struct build_order *wants, cl_program program, cl
     if (!succeeded(CALL(clCreateKernelsInProgram, program, count, kernels, NULL)))
         count = 0;
     for (cl_uint i = 0; i < count; i++)
-        send_kernel(wants, kernels[i], device);
+        report_kernel(wants, kernels[i], device);
     /* The last goes first, so that a driver with a list of kernels finds each at its head. */
     for (cl_uint i = count; i-- > 0;)
         CALL(clReleaseKernel, kernels[i]);
@@ -169,8 +168,7 @@ static void send_binary(cl_program program)
     AUTO_FREE unsigned char *binary = xcalloc(size, 1);
     if (succeeded(
             CALL(clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL)))
-        send_record(codec_encode(&build_record_codec, &(struct build_record){RECORD_BINARY}),
-                    binary, size);
+        send_product(RECORD_BINARY, binary, size);
 }
 
 void serve_build(const struct order *order)

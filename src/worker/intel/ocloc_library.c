@@ -12,11 +12,10 @@ static int (*invoke)(unsigned word_count, const char **words, uint32_t input_cou
                      char ***output_names);
 static int (*free_output)(uint32_t *count, uint8_t ***outputs, uint64_t **lengths, char ***names);
 
-bool ocloc_load(const js *fields, struct text *error)
+bool ocloc_load(const char *name, struct text *error)
 {
     if (invoke)
         return true;
-    const char *name = js_text_or(fields, "library", "");
     void *library = library_open(name, LIBRARY_PRIVATE);
     if (!library)
         return fail(error, "%s", library_error());
@@ -24,7 +23,8 @@ bool ocloc_load(const js *fields, struct text *error)
                              library_symbol(library, "oclocFreeOutput")};
     if (!symbols[0] || !symbols[1])
         return fail(error, "%s is not Intel's libocloc", name);
-    /* It prints its command line after every failure, which would pass for the build's output. */
+    /* ocloc prints its command line after every failure, which would pass for the build's output.
+     */
     if (!freopen("/dev/null", "w", stdout))
         return fail(error, "cannot open /dev/null");
     memcpy(&invoke, &symbols[0], sizeof invoke);
@@ -37,9 +37,9 @@ static void add_messages(struct text *log, const char *bytes, size_t length)
     static const char *const remarks[] = {
         "Build succeeded.", "Build failed with error code: ", "Compilation from IR - ",
         "Command was: ocloc ", "Linker execution has succeeded"};
-    /* It comes as a warning, even if the second try goes well. */
+    /* This remark comes as a warning, even if the second try goes well. */
     static const char retry[] = "[RetryManager] Start recompilation";
-    struct text all = {0};
+    AUTO(text_free) struct text all = {0};
     bool of_retry = false;
     text_add(&all, bytes, length);
     for (size_t at = 0; at < all.length;) {
@@ -56,15 +56,20 @@ static void add_messages(struct text *log, const char *bytes, size_t length)
         }
         at += width + 1;
     }
-    text_free(&all);
 }
 
-static int call(const struct list *words, const struct ocloc_files *inputs,
-                struct ocloc_files *outputs, struct text *log)
+int ocloc_run(const char *const *words, const struct ocloc_files *inputs,
+              struct ocloc_files *outputs, struct text *log)
 {
-    const uint8_t **contents = xcalloc(inputs->count, sizeof *contents);
-    uint64_t *lengths = xcalloc(inputs->count, sizeof *lengths);
-    const char **names = xcalloc(inputs->count, sizeof *names);
+    static const struct ocloc_files none;
+    inputs = inputs ? inputs : &none;
+    AUTO(list_free) struct list command = {0};
+    list_add(&command, "ocloc");
+    for (; *words; words++)
+        list_add(&command, *words);
+    AUTO_FREE const uint8_t **contents = xcalloc(inputs->count, sizeof *contents);
+    AUTO_FREE uint64_t *lengths = xcalloc(inputs->count, sizeof *lengths);
+    AUTO_FREE const char **names = xcalloc(inputs->count, sizeof *names);
     for (size_t i = 0; i < inputs->count; i++) {
         contents[i] = (const uint8_t *)text_view(&inputs->items[i].content);
         lengths[i] = inputs->items[i].content.length;
@@ -76,7 +81,7 @@ static int call(const struct list *words, const struct ocloc_files *inputs,
         uint64_t *lengths;
         char **names;
     } made = {0};
-    const int code = invoke((unsigned)words->count, (const char **)words->items,
+    const int code = invoke((unsigned)command.count, (const char **)command.items,
                             (uint32_t)inputs->count, contents, lengths, names, 0, NULL, NULL, NULL,
                             &made.count, &made.contents, &made.lengths, &made.names);
     for (uint32_t i = 0; i < made.count; i++) {
@@ -86,22 +91,6 @@ static int call(const struct list *words, const struct ocloc_files *inputs,
             ocloc_files_add(outputs, made.names[i], made.contents[i], (size_t)made.lengths[i]);
     }
     free_output(&made.count, &made.contents, &made.lengths, &made.names);
-    free(contents);
-    free(lengths);
-    free(names);
-    return code;
-}
-
-int ocloc_run(const char *const *words, const struct ocloc_files *inputs,
-              struct ocloc_files *outputs, struct text *log)
-{
-    static const struct ocloc_files none;
-    struct list command = {0};
-    list_add(&command, "ocloc");
-    for (; *words; words++)
-        list_add(&command, *words);
-    const int code = call(&command, inputs ? inputs : &none, outputs, log);
-    list_free(&command);
     return code;
 }
 

@@ -1,4 +1,5 @@
-#include "worker/intel/yaml.h"
+/* The part of YAML that a zebin's .ze_info is written in: nested blocks, and a value per line. */
+#include "worker/intel/internal.h"
 
 enum { MOST_LEVELS = 16 };
 
@@ -15,15 +16,13 @@ static js *parse_value(const char *value)
 {
     if (*value != '\'' && *value != '"')
         return js_string(value);
-    struct text plain = {0};
+    AUTO(text_free) struct text plain = {0};
     const char escape = *value == '"' ? '\\' : '\'';
     for (const char *at = value + 1; *at && at[1]; at++) {
         at += *at == escape;
         text_char(&plain, *at);
     }
-    js *string = js_string(text_view(&plain));
-    text_free(&plain);
-    return string;
+    return js_string(text_view(&plain));
 }
 
 static js *open_child(const struct level *parent, bool is_item)
@@ -63,10 +62,9 @@ static size_t parse_line(char *line, struct level *levels, size_t depth)
 js *ze_info_parse(const char *yaml)
 {
     struct level levels[MOST_LEVELS] = {{js_object()}};
-    struct list lines = {0};
+    AUTO(list_free) struct list lines = {0};
     list_split(&lines, yaml, "\n");
     for (size_t i = 0, depth = 0; i < lines.count; i++)
         depth = parse_line(lines.items[i], levels, depth);
-    list_free(&lines);
     return levels[0].object;
 }
