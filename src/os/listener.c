@@ -12,13 +12,27 @@ struct listener {
     /* It comes first, so that a callback's handle is the listener. */
     uv_pipe_t pipe;
     char *path;
-    bool has_caller;
+    time_t last_touched;
+    /* The head of the queue. Behind it libuv holds one more caller, and the system the rest. */
+    struct stream *next;
+    bool libuv_has_caller;
 };
 
-/* libuv takes no further caller until this one is accepted. */
+static void advance_queue(struct listener *listener)
+{
+    if (listener->next || !listener->libuv_has_caller)
+        return;
+    listener->libuv_has_caller = false;
+    listener->next = stream_new(listener->pipe.loop);
+    uv_accept((uv_stream_t *)listener, (uv_stream_t *)stream_handle(listener->next));
+    stream_start(listener->next);
+}
+
 static void on_caller(uv_stream_t *handle, int result)
 {
-    ((struct listener *)handle)->has_caller = result == 0;
+    struct listener *listener = (struct listener *)handle;
+    listener->libuv_has_caller = result == 0;
+    advance_queue(listener);
     loop_note_news();
 }
 
@@ -43,16 +57,16 @@ struct listener *listener_open(const char *path)
 
 struct stream *listener_accept(struct listener *listener, int milliseconds)
 {
-    if (!listener->has_caller)
+    advance_queue(listener);
+    if (!listener->next)
         loop_wait(milliseconds);
-    if (!listener->has_caller)
-        return NULL;
-    listener->has_caller = false;
-    struct stream *caller = stream_new(listener->pipe.loop);
-    uv_accept((uv_stream_t *)listener, (uv_stream_t *)stream_handle(caller));
-    stream_start(caller);
-    const double now = (double)time(NULL);
-    FS(utime, listener->path, now, now);
+    struct stream *caller = listener->next;
+    listener->next = NULL;
+    const time_t now = time(NULL);
+    if (caller && now != listener->last_touched) {
+        FS(utime, listener->path, (double)now, (double)now);
+        listener->last_touched = now;
+    }
     return caller;
 }
 
@@ -60,6 +74,7 @@ void listener_close(struct listener *listener)
 {
     if (!listener)
         return;
+    stream_close(listener->next);
     free(listener->path);
     loop_release(listener);
 }

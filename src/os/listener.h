@@ -14,8 +14,8 @@ struct stream;
 /* NULL, with errno set, if that fails. */
 struct listener *listener_open(const char *path);
 /*
- * The next caller; NULL if the time is up, or the command may have ended. Each caller changes the
- * socket's time, so that those who wait can see that the queue moves.
+ * The next caller; NULL if the time is up, or the command may have ended. Callers keep the
+ * socket's time current, so that those who wait can see that the queue moves.
  */
 struct stream *listener_accept(struct listener *listener, int milliseconds);
 void listener_close(struct listener *listener);

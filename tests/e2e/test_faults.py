@@ -2,11 +2,12 @@
 
 import ctypes
 import os
+import resource
 import signal
 from pathlib import Path
 
 import pytest
-from harness import KERNEL, devices, driver_named, findings, wait_until
+from harness import KERNEL, devices, driver_named, findings, skip_if_sanitized, wait_until
 
 # Long enough for PoCL to start on a busy machine.
 TIMEOUT = ("--timeout", "4")
@@ -256,6 +257,61 @@ def test_signals_leave_nothing_behind(machine, number):
     if number != signal.SIGKILL:
         assert not list(machine.tmp.iterdir())
     wait_until(lambda: not live_members(worker) and not list(machine.tmp.iterdir()))
+
+
+def test_worker_has_its_own_group_in_our_session(machine):
+    machine.add_fake("fault clBuildProgram * fork", machine.trace())
+    with machine.start(machine.write("k.cl", KERNEL)) as process:
+        wait_until(lambda: machine.calls("clBuildProgram"))
+        (worker,) = machine.calls("clBuildProgram")
+        wait_until(lambda: len(live_members(worker)) == 2)
+        assert os.getsid(worker) == os.getsid(0)
+        # Only a pipe can be opened again, as /dev/stderr.
+        assert os.readlink(f"/proc/{worker}/fd/2").startswith("pipe:")
+        os.kill(worker, signal.SIGSEGV)
+        assert process.wait() == 4
+    wait_until(lambda: not live_members(worker))
+
+
+def block_child_signal():
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
+
+
+def ignore_child_signal():
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+
+
+@pytest.mark.parametrize("prepare", [block_child_signal, ignore_child_signal])
+def test_children_are_seen_to_end_whatever_the_caller_did_to_their_signal(machine, prepare):
+    machine.add_fake("fault load * crash")
+    report = machine.report("list", status=4, preexec_fn=prepare)
+    assert driver_named(report, "fake")["status"] == "crashed"
+    words = ["-E", "^Sig(Blk|Ign)", "/proc/self/status"]
+    alone = machine.run(*words, program="grep", preexec_fn=prepare).out
+    assert machine.run("trace", "grep", *words, preexec_fn=prepare).out == alone
+
+
+@pytest.mark.parametrize("closed", [[0], [0, 2], [0, 1, 2]], ids=str)
+def test_closed_standard_streams(machine, closed):
+    machine.add_fake()
+    name = machine.write("k.cl", KERNEL)
+    machine.run("build", "-q", name, preexec_fn=lambda: list(map(os.close, closed)))
+
+
+@pytest.mark.parametrize("args", [["list"], ["trace", "true"]], ids=lambda a: a[0])
+def test_every_limit_on_descriptors_is_met_or_explained(machine, args):
+    skip_if_sanitized()
+    machine.add_fake()
+    for limit in range(4, 33):
+        with machine.start(
+            *args, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (limit, limit))
+        ) as process:
+            said = process.communicate()[1].decode()
+        assert process.returncode == 0 or (
+            process.returncode > 0 and "Too many open files" in said
+        ), f"{limit}: {said}"
+    assert process.returncode == 0
+    wait_until(lambda: not list(machine.tmp.iterdir()))
 
 
 def test_worker_that_cannot_be_reaped_does_not_block_the_exit(machine):

@@ -1,7 +1,9 @@
 """What wakes --watch, besides a save of the file itself."""
 
+import mmap
 import os
 import shutil
+import signal
 import struct
 import time
 from pathlib import Path
@@ -109,6 +111,40 @@ def test_directory_linked_into_a_tree_is_built(adder):
         await_kernels(result, "a", "b")
         (adder.work / "tree/more").unlink()
         await_kernels(result, "a")
+
+
+def test_write_through_a_mapping_is_seen(adder):
+    with watching(adder, adder.write("k.cl", named("a"))) as result:
+        await_kernels(result, "a")
+        with open(adder.work / "k.cl", "r+b") as file, mmap.mmap(file.fileno(), 0) as mapped:
+            mapped[:] = named("b").encode()
+        await_kernels(result, "b")
+
+
+def test_save_is_seen_when_the_system_has_dropped_its_event(adder):
+    room = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
+    noise = [adder.work / adder.write(name, "") for name in ("one", "two")]
+    with watching(adder, adder.write("k.cl", named("a"))) as result:
+        await_kernels(result, "a")
+        wait_until(lambda: is_idle(result.pid))
+        os.kill(result.pid, signal.SIGSTOP)
+        for index in range(room + 1000):
+            noise[index % 2].touch()
+        adder.write("k.cl", named("b"))
+        os.kill(result.pid, signal.SIGCONT)
+        await_kernels(result, "b")
+
+
+def test_worker_that_dies_between_saves_is_replaced(machine):
+    machine.add_fake(machine.trace())
+    with watching(machine, machine.write("k.cl", KERNEL)) as result:
+        result()
+        (worker,) = machine.calls("clBuildProgram")
+        os.kill(worker, signal.SIGKILL)
+        stat = Path(f"/proc/{worker}/stat")
+        wait_until(lambda: not stat.exists() or ") Z " in stat.read_text())
+        save(machine, "k.cl", named("b"))
+        assert result()["builds"][0]["status"] == "ok"
 
 
 def number(value):

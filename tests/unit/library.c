@@ -1,10 +1,16 @@
 #include "os/library.h"
 
 #include "os/file.h"
+#include "os/listener.h"
+#include "os/scratch.h"
+#include "os/subprocess.h"
 #include "os/system.h"
 #include "unit/suites.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static void assert_means(const char *name, const char *message, enum load_failure failure,
                          const char *not_found)
@@ -128,8 +134,87 @@ START_TEST(unfit_file_here)
 }
 END_TEST
 
+static const char *const nearest[][2] = {{"/no/such/place", "/"},
+                                         {"no/such//place/", "."},
+                                         {"/dev/null/below", "/dev/null"},
+                                         {"/dev/no//such/", "/dev"},
+                                         {"/", "/"},
+                                         {"", "."}};
+
+START_TEST(nearest_existing_path)
+{
+    AUTO_FREE char *found = path_nearest_existing(nearest[_i][0]);
+    ck_assert_str_eq(found, nearest[_i][1]);
+}
+END_TEST
+
+START_TEST(visit_from_a_directory_that_cannot_be_listed)
+{
+    enum { NOBODY = 65534 };
+    if (geteuid() == 0)
+        ck_assert_int_eq(setuid(NOBODY), 0);
+    const char *home = scratch_directory();
+    ck_assert(chdir(home) == 0 && chmod(home, S_IXUSR) == 0);
+    const bool is_back = directory_enter("/") && directory_leave() && same_file(".", home);
+    chmod(home, S_IRWXU);
+    scratch_remove();
+    ck_assert(is_back);
+}
+END_TEST
+
+START_TEST(socket_path_is_never_cut)
+{
+    AUTO_FREE char *path = xformat("%s/%0200d", scratch_directory(), 0);
+    ck_assert(!listener_open(path) && errno == ENAMETOOLONG);
+    scratch_remove();
+}
+END_TEST
+
+/* The input is far more than a pipe holds, or than a stream gathers at once. */
+#define INPUT_LENGTH (9 * MIB)
+static const struct {
+    const char *script;
+    size_t output_length;
+    const char *errors;
+    struct ending ending;
+} programs[] = {
+    {"cat", INPUT_LENGTH, "", {false, 0}},
+    {"echo unread >/dev/stderr; exit 3", 0, "unread\n", {false, 3}},
+    {"exec <&-; sleep 0.1; echo; kill -9 $$", 1, "", {true, 9}},
+    {"(sleep 0.1; echo late >&2) &", 0, "late\n", {false, 0}},
+};
+
+START_TEST(subprocess_to_its_end)
+{
+    AUTO(list_free) struct list words = {0};
+    AUTO(subprocess_free) struct subprocess result = {0};
+    AUTO_FREE char *input = xcalloc(INPUT_LENGTH, 1);
+    list_split(&words, "/bin/sh -c", " ");
+    list_add(&words, programs[_i].script);
+    ck_assert(subprocess_run(&words, input, INPUT_LENGTH, &result));
+    ck_assert_uint_eq(result.output.length, programs[_i].output_length);
+    ck_assert_str_eq(text_view(&result.errors), programs[_i].errors);
+    ck_assert(result.ending.signalled == programs[_i].ending.signalled);
+    ck_assert_int_eq(result.ending.number, programs[_i].ending.number);
+}
+END_TEST
+
+START_TEST(subprocess_that_is_not_there)
+{
+    AUTO(list_free) struct list words = {0};
+    struct subprocess result;
+    list_add(&words, "/no/such/program");
+    ck_assert(!subprocess_run(&words, "", 0, &result) && errno == ENOENT);
+}
+END_TEST
+
 void add_library_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, nearest_existing_path, 0, (int)COUNT_OF(nearest));
+    tcase_add_test(tests, visit_from_a_directory_that_cannot_be_listed);
+    tcase_add_test(tests, socket_path_is_never_cut);
+    tcase_add_loop_test(tests, subprocess_to_its_end, 0, (int)COUNT_OF(programs));
+    tcase_add_test(tests, subprocess_that_is_not_there);
     tcase_add_loop_test(tests, words_of_each_system, 0, (int)COUNT_OF(wordings));
     tcase_add_test(tests, absent_here);
     tcase_add_test(tests, needs_unmet_here);

@@ -153,16 +153,15 @@ unsigned long command_process(void)
 
 bool command_ended(struct ending *ending)
 {
-    int status = 0;
-    signals_hold();
-    const bool ended = command > 0 && waitpid(command, &status, WNOHANG) == command;
-    if (ended) {
-        command = 0;
-        *ending = (struct ending){WIFSIGNALED(status),
-                                  WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status)};
-    }
-    signals_release();
-    return ended;
+    siginfo_t info = {0};
+    if (command <= 0 || waitid(P_PID, (id_t)command, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+        !info.si_pid)
+        return false;
+    /* No signal may be passed to the id once it is free for another process. */
+    command = 0;
+    waitpid(info.si_pid, NULL, 0);
+    *ending = (struct ending){info.si_code != CLD_EXITED, info.si_status};
+    return true;
 }
 
 void command_share_interrupt(struct ending ending)
