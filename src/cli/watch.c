@@ -23,11 +23,10 @@ bool watch_batch(struct watcher *watcher, const struct batch *batch)
         watcher_add_name(watcher, name->key);
     MAP_EACH (pattern, &snapshot->awaited_wildcards)
         watcher_add_pattern(watcher, pattern->key);
-    js *observed = js_object();
-    batch_add_observed(batch, true, observed);
-    JS_MEMBERS (path, observed)
-        added |= watcher_add_file(watcher, path.key);
-    js_free(observed);
+    AUTO(map_free) struct map observed = {0};
+    batch_list_observed(batch, true, &observed);
+    MAP_EACH (path, &observed)
+        added |= watcher_add_file(watcher, path->key);
     /* Nothing watched the headers that only this build has shown, so they may have changed. */
     return (!added || !snapshot_is_stale(snapshot)) && !batch_has_stale_result(batch);
 }

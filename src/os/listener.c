@@ -14,7 +14,7 @@ struct listener {
     char *path;
     time_t last_touched;
     /* The head of the queue. Behind it libuv holds one more caller, and the system the rest. */
-    struct stream *next;
+    struct byte_stream *next;
     bool libuv_has_caller;
 };
 
@@ -55,12 +55,12 @@ struct listener *listener_open(const char *path)
     return uv_succeeded(result) ? listener : NULL;
 }
 
-struct stream *listener_accept(struct listener *listener, int milliseconds)
+struct byte_stream *listener_accept(struct listener *listener, int milliseconds)
 {
     advance_queue(listener);
     if (!listener->next)
         loop_wait(milliseconds);
-    struct stream *caller = listener->next;
+    struct byte_stream *caller = listener->next;
     listener->next = NULL;
     const time_t now = time(NULL);
     if (caller && now != listener->last_touched) {
@@ -88,7 +88,7 @@ static bool await_news(void)
     return false;
 }
 
-bool caller_read(struct stream *caller, void *bytes, size_t length)
+bool caller_read(struct byte_stream *caller, void *bytes, size_t length)
 {
     for (size_t done = 0; done < length;) {
         size_t count = 0;
@@ -102,7 +102,7 @@ bool caller_read(struct stream *caller, void *bytes, size_t length)
     return true;
 }
 
-bool caller_write(struct stream *caller, const void *bytes, size_t length)
+bool caller_write(struct byte_stream *caller, const void *bytes, size_t length)
 {
     /* Only a whole write is news, so a long one goes in pieces. */
     enum { PIECE = 1 << 16 };
@@ -116,13 +116,13 @@ bool caller_write(struct stream *caller, const void *bytes, size_t length)
     return true;
 }
 
-void caller_hang_up(struct stream *caller)
+void caller_hang_up(struct byte_stream *caller)
 {
     stream_close(caller);
 }
 
 /* BRIDGE */
-static struct stream *current;
+static struct byte_stream *current;
 int listener_next(struct listener *listener, int milliseconds)
 {
     current = listener_accept(listener, milliseconds);

@@ -22,20 +22,20 @@ void loop_catch_up(void);
 void loop_release(void *handle);
 
 /* A pipe or a socket, with what has arrived on it. */
-struct stream;
+struct byte_stream;
 
 /* The caller connects its handle, and then starts it. */
-struct stream *stream_new(uv_loop_t *loop) NEVER_NULL;
-uv_pipe_t *stream_handle(struct stream *stream);
-void stream_start(struct stream *stream);
+struct byte_stream *stream_new(uv_loop_t *loop) NEVER_NULL;
+uv_pipe_t *stream_handle(struct byte_stream *stream);
+void stream_start(struct byte_stream *stream);
 /* Takes at most so many of the bytes that have arrived. They last until the loop runs again. */
-const char *stream_take(struct stream *stream, size_t most, size_t *length);
+const char *stream_take(struct byte_stream *stream, size_t most, size_t *length);
 /* Whether the other end has closed, and all is taken. */
-bool stream_has_ended(const struct stream *stream);
+bool stream_has_ended(const struct byte_stream *stream);
 /* Keeps a copy of what cannot be sent at once. False if the other end is known to be gone. */
-bool stream_send(struct stream *stream, const void *bytes, size_t length);
-bool stream_is_sending(const struct stream *stream);
+bool stream_send(struct byte_stream *stream, const void *bytes, size_t length);
+bool stream_is_sending(const struct byte_stream *stream);
 /* Drops what is still unsent. It takes NULL. */
-void stream_close(struct stream *stream);
+void stream_close(struct byte_stream *stream);
 
 #endif

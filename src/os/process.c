@@ -13,7 +13,7 @@ struct process {
     /* NULL once the process has ended. A killed process keeps its handle until it is reaped. */
     uv_process_t *handle;
     struct ending ending;
-    struct stream *streams[PROCESS_STREAM_COUNT];
+    struct byte_stream *streams[PROCESS_STREAM_COUNT];
 };
 
 static void on_child_ended(uv_process_t *handle, int64_t status, int signal_number)
@@ -47,7 +47,7 @@ static void process_free(struct process *process)
 }
 
 /* libuv's own choice is a socket, which a child could not open again as /dev/stderr. */
-static bool connect_output(struct stream *stream, uv_stdio_container_t *child_end)
+static bool connect_output(struct byte_stream *stream, uv_stdio_container_t *child_end)
 {
     uv_file ends[2];
     if (!uv_succeeded(uv_pipe(ends, UV_NONBLOCK_PIPE, 0)))
@@ -174,14 +174,14 @@ const struct ending *process_ending(const struct process *process)
     return process->handle ? NULL : &process->ending;
 }
 
-static void close_stream(struct stream **stream)
+static void close_stream(struct byte_stream **stream)
 {
     stream_close(*stream);
     *stream = NULL;
 }
 
 /* False once the stream is closed, at its end or at the limit. */
-static bool collect(struct stream **stream, struct text *text)
+static bool collect(struct byte_stream **stream, struct text *text)
 {
     if (!*stream)
         return false;
@@ -203,7 +203,7 @@ bool subprocess_run(const struct list *words, const char *input, size_t length,
     if (!process)
         return false;
     process_send(process, input, length);
-    for (struct stream **streams = process->streams;; loop_wait(INT_MAX)) {
+    for (struct byte_stream **streams = process->streams;; loop_wait(INT_MAX)) {
         if (streams[PROCESS_CHANNEL] && !stream_is_sending(streams[PROCESS_CHANNEL]))
             close_stream(&streams[PROCESS_CHANNEL]);
         const bool has_output = collect(&streams[PROCESS_OUTPUT], &result->output);

@@ -3,7 +3,7 @@
 /* A stream is not read beyond this until all is taken, so a flood costs no memory. */
 #define RECEIVED_LIMIT (2 * MIB)
 
-struct stream {
+struct byte_stream {
     /* It comes first, so that a callback's handle is the stream. */
     uv_pipe_t pipe;
     struct text received;
@@ -18,14 +18,14 @@ struct sending {
     char bytes[];
 };
 
-struct stream *stream_new(uv_loop_t *loop)
+struct byte_stream *stream_new(uv_loop_t *loop)
 {
-    struct stream *stream = xcalloc(1, sizeof *stream);
+    struct byte_stream *stream = xcalloc(1, sizeof *stream);
     uv_pipe_init(loop, &stream->pipe, false);
     return stream;
 }
 
-uv_pipe_t *stream_handle(struct stream *stream)
+uv_pipe_t *stream_handle(struct byte_stream *stream)
 {
     return &stream->pipe;
 }
@@ -39,7 +39,7 @@ static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
 
 static void on_read(uv_stream_t *handle, ssize_t count, const uv_buf_t *buffer)
 {
-    struct stream *stream = (struct stream *)handle;
+    struct byte_stream *stream = (struct byte_stream *)handle;
     if (count == 0)
         return;
     if (stream->taken == stream->received.length) {
@@ -55,13 +55,13 @@ static void on_read(uv_stream_t *handle, ssize_t count, const uv_buf_t *buffer)
     loop_note_news();
 }
 
-void stream_start(struct stream *stream)
+void stream_start(struct byte_stream *stream)
 {
     stream->is_paused = false;
     stream->is_closed_by_peer = uv_read_start((uv_stream_t *)stream, lend_buffer, on_read) < 0;
 }
 
-const char *stream_take(struct stream *stream, size_t most, size_t *length)
+const char *stream_take(struct byte_stream *stream, size_t most, size_t *length)
 {
     const char *bytes = text_view(&stream->received) + stream->taken;
     *length = size_min(most, stream->received.length - stream->taken);
@@ -71,7 +71,7 @@ const char *stream_take(struct stream *stream, size_t most, size_t *length)
     return bytes;
 }
 
-bool stream_has_ended(const struct stream *stream)
+bool stream_has_ended(const struct byte_stream *stream)
 {
     return stream->is_closed_by_peer && stream->taken == stream->received.length;
 }
@@ -83,7 +83,7 @@ static void on_sent(uv_write_t *request, int result)
     loop_note_news();
 }
 
-static bool send_later(struct stream *stream, const char *bytes, size_t length)
+static bool send_later(struct byte_stream *stream, const char *bytes, size_t length)
 {
     struct sending *sending = xcalloc(1, sizeof *sending + length);
     const uv_buf_t copy = {.base = memcpy(sending->bytes, bytes, length), .len = length};
@@ -93,7 +93,7 @@ static bool send_later(struct stream *stream, const char *bytes, size_t length)
     return false;
 }
 
-bool stream_send(struct stream *stream, const void *bytes, size_t length)
+bool stream_send(struct byte_stream *stream, const void *bytes, size_t length)
 {
     const uv_buf_t all = {.base = (char *)bytes, .len = length};
     const int result = length ? uv_try_write((uv_stream_t *)stream, &all, 1) : 0;
@@ -103,12 +103,12 @@ bool stream_send(struct stream *stream, const void *bytes, size_t length)
     return sent == length || send_later(stream, (const char *)bytes + sent, length - sent);
 }
 
-bool stream_is_sending(const struct stream *stream)
+bool stream_is_sending(const struct byte_stream *stream)
 {
     return uv_stream_get_write_queue_size((const uv_stream_t *)stream) > 0;
 }
 
-void stream_close(struct stream *stream)
+void stream_close(struct byte_stream *stream)
 {
     if (!stream)
         return;
