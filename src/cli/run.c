@@ -10,8 +10,8 @@
 #include "render/terminal/terminal.h"
 #include "run/enlarge.h"
 #include "run/execute.h"
-#include "run/runners.h"
-#include "run/saves.h"
+#include "run/plan/runners.h"
+#include "run/plan/saves.h"
 #include "run/smoke/smoke.h"
 
 static void set_limits(struct run_plan *plan, const struct compilers *compilers)

@@ -1,8 +1,8 @@
 #include "run/enlarge.h"
 
-#include "run/default_ranges.h"
-#include "run/defaults.h"
-#include "run/parameter.h"
+#include "run/plan/default_ranges.h"
+#include "run/plan/defaults.h"
+#include "run/plan/parameter.h"
 
 enum {
     BUFFER_STEP = 4,
@@ -130,13 +130,13 @@ static bool launch_fewer(struct run_plan *plan)
     return true;
 }
 
-bool enlarge_guesses(struct run_plan *plan, const struct trial *trials)
+bool enlarge_guesses(struct run_plan *plan, const struct attempt *attempts)
 {
     bool changed = false;
     bool lacks_room = false;
     bool strays = false;
     for (size_t t = 0; t < plan->runner_count; t++) {
-        const struct launch *launch = &trials[t].launch;
+        const struct launch *launch = &attempts[t].launch;
         strays |= has_strayed(launch);
         plan->has_crashed |= has_reached_far(launch);
         for (size_t i = 0; i < launch->overrun_count; i++) {
@@ -225,9 +225,9 @@ static void name_changed_guesses(const struct run_plan *plan, struct launch *lau
     text_free(&enlarged);
 }
 
-void explain_guesses(const struct run_plan *plan, struct trial *trial)
+void explain_guesses(const struct run_plan *plan, struct attempt *attempt)
 {
-    struct launch *launch = &trial->launch;
+    struct launch *launch = &attempt->launch;
     for (size_t i = 0; i < launch->overrun_count; i++) {
         const struct parameter *parameter = &plan->parameters[launch->overruns[i].argument];
         if (!wants_room(plan, &launch->overruns[i]))

@@ -1,58 +1,58 @@
 #include "run/execute.h"
 
-#include "run/attempts.h"
-#include "run/defaults.h"
-#include "run/parameter.h"
-#include "run/saves.h"
+#include "run/plan/defaults.h"
+#include "run/plan/parameter.h"
+#include "run/plan/saves.h"
+#include "run/retries.h"
 #include "run/types/types.h"
 #include "run/unwritten.h"
 #include "run/values/npy.h"
 
-static const struct value *output_of(const struct trial *trial, const struct run_plan *plan,
+static const struct value *output_of(const struct attempt *attempt, const struct run_plan *plan,
                                      const struct parameter *parameter)
 {
-    return trial_output(trial, (size_t)(parameter - plan->parameters));
+    return attempt_output(attempt, (size_t)(parameter - plan->parameters));
 }
 
-static bool has_results(const struct trial *trial)
+static bool has_results(const struct attempt *attempt)
 {
-    return has_word("ok wrong_result", js_text(trial->launch.entry, "status"));
+    return has_word("ok wrong_result", js_text(attempt->launch.entry, "status"));
 }
 
 /* A result that is known to be wrong must not condemn one that is as expected. */
-static const struct trial *choose_reference(const struct trial *trials, size_t count)
+static const struct attempt *choose_reference(const struct attempt *attempts, size_t count)
 {
-    const struct trial *first = NULL;
+    const struct attempt *first = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (js_is(trials[i].launch.entry, "status", "ok"))
-            return &trials[i];
-        if (!first && has_results(&trials[i]))
-            first = &trials[i];
+        if (js_is(attempts[i].launch.entry, "status", "ok"))
+            return &attempts[i];
+        if (!first && has_results(&attempts[i]))
+            first = &attempts[i];
     }
     return first;
 }
 
-static void compare_devices(struct trial *trial, const struct run_plan *plan,
-                            const struct trial *reference)
+static void compare_devices(struct attempt *attempt, const struct run_plan *plan,
+                            const struct attempt *reference)
 {
     const char *other = id_of(reference->launch.device.entry);
     bool compared = false;
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const struct parameter *parameter = &plan->parameters[i];
-        const struct value *output = output_of(trial, plan, parameter);
+        const struct value *output = output_of(attempt, plan, parameter);
         const struct value *wanted = output_of(reference, plan, parameter);
-        trial_compare(trial, plan, i, wanted, other);
+        attempt_compare(attempt, plan, i, wanted, other);
         /* That an input came back unchanged says nothing of the results. */
         compared |= output && wanted && !parameter->read_only;
     }
-    if (compared || js_find(js_get(trial->launch.entry, "mismatches"), "against", other))
-        js_set_text(trial->launch.entry, "compared_with", other);
+    if (compared || js_find(js_get(attempt->launch.entry, "mismatches"), "against", other))
+        js_set_text(attempt->launch.entry, "compared_with", other);
 }
 
 /* It takes the outputs away, so it comes last. */
-static void report_prints(struct trial *trial, const struct run_plan *plan)
+static void report_prints(struct attempt *attempt, const struct run_plan *plan)
 {
-    js *entry = trial->launch.entry;
+    js *entry = attempt->launch.entry;
     js *texts = js_set(entry, "texts", js_object());
     js *widths = js_set(entry, "vector_widths", js_object());
     js *structures = js_set(entry, "structures", js_object());
@@ -60,7 +60,7 @@ static void report_prints(struct trial *trial, const struct run_plan *plan)
     /* A parameter may be asked for twice, by name and by index. */
     js **numbers = xcalloc(plan->parameter_count, sizeof(js *));
     for (size_t i = 0; i < keys->count; i++) {
-        const struct value *output = output_of(trial, plan, run_plan_find(plan, keys->items[i]));
+        const struct value *output = output_of(attempt, plan, run_plan_find(plan, keys->items[i]));
         js *text = output ? value_to_text(output) : NULL;
         if (text)
             js_set(texts, keys->items[i], text);
@@ -69,8 +69,8 @@ static void report_prints(struct trial *trial, const struct run_plan *plan)
     }
     for (size_t i = 0; i < keys->count; i++) {
         const size_t index = (size_t)(run_plan_find(plan, keys->items[i]) - plan->parameters);
-        if (trial->outputs[index].bytes.length)
-            numbers[index] = value_into_js(&trial->outputs[index]);
+        if (attempt->outputs[index].bytes.length)
+            numbers[index] = value_into_js(&attempt->outputs[index]);
         if (!numbers[index])
             continue;
         const struct parameter *parameter = &plan->parameters[index];
@@ -84,11 +84,12 @@ static void report_prints(struct trial *trial, const struct run_plan *plan)
     free(numbers);
 }
 
-static void encode_saves(const struct trial *trial, const struct run_plan *plan, struct text *saves)
+static void encode_saves(const struct attempt *attempt, const struct run_plan *plan,
+                         struct text *saves)
 {
     for (size_t i = 0; i < plan->options->saves.count; i++) {
         const char *option = plan->options->saves.items[i];
-        const struct value *output = output_of(trial, plan, run_plan_find(plan, option));
+        const struct value *output = output_of(attempt, plan, run_plan_find(plan, option));
         if (output)
             (saves_array(plan, option) ? npy_write : value_pad)(output, &saves[i]);
     }
@@ -100,26 +101,26 @@ void run_execute(struct run_plan *plan, struct text *saves)
     /* Devices are compared on all that the kernel may write, and so are a sweep's sizes. */
     for (size_t i = 0; (count > 1 || plan->options->sweep) && i < plan->parameter_count; i++)
         plan->parameters[i].read_back |= is_writable_data(&plan->parameters[i]);
-    struct trial *trials = xcalloc(count, sizeof *trials);
-    attempts_run(plan, trials);
+    struct attempt *attempts = xcalloc(count, sizeof *attempts);
+    attempts_run(plan, attempts);
 
-    const struct trial *reference = choose_reference(trials, count);
+    const struct attempt *reference = choose_reference(attempts, count);
     for (size_t i = 0; i < count; i++) {
-        struct trial *trial = &trials[i];
-        if (reference && reference != trial && has_results(trial))
-            compare_devices(trial, plan, reference);
-        if (has_results(trial))
-            unwritten_report(trial, plan);
-        js_set(trial->launch.entry, "defaults", defaults_as_options(plan));
-        launch_blame_driver(&trial->launch);
-        report_add(plan->probe->report->json, "runs", js_share(trial->launch.entry));
+        struct attempt *attempt = &attempts[i];
+        if (reference && reference != attempt && has_results(attempt))
+            compare_devices(attempt, plan, reference);
+        if (has_results(attempt))
+            unwritten_report(attempt, plan);
+        js_set(attempt->launch.entry, "defaults", defaults_as_options(plan));
+        launch_blame_driver(&attempt->launch);
+        report_add(plan->probe->report->json, "runs", js_share(attempt->launch.entry));
     }
     if (reference)
         encode_saves(reference, plan, saves);
     for (size_t i = 0; i < count; i++) {
-        report_prints(&trials[i], plan);
-        trial_free(&trials[i]);
+        report_prints(&attempts[i], plan);
+        attempt_free(&attempts[i]);
     }
-    free(trials);
+    free(attempts);
     runs_from_json(plan->probe->report);
 }

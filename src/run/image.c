@@ -1,7 +1,7 @@
 #include "run/image.h"
 
 #include "opencl/decode.h"
-#include "run/parameter.h"
+#include "run/plan/parameter.h"
 
 static uint64_t constant_named(const struct constant *names, js *name)
 {

@@ -1,7 +1,7 @@
 #include "run/sweep.h"
 
 #include "model/device.h"
-#include "run/runners.h"
+#include "run/plan/runners.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_SWEEP_H
 #define CLPROBE_RUN_SWEEP_H
 
-#include "run/limits.h"
+#include "run/plan/limits.h"
 
 /* Timed runs of each size, unless --repeat is given. */
 enum { SWEEP_REPEATS = 5 };

@@ -1,6 +1,6 @@
 #include "run/unwritten.h"
 
-#include "run/plan.h"
+#include "run/plan/plan.h"
 #include "run/types/types.h"
 
 #include <math.h>
@@ -102,7 +102,7 @@ static void stop_watching(struct watch *watch)
 }
 
 /* False if the launch has failed, which says nothing against the kernel. */
-static bool launch_marked(const struct trial *trial, const struct run_plan *plan,
+static bool launch_marked(const struct attempt *attempt, const struct run_plan *plan,
                           struct watch *watches, bool high)
 {
     struct value *values = xcalloc(plan->parameter_count, sizeof *values);
@@ -112,16 +112,16 @@ static bool launch_marked(const struct trial *trial, const struct run_plan *plan
             values[i] = marked(&watches[i], high);
         is_needed |= watches[i].kept != NULL;
     }
-    struct trial again = {0};
-    const bool ran = !is_needed || trial_run_experiment(&again, plan, trial->runner,
-                                                        (struct experiment){.values = values});
+    struct attempt again = {0};
+    const bool ran = !is_needed || attempt_run_experiment(&again, plan, attempt->runner,
+                                                          (struct experiment){.values = values});
     for (size_t i = 0; i < plan->parameter_count; i++) {
-        if (watches[i].kept && (!ran || !trial_output(&again, i) ||
-                                !drop_changed(&watches[i], &values[i], trial_output(&again, i))))
+        if (watches[i].kept && (!ran || !attempt_output(&again, i) ||
+                                !drop_changed(&watches[i], &values[i], attempt_output(&again, i))))
             stop_watching(&watches[i]);
         value_free(&values[i]);
     }
-    trial_free(&again);
+    attempt_free(&again);
     free(values);
     return ran;
 }
@@ -161,7 +161,7 @@ static bool is_asked_for(const struct run_plan *plan, const struct parameter *pa
     return equal(parameter->declaration->access, "write_only");
 }
 
-void unwritten_report(struct trial *trial, const struct run_plan *plan)
+void unwritten_report(struct attempt *attempt, const struct run_plan *plan)
 {
     struct watch *watches = xcalloc(plan->parameter_count, sizeof *watches);
     size_t writable = 0;
@@ -170,23 +170,25 @@ void unwritten_report(struct trial *trial, const struct run_plan *plan)
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const struct parameter *parameter = &plan->parameters[i];
         struct watch *watch = &watches[i];
-        if (is_watched_output(plan, parameter) && trial_output(trial, i))
+        if (is_watched_output(plan, parameter) && attempt_output(attempt, i))
             *watch = watch_of(plan, parameter);
         const size_t left =
-            watch->kept ? drop_changed(watch, watch->given, trial_output(trial, i)) : 0;
+            watch->kept ? drop_changed(watch, watch->given, attempt_output(attempt, i)) : 0;
         /* Many inputs lack a const. One that is wholly unchanged is taken for such, if it can be.
          */
         if (!left ||
             (left == watch->total * watch->width && writable > 1 && !is_asked_for(plan, parameter)))
             stop_watching(watch);
     }
-    js_set(trial->launch.entry, "unwritten", js_array());
-    if (!launch_marked(trial, plan, watches, false) || !launch_marked(trial, plan, watches, true))
-        launch_warn(&trial->launch, "whether the outputs are written whole is unknown: with other "
-                                    "contents in them, the launch fails");
+    js_set(attempt->launch.entry, "unwritten", js_array());
+    if (!launch_marked(attempt, plan, watches, false) ||
+        !launch_marked(attempt, plan, watches, true))
+        launch_warn(&attempt->launch,
+                    "whether the outputs are written whole is unknown: with other "
+                    "contents in them, the launch fails");
     for (size_t i = 0; i < plan->parameter_count; i++) {
         if (watches[i].kept)
-            report(&trial->launch, &watches[i], plan->parameters[i].label);
+            report(&attempt->launch, &watches[i], plan->parameters[i].label);
         stop_watching(&watches[i]);
     }
     free(watches);

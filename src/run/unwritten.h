@@ -2,9 +2,9 @@
 #ifndef CLPROBE_RUN_UNWRITTEN_H
 #define CLPROBE_RUN_UNWRITTEN_H
 
-#include "run/trial.h"
+#include "run/attempt.h"
 
-/* For a trial that has results. It may launch again, with other contents in the outputs. */
-void unwritten_report(struct trial *trial, const struct run_plan *plan);
+/* For an attempt that has results. It may launch again, with other contents in the outputs. */
+void unwritten_report(struct attempt *attempt, const struct run_plan *plan);
 
 #endif

@@ -13,47 +13,47 @@ void check_switch_mode(const struct run_plan *plan, const struct runner *runner,
     pool_dismiss(plan->probe->pool, team);
 }
 
-static void launch_in_mode(struct trial *trial, const struct run_plan *plan,
+static void launch_in_mode(struct attempt *attempt, const struct run_plan *plan,
                            const struct runner *runner, unsigned mode, bool is_glance)
 {
     check_switch_mode(plan, runner, mode);
-    trial_start(trial, plan, runner);
+    attempt_start(attempt, plan, runner);
     /* A group's races come after all its other reports, so a sample for them gets longer. */
     if (mode & OCLGRIND_TWO_GROUPS)
-        trial->launch.log.patience *= is_glance ? 0.1 : 2;
+        attempt->launch.log.patience *= is_glance ? 0.1 : 2;
     pool_run(plan->probe->pool, ONE_JOB_IN_ALL);
-    trial_collect(trial, plan);
+    attempt_collect(attempt, plan);
 }
 
-void check_glance(struct trial *trial, const struct run_plan *plan, const struct runner *runner)
+void check_glance(struct attempt *attempt, const struct run_plan *plan, const struct runner *runner)
 {
-    launch_in_mode(trial, plan, runner, OCLGRIND_RACES | OCLGRIND_TWO_GROUPS, true);
+    launch_in_mode(attempt, plan, runner, OCLGRIND_RACES | OCLGRIND_TWO_GROUPS, true);
 }
 
-void check_launch_on_simulator(struct trial *trial, const struct run_plan *plan,
+void check_launch_on_simulator(struct attempt *attempt, const struct run_plan *plan,
                                const struct runner *runner)
 {
-    struct trial sample = {0};
+    struct attempt sample = {0};
     const bool is_large = range_items(&plan->global) > SMALL_LAUNCH;
     if (is_large)
         launch_in_mode(&sample, plan, runner, OCLGRIND_RACES | OCLGRIND_TWO_GROUPS, false);
     /* The whole would crash or hang as well. */
     if (is_fault(sample.launch.entry)) {
-        *trial = sample;
+        *attempt = sample;
         return;
     }
     bool skips_races = simulator_log_has_race(&sample.launch.log);
-    launch_in_mode(trial, plan, runner, skips_races ? 0 : OCLGRIND_RACES, false);
-    if (trial->is_partial && !skips_races && simulator_log_has_race(&trial->launch.log)) {
-        simulator_log_merge(&trial->launch.log, &sample.launch.log);
-        trial_free(&sample);
-        sample = *trial;
+    launch_in_mode(attempt, plan, runner, skips_races ? 0 : OCLGRIND_RACES, false);
+    if (attempt->is_partial && !skips_races && simulator_log_has_race(&attempt->launch.log)) {
+        simulator_log_merge(&attempt->launch.log, &sample.launch.log);
+        attempt_free(&sample);
+        sample = *attempt;
         skips_races = true;
-        launch_in_mode(trial, plan, runner, 0, false);
-    } else if (trial->is_partial && !is_large) {
+        launch_in_mode(attempt, plan, runner, 0, false);
+    } else if (attempt->is_partial && !is_large) {
         launch_in_mode(&sample, plan, runner, OCLGRIND_RACES | OCLGRIND_TWO_GROUPS, false);
     }
-    simulator_log_merge(&trial->launch.log, &sample.launch.log);
-    trial->is_partial |= skips_races;
-    trial_free(&sample);
+    simulator_log_merge(&attempt->launch.log, &sample.launch.log);
+    attempt->is_partial |= skips_races;
+    attempt_free(&sample);
 }

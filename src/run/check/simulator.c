@@ -62,12 +62,12 @@ static void put_report(struct text *log, const struct locator *locator,
     text_free(&message);
 }
 
-static js *locate(const struct trial *trial, const struct program *program)
+static js *locate(const struct attempt *attempt, const struct program *program)
 {
-    const struct result *built = trial->runner->built;
-    const struct simulator_log *log = &trial->launch.log;
+    const struct result *built = attempt->runner->built;
+    const struct simulator_log *log = &attempt->launch.log;
     struct locator locator = {program, .built_temporaries = &built->launchable.temporaries};
-    submission_prepare(&locator.submission, program, trial->runner->device,
+    submission_prepare(&locator.submission, program, attempt->runner->device,
                        built->verbatim ? DELIVER_VERBATIM : DELIVER_PLAINLY);
     struct result *located = xcalloc(1, sizeof *located);
     struct log_part *parts = xcalloc(log->report_count, sizeof *parts);
@@ -75,7 +75,7 @@ static js *locate(const struct trial *trial, const struct program *program)
         const struct simulator_report *report = &log->reports[i];
         parts[i] =
             (struct log_part){located->log.length, size_max(1, report->places[0].compilation) - 1};
-        put_report(&located->log, &locator, report, trial->is_partial);
+        put_report(&located->log, &locator, report, attempt->is_partial);
     }
     read_logs(&(struct logs){&located->log, parts, log->report_count}, program, &locator.submission,
               &located->diagnostics, &located->other_lines);
@@ -88,17 +88,18 @@ static js *locate(const struct trial *trial, const struct program *program)
     return diagnostics;
 }
 
-void simulator_judge(struct trial *trial, const struct run_plan *plan)
+void simulator_judge(struct attempt *attempt, const struct run_plan *plan)
 {
-    const struct simulator_log *log = &trial->launch.log;
-    js *entry = trial->launch.entry;
-    if (!quirk_of(trial->runner->device, QUIRK_REPORTS_ERRORS))
+    const struct simulator_log *log = &attempt->launch.log;
+    js *entry = attempt->launch.entry;
+    if (!quirk_of(attempt->runner->device, QUIRK_REPORTS_ERRORS))
         return;
     js_set(entry, "diagnostics",
-           log->report_count ? locate(trial, &plan->batch->requests[0].program) : js_array());
-    if (trial->is_partial)
-        launch_warn(&trial->launch, "Oclgrind had so much to report that the check ended early; it "
-                                    "may find more once these errors are mended");
+           log->report_count ? locate(attempt, &plan->batch->requests[0].program) : js_array());
+    if (attempt->is_partial)
+        launch_warn(&attempt->launch,
+                    "Oclgrind had so much to report that the check ended early; it "
+                    "may find more once these errors are mended");
     if (!js_is(entry, "status", "ok") || !(log->report_count || log->is_fatal))
         return;
     js_set_text(entry, "status", log->is_fatal ? "failed" : "invalid_access");

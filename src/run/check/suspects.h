@@ -4,7 +4,7 @@
 #define CLPROBE_RUN_CHECK_SUSPECTS_H
 
 #include "run/check/simulator_log.h"
-#include "run/plan_data.h"
+#include "run/plan/plan_data.h"
 #include "source/scan/variables.h"
 
 /* data/unset.cl, embedded by the build. */

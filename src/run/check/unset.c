@@ -19,11 +19,11 @@ enum suspect_state { SUSPECT_OPEN, SUSPECT_ASKED_ABOUT, SUSPECT_CLOSED };
 
 struct search {
     const struct run_plan *plan;
-    struct trial *trial;
+    struct attempt *attempt;
     struct suspects suspects;
     enum suspect_state *states;
     /* With zeros in all. */
-    struct trial baseline;
+    struct attempt baseline;
     double time_limit;
     /* What the latest launch that differed from that has changed. */
     struct text effect;
@@ -34,21 +34,21 @@ struct search {
 };
 
 /* The first so many suspects get the fill, and the others zeros. */
-static bool launch_filled(struct search *search, struct trial *result, size_t count,
+static bool launch_filled(struct search *search, struct attempt *result, size_t count,
                           unsigned char fill)
 {
     for (size_t i = 0; i < search->suspects.count; i++)
         search->suspects.items[i].fill =
             i < count && search->states[i] != SUSPECT_CLOSED ? fill : 0;
     struct launchable program;
-    *result = (struct trial){0};
+    *result = (struct attempt){0};
     if (!suspects_program(&search->suspects, &program))
         search->obstacle = "a temporary file could not be written";
     const bool ran = !search->obstacle &&
-                     trial_run_experiment(result, search->plan, search->trial->runner,
-                                          (struct experiment){.program = &program,
-                                                              .reads_all = true,
-                                                              .time_limit = search->time_limit});
+                     attempt_run_experiment(result, search->plan, search->attempt->runner,
+                                            (struct experiment){.program = &program,
+                                                                .reads_all = true,
+                                                                .time_limit = search->time_limit});
     js_free(program.program);
     text_free(&program.bytes);
     if (result->launch.job.end == JOB_TIMED_OUT)
@@ -78,14 +78,14 @@ static bool sets_one_channel(const struct parameter *parameter, const struct val
     return true;
 }
 
-static bool describe_output_change(struct search *search, const struct trial *result)
+static bool describe_output_change(struct search *search, const struct attempt *result)
 {
     for (size_t i = 0; i < search->plan->parameter_count; i++) {
-        const struct value *wanted = trial_output(&search->baseline, i);
-        js *difference = trial_difference(result, search->plan, i, wanted, (struct tolerance){0});
+        const struct value *wanted = attempt_output(&search->baseline, i);
+        js *difference = attempt_difference(result, search->plan, i, wanted, (struct tolerance){0});
         if (!difference)
             continue;
-        if (sets_one_channel(&search->plan->parameters[i], trial_output(result, i), wanted)) {
+        if (sets_one_channel(&search->plan->parameters[i], attempt_output(result, i), wanted)) {
             search->narrow_image = search->plan->parameters[i].label;
             js_free(difference);
             continue;
@@ -123,11 +123,11 @@ static bool describe_other_change(struct search *search, const struct launch *la
 
 static bool changes_result(struct search *search, size_t count, unsigned char fill)
 {
-    struct trial result;
+    struct attempt result;
     const bool ran = launch_filled(search, &result, count, fill);
     const bool changed = !search->obstacle && (describe_output_change(search, &result) ||
                                                describe_other_change(search, &result.launch, ran));
-    trial_free(&result);
+    attempt_free(&result);
     return changed;
 }
 
@@ -176,7 +176,7 @@ static void convict(struct search *search, size_t index)
                                  "declares, is read before it is set, and %s depends on it",
                                  search->effect.data);
     }
-    simulator_log_keep(&search->trial->launch.log, report);
+    simulator_log_keep(&search->attempt->launch.log, report);
     search->states[index] = SUSPECT_CLOSED;
 }
 
@@ -198,12 +198,12 @@ static bool is_raced_for(const struct simulator_log *log, const char *name)
 
 static bool take_baseline(struct search *search, bool from_text)
 {
-    search->suspects = suspects_find(search->plan, search->trial->runner, from_text);
+    search->suspects = suspects_find(search->plan, search->attempt->runner, from_text);
     search->states = xcalloc(search->suspects.count, sizeof *search->states);
     for (size_t i = 0; i < search->suspects.count; i++) {
         const struct suspect *suspect = &search->suspects.items[i];
         if (suspect->name && (suspect->parameter || suspect->site->is_local) &&
-            is_raced_for(&search->trial->launch.log, suspect->name))
+            is_raced_for(&search->attempt->launch.log, suspect->name))
             search->states[i] = SUSPECT_CLOSED;
     }
     const double started = clock_seconds();
@@ -215,7 +215,7 @@ static bool take_baseline(struct search *search, bool from_text)
 
 static void drop_baseline(struct search *search)
 {
-    trial_free(&search->baseline);
+    attempt_free(&search->baseline);
     suspects_free(&search->suspects);
     free(search->states);
 }
@@ -246,25 +246,26 @@ static void warn_of_jumps(const struct search *search)
     for (size_t i = 0; i < search->suspects.count; i++) {
         const struct suspect *suspect = &search->suspects.items[i];
         if (suspect->site && suspect->site->is_jumped_over && search->states[i] != SUSPECT_CLOSED)
-            launch_warn(&search->trial->launch,
+            launch_warn(&search->attempt->launch,
                         "whether '%s' is read before it is set is unknown: a jump can pass its "
                         "declaration on line %zu",
                         suspect->name, suspect->place.line);
     }
 }
 
-void unset_search(struct trial *trial, const struct run_plan *plan)
+void unset_search(struct attempt *attempt, const struct run_plan *plan)
 {
-    struct search search = {plan, trial};
-    if (!js_is(trial->launch.entry, "status", "ok") || trial->launch.log.is_fatal)
+    struct search search = {plan, attempt};
+    if (!js_is(attempt->launch.entry, "status", "ok") || attempt->launch.log.is_fatal)
         return;
-    if (trial->runner->built->form != FORM_SOURCE) {
-        launch_warn(&trial->launch,
+    if (attempt->runner->built->form != FORM_SOURCE) {
+        launch_warn(&attempt->launch,
                     "whether the kernel reads unset values is unknown without its source");
         return;
     }
-    check_switch_mode(plan, trial->runner,
-                      OCLGRIND_REPEATABLE | (trial->launch.log.is_flood ? OCLGRIND_TWO_GROUPS : 0));
+    check_switch_mode(plan, attempt->runner,
+                      OCLGRIND_REPEATABLE |
+                          (attempt->launch.log.is_flood ? OCLGRIND_TWO_GROUPS : 0));
     bool ran = take_baseline(&search, true);
     if (js_is(search.baseline.launch.entry, "stage", "build")) {
         drop_baseline(&search);
@@ -275,15 +276,15 @@ void unset_search(struct trial *trial, const struct run_plan *plan)
     else if (!search.obstacle)
         search.obstacle = "a further launch did not end well";
     if (search.obstacle)
-        launch_warn(&trial->launch, "whether the kernel reads unset values is unknown: %s",
+        launch_warn(&attempt->launch, "whether the kernel reads unset values is unknown: %s",
                     search.obstacle);
     else if (search.suspects.misses_local_memory)
         launch_warn(
-            &trial->launch,
+            &attempt->launch,
             "whether the kernel reads unset local memory is unknown: macros hide its declarations");
     warn_of_jumps(&search);
     if (search.narrow_image)
-        launch_warn(&trial->launch,
+        launch_warn(&attempt->launch,
                     "the kernel sets only the first channel of %s, so that is taken to have no "
                     "other; give its pixel type to check that",
                     search.narrow_image);

@@ -3,9 +3,9 @@
 #ifndef CLPROBE_RUN_CHECK_UNSET_H
 #define CLPROBE_RUN_CHECK_UNSET_H
 
-#include "run/trial.h"
+#include "run/attempt.h"
 
-/* Adds its reports to the log of the trial, which has run on Oclgrind and is yet to be judged. */
-void unset_search(struct trial *trial, const struct run_plan *plan);
+/* Adds its reports to the log of the attempt, which has run on Oclgrind and is yet to be judged. */
+void unset_search(struct attempt *attempt, const struct run_plan *plan);
 
 #endif

@@ -159,12 +159,12 @@ const struct ability abilities[] = {
      "CL_DEVICE_MAX_NUM_SUB_GROUPS", .per_item = SUBGROUP_FIELDS},
     {"svm", offer_of_svm, set_up_svm, "uint", answer_svm, "CL_DEVICE_SVM_CAPABILITIES"},
     {"spirv", offer_of_spirv, set_up_words, "uint", answer_plain, "CL_DEVICE_IL_VERSION",
-     .delivery = AS_SPIRV},
+     .form = AS_SPIRV},
     {"printf", offer_of_printf, set_up_words, "uint", answer_plain, "CL_DEVICE_OPENCL_C_VERSION",
      printed_rightly},
     {"linking", offer_of_linking, set_up_words, "uint", answer_plain, "CL_DEVICE_LINKER_AVAILABLE",
-     .delivery = AS_LINKED_PARTS},
-    {"binary", offer_of_all, set_up_words, "uint", answer_plain, .delivery = AS_BINARY},
+     .form = AS_LINKED_PARTS},
+    {"binary", offer_of_all, set_up_words, "uint", answer_plain, .form = AS_BINARY},
     {"profiling", offer_of_profiling, set_up_profiling, "uint", answer_plain,
      "CL_DEVICE_QUEUE_ON_HOST_PROPERTIES", clock_keeps_time},
 };
@@ -207,14 +207,14 @@ static void add_spirv(js *program, struct text *bytes, const struct ability *abi
 js *ability_program(const struct ability *ability, const js *device, struct text *bytes)
 {
     js *program = js_object();
-    if (ability->delivery == AS_SPIRV) {
+    if (ability->form == AS_SPIRV) {
         add_spirv(program, bytes, ability, device);
         return program;
     }
     js_set_text(program, "form", "source");
     js_set_text(program, "options", ability->offer(device).options);
     add_source(program, bytes, ability->name);
-    if (ability->delivery == AS_LINKED_PARTS) {
+    if (ability->form == AS_LINKED_PARTS) {
         js_set(program, "link", js_bool(true));
         add_source(program, bytes, "library");
     }

@@ -10,7 +10,7 @@
 extern const unsigned char abilities_source[];
 extern const size_t abilities_source_length;
 
-enum delivery { AS_SOURCE, AS_LINKED_PARTS, AS_BINARY, AS_SPIRV };
+enum ability_form { AS_SOURCE, AS_LINKED_PARTS, AS_BINARY, AS_SPIRV };
 
 struct ability {
     /* As in the report's runs[].feature. */
@@ -25,7 +25,7 @@ struct ability {
     const char *queries;
     /* Optional. */
     bool (*also_holds)(const struct job *job, const js *device, struct text *reason);
-    enum delivery delivery;
+    enum ability_form form;
     /* The elements of `out`: so many for each work-item if not 1, and so many besides. */
     size_t per_item;
     size_t besides;

@@ -6,7 +6,7 @@
 #include "run/smoke/verdict.h"
 
 /* One ability on one device. */
-struct trial {
+struct ability_check {
     struct probe *probe;
     const struct ability *ability;
     struct device device;
@@ -17,15 +17,15 @@ struct trial {
     struct text output;
 };
 
-static struct team *team_of(const struct trial *trial)
+static struct team *team_of(const struct ability_check *check)
 {
-    return probe_driver(trial->probe, trial->device.platform)->team;
+    return probe_driver(check->probe, check->device.platform)->team;
 }
 
 /* Nothing that the driver has in memory then carries over. */
-static void end_workers(const struct trial *trial)
+static void end_workers(const struct ability_check *check)
 {
-    pool_dismiss(trial->probe->pool, team_of(trial));
+    pool_dismiss(check->probe->pool, team_of(check));
 }
 
 static void run_jobs(const struct probe *probe)
@@ -34,9 +34,9 @@ static void run_jobs(const struct probe *probe)
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
 }
 
-static bool is_good(const struct trial *trial)
+static bool is_good(const struct ability_check *check)
 {
-    return js_is(trial->launch.entry, "status", "ok");
+    return js_is(check->launch.entry, "status", "ok");
 }
 
 static void keep_output(struct launch *launch, size_t argument, size_t at, const char *bytes,
@@ -44,167 +44,167 @@ static void keep_output(struct launch *launch, size_t argument, size_t at, const
 {
     (void)argument;
     (void)at;
-    text_add(&((struct trial *)launch->context)->output, bytes, length);
+    text_add(&((struct ability_check *)launch->context)->output, bytes, length);
 }
 
-static void open_launch(struct trial *trial)
+static void open_launch(struct ability_check *check)
 {
-    char *kernel = ability_kernel(trial->ability);
-    launch_init(&trial->launch, trial->probe, &trial->device, kernel, NULL, "", 0);
-    trial->launch.on_output = keep_output;
-    trial->launch.context = trial;
-    js_set_text(trial->launch.entry, "feature", trial->ability->name);
-    js_set(trial->launch.entry, "offered", js_bool(true));
+    char *kernel = ability_kernel(check->ability);
+    launch_init(&check->launch, check->probe, &check->device, kernel, NULL, "", 0);
+    check->launch.on_output = keep_output;
+    check->launch.context = check;
+    js_set_text(check->launch.entry, "feature", check->ability->name);
+    js_set(check->launch.entry, "offered", js_bool(true));
     free(kernel);
 }
 
-static void skip(const struct trial *trial, js *offered, js *reason)
+static void skip(const struct ability_check *check, js *offered, js *reason)
 {
-    js_set_text(trial->launch.entry, "status", "skipped");
-    js_set(trial->launch.entry, "offered", offered);
-    js_set(trial->launch.entry, "detail", reason);
+    js_set_text(check->launch.entry, "status", "skipped");
+    js_set(check->launch.entry, "offered", offered);
+    js_set(check->launch.entry, "detail", reason);
 }
 
 /* A query that failed and that could have made the offer, or NULL. */
-static const char *unanswered_query(const struct trial *trial)
+static const char *unanswered_query(const struct ability_check *check)
 {
-    JS_MEMBERS (error, js_get(trial->device.entry, "errors"))
+    JS_MEMBERS (error, js_get(check->device.entry, "errors"))
         if (has_word("CL_DEVICE_VERSION CL_DEVICE_EXTENSIONS CL_DEVICE_OPENCL_C_FEATURES",
                      error.key) ||
-            has_word(trial->ability->queries, error.key))
+            has_word(check->ability->queries, error.key))
             return error.key;
     return NULL;
 }
 
-static const char *obstacle_to(const struct trial *trial)
+static const char *obstacle_to(const struct ability_check *check)
 {
-    const js *compiler = property(trial->device.entry, "CL_DEVICE_COMPILER_AVAILABLE");
-    if (js_is_bool(compiler) && !js_as_bool(compiler) && trial->ability->delivery != AS_SPIRV)
+    const js *compiler = property(check->device.entry, "CL_DEVICE_COMPILER_AVAILABLE");
+    if (js_is_bool(compiler) && !js_as_bool(compiler) && check->ability->form != AS_SPIRV)
         return "the device has no compiler";
     /* Each ability would cost the same timeout, and tell no more. */
     const js *simplest =
-        js_find(js_get(trial->probe->report->json, "runs"), "device", id_of(trial->device.entry));
+        js_find(js_get(check->probe->report->json, "runs"), "device", id_of(check->device.entry));
     return js_is(simplest, "status", "timed_out") ? "even the vector addition hangs" : NULL;
 }
 
-static void skip_unless_possible(const struct trial *trial)
+static void skip_unless_possible(const struct ability_check *check)
 {
-    const struct offer offer = trial->ability->offer(trial->device.entry);
-    const char *obstacle = offer.obstacle ? offer.obstacle : obstacle_to(trial);
-    if (!offer.made && unanswered_query(trial))
-        skip(trial, NULL, js_format("the driver does not answer %s", unanswered_query(trial)));
+    const struct offer offer = check->ability->offer(check->device.entry);
+    const char *obstacle = offer.obstacle ? offer.obstacle : obstacle_to(check);
+    if (!offer.made && unanswered_query(check))
+        skip(check, NULL, js_format("the driver does not answer %s", unanswered_query(check)));
     else if (!offer.made)
-        skip(trial, js_bool(false), NULL);
+        skip(check, js_bool(false), NULL);
     else if (obstacle)
-        skip(trial, js_bool(true), js_string(obstacle));
+        skip(check, js_bool(true), js_string(obstacle));
 }
 
 static bool keep_binary(struct job *job, const js *record, const char *data, size_t length)
 {
-    struct trial *trial = job->context;
+    struct ability_check *check = job->context;
     if (js_has(record, "binary"))
-        text_add(&trial->binary, data, length);
+        text_add(&check->binary, data, length);
     if (js_has(record, "log"))
-        js_set(trial->launch.entry, "log", js_format("%.*s", (int)length, data));
+        js_set(check->launch.entry, "log", js_format("%.*s", (int)length, data));
     return false;
 }
 
-static void submit_build(struct trial *trial)
+static void submit_build(struct ability_check *check)
 {
-    struct job *job = &trial->build;
-    *job = (struct job){.on_record = keep_binary, .context = trial, .heavy = true};
-    job->order = probe_order(trial->probe, "build", &trial->device);
-    js_set(job->order, "program", ability_program(trial->ability, trial->device.entry, &job->data));
+    struct job *job = &check->build;
+    *job = (struct job){.on_record = keep_binary, .context = check, .heavy = true};
+    job->order = probe_order(check->probe, "build", &check->device);
+    js_set(job->order, "program", ability_program(check->ability, check->device.entry, &job->data));
     js_set(job->order, "binary", js_bool(true));
-    team_submit(team_of(trial), job);
+    team_submit(team_of(check), job);
 }
 
-static void judge_build(const struct trial *trial)
+static void judge_build(const struct ability_check *check)
 {
-    js *entry = trial->launch.entry;
-    if (trial->build.end != JOB_DONE) {
-        probe_note_fault(trial->probe, &trial->device, &trial->build, entry);
-    } else if (!trial->binary.length) {
+    js *entry = check->launch.entry;
+    if (check->build.end != JOB_DONE) {
+        probe_note_fault(check->probe, &check->device, &check->build, entry);
+    } else if (!check->binary.length) {
         js_set_text(entry, "status", "failed");
-        js_set_text(entry, "error", js_text(trial->build.answer, "error"));
-        js_set_text(entry, "call", js_text(trial->build.answer, "failed_call"));
+        js_set_text(entry, "error", js_text(check->build.answer, "error"));
+        js_set_text(entry, "call", js_text(check->build.answer, "failed_call"));
     }
-    if (!is_good(trial))
+    if (!is_good(check))
         js_set_text(entry, "stage", "build");
     /* An application loads a binary in a later run. */
-    end_workers(trial);
+    end_workers(check);
 }
 
-static void submit_launch(struct trial *trial)
+static void submit_launch(struct ability_check *check)
 {
-    struct job *job = &trial->launch.job;
+    struct job *job = &check->launch.job;
     js *program = NULL;
-    if (trial->ability->delivery == AS_BINARY) {
+    if (check->ability->form == AS_BINARY) {
         program = js_object();
         js_set_text(program, "form", "binary");
-        program_add_part(program, &job->data, &trial->binary);
+        program_add_part(program, &job->data, &check->binary);
     } else {
-        program = ability_program(trial->ability, trial->device.entry, &job->data);
+        program = ability_program(check->ability, check->device.entry, &job->data);
     }
     js_set(job->order, "program", program);
-    trial->ability->set_up(&trial->launch, trial->ability);
-    launch_submit(&trial->launch);
+    check->ability->set_up(&check->launch, check->ability);
+    launch_submit(&check->launch);
 }
 
-static void judge_launch(struct trial *trial)
+static void judge_launch(struct ability_check *check)
 {
-    ability_judge(trial->ability, &trial->launch, &trial->output);
-    text_free(&trial->output);
+    ability_judge(check->ability, &check->launch, &check->output);
+    text_free(&check->output);
     /* A failed kernel can leave the context unusable, or the driver's memory damaged. */
-    if (!is_good(trial))
-        end_workers(trial);
+    if (!is_good(check))
+        end_workers(check);
 }
 
 /* A group beyond the kernel's stated limit is nothing that the driver has promised. */
-static void retry_within_promise(struct trial *trial)
+static void retry_within_promise(struct ability_check *check)
 {
-    if (is_good(trial) || !js_flag(trial->launch.job.answer, "beyond_kernel"))
+    if (is_good(check) || !js_flag(check->launch.job.answer, "beyond_kernel"))
         return;
-    launch_free(&trial->launch);
-    open_launch(trial);
-    submit_launch(trial);
-    js_remove(js_get(trial->launch.job.order, "groups"), "beyond_kernel");
-    run_jobs(trial->probe);
-    judge_launch(trial);
+    launch_free(&check->launch);
+    open_launch(check);
+    submit_launch(check);
+    js_remove(js_get(check->launch.job.order, "groups"), "beyond_kernel");
+    run_jobs(check->probe);
+    judge_launch(check);
 }
 
 /* The devices are of different drivers, and so work at the same time. */
 static void try_ability(struct probe *probe, const struct ability *ability,
                         const struct devices *devices, js *runs_by_device)
 {
-    struct trial *trials = xcalloc(devices->count, sizeof *trials);
-    struct trial *const end = trials + devices->count;
-    for (struct trial *trial = trials; trial < end; trial++) {
-        *trial = (struct trial){probe, ability, devices->items[trial - trials]};
-        open_launch(trial);
-        skip_unless_possible(trial);
-        if (is_good(trial) && ability->delivery == AS_BINARY)
-            submit_build(trial);
+    struct ability_check *checks = xcalloc(devices->count, sizeof *checks);
+    struct ability_check *const end = checks + devices->count;
+    for (struct ability_check *check = checks; check < end; check++) {
+        *check = (struct ability_check){probe, ability, devices->items[check - checks]};
+        open_launch(check);
+        skip_unless_possible(check);
+        if (is_good(check) && ability->form == AS_BINARY)
+            submit_build(check);
     }
     run_jobs(probe);
-    for (struct trial *trial = trials; trial < end; trial++) {
-        if (trial->build.order)
-            judge_build(trial);
-        if (is_good(trial))
-            submit_launch(trial);
+    for (struct ability_check *check = checks; check < end; check++) {
+        if (check->build.order)
+            judge_build(check);
+        if (is_good(check))
+            submit_launch(check);
     }
     run_jobs(probe);
-    for (struct trial *trial = trials; trial < end; trial++) {
-        if (trial->launch.job.answer) {
-            judge_launch(trial);
-            retry_within_promise(trial);
+    for (struct ability_check *check = checks; check < end; check++) {
+        if (check->launch.job.answer) {
+            judge_launch(check);
+            retry_within_promise(check);
         }
-        report_add(runs_by_device, id_of(trial->device.entry), js_share(trial->launch.entry));
-        launch_free(&trial->launch);
-        job_free(&trial->build);
-        text_free(&trial->binary);
+        report_add(runs_by_device, id_of(check->device.entry), js_share(check->launch.entry));
+        launch_free(&check->launch);
+        job_free(&check->build);
+        text_free(&check->binary);
     }
-    free(trials);
+    free(checks);
 }
 
 /* The devices that have so many others of their driver before them. */

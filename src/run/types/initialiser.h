@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_TYPES_INITIALISER_H
 #define CLPROBE_RUN_TYPES_INITIALISER_H
 
-#include "run/plan_data.h"
+#include "run/plan/plan_data.h"
 
 /* Adds an element of the parameter's type for each of "{...},{...}". Its padding is zeros. */
 bool initialisers_lay_out(const struct run_plan *plan, struct parameter *parameter,

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_TYPES_QUESTION_H
 #define CLPROBE_RUN_TYPES_QUESTION_H
 
-#include "run/plan_data.h"
+#include "run/plan/plan_data.h"
 
 /* Its names start with clprobe_. The macro clprobe_dirty_padding is 1 for a device with that quirk.
  */

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_TYPES_TYPED_VALUE_H
 #define CLPROBE_RUN_TYPES_TYPED_VALUE_H
 
-#include "run/plan_data.h"
+#include "run/plan/plan_data.h"
 
 /* As value_parse, for those too. A structure becomes its bytes, and has no type in the context. */
 bool typed_value_parse(const struct run_plan *plan, struct parameter *parameter, const char *spec,

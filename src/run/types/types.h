@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_TYPES_TYPES_H
 #define CLPROBE_RUN_TYPES_TYPES_H
 
-#include "run/plan_data.h"
+#include "run/plan/plan_data.h"
 
 /*
  * Gives the declared parameters whose types are not built in what can be learned of them. It

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_PIXELS_H
 #define CLPROBE_RUN_PIXELS_H
 
-#include "run/plan_data.h"
+#include "run/plan/plan_data.h"
 
 /* By the kernel's calls on the image, or else by all the calls that the program has. */
 enum pixel_class pixels_wanted(const struct run_plan *plan, const struct parameter *parameter);

@@ -1,10 +1,10 @@
-#include "run/defaults.h"
+#include "run/plan/defaults.h"
 
-#include "run/default_ranges.h"
-#include "run/limits.h"
-#include "run/meaning.h"
-#include "run/parameter.h"
-#include "run/runners.h"
+#include "run/plan/default_ranges.h"
+#include "run/plan/limits.h"
+#include "run/plan/meaning.h"
+#include "run/plan/parameter.h"
+#include "run/plan/runners.h"
 #include "run/types/types.h"
 
 enum {

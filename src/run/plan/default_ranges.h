@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_DEFAULT_RANGES_H
 #define CLPROBE_RUN_DEFAULT_RANGES_H
 
-#include "run/plan_data.h"
+#include "run/plan/plan_data.h"
 
 void choose_ranges(struct run_plan *plan);
 /* Makes a global size smaller that nothing of the user's has led to. False if it cannot. */

@@ -1,4 +1,4 @@
-#include "run/runners.h"
+#include "run/plan/runners.h"
 
 #include "base/suggest.h"
 #include "compile/batch.h"

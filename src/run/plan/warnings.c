@@ -1,8 +1,8 @@
-#include "run/warnings.h"
+#include "run/plan/warnings.h"
 
-#include "run/pixels.h"
-#include "run/plan.h"
-#include "run/saves.h"
+#include "run/plan/pixels.h"
+#include "run/plan/plan.h"
+#include "run/plan/saves.h"
 #include "run/types/typed_value.h"
 #include "run/types/types.h"
 #include "run/values/container.h"

@@ -1,4 +1,4 @@
-#include "run/meaning.h"
+#include "run/plan/meaning.h"
 
 #include <ctype.h>
 

@@ -1,8 +1,8 @@
-#include "run/saves.h"
+#include "run/plan/saves.h"
 
 #include "os/file.h"
 #include "run/data_files.h"
-#include "run/plan.h"
+#include "run/plan/plan.h"
 #include "run/values/container.h"
 
 /* Pairs of reals that came from no array are complex if any array of the run is. */

@@ -1,4 +1,4 @@
-#include "run/pixels.h"
+#include "run/plan/pixels.h"
 
 #include "compile/batch.h"
 #include "model/report.h"

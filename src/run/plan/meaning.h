@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_MEANING_H
 #define CLPROBE_RUN_MEANING_H
 
-#include "run/plan_data.h"
+#include "run/plan/plan_data.h"
 
 enum meaning { MEANS_OTHER, MEANS_WIDTH, MEANS_HEIGHT, MEANS_DEPTH, MEANS_COUNT, MEANS_ORIGIN };
 

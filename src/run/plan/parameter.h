@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_PARAMETER_H
 #define CLPROBE_RUN_PARAMETER_H
 
-#include "run/plan_data.h"
+#include "run/plan/plan_data.h"
 
 /* Gives it the label, role and type that follow from what the kernel tells of its arguments. */
 void parameter_declare(struct parameter *parameter, const struct kernel *kernel, size_t index);

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_RUNNERS_H
 #define CLPROBE_RUN_RUNNERS_H
 
-#include "run/plan_data.h"
+#include "run/plan/plan_data.h"
 
 /* Gives the plan a runner for each good build of its batch. */
 void runners_gather(struct run_plan *plan);

@@ -1,6 +1,6 @@
-#include "run/parameter.h"
+#include "run/plan/parameter.h"
 
-#include "run/pixels.h"
+#include "run/plan/pixels.h"
 #include "run/types/typed_value.h"
 #include "run/types/types.h"
 #include "run/values/image.h"

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_WARNINGS_H
 #define CLPROBE_RUN_WARNINGS_H
 
-#include "run/plan_data.h"
+#include "run/plan/plan_data.h"
 
 /* The sentences for a run's `warnings`. */
 js *run_warnings(const struct run_plan *plan);

@@ -1,4 +1,4 @@
-#include "run/limits.h"
+#include "run/plan/limits.h"
 
 #include "device/limits.h"
 #include "model/device.h"

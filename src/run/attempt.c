@@ -1,14 +1,14 @@
-#include "run/trial.h"
+#include "run/attempt.h"
 
 #include "device/quirks.h"
 #include "os/clock.h"
 #include "run/image.h"
-#include "run/limits.h"
-#include "run/parameter.h"
-#include "run/runners.h"
+#include "run/plan/limits.h"
+#include "run/plan/parameter.h"
+#include "run/plan/runners.h"
+#include "run/plan/warnings.h"
 #include "run/sweep.h"
 #include "run/types/types.h"
-#include "run/warnings.h"
 
 enum { SMALL_GUARD = 4096, LARGE_GUARD = 1 << 20 };
 /* For how many seconds a simulator's reports may stream in. */
@@ -78,8 +78,8 @@ static void take_piece(struct launch *launch, size_t argument, size_t at, const 
                        size_t length)
 {
     (void)at;
-    const struct trial *trial = launch->context;
-    struct text *received = &trial->received[argument];
+    const struct attempt *attempt = launch->context;
+    struct text *received = &attempt->received[argument];
     /* Growing in steps would leave a second copy's worth of freed memory behind. */
     if (!received->length) {
         text_extend(received, (size_t)js_uint_or(launch_argument(launch, argument), "size", 0));
@@ -89,22 +89,23 @@ static void take_piece(struct launch *launch, size_t argument, size_t at, const 
 }
 
 /* False if the device could not take the launch, which has then been refused. */
-static bool prepare(struct trial *trial, const struct run_plan *plan, const struct runner *runner,
-                    const struct experiment *experiment)
+static bool prepare(struct attempt *attempt, const struct run_plan *plan,
+                    const struct runner *runner, const struct experiment *experiment)
 {
     const struct launchable *program =
         experiment->program ? experiment->program : &runner->built->launchable;
     const struct range local = runner_local_size(plan, runner);
     const struct range *offset = &plan->options->offset;
-    struct launch *launch = &trial->launch;
-    *trial = (struct trial){.runner = runner,
-                            .parameter_count = plan->parameter_count,
-                            .received = xcalloc(plan->parameter_count, sizeof *trial->received),
-                            .outputs = xcalloc(plan->parameter_count, sizeof *trial->outputs)};
+    struct launch *launch = &attempt->launch;
+    *attempt =
+        (struct attempt){.runner = runner,
+                         .parameter_count = plan->parameter_count,
+                         .received = xcalloc(plan->parameter_count, sizeof *attempt->received),
+                         .outputs = xcalloc(plan->parameter_count, sizeof *attempt->outputs)};
     launch_init(launch, plan->probe, runner->device, plan->kernel->name, js_share(program->program),
                 program->bytes.data, program->bytes.length);
     launch->on_output = take_piece;
-    launch->context = trial;
+    launch->context = attempt;
     launch->is_tentative = true;
     launch->log.patience = quirk_of(runner->device, QUIRK_REPORTS_ERRORS) ? FLOOD_SECONDS : 0;
     launch_set_range(launch, "global", plan->global.sizes, plan->global.axes);
@@ -130,20 +131,21 @@ static bool prepare(struct trial *trial, const struct run_plan *plan, const stru
     return true;
 }
 
-void trial_start(struct trial *trial, const struct run_plan *plan, const struct runner *runner)
+void attempt_start(struct attempt *attempt, const struct run_plan *plan,
+                   const struct runner *runner)
 {
     const struct run_options *options = plan->options;
-    const bool accepted = prepare(trial, plan, runner, &(struct experiment){0});
-    js *order = trial->launch.job.order;
+    const bool accepted = prepare(attempt, plan, runner, &(struct experiment){0});
+    js *order = attempt->launch.job.order;
     js_set_uint(order, "repeat",
                 options->sweep && !options->repeat ? SWEEP_REPEATS : options->repeat);
     js_set(order, "overruns", js_bool(true));
     js_set(order, "addresses",
            js_bool(quirk_of(runner->device, QUIRK_REPORTS_ERRORS) &&
                    js_find(js_get(order, "args"), "kind", "buffer")));
-    js_set(trial->launch.entry, "warnings", run_warnings(plan));
+    js_set(attempt->launch.entry, "warnings", run_warnings(plan));
     if (accepted)
-        launch_submit(&trial->launch);
+        launch_submit(&attempt->launch);
 }
 
 /* Finds the buffers that the invalid accesses of a simulator lie beside. */
@@ -168,42 +170,42 @@ static void find_reported_overruns(struct launch *launch)
     }
 }
 
-void trial_collect(struct trial *trial, const struct run_plan *plan)
+void attempt_collect(struct attempt *attempt, const struct run_plan *plan)
 {
-    trial->is_partial = trial->launch.log.is_flood;
-    find_reported_overruns(&trial->launch);
+    attempt->is_partial = attempt->launch.log.is_flood;
+    find_reported_overruns(&attempt->launch);
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const struct value *model = &plan->parameters[i].value;
-        if (trial->received[i].length && trial->received[i].length == device_bytes(model))
-            trial->outputs[i] = value_from_device(model, &trial->received[i]);
+        if (attempt->received[i].length && attempt->received[i].length == device_bytes(model))
+            attempt->outputs[i] = value_from_device(model, &attempt->received[i]);
     }
 }
 
-bool trial_run_experiment(struct trial *trial, const struct run_plan *plan,
-                          const struct runner *runner, struct experiment experiment)
+bool attempt_run_experiment(struct attempt *attempt, const struct run_plan *plan,
+                            const struct runner *runner, struct experiment experiment)
 {
     struct pool *pool = plan->probe->pool;
-    struct job *job = &trial->launch.job;
-    if (!prepare(trial, plan, runner, &experiment))
+    struct job *job = &attempt->launch.job;
+    if (!prepare(attempt, plan, runner, &experiment))
         return false;
-    launch_submit(&trial->launch);
+    launch_submit(&attempt->launch);
     const double started = clock_seconds();
     while (pool_step(pool, ONE_JOB_IN_ALL))
         if (experiment.time_limit > 0 && clock_seconds() - started > experiment.time_limit)
             pool_cancel(pool, job);
-    trial_collect(trial, plan);
-    return job->end == JOB_DONE && !js_has(job->answer, "error") && !trial->launch.log.is_fatal;
+    attempt_collect(attempt, plan);
+    return job->end == JOB_DONE && !js_has(job->answer, "error") && !attempt->launch.log.is_fatal;
 }
 
-const struct value *trial_output(const struct trial *trial, size_t parameter)
+const struct value *attempt_output(const struct attempt *attempt, size_t parameter)
 {
-    return trial->outputs[parameter].bytes.length ? &trial->outputs[parameter] : NULL;
+    return attempt->outputs[parameter].bytes.length ? &attempt->outputs[parameter] : NULL;
 }
 
-js *trial_difference(const struct trial *trial, const struct run_plan *plan, size_t parameter,
-                     const struct value *wanted, struct tolerance tolerance)
+js *attempt_difference(const struct attempt *attempt, const struct run_plan *plan, size_t parameter,
+                       const struct value *wanted, struct tolerance tolerance)
 {
-    const struct value *output = trial_output(trial, parameter);
+    const struct value *output = attempt_output(attempt, parameter);
     if (!output || !wanted)
         return NULL;
     const struct layout *layout =
@@ -211,23 +213,23 @@ js *trial_difference(const struct trial *trial, const struct run_plan *plan, siz
     return value_compare(output, wanted, layout, tolerance);
 }
 
-void trial_compare(struct trial *trial, const struct run_plan *plan, size_t parameter,
-                   const struct value *wanted, const char *against)
+void attempt_compare(struct attempt *attempt, const struct run_plan *plan, size_t parameter,
+                     const struct value *wanted, const char *against)
 {
-    js *difference = trial_difference(trial, plan, parameter, wanted, plan->options->tolerance);
+    js *difference = attempt_difference(attempt, plan, parameter, wanted, plan->options->tolerance);
     if (difference)
-        launch_note_mismatch(&trial->launch, plan->parameters[parameter].label, against,
+        launch_note_mismatch(&attempt->launch, plan->parameters[parameter].label, against,
                              difference);
 }
 
-void trial_free(struct trial *trial)
+void attempt_free(struct attempt *attempt)
 {
-    for (size_t i = 0; i < trial->parameter_count; i++) {
-        text_free(&trial->received[i]);
-        value_free(&trial->outputs[i]);
+    for (size_t i = 0; i < attempt->parameter_count; i++) {
+        text_free(&attempt->received[i]);
+        value_free(&attempt->outputs[i]);
     }
-    free(trial->received);
-    free(trial->outputs);
-    launch_free(&trial->launch);
-    *trial = (struct trial){0};
+    free(attempt->received);
+    free(attempt->outputs);
+    launch_free(&attempt->launch);
+    *attempt = (struct attempt){0};
 }

@@ -1,9 +1,9 @@
-#include "run/default_ranges.h"
+#include "run/plan/default_ranges.h"
 
 #include "compile/batch.h"
-#include "run/meaning.h"
-#include "run/parameter.h"
-#include "run/runners.h"
+#include "run/plan/meaning.h"
+#include "run/plan/parameter.h"
+#include "run/plan/runners.h"
 #include "run/types/types.h"
 #include "source/scan/axes.h"
 

@@ -3,10 +3,10 @@
 #define CLPROBE_RUN_TRIAL_H
 
 #include "run/launch.h"
-#include "run/plan_data.h"
+#include "run/plan/plan_data.h"
 
 /* It must stay in place while its launch is under way. */
-struct trial {
+struct attempt {
     struct launch launch;
     const struct runner *runner;
     size_t parameter_count;
@@ -30,19 +30,20 @@ struct experiment {
 };
 
 /* Submits the launch that the user has asked for. Run the pool, and then collect it. */
-void trial_start(struct trial *trial, const struct run_plan *plan, const struct runner *runner);
-void trial_collect(struct trial *trial, const struct run_plan *plan);
+void attempt_start(struct attempt *attempt, const struct run_plan *plan,
+                   const struct runner *runner);
+void attempt_collect(struct attempt *attempt, const struct run_plan *plan);
 /* Launches once, waits and collects. Returns whether the kernel ran to its end. */
-bool trial_run_experiment(struct trial *trial, const struct run_plan *plan,
-                          const struct runner *runner, struct experiment experiment);
+bool attempt_run_experiment(struct attempt *attempt, const struct run_plan *plan,
+                            const struct runner *runner, struct experiment experiment);
 /* NULL if it has not been read back. */
-const struct value *trial_output(const struct trial *trial, size_t parameter);
+const struct value *attempt_output(const struct attempt *attempt, size_t parameter);
 /* The report's mismatch between an output and another value, or NULL. That may be NULL too. */
-js *trial_difference(const struct trial *trial, const struct run_plan *plan, size_t parameter,
-                     const struct value *wanted, struct tolerance tolerance);
+js *attempt_difference(const struct attempt *attempt, const struct run_plan *plan, size_t parameter,
+                       const struct value *wanted, struct tolerance tolerance);
 /* Fails the run if they differ. `against` is the device that the value is from, or NULL. */
-void trial_compare(struct trial *trial, const struct run_plan *plan, size_t parameter,
-                   const struct value *wanted, const char *against);
-void trial_free(struct trial *trial);
+void attempt_compare(struct attempt *attempt, const struct run_plan *plan, size_t parameter,
+                     const struct value *wanted, const char *against);
+void attempt_free(struct attempt *attempt);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_LIMITS_H
 #define CLPROBE_RUN_LIMITS_H
 
-#include "run/plan.h"
+#include "run/plan/plan.h"
 
 /* A local size without axes is left to the driver. */
 bool check_launch(const struct run_plan *plan, const struct runner *runner,

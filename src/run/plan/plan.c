@@ -1,9 +1,9 @@
-#include "run/plan.h"
+#include "run/plan/plan.h"
 
 #include "base/suggest.h"
-#include "run/defaults.h"
-#include "run/pixels.h"
-#include "run/runners.h"
+#include "run/plan/defaults.h"
+#include "run/plan/pixels.h"
+#include "run/plan/runners.h"
 #include "run/types/types.h"
 
 static size_t index_of_label(const struct run_plan *plan, const char *label)
