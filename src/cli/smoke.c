@@ -2,57 +2,47 @@
 
 #include "cli/invocation.h"
 #include "doctor/findings.h"
-#include "model/run.h"
 #include "os/scratch.h"
-#include "render/run/abilities.h"
 #include "render/run/runs.h"
 #include "render/terminal/terminal.h"
-#include "run/smoke/all.h"
 #include "run/smoke/smoke.h"
 
-static bool any_has(const js *runs, const char *key)
+static bool has_abilities(const struct runs *runs)
 {
-    JS_EACH (run, runs)
-        if (js_has(run, key))
+    EACH (run, runs->items, runs->count)
+        if (run->feature)
             return true;
     return false;
 }
 
-/* Drivers write files as they compile, which some put off until the launch. */
-static bool may_need_files(const js *run)
-{
-    return has_word("failed crashed", js_text_or(run, "status", "?")) &&
-           has_word("build launch read", js_text_or(run, "stage", "?"));
-}
-
 /* What the machine withholds from the run's driver, as a finding that is made once; or NULL. */
-static const js *excuse_for(struct report *report, const js *run)
+static const struct finding *excuse_for(struct report *report, const struct run *run)
 {
-    const struct device device = report_device(report, js_text(run, "device"));
-    JS_EACH (earlier, js_get(report->json, "findings"))
-        if (has_word("cache-full cache-unwritable", js_text_or(earlier, "code", "?")) &&
-            js_equal(js_get(earlier, "driver"), js_get(device.platform, "driver")))
-            return earlier;
-    const js *cache = finding_of_cache(report, device.driver, js_text(run, "detail"));
+    if (!run_may_lack_files(run, RUN_STAGE_READ))
+        return NULL;
+    const struct finding *cache =
+        blame_driver_cache(report, report_device(report, run->device).driver, run->verdict.detail);
     if (cache || !directory_lacks_room(usual_temporary_directory(), COMPILER_ROOM_MIB))
         return cache;
-    const js *full = js_find(js_get(report->json, "findings"), "code", "tmpdir-full");
-    return full ? full : finding_of_full_directory(report, usual_temporary_directory(), "error");
+    const struct finding *full = finding_with_code(report, CODE_TMPDIR_FULL);
+    return full ? full : blame_full_directory(report, usual_temporary_directory());
 }
 
 /* A run that failed for want of a place for its files is no verdict on the device. */
 static void excuse_runs(struct invocation *invocation)
 {
-    JS_EACH (run, js_get(invocation->report->json, "runs")) {
-        const js *excuse = may_need_files(run) ? excuse_for(invocation->report, run) : NULL;
+    EACH (run, invocation->report->runs->items, invocation->report->runs->count) {
+        const struct finding *excuse = excuse_for(invocation->report, run);
         if (!excuse)
             continue;
-        js_set_text(run, "status", js_has(run, "feature") ? "skipped" : "failed");
-        js_set_text(run, "stage", js_has(run, "feature") ? NULL : "check");
-        js_set(run, "detail",
-               js_format("%s. %s", js_text(excuse, "message"), js_text(excuse, "advice")));
+        AUTO_FREE char *detail = xformat("%s. %s", excuse->message, excuse->advice);
+        if (run->feature)
+            run_fail(run, OUTCOME_SKIPPED, RUN_STAGE_NONE, detail);
+        else
+            run_fail(run, OUTCOME_FAILED, RUN_STAGE_CHECK, detail);
         invocation_fail(invocation, STATUS_USAGE);
     }
+    runs_publish(invocation->report, &(struct runs){0});
 }
 
 static void run_tests(struct invocation *invocation)
@@ -63,11 +53,9 @@ static void run_tests(struct invocation *invocation)
     if (!options->all)
         return;
     struct devices tried = {0};
-    for (size_t i = 0; i < invocation->selection.devices.count; i++) {
-        const struct device *device = &invocation->selection.devices.items[i];
-        const js *first =
-            js_find(js_get(invocation->report->json, "runs"), "device", id_of(device->entry));
-        if (!js_is(first, "stage", "check"))
+    EACH (device, invocation->selection.devices.items, invocation->selection.devices.count) {
+        const struct run *first = runs_find(invocation->report->runs, id_of(device->entry));
+        if (!first || first->stage != RUN_STAGE_CHECK)
             *APPEND(tried.items, tried.count) = *device;
     }
     smoke_abilities(&invocation->probe, &tried);
@@ -76,13 +64,13 @@ static void run_tests(struct invocation *invocation)
 }
 
 /* False if -d asks for a device that has no saved run. Without -d, that is only worth a warning. */
-static bool check_all_were_tried(const struct invocation *invocation, const js *runs)
+static bool check_all_were_tried(const struct invocation *invocation)
 {
     const struct devices *devices = &invocation->selection.devices;
     bool complete = true;
     for (size_t i = 0; i < devices->count; i++) {
         const char *id = id_of(devices->items[i].entry);
-        if (js_find(runs, "device", id))
+        if (runs_find(invocation->report->runs, id))
             continue;
         put_warning("the report has no smoke test of device %s", id);
         complete = false;
@@ -94,15 +82,20 @@ static bool check_all_were_tried(const struct invocation *invocation, const js *
 static bool take_saved_runs(const struct invocation *invocation)
 {
     const struct options *options = invocation->options;
-    js *kept = js_array();
-    JS_EACH (run, js_get(invocation->report->json, "runs"))
-        if (js_text(run, "device") &&
-            report_device(invocation->report, js_text(run, "device")).entry)
-            js_push(kept, js_share(run));
-    js_set(invocation->report->json, "runs", kept);
-    /* Only the vector addition has a size, which tells these runs from those of `run`. */
-    if (any_has(kept, options->all ? "feature" : "size"))
-        return check_all_were_tried(invocation, kept);
+    struct report *report = invocation->report;
+    struct runs kept = {0};
+    bool has_results = false;
+    EACH (run, report->runs->items, report->runs->count) {
+        if (!report_device(report, run->device).entry)
+            continue;
+        /* Only the vector addition has a size, which tells these runs from those of `run`. */
+        has_results |= options->all ? run->feature != NULL : run->size > 0;
+        runs_add(&kept, run);
+    }
+    runs_free(report->runs);
+    runs_publish(report, &kept);
+    if (has_results)
+        return check_all_were_tried(invocation);
     complain("the report %s has no such results; save one with 'clprobe smoke%s --json'",
              options->from, options->all ? " --all" : "");
     return false;
@@ -111,23 +104,23 @@ static bool take_saved_runs(const struct invocation *invocation)
 static void conclude_smoke(struct invocation *invocation)
 {
     const struct options *options = invocation->options;
-    const js *runs = js_get(invocation->report->json, "runs");
-    const bool has_abilities = any_has(runs, "feature");
-    runs_from_json(invocation->report);
+    const struct report *report = invocation->report;
+    
     invocation_judge_runs(invocation);
     /* Applications get the layer, so no device computes for them. */
-    JS_EACH (driver, js_get(invocation->report->json, "drivers"))
-        if (js_has(driver, "with_layers") && js_flag(driver, "selected"))
+    for (size_t i = 0; i < report_driver_count(report); i++)
+        if (driver_is_layers_victim(report_driver(report, i)) &&
+            driver_is_selected(report_driver(report, i)))
             invocation_fail(invocation, STATUS_DRIVER_FAULT);
     /* In the table a crash is one more way to be broken, and leaves nothing out. */
-    if (has_abilities && status_of_runs(runs) != STATUS_OK)
+    if (has_abilities(report->runs) && runs_exit_status(report->runs) != STATUS_OK)
         invocation_fail(invocation, STATUS_FAILED);
     if (options->json)
-        render_run_problems(invocation->report, options->verbose);
-    else if (has_abilities)
-        render_abilities(invocation->report, options->quiet, options->verbose);
+        render_run_problems(report, options->verbose);
+    else if (has_abilities(report->runs))
+        render_abilities(report, options->quiet, options->verbose);
     else
-        render_smoke(invocation->report, options->quiet, options->verbose);
+        render_smoke(report, options->quiet, options->verbose);
 }
 
 enum exit_status command_smoke(const struct options *options)

@@ -55,3 +55,8 @@ static void decode_range(void *value, const js *json)
 }
 
 const struct codec range_codec = {sizeof(struct range), .encode = encode_range, decode_range};
+
+size_t range_size(const struct range *range, size_t axis)
+{
+    return axis < range->axes ? range->sizes[axis] : 1;
+}

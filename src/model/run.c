@@ -12,6 +12,11 @@ bool run_is_ok(const struct run *run)
     return run->verdict.outcome == OUTCOME_OK;
 }
 
+bool run_is_broken(const struct run *run)
+{
+    return outcome_is_failure(run->verdict.outcome) && run->stage != RUN_STAGE_CHECK;
+}
+
 void run_fail(struct run *run, enum outcome outcome, enum run_stage stage, const char *detail)
 {
     run->verdict.outcome = outcome;
@@ -26,19 +31,41 @@ bool run_may_lack_files(const struct run *run, enum run_stage last)
            run->stage >= RUN_STAGE_BUILD && run->stage <= last;
 }
 
+void run_warn(struct run *run, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    list_add_owned(&run->warnings, xvformat(format, arguments));
+    va_end(arguments);
+}
+
+void run_add_mismatch(struct run *run, struct mismatch *mismatch, const char *argument,
+                      const char *against)
+{
+    if (!mismatch->count)
+        return;
+    mismatch->argument = xstrdup(argument);
+    mismatch->against = copy_string(against);
+    *APPEND(run->mismatches, run->mismatch_count) = *mismatch;
+    *mismatch = (struct mismatch){0};
+    if (run_is_ok(run))
+        run_fail(run, OUTCOME_WRONG_RESULT, RUN_STAGE_COMPARE, NULL);
+}
+
+void mismatch_free(struct mismatch *mismatch)
+{
+    codec_release(&mismatch_codec, mismatch);
+}
+
 void run_free(struct run *run)
 {
     codec_release(&run_codec, run);
 }
 
-void describe_seconds(struct text *text, double seconds)
+void overrun_describe(struct text *text, const struct overrun *overrun)
 {
-    if (seconds < 0.9995e-3)
-        text_format(text, "%.3g us", seconds * 1e6);
-    else if (seconds < 0.9995)
-        text_format(text, "%.3g ms", seconds * 1e3);
-    else
-        text_format(text, "%.2f s", seconds);
+text_format(text, "the kernel %s %s of argument %s, at byte %" PRId64 " of %zu", overrun->is_read ? "read" : "wrote",
+overrun->byte < 0 ? "before the start" : "past the end", overrun->argument, overrun->byte, overrun->size);
 }
 
 void mismatch_describe(struct text *text, const struct mismatch *mismatch)
@@ -73,6 +100,13 @@ void runs_add(struct runs *runs, struct run *run)
     *run = (struct run){0};
 }
 
+void runs_extend(struct runs *runs, struct runs *others)
+{
+    EACH (run, others->items, others->count)
+        runs_add(runs, run);
+    runs_free(others);
+}
+
 const struct run *runs_find(const struct runs *runs, const char *device)
 {
     EACH (run, runs->items, runs->count)
@@ -98,58 +132,32 @@ void runs_free(struct runs *runs)
 
 /* BRIDGE */
 
-void describe_mismatch(struct text *text, const js *mismatch)
+/* BRIDGE */
+void describe_run_failure(struct text *text, const js *json)
 {
-    text_format(text, "%" PRIu64 " of %" PRIu64 " %s of %s differ from %s%s",
-                js_uint_or(mismatch, "count", 0), js_uint_or(mismatch, "total", 0),
-                js_has(js_at(js_get(mismatch, "first"), 0), "member") ? "numbers" : "elements",
-                js_text_or(mismatch, "argument", "?"),
-                js_text(mismatch, "against") ? "device " : "",
-                js_text_or(mismatch, "against", "the expected ones"));
+    AUTO(run_free) struct run run = {0};
+    codec_decode(&run_codec, &run, json);
+    run_describe_failure(text, &run);
 }
 
-void describe_difference(struct text *text, const js *mismatch, const js *difference)
+enum exit_status status_of_runs(const js *json)
 {
-    text_format(text, "%s[%" PRIu64 "]%s%s is ", js_text_or(mismatch, "argument", "?"),
-                js_uint_or(difference, "index", 0), js_text(difference, "member") ? "." : "",
-                js_text_or(difference, "member", ""));
-    js_join(text, js_get(difference, "actual"), "");
-    text_put(text, ", not ");
-    js_join(text, js_get(difference, "expected"), "");
+    AUTO(runs_free) struct runs runs = {0};
+    JS_EACH (run, json)
+        codec_decode(&run_codec, APPEND(runs.items, runs.count), run);
+    return runs_exit_status(&runs);
 }
 
-void describe_overrun(struct text *text, const js *overrun)
+void runs_publish(const struct report *report, struct runs *more)
 {
-    const int64_t byte = js_int_or(overrun, "byte", 0);
-    text_format(text, "the kernel %s %s of argument %s, at byte %" PRId64 " of %" PRIu64,
-                js_flag(overrun, "read") ? "read" : "wrote",
-                byte < 0 ? "before the start" : "past the end",
-                js_text_or(overrun, "argument", "?"), byte, js_uint_or(overrun, "size", 0));
+    if (!js_count(js_get(report->json, "runs")))
+        runs_free(report->runs);
+    runs_extend(report->runs, more);
+    codec_encode_into(report->json, &runs_codec, report->runs);
 }
 
-void describe_run_failure(struct text *text, const js *run)
+void describe_overrun(struct text *text, const js *json)
 {
-    const js *mismatch = js_at(js_get(run, "mismatches"), 0);
-    text_format(text, "%s failed at the %s stage: ", js_text_or(run, "kernel", "?"),
-                js_text_or(run, "stage", "?"));
-    if (is_fault(run))
-        describe_fault(text, run);
-    else if (mismatch)
-        describe_mismatch(text, mismatch);
-    else if (js_text(run, "error"))
-        text_format(text, "%s from %s", js_text(run, "error"),
-                    js_text_or(run, "call", "the driver"));
-    else
-        text_put(text, js_text_or(run, "detail", "no detail"));
-}
-
-enum exit_status status_of_runs(const js *runs)
-{
-    return js_find(runs, "stage", "check") ? STATUS_USAGE : status_of_all(runs);
-}
-
-void runs_from_json(const struct report *report)
-{
-    runs_free(report->runs);
-    codec_decode(&runs_codec, report->runs, report->json);
+    AUTO_FREE char *name = xstrdup(js_text_or(json, "argument", "?"));
+    overrun_describe(text, &(struct overrun){name, js_uint_or(json, "size", 0), js_int_or(json, "byte", 0), js_flag(json, "read")});
 }

@@ -2,6 +2,7 @@
 #ifndef CLPROBE_MODEL_RUN_H
 #define CLPROBE_MODEL_RUN_H
 
+#include "model/diagnostic.h"
 #include "model/launch_range.h"
 #include "model/report.h"
 
@@ -19,7 +20,7 @@ enum run_stage {
     RUN_STAGE_RELEASE,
 };
 
-enum { DIFFERENCES_LISTED = 5 };
+enum { DIFFERENCES_LISTED = 5, ERROR_DIGITS = 4 };
 
 /* One number of an output that is not the expected one. */
 struct wrong_number {
@@ -141,7 +142,7 @@ struct run {
     struct printed_buffer *buffers;
     size_t buffer_count;
     /* What a simulator has found; NULL on other devices. */
-    js *diagnostics;
+    struct diagnostics *diagnostics;
 };
 
 /* The runs of a report. Those of one device stand together, but for smoke's abilities. */
@@ -150,6 +151,7 @@ struct runs {
     size_t count;
 };
 
+/* A run is decoded without its diagnostics. */
 extern const struct codec run_stage_codec, mismatch_codec, run_codec;
 /* Its key stands at the top of the report. */
 extern const struct codec runs_codec;
@@ -157,21 +159,31 @@ extern const struct codec runs_codec;
 /* "?" for RUN_STAGE_NONE. */
 const char *run_stage_name(enum run_stage stage) NEVER_NULL;
 bool run_is_ok(const struct run *run);
+/* Whether it has failed on the device. A launch that clprobe refused never reached the driver. */
+bool run_is_broken(const struct run *run);
 /* Sets the outcome, the stage and the detail, which may be NULL. */
 void run_fail(struct run *run, enum outcome outcome, enum run_stage stage, const char *detail);
 /* Whether the driver failed or crashed at a stage where it writes files, up to `last`. */
 bool run_may_lack_files(const struct run *run, enum run_stage last);
+void run_warn(struct run *run, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Takes over a mismatch that has a count, and marks a good run as wrong. `against` may be NULL. */
+void run_add_mismatch(struct run *run, struct mismatch *mismatch, const char *argument,
+                      const char *against);
 void run_free(struct run *run);
+void mismatch_free(struct mismatch *mismatch);
 
 /* Why a run is not ok: the fault, the first mismatch, the error or the detail. */
 void run_describe_cause(struct text *text, const struct run *run);
 /* The same after "KERNEL failed at the STAGE stage: ". */
 void run_describe_failure(struct text *text, const struct run *run);
-void describe_seconds(struct text *text, double seconds);
+
+void overrun_describe(struct text *text, const struct overrun *overrun);
 void mismatch_describe(struct text *text, const struct mismatch *mismatch);
 
 /* Takes over the run, and leaves zeros in its place. */
 void runs_add(struct runs *runs, struct run *run);
+/* Moves all of the others to the end. */
+void runs_extend(struct runs *runs, struct runs *others);
 /* The first run on the device with that id, or NULL. */
 const struct run *runs_find(const struct runs *runs, const char *device);
 /* A run that was refused before it started counts as wrong usage. */
@@ -180,11 +192,10 @@ enum exit_status runs_exit_status(const struct runs *runs);
 void runs_free(struct runs *runs);
 
 /* BRIDGE */
-void runs_from_json(const struct report *report);
-void describe_run_failure(struct text *text, const js *run);
-void describe_mismatch(struct text *text, const js *mismatch);
-void describe_difference(struct text *text, const js *mismatch, const js *difference);
+void runs_publish(const struct report *report, struct runs *more);
 void describe_overrun(struct text *text, const js *overrun);
+void describe_run_failure(struct text *text, const js *run);
+
 enum exit_status status_of_runs(const js *runs);
 
 #endif

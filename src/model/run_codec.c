@@ -21,7 +21,7 @@ static const struct codec name_codec = {sizeof(char *), .encode = encode_name, d
 
 static js *encode_rough(const void *value)
 {
-    return js_real(*(const double *)value, 4);
+    return js_real(*(const double *)value, ERROR_DIGITS);
 }
 
 /* An infinite error is a string. */
@@ -112,7 +112,7 @@ static const struct field run_fields[] = {
     FIELD(struct run, compared_with, "compared_with", OMIT_IF_EMPTY),
     FIELD_ARRAY(struct run, unwritten, unwritten_count, "unwritten", &unwritten_codec, ALWAYS),
     FIELD_ARRAY(struct run, sweep, sweep_count, "sweep", &row_codec, OMIT_IF_EMPTY),
-    FIELD(struct run, diagnostics, "diagnostics", OMIT_IF_EMPTY),
+    FIELD_POINTER(struct run, diagnostics, "diagnostics", &diagnostics_codec, OMIT_IF_EMPTY),
     {0},
 };
 static const struct codec run_fields_codec = STRUCT_CODEC(struct run, run_fields);

@@ -2,14 +2,13 @@
 
 #include "device/quirks.h"
 #include "os/clock.h"
-#include "run/image.h"
-#include "run/plan/limits.h"
-#include "run/plan/parameter.h"
-#include "run/plan/runners.h"
-#include "run/plan/warnings.h"
-#include "run/sweep.h"
 #include "run/types/types.h"
 
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl.h>
+
+/* Timed runs of each size of a sweep, unless --repeat is given. */
+enum { SWEEP_REPEATS = 5 };
 enum { SMALL_GUARD = 4096, LARGE_GUARD = 1 << 20 };
 /* For how many seconds a simulator's reports may stream in. */
 #define FLOOD_SECONDS 4.0
@@ -26,25 +25,68 @@ static size_t guard_size(const js *device, size_t buffer_size)
     return (size + alignment - 1) / alignment * alignment;
 }
 
-/* The worker suits the guards' pattern to it. */
-static const char *contents_of(const struct parameter *parameter)
+/* The worker suits the pattern of the guard zones to the numbers that the kernel expects. */
+static enum guard_contents contents_of(const struct parameter *parameter)
 {
     const struct scalar_type *declared = parameter->declared_type.scalar;
     const struct scalar_type *given = parameter->value.type.scalar;
     if (declared && equal(declared->name, "float"))
-        return "floats";
+        return GUARD_FLOATS;
     return declared && declared->number_class != FLOATING_POINT && given &&
                    given->number_class != FLOATING_POINT
-               ? "integers"
-               : "anything";
+               ? GUARD_INTEGERS
+               : GUARD_ANYTHING;
+}
+
+static unsigned image_type_of(const struct parameter *parameter)
+{
+    /* In the order of OpenCL's constants. */
+    static const char *const names[] = {"image2d_t", "image3d_t",       "image2d_array_t",
+                                        "image1d_t", "image1d_array_t", "image1d_buffer_t"};
+    for (unsigned i = 0; i < COUNT_OF(names); i++)
+        if (equal(parameter->declaration->type, names[i]))
+            return CL_MEM_OBJECT_IMAGE2D + i;
+    const size_t axes = image_axes(parameter);
+    return axes == 1   ? CL_MEM_OBJECT_IMAGE1D
+           : axes == 2 ? CL_MEM_OBJECT_IMAGE2D
+                       : CL_MEM_OBJECT_IMAGE3D;
+}
+
+static unsigned channel_type_of(const struct value *image)
+{
+    const struct scalar_type *type = image->type.scalar;
+    const bool is_signed = type->number_class == SIGNED_INTEGER;
+    if (type->number_class == FLOATING_POINT)
+        return type->size == 2 ? CL_HALF_FLOAT : CL_FLOAT;
+    /* The constants for 16 and for 32 bits follow the one for 8. */
+    const unsigned narrowest = image->normalized ? (is_signed ? CL_SNORM_INT8 : CL_UNORM_INT8)
+                                                 : (is_signed ? CL_SIGNED_INT8 : CL_UNSIGNED_INT8);
+    return narrowest + (unsigned)type->size / 2;
+}
+
+static struct launch_image image_of(const struct parameter *parameter)
+{
+    const struct value *image = &parameter->value;
+    const bool is_write_only = parameter->declaration->access_qualifier == ACCESS_WRITE_ONLY;
+    return (struct launch_image){
+        .type = image_type_of(parameter),
+        .channel_order = image->type.width == 1   ? CL_R
+                         : image->type.width == 2 ? CL_RG
+                                                  : CL_RGBA,
+        .channel_type = channel_type_of(image),
+        .flags = parameter->read_only ? CL_MEM_READ_ONLY
+                 : is_write_only      ? CL_MEM_WRITE_ONLY
+                                      : CL_MEM_READ_WRITE,
+        .extent = {{image->extent[0], image->extent[1], image->extent[2]}, extent_axes(image)}};
 }
 
 static void add_argument(struct launch *launch, const struct parameter *parameter,
-                         const struct value *value, bool read)
+                         const struct value *value, bool read_back)
 {
-    static const char *const kinds[] = {
-        [ROLE_VALUE] = "value", [ROLE_BUFFER] = "buffer",   [ROLE_LOCAL] = "local",
-        [ROLE_IMAGE] = "image", [ROLE_SAMPLER] = "sampler",
+    static const enum argument_kind kinds[] = {
+        [ROLE_VALUE] = ARGUMENT_VALUE,     [ROLE_BUFFER] = ARGUMENT_BUFFER,
+        [ROLE_LOCAL] = ARGUMENT_LOCAL,     [ROLE_IMAGE] = ARGUMENT_IMAGE,
+        [ROLE_SAMPLER] = ARGUMENT_SAMPLER,
     };
     struct text bytes = {0};
     size_t size = value->count;
@@ -55,71 +97,52 @@ static void add_argument(struct launch *launch, const struct parameter *paramete
             value_pad(value, &bytes);
         while (parameter->role == ROLE_VALUE && bytes.length < size);
     }
-    js *argument = launch_add_argument(launch, parameter->label,
-                                       value->kind == VALUE_NULL ? "null" : kinds[parameter->role],
-                                       size, bytes.data, bytes.length);
+    const enum argument_kind kind =
+        value->kind == VALUE_NULL ? ARGUMENT_NULL : kinds[parameter->role];
+    struct launch_argument *argument =
+        launch_add_argument(launch, parameter->label, kind, size, bytes.data, bytes.length);
     text_free(&bytes);
-    js_set(argument, "read", js_bool(read));
-    js_set(argument, "writable", js_bool(is_writable_data(parameter)));
-    if (parameter->role == ROLE_BUFFER && !quirk_of(&launch->device, QUIRK_REPORTS_ERRORS)) {
-        js_set_uint(argument, "guard", guard_size(launch->device.entry, size));
-        js_set_text(argument, "holds", contents_of(parameter));
+    argument->read_back = read_back;
+    argument->writable = is_writable_data(parameter);
+    argument->sampler = value->sampler;
+    if (kind == ARGUMENT_IMAGE)
+        argument->image = image_of(parameter);
+    /* A simulator finds overruns by itself, and tells their addresses. */
+    if (kind == ARGUMENT_BUFFER && !quirk_of(&launch->device, QUIRK_REPORTS_ERRORS)) {
+        argument->guard = guard_size(launch->device.entry, size);
+        argument->guard_contents = contents_of(parameter);
     }
-    if (parameter->role == ROLE_IMAGE)
-        describe_image(argument, parameter);
-    if (parameter->role == ROLE_SAMPLER) {
-        js_set_uint(argument, "normalized", value->normalized);
-        js_set_uint(argument, "addressing", value->addressing);
-        js_set_uint(argument, "filter", value->filter);
-    }
-}
-
-static void take_piece(struct launch *launch, size_t argument, size_t at, const char *bytes,
-                       size_t length)
-{
-    (void)at;
-    const struct attempt *attempt = launch->context;
-    struct text *received = &attempt->received[argument];
-    /* Growing in steps would leave a second copy's worth of freed memory behind. */
-    if (!received->length) {
-        text_extend(received, (size_t)js_uint_or(launch_argument(launch, argument), "size", 0));
-        text_truncate(received, 0);
-    }
-    text_add(received, bytes, length);
 }
 
 /* False if the device could not take the launch, which has then been refused. */
 static bool prepare(struct attempt *attempt, const struct run_plan *plan,
                     const struct runner *runner, const struct experiment *experiment)
 {
-    const struct launchable *program =
-        experiment->program ? experiment->program : &runner->built->launchable;
-    const struct range local = runner_local_size(plan, runner);
-    const struct range *offset = &plan->options->offset;
     struct launch *launch = &attempt->launch;
-    *attempt =
-        (struct attempt){.runner = runner,
-                         .parameter_count = plan->parameter_count,
-                         .received = xcalloc(plan->parameter_count, sizeof *attempt->received),
-                         .outputs = xcalloc(plan->parameter_count, sizeof *attempt->outputs)};
-    launch_init(launch, plan->probe, runner->device, plan->kernel->name, js_share(program->program),
-                program->bytes.data, program->bytes.length);
-    launch->on_output = take_piece;
-    launch->context = attempt;
+    struct launch_order *order = &launch->order;
+    const struct text *bytes =
+        experiment->program ? experiment->program_bytes : &runner->built->launchable.bytes;
+    *attempt = (struct attempt){.runner = runner,
+                                .outputs = xcalloc(plan->parameter_count, sizeof *attempt->outputs),
+                                .output_count = plan->parameter_count};
+    launch_init(launch, plan->probe, runner->device, plan->kernel->name);
+    launch->run.is_users = true;
     launch->is_tentative = true;
     launch->log.patience = quirk_of(runner->device, QUIRK_REPORTS_ERRORS) ? FLOOD_SECONDS : 0;
-    launch_set_range(launch, "global", plan->global.sizes, plan->global.axes);
-    launch_set_range(launch, "local", local.sizes, local.axes);
-    launch_set_range(launch, "offset", offset->sizes, offset->axes);
+    order->program = program_spec_copy(experiment->program ? experiment->program
+                                                           : &runner->built->launchable.spec);
+    text_add(&launch->job.data, bytes->data, bytes->length);
+    order->global = plan->global;
+    order->local = runner_local_size(plan, runner);
+    order->offset = plan->options->offset;
 
-    struct text reason = {0};
-    if (!check_launch(plan, runner, &local, &reason)) {
+    AUTO(text_free) struct text reason = {0};
+    if (!check_launch(plan, runner, &order->local, &reason)) {
         launch_refuse(launch, reason.data);
-        text_free(&reason);
         return false;
     }
     if (runner->kernel->driver_name)
-        js_set_text(launch->job.order, "kernel", runner->kernel->driver_name);
+        set_string(&order->kernel, runner->kernel->driver_name);
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const struct parameter *parameter = &plan->parameters[i];
         const bool replaced = experiment->values && experiment->values[i].bytes.length;
@@ -136,48 +159,24 @@ void attempt_start(struct attempt *attempt, const struct run_plan *plan,
 {
     const struct run_options *options = plan->options;
     const bool accepted = prepare(attempt, plan, runner, &(struct experiment){0});
-    js *order = attempt->launch.job.order;
-    js_set_uint(order, "repeat",
-                options->sweep && !options->repeat ? SWEEP_REPEATS : options->repeat);
-    js_set(order, "overruns", js_bool(true));
-    js_set(order, "addresses",
-           js_bool(quirk_of(runner->device, QUIRK_REPORTS_ERRORS) &&
-                   js_find(js_get(order, "args"), "kind", "buffer")));
-    js_set(attempt->launch.entry, "warnings", run_warnings(plan));
+    struct launch_order *order = &attempt->launch.order;
+    order->repeat = options->sweep && !options->repeat ? SWEEP_REPEATS : options->repeat;
+    order->finds_reads = true;
+    EACH (argument, order->arguments, order->argument_count)
+        order->tells_addresses |= argument->kind == ARGUMENT_BUFFER && !argument->guard;
+    run_plan_warn(plan, &attempt->launch.run.warnings);
     if (accepted)
         launch_submit(&attempt->launch);
 }
 
-/* Finds the buffers that the invalid accesses of a simulator lie beside. */
-static void find_reported_overruns(struct launch *launch)
-{
-    /* Half the distance between two of Oclgrind's buffers. */
-    const int64_t near = INT64_C(1) << (sizeof(size_t) == 8 ? 47 : 23);
-    for (size_t r = 0; launch->addresses && r < launch->log.report_count; r++) {
-        const struct simulator_report *report = &launch->log.reports[r];
-        for (size_t i = 0; report->kind == REPORT_GLOBAL_ACCESS && launch_argument(launch, i);
-             i++) {
-            const int64_t first = (int64_t)(report->lowest - launch->addresses[i]);
-            const int64_t size = js_int_or(launch_argument(launch, i), "size", 0);
-            const int64_t last = (int64_t)(report->highest - launch->addresses[i]);
-            /* An access that starts within the buffer ends beyond it. */
-            if (launch->addresses[i] && first > -near && first < near)
-                launch_note_overrun(launch,
-                                    (struct stray){i, first >= 0 && first < size ? size : first,
-                                                   last >= 0 && last < size ? size : last,
-                                                   report->is_read});
-        }
-    }
-}
-
 void attempt_collect(struct attempt *attempt, const struct run_plan *plan)
 {
+    struct text *received = attempt->launch.outputs;
     attempt->is_partial = attempt->launch.log.is_flood;
-    find_reported_overruns(&attempt->launch);
-    for (size_t i = 0; i < plan->parameter_count; i++) {
+    for (size_t i = 0; received && i < plan->parameter_count; i++) {
         const struct value *model = &plan->parameters[i].value;
-        if (attempt->received[i].length && attempt->received[i].length == device_bytes(model))
-            attempt->outputs[i] = value_from_device(model, &attempt->received[i]);
+        if (received[i].length && received[i].length == device_bytes(model))
+            attempt->outputs[i] = value_from_device(model, &received[i]);
     }
 }
 
@@ -194,7 +193,7 @@ bool attempt_run_experiment(struct attempt *attempt, const struct run_plan *plan
         if (experiment.time_limit > 0 && clock_seconds() - started > experiment.time_limit)
             pool_cancel(pool, job);
     attempt_collect(attempt, plan);
-    return job->end == JOB_DONE && !js_has(job->answer, "error") && !attempt->launch.log.is_fatal;
+    return job->end == JOB_DONE && !attempt->launch.run.error && !attempt->launch.log.is_fatal;
 }
 
 const struct value *attempt_output(const struct attempt *attempt, size_t parameter)
@@ -202,33 +201,30 @@ const struct value *attempt_output(const struct attempt *attempt, size_t paramet
     return attempt->outputs[parameter].bytes.length ? &attempt->outputs[parameter] : NULL;
 }
 
-js *attempt_difference(const struct attempt *attempt, const struct run_plan *plan, size_t parameter,
-                       const struct value *wanted, struct tolerance tolerance)
+struct mismatch attempt_mismatch(const struct attempt *attempt, const struct run_plan *plan,
+                                 size_t parameter, const struct value *wanted,
+                                 struct tolerance tolerance)
 {
     const struct value *output = attempt_output(attempt, parameter);
     if (!output || !wanted)
-        return NULL;
+        return (struct mismatch){0};
     const struct layout *layout =
         output->type.width == 3 ? NULL : layout_for(&plan->parameters[parameter], wanted);
-    return value_compare(output, wanted, layout, tolerance);
+    return compare_values(output, wanted, layout, tolerance);
 }
 
 void attempt_compare(struct attempt *attempt, const struct run_plan *plan, size_t parameter,
                      const struct value *wanted, const char *against)
 {
-    js *difference = attempt_difference(attempt, plan, parameter, wanted, plan->options->tolerance);
-    if (difference)
-        launch_note_mismatch(&attempt->launch, plan->parameters[parameter].label, against,
-                             difference);
+    struct mismatch mismatch =
+        attempt_mismatch(attempt, plan, parameter, wanted, plan->options->tolerance);
+    run_add_mismatch(&attempt->launch.run, &mismatch, plan->parameters[parameter].label, against);
 }
 
 void attempt_free(struct attempt *attempt)
 {
-    for (size_t i = 0; i < attempt->parameter_count; i++) {
-        text_free(&attempt->received[i]);
-        value_free(&attempt->outputs[i]);
-    }
-    free(attempt->received);
+    EACH (output, attempt->outputs, attempt->output_count)
+        value_free(output);
     free(attempt->outputs);
     launch_free(&attempt->launch);
     *attempt = (struct attempt){0};

@@ -1,8 +1,5 @@
-#include "run/enlarge.h"
-
-#include "run/plan/default_ranges.h"
-#include "run/plan/defaults.h"
-#include "run/plan/parameter.h"
+/* Gives more room to the guessed memory that a kernel has reached beyond. */
+#include "run/attempt.h"
 
 enum {
     BUFFER_STEP = 4,
@@ -16,17 +13,17 @@ static bool is_resizable(const struct parameter *parameter)
     return parameter->guess && !parameter->expectation;
 }
 
-/* Oclgrind needs some fifty bytes for each that it watches for races. */
+/* Oclgrind needs some fifty bytes for each byte that it watches for races. */
 static size_t most_growth(const struct run_plan *plan, const struct parameter *parameter)
 {
     const size_t bound = plan->options->check ? 16 : 64;
     return size_max(bound, bound * MIB / size_max(1, parameter->first_bytes));
 }
 
-/* No buffer could be large enough for any other. */
-static bool wants_room(const struct run_plan *plan, const struct stray *overrun)
+/* More room helps only past the end of a guessed buffer, and within what a device can allocate. */
+static bool wants_room(const struct run_plan *plan, const struct overrun *overrun)
 {
-    return is_resizable(&plan->parameters[overrun->argument]) && overrun->farthest > 0 &&
+    return is_resizable(&plan->parameters[overrun->index]) && overrun->farthest > 0 &&
            (uint64_t)overrun->farthest < plan->device_limit;
 }
 
@@ -46,9 +43,9 @@ static bool grow(const struct run_plan *plan, struct parameter *parameter, size_
 }
 
 /* A flood is slow to repeat, and was cut before it showed how far the kernel goes. */
-static bool grow_past(const struct run_plan *plan, const struct stray *overrun, bool is_flood)
+static bool grow_past(const struct run_plan *plan, const struct overrun *overrun, bool is_flood)
 {
-    struct parameter *parameter = &plan->parameters[overrun->argument];
+    struct parameter *parameter = &plan->parameters[overrun->index];
     const size_t most = most_growth(plan, parameter);
     size_t growth = is_flood ? most : parameter->growth;
     while (growth < most && growth * parameter->first_bytes <= (size_t)overrun->farthest)
@@ -58,9 +55,10 @@ static bool grow_past(const struct run_plan *plan, const struct stray *overrun, 
 
 static bool has_reached_far(const struct launch *launch)
 {
-    return has_word("launch read compare release", js_text_or(launch->entry, "stage", "?")) &&
-           (js_is(launch->entry, "status", "crashed") ||
-            (js_is(launch->entry, "status", "failed") && js_is(launch->entry, "call", "clFinish")));
+    const struct verdict *verdict = &launch->run.verdict;
+    return launch->run.stage >= RUN_STAGE_LAUNCH &&
+           (verdict->outcome == OUTCOME_CRASHED ||
+            (verdict->outcome == OUTCOME_FAILED && equal(verdict->call, "clFinish")));
 }
 
 /* Random integers are below their count, so more of them would only be larger indices. */
@@ -71,7 +69,7 @@ static bool holds_indices(const struct parameter *parameter)
            parameter->declared_type.scalar->size > 1;
 }
 
-/* For the signs that do not tell which parameter is too small. */
+/* The growth after a sign that does not tell which parameter is too small. */
 static size_t growth_for_signs(const struct run_plan *plan, const struct parameter *parameter,
                                const struct launch *launch)
 {
@@ -93,7 +91,7 @@ static size_t growth_for_signs(const struct run_plan *plan, const struct paramet
 
 static bool has_strayed(const struct launch *launch)
 {
-    return launch->overrun_count || has_reached_far(launch) ||
+    return launch->run.overrun_count || has_reached_far(launch) ||
            simulator_log_has(&launch->log, REPORT_LOCAL_ACCESS) ||
            simulator_log_has(&launch->log, REPORT_ARRAY_INDEX) ||
            simulator_log_has(&launch->log, REPORT_GLOBAL_ACCESS);
@@ -105,7 +103,7 @@ static bool has_random_integers(const struct parameter *parameter)
            parameter->declared_type.scalar->number_class != FLOATING_POINT;
 }
 
-/* The kernel may take them for indices into a table of its own, or for lengths. */
+/* The kernel may take random integers for indices into a table of its own, or for lengths. */
 static bool tame_integers(struct run_plan *plan)
 {
     bool changed = false;
@@ -139,11 +137,11 @@ bool enlarge_guesses(struct run_plan *plan, const struct attempt *attempts)
         const struct launch *launch = &attempts[t].launch;
         strays |= has_strayed(launch);
         plan->has_crashed |= has_reached_far(launch);
-        for (size_t i = 0; i < launch->overrun_count; i++) {
-            if (!wants_room(plan, &launch->overruns[i]))
+        EACH (overrun, launch->run.overruns, launch->run.overrun_count) {
+            if (!wants_room(plan, overrun))
                 continue;
-            changed |= grow_past(plan, &launch->overruns[i], launch->log.is_flood);
-            lacks_room |= is_constant(&plan->parameters[launch->overruns[i].argument]);
+            changed |= grow_past(plan, overrun, launch->log.is_flood);
+            lacks_room |= is_constant(&plan->parameters[overrun->index]);
         }
         for (size_t i = 0; i < plan->parameter_count; i++)
             if (is_resizable(&plan->parameters[i]))
@@ -192,8 +190,8 @@ static void name_guessed_numbers(const struct run_plan *plan, struct launch *lau
             add_name(&names, plan->parameters[i].label);
     }
     if (names.length)
-        launch_warn(
-            launch,
+        run_warn(
+            &launch->run,
             "the fault may lie in what clprobe has guessed for %s; give your application's values",
             names.data);
     text_free(&names);
@@ -212,15 +210,15 @@ static void name_changed_guesses(const struct run_plan *plan, struct launch *lau
             add_name(&enlarged, parameter->label);
     }
     if (enlarged.length)
-        launch_warn(launch,
-                    "with the first guesses the launch %s, so clprobe has enlarged %s; give "
-                    "your application's sizes to check for an overrun",
-                    symptom, enlarged.data);
+        run_warn(&launch->run,
+                 "with the first guesses the launch %s, so clprobe has enlarged %s; give "
+                 "your application's sizes to check for an overrun",
+                 symptom, enlarged.data);
     if (tamed.length)
-        launch_warn(launch,
-                    "with random integers in %s the launch %s, so they are "
-                    "all 1; give your application's values to check for an overrun",
-                    tamed.data, symptom);
+        run_warn(&launch->run,
+                 "with random integers in %s the launch %s, so they are "
+                 "all 1; give your application's values to check for an overrun",
+                 tamed.data, symptom);
     text_free(&tamed);
     text_free(&enlarged);
 }
@@ -228,9 +226,9 @@ static void name_changed_guesses(const struct run_plan *plan, struct launch *lau
 void explain_guesses(const struct run_plan *plan, struct attempt *attempt)
 {
     struct launch *launch = &attempt->launch;
-    for (size_t i = 0; i < launch->overrun_count; i++) {
-        const struct parameter *parameter = &plan->parameters[launch->overruns[i].argument];
-        if (!wants_room(plan, &launch->overruns[i]))
+    EACH (overrun, launch->run.overruns, launch->run.overrun_count) {
+        const struct parameter *parameter = &plan->parameters[overrun->index];
+        if (!wants_room(plan, overrun))
             continue;
         char *reason = xformat("the kernel reaches beyond %s even as %s, the most that clprobe "
                                "will guess; give it a value, or the kernel other sizes",
@@ -239,10 +237,10 @@ void explain_guesses(const struct run_plan *plan, struct attempt *attempt)
         free(reason);
         return;
     }
-    if (has_word("out_of_bounds invalid_access crashed timed_out",
-                 js_text(launch->entry, "status"))) {
+    const enum outcome outcome = launch->run.verdict.outcome;
+    if (outcome == OUTCOME_OUT_OF_BOUNDS || outcome == OUTCOME_INVALID_ACCESS ||
+        outcome_is_fault(outcome))
         name_guessed_numbers(plan, launch);
-        return;
-    }
-    name_changed_guesses(plan, launch);
+    else
+        name_changed_guesses(plan, launch);
 }

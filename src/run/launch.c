@@ -1,98 +1,101 @@
 #include "run/launch.h"
 
 void launch_init(struct launch *launch, struct probe *probe, const struct device *device,
-                 const char *kernel, js *program, const char *bytes, size_t length)
+                 const char *kernel)
 {
-    static const char *const nulls[] = {"stage",  "error",         "call",
-                                        "detail", "global",        "local",
-                                        "offset", "build_seconds", "kernel_seconds"};
-    *launch = (struct launch){.probe = probe, .device = *device, .entry = js_object()};
-    js_set_text(launch->entry, "device", id_of(device->entry));
-    js_set_text(launch->entry, "kernel", kernel);
-    js_set_text(launch->entry, "status", "ok");
-    for (size_t i = 0; i < COUNT_OF(nulls); i++)
-        js_set(launch->entry, nulls[i], NULL);
-    js_set(launch->entry, "outputs", js_object());
-    js_set(launch->entry, "mismatches", js_array());
-    js_set(launch->entry, "overruns", js_array());
-
-    launch->job.order = probe_order(probe, "launch", device);
-    js_set_text(launch->job.order, "kernel", kernel);
-    js_set(launch->job.order, "program", program);
-    js_set(launch->job.order, "args", js_array());
-    text_add(&launch->job.data, bytes, length);
+    *launch =
+        (struct launch){.probe = probe,
+                        .device = *device,
+                        .order.kernel = xstrdup(kernel),
+                        .run = {.device = xstrdup(id_of(device->entry)), .kernel = xstrdup(kernel)},
+                        .stage = RUN_STAGE_CONTEXT};
 }
 
-void launch_set_range(struct launch *launch, const char *key, const size_t *sizes, size_t axes)
+struct launch_argument *launch_add_argument(struct launch *launch, const char *name,
+                                            enum argument_kind kind, size_t size, const void *bytes,
+                                            size_t length)
 {
-    js *list = axes ? js_array() : NULL;
-    for (size_t i = 0; i < axes; i++)
-        js_push(list, js_uint(sizes[i]));
-    js_set(launch->job.order, key, js_share(js_set(launch->entry, key, list)));
-}
-
-js *launch_add_argument(struct launch *launch, const char *name, const char *kind, size_t size,
-                        const void *bytes, size_t length)
-{
-    js *argument = js_push(js_get(launch->job.order, "args"), js_object());
-    js_set_text(argument, "name", name);
-    js_set_text(argument, "kind", kind);
-    js_set_uint(argument, "size", size);
-    js_set_uint(argument, "offset", launch->job.data.length);
-    js_set_uint(argument, "length", length);
+    struct launch_argument *argument =
+        APPEND(launch->order.arguments, launch->order.argument_count);
+    *argument =
+        (struct launch_argument){xstrdup(name), kind, size, {launch->job.data.length, length}};
     text_add(&launch->job.data, bytes, length);
     return argument;
 }
 
-const js *launch_argument(const struct launch *launch, size_t index)
+/* An argument has one overrun, which gets the farthest byte of all. */
+static void note_overrun(struct launch *launch, size_t index, int64_t byte, int64_t farthest,
+                         bool is_read)
 {
-    return js_at(js_get(launch->job.order, "args"), index);
-}
-
-static const js *argument_at(const struct launch *launch, const js *record, const char *key)
-{
-    return launch_argument(launch, (size_t)js_uint_or(record, key, SIZE_MAX));
-}
-
-void launch_note_overrun(struct launch *launch, struct stray overrun)
-{
-    for (size_t i = 0; i < launch->overrun_count; i++) {
-        struct stray *earlier = &launch->overruns[i];
-        if (earlier->argument != overrun.argument)
-            continue;
-        earlier->farthest =
-            overrun.farthest > earlier->farthest ? overrun.farthest : earlier->farthest;
-        return;
+    const struct launch_argument *argument = &launch->order.arguments[index];
+    struct run *run = &launch->run;
+    EACH (earlier, run->overruns, run->overrun_count) {
+        if (earlier->index == index) {
+            earlier->farthest = farthest > earlier->farthest ? farthest : earlier->farthest;
+            return;
+        }
     }
-    *APPEND(launch->overruns, launch->overrun_count) = overrun;
-    const js *argument = launch_argument(launch, overrun.argument);
-    js *entry = js_push(js_get(launch->entry, "overruns"), js_object());
-    js_set_text(entry, "argument", js_text(argument, "name"));
-    js_set_uint(entry, "size", js_uint_or(argument, "size", 0));
-    js_set(entry, "byte", js_int(overrun.byte));
-    if (overrun.is_read)
-        js_set(entry, "read", js_bool(true));
+    *APPEND(run->overruns, run->overrun_count) =
+        (struct overrun){xstrdup(argument->name), argument->size, byte, is_read, index, farthest};
 }
 
-void launch_warn(struct launch *launch, const char *format, ...)
+static void keep_output(struct launch *launch, size_t index, const char *bytes, size_t length)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *warning = xvformat(format, arguments);
-    va_end(arguments);
-    report_add(launch->entry, "warnings", js_string(warning));
-    free(warning);
+    struct text *output = &launch->outputs[index];
+    /* Growing in steps would leave a second copy's worth of freed memory behind. */
+    if (!output->length) {
+        text_extend(output, launch->order.arguments[index].size);
+        text_truncate(output, 0);
+    }
+    text_add(output, bytes, length);
 }
 
-static bool has_faulted(const struct job *job)
+static void take_news(struct launch *launch, const struct launch_record *record, const char *data,
+                      size_t length)
 {
-    return job->end != JOB_DONE && job->end != JOB_CANCELLED;
+    const size_t index = record->argument;
+    if (record->news >= NEWS_OUTPUT && index >= launch->order.argument_count)
+        return;
+    if (record->news == NEWS_STAGE && record->number <= RUN_STAGE_RELEASE) {
+        launch->stage = (enum run_stage)record->number;
+    } else if (record->news == NEWS_TIME) {
+        *APPEND(launch->seconds, launch->timed_runs) = (double)record->number / 1e9;
+    } else if (record->news == NEWS_STAMPS && launch->stamp_count < COUNT_OF(launch->stamps)) {
+        memcpy(launch->stamps[launch->stamp_count++], data,
+               size_min(length, sizeof *launch->stamps));
+    } else if (record->news == NEWS_GROUPS) {
+        launch->run.global = record->global;
+        launch->run.local = record->local;
+        launch->exceeds_kernel_limit = record->exceeds_kernel_limit;
+    } else if (record->news == NEWS_OUTPUT && launch->on_output) {
+        launch->on_output(launch, data, length);
+    } else if (record->news == NEWS_OUTPUT) {
+        keep_output(launch, index, data, length);
+    } else if (record->news == NEWS_OVERRUN) {
+        note_overrun(launch, index, record->byte, record->byte, record->is_read);
+    } else if (record->news == NEWS_UNGUARDED) {
+        list_add(&launch->run.unguarded, launch->order.arguments[index].name);
+    } else if (record->news == NEWS_ADDRESS) {
+        launch->addresses[index] = record->number;
+    }
 }
 
-void launch_blame_driver(const struct launch *launch)
+static bool take_record(struct job *job, const js *json, const char *data, size_t length)
 {
-    if (has_faulted(&launch->job))
-        driver_note_fault(probe_driver(launch->probe, launch->device.platform), &launch->job);
+    struct launch *launch = job->context;
+    struct launch_record record = {0};
+    struct build_record of_build = {0};
+    codec_decode(&launch_record_codec, &record, json);
+    if (record.news) {
+        take_news(launch, &record, data, length);
+        return true;
+    }
+    codec_decode(&build_record_codec, &of_build, json);
+    if (of_build.kind != RECORD_LOG)
+        return false;
+    free(launch->run.log);
+    launch->run.log = xstrndup(data, length);
+    return true;
 }
 
 static bool take_errors(struct job *job, const char *bytes, size_t length)
@@ -102,30 +105,23 @@ static bool take_errors(struct job *job, const char *bytes, size_t length)
     return !launch->log.is_flood;
 }
 
-static bool take_record(struct job *job, const js *record, const char *data, size_t length)
+/* Finds the buffers that the invalid accesses of a simulator lie beside. */
+static void find_reported_overruns(struct launch *launch)
 {
-    struct launch *launch = job->context;
-    if (argument_at(launch, record, "output")) {
-        launch->on_output(launch, (size_t)js_uint_or(record, "output", 0),
-                          (size_t)js_uint_or(record, "at", 0), data, length);
-    } else if (argument_at(launch, record, "overrun")) {
-        const int64_t byte = js_int_or(record, "byte", 0);
-        launch_note_overrun(launch, (struct stray){(size_t)js_uint_or(record, "overrun", 0), byte,
-                                                   byte, js_flag(record, "read")});
-    } else if (argument_at(launch, record, "placed") && launch->addresses) {
-        launch->addresses[js_uint_or(record, "placed", 0)] = js_uint_or(record, "address", 0);
-    } else if (argument_at(launch, record, "unguarded")) {
-        report_add(launch->entry, "unguarded",
-                   js_string(js_text(argument_at(launch, record, "unguarded"), "name")));
-    } else if (js_has(record, "nanoseconds")) {
-        *APPEND(launch->seconds, launch->timed_runs) =
-            (double)js_uint_or(record, "nanoseconds", 0) / 1e9;
-    } else if (js_has(record, "log")) {
-        js_set(launch->entry, "log", js_format("%.*s", (int)length, data));
-    } else {
-        return false;
+    /* Half the distance between two of Oclgrind's buffers. */
+    const int64_t near = INT64_C(1) << (sizeof(size_t) == 8 ? 47 : 23);
+    EACH (report, launch->log.reports, launch->log.report_count) {
+        for (size_t i = 0; report->kind == REPORT_GLOBAL_ACCESS && i < launch->order.argument_count;
+             i++) {
+            const int64_t size = (int64_t)launch->order.arguments[i].size;
+            const int64_t first = (int64_t)(report->lowest - launch->addresses[i]);
+            const int64_t last = (int64_t)(report->highest - launch->addresses[i]);
+            /* An access that starts within the buffer ends beyond it. */
+            if (launch->addresses[i] && first > -near && first < near)
+                note_overrun(launch, i, first >= 0 && first < size ? size : first,
+                             last >= 0 && last < size ? size : last, report->is_read);
+        }
     }
-    return true;
 }
 
 static int compare_seconds(const void *a, const void *b)
@@ -133,48 +129,67 @@ static int compare_seconds(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void record_times(const struct launch *launch)
+static void record_times(struct launch *launch)
 {
     const size_t count = launch->timed_runs;
-    js_set(launch->entry, "build_seconds", js_share(js_get(launch->job.answer, "build_seconds")));
+    AUTO(build_answer_free) struct build_answer answer = {0};
+    codec_decode(&build_answer_codec, &answer, launch->job.answer);
+    launch->run.build_seconds = answer.seconds > 0 ? answer.seconds : 0;
     if (!count)
         return;
     qsort(launch->seconds, count, sizeof *launch->seconds, compare_seconds);
-    js_set(launch->entry, "kernel_seconds",
-           js_real((launch->seconds[count / 2] + launch->seconds[(count - 1) / 2]) / 2, 6));
-    if (js_uint_or(launch->job.order, "repeat", 0)) {
-        js_set(launch->entry, "min_kernel_seconds", js_real(launch->seconds[0], 6));
-        js_set_uint(launch->entry, "repeats", count);
+    launch->run.kernel_seconds =
+        (launch->seconds[count / 2] + launch->seconds[(count - 1) / 2]) / 2;
+    if (launch->order.repeat) {
+        launch->run.min_kernel_seconds = launch->seconds[0];
+        launch->run.repeats = count;
     }
+}
+
+void launch_take_failure(struct launch *launch, const struct job *job, enum run_stage stage)
+{
+    struct run *run = &launch->run;
+    struct order_failure failure = {0};
+    codec_decode(&order_failure_codec, &failure, job->answer);
+    job_note_fault(job, &run->verdict);
+    if (run->verdict.outcome == OUTCOME_EXITED)
+        run->verdict.outcome = OUTCOME_CRASHED;
+    if (run_is_ok(run) && failure.error) {
+        verdict_set(&run->verdict, OUTCOME_FAILED, failure.call, NULL);
+        set_string(&run->error, failure.error);
+    }
+    if (!run_is_ok(run))
+        run->stage = stage;
+    codec_release(&order_failure_codec, &failure);
+}
+
+void launch_blame_driver(const struct launch *launch, const struct job *job)
+{
+    AUTO(verdict_free) struct verdict fault = {0};
+    job_note_fault(job, &fault);
+    driver_record_fault(launch->device.driver, &fault);
 }
 
 static void finish(struct job *job)
 {
     struct launch *launch = job->context;
-    js *entry = launch->entry;
+    struct run *run = &launch->run;
     record_times(launch);
-    js_set_text(entry, "printed", text_view(&job->output));
-    js_set_text(entry, "output", text_view(&job->errors));
+    run->printed = text_take(&job->output);
+    run->output = text_take(&job->errors);
     simulator_log_end(&launch->log, job->end == JOB_TIMED_OUT);
     /* The reports of a flood are the verdict, however it has ended. */
     if (launch->log.is_flood)
         job_set_end(job, JOB_CANCELLED, NULL);
-    if (has_faulted(job)) {
-        note_fault(job, entry);
-        if (!launch->is_tentative)
-            launch_blame_driver(launch);
-    } else if (js_has(job->answer, "error")) {
-        js_set_text(entry, "status", "failed");
-        js_set_text(entry, "error", js_text(job->answer, "error"));
-        js_set_text(entry, "call", js_text(job->answer, "failed_call"));
-    }
-    if (!js_is(entry, "status", "ok"))
-        js_set_text(entry, "stage", js_text_or(job->answer, "stage", "context"));
+    launch_take_failure(launch, job, launch->stage);
+    if (!launch->is_tentative)
+        launch_blame_driver(launch, job);
     /* A stray write explains any crash that follows it. */
-    if (launch->overrun_count) {
-        js_set_text(entry, "status", "out_of_bounds");
-        js_set_text(entry, "stage", "compare");
+    if (run->overrun_count) {
+        run->verdict.outcome = OUTCOME_OUT_OF_BOUNDS;
+        run->stage = RUN_STAGE_COMPARE;
     }
+    find_reported_overruns(launch);
     text_free(&job->data);
     if (launch->on_done)
         launch->on_done(launch);
@@ -182,56 +197,54 @@ static void finish(struct job *job)
 
 bool has_other_byte_order(const js *device)
 {
-    const uint16_t one = 1;
     const js *little = property(device, "CL_DEVICE_ENDIAN_LITTLE");
-    return js_is_bool(little) && js_as_bool(little) != (*(const unsigned char *)&one == 1);
+    return js_is_bool(little) && js_as_bool(little) != HOST_IS_LITTLE_ENDIAN;
+}
+
+static void record_ranges(struct launch *launch)
+{
+    launch->run.global = launch->order.global;
+    launch->run.local = launch->order.local;
+    launch->run.offset = launch->order.offset;
 }
 
 void launch_submit(struct launch *launch)
 {
+    struct job *job = &launch->job;
+    launch->outputs = xcalloc(launch->order.argument_count, sizeof *launch->outputs);
+    launch->addresses = xcalloc(launch->order.argument_count, sizeof *launch->addresses);
     if (has_other_byte_order(launch->device.entry)) {
         launch_refuse(launch,
                       "its byte order is not the host's, and clprobe does not convert values");
-        if (launch->on_done)
-            launch->on_done(launch);
         return;
     }
-    if (js_flag(launch->job.order, "addresses"))
-        launch->addresses =
-            xcalloc(js_count(js_get(launch->job.order, "args")), sizeof *launch->addresses);
-    launch->job.on_errors = launch->log.patience > 0 ? take_errors : NULL;
-    launch->job.on_record = take_record;
-    launch->job.on_done = finish;
-    launch->job.context = launch;
-    launch->job.heavy = true;
-    team_submit(probe_driver(launch->probe, launch->device.platform)->team, &launch->job);
+    record_ranges(launch);
+    const struct device_address address = probe_address(launch->probe, &launch->device);
+    job->order = order_encode("launch", &device_address_codec, &address);
+    codec_encode_into(job->order, &launch_order_codec, &launch->order);
+    job->on_errors = launch->log.patience > 0 ? take_errors : NULL;
+    job->on_record = take_record;
+    job->on_done = finish;
+    job->context = launch;
+    job->heavy = true;
+    team_submit(probe_team(launch->probe, &launch->device), job);
 }
 
 void launch_refuse(struct launch *launch, const char *reason)
 {
-    js_set_text(launch->entry, "status", "failed");
-    js_set_text(launch->entry, "stage", "check");
-    js_set_text(launch->entry, "detail", reason);
-}
-
-void launch_note_mismatch(struct launch *launch, const char *argument, const char *against,
-                          js *comparison)
-{
-    js_set_text(comparison, "argument", argument);
-    js_set_text(comparison, "against", against);
-    js_push(js_get(launch->entry, "mismatches"), comparison);
-    if (js_is(launch->entry, "status", "ok")) {
-        js_set_text(launch->entry, "status", "wrong_result");
-        js_set_text(launch->entry, "stage", "compare");
-    }
+    record_ranges(launch);
+    run_fail(&launch->run, OUTCOME_FAILED, RUN_STAGE_CHECK, reason);
 }
 
 void launch_free(struct launch *launch)
 {
+    EACH (output, launch->outputs, launch->order.argument_count)
+        text_free(output);
+    codec_release(&launch_order_codec, &launch->order);
     job_free(&launch->job);
-    js_free(launch->entry);
-    free(launch->seconds);
-    free(launch->overruns);
-    free(launch->addresses);
+    run_free(&launch->run);
     simulator_log_free(&launch->log);
+    free(launch->outputs);
+    free(launch->seconds);
+    free(launch->addresses);
 }

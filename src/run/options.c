@@ -1,8 +1,13 @@
-#include "run/data_files.h"
+#include "run/options.h"
+
+const char *assigned_value(const char *assignment)
+{
+    return strchr(assignment, '=') + 1;
+}
 
 const char *data_file_of(const char *assignment)
 {
-    const char *value = strchr(assignment, '=') + 1;
+    const char *value = assigned_value(assignment);
     const char *mark = strchr(value, '@');
     const char *text = strstr(value, "text:");
     /* Only a type and an image's size come before a file; a text may hold anything. */

@@ -1,9 +1,15 @@
-#include "run/sweep.h"
+/* The local sizes that --sweep tries, and which launch stands for them all. */
+#include "run/check/check.h"
 
 #include "model/device.h"
-#include "run/plan/runners.h"
 
 #include <math.h>
+
+/* The local sizes to try. */
+struct sweep_sizes {
+    struct range *items;
+    size_t count;
+};
 
 /* Counts through the powers of two on each axis, the first axis fastest. False after the last. */
 static bool advance(struct range *local, const struct range *global, uint64_t most)
@@ -36,15 +42,15 @@ static struct sweep_sizes candidates(const struct run_plan *plan, const struct r
     return sizes;
 }
 
-struct sweep_sizes sweep_sizes(const struct run_plan *plan, const struct runner *runner)
+/* Gives at least one. A given size that cannot be launched is the only one, so that it is refused
+ * before any time is spent. */
+static struct sweep_sizes sweep_sizes(const struct run_plan *plan, const struct runner *runner)
 {
     struct sweep_sizes sizes = candidates(plan, runner);
     size_t kept = 0;
     for (size_t i = 0; i < sizes.count; i++) {
-        struct text reason = {0};
-        const bool legal = check_launch(plan, runner, &sizes.items[i], &reason);
-        text_free(&reason);
-        if (legal) {
+        AUTO(text_free) struct text reason = {0};
+        if (check_launch(plan, runner, &sizes.items[i], &reason)) {
             sizes.items[kept++] = sizes.items[i];
         } else if (plan->options->sweep_sizes.count) {
             sizes.items[0] = sizes.items[i];
@@ -56,32 +62,78 @@ struct sweep_sizes sweep_sizes(const struct run_plan *plan, const struct runner 
     return sizes;
 }
 
-bool sweep_skips(const struct run_plan *plan, const js *run)
+/* Whether the driver turned down a size that clprobe chose, which is no fault of the kernel. */
+static bool is_skipped(const struct run_plan *plan, const struct run *run)
 {
-    return !plan->options->sweep_sizes.count && js_is(run, "call", "clEnqueueNDRangeKernel") &&
-           has_word("CL_INVALID_WORK_GROUP_SIZE CL_OUT_OF_RESOURCES",
-                    js_text_or(run, "error", "?"));
+    return !plan->options->sweep_sizes.count &&
+           equal(run->verdict.call, "clEnqueueNDRangeKernel") &&
+           (equal(run->error, "CL_INVALID_WORK_GROUP_SIZE") ||
+            equal(run->error, "CL_OUT_OF_RESOURCES"));
 }
 
-js *sweep_row(const struct run_plan *plan, const js *run)
+static double seconds_of(const struct run *run)
 {
-    static const char *const keys[] = {"local", "kernel_seconds", "min_kernel_seconds", "status"};
-    js *row = js_object();
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        js_set(row, keys[i], js_share(js_get(run, keys[i])));
-    if (sweep_skips(plan, run))
-        js_set_text(row, "status", "skipped");
-    return row;
+    return run->kernel_seconds > 0 ? run->kernel_seconds : INFINITY;
 }
 
-bool sweep_prefers(const struct run_plan *plan, const js *run, const js *kept)
+/* The first failure stands for the sweep, or else the fastest launch. */
+static bool is_preferred(const struct run_plan *plan, const struct run *run, const struct run *kept)
 {
-    if (!kept)
-        return true;
-    if (sweep_skips(plan, run) || sweep_skips(plan, kept))
-        return !sweep_skips(plan, run);
-    if (!js_is(kept, "status", "ok"))
-        return is_fault(run);
-    return !js_is(run, "status", "ok") || js_real_or(run, "kernel_seconds", INFINITY) <
-                                              js_real_or(kept, "kernel_seconds", INFINITY);
+    if (is_skipped(plan, run) || is_skipped(plan, kept))
+        return !is_skipped(plan, run);
+    if (!run_is_ok(kept))
+        return outcome_is_fault(run->verdict.outcome);
+    return !run_is_ok(run) || seconds_of(run) < seconds_of(kept);
+}
+
+/* The first output without an expectation in which two good runs differ, or NULL. */
+static const char *find_drift(const struct attempt *a, const struct attempt *b,
+                              const struct run_plan *plan)
+{
+    if (!run_is_ok(&a->launch.run) || !run_is_ok(&b->launch.run))
+        return NULL;
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        const struct value *other = plan->parameters[i].expectation ? NULL : attempt_output(b, i);
+        AUTO(mismatch_free)
+        struct mismatch mismatch = attempt_mismatch(a, plan, i, other, plan->options->tolerance);
+        if (mismatch.count)
+            return plan->parameters[i].label;
+    }
+    return NULL;
+}
+
+/* The worker keeps the program, so it is built once. */
+void sweep(struct attempt *kept, const struct run_plan *plan, const struct runner *runner)
+{
+    const struct sweep_sizes sizes = sweep_sizes(plan, runner);
+    struct sweep_row *rows = NULL;
+    size_t row_count = 0;
+    const char *drifting = NULL;
+    for (size_t i = 0; i < sizes.count && !outcome_is_fault(kept->launch.run.verdict.outcome);
+         i++) {
+        struct run_plan sized = *plan;
+        sized.local = sizes.items[i];
+        struct attempt attempt;
+        const struct run *run = &attempt.launch.run;
+        launch_alone(&attempt, &sized, runner);
+        find_unset_values(&attempt, &sized);
+        judge_attempt(&attempt, plan);
+        if (i && !drifting)
+            drifting = find_drift(&attempt, kept, plan);
+        *APPEND(rows, row_count) =
+            (struct sweep_row){run->local, run->kernel_seconds, run->min_kernel_seconds,
+                               is_skipped(plan, run) ? OUTCOME_SKIPPED : run->verdict.outcome};
+        const bool preferred = !i || is_preferred(plan, run, &kept->launch.run);
+        attempt_free(preferred ? kept : &attempt);
+        if (preferred)
+            *kept = attempt;
+    }
+    kept->launch.run.sweep = rows;
+    kept->launch.run.sweep_count = row_count;
+    if (drifting)
+        run_warn(&kept->launch.run,
+                 "%s is not the same for all local sizes, so the fastest may be wrong; --expect "
+                 "tells which are right",
+                 drifting);
+    free(sizes.items);
 }

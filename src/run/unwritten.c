@@ -1,13 +1,12 @@
-#include "run/unwritten.h"
+/* Finds the elements of an output that a kernel never writes. A new buffer need not hold zeros. */
+#include "run/attempt.h"
 
-#include "run/plan/plan.h"
 #include "run/types/types.h"
 
 #include <math.h>
 
-/* An output's elements, one per work-item, and the numbers in them that have kept what they held.
- */
-struct watch {
+/* An output's elements, one per work-item, and which numbers in them the kernel has left alone. */
+struct watched_output {
     const struct value *given;
     const struct layout *layout;
     size_t stride;
@@ -19,7 +18,7 @@ struct watch {
     bool *kept;
 };
 
-static struct component number_at(const struct watch *watch, size_t index)
+static struct component number_at(const struct watched_output *watch, size_t index)
 {
     const struct scalar_type *type = watch->given->type.scalar;
     struct component number =
@@ -29,15 +28,16 @@ static struct component number_at(const struct watch *watch, size_t index)
     return number;
 }
 
-static struct watch watch_of(const struct run_plan *plan, const struct parameter *parameter)
+static struct watched_output watch_of(const struct run_plan *plan,
+                                      const struct parameter *parameter)
 {
     const struct value *given = &parameter->value;
     const struct range *offset = &plan->options->offset;
     const bool is_image = parameter->role == ROLE_IMAGE;
-    struct watch watch = {given, is_image ? NULL : layout_for(parameter, given),
-                          .first = offset->sizes[0]};
+    struct watched_output watch = {given, is_image ? NULL : layout_for(parameter, given),
+                                   .first = offset->sizes[0]};
     const size_t elements = is_image ? value_elements(given) : elements_of(parameter, given);
-    /* In these, the work-items' elements are not one stretch. */
+    /* In these cases, the work-items' elements are not one stretch. */
     if ((offset->axes > 1 && (offset->sizes[0] || offset->sizes[1] || offset->sizes[2])) ||
         (is_image && parameter->growth > 1) || elements <= watch.first)
         return watch;
@@ -53,7 +53,7 @@ static struct watch watch_of(const struct run_plan *plan, const struct parameter
 }
 
 /* Forgets the numbers that the launch has changed. Returns how many are left. */
-static size_t drop_changed(const struct watch *watch, const struct value *before,
+static size_t drop_changed(const struct watched_output *watch, const struct value *before,
                            const struct value *after)
 {
     size_t left = 0;
@@ -67,19 +67,19 @@ static size_t drop_changed(const struct watch *watch, const struct value *before
     return left;
 }
 
-/* A number that is written back as it was, as by a clamp, changes with one of the two. Neither is
- * so large that an index would leave the guard zones. */
+/* A number that is written back as it was, as by a clamp, changes with one of two markers. Neither
+ * is so large that an index would leave the guard zones. */
 static struct number marker(const struct scalar_type *type, bool high)
 {
     const bool is_signed = type->number_class == SIGNED_INTEGER;
     if (type->number_class == FLOATING_POINT)
         return (struct number){.real = high ? 1000.5 : -1000.5};
-    return (struct number){.real = high ? fmin(70000, ldexp(1, 8 * (int)type->size - is_signed) - 1)
+    return (struct number){.real = high        ? fmin(70000, (double)largest_integer(type))
                                    : is_signed ? -1
                                                : 1};
 }
 
-static struct value marked(const struct watch *watch, bool high)
+static struct value marked(const struct watched_output *watch, bool high)
 {
     const struct text *pattern = &watch->given->bytes;
     struct value value = *watch->given;
@@ -95,7 +95,7 @@ static struct value marked(const struct watch *watch, bool high)
     return value;
 }
 
-static void stop_watching(struct watch *watch)
+static void stop_watching(struct watched_output *watch)
 {
     free(watch->kept);
     watch->kept = NULL;
@@ -103,7 +103,7 @@ static void stop_watching(struct watch *watch)
 
 /* False if the launch has failed, which says nothing against the kernel. */
 static bool launch_marked(const struct attempt *attempt, const struct run_plan *plan,
-                          struct watch *watches, bool high)
+                          struct watched_output *watches, bool high)
 {
     struct value *values = xcalloc(plan->parameter_count, sizeof *values);
     bool is_needed = false;
@@ -126,7 +126,7 @@ static bool launch_marked(const struct attempt *attempt, const struct run_plan *
     return ran;
 }
 
-static size_t kept_in(const struct watch *watch, size_t element)
+static size_t kept_in(const struct watched_output *watch, size_t element)
 {
     size_t kept = 0;
     for (size_t i = 0; i < watch->width; i++)
@@ -134,20 +134,16 @@ static size_t kept_in(const struct watch *watch, size_t element)
     return kept;
 }
 
-static void report(struct launch *launch, const struct watch *watch, const char *label)
+static void report(struct run *run, const struct watched_output *watch, const char *label)
 {
     size_t count = 0;
     size_t first = 0;
     for (size_t i = 0; i < watch->total; i++)
         if (kept_in(watch, i) && !count++)
             first = i;
-    js *entry = js_push(js_get(launch->entry, "unwritten"), js_object());
-    js_set_text(entry, "argument", label);
-    js_set_uint(entry, "count", count);
-    js_set_uint(entry, "total", watch->total);
-    js_set_uint(entry, "first", watch->first + first);
-    if (kept_in(watch, first) < watch->width)
-        js_set(entry, "partly", js_bool(true));
+    *APPEND(run->unwritten, run->unwritten_count) =
+        (struct unwritten){xstrdup(label), count, watch->total, watch->first + first,
+                           kept_in(watch, first) < watch->width};
 }
 
 static bool is_asked_for(const struct run_plan *plan, const struct parameter *parameter)
@@ -158,37 +154,36 @@ static bool is_asked_for(const struct run_plan *plan, const struct parameter *pa
         for (size_t j = 0; j < lists[i]->count; j++)
             if (run_plan_find(plan, lists[i]->items[j]) == parameter)
                 return true;
-    return equal(parameter->declaration->access, "write_only");
+    return parameter->declaration->access_qualifier == ACCESS_WRITE_ONLY;
 }
 
-void unwritten_report(struct attempt *attempt, const struct run_plan *plan)
+void find_unwritten(struct attempt *attempt, const struct run_plan *plan)
 {
-    struct watch *watches = xcalloc(plan->parameter_count, sizeof *watches);
+    struct watched_output *watches = xcalloc(plan->parameter_count, sizeof *watches);
     size_t writable = 0;
     for (size_t i = 0; i < plan->parameter_count; i++)
         writable += is_writable_data(&plan->parameters[i]);
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const struct parameter *parameter = &plan->parameters[i];
-        struct watch *watch = &watches[i];
+        struct watched_output *watch = &watches[i];
         if (is_watched_output(plan, parameter) && attempt_output(attempt, i))
             *watch = watch_of(plan, parameter);
         const size_t left =
             watch->kept ? drop_changed(watch, watch->given, attempt_output(attempt, i)) : 0;
-        /* Many inputs lack a const. One that is wholly unchanged is taken for such, if it can be.
-         */
+        /* Many inputs lack a const, so a buffer that is wholly unchanged may be taken for one. */
         if (!left ||
             (left == watch->total * watch->width && writable > 1 && !is_asked_for(plan, parameter)))
             stop_watching(watch);
     }
-    js_set(attempt->launch.entry, "unwritten", js_array());
+    attempt->launch.run.unwritten_is_known = true;
     if (!launch_marked(attempt, plan, watches, false) ||
         !launch_marked(attempt, plan, watches, true))
-        launch_warn(&attempt->launch,
-                    "whether the outputs are written whole is unknown: with other "
-                    "contents in them, the launch fails");
+        run_warn(&attempt->launch.run,
+                 "whether the outputs are written whole is unknown: with other "
+                 "contents in them, the launch fails");
     for (size_t i = 0; i < plan->parameter_count; i++) {
         if (watches[i].kept)
-            report(&attempt->launch, &watches[i], plan->parameters[i].label);
+            report(&attempt->launch.run, &watches[i], plan->parameters[i].label);
         stop_watching(&watches[i]);
     }
     free(watches);

@@ -1,4 +1,4 @@
-#include "run/values/compare.h"
+#include "run/values/value.h"
 #include "unit/suites.h"
 
 #include <math.h>
@@ -64,10 +64,14 @@ START_TEST(integers_are_compared_exactly)
     struct value expected;
     ck_assert(value_parse("9007199254740993", &context, &actual, &error));
     ck_assert(value_parse("9007199254740992", &context, &expected, &error));
-    assert_json(value_compare(&actual, &expected, NULL, (struct tolerance){.relative = 0.5}),
+    AUTO(mismatch_free)
+    struct mismatch mismatch =
+        compare_values(&actual, &expected, NULL, (struct tolerance){.relative = 0.5});
+    assert_json(codec_encode(&mismatch_codec, &mismatch),
                 "{'count':1,'total':1,'first':[{'index':0,'actual':9007199254740993,'expected':"
                 "9007199254740992}],'worst':[{'index':0,'actual':9007199254740993,'expected':"
-                "9007199254740992}],'max_abs_error':1,'max_rel_error':1.11e-16}");
+                "9007199254740992}],'max_abs_error':1,'max_rel_error':1.11e-16,'argument':null,'"
+                "against':null}");
     value_free(&actual);
     value_free(&expected);
 }

@@ -1,125 +1,75 @@
-#include "render/run/abilities.h"
+/* The results of `smoke --all`. */
+#include "render/run/parts.h"
 
-#include "model/run.h"
-#include "render/build/columns.h"
-#include "render/terminal/layout.h"
+#include "render/build/labels.h"
 
-enum { GAP = 2, INDENT = 2, LONGEST_QUOTE = 200 };
+enum { INDENT = 2, LONGEST_QUOTE = 200 };
 
-struct table {
-    struct columns columns;
-    /* From an ability to an object from a device's id to its run. */
-    js *rows;
-    size_t name_width;
-};
-
-/* The plain smoke test's runs have no feature, and share a row. */
-static const char *ability_of(const js *run)
+/* From each ability to an array with a run or NULL for each device. */
+static struct map gather_rows(const struct runs *runs, const struct device_labels *labels)
 {
-    return js_text_or(run, "feature", "basic");
-}
-
-/* A launch that clprobe refused never reached the driver. */
-static bool is_broken(const js *run)
-{
-    return has_failed(run) && !js_is(run, "stage", "check");
-}
-
-static js *gather_rows(const js *runs)
-{
-    js *rows = js_object();
-    JS_EACH (run, runs) {
-        js *row = js_get(rows, ability_of(run));
-        if (!row)
-            row = js_set(rows, ability_of(run), js_object());
-        const js *earlier = js_get(row, build_device(run));
-        if (!earlier || (has_failed(run) && !has_failed(earlier)))
-            js_set(row, build_device(run), js_share(run));
+    struct map rows = {0};
+    EACH (run, runs->items, runs->count) {
+        /* The plain smoke test's runs have no feature, and share a row. */
+        struct map_entry *row = map_put(&rows, string_or(run->feature, "basic"));
+        if (!row->pointer)
+            row->pointer = xcalloc(labels->count, sizeof(struct run *));
+        const struct run **cell =
+            (const struct run **)row->pointer + label_position(labels, run->device);
+        if (!*cell || (outcome_is_failure(run->verdict.outcome) &&
+                       !outcome_is_failure((*cell)->verdict.outcome)))
+            *cell = run;
     }
     return rows;
 }
 
-static struct columns columns_of_runs(const struct report *report)
+static const struct run *run_at(const struct map_entry *row, size_t device)
 {
-    /* A run names its device as a build does. */
-    struct report view = *report;
-    view.json = js_object();
-    js_merge(view.json, report->json);
-    js_set(view.json, "builds", js_share(js_get(report->json, "runs")));
-    const struct columns columns = columns_of(&view);
-    js_free(view.json);
-    return columns;
+    return ((const struct run **)row->pointer)[device];
 }
 
-static bool is_not_offered(const js *run)
+static bool is_not_offered(const struct run *run)
 {
-    return js_is(run, "status", "skipped") && js_is_bool(js_get(run, "offered")) &&
-           !js_flag(run, "offered");
+    return run->verdict.outcome == OUTCOME_SKIPPED && run->offered == ANSWER_NO;
 }
 
-static enum style describe_cell(struct text *text, const js *run)
+static void set_cell(struct table *table, size_t column, const struct run *run)
 {
-    if (!js_is(run, "status", "ok")) {
-        const bool broken = run && is_broken(run);
-        text_put(text, broken ? "BROKEN" : is_not_offered(run) ? "not offered" : "not tried");
-        return broken ? RED : is_not_offered(run) ? DIM : YELLOW;
+    if (run && run_is_ok(run)) {
+        AUTO(text_free) struct text text = {0};
+        AUTO_FREE char *local = range_text(&run->local);
+        if (equal(run->feature, "work_group") && run->local.sizes[0])
+            text_format(&text, " (%s)", local);
+        if (run->gigabytes_per_second > 0)
+            text_format(&text, " (%.4g GB/s)", run->gigabytes_per_second);
+        table_set(table, column, GREEN, "works%s", text_view(&text));
+    } else if (run && run_is_broken(run)) {
+        table_set(table, column, RED, "BROKEN");
+    } else if (run && is_not_offered(run)) {
+        table_set(table, column, DIM, "not offered");
+    } else {
+        table_set(table, column, YELLOW, "not tried");
     }
-    text_put(text, "works");
-    if (js_is(run, "feature", "work_group") && js_size_at(js_get(run, "local"), 0, 0)) {
-        text_put(text, " (");
-        js_join(text, js_get(run, "local"), "x");
-        text_put(text, ")");
-    }
-    if (js_get(run, "gigabytes_per_second"))
-        text_format(text, " (%.4g GB/s)", js_real_or(run, "gigabytes_per_second", 0));
-    return GREEN;
 }
 
-/* With the gap before it. */
-static size_t column_width(const struct table *table, size_t column)
+static void put_abilities(const struct map *rows, const struct device_labels *labels)
 {
-    const char *id = table->columns.items[column].id;
-    size_t width = text_width(id);
-    JS_MEMBERS (row, table->rows) {
-        struct text cell = {0};
-        describe_cell(&cell, js_get(row.value, id));
-        width = size_max(width, text_width(cell.data));
-        text_free(&cell);
+    AUTO(table_free)
+    struct table table = {.column_count = 1 + labels->count, .gap = 2, .banded = true};
+    table_add_row(&table);
+    table_set(&table, 0, BOLD, "ability");
+    for (size_t i = 0; i < labels->count; i++)
+        table_set(&table, 1 + i, BOLD, "%s", labels->items[i].id);
+    MAP_EACH (row, rows) {
+        table_add_row(&table);
+        table_set(&table, 0, PLAIN, "%s", row->key);
+        for (size_t i = 0; i < labels->count; i++)
+            set_cell(&table, 1 + i, run_at(row, i));
     }
-    return GAP + width;
+    table_put(&table);
 }
 
-/* A row of NULL gives the headings. */
-static void put_row(const struct table *table, const char *name, const js *row, size_t first,
-                    size_t end)
-{
-    put(OUT, row ? PLAIN : BOLD, "%s", name);
-    for (size_t c = first, at = table->name_width; c < end; at += column_width(table, c++)) {
-        const char *id = table->columns.items[c].id;
-        struct text cell = {0};
-        const enum style style = row ? describe_cell(&cell, js_get(row, id)) : BOLD;
-        pad_to(OUT, at + GAP, 1);
-        put(OUT, style, "%s", row ? cell.data : id);
-        text_free(&cell);
-    }
-    end_line(OUT);
-}
-
-/* Shows as many columns from the first on as fit, and gives the next. */
-static size_t put_band(const struct table *table, size_t first)
-{
-    size_t end = first + 1;
-    for (size_t at = table->name_width + column_width(table, first);
-         end < table->columns.count && at + column_width(table, end) <= terminal_width(OUT);)
-        at += column_width(table, end++);
-    put_row(table, "ability", NULL, first, end);
-    JS_MEMBERS (row, table->rows)
-        put_row(table, row.key, row.value, first, end);
-    end_line(OUT);
-    return end;
-}
-
-/* The first line that speaks of an error, else the first of all. */
+/* Quotes the first line that speaks of an error, or else the first of all. */
 static void quote_driver(struct text *text, const char *said)
 {
     struct list lines = {0};
@@ -135,93 +85,73 @@ static void quote_driver(struct text *text, const char *said)
     list_free(&lines);
 }
 
-static void describe_reason(struct text *text, const js *run)
+static void describe_reason(struct text *text, const struct run *run)
 {
-    const js *mismatch = js_at(js_get(run, "mismatches"), 0);
-    if (!is_broken(run)) {
-        text_format(text, "not tried: %s", js_text_or(run, "detail", "no detail"));
-    } else if (is_fault(run)) {
-        describe_fault(text, run);
-    } else if (mismatch) {
-        describe_mismatch(text, mismatch);
+    const struct mismatch *mismatch = run->mismatches;
+    if (!run_is_broken(run))
+        text_format(text, "not tried: %s", string_or(run->verdict.detail, "no detail"));
+    else
+        run_describe_cause(text, run);
+    if (run->verdict.outcome == OUTCOME_WRONG_RESULT && mismatch && mismatch->first_count) {
         text_put(text, "; ");
-        describe_difference(text, mismatch, js_at(js_get(mismatch, "first"), 0));
-    } else if (js_text(run, "error")) {
-        text_format(text, "%s from %s", js_text(run, "error"),
-                    js_text_or(run, "call", "the driver"));
-    } else {
-        text_put(text, js_text_or(run, "detail", "no detail"));
+        describe_wrong_number(text, mismatch, mismatch->first);
     }
-    if (js_is(run, "stage", "build") && *js_text_or(run, "log", ""))
-        quote_driver(text, js_text(run, "log"));
-    else if (is_broken(run))
-        quote_driver(text, js_text_or(run, "output", ""));
+    if (run->stage == RUN_STAGE_BUILD && run->log && *run->log)
+        quote_driver(text, run->log);
+    else if (run_is_broken(run))
+        quote_driver(text, run->output);
 }
 
-/* From each reason to the abilities that share it. */
-static js *gather_reasons(const struct table *table, const char *id)
+static void put_reasons(const struct map *rows, const struct device_labels *labels, size_t device,
+                        bool quiet)
 {
-    js *reasons = js_object();
-    JS_MEMBERS (row, table->rows) {
-        const js *run = js_get(row.value, id);
-        if (!run || js_is(run, "status", "ok") || is_not_offered(run))
+    /* From each reason to the names of the abilities that share it. */
+    AUTO(map_free) struct map reasons = {0};
+    MAP_EACH (row, rows) {
+        const struct run *run = run_at(row, device);
+        if (!run || run_is_ok(run) || is_not_offered(run))
             continue;
-        struct text reason = {0};
+        AUTO(text_free) struct text reason = {0};
         describe_reason(&reason, run);
-        report_add(reasons, text_view(&reason), js_string(row.key));
-        text_free(&reason);
+        struct map_entry *entry = map_put(&reasons, text_view(&reason));
+        AUTO_FREE char *earlier = entry->text;
+        entry->text = earlier ? xformat("%s, %s", earlier, row->key) : xstrdup(row->key);
     }
-    return reasons;
-}
-
-static void put_all_said(const struct table *table, const char *id)
-{
-    JS_MEMBERS (row, table->rows) {
-        const js *run = js_get(row.value, id);
-        const char *log = js_text_or(run, "log", "");
-        const char *output = js_text_or(run, "output", "");
-        if (!*log && !*output)
-            continue;
-        put_line(ERR, BOLD, "The driver printed (device %s, %s)", id, row.key);
-        put_block(ERR, "  ", log);
-        put_block(ERR, "  ", output);
-    }
-}
-
-static void put_device(const struct table *table, const struct column *column, bool quiet)
-{
-    js *reasons = gather_reasons(table, column->id);
-    if (!quiet || js_count(reasons)) {
-        char *label = xformat("%s, %s", column->name, column->driver);
-        put_column_id(&table->columns, column);
-        put_phrase(OUT, PLAIN, GAP, 2 * (size_t)INDENT, label);
-        end_line(OUT);
-        free(label);
-    }
-    JS_MEMBERS (reason, reasons) {
-        struct text line = {0};
-        js_join(&line, reason.value, ", ");
-        text_format(&line, ": %s", reason.key);
+    if (!quiet || map_count(&reasons))
+        put_label_line(labels, &labels->items[device]);
+    MAP_EACH (reason, &reasons) {
+        AUTO_FREE char *line = xformat("%s: %s", reason->text, reason->key);
         pad_to(OUT, INDENT, 0);
-        put_wrapped(OUT, 2 * (size_t)INDENT, line.data);
-        text_free(&line);
+        put_wrapped(OUT, 2 * (size_t)INDENT, line);
     }
-    js_free(reasons);
+}
+
+static void put_all_said(const struct map *rows, size_t device)
+{
+    MAP_EACH (row, rows) {
+        const struct run *run = run_at(row, device);
+        if (!run || (!*string_or(run->log, "") && !*string_or(run->output, "")))
+            continue;
+        put_line(ERR, BOLD, "The driver printed (device %s, %s)", run->device, row->key);
+        put_block(ERR, "  ", run->log);
+        put_block(ERR, "  ", run->output);
+    }
 }
 
 void render_abilities(const struct report *report, bool quiet, bool verbose)
 {
-    struct table table = {columns_of_runs(report), gather_rows(js_get(report->json, "runs")),
-                          strlen("ability")};
-    JS_MEMBERS (row, table.rows)
-        table.name_width = size_max(table.name_width, text_width(row.key));
-    for (size_t first = 0; !quiet && first < table.columns.count;)
-        first = put_band(&table, first);
-    for (size_t c = 0; c < table.columns.count; c++) {
-        put_device(&table, &table.columns.items[c], quiet);
+    AUTO(list_free) struct list ids = {0};
+    EACH (run, report->runs->items, report->runs->count)
+        list_add(&ids, run->device);
+    AUTO(device_labels_free) struct device_labels labels = label_devices(report, &ids);
+    AUTO(map_free) struct map rows = gather_rows(report->runs, &labels);
+    if (!quiet)
+        put_abilities(&rows, &labels);
+    for (size_t i = 0; i < labels.count; i++) {
+        put_reasons(&rows, &labels, i, quiet);
         if (verbose)
-            put_all_said(&table, table.columns.items[c].id);
+            put_all_said(&rows, i);
     }
-    columns_free(&table.columns);
-    js_free(table.rows);
+    MAP_EACH (row, &rows)
+        free(row->pointer);
 }

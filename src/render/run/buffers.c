@@ -1,7 +1,7 @@
-#include "render/run/buffers.h"
+/* The buffers and images that --print asks for. */
+#include "render/run/parts.h"
 
 #include "base/js_sequence.h"
-#include "render/terminal/terminal.h"
 
 enum { SHOWN_AT_EACH_END = 24, PIECE_BYTES = 65536 };
 
@@ -69,18 +69,17 @@ static void put_whole(const struct js_sequence *numbers, size_t width)
     text_free(&piece);
 }
 
-void render_buffers(const js *run)
+void render_buffers(const struct run *run)
 {
-    JS_MEMBERS (output, js_get(run, "outputs")) {
-        const char *text = js_text(js_get(run, "texts"), output.key);
-        const size_t width = (size_t)js_uint_or(js_get(run, "vector_widths"), output.key, 1);
-        put(OUT, BOLD, "%s", output.key);
+    EACH (buffer, run->buffers, run->buffer_count) {
+        const struct js_sequence *items =
+            js_as_sequence(buffer->structures ? buffer->structures : buffer->numbers);
+        put(OUT, BOLD, "%s", buffer->name);
         put(OUT, PLAIN, " = ");
-        const js *structures = js_get(js_get(run, "structures"), output.key);
-        if (text)
-            put_block(OUT, "", *text ? text : "\n");
+        if (buffer->text)
+            put_block(OUT, "", *buffer->text ? buffer->text : "\n");
         else
-            (is_terminal(OUT) ? put_both_ends : put_whole)(
-                js_as_sequence(structures ? structures : output.value), structures ? 1 : width);
+            (is_terminal(OUT) ? put_both_ends
+                              : put_whole)(items, buffer->structures ? 1 : buffer->vector_width);
     }
 }

@@ -1,34 +1,26 @@
-#include "render/run/runs.h"
+/* The results of `run`, and of the plain smoke test. */
+#include "render/run/parts.h"
 
 #include "base/shell.h"
-#include "model/build.h"
-#include "model/run.h"
-#include "render/run/buffers.h"
-#include "render/run/diagnostics.h"
-#include "render/run/sweep.h"
-#include "render/terminal/terminal.h"
-
-#include <inttypes.h>
+#include "render/build/builds.h"
 
 enum { DETAIL_INDENT = 5 };
 
 static void put_seconds(const char *label, double seconds)
 {
-    struct text time = {0};
-    describe_seconds(&time, seconds);
-    put(OUT, PLAIN, "%s %s", label, time.data);
-    text_free(&time);
+    AUTO_FREE char *time = seconds_text(seconds);
+    put(OUT, PLAIN, "%s %s", label, time);
 }
 
-static void put_verdict(const struct report *report, const js *run)
+static void put_verdict(const struct report *report, const struct run *run)
 {
-    const bool ok = js_is(run, "status", "ok");
-    put(OUT, BOLD, "%s", js_text_or(run, "device", "?"));
+    put(OUT, BOLD, "%s", run->device);
     pad_to(OUT, DETAIL_INDENT, 1);
-    put(OUT, ok ? GREEN : RED, "%s", js_text_or(run, "status", "?"));
-    put_line(OUT, PLAIN, "  %s", name_of(report_device(report, js_text(run, "device")).entry));
+    put(OUT, run_is_ok(run) ? GREEN : RED, "%s", outcome_name(run->verdict.outcome));
+    put_line(OUT, PLAIN, "  %s", name_of(report_device(report, run->device).entry));
 }
 
+/* Leaves the text empty. */
 static void put_detail(struct text *text, size_t indent)
 {
     pad_to(OUT, indent, 0);
@@ -36,192 +28,216 @@ static void put_detail(struct text *text, size_t indent)
     text_free(text);
 }
 
-static void put_elements(const js *mismatch)
+static void put_mismatch(const struct mismatch *mismatch)
 {
     struct text text = {0};
-    const js *worst = js_get(mismatch, js_has(mismatch, "worst") ? "worst" : "first");
-    const js *first = js_at(js_get(mismatch, "first"), 0);
-    if (js_has(mismatch, "max_abs_error")) {
+    mismatch_describe(&text, mismatch);
+    put_detail(&text, DETAIL_INDENT);
+    if (mismatch->worst_count) {
+        /* The errors are spelled as in the report, which has a word for infinity. */
+        AUTO_JS js *absolute = js_real(mismatch->max_absolute_error, ERROR_DIGITS);
+        AUTO_JS js *relative = js_real(mismatch->max_relative_error, ERROR_DIGITS);
         text_put(&text, "by up to ");
-        js_join(&text, js_get(mismatch, "max_abs_error"), "");
+        js_join(&text, absolute, "");
         text_put(&text, " absolute and ");
-        js_join(&text, js_get(mismatch, "max_rel_error"), "");
+        js_join(&text, relative, "");
         text_put(&text, " relative; the worst:");
         put_detail(&text, DETAIL_INDENT);
     }
-    JS_EACH (difference, worst) {
-        describe_difference(&text, mismatch, difference);
+    const struct wrong_number *first = mismatch->first;
+    const struct wrong_number *listed = mismatch->worst_count ? mismatch->worst : first;
+    EACH (number, listed, mismatch->worst_count ? mismatch->worst_count : mismatch->first_count) {
+        describe_wrong_number(&text, mismatch, number);
         put_detail(&text, DETAIL_INDENT + 2);
-        first = js_equal(first, difference) ? NULL : first;
+        if (first && first->index == number->index &&
+            equal(string_or(first->member, ""), string_or(number->member, "")))
+            first = NULL;
     }
     if (first) {
         text_put(&text, "the first: ");
-        describe_difference(&text, mismatch, first);
+        describe_wrong_number(&text, mismatch, first);
         put_detail(&text, DETAIL_INDENT);
     }
 }
 
-static void put_differences(const js *run)
+static void put_differences(const struct run *run)
 {
     struct text text = {0};
-    JS_EACH (overrun, js_get(run, "overruns")) {
-        describe_overrun(&text, overrun);
+    EACH (overrun, run->overruns, run->overrun_count) {
+        overrun_describe(&text, overrun);
         put_detail(&text, DETAIL_INDENT);
     }
-    JS_EACH (mismatch, js_get(run, "mismatches")) {
-        describe_mismatch(&text, mismatch);
-        put_detail(&text, DETAIL_INDENT);
-        put_elements(mismatch);
-    }
+    EACH (mismatch, run->mismatches, run->mismatch_count)
+        put_mismatch(mismatch);
 }
 
-static void render_problem(const struct report *report, const js *run, bool verbose)
+/* Whether the launch did not come to its end, as opposed to giving a wrong result. */
+static bool was_stopped(const struct run *run)
 {
-    const char *id = js_text_or(run, "device", "?");
-    const bool broke = is_fault(run) || js_is(run, "status", "failed");
-    struct text text = {0};
-    if (js_is(run, "stage", "check")) {
-        text_put(&text, js_text_or(run, "detail", ""));
-    } else if (is_fault(run)) {
-        text_format(&text, "%s failed at the %s stage: ", js_text_or(run, "kernel", "?"),
-                    js_text_or(run, "stage", "?"));
-        describe_driver_fault(&text, report_device(report, id).driver, run);
-    } else if (broke) {
-        describe_run_failure(&text, run);
+    return outcome_is_fault(run->verdict.outcome) || run->verdict.outcome == OUTCOME_FAILED;
+}
+
+static void describe_problem(struct text *text, const struct report *report, const struct run *run)
+{
+    if (run->stage == RUN_STAGE_CHECK) {
+        text_put(text, string_or(run->verdict.detail, ""));
+    } else if (outcome_is_fault(run->verdict.outcome)) {
+        text_format(text, "%s failed at the %s stage: ", run->kernel, run_stage_name(run->stage));
+        driver_describe_fault(text, report_device(report, run->device).driver, &run->verdict);
+    } else if (was_stopped(run)) {
+        run_describe_failure(text, run);
     }
-    if (js_is(run, "error", "CL_INVALID_ARG_SIZE"))
-        text_put(&text, "; the value's size is not the parameter's, padding included");
-    if (js_is(run, "status", "crashed") && js_has(run, "defaults") &&
-        has_word("launch read release", js_text_or(run, "stage", "?")))
-        text_put(&text, "; a kernel that reaches far outside its buffers does this");
-    if (broke && js_has(run, "defaults") && js_is(run, "stage", "compare"))
-        text_put(&text, "; it ran well until the bytes around its buffers were changed, so it "
-                        "probably reads them");
+    if (equal(run->error, "CL_INVALID_ARG_SIZE"))
+        text_put(text, "; the value's size is not the parameter's, padding included");
+    if (!run->is_users || !was_stopped(run))
+        return;
+    if (run->stage == RUN_STAGE_COMPARE)
+        text_put(text, "; it ran well until the bytes around its buffers were changed, so it "
+                       "probably reads them");
+    else if (run->verdict.outcome == OUTCOME_CRASHED && run->stage >= RUN_STAGE_LAUNCH)
+        text_put(text, "; a kernel that reaches far outside its buffers does this");
+}
+
+/* BRIDGE */
+static void bridge_diagnostics(const struct report *report, const struct run *run)
+{
+    struct report view = *report;
+    view.json = js_object();
+    js_merge(view.json, report->json);
+    js *build = js_push(js_set(view.json, "builds", js_array()), js_object());
+    js_set_text(build, "device", run->device);
+    js_set_text(build, "status", "ok");
+    js_set(build, "diagnostics", codec_encode(&diagnostics_codec, run->diagnostics));
+    render_diagnostics(&view, 0, 1, &(struct diagnostic_view){.max_errors = ALL_ERRORS});
+    js_free(view.json);
+}
+
+static void render_problem(const struct report *report, const struct run *run, bool verbose)
+{
+    AUTO(text_free) struct text text = {0};
+    describe_problem(&text, report, run);
     if (text.length)
-        complain("device %s: %s", id, text.data);
-    text_free(&text);
-    if (broke && js_is(run, "stage", "build"))
-        put_block(ERR, "  ", js_text(run, "log"));
-    render_run_diagnostics(report, run);
-    const bool digested = js_count(js_get(run, "diagnostics")) && !broke && !verbose;
-    if (*js_text_or(run, "output", "") && !digested &&
-        (verbose || !js_is(run, "status", "ok") || js_has(run, "defaults"))) {
-        put_line(ERR, BOLD, "The driver printed (device %s)", id);
-        put_block(ERR, "  ", js_text(run, "output"));
+        complain("device %s: %s", run->device, text.data);
+    if (was_stopped(run) && run->stage == RUN_STAGE_BUILD)
+        put_block(ERR, "  ", run->log);
+    const bool has_diagnostics = run->diagnostics && run->diagnostics->count;
+    if (has_diagnostics)
+        bridge_diagnostics(report, run);
+    const bool is_digested = has_diagnostics && !was_stopped(run);
+    if (*string_or(run->output, "") &&
+        (verbose || (!is_digested && (!run_is_ok(run) || run->is_users)))) {
+        put_line(ERR, BOLD, "The driver printed (device %s)", run->device);
+        put_block(ERR, "  ", run->output);
     }
-    JS_EACH (name, js_get(run, "unguarded"))
-        put_line(ERR, PLAIN, "clprobe: note: device %s could not put guard zones around %s", id,
-                 js_as_text(name) ? js_as_text(name) : "?");
+    EACH (name, run->unguarded.items, run->unguarded.count)
+        put_line(ERR, PLAIN, "clprobe: note: device %s could not put guard zones around %s",
+                 run->device, *name);
 }
 
 void render_run_problems(const struct report *report, bool verbose)
 {
-    JS_EACH (run, js_get(report->json, "runs"))
+    EACH (run, report->runs->items, report->runs->count)
         render_problem(report, run, verbose);
 }
 
-static void put_smoke_figures(const js *vecadd)
+static void put_smoke_figures(const struct run *vecadd)
 {
     pad_to(OUT, DETAIL_INDENT, 0);
-    put(OUT, PLAIN, "vecadd of %" PRIu64 ", bytes, 2-D grid", js_uint_or(vecadd, "size", 0));
-    put_seconds("; build", js_real_or(vecadd, "build_seconds", 0));
-    if (js_get(vecadd, "kernel_seconds"))
-        put_seconds(", kernel", js_real_or(vecadd, "kernel_seconds", 0));
+    put(OUT, PLAIN, "vecadd of %zu, bytes, 2-D grid", vecadd->size);
+    put_seconds("; build", vecadd->build_seconds);
+    if (vecadd->kernel_seconds > 0)
+        put_seconds(", kernel", vecadd->kernel_seconds);
     else
         put(OUT, PLAIN, ", kernel time not reported");
-    if (js_get(vecadd, "gigabytes_per_second"))
-        put(OUT, BOLD, ", %.4g GB/s", js_real_or(vecadd, "gigabytes_per_second", 0));
+    if (vecadd->gigabytes_per_second > 0)
+        put(OUT, BOLD, ", %.4g GB/s", vecadd->gigabytes_per_second);
     end_line(OUT);
+}
+
+static void put_smoke_of_device(const struct report *report, const struct run *runs, size_t count,
+                                bool quiet)
+{
+    bool has_failed = false;
+    EACH (run, runs, count) {
+        if (run_is_ok(run))
+            continue;
+        if (!has_failed)
+            put_verdict(report, run);
+        has_failed = true;
+        pad_to(OUT, DETAIL_INDENT, 0);
+        put_line(OUT, PLAIN, "%s failed at the %s stage", run->kernel, run_stage_name(run->stage));
+        put_differences(run);
+    }
+    if (!has_failed && !quiet) {
+        put_verdict(report, runs);
+        put_smoke_figures(runs);
+    }
 }
 
 void render_smoke(const struct report *report, bool quiet, bool verbose)
 {
-    const js *runs = js_get(report->json, "runs");
+    const struct runs *runs = report->runs;
     render_run_problems(report, verbose);
-    for (size_t first = 0, end = 0; first < js_count(runs); first = end) {
-        const js *worst = js_at(runs, first);
-        for (; js_is(js_at(runs, end), "device", js_text(worst, "device")); end++)
-            if (js_is(worst, "status", "ok") && !js_is(js_at(runs, end), "status", "ok"))
-                worst = js_at(runs, end);
-        const bool ok = js_is(worst, "status", "ok");
-        if (ok && quiet)
-            continue;
-        put_verdict(report, worst);
-        if (ok)
-            put_smoke_figures(worst);
-        for (size_t i = first; i < end; i++) {
-            const js *run = js_at(runs, i);
-            if (js_is(run, "status", "ok"))
-                continue;
-            pad_to(OUT, DETAIL_INDENT, 0);
-            put_line(OUT, PLAIN, "%s failed at the %s stage", js_text_or(run, "kernel", "?"),
-                     js_text_or(run, "stage", "?"));
-            put_differences(run);
-        }
+    for (size_t first = 0, end = 0; first < runs->count; first = end) {
+        while (end < runs->count && equal(runs->items[end].device, runs->items[first].device))
+            end++;
+        put_smoke_of_device(report, &runs->items[first], end - first, quiet);
     }
 }
 
-static void put_defaults(const js *defaults)
+static void put_defaults(const struct list *words)
 {
-    if (!js_count(defaults))
-        return;
     put(OUT, BOLD, "Defaults:");
-    for (size_t i = 0; i + 1 < js_count(defaults); i += 2) {
-        char *value = shell_pasteable(js_as_text(js_at(defaults, i + 1)));
-        char *option = xformat("%s %s", js_as_text(js_at(defaults, i)), value);
+    for (size_t i = 0; i + 1 < words->count; i += 2) {
+        AUTO_FREE char *value = shell_pasteable(words->items[i + 1]);
+        AUTO_FREE char *option = xformat("%s %s", words->items[i], value);
         /* The backslash keeps the lines one command when they are pasted. */
         if (is_terminal(OUT) && current_column(OUT) + strlen(option) + 3 > terminal_width(OUT)) {
             put_line(OUT, PLAIN, " \\");
             pad_to(OUT, 3, 0);
         }
         put(OUT, PLAIN, " %s", option);
-        free(option);
-        free(value);
     }
     end_line(OUT);
 }
 
-static void put_run_figures(const js *run)
+static void put_run_figures(const struct run *run)
 {
-    struct text text = {0};
-    text_format(&text, "%s over ", js_text_or(run, "kernel", "?"));
-    js_join(&text, js_get(run, "global"), "x");
-    text_put(&text, js_get(run, "local") ? ", local " : ", the driver's local size");
-    if (js_get(run, "local"))
-        js_join(&text, js_get(run, "local"), "x");
+    AUTO_FREE char *global = range_text(&run->global);
+    AUTO_FREE char *local = range_text(&run->local);
+    AUTO_FREE char *expected = list_join(&run->expected, ", ");
     pad_to(OUT, DETAIL_INDENT, 0);
-    put(OUT, PLAIN, "%s", text.data);
-    if (js_has(run, "repeats")) {
-        put_seconds(": minimum", js_real_or(run, "min_kernel_seconds", 0));
-        put_seconds(", median", js_real_or(run, "kernel_seconds", 0));
-        put(OUT, PLAIN, " of %" PRIu64 " runs", js_uint_or(run, "repeats", 0));
-    } else if (js_get(run, "kernel_seconds")) {
-        put_seconds(", in", js_real_or(run, "kernel_seconds", 0));
+    put(OUT, PLAIN, "%s over %s, %s%s", run->kernel, global,
+        *local ? "local " : "the driver's local size", local);
+    if (run->repeats) {
+        put_seconds(": minimum", run->min_kernel_seconds);
+        put_seconds(", median", run->kernel_seconds);
+        put(OUT, PLAIN, " of %zu runs", run->repeats);
+    } else if (run->kernel_seconds > 0) {
+        put_seconds(", in", run->kernel_seconds);
     } else {
         put(OUT, PLAIN, ", time not reported");
     }
-    text_truncate(&text, 0);
-    js_join(&text, js_get(run, "expected"), ", ");
-    if (js_is(run, "status", "ok") && js_has(run, "expected"))
-        put(OUT, PLAIN, "; %s as expected", text.data);
-    if (js_is(run, "status", "ok") && js_has(run, "compared_with"))
-        put(OUT, PLAIN, "; agrees with %s", js_text(run, "compared_with"));
+    if (run_is_ok(run) && run->expected.count)
+        put(OUT, PLAIN, "; %s as expected", expected);
+    if (run_is_ok(run) && run->compared_with)
+        put(OUT, PLAIN, "; agrees with %s", run->compared_with);
     end_line(OUT);
-    text_free(&text);
 }
 
 void render_runs(const struct report *report, bool quiet, bool verbose)
 {
-    if (!quiet)
-        put_defaults(js_get(js_at(js_get(report->json, "runs"), 0), "defaults"));
-    JS_EACH (run, js_get(report->json, "runs")) {
+    const struct runs *runs = report->runs;
+    if (!quiet && runs->count && runs->items->defaults.count)
+        put_defaults(&runs->items->defaults);
+    EACH (run, runs->items, runs->count) {
         render_problem(report, run, verbose);
-        put_block(OUT, "", js_text(run, "printed"));
+        put_block(OUT, "", run->printed);
         render_buffers(run);
-        if (quiet && js_is(run, "status", "ok"))
+        if (quiet && run_is_ok(run))
             continue;
         put_verdict(report, run);
-        if (!is_fault(run) && !js_is(run, "status", "failed"))
+        if (!was_stopped(run))
             put_run_figures(run);
         put_differences(run);
         render_sweep(run, DETAIL_INDENT);

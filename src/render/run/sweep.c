@@ -1,81 +1,68 @@
-#include "render/run/sweep.h"
+/* The table of run --sweep. */
+#include "render/run/parts.h"
 
-#include "model/run.h"
-#include "render/terminal/terminal.h"
+enum { LONGEST_BAR = 32 };
 
-enum {
-    SIZE_COLUMN = 12,
-    TIME_COLUMN = 11,
-    BARS_START = SIZE_COLUMN + 2 * TIME_COLUMN,
-    LONGEST_BAR = 32
-};
-
-static double median_of(const js *row)
+static double median_of(const struct sweep_row *row)
 {
-    return js_is(row, "status", "ok") ? js_real_or(row, "kernel_seconds", 0) : 0;
+    return row->outcome == OUTCOME_OK ? row->kernel_seconds : 0;
 }
 
-static void put_size(enum style style, const js *row)
+static void set_time(struct table *table, size_t column, double seconds)
 {
-    struct text size = {0};
-    js_join(&size, js_get(row, "local"), "x");
-    put(OUT, style, "%s", text_view(&size));
-    text_free(&size);
+    AUTO_FREE char *time = seconds_text(seconds);
+    table_set(table, column, PLAIN, "%s", seconds > 0 ? time : "-");
 }
 
-static void put_time(const js *row, const char *key, size_t column)
+static void add_row(struct table *table, const struct sweep_row *row, double slowest, bool best)
 {
-    struct text time = {0};
-    if (js_get(row, key))
-        describe_seconds(&time, js_real_or(row, key, 0));
-    pad_to(OUT, column, 1);
-    put(OUT, PLAIN, "%s", time.length ? time.data : "-");
-    text_free(&time);
-}
-
-static void put_row(const js *row, size_t indent, double slowest, bool best)
-{
-    pad_to(OUT, indent, 0);
-    put_size(best ? BOLD : PLAIN, row);
-    put_time(row, "kernel_seconds", indent + SIZE_COLUMN);
-    put_time(row, "min_kernel_seconds", indent + SIZE_COLUMN + TIME_COLUMN);
-    pad_to(OUT, indent + BARS_START, 1);
+    AUTO_FREE char *size = range_text(&row->local);
+    table_add_row(table);
+    table_set(table, 0, best ? BOLD : PLAIN, "%s", size);
+    set_time(table, 1, row->kernel_seconds);
+    set_time(table, 2, row->min_kernel_seconds);
     if (median_of(row) > 0) {
-        const size_t length = size_max(1, (size_t)(median_of(row) / slowest * LONGEST_BAR));
-        for (size_t i = 0; i < length; i++)
-            put(OUT, best ? GREEN : PLAIN, "#");
-    } else if (js_is(row, "status", "skipped")) {
-        put(OUT, DIM, "too large for this kernel");
+        char bar[LONGEST_BAR + 1] = {0};
+        memset(bar, '#', size_max(1, (size_t)(median_of(row) / slowest * LONGEST_BAR)));
+        table_set(table, 3, best ? GREEN : PLAIN, "%s", bar);
+    } else if (row->outcome == OUTCOME_SKIPPED) {
+        table_set(table, 3, DIM, "too large for this kernel");
     } else {
-        put(OUT, js_is(row, "status", "ok") ? PLAIN : RED, "%s", js_text_or(row, "status", "?"));
+        table_set(table, 3, row->outcome == OUTCOME_OK ? PLAIN : RED, "%s",
+                  outcome_name(row->outcome));
     }
-    end_line(OUT);
 }
 
-void render_sweep(const js *run, size_t indent)
+void render_sweep(const struct run *run, size_t indent)
 {
-    const js *rows = js_get(run, "sweep");
-    if (!rows || js_is(run, "stage", "check"))
+    static const char *const headings[] = {"local", "median", "minimum"};
+    if (!run->sweep_count || run->stage == RUN_STAGE_CHECK)
         return;
-    const js *best = NULL;
+    const struct sweep_row *best = NULL;
     double slowest = 0;
-    JS_EACH (row, rows) {
+    bool any_passed = false;
+    EACH (row, run->sweep, run->sweep_count) {
+        any_passed |= row->outcome == OUTCOME_OK;
         slowest = median_of(row) > slowest ? median_of(row) : slowest;
         if (median_of(row) > 0 && (!best || median_of(row) < median_of(best)))
             best = row;
     }
-    pad_to(OUT, indent, 0);
-    put_line(OUT, BOLD, "%-*s%-*s%s", SIZE_COLUMN, "local", TIME_COLUMN, "median", "minimum");
-    JS_EACH (row, rows)
-        put_row(row, indent, slowest, row == best);
-    if (!js_find(rows, "status", "ok"))
+    AUTO(table_free)
+    struct table table = {
+        .column_count = 4, .limits = {{11, 11}, {10, 10}, {10, 10}}, .indent = indent, .gap = 1};
+    table_add_row(&table);
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        table_set(&table, i, BOLD, "%s", headings[i]);
+    EACH (row, run->sweep, run->sweep_count)
+        add_row(&table, row, slowest, row == best);
+    table_put(&table);
+    if (!any_passed)
         return;
     pad_to(OUT, indent, 0);
     if (best) {
-        put(OUT, PLAIN, "%s: ", js_is(run, "status", "ok") ? "Best" : "Best of those that passed");
-        put(OUT, BOLD, "--local ");
-        put_size(BOLD, best);
-        end_line(OUT);
+        AUTO_FREE char *size = range_text(&best->local);
+        put(OUT, PLAIN, "%s: ", run_is_ok(run) ? "Best" : "Best of those that passed");
+        put_line(OUT, BOLD, "--local %s", size);
     } else {
         put_line(OUT, PLAIN, "The driver reports no times, so no size is the best.");
     }

@@ -1,46 +1,35 @@
-#include "render/run/warnings.h"
+/* The warnings of runs. One that all devices share is given once. */
+#include "render/run/parts.h"
 
-#include "render/terminal/terminal.h"
-
-#include <inttypes.h>
-
-static void gather_warnings(const js *run, struct list *warnings)
+static void gather_warnings(const struct run *run, struct list *warnings)
 {
-    JS_EACH (warning, js_get(run, "warnings"))
-        list_add(warnings, js_as_text(warning) ? js_as_text(warning) : "?");
-    JS_EACH (output, js_get(run, "unwritten")) {
-        const char *name = js_text_or(output, "argument", "?");
+    list_extend(warnings, &run->warnings);
+    EACH (output, run->unwritten, run->unwritten_count)
         list_add_owned(warnings,
-                       xformat("%" PRIu64 " of %" PRIu64
-                               " elements of %s were never written%s, the first being %s[%" PRIu64
-                               "]; a new buffer need not hold zeros",
-                               js_uint_or(output, "count", 0), js_uint_or(output, "total", 0), name,
-                               js_flag(output, "partly") ? " whole" : "", name,
-                               js_uint_or(output, "first", 0)));
-    }
+                       xformat("%zu of %zu elements of %s were never written%s, the first being "
+                               "%s[%zu]; a new buffer need not hold zeros",
+                               output->count, output->total, output->argument,
+                               output->partly ? " whole" : "", output->argument, output->first));
 }
 
 void render_run_warnings(const struct report *report)
 {
-    const js *runs = js_get(report->json, "runs");
-    const size_t count = js_count(runs);
-    struct list *warnings = xcalloc(count, sizeof *warnings);
-    for (size_t i = 0; i < count; i++)
-        gather_warnings(js_at(runs, i), &warnings[i]);
-    for (size_t i = 0; i < count; i++) {
-        for (size_t w = 0; w < warnings[i].count; w++) {
-            const char *text = warnings[i].items[w];
+    const struct runs *runs = report->runs;
+    AUTO_FREE struct list *warnings = xcalloc(runs->count, sizeof *warnings);
+    for (size_t i = 0; i < runs->count; i++)
+        gather_warnings(&runs->items[i], &warnings[i]);
+    for (size_t i = 0; i < runs->count; i++) {
+        EACH (warning, warnings[i].items, warnings[i].count) {
             bool is_common = true;
-            for (size_t other = 0; other < count; other++)
-                is_common &= list_has(&warnings[other], text);
+            EACH (others, warnings, runs->count)
+                is_common &= list_has(others, *warning);
             if (!is_common)
-                put_line(ERR, PLAIN, "clprobe: warning: device %s: %s",
-                         js_text_or(js_at(runs, i), "device", "?"), text);
+                put_line(ERR, PLAIN, "clprobe: warning: device %s: %s", runs->items[i].device,
+                         *warning);
             else if (!i)
-                put_line(ERR, PLAIN, "clprobe: warning: %s", text);
+                put_line(ERR, PLAIN, "clprobe: warning: %s", *warning);
         }
     }
-    for (size_t i = 0; i < count; i++)
-        list_free(&warnings[i]);
-    free(warnings);
+    EACH (list, warnings, runs->count)
+        list_free(list);
 }

@@ -8,7 +8,7 @@ enum { SMALL_LAUNCH = 1024 };
 
 void check_switch_mode(const struct run_plan *plan, const struct runner *runner, unsigned mode)
 {
-    struct team *team = probe_driver(plan->probe, runner->device->platform)->team;
+    struct team *team = probe_team(plan->probe, runner->device);
     oclgrind_set_mode(team, mode);
     pool_dismiss(plan->probe->pool, team);
 }
@@ -16,7 +16,8 @@ void check_switch_mode(const struct run_plan *plan, const struct runner *runner,
 static void launch_in_mode(struct attempt *attempt, const struct run_plan *plan,
                            const struct runner *runner, unsigned mode, bool is_glance)
 {
-    check_switch_mode(plan, runner, mode);
+    if (plan->options->check)
+        check_switch_mode(plan, runner, mode);
     attempt_start(attempt, plan, runner);
     /* A group's races come after all its other reports, so a sample for them gets longer. */
     if (mode & OCLGRIND_TWO_GROUPS)
@@ -30,15 +31,18 @@ void check_glance(struct attempt *attempt, const struct run_plan *plan, const st
     launch_in_mode(attempt, plan, runner, OCLGRIND_RACES | OCLGRIND_TWO_GROUPS, true);
 }
 
-void check_launch_on_simulator(struct attempt *attempt, const struct run_plan *plan,
-                               const struct runner *runner)
+void launch_alone(struct attempt *attempt, const struct run_plan *plan, const struct runner *runner)
 {
+    if (!plan->options->check) {
+        launch_in_mode(attempt, plan, runner, 0, false);
+        return;
+    }
     struct attempt sample = {0};
     const bool is_large = range_items(&plan->global) > SMALL_LAUNCH;
     if (is_large)
         launch_in_mode(&sample, plan, runner, OCLGRIND_RACES | OCLGRIND_TWO_GROUPS, false);
-    /* The whole would crash or hang as well. */
-    if (is_fault(sample.launch.entry)) {
+    /* The whole launch would crash or hang as well. */
+    if (outcome_is_fault(sample.launch.run.verdict.outcome)) {
         *attempt = sample;
         return;
     }

@@ -1,10 +1,10 @@
-#include "run/check/simulator.h"
+/* Turns what a simulator has reported during a launch into the run's diagnostics and verdict. */
+#include "run/check/suspects.h"
 
-#include "compile/batch.h"
-#include "compile/entry.h"
-#include "compile/log/locate.h"
+#include "compile/log/log.h"
 #include "device/quirks.h"
 
+/* What leads from a simulator's names for files to the user's. */
 struct locator {
     const struct program *program;
     /* Prepared anew, so its temporary files have other names than the build's. */
@@ -29,9 +29,9 @@ static bool is_known(const struct program *program, const struct simulator_place
              (equal(place->file, SUBMITTED_TEXT) || equal(place->file, RENUMBERED_TEXT)));
 }
 
-static void put_remark(struct text *log, const struct locator *locator,
-                       const struct simulator_place *place, const char *severity,
-                       const char *message)
+static void spell_remark(struct text *log, const struct locator *locator,
+                         const struct simulator_place *place, const char *severity,
+                         const char *message)
 {
     const bool known = is_known(locator->program, place);
     if (known)
@@ -45,9 +45,9 @@ static void put_remark(struct text *log, const struct locator *locator,
     text_char(log, '\n');
 }
 
-/* In clang's form, from which places are found as for a build. */
-static void put_report(struct text *log, const struct locator *locator,
-                       const struct simulator_report *report, bool is_partial)
+/* Spells the report as clang would, so that its places are found as for a build. */
+static void spell_report(struct text *log, const struct locator *locator,
+                         const struct simulator_report *report, bool is_partial)
 {
     struct text message = {0};
     text_put(&message, report->message);
@@ -56,55 +56,59 @@ static void put_report(struct text *log, const struct locator *locator,
     if (report->count > 1)
         text_format(&message, " (%s%zu times in all)", is_partial ? "at least " : "",
                     report->count);
-    put_remark(log, locator, &report->places[0], "error", message.data);
+    spell_remark(log, locator, &report->places[0], "error", message.data);
     if (report->places[1].file)
-        put_remark(log, locator, &report->places[1], "note", "the other work-item was here");
+        spell_remark(log, locator, &report->places[1], "note", "the other work-item was here");
     text_free(&message);
 }
 
-static js *locate(const struct attempt *attempt, const struct program *program)
+static void locate(const struct attempt *attempt, const struct program *program,
+                   struct diagnostics *diagnostics)
 {
     const struct result *built = attempt->runner->built;
     const struct simulator_log *log = &attempt->launch.log;
     struct locator locator = {program, .built_temporaries = &built->launchable.temporaries};
     submission_prepare(&locator.submission, program, attempt->runner->device,
-                       built->verbatim ? DELIVER_VERBATIM : DELIVER_PLAINLY);
-    struct result *located = xcalloc(1, sizeof *located);
-    struct log_part *parts = xcalloc(log->report_count, sizeof *parts);
+                       built->build.verbatim ? DELIVER_VERBATIM : DELIVER_PLAINLY);
+    AUTO(text_free) struct text text = {0};
+    AUTO_FREE struct log_part *parts = xcalloc(log->report_count, sizeof *parts);
     for (size_t i = 0; i < log->report_count; i++) {
         const struct simulator_report *report = &log->reports[i];
-        parts[i] =
-            (struct log_part){located->log.length, size_max(1, report->places[0].compilation) - 1};
-        put_report(&located->log, &locator, report, attempt->is_partial);
+        parts[i] = (struct log_part){text.length, size_max(1, report->places[0].compilation) - 1};
+        spell_report(&text, &locator, report, attempt->is_partial);
     }
-    read_logs(&(struct logs){&located->log, parts, log->report_count}, program, &locator.submission,
-              &located->diagnostics, &located->other_lines);
-    js *entry = build_entry(located, &(struct recipe){0}, 0);
-    js *diagnostics = js_share(js_get(entry, "diagnostics"));
-    js_free(entry);
-    free(parts);
-    result_free(located);
+    struct other_lines others = {0};
+    read_logs(&(struct logs){&text, parts, log->report_count}, program, &locator.submission,
+              diagnostics, &others);
+    list_free(&others.kept);
     submission_free(&locator.submission);
-    return diagnostics;
 }
 
-void simulator_judge(struct attempt *attempt, const struct run_plan *plan)
+static void judge_reports(struct attempt *attempt, const struct run_plan *plan)
 {
     const struct simulator_log *log = &attempt->launch.log;
-    js *entry = attempt->launch.entry;
-    if (!quirk_of(attempt->runner->device, QUIRK_REPORTS_ERRORS))
-        return;
-    js_set(entry, "diagnostics",
-           log->report_count ? locate(attempt, &plan->batch->requests[0].program) : js_array());
+    struct run *run = &attempt->launch.run;
+    run->diagnostics = xcalloc(1, sizeof *run->diagnostics);
+    if (log->report_count)
+        locate(attempt, plan->program, run->diagnostics);
     if (attempt->is_partial)
-        launch_warn(&attempt->launch,
-                    "Oclgrind had so much to report that the check ended early; it "
-                    "may find more once these errors are mended");
-    if (!js_is(entry, "status", "ok") || !(log->report_count || log->is_fatal))
-        return;
-    js_set_text(entry, "status", log->is_fatal ? "failed" : "invalid_access");
-    js_set_text(entry, "stage", "launch");
-    js_set_text(entry, "detail",
-                log->is_fatal ? "Oclgrind cannot simulate this kernel"
-                              : "Oclgrind reported an error");
+        run_warn(run, "Oclgrind had so much to report that the check ended early; it may find more "
+                      "once these errors are mended");
+    if (run_is_ok(run) && log->is_fatal)
+        run_fail(run, OUTCOME_FAILED, RUN_STAGE_LAUNCH, "Oclgrind cannot simulate this kernel");
+    else if (run_is_ok(run) && log->report_count)
+        run_fail(run, OUTCOME_INVALID_ACCESS, RUN_STAGE_LAUNCH, "Oclgrind reported an error");
+}
+
+void judge_attempt(struct attempt *attempt, const struct run_plan *plan)
+{
+    if (quirk_of(attempt->runner->device, QUIRK_REPORTS_ERRORS))
+        judge_reports(attempt, plan);
+    for (size_t i = 0; i < plan->parameter_count; i++) {
+        const struct parameter *parameter = &plan->parameters[i];
+        if (!parameter->expectation || !attempt_output(attempt, i))
+            continue;
+        list_add(&attempt->launch.run.expected, parameter->label);
+        attempt_compare(attempt, plan, i, &parameter->expected, NULL);
+    }
 }

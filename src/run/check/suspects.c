@@ -1,9 +1,7 @@
 #include "run/check/suspects.h"
 
-#include "compile/batch.h"
 #include "os/file.h"
 #include "os/scratch.h"
-#include "run/check/simulator.h"
 
 #include <stdio.h>
 
@@ -26,7 +24,7 @@ static void add_suspect(struct suspects *suspects, const struct site *site,
         (struct suspect){parameter ? parameter->label : site->name, site, parameter, start};
 }
 
-/* Takes over the bytes. The place is that just before them. */
+/* Takes over the bytes. The place is the one just before them. */
 static void scan(struct suspects *suspects, const struct run_plan *plan, char *bytes,
                  const char *path, struct simulator_place start)
 {
@@ -48,13 +46,13 @@ static void scan(struct suspects *suspects, const struct run_plan *plan, char *b
 static void scan_parts(struct suspects *suspects, const struct run_plan *plan)
 {
     static char name[] = SUBMITTED_TEXT;
-    const struct launchable *launchable = &suspects->runner->built->launchable;
+    const struct program_spec *spec = &suspects->runner->built->launchable.spec;
+    const char *all = text_view(&suspects->runner->built->launchable.bytes);
     struct simulator_place start = {name};
-    JS_EACH (part, js_get(launchable->program, "parts")) {
-        char *bytes = xstrndup(text_view(&launchable->bytes) + js_uint_or(part, "offset", 0),
-                               (size_t)js_uint_or(part, "length", 0));
-        if (js_flag(launchable->program, "link"))
-            start = (struct simulator_place){name, .compilation = part_index + 1};
+    for (size_t i = 0; i < spec->part_count; i++) {
+        char *bytes = xstrndup(all + spec->parts[i].offset, spec->parts[i].length);
+        if (spec->link)
+            start = (struct simulator_place){name, .compilation = i + 1};
         scan(suspects, plan, bytes, NULL, start);
         for (const char *at = bytes; *at; at++) {
             const bool ends_line = line_ending(at) == 1;
@@ -75,7 +73,7 @@ static void scan_header(struct suspects *suspects, const struct run_plan *plan, 
 /* The compiler may be led to a converted copy of a header, or may include an input. */
 static void scan_headers(struct suspects *suspects, const struct run_plan *plan)
 {
-    const struct program *program = &plan->batch->requests[0].program;
+    const struct program *program = plan->program;
     for (size_t i = 0; i < program->file_count; i++) {
         const struct source_file *file = program->files[i];
         if ((!file->is_input || program->computes_includes) && file->text->location &&
@@ -141,8 +139,7 @@ static void spell_members(struct text *text, const struct suspect *suspect, cons
     text_put(text, " } ");
 }
 
-/* A variable is filled by one more declarator, which runs before the initialisers that follow it.
- */
+/* One more declarator fills a variable, and runs before the initialisers that follow it. */
 static void spell_fill(struct text *text, const struct suspect *suspect, size_t number)
 {
     const struct parameter *parameter = suspect->parameter;
@@ -173,10 +170,9 @@ static void spell_text(struct text *text, const struct suspects *suspects,
         const struct site *site = &scanned->sites.items[i];
         text_add(text, scanned->bytes + copied, site->offset - copied);
         copied = site->offset;
-        /* The compiler's own fill would stay in padding, and Oclgrind cannot take it for pointers.
+        /* The compiler's own fill would stay in padding, and makes pointers that Oclgrind refuses.
          */
-        if (site->kind == SITE_DECLARATION &&
-            !(site->type && data_type_named(site->type, strlen(site->type)).scalar))
+        if (site->kind == SITE_DECLARATION && !(site->type && data_type_of(site->type).scalar))
             text_put(text, " __attribute__((uninitialized)) ");
         for (; suspects->items[next].site == site; next++)
             spell_fill(text, &suspects->items[next], next);
@@ -201,40 +197,34 @@ static void remove_temporaries(struct suspects *suspects)
     list_free(&suspects->temporaries);
 }
 
-bool suspects_program(struct suspects *suspects, struct launchable *program)
+bool suspects_program(struct suspects *suspects, struct program_spec *program, struct text *bytes)
 {
-    const struct launchable *original = &suspects->runner->built->launchable;
-    *program = (struct launchable){js_object()};
-    js_merge(program->program, original->program);
-    js_remove(program->program, "key");
+    const struct text *original = &suspects->runner->built->launchable.bytes;
+    *program = program_spec_copy(&suspects->runner->built->launchable.spec);
+    set_string(&program->key, NULL);
     remove_temporaries(suspects);
     const char *path = write_temporary(suspects, unset_header, unset_header_length);
-    struct text options = {0};
-    text_format(&options, "-include %s %s%s", path ? path : "",
-                js_text_or(original->program, "options", ""),
+    AUTO(text_free) struct text options = {0};
+    text_format(&options, "-include %s %s%s", string_or(path, ""), string_or(program->options, ""),
                 suspects->items[suspects->count - 1].fill ? " -ftrivial-auto-var-init=pattern"
                                                           : "");
     if (suspects->text_count)
-        js_set(program->program, "parts", js_array());
+        program->part_count = 0;
     else
-        text_add(&program->bytes, original->bytes.data, original->bytes.length);
+        text_add(bytes, original->data, original->length);
     for (size_t i = 0; path && i < suspects->text_count; i++) {
         const struct scanned_text *scanned = &suspects->texts[i];
-        struct text text = {0};
+        AUTO(text_free) struct text text = {0};
         spell_text(&text, suspects, scanned);
         if (!scanned->path) {
-            js *part = js_push(js_get(program->program, "parts"), js_object());
-            js_set_uint(part, "offset", program->bytes.length);
-            js_set_uint(part, "length", text.length);
-            text_add(&program->bytes, text.data, text.length);
+            program->parts[program->part_count++] = (struct slice){bytes->length, text.length};
+            text_add(bytes, text.data, text.length);
         } else if (scanned->sites.count) {
             path = write_temporary(suspects, text.data, text.length);
-            text_format(&options, " -remap-file \"%s;%s\"", scanned->path, path ? path : "");
+            text_format(&options, " -remap-file \"%s;%s\"", scanned->path, string_or(path, ""));
         }
-        text_free(&text);
     }
-    js_set_text(program->program, "options", options.data);
-    text_free(&options);
+    set_string(&program->options, options.data);
     return path != NULL;
 }
 

@@ -1,11 +1,12 @@
-/* The memory that a kernel may read before it sets it, and a program that fills each as it is told.
- */
+/* The memory that a kernel may read before it sets it, and a program that fills that memory. */
 #ifndef CLPROBE_RUN_CHECK_SUSPECTS_H
 #define CLPROBE_RUN_CHECK_SUSPECTS_H
 
-#include "run/check/simulator_log.h"
-#include "run/plan/plan_data.h"
-#include "source/scan/variables.h"
+#include "run/check/check.h"
+#include "source/scan/scan.h"
+
+/* The name that Oclgrind has for the text that it is given. */
+#define SUBMITTED_TEXT "input.cl"
 
 /* data/unset.cl, embedded by the build. */
 extern const unsigned char unset_header[];
@@ -19,20 +20,21 @@ struct suspect {
     const struct parameter *parameter;
     /* Its file is borrowed. */
     struct simulator_place place;
-    /* If it is known, the padding stays zeros. */
+    /* If the layout is known, the padding stays zeros. */
     struct layout *layout;
     unsigned char fill;
 };
 
 struct scanned_text;
 
+/* All suspects of one kernel, and the texts that they stand in. */
 struct suspects {
     const struct runner *runner;
     struct scanned_text *texts;
     size_t text_count;
     struct suspect *items;
     size_t count;
-    /* The kernel has local memory that is none of theirs. */
+    /* The kernel has local memory that is no suspect. */
     bool misses_local_memory;
     /* The files that stand for data/unset.cl and for the headers. */
     struct list temporaries;
@@ -41,8 +43,8 @@ struct suspects {
 /* Without `from_text` there is only the last kind, and the texts stay as they are. */
 struct suspects suspects_find(const struct run_plan *plan, const struct runner *runner,
                               bool from_text);
-/* Gives the program with the suspects' fills. Free its program and bytes also after a failure. */
-bool suspects_program(struct suspects *suspects, struct launchable *program);
+/* Gives the program with the suspects' fills. Free both results also after a failure. */
+bool suspects_program(struct suspects *suspects, struct program_spec *program, struct text *bytes);
 void suspects_free(struct suspects *suspects);
 
 #endif

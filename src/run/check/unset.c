@@ -1,14 +1,12 @@
-#include "run/check/unset.h"
+/* Finds the variables that a kernel reads before it sets them, by launching it with other contents
+ * in them. Padding never counts, and a report means that a result has really changed. */
+#include "run/check/suspects.h"
 
 #include "device/oclgrind.h"
 #include "os/clock.h"
-#include "run/check/check.h"
-#include "run/check/suspects.h"
-#include "run/types/members.h"
+#include "run/types/types.h"
 
-#include <inttypes.h>
-
-/* NaN or -1, a large positive number, and a large negative one. They are compared with zeros. */
+/* NaN or -1, a large positive number, and a large negative one. Each is compared with zeros. */
 static const unsigned char fills[] = {0xFF, 0x44, 0xC4};
 
 enum { MOST_CULPRITS = 8 };
@@ -17,45 +15,46 @@ enum { SPARE_SECONDS = 5, SPARE_FACTOR = 10 };
 
 enum suspect_state { SUSPECT_OPEN, SUSPECT_ASKED_ABOUT, SUSPECT_CLOSED };
 
-struct search {
+/* The search for one attempt's unset values. */
+struct unset_search {
     const struct run_plan *plan;
     struct attempt *attempt;
     struct suspects suspects;
     enum suspect_state *states;
-    /* With zeros in all. */
+    /* The launch with zeros in all suspects. */
     struct attempt baseline;
     double time_limit;
-    /* What the latest launch that differed from that has changed. */
+    /* What has changed in the latest launch that differed from the baseline. */
     struct text effect;
     /* A guessed image that is taken to have one channel, or NULL. */
     const char *narrow_image;
     /* Why the search cannot go on, or NULL. */
-    const char *obstacle;
+    const char *hindrance;
 };
 
 /* The first so many suspects get the fill, and the others zeros. */
-static bool launch_filled(struct search *search, struct attempt *result, size_t count,
+static bool launch_filled(struct unset_search *search, struct attempt *result, size_t count,
                           unsigned char fill)
 {
     for (size_t i = 0; i < search->suspects.count; i++)
         search->suspects.items[i].fill =
             i < count && search->states[i] != SUSPECT_CLOSED ? fill : 0;
-    struct launchable program;
-    *result = (struct attempt){0};
-    if (!suspects_program(&search->suspects, &program))
-        search->obstacle = "a temporary file could not be written";
-    const bool ran = !search->obstacle &&
+    AUTO(program_spec_free) struct program_spec program = {0};
+    AUTO(text_free) struct text bytes = {0};
+
+    if (!suspects_program(&search->suspects, &program, &bytes))
+        search->hindrance = "a temporary file could not be written";
+    const bool ran = !search->hindrance &&
                      attempt_run_experiment(result, search->plan, search->attempt->runner,
                                             (struct experiment){.program = &program,
+                                                                .program_bytes = &bytes,
                                                                 .reads_all = true,
                                                                 .time_limit = search->time_limit});
-    js_free(program.program);
-    text_free(&program.bytes);
+
     if (result->launch.job.end == JOB_TIMED_OUT)
-        search->obstacle = "a launch outlasted --timeout";
-    else if (count &&
-             (js_is(result->launch.entry, "stage", "build") || result->launch.log.is_fatal))
-        search->obstacle = "Oclgrind cannot run it with other contents in its variables";
+        search->hindrance = "a launch outlasted --timeout";
+    else if (count && (result->launch.run.stage == RUN_STAGE_BUILD || result->launch.log.is_fatal))
+        search->hindrance = "Oclgrind cannot run it with other contents in its variables";
     return ran;
 }
 
@@ -78,40 +77,41 @@ static bool sets_one_channel(const struct parameter *parameter, const struct val
     return true;
 }
 
-static bool describe_output_change(struct search *search, const struct attempt *result)
+static bool describe_output_change(struct unset_search *search, const struct attempt *result)
 {
     for (size_t i = 0; i < search->plan->parameter_count; i++) {
         const struct value *wanted = attempt_output(&search->baseline, i);
-        js *difference = attempt_difference(result, search->plan, i, wanted, (struct tolerance){0});
-        if (!difference)
+        AUTO(mismatch_free)
+        struct mismatch mismatch =
+            attempt_mismatch(result, search->plan, i, wanted, (struct tolerance){0});
+        if (!mismatch.count)
             continue;
         if (sets_one_channel(&search->plan->parameters[i], attempt_output(result, i), wanted)) {
             search->narrow_image = search->plan->parameters[i].label;
-            js_free(difference);
+
             continue;
         }
-        const js *first = js_at(js_get(difference, "first"), 0);
-        const uint64_t index = js_uint_or(first, "index", 0);
-        const size_t width = js_has(first, "member") ? 1 : wanted->type.width;
+        const struct wrong_number *first = mismatch.first;
+        const size_t width = first->member ? 1 : wanted->type.width;
         text_truncate(&search->effect, 0);
-        text_format(&search->effect, "%s[%" PRIu64 "]", search->plan->parameters[i].label,
-                    index / width);
-        if (js_has(first, "member"))
-            text_format(&search->effect, ".%s", js_text(first, "member"));
+        text_format(&search->effect, "%s[%zu]", search->plan->parameters[i].label,
+                    first->index / width);
+        if (first->member)
+            text_format(&search->effect, ".%s", first->member);
         else if (width > 1)
-            text_format(&search->effect, ".s%" PRIx64, index % width);
-        js_free(difference);
+            text_format(&search->effect, ".s%zx", first->index % width);
         return true;
     }
     return false;
 }
 
-static bool describe_other_change(struct search *search, const struct launch *launch, bool ran)
+static bool describe_other_change(struct unset_search *search, const struct launch *launch,
+                                  bool ran)
 {
     const struct launch *baseline = &search->baseline.launch;
     const char *effect = launch->log.total > baseline->log.total ? "whether an access is valid"
                          : !ran                                  ? "whether the kernel ends"
-                         : !equal(text_view(&launch->job.output), text_view(&baseline->job.output))
+                         : !equal(launch->run.printed, baseline->run.printed)
                              ? "what the kernel prints"
                              : NULL;
     if (!effect)
@@ -121,22 +121,20 @@ static bool describe_other_change(struct search *search, const struct launch *la
     return true;
 }
 
-static bool changes_result(struct search *search, size_t count, unsigned char fill)
+static bool changes_result(struct unset_search *search, size_t count, unsigned char fill)
 {
-    struct attempt result;
+    AUTO(attempt_free) struct attempt result = {0};
     const bool ran = launch_filled(search, &result, count, fill);
-    const bool changed = !search->obstacle && (describe_output_change(search, &result) ||
-                                               describe_other_change(search, &result.launch, ran));
-    attempt_free(&result);
-    return changed;
+    return !search->hindrance && (describe_output_change(search, &result) ||
+                                  describe_other_change(search, &result.launch, ran));
 }
 
-/* All of them together change the result. Finds one that makes the difference. */
-static size_t find_culprit(struct search *search, unsigned char fill)
+/* All suspects together change the result. Finds one that makes the difference. */
+static size_t find_culprit(struct unset_search *search, unsigned char fill)
 {
     size_t harmless = 0;
     size_t harmful = search->suspects.count;
-    while (harmful - harmless > 1 && !search->obstacle) {
+    while (harmful - harmless > 1 && !search->hindrance) {
         const size_t count = (harmless + harmful) / 2;
         *(changes_result(search, count, fill) ? &harmful : &harmless) = count;
     }
@@ -144,7 +142,7 @@ static size_t find_culprit(struct search *search, unsigned char fill)
 }
 
 /* Padding that is copied into a buffer of another type looks like data there. */
-static bool may_be_padding(struct search *search, size_t index)
+static bool may_be_padding(struct unset_search *search, size_t index)
 {
     struct suspect *suspect = &search->suspects.items[index];
     const char *type = suspect->parameter ? suspect->parameter->type_name
@@ -159,7 +157,7 @@ static bool may_be_padding(struct search *search, size_t index)
     return suspect->layout != NULL;
 }
 
-static void convict(struct search *search, size_t index)
+static void convict(struct unset_search *search, size_t index)
 {
     const struct suspect *suspect = &search->suspects.items[index];
     const bool is_local = suspect->parameter || (suspect->site && suspect->site->is_local);
@@ -183,20 +181,19 @@ static void convict(struct search *search, size_t index)
 /* Local memory that a missing barrier lets be read too early has been reported as a race. */
 static bool is_raced_for(const struct simulator_log *log, const char *name)
 {
-    bool found = false;
-    for (size_t i = 0; i < log->report_count; i++) {
-        const struct simulator_report *report = &log->reports[i];
+    EACH (report, log->reports, log->report_count) {
         if (report->kind != REPORT_LOCAL_RACE && report->kind != REPORT_LOCAL_CLASH)
             continue;
         const char *source = text_view(&report->source);
         for (const char *at = strstr(source, name); at; at = strstr(at + 1, name))
-            found |= !is_identifier_char(at[strlen(name)]) &&
-                     (at == source || !is_identifier_char(at[-1]));
+            if (!is_identifier_char(at[strlen(name)]) &&
+                (at == source || !is_identifier_char(at[-1])))
+                return true;
     }
-    return found;
+    return false;
 }
 
-static bool take_baseline(struct search *search, bool from_text)
+static bool take_baseline(struct unset_search *search, bool from_text)
 {
     search->suspects = suspects_find(search->plan, search->attempt->runner, from_text);
     search->states = xcalloc(search->suspects.count, sizeof *search->states);
@@ -213,14 +210,14 @@ static bool take_baseline(struct search *search, bool from_text)
     return ran;
 }
 
-static void drop_baseline(struct search *search)
+static void drop_baseline(struct unset_search *search)
 {
     attempt_free(&search->baseline);
     suspects_free(&search->suspects);
     free(search->states);
 }
 
-static void try_fills(struct search *search)
+static void try_fills(struct unset_search *search)
 {
     size_t culprits = 0;
     for (size_t i = 0; i < COUNT_OF(fills); i++) {
@@ -229,8 +226,8 @@ static void try_fills(struct search *search)
         while (count && culprits < MOST_CULPRITS && changes_result(search, count, fills[i])) {
             const size_t culprit = find_culprit(search, fills[i]);
             if (!culprits && changes_result(search, 0, 0))
-                search->obstacle = "the results vary from launch to launch";
-            if (search->obstacle)
+                search->hindrance = "the results vary from launch to launch";
+            if (search->hindrance)
                 return;
             if (!may_be_padding(search, culprit)) {
                 convict(search, culprit);
@@ -241,53 +238,52 @@ static void try_fills(struct search *search)
 }
 
 /* A fill is part of the declaration, so a jump passes it too. */
-static void warn_of_jumps(const struct search *search)
+static void warn_of_jumps(const struct unset_search *search)
 {
     for (size_t i = 0; i < search->suspects.count; i++) {
         const struct suspect *suspect = &search->suspects.items[i];
         if (suspect->site && suspect->site->is_jumped_over && search->states[i] != SUSPECT_CLOSED)
-            launch_warn(&search->attempt->launch,
-                        "whether '%s' is read before it is set is unknown: a jump can pass its "
-                        "declaration on line %zu",
-                        suspect->name, suspect->place.line);
+            run_warn(&search->attempt->launch.run,
+                     "whether '%s' is read before it is set is unknown: a jump can pass its "
+                     "declaration on line %zu",
+                     suspect->name, suspect->place.line);
     }
 }
 
-void unset_search(struct attempt *attempt, const struct run_plan *plan)
+void find_unset_values(struct attempt *attempt, const struct run_plan *plan)
 {
-    struct search search = {plan, attempt};
-    if (!js_is(attempt->launch.entry, "status", "ok") || attempt->launch.log.is_fatal)
+    struct unset_search search = {plan, attempt};
+    struct run *run = &attempt->launch.run;
+    if (!plan->options->check || !run_is_ok(run) || attempt->launch.log.is_fatal)
         return;
-    if (attempt->runner->built->form != FORM_SOURCE) {
-        launch_warn(&attempt->launch,
-                    "whether the kernel reads unset values is unknown without its source");
+    if (attempt->runner->built->build.form != FORM_SOURCE) {
+        run_warn(run, "whether the kernel reads unset values is unknown without its source");
         return;
     }
     check_switch_mode(plan, attempt->runner,
                       OCLGRIND_REPEATABLE |
                           (attempt->launch.log.is_flood ? OCLGRIND_TWO_GROUPS : 0));
     bool ran = take_baseline(&search, true);
-    if (js_is(search.baseline.launch.entry, "stage", "build")) {
+    if (search.baseline.launch.run.stage == RUN_STAGE_BUILD) {
         drop_baseline(&search);
         ran = take_baseline(&search, false);
     }
     if (ran)
         try_fills(&search);
-    else if (!search.obstacle)
-        search.obstacle = "a further launch did not end well";
-    if (search.obstacle)
-        launch_warn(&attempt->launch, "whether the kernel reads unset values is unknown: %s",
-                    search.obstacle);
+    else if (!search.hindrance)
+        search.hindrance = "a further launch did not end well";
+    if (search.hindrance)
+        run_warn(run, "whether the kernel reads unset values is unknown: %s", search.hindrance);
     else if (search.suspects.misses_local_memory)
-        launch_warn(
-            &attempt->launch,
+        run_warn(
+            run,
             "whether the kernel reads unset local memory is unknown: macros hide its declarations");
     warn_of_jumps(&search);
     if (search.narrow_image)
-        launch_warn(&attempt->launch,
-                    "the kernel sets only the first channel of %s, so that is taken to have no "
-                    "other; give its pixel type to check that",
-                    search.narrow_image);
+        run_warn(run,
+                 "the kernel sets only the first channel of %s, so that is taken to have no "
+                 "other; give its pixel type to check that",
+                 search.narrow_image);
     drop_baseline(&search);
     text_free(&search.effect);
 }

@@ -1,11 +1,7 @@
-#include "run/plan/default_ranges.h"
+/* The global and local sizes that the user left unsaid. */
+#include "run/plan/steps.h"
 
-#include "compile/batch.h"
-#include "run/plan/meaning.h"
-#include "run/plan/parameter.h"
-#include "run/plan/runners.h"
-#include "run/types/types.h"
-#include "source/scan/axes.h"
+#include "source/scan/scan.h"
 
 enum { LINE_ITEMS = 1024, GRID_SIDE = 16 };
 
@@ -37,10 +33,10 @@ static struct range suggested_range(const struct run_plan *plan, size_t group_ax
                                           MEANS_HEIGHT
                                       ? 2
                                       : 1);
-        /* The shortest is the safest, unless it is a single result. */
-        if (stated_elements(parameter) && (stated <= 1 || (stated_elements(parameter) > 1 &&
-                                                           stated_elements(parameter) < stated)))
-            stated = stated_elements(parameter);
+        /* The shortest buffer is the safest guide, unless it holds a single result. */
+        const size_t elements = stated_elements(parameter);
+        if (elements && (stated <= 1 || (elements > 1 && elements < stated)))
+            stated = elements;
     }
     if (axes == 1 && use.second && !stated && !group_axes && !plan->options->offset.axes)
         axes = 2;
@@ -111,10 +107,12 @@ bool other_group(const struct run_plan *plan, const struct range *first, size_t 
         return false;
     }
     const size_t items = range_items(group);
-    bool fits = items > 1 && items != range_items(first) &&
-                items <= runners_least(plan, "CL_DEVICE_MAX_WORK_GROUP_SIZE", SIZE_MAX);
+    bool fits = items > 1 && items != range_items(first);
     for (size_t i = 0; i < group->axes; i++)
         fits &= plan->global.sizes[i] % group->sizes[i] == 0;
+    AUTO(text_free) struct text reason = {0};
+    EACH (runner, plan->runners, plan->runner_count)
+        fits &= !runner->kernel || check_launch(plan, runner, group, &reason);
     group->axes = fits ? group->axes : 0;
     return true;
 }
@@ -129,8 +127,7 @@ void choose_ranges(struct run_plan *plan)
 {
     struct range group = plan->local.axes ? plan->local : common_group(plan);
     if (!plan->global.axes) {
-        const struct axis_use use =
-            find_axis_use(&plan->batch->requests[0].program, plan->kernel->name);
+        const struct axis_use use = find_axis_use(plan->program, plan->kernel->name);
         plan->global = suggested_range(plan, group.axes, use);
         round_to_groups(&plan->global, &group);
         /* Several rows of work-items would all do the same work, and race for it. */

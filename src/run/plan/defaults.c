@@ -1,11 +1,5 @@
-#include "run/plan/defaults.h"
-
-#include "run/plan/default_ranges.h"
-#include "run/plan/limits.h"
-#include "run/plan/meaning.h"
-#include "run/plan/parameter.h"
-#include "run/plan/runners.h"
-#include "run/types/types.h"
+/* Safe, repeatable values for what the user left unsaid. */
+#include "run/plan/steps.h"
 
 enum {
     /* Far more than the work-items, since kernels index tables and take several values each. */
@@ -21,7 +15,7 @@ enum {
 static size_t reach(const struct run_plan *plan, size_t axis)
 {
     if (axis >= plan->global.axes)
-        return axis < plan->picture.axes ? plan->picture.sizes[axis] : 1;
+        return range_size(&plan->picture, axis);
     const size_t offset = axis < plan->options->offset.axes ? plan->options->offset.sizes[axis] : 0;
     return plan->global.sizes[axis] + size_min(offset, SIZE_MAX - plan->global.sizes[axis]);
 }
@@ -154,9 +148,7 @@ static void spell_numbers(struct text *spec, const struct run_plan *plan,
         [MEANS_HEIGHT] = reach(plan, 1),     [MEANS_DEPTH] = reach(plan, 2),
         [MEANS_COUNT] = work_items(plan),    [MEANS_ORIGIN] = 0,
     };
-    const struct scalar_type *type = parameter->declared_type.scalar;
-    const uint64_t most =
-        UINT64_MAX >> (64 - 8 * type->size + (type->number_class == SIGNED_INTEGER));
+    const uint64_t most = largest_integer(parameter->declared_type.scalar);
     for (size_t i = 0; i < parameter->declared_type.width; i++) {
         const size_t number = numbers[meaning_of(parameter, i)];
         text_format(spec, "%s%zu", i ? "," : "", number < most ? number : (size_t)most);
@@ -234,18 +226,16 @@ bool choose_defaults(struct run_plan *plan, struct text *error)
     return true;
 }
 
-static void add_range(js *words, const char *flag, const struct range *range)
+static void add_range(struct list *words, const char *flag, const struct range *range)
 {
     struct text sizes = {0};
     describe_range(&sizes, range);
-    js_push(words, js_string(flag));
-    js_push(words, js_string(sizes.data));
-    text_free(&sizes);
+    list_add(words, flag);
+    list_add_owned(words, text_take(&sizes));
 }
 
-js *defaults_as_options(const struct run_plan *plan)
+void run_plan_defaults(const struct run_plan *plan, struct list *words)
 {
-    js *words = js_array();
     if (!plan->options->global.axes)
         add_range(words, "--global", &plan->global);
     if (!plan->options->local.axes && plan->local.axes)
@@ -254,8 +244,7 @@ js *defaults_as_options(const struct run_plan *plan)
         const struct parameter *parameter = &plan->parameters[i];
         if (!parameter->guess)
             continue;
-        js_push(words, js_string("-a"));
-        js_push(words, js_format("%s=%s", parameter->label, parameter->guess));
+        list_add(words, "-a");
+        list_add_owned(words, xformat("%s=%s", parameter->label, parameter->guess));
     }
-    return words;
 }

@@ -1,8 +1,8 @@
-#include "run/plan/limits.h"
+/* Says in words why a device or a kernel cannot take a launch. */
+#include "run/plan/steps.h"
 
 #include "device/limits.h"
 #include "model/device.h"
-#include "model/launch_range.h"
 
 #include <inttypes.h>
 
@@ -85,7 +85,7 @@ static struct launch_needs needs_of(const struct run_plan *plan, const struct ru
                                  .kernel_group_limit = trusted_group_limit(
                                      runner->device, kernel->resources[RESOURCE_GROUP_LIMIT].value),
                                  .local_memory = kernel->resources[RESOURCE_LOCAL_MEMORY].value,
-                                 .options = runner->built->options};
+                                 .options = runner->built->build.options};
     for (size_t i = 0; i < LAUNCH_AXES; i++) {
         needs.global[i] = plan->global.sizes[i];
         needs.offset[i] = plan->options->offset.sizes[i];

@@ -1,4 +1,5 @@
-#include "run/plan/meaning.h"
+/* What the name of an integer parameter suggests that it is. */
+#include "run/plan/steps.h"
 
 #include <ctype.h>
 

@@ -1,22 +1,14 @@
-#include "run/plan/parameter.h"
+/* One of a kernel's parameters: its role, its value, and what it is expected to hold. */
+#include "run/plan/steps.h"
 
-#include "run/plan/pixels.h"
-#include "run/types/typed_value.h"
-#include "run/types/types.h"
-#include "run/values/image.h"
-#include "run/values/image_shape.h"
-
-/* The driver's text goes into a program, so it must be words and nothing else. */
+/* The driver's name for a type goes into a program, so it must be words and nothing else. */
 static char *askable_name(const char *type, size_t length)
 {
-    char *name = xstrndup(type, length);
-    bool plain = length && !equal(name, "void") && strchr(type, '*') == strrchr(type, '*');
+    bool plain = length && !(length == strlen("void") && starts_with(type, "void")) &&
+                 strchr(type, '*') == strrchr(type, '*');
     for (size_t i = 0; i < length; i++)
-        plain &= is_identifier_char(name[i]) || name[i] == ' ';
-    if (plain)
-        return name;
-    free(name);
-    return NULL;
+        plain &= is_identifier_char(type[i]) || type[i] == ' ';
+    return plain ? xstrndup(type, length) : NULL;
 }
 
 void parameter_declare(struct parameter *parameter, const struct kernel *kernel, size_t index)
@@ -34,9 +26,10 @@ void parameter_declare(struct parameter *parameter, const struct kernel *kernel,
         length--;
     parameter->declared_type = data_type_named(type, length);
     parameter->type_name = askable_name(type, length);
-    parameter->read_only = list_has(&declaration->qualifiers, "const") || is_constant(parameter) ||
-                           equal(declaration->access, "read_only");
-    if (equal(declaration->address_space, "local"))
+    parameter->read_only = (declaration->type_qualifiers & QUALIFIER_CONST) ||
+                           is_constant(parameter) ||
+                           declaration->access_qualifier == ACCESS_READ_ONLY;
+    if (declaration->space == SPACE_LOCAL)
         parameter->role = ROLE_LOCAL;
     else if (starts_with(type, "image") && ends_with(type, "_t"))
         parameter->role = ROLE_IMAGE;
@@ -45,13 +38,32 @@ void parameter_declare(struct parameter *parameter, const struct kernel *kernel,
     else if (ends_with(type, "*"))
         parameter->role = ROLE_BUFFER;
     /* A typedef can hide a pointer or an image; then the value says which it is. */
-    else if (equal(declaration->address_space, "private"))
+    else if (declaration->space == SPACE_PRIVATE)
         parameter->role = ROLE_VALUE;
+}
+
+static struct parameter *find_label(const struct run_plan *plan, const char *label)
+{
+    EACH (parameter, plan->parameters, plan->parameter_count)
+        if (equal(parameter->label, label))
+            return parameter;
+    return NULL;
+}
+
+struct parameter *run_plan_find(const struct run_plan *plan, const char *option)
+{
+    AUTO_FREE char *name = xstrndup(option, strcspn(option, "="));
+    uint64_t index = 0;
+    if (parse_unsigned(name, &index))
+        return index < plan->parameter_count ? &plan->parameters[index] : NULL;
+    struct parameter *found = find_label(plan, name);
+    /* Scripts may have the name that PoCL gives a parameter such as `step`. */
+    return !found && starts_with(name, "_cl_") ? find_label(plan, name + strlen("_cl_")) : found;
 }
 
 bool is_constant(const struct parameter *parameter)
 {
-    return equal(parameter->declaration->address_space, "constant");
+    return parameter->declaration->space == SPACE_CONSTANT;
 }
 
 size_t parameter_bytes(const struct parameter *parameter)
@@ -80,7 +92,7 @@ size_t image_axes(const struct parameter *parameter)
 {
     const char *type = parameter->declaration->type;
     if (!starts_with(type, "image"))
-        return parameter->value.extent[2] ? 3 : parameter->value.extent[1] ? 2 : 1;
+        return extent_axes(&parameter->value);
     return (contains(type, "3d") ? 3U : contains(type, "2d") ? 2U : 1U) + contains(type, "array");
 }
 
@@ -145,8 +157,8 @@ static bool check_role(struct parameter *parameter, struct text *error)
                         : wanted[parameter->role]);
     if (parameter->role == ROLE_BUFFER)
         return check_learned_size(parameter, error);
-    const size_t axes = value->extent[2] ? 3 : value->extent[1] ? 2 : 1;
-    return parameter->role != ROLE_IMAGE || axes == image_axes(parameter) ||
+
+    return parameter->role != ROLE_IMAGE || extent_axes(value) == image_axes(parameter) ||
            fail(error, "the size of an %s has %zu number%s", parameter->declaration->type,
                 image_axes(parameter), plural(image_axes(parameter)));
 }
@@ -163,13 +175,14 @@ static struct value_context context_for(const struct run_plan *plan,
                                   seed,
                                   plan->device_limit,
                                   plan->host_limit,
-                                  !equal(parameter->declaration->access, "write_only"),
+                                  parameter->declaration->access_qualifier != ACCESS_WRITE_ONLY,
                                   .image_axes = has_axes ? image_axes(parameter) : 0,
                                   .pixels = pixels_wanted(plan, parameter),
                                   .structure_size =
                                       is_structure(parameter) ? parameter->learned_size : 0};
 }
 
+/* Frees the reason, and returns false. */
 static bool explain(struct text *error, const char *flag, const struct parameter *parameter,
                     struct text *reason)
 {

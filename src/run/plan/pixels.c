@@ -1,14 +1,7 @@
-#include "run/plan/pixels.h"
+/* What a kernel takes the pixels of its images for, and whether they are that. */
+#include "run/plan/steps.h"
 
-#include "compile/batch.h"
-#include "model/report.h"
-#include "run/values/image.h"
-#include "source/scan/image_calls.h"
-
-static const struct program *program_of(const struct run_plan *plan)
-{
-    return &plan->batch->requests[0].program;
-}
+#include "source/scan/scan.h"
 
 static enum pixel_class class_of_call(const char *function)
 {
@@ -49,13 +42,13 @@ static void calls_of_program(const struct program *program, struct list *calls)
 
 enum pixel_class pixels_wanted(const struct run_plan *plan, const struct parameter *parameter)
 {
-    const struct program *program = program_of(plan);
+
     if (parameter->role != ROLE_IMAGE && parameter->role != ROLE_UNKNOWN)
         return PIXELS_UNKNOWN;
     struct list calls = {0};
-    image_calls_of(program, plan->kernel->name, parameter->label, &calls);
+    image_calls_of(plan->program, plan->kernel->name, parameter->label, &calls);
     if (!calls.count)
-        calls_of_program(program, &calls);
+        calls_of_program(plan->program, &calls);
     const enum pixel_class wanted = class_of_all(&calls);
     list_free(&calls);
     return wanted;
@@ -91,44 +84,40 @@ static void describe_clash(struct text *text, const char *subject,
     free(names);
 }
 
+/* False if there are no calls. */
 static bool suits_none(const struct list *calls, const struct value *image)
 {
-    bool suits = false;
-    for (size_t i = 0; i < calls->count; i++)
-        suits |= class_of_call(calls->items[i]) == class_of_image(image);
-    return !suits;
+    EACH (call, calls->items, calls->count)
+        if (class_of_call(*call) == class_of_image(image))
+            return false;
+    return calls->count > 0;
 }
 
 bool check_pixels(const struct run_plan *plan, struct text *error)
 {
-    for (size_t i = 0; i < plan->parameter_count && !error->length; i++) {
-        const struct parameter *parameter = &plan->parameters[i];
-        struct list calls = {0};
+    EACH (parameter, plan->parameters, plan->parameter_count) {
+        AUTO(list_free) struct list calls = {0};
         if (parameter->role == ROLE_IMAGE && parameter->declaration->name)
-            image_calls_of(program_of(plan), plan->kernel->name, parameter->label, &calls);
-        if (calls.count && suits_none(&calls, &parameter->value))
+            image_calls_of(plan->program, plan->kernel->name, parameter->label, &calls);
+        if (suits_none(&calls, &parameter->value)) {
             describe_clash(error, plan->kernel->name, parameter, &calls, " on it");
-        list_free(&calls);
+            return false;
+        }
     }
-    return !error->length;
+    return true;
 }
 
-js *pixel_warnings(const struct run_plan *plan)
+void warn_of_pixels(const struct run_plan *plan, struct list *warnings)
 {
-    js *warnings = js_array();
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        const struct parameter *parameter = &plan->parameters[i];
-        struct list calls = {0};
-        struct text text = {0};
+    EACH (parameter, plan->parameters, plan->parameter_count) {
+        AUTO(list_free) struct list calls = {0};
         if (parameter->role == ROLE_IMAGE &&
-            image_calls_of(program_of(plan), plan->kernel->name, parameter->label, &calls))
-            calls_of_program(program_of(plan), &calls);
-        if (calls.count && suits_none(&calls, &parameter->value)) {
+            image_calls_of(plan->program, plan->kernel->name, parameter->label, &calls))
+            calls_of_program(plan->program, &calls);
+        if (suits_none(&calls, &parameter->value)) {
+            struct text text = {0};
             describe_clash(&text, "the program", parameter, &calls, "");
-            js_push(warnings, js_string(text.data));
+            list_add_owned(warnings, text_take(&text));
         }
-        text_free(&text);
-        list_free(&calls);
     }
-    return warnings;
 }

@@ -1,45 +1,14 @@
-#include "run/plan/plan.h"
+/* Resolves the options against the kernel's parameters. */
+#include "run/plan/steps.h"
 
 #include "base/suggest.h"
-#include "run/plan/defaults.h"
-#include "run/plan/pixels.h"
-#include "run/plan/runners.h"
-#include "run/types/types.h"
-
-static size_t index_of_label(const struct run_plan *plan, const char *label)
-{
-    size_t index = 0;
-    while (index < plan->parameter_count && !equal(plan->parameters[index].label, label))
-        index++;
-    return index;
-}
-
-static size_t index_of(const struct run_plan *plan, const char *option)
-{
-    char *name = xstrndup(option, strcspn(option, "="));
-    uint64_t index = 0;
-    if (!parse_unsigned(name, &index)) {
-        index = index_of_label(plan, name);
-        /* Scripts may have the name that PoCL gives a parameter such as `step`. */
-        if (index == plan->parameter_count && starts_with(name, "_cl_"))
-            index = index_of_label(plan, name + strlen("_cl_"));
-    }
-    free(name);
-    return index < plan->parameter_count ? (size_t)index : plan->parameter_count;
-}
-
-struct parameter *run_plan_find(const struct run_plan *plan, const char *option)
-{
-    const size_t index = index_of(plan, option);
-    return index < plan->parameter_count ? &plan->parameters[index] : NULL;
-}
 
 static struct parameter *find_or_explain(const struct run_plan *plan, const char *flag,
                                          const char *option, struct text *error)
 {
-    const size_t index = index_of(plan, option);
-    if (index < plan->parameter_count)
-        return &plan->parameters[index];
+    struct parameter *found = run_plan_find(plan, option);
+    if (found)
+        return found;
     char *name = xstrndup(option, strcspn(option, "="));
     struct suggestion suggestion = {.typed = name};
     fail(error, "%s: kernel %s has no parameter '%s'; it has%s", flag, plan->kernel->name, name,
@@ -59,8 +28,8 @@ static struct parameter *find_or_explain(const struct run_plan *plan, const char
 static bool check_outputs(const struct run_plan *plan, const char *flag, const struct list *options,
                           struct text *error)
 {
-    for (size_t i = 0; i < options->count; i++) {
-        struct parameter *parameter = find_or_explain(plan, flag, options->items[i], error);
+    EACH (option, options->items, options->count) {
+        struct parameter *parameter = find_or_explain(plan, flag, *option, error);
         if (!parameter || !parameter_read_back(parameter, flag, error))
             return false;
     }
@@ -70,18 +39,14 @@ static bool check_outputs(const struct run_plan *plan, const char *flag, const s
 static bool take_given(const struct run_plan *plan, struct text *error)
 {
     const struct run_options *options = plan->options;
-    for (size_t i = 0; i < options->arguments.count; i++) {
-        struct parameter *parameter =
-            find_or_explain(plan, "-a", options->arguments.items[i], error);
-        if (!parameter ||
-            !parameter_assign(plan, parameter, strchr(options->arguments.items[i], '=') + 1, error))
+    EACH (option, options->arguments.items, options->arguments.count) {
+        struct parameter *parameter = find_or_explain(plan, "-a", *option, error);
+        if (!parameter || !parameter_assign(plan, parameter, assigned_value(*option), error))
             return false;
     }
-    for (size_t i = 0; i < options->expectations.count; i++) {
-        struct parameter *parameter =
-            find_or_explain(plan, "--expect", options->expectations.items[i], error);
-        if (!parameter || !parameter_expect(plan, parameter,
-                                            strchr(options->expectations.items[i], '=') + 1, error))
+    EACH (option, options->expectations.items, options->expectations.count) {
+        struct parameter *parameter = find_or_explain(plan, "--expect", *option, error);
+        if (!parameter || !parameter_expect(plan, parameter, assigned_value(*option), error))
             return false;
     }
     return true;
@@ -125,7 +90,7 @@ bool run_plan_resolve(struct run_plan *plan, struct text *error)
            check_axes("--offset", &options->offset, &plan->global, error) &&
            check_outputs(plan, "--expect", &options->expectations, error) &&
            check_outputs(plan, "--print", &options->prints, error) &&
-           check_outputs(plan, "--save", &options->saves, error);
+           check_outputs(plan, "--save", &options->saves, error) && prepare_saves(plan, error);
 }
 
 void run_plan_free(struct run_plan *plan)
@@ -139,5 +104,6 @@ void run_plan_free(struct run_plan *plan)
         value_free(&plan->parameters[i].expected);
     }
     free(plan->parameters);
+
     free(plan->runners);
 }

@@ -1,34 +1,48 @@
-#include "run/plan/runners.h"
+/* The devices that a kernel runs on, and the signature that they must share. */
+#include "run/plan/steps.h"
 
 #include "base/suggest.h"
-#include "compile/batch.h"
+#include "os/system.h"
 
-void runners_gather(struct run_plan *plan)
+void runners_gather(struct run_plan *plan, const struct batch *batch)
 {
-    const struct compilers *compilers = plan->batch->compilers;
-    for (size_t i = 0; !plan->batch->refusal && i < compilers->count; i++) {
-        const struct result *built = batch_result(plan->batch, 0, i);
-        if (built && built->outcome == OUTCOME_OK)
-            *APPEND(plan->runners, plan->runner_count) =
-                (struct runner){&compilers->items[i].device, built};
+    /* A value is held here, in the order, in the worker and, on a CPU, by the device. */
+    enum { COPIES_OF_A_VALUE = 6 };
+    uint64_t largest = 0;
+    for (size_t i = 0; !batch->refusal && i < batch->compilers->count; i++) {
+        const struct device *device = &batch->compilers->items[i].device;
+        const struct result *built = batch_result(batch, 0, i);
+        const uint64_t limit =
+            property_uint(device->entry, "CL_DEVICE_MAX_MEM_ALLOC_SIZE", SIZE_MAX);
+        largest = limit > largest ? limit : largest;
+        if (built && built->build.verdict.outcome == OUTCOME_OK)
+            *APPEND(plan->runners, plan->runner_count) = (struct runner){device, built};
     }
+
+    const uint64_t share = usable_memory() / COPIES_OF_A_VALUE;
+    plan->program = plan->runner_count ? &batch->requests[0].program : NULL;
+    plan->device_limit = largest < SIZE_MAX / 2 ? (size_t)largest : SIZE_MAX / 2;
+    plan->host_limit = share < SIZE_MAX / 4 ? (size_t)share : SIZE_MAX / 4;
 }
 
-static bool explain_choice(const struct list *names, const char *wanted, struct text *error)
+static bool explain_choice(const struct map *names, const char *wanted, struct text *error)
 {
     enum { NAMES_LISTED = 20 };
-    if (!names->count)
+    if (!map_count(names))
         return fail(error, "the program has no kernels");
-    struct suggestion suggestion = {.typed = wanted ? wanted : ""};
+    struct suggestion suggestion = {.typed = string_or(wanted, "")};
     if (wanted)
         fail(error, "there is no kernel '%s'; the program has", wanted);
     else
         fail(error, "choose a kernel with -k; the program has");
-    for (size_t i = 0; i < names->count; i++) {
-        if (i <= NAMES_LISTED)
-            text_format(error, "%s %s", i ? "," : "", i < NAMES_LISTED ? names->items[i] : "...");
+    size_t listed = 0;
+    MAP_EACH (name, names) {
+        if (listed <= NAMES_LISTED)
+            text_format(error, "%s %s", listed ? "," : "",
+                        listed < NAMES_LISTED ? name->key : "...");
+        listed++;
         if (wanted)
-            suggestion_consider(&suggestion, names->items[i]);
+            suggestion_consider(&suggestion, name->key);
     }
     suggestion_add(error, &suggestion);
     return false;
@@ -57,22 +71,21 @@ static bool arguments_differ(const struct kernel_argument *a, const struct kerne
 {
     if (!a->type || !b->type)
         return differ(a->name, b->name);
-    char *types[] = {plain_type(a->type), plain_type(b->type)};
-    const bool is_pointer = ends_with(types[0], "*");
-    const bool different = differ(types[0], types[1]) || differ(a->name, b->name) ||
-                           (is_pointer && differ(a->address_space, b->address_space)) ||
-                           (starts_with(types[0], "image") && differ(a->access, b->access));
-    free(types[0]);
-    free(types[1]);
-    return different;
+    AUTO_FREE char *type = plain_type(a->type);
+    AUTO_FREE char *other = plain_type(b->type);
+    return differ(type, other) || differ(a->name, b->name) ||
+           (ends_with(type, "*") && a->space && b->space && a->space != b->space) ||
+           (starts_with(type, "image") && a->access_qualifier && b->access_qualifier &&
+            a->access_qualifier != b->access_qualifier);
 }
 
 static void describe_argument(struct text *text, const struct runner *runner, size_t index)
 {
     const struct kernel_argument *argument = &runner->kernel->arguments[index];
-    const char *qualifier = starts_with(argument->type, "image") ? argument->access
-                            : contains(argument->type, "*")      ? argument->address_space
-                                                                 : NULL;
+    const char *qualifier = starts_with(argument->type, "image")
+                                ? access_qualifier_name(argument->access_qualifier)
+                            : contains(argument->type, "*") ? address_space_name(argument->space)
+                                                            : NULL;
     const char *const words[] = {qualifier, argument->type, argument->name};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (words[i])
@@ -111,31 +124,27 @@ static size_t typed_arguments(const struct kernel *kernel)
 
 bool runners_choose_kernel(struct run_plan *plan, struct text *error)
 {
-    struct list names = {0};
-    for (size_t i = 0; i < plan->runner_count; i++) {
-        const struct kernels *kernels = &plan->runners[i].built->kernels;
-        for (size_t k = 0; k < kernels->count; k++)
-            if (kernels->items[k].name)
-                (i ? list_add_once : list_add)(&names, kernels->items[k].name);
-    }
+    AUTO(map_free) struct map names = {0};
+    EACH (runner, plan->runners, plan->runner_count)
+        EACH (kernel, runner->built->build.kernels.items, runner->built->build.kernels.count)
+            if (kernel->name)
+                map_add(&names, kernel->name);
     const char *wanted = plan->options->kernel;
-    const char *name = !wanted && names.count == 1 ? names.items[0] : wanted;
+    const char *name = !wanted && map_count(&names) == 1 ? map_first(&names)->key : wanted;
     const struct runner *fullest = NULL;
-    for (size_t i = 0; name && i < plan->runner_count; i++) {
-        struct runner *runner = &plan->runners[i];
-        runner->kernel = kernels_find(&runner->built->kernels, name);
+    EACH (runner, plan->runners, name ? plan->runner_count : 0) {
+        runner->kernel = kernels_find(&runner->built->build.kernels, name);
         if (runner->kernel &&
             (!fullest || typed_arguments(runner->kernel) > typed_arguments(fullest->kernel)))
             fullest = runner;
     }
     if (!fullest)
-        explain_choice(&names, wanted, error);
-    list_free(&names);
-    for (size_t i = 0; fullest && i < plan->runner_count; i++)
-        if (plan->runners[i].kernel && !check_alike(fullest, &plan->runners[i], error))
+        return explain_choice(&names, wanted, error);
+    plan->kernel = fullest->kernel;
+    EACH (runner, plan->runners, plan->runner_count)
+        if (runner->kernel && !check_alike(fullest, runner, error))
             return false;
-    plan->kernel = fullest ? fullest->kernel : NULL;
-    return fullest != NULL;
+    return true;
 }
 
 size_t runners_least(const struct run_plan *plan, const char *name, size_t bound)

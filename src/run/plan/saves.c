@@ -1,9 +1,7 @@
-#include "run/plan/saves.h"
+/* What --save will write, settled before the kernel runs. */
+#include "run/plan/steps.h"
 
 #include "os/file.h"
-#include "run/data_files.h"
-#include "run/plan/plan.h"
-#include "run/values/container.h"
 
 /* Pairs of reals that came from no array are complex if any array of the run is. */
 static void inherit_complex(const struct run_plan *plan, struct parameter *parameter)
@@ -25,12 +23,10 @@ static void inherit_complex(const struct run_plan *plan, struct parameter *param
 
 bool saves_array(const struct run_plan *plan, const char *option)
 {
-    const char *path = strchr(option, '=') + 1;
-    const struct list *arguments = &plan->options->arguments;
-    for (size_t i = 0; i < arguments->count; i++) {
-        const char *source = data_file_of(arguments->items[i]);
-        if (source && !run_plan_find(plan, arguments->items[i])->value.is_raw &&
-            same_file(source, path))
+    const char *path = assigned_value(option);
+    EACH (argument, plan->options->arguments.items, plan->options->arguments.count) {
+        const char *source = data_file_of(*argument);
+        if (source && !run_plan_find(plan, *argument)->value.is_raw && same_file(source, path))
             return true;
     }
     return is_named_as_array(path);
@@ -38,17 +34,12 @@ bool saves_array(const struct run_plan *plan, const char *option)
 
 bool prepare_saves(const struct run_plan *plan, struct text *error)
 {
-    const struct list *saves = &plan->options->saves;
-    struct text reason = {0};
-    for (size_t i = 0; i < saves->count; i++) {
-        struct parameter *parameter = run_plan_find(plan, saves->items[i]);
+    AUTO(text_free) struct text reason = {0};
+    EACH (option, plan->options->saves.items, plan->options->saves.count) {
+        struct parameter *parameter = run_plan_find(plan, *option);
         inherit_complex(plan, parameter);
-        if (!check_save_name(strchr(saves->items[i], '=') + 1, parameter->role == ROLE_IMAGE,
-                             &reason)) {
-            fail(error, "--save %s: %s", saves->items[i], reason.data);
-            text_free(&reason);
-            return false;
-        }
+        if (!check_save_name(assigned_value(*option), parameter->role == ROLE_IMAGE, &reason))
+            return fail(error, "--save %s: %s", *option, reason.data);
     }
     return true;
 }

@@ -1,12 +1,5 @@
-#include "run/plan/warnings.h"
-
-#include "run/plan/pixels.h"
-#include "run/plan/plan.h"
-#include "run/plan/saves.h"
-#include "run/types/typed_value.h"
-#include "run/types/types.h"
-#include "run/values/container.h"
-#include "run/values/npy.h"
+/* What a run goes on with, though it is probably not what the user meant. */
+#include "run/plan/steps.h"
 
 /* Raw bytes and zeros claim no type. */
 static bool is_untyped(const struct value *value)
@@ -26,8 +19,8 @@ static bool is_reinterpreted(const struct value *value, struct data_type declare
            (value->type.width == 3 && declared.width != 3 && declared.width != 4);
 }
 
-static js *type_warning(const struct parameter *parameter, const char *flag,
-                        const struct value *value)
+static char *type_warning(const struct parameter *parameter, const char *flag,
+                          const struct value *value)
 {
     struct text text = {0};
     text_format(&text, "%s %s is ", flag, parameter->label);
@@ -35,72 +28,72 @@ static js *type_warning(const struct parameter *parameter, const char *flag,
     text_put(&text, ", and the kernel takes the same bytes for ");
     describe_data_type(&text, parameter->declared_type);
     text_put(&text, "; nothing is converted");
-    js *warning = js_string(text.data);
-    text_free(&text);
-    return warning;
+    return text_take(&text);
 }
 
 /* A scalar TYPE asks for the numbers in turn, but then nothing pads rows of three. */
 static void judge_rows(const struct parameter *parameter, const char *flag,
-                       const struct value *value, js *warnings)
+                       const struct value *value, struct list *warnings)
 {
     const size_t row = npy_row_length(value);
     if (!npy_rows_suit(value, value->type.width))
-        js_push(warnings, js_format("%s %s has rows of %zu numbers, which are regrouped as "
-                                    "vectors of %zu",
-                                    flag, parameter->label, row, value->type.width));
+        list_add_owned(warnings, xformat("%s %s has rows of %zu numbers, which are regrouped as "
+                                         "vectors of %zu",
+                                         flag, parameter->label, row, value->type.width));
     else if (value == &parameter->value && row == 3 && value->type.width == 1 &&
              parameter->declared_type.width == 3)
-        js_push(warnings, js_format("%s %s has rows of 3 numbers, and the kernel's 3-vectors lie 4 "
-                                    "apart; leave out the TYPE to have them padded",
-                                    flag, parameter->label));
+        list_add_owned(warnings,
+                       xformat("%s %s has rows of 3 numbers, and the kernel's 3-vectors lie 4 "
+                               "apart; leave out the TYPE to have them padded",
+                               flag, parameter->label));
 }
 
-static void judge_buffer(const struct parameter *parameter, js *warnings)
+static void judge_buffer(const struct parameter *parameter, struct list *warnings)
 {
     const struct value *value = &parameter->value;
     const struct value *expected = &parameter->expected;
     const size_t given = device_bytes(value);
     const size_t size = element_size(parameter);
     if (is_reinterpreted(value, parameter->declared_type))
-        js_push(warnings, type_warning(parameter, "-a", value));
+        list_add_owned(warnings, type_warning(parameter, "-a", value));
     else if (parameter->expectation && is_reinterpreted(expected, parameter->declared_type))
-        js_push(warnings, type_warning(parameter, "--expect", expected));
+        list_add_owned(warnings, type_warning(parameter, "--expect", expected));
     judge_rows(parameter, "-a", value, warnings);
     if (parameter->expectation)
         judge_rows(parameter, "--expect", expected, warnings);
     if (given % size && !(given > size && is_only_room(value)))
-        js_push(warnings, js_format("-a %s has %zu byte%s, which is no whole number of the "
-                                    "kernel's %zu-byte elements",
-                                    parameter->label, given, plural(given), size));
+        list_add_owned(warnings, xformat("-a %s has %zu byte%s, which is no whole number of the "
+                                         "kernel's %zu-byte elements",
+                                         parameter->label, given, plural(given), size));
 }
 
-static void judge_members(const struct parameter *parameter, js *warnings)
+static void judge_members(const struct parameter *parameter, struct list *warnings)
 {
     if (parameter->is_unchecked)
-        js_push(warnings, js_format("whether each number of %s fits its member is unknown",
-                                    parameter->label));
+        list_add_owned(warnings, xformat("whether each number of %s fits its member is unknown",
+                                         parameter->label));
     if (is_structure(parameter) && !parameter->layout && parameter->read_back)
-        js_push(
+        list_add_owned(
             warnings,
-            js_format("the members of %s are unknown, so %s is taken as bytes, padding included",
-                      parameter->type_name, parameter->label));
+            xformat("the members of %s are unknown, so %s is taken as bytes, padding included",
+                    parameter->type_name, parameter->label));
 }
 
-static void judge_save(const struct run_plan *plan, const char *option, js *warnings)
+static void judge_save(const struct run_plan *plan, const char *option, struct list *warnings)
 {
     const struct parameter *parameter = run_plan_find(plan, option);
     const size_t size =
         is_structure(parameter) ? element_size(parameter) : data_type_size(parameter->value.type);
-    if (size > 1 && is_named_as_text(strchr(option, '=') + 1) && !saves_array(plan, option))
-        js_push(warnings, js_format("--save %s writes raw bytes, not text; end the name in .npy "
-                                    "for an array, or use --print for numbers",
-                                    option));
+    if (size > 1 && is_named_as_text(assigned_value(option)) && !saves_array(plan, option))
+        list_add_owned(warnings,
+                       xformat("--save %s writes raw bytes, not text; end the name in .npy "
+                               "for an array, or use --print for numbers",
+                               option));
 }
 
-js *run_warnings(const struct run_plan *plan)
+void run_plan_warn(const struct run_plan *plan, struct list *warnings)
 {
-    js *warnings = pixel_warnings(plan);
+    warn_of_pixels(plan, warnings);
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const struct parameter *parameter = &plan->parameters[i];
         if (parameter->role == ROLE_BUFFER && parameter->value.kind == VALUE_DATA &&
@@ -110,5 +103,4 @@ js *run_warnings(const struct run_plan *plan)
     }
     for (size_t i = 0; i < plan->options->saves.count; i++)
         judge_save(plan, plan->options->saves.items[i], warnings);
-    return warnings;
 }

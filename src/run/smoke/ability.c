@@ -3,8 +3,7 @@
 #include "device/quirks.h"
 #include "model/device.h"
 #include "opencl/queries.h"
-#include "run/smoke/spirv_module.h"
-#include "run/values/number.h"
+#include "run/values/value.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
@@ -13,17 +12,12 @@ enum { PIXELS = INPUT_WORDS / 4, PAUSE_MS = 50 };
 /* A larger limit is a garbled answer. */
 enum { MOST_IN_GROUP = 1 << 16 };
 
-size_t ability_elements(const struct ability *ability, size_t items)
+static size_t ability_elements(const struct ability *ability, size_t items)
 {
     return items * size_max(1, ability->per_item) + ability->besides;
 }
 
-char *ability_kernel(const struct ability *ability)
-{
-    return xformat("check_%s", ability->name);
-}
-
-static js *add_input(struct launch *launch, const char *kind)
+static struct launch_argument *add_input(struct launch *launch, enum argument_kind kind)
 {
     uint32_t words[INPUT_WORDS];
     for (size_t i = 0; i < INPUT_WORDS; i++)
@@ -31,40 +25,36 @@ static js *add_input(struct launch *launch, const char *kind)
     return launch_add_argument(launch, "in", kind, sizeof words, words, sizeof words);
 }
 
-static js *add_output(struct launch *launch, const struct ability *ability, const char *kind,
-                      size_t items)
+static struct launch_argument *add_output(struct launch *launch, const struct ability *ability,
+                                          enum argument_kind kind, size_t items)
 {
     const unsigned char poison = 0xFF;
-    const size_t size = ability_elements(ability, items) *
-                        data_type_size(data_type_named(ability->type, strlen(ability->type)));
-    js *argument = launch_add_argument(launch, "out", kind, size, &poison, sizeof poison);
-    js_set(argument, "read", js_bool(true));
+    const size_t size =
+        ability_elements(ability, items) * data_type_size(data_type_of(ability->type));
+    struct launch_argument *argument =
+        launch_add_argument(launch, "out", kind, size, &poison, sizeof poison);
+    argument->read_back = true;
     return argument;
 }
 
 static void set_up_words(struct launch *launch, const struct ability *ability)
 {
-    const size_t items = INPUT_WORDS;
-    add_input(launch, "buffer");
-    add_output(launch, ability, "buffer", items);
-    launch_set_range(launch, "global", &items, 1);
+    add_input(launch, ARGUMENT_BUFFER);
+    add_output(launch, ability, ARGUMENT_BUFFER, INPUT_WORDS);
+    launch->order.global = (struct range){{INPUT_WORDS}, 1};
 }
 
 /* Only the worker learns the kernel's own limit, so it has the last word on the size. */
-static js *set_up_groups(struct launch *launch, const struct ability *ability, size_t count,
-                         uint64_t wanted)
+static void set_up_groups(struct launch *launch, const struct ability *ability, size_t count,
+                          uint64_t wanted)
 {
     const js *device = launch->device.entry;
     const uint64_t limit = device_group_limit(device);
     const size_t most = size_max(1, (size_t)(wanted < limit ? wanted : limit));
-    add_input(launch, "buffer");
-    add_output(launch, ability, "buffer", count * most);
-    js *groups = js_set(launch->job.order, "groups", js_object());
-    js_set_uint(groups, "count", count);
-    js_set_uint(groups, "most", most);
-    js_set_uint(groups, "width",
-                js_size_at(property(device, "CL_DEVICE_MAX_WORK_ITEM_SIZES"), 0, most));
-    return groups;
+    add_input(launch, ARGUMENT_BUFFER);
+    add_output(launch, ability, ARGUMENT_BUFFER, count * most);
+    launch->order.groups = (struct group_request){
+        count, most, js_size_at(property(device, "CL_DEVICE_MAX_WORK_ITEM_SIZES"), 0, most), 1};
 }
 
 static void set_up_atomics(struct launch *launch, const struct ability *ability)
@@ -82,62 +72,59 @@ static void set_up_local_memory(struct launch *launch, const struct ability *abi
 {
     const uint64_t room =
         property_uint(launch->device.entry, "CL_DEVICE_LOCAL_MEM_SIZE", 0) / 2 / sizeof(uint32_t);
-    const js *groups = set_up_groups(launch, ability, 8, room < 256 ? room : 256);
-    launch_add_argument(launch, "ring", "local",
-                        (size_t)js_uint_or(groups, "most", 1) * sizeof(uint32_t), "", 0);
+    set_up_groups(launch, ability, 8, room < 256 ? room : 256);
+    launch_add_argument(launch, "ring", ARGUMENT_LOCAL,
+                        launch->order.groups.most_items * sizeof(uint32_t), "", 0);
 }
 
 static void set_up_work_group(struct launch *launch, const struct ability *ability)
 {
-    const js *device = launch->device.entry;
-    js *groups = set_up_groups(launch, ability, 2, MOST_IN_GROUP);
-    js_set_uint(groups, "height",
-                js_size_at(property(device, "CL_DEVICE_MAX_WORK_ITEM_SIZES"), 1, 1));
-    js_set(groups, "beyond_kernel",
-           js_bool(quirk_of(&launch->device, QUIRK_UNDERSTATES_KERNEL_GROUP) != NULL));
+    struct group_request *groups = &launch->order.groups;
+    set_up_groups(launch, ability, 2, MOST_IN_GROUP);
+    groups->most_height =
+        js_size_at(property(launch->device.entry, "CL_DEVICE_MAX_WORK_ITEM_SIZES"), 1, 1);
+    groups->beyond_kernel = quirk_of(&launch->device, QUIRK_UNDERSTATES_KERNEL_GROUP) != NULL;
 }
 
 /* Every device with images has this format. */
-static void describe_image(js *argument, const struct launch *launch, cl_mem_flags flags)
+static void describe_image(struct launch_argument *argument, const struct launch *launch,
+                           unsigned flags)
 {
-    const js *extent = js_get(launch->entry, "global");
-    js_set(argument, "extent", js_share(extent));
-    js_set_uint(argument, "image_type",
-                js_count(extent) == 3 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D);
-    js_set_uint(argument, "channel_order", CL_RGBA);
-    js_set_uint(argument, "channel_type", CL_UNSIGNED_INT32);
-    js_set_uint(argument, "flags", flags);
-    js_set(argument, "before_1_2", js_bool(device_version(launch->device.entry) < 102));
+    const struct range extent = launch->order.global;
+    argument->image =
+        (struct launch_image){extent.axes == 3 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D,
+                              CL_RGBA,
+                              CL_UNSIGNED_INT32,
+                              flags,
+                              extent,
+                              .before_1_2 = device_version(launch->device.entry) < 102};
 }
 
 static void set_up_images(struct launch *launch, const struct ability *ability)
 {
-    const size_t extent[] = {IMAGE_WIDTH, PIXELS / IMAGE_WIDTH};
-    launch_set_range(launch, "global", extent, COUNT_OF(extent));
-    describe_image(add_input(launch, "image"), launch, CL_MEM_READ_ONLY);
-    describe_image(add_output(launch, ability, "image", PIXELS), launch, CL_MEM_WRITE_ONLY);
+    launch->order.global = (struct range){{IMAGE_WIDTH, PIXELS / IMAGE_WIDTH}, 2};
+    describe_image(add_input(launch, ARGUMENT_IMAGE), launch, CL_MEM_READ_ONLY);
+    describe_image(add_output(launch, ability, ARGUMENT_IMAGE, PIXELS), launch, CL_MEM_WRITE_ONLY);
 }
 
 static void set_up_image3d(struct launch *launch, const struct ability *ability)
 {
-    const size_t extent[] = {8, 4, PIXELS / 8 / 4};
-    launch_set_range(launch, "global", extent, COUNT_OF(extent));
-    add_input(launch, "buffer");
-    describe_image(add_output(launch, ability, "image", PIXELS), launch, CL_MEM_WRITE_ONLY);
+    launch->order.global = (struct range){{8, 4, PIXELS / 8 / 4}, 3};
+    add_input(launch, ARGUMENT_BUFFER);
+    describe_image(add_output(launch, ability, ARGUMENT_IMAGE, PIXELS), launch, CL_MEM_WRITE_ONLY);
 }
 
 static void set_up_svm(struct launch *launch, const struct ability *ability)
 {
-    const size_t items = INPUT_WORDS;
-    js_set_uint(add_input(launch, "svm"), "points_to", INPUT_WORDS / 2 * sizeof(uint32_t));
-    add_output(launch, ability, "svm", items);
-    launch_set_range(launch, "global", &items, 1);
+    add_input(launch, ARGUMENT_SVM)->points_to = INPUT_WORDS / 2 * sizeof(uint32_t);
+    add_output(launch, ability, ARGUMENT_SVM, INPUT_WORDS);
+    launch->order.global = (struct range){{INPUT_WORDS}, 1};
 }
 
 static void set_up_profiling(struct launch *launch, const struct ability *ability)
 {
     set_up_words(launch, ability);
-    js_set_uint(launch->job.order, "pause_ms", PAUSE_MS);
+    launch->order.pause_ms = PAUSE_MS;
 }
 
 const struct ability abilities[] = {
@@ -171,52 +158,61 @@ const struct ability abilities[] = {
 
 const size_t ability_count = COUNT_OF(abilities);
 
-void program_add_part(js *program, struct text *bytes, const struct text *part)
+static void add_source(struct program_spec *program, struct text *data, const char *section)
 {
-    js *place = report_add(program, "parts", js_object());
-    js_set_uint(place, "offset", bytes->length);
-    js_set_uint(place, "length", part->length);
-    text_add(bytes, part->data, part->length);
+    AUTO_FREE char *source =
+        xformat("#define CHECK_%s\n%s", section, (const char *)abilities_source);
+    program_spec_add_part(program, data, source, strlen(source));
 }
 
-static void add_source(js *program, struct text *bytes, const char *section)
+static void add_spirv(struct program_spec *program, struct text *data, const struct launch *launch)
 {
-    struct text source = {0};
-    text_format(&source, "#define CHECK_%s\n", section);
-    text_add(&source, abilities_source, abilities_source_length);
-    program_add_part(program, bytes, &source);
-    text_free(&source);
-}
-
-static void add_spirv(js *program, struct text *bytes, const struct ability *ability,
-                      const js *device)
-{
+    const js *device = launch->device.entry;
     const char *languages = property_text(device, "CL_DEVICE_IL_VERSION");
     const unsigned version =
         has_word(languages, "SPIR-V_1.0") ? 100 : version_in(strstr(languages, "SPIR-V"));
-    char *kernel = ability_kernel(ability);
-    struct text module = {0};
-    spirv_module(&module, kernel, version % 100,
+    AUTO(text_free) struct text module = {0};
+    spirv_module(&module, launch->order.kernel, version % 100,
                  property_uint(device, "CL_DEVICE_ADDRESS_BITS", 0) == 64);
-    js_set_text(program, "form", device_version(device) >= 201 ? "il" : "il_khr");
-    program_add_part(program, bytes, &module);
-    text_free(&module);
-    free(kernel);
+    program->form = device_version(device) >= 201 ? PROGRAM_IL : PROGRAM_IL_KHR;
+    program_spec_add_part(program, data, module.data, module.length);
 }
 
-js *ability_program(const struct ability *ability, const js *device, struct text *bytes)
+void ability_program(const struct ability *ability, const struct launch *launch,
+                     struct program_spec *program, struct text *data)
 {
-    js *program = js_object();
     if (ability->form == AS_SPIRV) {
-        add_spirv(program, bytes, ability, device);
-        return program;
+        add_spirv(program, data, launch);
+        return;
     }
-    js_set_text(program, "form", "source");
-    js_set_text(program, "options", ability->offer(device).options);
-    add_source(program, bytes, ability->name);
-    if (ability->form == AS_LINKED_PARTS) {
-        js_set(program, "link", js_bool(true));
-        add_source(program, bytes, "library");
+    program->options = copy_string(ability->offer(launch->device.entry).options);
+    program->link = ability->form == AS_LINKED_PARTS;
+    add_source(program, data, ability->name);
+    if (program->link)
+        add_source(program, data, "library");
+}
+
+void ability_judge(const struct ability *ability, struct launch *launch)
+{
+    struct run *run = &launch->run;
+    const struct scalar_type *type = data_type_of(ability->type).scalar;
+    /* `out` is every kernel's second argument. */
+    const struct text *out = &launch->outputs[1];
+    const struct ability_output output = {range_items(&run->global), range_items(&run->local),
+                                          out->data};
+    const size_t total = ability_elements(ability, output.items);
+    AUTO(text_free) struct text reason = {0};
+    if (out->length < total * type->size)
+        fail(&reason, "not all of the result came back");
+    if (reason.length || (ability->also_holds && !ability->also_holds(launch, &reason))) {
+        run_fail(run, OUTCOME_WRONG_RESULT, RUN_STAGE_COMPARE, reason.data);
+        return;
     }
-    return program;
+    struct mismatch mismatch = {0};
+    for (size_t i = 0; i < total; i++) {
+        uint64_t expected = 0;
+        number_store(type, number_from_integer(ability->answer(&output, i)), &expected);
+        compare_exactly(&mismatch, type, out->data + i * type->size, &expected);
+    }
+    run_add_mismatch(run, &mismatch, "out", NULL);
 }

@@ -1,31 +1,19 @@
-#include "run/smoke/all.h"
-
-#include "model/build.h"
+/* Checks that what devices advertise really works. */
 #include "run/smoke/ability.h"
-#include "run/smoke/layers.h"
-#include "run/smoke/verdict.h"
 
 /* One ability on one device. */
-struct ability_check {
-    struct probe *probe;
+struct ability_test {
     const struct ability *ability;
-    struct device device;
+    struct launch launch;
     /* For AS_BINARY: the build that comes first, and what it gave. */
     struct job build;
     struct text binary;
-    struct launch launch;
-    struct text output;
 };
 
-static struct team *team_of(const struct ability_check *check)
-{
-    return probe_driver(check->probe, check->device.platform)->team;
-}
-
 /* Nothing that the driver has in memory then carries over. */
-static void end_workers(const struct ability_check *check)
+static void end_workers(const struct probe *probe, const struct device *device)
 {
-    pool_dismiss(check->probe->pool, team_of(check));
+    pool_dismiss(probe->pool, probe_team(probe, device));
 }
 
 static void run_jobs(const struct probe *probe)
@@ -34,177 +22,155 @@ static void run_jobs(const struct probe *probe)
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
 }
 
-static bool is_good(const struct ability_check *check)
+static void open_launch(struct ability_test *test, struct probe *probe, struct device device)
 {
-    return js_is(check->launch.entry, "status", "ok");
-}
-
-static void keep_output(struct launch *launch, size_t argument, size_t at, const char *bytes,
-                        size_t length)
-{
-    (void)argument;
-    (void)at;
-    text_add(&((struct ability_check *)launch->context)->output, bytes, length);
-}
-
-static void open_launch(struct ability_check *check)
-{
-    char *kernel = ability_kernel(check->ability);
-    launch_init(&check->launch, check->probe, &check->device, kernel, NULL, "", 0);
-    check->launch.on_output = keep_output;
-    check->launch.context = check;
-    js_set_text(check->launch.entry, "feature", check->ability->name);
-    js_set(check->launch.entry, "offered", js_bool(true));
-    free(kernel);
-}
-
-static void skip(const struct ability_check *check, js *offered, js *reason)
-{
-    js_set_text(check->launch.entry, "status", "skipped");
-    js_set(check->launch.entry, "offered", offered);
-    js_set(check->launch.entry, "detail", reason);
+    AUTO_FREE char *kernel = xformat("check_%s", test->ability->name);
+    launch_init(&test->launch, probe, &device, kernel);
+    test->launch.run.feature = xstrdup(test->ability->name);
+    test->launch.run.offered = ANSWER_YES;
 }
 
 /* A query that failed and that could have made the offer, or NULL. */
-static const char *unanswered_query(const struct ability_check *check)
+static const char *unanswered_query(const struct ability_test *test)
 {
-    JS_MEMBERS (error, js_get(check->device.entry, "errors"))
+    JS_MEMBERS (error, query_errors(test->launch.device.entry))
         if (has_word("CL_DEVICE_VERSION CL_DEVICE_EXTENSIONS CL_DEVICE_OPENCL_C_FEATURES",
                      error.key) ||
-            has_word(check->ability->queries, error.key))
+            has_word(test->ability->queries, error.key))
             return error.key;
     return NULL;
 }
 
-static const char *obstacle_to(const struct ability_check *check)
+static const char *hindrance_to(const struct ability_test *test)
 {
-    const js *compiler = property(check->device.entry, "CL_DEVICE_COMPILER_AVAILABLE");
-    if (js_is_bool(compiler) && !js_as_bool(compiler) && check->ability->form != AS_SPIRV)
+    const struct launch *launch = &test->launch;
+    const js *compiler = property(launch->device.entry, "CL_DEVICE_COMPILER_AVAILABLE");
+    if (js_is_bool(compiler) && !js_as_bool(compiler) && test->ability->form != AS_SPIRV)
         return "the device has no compiler";
     /* Each ability would cost the same timeout, and tell no more. */
-    const js *simplest =
-        js_find(js_get(check->probe->report->json, "runs"), "device", id_of(check->device.entry));
-    return js_is(simplest, "status", "timed_out") ? "even the vector addition hangs" : NULL;
+    const struct run *simplest = runs_find(launch->probe->report->runs, launch->run.device);
+    return simplest && simplest->verdict.outcome == OUTCOME_TIMED_OUT
+               ? "even the vector addition hangs"
+               : NULL;
 }
 
-static void skip_unless_possible(const struct ability_check *check)
+static void skip_unless_possible(struct ability_test *test)
 {
-    const struct offer offer = check->ability->offer(check->device.entry);
-    const char *obstacle = offer.obstacle ? offer.obstacle : obstacle_to(check);
-    if (!offer.made && unanswered_query(check))
-        skip(check, NULL, js_format("the driver does not answer %s", unanswered_query(check)));
-    else if (!offer.made)
-        skip(check, js_bool(false), NULL);
-    else if (obstacle)
-        skip(check, js_bool(true), js_string(obstacle));
-}
-
-static bool keep_binary(struct job *job, const js *record, const char *data, size_t length)
-{
-    struct ability_check *check = job->context;
-    if (js_has(record, "binary"))
-        text_add(&check->binary, data, length);
-    if (js_has(record, "log"))
-        js_set(check->launch.entry, "log", js_format("%.*s", (int)length, data));
-    return false;
-}
-
-static void submit_build(struct ability_check *check)
-{
-    struct job *job = &check->build;
-    *job = (struct job){.on_record = keep_binary, .context = check, .heavy = true};
-    job->order = probe_order(check->probe, "build", &check->device);
-    js_set(job->order, "program", ability_program(check->ability, check->device.entry, &job->data));
-    js_set(job->order, "binary", js_bool(true));
-    team_submit(team_of(check), job);
-}
-
-static void judge_build(const struct ability_check *check)
-{
-    js *entry = check->launch.entry;
-    if (check->build.end != JOB_DONE) {
-        probe_note_fault(check->probe, &check->device, &check->build, entry);
-    } else if (!check->binary.length) {
-        js_set_text(entry, "status", "failed");
-        js_set_text(entry, "error", js_text(check->build.answer, "error"));
-        js_set_text(entry, "call", js_text(check->build.answer, "failed_call"));
+    struct run *run = &test->launch.run;
+    const struct offer offer = test->ability->offer(test->launch.device.entry);
+    const char *hindrance = offer.hindrance ? offer.hindrance : hindrance_to(test);
+    const char *unanswered = unanswered_query(test);
+    if (!offer.made) {
+        AUTO_FREE char *reason =
+            unanswered ? xformat("the driver does not answer %s", unanswered) : NULL;
+        run->offered = unanswered ? ANSWER_UNKNOWN : ANSWER_NO;
+        run_fail(run, OUTCOME_SKIPPED, RUN_STAGE_NONE, reason);
+    } else if (hindrance) {
+        run_fail(run, OUTCOME_SKIPPED, RUN_STAGE_NONE, hindrance);
     }
-    if (!is_good(check))
-        js_set_text(entry, "stage", "build");
+}
+
+static bool keep_binary(struct job *job, const js *json, const char *data, size_t length)
+{
+    struct ability_test *test = job->context;
+    struct build_record record = {0};
+    codec_decode(&build_record_codec, &record, json);
+    if (record.kind == RECORD_BINARY)
+        text_add(&test->binary, data, length);
+    if (record.kind == RECORD_LOG) {
+        free(test->launch.run.log);
+        test->launch.run.log = xstrndup(data, length);
+    }
+    codec_release(&kernel_codec, &record.kernel);
+    return record.kind != RECORD_OTHER;
+}
+
+static void submit_build(struct ability_test *test)
+{
+    const struct launch *launch = &test->launch;
+    const struct device_address address = probe_address(launch->probe, &launch->device);
+    struct build_order order = {.binary = true};
+    struct job *job = &test->build;
+    *job = (struct job){.on_record = keep_binary, .context = test, .heavy = true};
+    ability_program(test->ability, launch, &order.program, &job->data);
+    job->order = order_encode("build", &device_address_codec, &address);
+    codec_encode_into(job->order, &build_order_codec, &order);
+    program_spec_free(&order.program);
+    team_submit(probe_team(launch->probe, &launch->device), job);
+}
+
+static void judge_build(struct ability_test *test)
+{
+    struct launch *launch = &test->launch;
+    launch_blame_driver(launch, &test->build);
+    if (test->build.end != JOB_DONE || !test->binary.length)
+        launch_take_failure(launch, &test->build, RUN_STAGE_BUILD);
+    if (run_is_ok(&launch->run) && !test->binary.length)
+        run_fail(&launch->run, OUTCOME_FAILED, RUN_STAGE_BUILD, NULL);
     /* An application loads a binary in a later run. */
-    end_workers(check);
+    end_workers(launch->probe, &launch->device);
 }
 
-static void submit_launch(struct ability_check *check)
+static void submit_launch(struct ability_test *test, bool may_exceed_kernel_limit)
 {
-    struct job *job = &check->launch.job;
-    js *program = NULL;
-    if (check->ability->form == AS_BINARY) {
-        program = js_object();
-        js_set_text(program, "form", "binary");
-        program_add_part(program, &job->data, &check->binary);
+    struct launch *launch = &test->launch;
+    struct program_spec *program = &launch->order.program;
+    if (test->ability->form == AS_BINARY) {
+        program->form = PROGRAM_BINARY;
+        program_spec_add_part(program, &launch->job.data, test->binary.data, test->binary.length);
     } else {
-        program = ability_program(check->ability, check->device.entry, &job->data);
+        ability_program(test->ability, launch, program, &launch->job.data);
     }
-    js_set(job->order, "program", program);
-    check->ability->set_up(&check->launch, check->ability);
-    launch_submit(&check->launch);
+    test->ability->set_up(launch, test->ability);
+    launch->order.groups.beyond_kernel &= may_exceed_kernel_limit;
+    launch_submit(launch);
 }
 
-static void judge_launch(struct ability_check *check)
+static void judge_launch(struct ability_test *test)
 {
-    ability_judge(check->ability, &check->launch, &check->output);
-    text_free(&check->output);
+    struct launch *launch = &test->launch;
+    if (run_is_ok(&launch->run))
+        ability_judge(test->ability, launch);
     /* A failed kernel can leave the context unusable, or the driver's memory damaged. */
-    if (!is_good(check))
-        end_workers(check);
-}
-
-/* A group beyond the kernel's stated limit is nothing that the driver has promised. */
-static void retry_within_promise(struct ability_check *check)
-{
-    if (is_good(check) || !js_flag(check->launch.job.answer, "beyond_kernel"))
-        return;
-    launch_free(&check->launch);
-    open_launch(check);
-    submit_launch(check);
-    js_remove(js_get(check->launch.job.order, "groups"), "beyond_kernel");
-    run_jobs(check->probe);
-    judge_launch(check);
+    if (launch->job.order && !run_is_ok(&launch->run))
+        end_workers(launch->probe, &launch->device);
 }
 
 /* The devices are of different drivers, and so work at the same time. */
 static void try_ability(struct probe *probe, const struct ability *ability,
-                        const struct devices *devices, js *runs_by_device)
+                        const struct devices *devices, struct runs *runs)
 {
-    struct ability_check *checks = xcalloc(devices->count, sizeof *checks);
-    struct ability_check *const end = checks + devices->count;
-    for (struct ability_check *check = checks; check < end; check++) {
-        *check = (struct ability_check){probe, ability, devices->items[check - checks]};
-        open_launch(check);
-        skip_unless_possible(check);
-        if (is_good(check) && ability->form == AS_BINARY)
-            submit_build(check);
+    AUTO_FREE struct ability_test *tests = xcalloc(devices->count, sizeof *tests);
+    EACH (test, tests, devices->count) {
+        test->ability = ability;
+        open_launch(test, probe, devices->items[test - tests]);
+        skip_unless_possible(test);
+        if (run_is_ok(&test->launch.run) && ability->form == AS_BINARY)
+            submit_build(test);
     }
     run_jobs(probe);
-    for (struct ability_check *check = checks; check < end; check++) {
-        if (check->build.order)
-            judge_build(check);
-        if (is_good(check))
-            submit_launch(check);
+    EACH (test, tests, devices->count) {
+        if (test->build.order)
+            judge_build(test);
+        if (run_is_ok(&test->launch.run))
+            submit_launch(test, true);
     }
     run_jobs(probe);
-    for (struct ability_check *check = checks; check < end; check++) {
-        if (check->launch.job.answer) {
-            judge_launch(check);
-            retry_within_promise(check);
+    EACH (test, tests, devices->count) {
+        judge_launch(test);
+        /* A group beyond the kernel's stated limit is nothing that the driver has promised. */
+        if (!run_is_ok(&test->launch.run) && test->launch.exceeds_kernel_limit) {
+            launch_free(&test->launch);
+            open_launch(test, probe, devices->items[test - tests]);
+            submit_launch(test, false);
+            run_jobs(probe);
+            judge_launch(test);
         }
-        report_add(runs_by_device, id_of(check->device.entry), js_share(check->launch.entry));
-        launch_free(&check->launch);
-        job_free(&check->build);
-        text_free(&check->binary);
+        runs_add(runs, &test->launch.run);
+        launch_free(&test->launch);
+        job_free(&test->build);
+        text_free(&test->binary);
     }
-    free(checks);
 }
 
 /* The devices that have so many others of their driver before them. */
@@ -221,33 +187,31 @@ static struct devices devices_of_rank(const struct devices *devices, size_t rank
     return chosen;
 }
 
-static void end_workers_that_failed(const struct probe *probe)
-{
-    JS_EACH (run, js_get(probe->report->json, "runs")) {
-        const struct device device = report_device(probe->report, build_device(run));
-        if (has_failed(run))
-            pool_dismiss(probe->pool, probe_driver(probe, device.platform)->team);
-    }
-}
-
-static void try_abilities(struct probe *probe, const struct devices *devices, uint32_t size)
+static struct runs try_abilities(struct probe *probe, const struct devices *devices, uint32_t size)
 {
     (void)size;
-    end_workers_that_failed(probe);
-    js *runs_by_device = js_object();
-    for (size_t rank = 0; js_count(runs_by_device) < devices->count; rank++) {
+    EACH (run, probe->report->runs->items, probe->report->runs->count) {
+        const struct device device = report_device(probe->report, run->device);
+        if (outcome_is_failure(run->verdict.outcome))
+            end_workers(probe, &device);
+    }
+    AUTO(runs_free) struct runs by_ability = {0};
+    for (size_t rank = 0; by_ability.count < devices->count * ability_count; rank++) {
         const struct devices together = devices_of_rank(devices, rank);
-        for (size_t i = 0; i < ability_count; i++)
-            try_ability(probe, &abilities[i], &together, runs_by_device);
+        EACH (ability, abilities, ability_count)
+            try_ability(probe, ability, &together, &by_ability);
         free(together.items);
     }
-    for (size_t i = 0; i < devices->count; i++)
-        js_extend(js_get(probe->report->json, "runs"),
-                  js_get(runs_by_device, id_of(devices->items[i].entry)));
-    js_free(runs_by_device);
+    struct runs by_device = {0};
+    EACH (device, devices->items, devices->count)
+        EACH (run, by_ability.items, by_ability.count)
+            if (equal(run->device, id_of(device->entry)))
+                runs_add(&by_device, run);
+    return by_device;
 }
 
 void smoke_abilities(struct probe *probe, const struct devices *devices)
 {
-    test_past_layers(probe, try_abilities, devices, 0);
+    struct runs runs = test_past_layers(probe, try_abilities, devices, 0);
+    runs_publish(probe->report, &runs);
 }

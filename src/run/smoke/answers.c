@@ -1,6 +1,5 @@
-#include "run/smoke/answers.h"
-
-#include "model/report.h"
+/* What the kernels of data/abilities.cl must give. */
+#include "run/smoke/ability.h"
 
 #include <inttypes.h>
 
@@ -116,45 +115,39 @@ uint64_t answer_subgroups(const struct ability_output *output, size_t index)
     return fields[index % SUBGROUP_FIELDS];
 }
 
-bool printed_rightly(const struct job *job, const js *device, struct text *reason)
+bool printed_rightly(const struct launch *launch, struct text *reason)
 {
     enum { MOST_QUOTED = 60 };
-    (void)device;
+
     const uint32_t small = input_word(0) & 15;
-    char *line =
+    AUTO_FREE char *line =
         xformat("clprobe -%" PRIu32 " %#" PRIx32 " %" PRIu32 ".25 %" PRIu32 ",%" PRIu32 "\n", small,
                 input_word(0), small, small, input_word(1) & 15);
-    const char *printed = text_view(&job->output);
+    const char *printed = launch->run.printed;
     /* The driver may print things of its own. */
     const char *found = strstr(printed, line);
     const char *quoted = strstr(printed, "clprobe") ? strstr(printed, "clprobe") : printed;
-    const bool right = found && !strstr(found + 1, line);
     if (!*printed)
-        fail(reason, "it printed nothing");
-    else if (!found)
-        fail(reason, "it printed '%.*s', not '%.*s'",
-             (int)size_min(MOST_QUOTED, strcspn(quoted, "\n")), quoted, (int)strlen(line) - 1,
-             line);
-    else if (!right)
-        fail(reason, "it printed its line more than once");
-    free(line);
-    return right;
+        return fail(reason, "it printed nothing");
+    if (!found)
+        return fail(reason, "it printed '%.*s', not '%.*s'",
+                    (int)size_min(MOST_QUOTED, strcspn(quoted, "\n")), quoted,
+                    (int)strlen(line) - 1, line);
+    return !strstr(found + 1, line) || fail(reason, "it printed its line more than once");
 }
 
-static double seconds_between(const js *earlier, const char *from, const js *later, const char *to)
+static double seconds_between(uint64_t start, uint64_t end)
 {
-    const uint64_t start = js_uint_or(earlier, from, 0);
-    const uint64_t end = js_uint_or(later, to, 0);
     return (end >= start ? (double)(end - start) : -(double)(start - end)) / 1e9;
 }
 
-static bool stamps_are_ordered(const js *stamps, struct text *reason)
+static bool stamps_are_ordered(const uint64_t *stamps, struct text *reason)
 {
-    static const char *const stages[] = {"queued", "submit", "start", "end"};
-    for (size_t i = 1; i < COUNT_OF(stages); i++)
-        if (seconds_between(stamps, stages[i - 1], stamps, stages[i]) < 0)
-            return fail(reason, "a launch's %s time is before its %s time", stages[i],
-                        stages[i - 1]);
+    static const char *const names[] = {[STAMP_QUEUED] = "queued", "submit", "start", "end"};
+    for (enum stamp stamp = STAMP_SUBMIT; stamp <= STAMP_END; stamp++)
+        if (stamps[stamp] < stamps[stamp - 1])
+            return fail(reason, "a launch's %s time is before its %s time", names[stamp],
+                        names[stamp - 1]);
     return true;
 }
 
@@ -162,22 +155,23 @@ static bool stamps_are_ordered(const js *stamps, struct text *reason)
  * The host's pause lies within the device's, and the device's two launches within the host's.
  * That holds however busy the machine is.
  */
-bool clock_keeps_time(const struct job *job, const js *device, struct text *reason)
+bool clock_keeps_time(const struct launch *launch, struct text *reason)
 {
     const double tolerated_ratio = 1.5;
     const double slack =
-        1e-3 + 2e-9 * (double)property_uint(device, "CL_DEVICE_PROFILING_TIMER_RESOLUTION", 0);
-    const js *first = js_get(job->answer, "first_stamps");
-    const js *second = js_get(job->answer, "second_stamps");
+        1e-3 + 2e-9 * (double)property_uint(launch->device.entry,
+                                            "CL_DEVICE_PROFILING_TIMER_RESOLUTION", 0);
+    const uint64_t *first = launch->stamps[0];
+    const uint64_t *second = launch->stamps[1];
     if (!stamps_are_ordered(first, reason) || !stamps_are_ordered(second, reason))
         return false;
-    const double span = seconds_between(first, "start", second, "end");
-    const double host_span = seconds_between(first, "host_before", second, "host_after");
+    const double span = seconds_between(first[STAMP_START], second[STAMP_END]);
+    const double host_span = seconds_between(first[STAMP_BEFORE], second[STAMP_AFTER]);
     if (span > host_span * tolerated_ratio + slack)
         return fail(reason, "the clock counted %.3g s for launches that took at most %.3g s", span,
                     host_span);
-    const double pause = seconds_between(first, "end", second, "start");
-    const double host_pause = seconds_between(first, "host_after", second, "host_before");
+    const double pause = seconds_between(first[STAMP_END], second[STAMP_START]);
+    const double host_pause = seconds_between(first[STAMP_AFTER], second[STAMP_BEFORE]);
     if (pause < host_pause / tolerated_ratio - slack)
         return fail(reason, "the clock counted %.0f ns in a pause of %.0f ms", pause * 1e9,
                     host_pause * 1e3);

@@ -1,4 +1,5 @@
-#include "run/smoke/offers.h"
+/* Whether a device advertises each ability. */
+#include "run/smoke/ability.h"
 
 #include "model/device.h"
 
@@ -12,9 +13,9 @@ static struct offer offer_with(const char *options)
     return (struct offer){.made = true, .options = options};
 }
 
-static struct offer offer_out_of_reach(const char *obstacle)
+static struct offer offer_out_of_reach(const char *hindrance)
 {
-    return (struct offer){.made = true, .obstacle = obstacle};
+    return (struct offer){.made = true, .hindrance = hindrance};
 }
 
 /* Without -cl-std a device takes OpenCL C 1.x, in which features do not exist. */
@@ -56,7 +57,7 @@ struct offer offer_of_int64(const js *device)
     return offer_by_feature(device, "__opencl_c_int64");
 }
 
-/* They are optional in OpenCL 1.0, and in the embedded profile before 2.0. */
+/* Atomics are optional in OpenCL 1.0, and in the embedded profile before 2.0. */
 struct offer offer_of_atomics32(const js *device)
 {
     if (device_version(device) >= 200 ||

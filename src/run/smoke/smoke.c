@@ -1,26 +1,23 @@
-#include "run/smoke/smoke.h"
+/* The smoke test: a vector addition, stores of single bytes, and a 2-D grid. */
+#include "run/smoke/ability.h"
 
 #include "os/clock.h"
 #include "os/system.h"
-#include "run/launch.h"
-#include "run/smoke/layers.h"
-#include "run/values/compare.h"
-#include "run/values/number.h"
+#include "run/values/value.h"
 
 /* The lengths are prime, so no work-group size divides them. */
 enum { VECTOR_LENGTH = 10007, BYTE_COUNT = 1021, GRID_WIDTH = 37, GRID_HEIGHT = 23 };
-/* The inputs repeat with these periods. Their sums are exact in a float, and distinct up to 2^24.
- */
+/* The periods of the inputs, whose sums are exact in a float and distinct up to 2^24. */
 enum { PERIOD_A = 4093, PERIOD_B = 4091, STRIDE_B = 4096, PERIOD_BYTES = 251 };
 enum { POISON = 0xFF, TIMED_RUNS = 5, ROUND_GROUPS = 1024 };
 
-struct smoke;
-
-struct test {
+/* One kernel of the smoke test.  */
+struct smoke_test {
     const char *kernel;
     const char *output;
     const char *output_type;
-    void (*set_up)(struct smoke *smoke, struct launch *launch);
+    /* Gives the launch its arguments and its range, and returns the length of the output. */
+    size_t (*set_up)(struct launch *launch, uint32_t size);
     /* Writes what the output's element must be. */
     void (*expect)(size_t index, void *element);
 };
@@ -33,47 +30,42 @@ struct smoke {
     const char *options;
     struct launch launches[3];
     size_t started;
-    /* For the test under way. */
+    /* For the test under way: the length of its output, and how that compares so far. */
     size_t elements;
-    size_t right;
-    js *first_differences;
+    struct mismatch mismatch;
 };
 
-static void add_output(struct smoke *smoke, struct launch *launch, const char *name,
-                       size_t elements, size_t element_size)
+static void add_output(struct launch *launch, const char *name, size_t size)
 {
     const unsigned char poison[] = {POISON, POISON, POISON, POISON};
-    smoke->elements = elements;
-    js_set(
-        launch_add_argument(launch, name, "buffer", elements * element_size, poison, sizeof poison),
-        "read", js_bool(true));
+    launch_add_argument(launch, name, ARGUMENT_BUFFER, size, poison, sizeof poison)->read_back =
+        true;
 }
 
 static void add_ramp(struct launch *launch, const char *name, size_t elements, size_t period,
                      size_t stride)
 {
-    float *ramp = xcalloc(period, sizeof *ramp);
+    AUTO_FREE float *ramp = xcalloc(period, sizeof *ramp);
     for (size_t i = 0; i < period; i++)
         ramp[i] = (float)(i * stride);
-    js_set(launch_add_argument(launch, name, "buffer", elements * sizeof *ramp, ramp,
-                               period * sizeof *ramp),
-           "unchanging", js_bool(true));
-    free(ramp);
+    launch_add_argument(launch, name, ARGUMENT_BUFFER, elements * sizeof *ramp, ramp,
+                        period * sizeof *ramp)
+        ->unchanging = true;
 }
 
-static void set_up_vecadd(struct smoke *smoke, struct launch *launch)
+static size_t set_up_vecadd(struct launch *launch, uint32_t size)
 {
-    const uint32_t length = smoke->size ? smoke->size : VECTOR_LENGTH;
+    const uint32_t length = size ? size : VECTOR_LENGTH;
     add_ramp(launch, "a", length, PERIOD_A, 1);
     add_ramp(launch, "b", length, PERIOD_B, STRIDE_B);
-    add_output(smoke, launch, "c", length, sizeof(float));
-    launch_add_argument(launch, "n", "value", sizeof length, &length, sizeof length);
+    add_output(launch, "c", length * sizeof(float));
+    launch_add_argument(launch, "n", ARGUMENT_VALUE, sizeof length, &length, sizeof length);
     /* A measurement must not depend on how well the driver can divide an odd size. */
-    const size_t items =
-        smoke->size ? ((size_t)length / 4 / ROUND_GROUPS + 1) * ROUND_GROUPS : length;
-    launch_set_range(launch, "global", &items, 1);
-    js_set_uint(launch->entry, "size", length);
-    js_set_uint(launch->job.order, "repeat", smoke->size ? TIMED_RUNS : 0);
+    const size_t items = size ? ((size_t)length / 4 / ROUND_GROUPS + 1) * ROUND_GROUPS : length;
+    launch->order.global = (struct range){{items}, 1};
+    launch->order.repeat = size ? TIMED_RUNS : 0;
+    launch->run.size = length;
+    return length;
 }
 
 static void expect_vecadd(size_t index, void *element)
@@ -82,15 +74,16 @@ static void expect_vecadd(size_t index, void *element)
     memcpy(element, &sum, sizeof sum);
 }
 
-static void set_up_bytes(struct smoke *smoke, struct launch *launch)
+static size_t set_up_bytes(struct launch *launch, uint32_t size)
 {
-    const size_t items = BYTE_COUNT;
+    (void)size;
     unsigned char ramp[PERIOD_BYTES];
     for (size_t i = 0; i < sizeof ramp; i++)
         ramp[i] = (unsigned char)i;
-    launch_add_argument(launch, "in", "buffer", items, ramp, sizeof ramp);
-    add_output(smoke, launch, "out", items, 1);
-    launch_set_range(launch, "global", &items, 1);
+    launch_add_argument(launch, "in", ARGUMENT_BUFFER, BYTE_COUNT, ramp, sizeof ramp);
+    add_output(launch, "out", BYTE_COUNT);
+    launch->order.global = (struct range){{BYTE_COUNT}, 1};
+    return BYTE_COUNT;
 }
 
 static void expect_bytes(size_t index, void *element)
@@ -98,11 +91,12 @@ static void expect_bytes(size_t index, void *element)
     *(unsigned char *)element = (unsigned char)(index % PERIOD_BYTES + 1);
 }
 
-static void set_up_grid(struct smoke *smoke, struct launch *launch)
+static size_t set_up_grid(struct launch *launch, uint32_t size)
 {
-    const size_t items[] = {GRID_WIDTH, GRID_HEIGHT};
-    add_output(smoke, launch, "out", items[0] * items[1], sizeof(uint32_t));
-    launch_set_range(launch, "global", items, COUNT_OF(items));
+    (void)size;
+    launch->order.global = (struct range){{GRID_WIDTH, GRID_HEIGHT}, 2};
+    add_output(launch, "out", range_items(&launch->order.global) * sizeof(uint32_t));
+    return range_items(&launch->order.global);
 }
 
 static void expect_grid(size_t index, void *element)
@@ -111,30 +105,22 @@ static void expect_grid(size_t index, void *element)
     memcpy(element, &place, sizeof place);
 }
 
-static const struct test tests[] = {
+static const struct smoke_test tests[] = {
     {"vecadd", "c", "float", set_up_vecadd, expect_vecadd},
     {"bytes", "out", "uchar", set_up_bytes, expect_bytes},
     {"grid", "out", "uint", set_up_grid, expect_grid},
 };
 
 /* Pieces are checked as they come, so a large vector is never held here. */
-static void check_piece(struct launch *launch, size_t argument, size_t at, const char *bytes,
-                        size_t length)
+static void check_piece(struct launch *launch, const char *bytes, size_t length)
 {
-    (void)argument;
     struct smoke *smoke = launch->context;
-    const struct test *test = &tests[launch - smoke->launches];
-    const struct scalar_type *type =
-        data_type_named(test->output_type, strlen(test->output_type)).scalar;
-    for (size_t offset = 0, index = at / type->size; offset + type->size <= length;
-         offset += type->size, index++) {
+    const struct smoke_test *test = &tests[launch - smoke->launches];
+    const struct scalar_type *type = data_type_of(test->output_type).scalar;
+    for (size_t offset = 0; offset + type->size <= length; offset += type->size) {
         uint32_t expected = 0;
-        test->expect(index, &expected);
-        if (memcmp(bytes + offset, &expected, type->size) == 0) {
-            smoke->right++;
-        } else if (js_count(smoke->first_differences) < DIFFERENCES_LISTED) {
-            list_difference(smoke->first_differences, index, type, bytes + offset, &expected);
-        }
+        test->expect(smoke->mismatch.total, &expected);
+        compare_exactly(&smoke->mismatch, type, bytes + offset, &expected);
     }
 }
 
@@ -143,20 +129,16 @@ static void start_next(struct smoke *smoke);
 static void conclude(struct launch *launch)
 {
     struct smoke *smoke = launch->context;
-    const bool ran = js_is(launch->entry, "status", "ok");
-    if (ran && smoke->right != smoke->elements) {
-        js *comparison = js_object();
-        js_set_uint(comparison, "count", smoke->elements - smoke->right);
-        js_set_uint(comparison, "total", smoke->elements);
-        js_set(comparison, "first", js_share(smoke->first_differences));
-        launch_note_mismatch(launch, tests[launch - smoke->launches].output, NULL, comparison);
-    }
-    js_free(smoke->first_differences);
-    const double seconds = js_real_or(launch->entry, "kernel_seconds", 0);
-    if (smoke->size && launch == smoke->launches && js_is(launch->entry, "status", "ok") &&
-        seconds > 0)
-        js_set(launch->entry, "gigabytes_per_second",
-               js_real(3.0 * sizeof(float) * smoke->size / seconds / 1e9, 4));
+    struct run *run = &launch->run;
+    const bool ran = run_is_ok(run);
+    /* The elements that never came back are wrong too. */
+    smoke->mismatch.count += smoke->elements - smoke->mismatch.total;
+    smoke->mismatch.total = smoke->elements;
+    if (ran)
+        run_add_mismatch(run, &smoke->mismatch, tests[launch - smoke->launches].output, NULL);
+    mismatch_free(&smoke->mismatch);
+    if (run->repeats && run_is_ok(run))
+        run->gigabytes_per_second = 3.0 * sizeof(float) * smoke->size / run->kernel_seconds / 1e9;
     /* What stopped this kernel would stop the others, perhaps at the cost of a timeout each. */
     if (ran && smoke->started < COUNT_OF(tests))
         start_next(smoke);
@@ -164,20 +146,16 @@ static void conclude(struct launch *launch)
 
 static void start_next(struct smoke *smoke)
 {
-    const struct test *test = &tests[smoke->started];
+    const struct smoke_test *test = &tests[smoke->started];
     struct launch *launch = &smoke->launches[smoke->started++];
-    js *program = js_object();
-    js_set_text(program, "form", "source");
-    js_set_text(program, "key", "smoke");
-    js_set_text(program, "options", smoke->options);
-    js_set_uint(js_push(js_set(program, "parts", js_array()), js_object()), "length",
-                smoke_source_length);
-    launch_init(launch, smoke->probe, &smoke->device, test->kernel, program,
-                (const char *)smoke_source, smoke_source_length);
+    struct program_spec *program = &launch->order.program;
+    launch_init(launch, smoke->probe, &smoke->device, test->kernel);
+    *program = (struct program_spec){.options = xstrdup(smoke->options), .key = xstrdup("smoke")};
+    program_spec_add_part(program, &launch->job.data, smoke_source, smoke_source_length);
     launch->on_output = check_piece;
     launch->on_done = conclude;
     launch->context = smoke;
-    test->set_up(smoke, launch);
+    smoke->elements = test->set_up(launch, smoke->size);
 
     const uint64_t bytes = (uint64_t)smoke->size * sizeof(float);
     const uint64_t largest =
@@ -192,18 +170,17 @@ static void start_next(struct smoke *smoke)
         free(reason);
         return;
     }
-    smoke->right = 0;
-    smoke->first_differences = js_array();
+
     launch_submit(launch);
 }
 
-static void test_devices(struct probe *probe, const struct devices *devices, uint32_t size,
-                         const char *options)
+static struct runs test_devices(struct probe *probe, const struct devices *devices, uint32_t size)
 {
-    struct smoke *smokes = xcalloc(devices->count, sizeof *smokes);
+    /* A cached build would hide a broken compiler, and the options are part of a cache's key. */
+    AUTO_FREE char *options = xformat("-DUNIQUE_%lu_%.0f", process_id(), clock_seconds() * 1e6);
+    AUTO_FREE struct smoke *smokes = xcalloc(devices->count, sizeof *smokes);
     for (size_t i = 0; i < devices->count; i++) {
-        smokes[i] = (struct smoke){
-            .probe = probe, .device = devices->items[i], .size = size, .options = options};
+        smokes[i] = (struct smoke){probe, devices->items[i], size, options};
         start_next(&smokes[i]);
         /* Devices that are measured take turns, since they may share memory. */
         if (size ||
@@ -211,46 +188,41 @@ static void test_devices(struct probe *probe, const struct devices *devices, uin
             pool_run(probe->pool, ONE_JOB_PER_TEAM);
     }
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
-    for (size_t i = 0; i < devices->count; i++) {
-        for (size_t t = 0; t < smokes[i].started; t++) {
-            report_add(probe->report->json, "runs", js_share(smokes[i].launches[t].entry));
-            launch_free(&smokes[i].launches[t]);
+    struct runs runs = {0};
+    EACH (smoke, smokes, devices->count) {
+        EACH (launch, smoke->launches, smoke->started) {
+            runs_add(&runs, &launch->run);
+            launch_free(launch);
         }
     }
-    free(smokes);
-    runs_from_json(probe->report);
+    return runs;
 }
 
 void smoke_as_loaded(struct probe *probe, const struct devices *devices, uint32_t size)
 {
-    /* A cached build would hide a broken compiler, and the options are part of a cache's key. */
-    char *options = xformat("-DUNIQUE_%lu_%.0f", process_id(), clock_seconds() * 1e6);
-    test_devices(probe, devices, size, options);
-    free(options);
+    struct runs runs = test_devices(probe, devices, size);
+    runs_publish(probe->report, &runs);
 }
 
 void smoke_devices(struct probe *probe, const struct devices *devices, uint32_t size)
 {
-    test_past_layers(probe, smoke_as_loaded, devices, size);
+    struct runs runs = test_past_layers(probe, test_devices, devices, size);
+    runs_publish(probe->report, &runs);
 }
 
-bool smoke_blames_layers(struct probe *probe)
+bool smoke_blames_layers(struct probe *probe, const struct runs *runs)
 {
-    js *runs = js_share(js_get(probe->report->json, "runs"));
     struct devices faulted = {0};
-    JS_EACH (run, js_count(js_get(js_get(probe->report->json, "host"), "layers")) ? runs : NULL) {
-        const struct device device = report_device(probe->report, js_text(run, "device"));
-        if (is_fault(run) && !js_has(device.driver, "with_layers"))
+    EACH (run, runs->items, report_has_layers(probe->report) ? runs->count : 0) {
+        const struct device device = report_device(probe->report, run->device);
+        if (outcome_is_fault(run->verdict.outcome) && !driver_is_layers_victim(device.driver))
             *APPEND(faulted.items, faulted.count) = device;
     }
-    smoke_devices(probe, &faulted, 0);
+    struct runs tests_run = test_past_layers(probe, test_devices, &faulted, 0);
+    runs_free(&tests_run);
     bool blames = false;
-    for (size_t i = 0; i < faulted.count; i++)
-        blames |= js_has(faulted.items[i].driver, "with_layers");
-    js_set(probe->report->json, "runs", runs);
-    if (blames)
-        js_set(probe->report->json, "runs", js_array());
-    runs_from_json(probe->report);
+    EACH (device, faulted.items, faulted.count)
+        blames |= driver_is_layers_victim(device->driver);
     free(faulted.items);
     return blames;
 }

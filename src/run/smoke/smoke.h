@@ -1,8 +1,9 @@
-/* Checks that devices really compute. */
+/* Checks, with clprobe's own kernels, that devices really compute. */
 #ifndef CLPROBE_RUN_SMOKE_SMOKE_H
 #define CLPROBE_RUN_SMOKE_SMOKE_H
 
 #include "device/probe.h"
+#include "model/run.h"
 
 /* data/smoke.cl, embedded by the build. */
 extern const unsigned char smoke_source[];
@@ -10,12 +11,12 @@ extern const size_t smoke_source_length;
 
 /* Adds up to three runs per device to the report. A size other than 0 also measures bandwidth. */
 void smoke_devices(struct probe *probe, const struct devices *devices, uint32_t size);
-/*
- * For the runs of a user's kernel, which may fault by chance: whether a layer breaks the smoke test
- * too where they faulted. If so, the runs are dropped, and should be done again.
- */
-bool smoke_blames_layers(struct probe *probe);
 /* As smoke_devices, but a failure is not tried again without layers. */
 void smoke_as_loaded(struct probe *probe, const struct devices *devices, uint32_t size);
+/* Adds a run per device and ability. It follows smoke_devices, and needs LEVEL_FULL. */
+void smoke_abilities(struct probe *probe, const struct devices *devices);
+/* A user's kernel may fault by chance, so this tells whether a layer breaks the smoke test too on
+ * the devices where it did. If so, the runs should be done again. */
+bool smoke_blames_layers(struct probe *probe, const struct runs *runs);
 
 #endif

@@ -1,4 +1,5 @@
-#include "run/smoke/spirv_module.h"
+/* A SPIR-V module made from nothing, so that trying one needs no compiler. */
+#include "run/smoke/ability.h"
 
 /* The numbers are those of the SPIR-V specification. */
 enum opcode {

@@ -1,4 +1,5 @@
-#include "run/types/describer.h"
+/* The macros with which a compiler describes a type, and what their answers mean. */
+#include "run/types/question.h"
 
 enum { AT_SCALAR, AT_WIDTH, AT_ENUM, AT_SAMPLER, AT_SIZE };
 
@@ -74,7 +75,7 @@ struct description answered_description(const char *answer)
     const size_t row = (unsigned char)answer[AT_SCALAR];
     if (!row || row >= COUNT_OF(scalars))
         return description;
-    struct data_type type = data_type_named(scalars[row].name, strlen(scalars[row].name));
+    struct data_type type = data_type_of(scalars[row].name);
     type.width = (unsigned char)answer[AT_WIDTH];
     /* A macro may have given "float" another meaning. */
     if (data_type_size(type) == description.size)

@@ -1,8 +1,5 @@
-#include "run/types/initialiser.h"
-
-#include "run/types/member_fit.h"
+/* C initialisers such as {1.5,2}, which the devices' compilers turn into bytes. */
 #include "run/types/question.h"
-#include "run/types/types.h"
 
 /* The least constant memory of OpenCL 1.2, and less nesting than any compiler takes. */
 enum { MOST_BYTES = 65536, DEEPEST = 64 };
@@ -58,7 +55,7 @@ static bool count_initialisers(const char *list, size_t *count, struct text *err
     return fail(error, "only ',' and another initialiser can follow the closing brace");
 }
 
-/* No member is then a constant, so the compiler stores each by itself. */
+/* Spells the list so that no member is a constant. The compiler then stores each by itself. */
 static void spell_at_run_time(struct text *source, const char *list)
 {
     while (*list) {
@@ -77,8 +74,8 @@ static void spell_at_run_time(struct text *source, const char *list)
 /*
  * A constant's padding is zeros on most devices. Where it is not, a variable that is cleared before
  * its initialiser runs keeps its zeros, and masks it. Where constants are laid out wrongly, that
- * variable alone is the answer. It is not for all: rusticl 22 misreads the bytes of a private
- * structure.
+ * variable alone is the answer. Not every device gets the variable, since rusticl 22 misreads the
+ * bytes of a private structure.
  */
 static void spell_statements(struct text *source, const char *list, size_t count, size_t size)
 {
@@ -109,14 +106,14 @@ static void spell_statements(struct text *source, const char *list, size_t count
         "#endif");
 }
 
-static void spell_declarations(struct text *source, const char *type, const char *list)
+static void spell_declarations(struct text *source, const char *list)
 {
     /* C only warns of these, and goes on with another value than was written. */
     static const char *const losses[] = {"excess-initializers", "literal-conversion",
                                          "constant-conversion", "literal-range",
                                          "integer-overflow",    "initializer-overrides",
                                          "sign-conversion",     "float-overflow-conversion"};
-    question_name_type(source, type, 0);
+
     /* In older compilers, such as NVIDIA's, only -Weverything covers excess elements. */
     static const char *const harmless[] = {"unknown-warning-option",
                                            "unknown-pragmas",
@@ -159,22 +156,16 @@ bool initialisers_lay_out(const struct run_plan *plan, struct parameter *paramet
     if (count > MOST_BYTES / size)
         return fail(error, "initialisers can fill 64 KiB at most; give raw bytes as @FILE");
 
-    struct text declarations = {0};
-    struct text statements = {0};
-    spell_declarations(&declarations, parameter->type_name, list);
-    spell_statements(&statements, list, count, count * size);
-    struct answers answers;
-    const enum reply reply = question_ask(
-        plan, &(struct question){declarations.data, statements.data, count * size}, &answers);
-    if (reply == REPLY_GIVEN)
-        text_add(bytes, answers.bytes[0].data, answers.bytes[0].length);
-    else if (reply == REPLY_DIVIDED)
-        fail(error, "devices %s and %s lay it out differently; run on one at a time",
-             answers.devices[0], answers.devices[1]);
-    else
-        fail(error, "%s", text_view(&answers.reason));
-    answers_free(&answers);
-    text_free(&declarations);
-    text_free(&statements);
-    return reply == REPLY_GIVEN && check_member_fit(plan, parameter, list, bytes, error);
+    AUTO(question_free) struct question question = {.answer_size = count * size};
+    question_name_type(&question, parameter->type_name, 0);
+    spell_declarations(&question.declarations, list);
+    spell_statements(&question.statements, list, count, count * size);
+    const enum reply reply = question_ask(plan, &question);
+    if (reply == REPLY_DIVIDED)
+        return fail(error, "devices %s and %s lay it out differently; run on one at a time",
+                    question.devices[0], question.devices[1]);
+    if (reply == REPLY_MISSING)
+        return fail(error, "%s", text_view(&question.reason));
+    text_add(bytes, question.answers[0].data, question.answers[0].length);
+    return check_member_fit(plan, parameter, list, bytes, error);
 }

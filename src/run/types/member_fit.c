@@ -1,7 +1,5 @@
-/* The compiler gets the same list for a twin of the type, in which every number is a real. The twin
- * then holds what was written, before any conversion. */
-#include "run/types/member_fit.h"
-
+/* Holds each number of an initialiser against its member. The compiler gets the same list for a
+ * twin of the type, in which every number is a real, and so holds what was written. */
 #include "run/types/question.h"
 
 #include <float.h>
@@ -10,7 +8,8 @@
 /* The answer starts with the size of a real, in a slot of its own. */
 enum { SLOT = sizeof(double) };
 
-struct reading {
+/* A walk over the twin's numbers, as a device has given them. */
+struct twin_reader {
     const struct scalar_type *real;
     const char *written;
     /* The list has a number beyond a float, which is infinite where literals are floats. */
@@ -90,60 +89,54 @@ static size_t spell_copies(struct text *source, const struct member *member, str
     return count * member_elements(member);
 }
 
-static enum reply ask(const struct run_plan *plan, const struct parameter *parameter,
-                      const char *list, size_t count, struct answers *answers)
+static void spell_twin_question(struct question *question, const struct parameter *parameter,
+                                const char *list, size_t count)
 {
     const struct member *whole = &parameter->layout->whole;
-    struct text declarations = {0};
-    struct text statements = {0};
+    struct text *declarations = &question->declarations;
     struct text path = {0};
-    spell_reals(&declarations);
-    spell_aliases(&declarations, whole);
+    spell_reals(declarations);
+    spell_aliases(declarations, whole);
     if (whole->type.width > 1 && !strchr(parameter->type_name, ' '))
-        spell_vector_macro(&declarations, parameter->type_name, whole->type.width);
-    text_put(&declarations, "#define clprobe_each(i, n) for (uint i = 0; i < n; i++)\ntypedef ");
-    spell_twin(&declarations, whole);
-    text_put(&declarations, "clprobe_twin;\n");
+        spell_vector_macro(declarations, parameter->type_name, whole->type.width);
+    text_put(declarations, "#define clprobe_each(i, n) for (uint i = 0; i < n; i++)\ntypedef ");
+    spell_twin(declarations, whole);
+    text_put(declarations, "clprobe_twin;\n");
     text_format(
-        &statements,
+        &question->statements,
         "#if !clprobe_mislays_constants\n__constant\n#endif\n"
         "clprobe_twin clprobe_twins[] = {%s};\n"
         "__global clprobe_real1 *clprobe_next = (__global clprobe_real1 *)(clprobe_answer + %d);\n"
         "*clprobe_answer = sizeof *clprobe_next;\nclprobe_each(clprobe_i, %zu) ",
         list, SLOT, count);
     text_put(&path, "clprobe_twins[clprobe_i]");
-    const size_t numbers = count * spell_copies(&statements, whole, &path);
-    const enum reply reply = question_ask(
-        plan, &(struct question){declarations.data, statements.data, (1 + numbers) * SLOT},
-        answers);
-    text_free(&declarations);
-    text_free(&statements);
+    const size_t numbers = count * spell_copies(&question->statements, whole, &path);
+    question->answer_size = (1 + numbers) * SLOT;
     text_free(&path);
-    return reply;
 }
 
-static double as_real(const struct reading *reading, double number)
+static double as_real(const struct twin_reader *reader, double number)
 {
-    return reading->real->size == sizeof(float) && fabs(number) <= FLT_MAX ? (float)number : number;
+    return reader->real->size == sizeof(float) && fabs(number) <= FLT_MAX ? (float)number : number;
 }
 
-static bool check_number(struct reading *reading, const struct scalar_type *type,
+static bool check_number(struct twin_reader *reader, const struct scalar_type *type,
                          const char *stored, bool in_union, struct text *error)
 {
-    const double written = number_load(reading->real, reading->written).real;
-    reading->written += reading->real->size;
-    const char *name = reading->path.length ? reading->path.data + 1 : "the value";
+    const double written = number_load(reader->real, reader->written).real;
+    reader->written += reader->real->size;
+    const char *name = reader->path.length ? reader->path.data + 1 : "the value";
     const double held = number_load(type, stored).real;
     if (type->number_class == FLOATING_POINT) {
         char room[SLOT];
-        if (isinf(written) && reading->has_huge_number)
+        if (isinf(written) && reader->has_huge_number)
             return fail(error, "a number is out of range for %s, of type %s", name, type->name);
         if (!number_store(type, (struct number){.real = written}, room))
             return fail(error, "%g is out of range for %s, of type %s", written, name, type->name);
         /* Only the member of a union that was set has the number that its twin has. */
         return !in_union || isnan(written) ||
-               !islessgreater(as_real(reading, held),
-                              as_real(reading, number_load(type, room).real)) ||
+               !islessgreater(as_real(reader, held),
+                              as_real(reader, number_load(type, room).real)) ||
                fail(error, "%g is out of range for its member", written);
     }
     if (floor(written) < written)
@@ -153,19 +146,19 @@ static bool check_number(struct reading *reading, const struct scalar_type *type
             name, type->name, written);
     const bool is_signed = type->number_class == SIGNED_INTEGER;
     const double span = ldexp(1, 8 * (int)type->size - is_signed);
-    return (written >= (is_signed ? -span : 0) && written <= as_real(reading, span - 1) &&
-            (!in_union || !islessgreater(as_real(reading, held), written))) ||
+    return (written >= (is_signed ? -span : 0) && written <= as_real(reader, span - 1) &&
+            (!in_union || !islessgreater(as_real(reader, held), written))) ||
            fail(error, "%g is out of range for %s, of type %s", written, name, type->name);
 }
 
-/* It reads all of the member's numbers, and keeps the first complaint. */
-static void check_member(struct reading *reading, const struct member *member, const char *bytes,
+/* Reads all of the member's numbers, and keeps the first complaint. */
+static void check_member(struct twin_reader *reader, const struct member *member, const char *bytes,
                          bool in_union, struct text *error)
 {
-    const size_t length = reading->path.length;
+    const size_t length = reader->path.length;
     const struct data_type type = member->type;
     if (member->name)
-        text_format(&reading->path, ".%s", member->name);
+        text_format(&reader->path, ".%s", member->name);
     for (size_t element = 0; element < member_elements(member); element++, bytes += member->size) {
         const size_t parts = type.scalar ? type.width : member->member_count;
         struct text first = {0};
@@ -173,10 +166,10 @@ static void check_member(struct reading *reading, const struct member *member, c
         for (size_t i = 0; i < parts; i++) {
             struct text reason = {0};
             if (type.scalar)
-                check_number(reading, type.scalar, bytes + member->offset + i * type.scalar->size,
+                check_number(reader, type.scalar, bytes + member->offset + i * type.scalar->size,
                              in_union, &reason);
             else
-                check_member(reading, &member->members[i], bytes, in_union || member->is_union,
+                check_member(reader, &member->members[i], bytes, in_union || member->is_union,
                              &reason);
             if (reason.length && !failures++)
                 text_put(&first, reason.data);
@@ -186,7 +179,7 @@ static void check_member(struct reading *reading, const struct member *member, c
             text_put(error, first.data);
         text_free(&first);
     }
-    text_truncate(&reading->path, length);
+    text_truncate(&reader->path, length);
 }
 
 static bool has_huge_number(const char *list)
@@ -204,19 +197,24 @@ bool check_member_fit(const struct run_plan *plan, struct parameter *parameter, 
 {
     const struct layout *layout = parameter->layout;
     const size_t count = layout ? bytes->length / layout->whole.size : 0;
-    struct answers answers = {0};
-    const bool answered = layout && ask(plan, parameter, list, count, &answers) != REPLY_MISSING;
-    parameter->is_unchecked |= !answered;
-    /* Devices differ in their widest real. */
-    for (size_t i = 0; answered && i < COUNT_OF(answers.bytes) && answers.bytes[i].length; i++) {
-        struct reading reading = {
-            scalar_type_of(FLOATING_POINT, *answers.bytes[i].data == SLOT ? SLOT : sizeof(float)),
-            answers.bytes[i].data + SLOT, has_huge_number(list)};
-        for (size_t element = 0; element < count; element++)
-            check_member(&reading, &layout->whole, bytes->data + element * layout->whole.size,
-                         false, error);
-        text_free(&reading.path);
+    AUTO(question_free) struct question question = {0};
+    if (layout)
+        spell_twin_question(&question, parameter, list, count);
+    if (!layout || question_ask(plan, &question) == REPLY_MISSING) {
+        parameter->is_unchecked = true;
+        return true;
     }
-    answers_free(&answers);
+    /* Devices differ in their widest real. */
+    for (size_t i = 0; i < COUNT_OF(question.answers) && question.answers[i].length; i++) {
+        const char *answer = question.answers[i].data;
+        struct twin_reader reader = {
+            scalar_type_of(FLOATING_POINT, *answer == SLOT ? SLOT : sizeof(float)), answer + SLOT,
+            has_huge_number(list)};
+        for (size_t element = 0; element < count; element++)
+            check_member(&reader, &layout->whole, bytes->data + element * layout->whole.size, false,
+                         error);
+        text_free(&reader.path);
+    }
+
     return !error->length;
 }

@@ -1,90 +1,89 @@
-#include "run/types/members.h"
-
-#include "compile/batch.h"
-#include "run/types/describer.h"
+/* A structure's members: the text suggests their names, and the compilers tell the rest. */
 #include "run/types/question.h"
-#include "source/scan/records.h"
+
+#include "source/scan/scan.h"
 
 /* Each number of a layout has a name, so its size is bounded. */
 #define LARGEST_STRUCTURE (4 * MIB)
 
-struct asking {
-    struct text statements;
-    size_t size;
+/* One question about all members of a structure. */
+struct member_query {
+    struct question question;
     /* Members of the text that the compiler does not have. */
-    struct list absent;
+    const struct map *absent;
     /* The part of the answer that is yet to be read. */
     const char *answer;
 };
 
-static bool is_absent(const struct asking *asking, const struct record_member *outline)
+static bool is_absent(const struct member_query *query, const struct record_member *outline)
 {
-    return outline->name && list_has(&asking->absent, outline->name);
+    return map_has(query->absent, outline->name);
 }
 
-static void ask_count(struct asking *asking, char *expression)
+/* Takes over the expression. */
+static void ask_count(struct member_query *query, char *expression)
 {
-    text_format(&asking->statements, "clprobe_count(%s, clprobe_answer + %zu)\n", expression,
-                asking->size);
-    asking->size += COUNT_BYTES;
+    text_format(&query->question.statements, "clprobe_count(%s, clprobe_answer + %zu)\n",
+                expression, query->question.answer_size);
+    query->question.answer_size += COUNT_BYTES;
     free(expression);
 }
 
-static void ask_members(struct asking *asking, const struct record_member *record,
+static void ask_members(struct member_query *query, const struct record_member *record,
                         struct text *path)
 {
     const size_t length = path->length;
     for (size_t i = 0; i < record->member_count; i++) {
         const struct record_member *outline = &record->members[i];
-        if (is_absent(asking, outline))
+        if (is_absent(query, outline))
             continue;
         if (outline->name) {
             text_separate(path, ".");
             text_put(path, outline->name);
-            ask_count(asking, xformat("__builtin_offsetof(clprobe_type0, %s)", path->data));
-            ask_count(asking, xformat("__alignof__(clprobe_whole.%s)", path->data));
+            ask_count(query, xformat("__builtin_offsetof(clprobe_type0, %s)", path->data));
+            ask_count(query, xformat("__alignof__(clprobe_whole.%s)", path->data));
             for (size_t d = 0; d < outline->dimensions; d++) {
-                ask_count(asking, xformat("sizeof clprobe_whole.%s / sizeof clprobe_whole.%s[0]",
-                                          path->data, path->data));
+                ask_count(query, xformat("sizeof clprobe_whole.%s / sizeof clprobe_whole.%s[0]",
+                                         path->data, path->data));
                 text_put(path, "[0]");
             }
-            text_format(&asking->statements,
+            text_format(&query->question.statements,
                         "clprobe_describe(__typeof__(clprobe_whole.%s), clprobe_answer + %zu)\n",
-                        path->data, asking->size);
-            asking->size += DESCRIPTION_BYTES;
+                        path->data, query->question.answer_size);
+            query->question.answer_size += DESCRIPTION_BYTES;
         }
-        ask_members(asking, outline, path);
+        ask_members(query, outline, path);
         text_truncate(path, length);
     }
 }
 
-static size_t next_count(struct asking *asking)
+static size_t next_count(struct member_query *query)
 {
-    asking->answer += COUNT_BYTES;
-    return answered_count(asking->answer - COUNT_BYTES);
+    query->answer += COUNT_BYTES;
+    return answered_count(query->answer - COUNT_BYTES);
 }
 
-static bool take_named(struct asking *asking, const struct record_member *outline,
+static bool take_named(struct member_query *query, const struct record_member *outline,
                        struct member *member)
 {
     member->name = xstrdup(outline->name);
-    member->offset = next_count(asking);
-    member->alignment = next_count(asking);
+    member->offset = next_count(query);
+    member->alignment = next_count(query);
     if (outline->dimensions > MOST_DIMENSIONS)
         return false;
     while (member->dimensions < outline->dimensions)
-        member->lengths[member->dimensions++] = next_count(asking);
-    const struct description description = answered_description(asking->answer);
-    asking->answer += DESCRIPTION_BYTES;
+        member->lengths[member->dimensions++] = next_count(query);
+    const struct description description = answered_description(query->answer);
+    query->answer += DESCRIPTION_BYTES;
     member->size = description.size;
     member->type = description.type;
     const char *word = outline->type_word;
     if (!member->type.scalar && starts_with(word, "atomic_"))
-        member->type = data_type_named(word, strlen(word));
+        member->type = data_type_of(word);
     if (!member->type.scalar &&
         (outline->is_pointer || equal(word, "bool") || starts_with(word, "atomic_")))
         member->type = (struct data_type){scalar_type_of(UNSIGNED_INTEGER, member->size), 1};
-    if (member->type.width > 1 && word && !data_type_named(word, strlen(word)).scalar)
+    if (member->type.width > 1 && word && !data_type_of(word).scalar)
         member->alias = xstrdup(word);
     return !member->type.scalar || data_type_size(member->type) == member->size;
 }
@@ -123,17 +122,17 @@ static bool is_accounted_for(const struct member *record)
     return end <= record->offset + record->size && record->offset + record->size < end + alignment;
 }
 
-static bool take_members(struct asking *asking, const struct record_member *outline,
+static bool take_members(struct member_query *query, const struct record_member *outline,
                          struct member *record)
 {
     record->is_union = outline->is_union;
     for (size_t i = 0; i < outline->member_count; i++) {
         const struct record_member *inner = &outline->members[i];
-        if (is_absent(asking, inner))
+        if (is_absent(query, inner))
             continue;
         struct member *member = APPEND(record->members, record->member_count);
-        if ((inner->name && !take_named(asking, inner, member)) ||
-            !take_members(asking, inner, member))
+        if ((inner->name && !take_named(query, inner, member)) ||
+            !take_members(query, inner, member))
             return false;
         /* The branches of the text may have them in any order. */
         for (; member > record->members && member[-1].offset > member->offset; member--) {
@@ -157,36 +156,26 @@ static char *refused_member(const char *reason)
     return name ? xstrndup(name + strlen(lead), strcspn(name + strlen(lead), "'")) : NULL;
 }
 
-static enum reply ask(const struct run_plan *plan, const char *type,
-                      const struct record_member *outline, struct asking *asking,
-                      struct answers *answers)
+static void spell_query(struct member_query *query, const char *type,
+                        const struct record_member *outline)
 {
-    struct text declarations = {0};
-    struct text path = {0};
-    spell_describer(&declarations);
-    question_name_type(&declarations, type, 0);
-    text_put(&declarations, "#define clprobe_whole (*(__private clprobe_type0 *)0)\n");
-    text_truncate(&asking->statements, 0);
-    asking->size = 0;
-    ask_count(asking, xstrdup("sizeof(clprobe_type0)"));
-    ask_count(asking, xstrdup("__alignof__(clprobe_type0)"));
-    ask_members(asking, outline, &path);
-    const enum reply reply = question_ask(
-        plan, &(struct question){declarations.data, asking->statements.data, asking->size},
-        answers);
-    text_free(&declarations);
-    text_free(&path);
-    return reply;
+    AUTO(text_free) struct text path = {0};
+    spell_describer(&query->question.declarations);
+    question_name_type(&query->question, type, 0);
+    text_put(&query->question.declarations,
+             "#define clprobe_whole (*(__private clprobe_type0 *)0)\n");
+    ask_count(query, xstrdup("sizeof(clprobe_type0)"));
+    ask_count(query, xstrdup("__alignof__(clprobe_type0)"));
+    ask_members(query, outline, &path);
 }
 
-static struct layout *take_layout(struct asking *asking, const struct record_member *outline,
-                                  const char *answer)
+static struct layout *take_layout(struct member_query *query, const struct record_member *outline)
 {
     struct member whole = {0};
-    asking->answer = answer;
-    whole.size = next_count(asking);
-    whole.alignment = next_count(asking);
-    if (whole.size <= LARGEST_STRUCTURE && take_members(asking, outline, &whole))
+    query->answer = query->question.answers[0].data;
+    whole.size = next_count(query);
+    whole.alignment = next_count(query);
+    if (whole.size <= LARGEST_STRUCTURE && take_members(query, outline, &whole))
         return layout_new(whole);
     member_free(&whole);
     return NULL;
@@ -194,28 +183,25 @@ static struct layout *take_layout(struct asking *asking, const struct record_mem
 
 struct layout *members_learn(const struct run_plan *plan, const char *type, struct text *error)
 {
-    struct record_member outline = record_outline(&plan->batch->requests[0].program, type);
-    struct asking asking = {0};
+    AUTO(record_member_free) struct record_member outline = record_outline(plan->program, type);
+    AUTO(map_free) struct map absent = {0};
     struct layout *layout = NULL;
     for (bool more = outline.member_count && !outline.dimensions; more;) {
-        struct answers answers;
-        const enum reply reply = ask(plan, type, &outline, &asking, &answers);
+        struct member_query query = {.absent = &absent};
+        struct question *question = &query.question;
+        spell_query(&query, type, &outline);
+        const enum reply reply = question_ask(plan, question);
         if (reply == REPLY_GIVEN)
-            layout = take_layout(&asking, &outline, answers.bytes[0].data);
-        char *refused = refused_member(text_view(&answers.reason));
+            layout = take_layout(&query, &outline);
+        AUTO_FREE char *refused = refused_member(text_view(&question->reason));
         /* A device that has answered has the member that a later one lacks. */
-        if (reply == REPLY_DIVIDED || (refused && answers.devices[1]))
+        if (reply == REPLY_DIVIDED || (refused && question->devices[1]))
             fail(error,
                  "%s is not the same on all devices: %s and %s lay it out differently; run on one "
                  "at a time",
-                 type, answers.devices[0], answers.devices[1]);
-        more = refused && !error->length && !list_has(&asking.absent, refused);
-        if (refused)
-            list_add_owned(&asking.absent, refused);
-        answers_free(&answers);
+                 type, question->devices[0], question->devices[1]);
+        more = refused && !error->length && map_add(&absent, refused);
+        question_free(question);
     }
-    text_free(&asking.statements);
-    list_free(&asking.absent);
-    record_member_free(&outline);
     return layout;
 }

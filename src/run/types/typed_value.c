@@ -1,7 +1,5 @@
-#include "run/types/typed_value.h"
-
-#include "run/types/initialiser.h"
-#include "run/types/types.h"
+/* The values that only a parameter's own type gives a meaning: initialisers and structures. */
+#include "run/types/question.h"
 
 /* The initialisers of {...} or of fill:N:{...}, or NULL. */
 static const char *initialisers_in(const char *spec)
@@ -20,51 +18,38 @@ bool counts_structures(const struct parameter *parameter, const char *spec)
 static bool take_count(const char *spec, uint64_t *count, struct text *error)
 {
     const char *start = strchr(spec, ':') + 1;
-    char *field = xstrndup(start, starts_with(spec, "fill:") ? strcspn(start, ":") : strlen(start));
-    const bool good = parse_quantity(field, count)
-                          ? *count || fail(error, "it needs at least one element")
-                          : fail(error, "'%s' is not a number of elements", field);
-    free(field);
-    return good;
-}
-
-/* Takes over the bytes, which repeat to fill so many elements. */
-static bool adopt_elements(const struct parameter *parameter, uint64_t count, struct text *bytes,
-                           size_t limit, struct value *value, struct text *error)
-{
-    const size_t size = element_size(parameter);
-    if (count > limit / size) {
-        fail(error, "%llu elements of %zu bytes are more than the device can allocate: ",
-             (unsigned long long)count, size);
-        text_bytes(error, limit);
-        return false;
-    }
-    const struct data_type type = is_structure(parameter)
-                                      ? data_type_named("uchar", strlen("uchar"))
-                                      : parameter->declared_type;
-    const struct value model = {.type = type,
-                                .count = (size_t)count * size / data_type_size(type) * type.width};
-    *value = value_from_device(&model, bytes);
-    return true;
+    AUTO_FREE char *field =
+        xstrndup(start, starts_with(spec, "fill:") ? strcspn(start, ":") : strlen(start));
+    if (!parse_quantity(field, count))
+        return fail(error, "'%s' is not a number of elements", field);
+    return *count || fail(error, "it needs at least one element");
 }
 
 static bool parse_elements(const struct run_plan *plan, struct parameter *parameter,
                            const char *spec, struct value *value, struct text *error)
 {
     const char *list = initialisers_in(spec);
-    struct text bytes = {0};
+    const size_t size = element_size(parameter);
+    /* They repeat to fill the elements. */
+    AUTO(text_free) struct text bytes = {0};
     uint64_t count = 0;
-    bool good = (list == spec || take_count(spec, &count, error)) &&
-                (!list || initialisers_lay_out(plan, parameter, list, &bytes, error));
+    if ((list != spec && !take_count(spec, &count, error)) ||
+        (list && !initialisers_lay_out(plan, parameter, list, &bytes, error)))
+        return false;
     if (!list)
         text_char(&bytes, '\0');
-    else if (good && list == spec)
-        count = bytes.length / element_size(parameter);
-    else if (good && bytes.length != element_size(parameter))
-        good = fail(error, "wrong count: fill takes one initialiser");
-    good = good && adopt_elements(parameter, count, &bytes, plan->device_limit, value, error);
-    text_free(&bytes);
-    return good;
+    else if (list == spec)
+        count = bytes.length / size;
+    else if (bytes.length != size)
+        return fail(error, "wrong count: fill takes one initialiser");
+    if (!check_room(count, size, plan->device_limit, "the device can allocate", error))
+        return false;
+    const struct data_type type =
+        is_structure(parameter) ? data_type_of("uchar") : parameter->declared_type;
+    const struct value model = {.type = type,
+                                .count = (size_t)count * size / data_type_size(type) * type.width};
+    *value = value_from_device(&model, &bytes);
+    return true;
 }
 
 bool typed_value_parse(const struct run_plan *plan, struct parameter *parameter, const char *spec,

@@ -1,7 +1,4 @@
-#include "run/types/types.h"
-
-#include "run/types/describer.h"
-#include "run/types/members.h"
+/* Learns what the types of the parameters are. */
 #include "run/types/question.h"
 
 static bool is_in_question(const struct parameter *parameter)
@@ -26,19 +23,19 @@ static void adopt(const struct run_plan *plan, const char *name, struct descript
     }
 }
 
-static void explain_division(const struct answers *answers, const char *name, size_t at,
+static void explain_division(const struct question *question, const char *name, size_t at,
                              struct text *error)
 {
     fail(error, "%s is not the same on all devices:", name);
-    for (size_t i = 0; i < COUNT_OF(answers->bytes); i++) {
-        const struct description description = answered_description(answers->bytes[i].data + at);
+    for (size_t i = 0; i < COUNT_OF(question->answers); i++) {
+        const struct description description = answered_description(question->answers[i].data + at);
         const struct data_type type = description.type;
         text_put(error, i ? " and " : " ");
         if (type.scalar)
             describe_data_type(error, type);
         else
             text_format(error, "%zu bytes", description.size);
-        text_format(error, " on %s", answers->devices[i]);
+        text_format(error, " on %s", question->devices[i]);
     }
     text_put(error, "; run on one at a time");
 }
@@ -47,29 +44,24 @@ static void explain_division(const struct answers *answers, const char *name, si
 static enum reply ask_about(const struct run_plan *plan, char *const *names, size_t count,
                             struct text *error)
 {
-    struct text source = {0};
-    struct text statements = {0};
-    spell_describer(&source);
+    AUTO(question_free) struct question question = {.answer_size = count * DESCRIPTION_BYTES};
+    const struct text *answers = question.answers;
+    spell_describer(&question.declarations);
     for (size_t i = 0; i < count; i++) {
-        question_name_type(&source, names[i], i);
-        text_format(&statements, "clprobe_describe(clprobe_type%zu, clprobe_answer + %zu)\n", i,
+        question_name_type(&question, names[i], i);
+        text_format(&question.statements,
+                    "clprobe_describe(clprobe_type%zu, clprobe_answer + %zu)\n", i,
                     i * DESCRIPTION_BYTES);
     }
-    struct answers answers;
-    const enum reply reply = question_ask(
-        plan, &(struct question){source.data, statements.data, count * DESCRIPTION_BYTES},
-        &answers);
+    const enum reply reply = question_ask(plan, &question);
     for (size_t i = 0; reply != REPLY_MISSING && i < count && !error->length; i++) {
         const size_t at = i * DESCRIPTION_BYTES;
         if (reply == REPLY_GIVEN)
-            adopt(plan, names[i], answered_description(answers.bytes[0].data + at));
-        else if (memcmp(answers.bytes[0].data + at, answers.bytes[1].data + at,
-                        DESCRIPTION_BYTES) != 0)
-            explain_division(&answers, names[i], at, error);
+            adopt(plan, names[i], answered_description(answers[0].data + at));
+        else if (memcmp(answers[0].data + at, answers[1].data + at, DESCRIPTION_BYTES) != 0)
+            explain_division(&question, names[i], at, error);
     }
-    answers_free(&answers);
-    text_free(&source);
-    text_free(&statements);
+
     return reply;
 }
 

@@ -1,8 +1,7 @@
-#include "run/values/container.h"
-
+/* Files that hold numbers in some format, and so must not be taken for a buffer's raw bytes. */
+#include "base/path.h"
 #include "base/unicode.h"
-#include "os/file.h"
-#include "run/values/number.h"
+#include "run/values/parse.h"
 
 static bool has_ending(const char *path, const char *ending)
 {

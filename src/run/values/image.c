@@ -1,17 +1,9 @@
-#include "run/values/image.h"
-
-#include "run/values/image_shape.h"
+/* Reads the value of an image: its pixel type, its size and its contents. */
+#include "run/values/parse.h"
 
 #define SIZE_ADVICE                                                                            \
     "write an image as image:W, image:WxH or image:WxHxD, with :CONTENTS after it if wanted, " \
     "or as image:@FILE.npy"
-
-struct reading {
-    const struct value_context *context;
-    contents_parser *parse_contents;
-    struct value *value;
-    struct text *error;
-};
 
 void describe_pixel_type(struct text *text, const struct value *image)
 {
@@ -114,43 +106,42 @@ static uint64_t count_pixels(const size_t extent[3], size_t axes)
     return pixels;
 }
 
-static bool parse_pixels(const struct reading *reading, const char *contents)
+static bool parse_pixels(const struct value_parser *parser, const char *contents)
 {
-    struct value *value = reading->value;
-    if (reading->parse_contents(contents, reading->context, value, reading->error))
+    if (parse_data(parser, contents))
         return true;
-    if (value->normalized && contains(reading->error->data, "whole number, as"))
-        text_put(reading->error, "; normalised channels are given as the integers that are stored");
+    if (parser->value->normalized && contains(parser->error->data, "whole number, as"))
+        text_put(parser->error, "; normalised channels are given as the integers that are stored");
     return false;
 }
 
 /* The size comes from an array, and so do the channels unless the type has several. */
-static bool parse_unsized(const struct reading *reading, const char *spec, bool may_stay_data)
+static bool parse_unsized(const struct value_parser *parser, const char *spec, bool may_stay_data)
 {
-    struct value *value = reading->value;
-    const struct value_context *context = reading->context;
+    struct value *value = parser->value;
+    const struct value_context *context = parser->context;
     const struct data_type named = value->type;
     if (*spec != '@' && !may_stay_data)
-        return fail(reading->error, SIZE_ADVICE);
+        return fail(parser->error, SIZE_ADVICE);
     if (*spec == '@' && named.scalar && named.width != 2)
         value->type.width = 1;
-    if (!parse_pixels(reading, spec))
+    if (!parse_pixels(parser, spec))
         return false;
     if (may_stay_data && value->axes < context->image_axes)
         return true;
     if (!value->axes)
-        return fail(reading->error, "only an .npy array has a shape; write image:WxH:%s", spec);
-    return image_take_shape(value, context->image_axes, named.width, reading->error) &&
-           (named.scalar || choose_channel_type(value, context->pixels, reading->error)) &&
-           check_pixel(value->type, reading->error) &&
-           value_set_length(value, context, value_elements(value), true, reading->error);
+        return fail(parser->error, "only an .npy array has a shape; write image:WxH:%s", spec);
+    return image_take_shape(value, context->image_axes, named.width, parser->error) &&
+           (named.scalar || choose_channel_type(value, context->pixels, parser->error)) &&
+           check_pixel(value->type, parser->error) &&
+           parser_set_length(parser, value_elements(value), true);
 }
 
-static bool parse_sized(const struct reading *reading, const char *spec)
+static bool parse_sized(const struct value_parser *parser, const char *spec)
 {
-    struct value *value = reading->value;
-    const struct value_context *context = reading->context;
-    struct text *error = reading->error;
+    struct value *value = parser->value;
+    const struct value_context *context = parser->context;
+    struct text *error = parser->error;
     const size_t axes = scan_extent(&spec, value->extent);
     if (!axes || (*spec && *spec != ':'))
         return fail(error, SIZE_ADVICE);
@@ -159,7 +150,7 @@ static bool parse_sized(const struct reading *reading, const char *spec)
         value->type = (struct data_type){working_type(context->pixels), 4};
     const size_t width = value->type.width;
     const uint64_t pixels = count_pixels(value->extent, axes);
-    if (!check_pixel(value->type, error) || !value_set_length(value, context, pixels, true, error))
+    if (!check_pixel(value->type, error) || !parser_set_length(parser, pixels, true))
         return false;
     char *contents = *spec ? xstrdup(spec + 1)
                            : xformat("%s:%llu", context->random_pixels ? "random" : "zeros",
@@ -167,7 +158,7 @@ static bool parse_sized(const struct reading *reading, const char *spec)
     /* An array is read number by number, so that its shape can be judged whole. */
     if (*contents == '@' && width != 2)
         value->type.width = 1;
-    const bool good = parse_pixels(reading, contents);
+    const bool good = parse_pixels(parser, contents);
     free(contents);
     value->kind = VALUE_IMAGE;
     value->type.width = width;
@@ -181,14 +172,12 @@ static bool parse_sized(const struct reading *reading, const char *spec)
                 plural(value->type.width), value->count, plural(value->count));
 }
 
-bool image_parse(const char *spec, const struct value_context *context,
-                 contents_parser *parse_contents, struct value *value, struct text *error)
+bool parse_image(const struct value_parser *parser, const char *spec)
 {
-    const struct reading reading = {context, parse_contents, value, error};
-    if (is_normalized_type(spec) && !take_normalized_type(&spec, value, error))
+    if (is_normalized_type(spec) && !take_normalized_type(&spec, parser->value, parser->error))
         return false;
     if (!starts_with(spec, "image:"))
-        return parse_unsized(&reading, spec, context->image_axes > 0);
+        return parse_unsized(parser, spec, parser->context->image_axes > 0);
     spec += strlen("image:");
-    return *spec == '@' ? parse_unsized(&reading, spec, false) : parse_sized(&reading, spec);
+    return *spec == '@' ? parse_unsized(parser, spec, false) : parse_sized(parser, spec);
 }

@@ -1,23 +1,25 @@
-#include "run/values/image_shape.h"
+/* How an array's shape corresponds to an image's size and channels. */
+#include "run/values/parse.h"
 
-struct shape {
+/* The lengths of the axes, slowest first. */
+struct array_shape {
     size_t lengths[MOST_AXES + 1];
     size_t axes;
 };
 
 /* The parts of a complex number count as the last axis. */
-static struct shape shape_of_array(const struct value *array)
+static struct array_shape shape_of_array(const struct value *array)
 {
-    struct shape shape = {.axes = array->axes};
+    struct array_shape shape = {.axes = array->axes};
     memcpy(shape.lengths, array->shape, sizeof array->shape);
     if (array->is_complex)
         shape.lengths[shape.axes++] = 2;
     return shape;
 }
 
-static struct shape shape_of_image(const struct value *image)
+static struct array_shape shape_of_image(const struct value *image)
 {
-    struct shape shape = {0};
+    struct array_shape shape = {0};
     for (size_t i = 3; i--;)
         if (image->extent[i])
             shape.lengths[shape.axes++] = image->extent[i];
@@ -26,11 +28,16 @@ static struct shape shape_of_image(const struct value *image)
     return shape;
 }
 
-static void describe_shape(struct text *text, const struct shape *shape)
+static void describe_shape(struct text *text, const struct array_shape *shape)
 {
     for (size_t i = 0; i < shape->axes; i++)
         text_format(text, "%s%zu", i ? ", " : "(", shape->lengths[i]);
     text_put(text, shape->axes == 1 ? ",)" : ")");
+}
+
+size_t extent_axes(const struct value *image)
+{
+    return image->extent[2] ? 3 : image->extent[1] ? 2 : 1;
 }
 
 void describe_extent(struct text *text, const struct value *image)
@@ -39,13 +46,13 @@ void describe_extent(struct text *text, const struct value *image)
         text_format(text, "%s%zu", i ? "x" : "", image->extent[i]);
 }
 
-static void begin_refusal(struct text *error, const struct shape *shape)
+static void begin_refusal(struct text *error, const struct array_shape *shape)
 {
     text_put(error, "the array's shape is ");
     describe_shape(error, shape);
 }
 
-static bool check_channels(const struct shape *shape, size_t channels, struct text *error)
+static bool check_channels(const struct array_shape *shape, size_t channels, struct text *error)
 {
     if (channels == 1 || channels == 2 || channels == 4)
         return true;
@@ -55,7 +62,7 @@ static bool check_channels(const struct shape *shape, size_t channels, struct te
 }
 
 /* Where only the array can say, a short last axis of three or more holds the channels. */
-static size_t guess_axes(const struct shape *shape, size_t channels)
+static size_t guess_axes(const struct array_shape *shape, size_t channels)
 {
     const bool has_channels =
         channels > 1 || (shape->axes > 2 && shape->lengths[shape->axes - 1] <= 4);
@@ -65,7 +72,7 @@ static size_t guess_axes(const struct shape *shape, size_t channels)
 bool image_take_shape(struct value *array, size_t axes, size_t channels, struct text *error)
 {
     static const char *const names[] = {"", "width", "height, width", "depth, height, width"};
-    const struct shape shape = shape_of_array(array);
+    const struct array_shape shape = shape_of_array(array);
     axes = axes ? size_min(3, axes) : guess_axes(&shape, channels);
     if (shape.axes != axes && shape.axes != axes + 1) {
         begin_refusal(error, &shape);
@@ -88,7 +95,7 @@ bool image_take_shape(struct value *array, size_t axes, size_t channels, struct 
 }
 
 /* Whether `coarse` is `fine` with neighbouring axes merged, or with axes of 1 added. */
-static bool is_merged_from(const struct shape *coarse, const struct shape *fine)
+static bool is_merged_from(const struct array_shape *coarse, const struct array_shape *fine)
 {
     size_t next = 0;
     for (size_t i = 0; i < coarse->axes; i++) {
@@ -103,9 +110,10 @@ static bool is_merged_from(const struct shape *coarse, const struct shape *fine)
     return next == fine->axes;
 }
 
-static bool check_against(const struct value *image, const struct shape *shape, struct text *error)
+static bool check_against(const struct value *image, const struct array_shape *shape,
+                          struct text *error)
 {
-    const struct shape wanted = shape_of_image(image);
+    const struct array_shape wanted = shape_of_image(image);
     if (is_merged_from(shape, &wanted))
         return true;
     begin_refusal(error, shape);
@@ -118,8 +126,8 @@ static bool check_against(const struct value *image, const struct shape *shape, 
 
 bool image_fit_shape(struct value *image, bool has_channels, struct text *error)
 {
-    const struct shape shape = shape_of_array(image);
-    const size_t axes = image->extent[2] ? 3 : image->extent[1] ? 2 : 1;
+    const struct array_shape shape = shape_of_array(image);
+    const size_t axes = extent_axes(image);
     size_t pixels = 1;
     for (size_t i = 0; i < axes; i++)
         pixels *= image->extent[i];
@@ -139,6 +147,6 @@ bool image_check_shape(const struct value *image, const struct value *other, str
     if (other->type.scalar->size != image->type.scalar->size ||
         (!other->axes && other->kind != VALUE_IMAGE))
         return true;
-    const struct shape shape = other->axes ? shape_of_array(other) : shape_of_image(other);
+    const struct array_shape shape = other->axes ? shape_of_array(other) : shape_of_image(other);
     return check_against(image, &shape, error);
 }

@@ -8,7 +8,7 @@ size_t member_elements(const struct member *member)
     return elements;
 }
 
-/* Its bytes without the padding. */
+/* The member's bytes without the padding. */
 static size_t data_bytes(const struct member *member)
 {
     size_t bytes = member->type.scalar ? member->type.scalar->size * member->type.width : 0;
@@ -98,13 +98,11 @@ static js *element_to_js(const struct member *member, const char *bytes)
         if (!is_shown(member, i))
             continue;
         const char *cursor = bytes;
-        js *inner = array_to_js(&member->members[i], 0, &cursor);
-        if (member->members[i].name) {
-            js_set(element, member->members[i].name, inner);
-        } else {
+        AUTO_JS js *inner = array_to_js(&member->members[i], 0, &cursor);
+        if (member->members[i].name)
+            js_set(element, member->members[i].name, js_share(inner));
+        else
             js_merge(element, inner);
-            js_free(inner);
-        }
     }
     return element;
 }

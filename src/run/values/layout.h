@@ -6,6 +6,7 @@
 
 enum { MOST_DIMENSIONS = 8 };
 
+/* A member of a structure or a union, or the whole of a type. */
 struct member {
     /* NULL for the whole, and for an anonymous structure or union. */
     char *name;
@@ -13,7 +14,7 @@ struct member {
     char *alias;
     /* From the start of the whole, with every index at 0. */
     size_t offset;
-    /* Those of one element, if it is an array. */
+    /* For an array, the size and the alignment are those of one element. */
     size_t size;
     size_t alignment;
     size_t lengths[MOST_DIMENSIONS];
@@ -25,7 +26,7 @@ struct member {
     size_t member_count;
 };
 
-/* One number. Of a union, only the member with the most data has them. */
+/* One number of a type. Of a union, only the member with the most data has components. */
 struct component {
     /* As it follows an element in C: ".pairs[1].n" or ".v.s2". */
     char *path;
@@ -35,6 +36,7 @@ struct component {
     bool is_optional;
 };
 
+/* The members of a type, and a flat list of its numbers. */
 struct layout {
     /* Its holders beyond the first. */
     size_t shares;

@@ -1,16 +1,12 @@
-#include "run/values/npy.h"
+/* NumPy's .npy files. */
+#include "run/values/parse.h"
 
 #define MAGIC "\x93NUMPY"
+#define HOST_ORDER (HOST_IS_LITTLE_ENDIAN ? '<' : '>')
 enum { MAGIC_LENGTH = 6, ALIGNMENT = 64 };
 
 /* In the order of enum number_class. */
 static const char class_letters[] = "iuf";
-
-static char host_order(void)
-{
-    const uint16_t probe = 1;
-    return *(const unsigned char *)&probe ? '<' : '>';
-}
 
 bool npy_is(const struct text *content)
 {
@@ -39,7 +35,7 @@ static bool read_type(const char *header, struct value *array, bool *swapped, st
         array->type = (struct data_type){
             scalar_type_of((enum number_class)(letter - class_letters), (size_t)size / parts),
             parts};
-    *swapped = (*description == '<' || *description == '>') && *description != host_order();
+    *swapped = (*description == '<' || *description == '>') && *description != HOST_ORDER;
     return array->type.scalar ||
            fail(error,
                 "the .npy file's type '%.*s' is no integer or float of up to 64 bits, "
@@ -99,12 +95,10 @@ bool npy_read(const struct text *content, struct value *array, struct text *erro
     if (length > content->length - start)
         return fail(error, "the .npy file is cut short in its header");
 
-    char *header = xstrndup(content->data + start, length);
+    AUTO_FREE char *header = xstrndup(content->data + start, length);
     bool swapped = false;
-    const bool understood =
-        read_type(header, array, &swapped, error) && read_shape(header, array, error);
-    free(header);
-    if (!understood || !array->type.scalar)
+    if (!read_type(header, array, &swapped, error) || !read_shape(header, array, error) ||
+        !array->type.scalar)
         return false;
     const size_t present = content->length - start - length;
     const size_t expected = array->count * array->type.scalar->size;
@@ -185,7 +179,7 @@ void npy_write(const struct value *value, struct text *content)
     const bool is_complex = is_written_as_complex(value);
     struct text header = {0};
     text_format(&header, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
-                type->size == 1 ? '|' : host_order(),
+                type->size == 1 ? '|' : HOST_ORDER,
                 is_complex ? 'c' : class_letters[type->number_class],
                 is_complex ? 2 * type->size : type->size);
     write_shape(value, &header);

@@ -34,6 +34,16 @@ struct data_type data_type_named(const char *name, size_t length)
     return type;
 }
 
+struct data_type data_type_of(const char *name)
+{
+    return data_type_named(name, strlen(name));
+}
+
+uint64_t largest_integer(const struct scalar_type *type)
+{
+    return UINT64_MAX >> (64 - 8 * type->size + (type->number_class == SIGNED_INTEGER));
+}
+
 const struct scalar_type *scalar_type_of(enum number_class number_class, size_t size)
 {
     for (size_t i = 0; i < COUNT_OF(scalar_types); i++)
@@ -151,10 +161,10 @@ static bool store_integer(const struct scalar_type *type, struct number number,
         return false;
     if (!number.is_integer)
         number = signed_integer(number.real < 0, (uint64_t)fabs(number.real));
-    const uint64_t all = UINT64_MAX >> (64 - 8 * type->size);
-    const uint64_t most = type->number_class == SIGNED_INTEGER ? all / 2 + number.negative
-                          : number.negative                    ? 0
-                                                               : all;
+    const uint64_t most = type->number_class == SIGNED_INTEGER
+                              ? largest_integer(type) + number.negative
+                          : number.negative ? 0
+                                            : largest_integer(type);
     const uint64_t bits = number.negative ? ~number.magnitude + 1 : number.magnitude;
     if (type->size == 1)
         storage->bits8 = (uint8_t)bits;

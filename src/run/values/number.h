@@ -6,6 +6,7 @@
 
 enum number_class { SIGNED_INTEGER, UNSIGNED_INTEGER, FLOATING_POINT };
 
+/* One of the eleven types of OpenCL C that hold a number. */
 struct scalar_type {
     const char *name;
     size_t size;
@@ -18,7 +19,8 @@ struct data_type {
     size_t width;
 };
 
-/* Integers are kept as such, since a double cannot hold every 64-bit value. */
+/* A number of any type. Integers are kept as such, since a double cannot hold every 64-bit value.
+ */
 struct number {
     bool is_integer;
     bool negative;
@@ -28,9 +30,11 @@ struct number {
 
 /* By the first `length` bytes of a name such as "float4" or "unsigned int". */
 struct data_type data_type_named(const char *name, size_t length);
+struct data_type data_type_of(const char *name);
 const struct scalar_type *scalar_type_of(enum number_class number_class, size_t size);
 /* Bytes on the device, where three components take the room of four. */
 size_t data_type_size(struct data_type type);
+uint64_t largest_integer(const struct scalar_type *type);
 void describe_data_type(struct text *text, struct data_type type);
 
 bool number_parse(const char *string, struct number *number);

@@ -1,27 +1,13 @@
 #include "run/values/value.h"
 
-static bool check_size(const struct value *value, uint64_t elements, size_t limit,
-                       const char *whose, struct text *error)
+bool check_room(uint64_t elements, size_t size, size_t limit, const char *whose, struct text *error)
 {
-    if (!elements)
-        return fail(error, "it needs at least one element");
-    if (elements <= limit / data_type_size(value->type))
+    if (elements <= limit / size)
         return true;
-    fail(error, "%llu elements of %zu bytes are more than %s: ", (unsigned long long)elements,
-         data_type_size(value->type), whose);
+    fail(error, "%llu elements of %zu bytes are more than %s: ", (unsigned long long)elements, size,
+         whose);
     text_bytes(error, limit);
     return false;
-}
-
-bool value_set_length(struct value *value, const struct value_context *context, uint64_t elements,
-                      bool all_held, struct text *error)
-{
-    if (!check_size(value, elements, context->device_limit, "the device can allocate", error) ||
-        (all_held &&
-         !check_size(value, elements, context->host_limit, "fits in this machine's memory", error)))
-        return false;
-    value->count = (size_t)elements * value->type.width;
-    return true;
 }
 
 size_t value_elements(const struct value *value)

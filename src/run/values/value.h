@@ -1,9 +1,9 @@
-/* The value of a kernel argument, as -a and --expect write it. */
+/* The value of a kernel argument, as -a and --expect write it: reading, comparing and saving. */
 #ifndef CLPROBE_RUN_VALUES_VALUE_H
 #define CLPROBE_RUN_VALUES_VALUE_H
 
-#include "model/launch_range.h"
-#include "run/values/number.h"
+#include "model/launch.h"
+#include "run/values/layout.h"
 
 enum value_kind { VALUE_DATA, VALUE_IMAGE, VALUE_LOCAL, VALUE_SAMPLER, VALUE_NULL };
 
@@ -12,6 +12,7 @@ enum pixel_class { PIXELS_UNKNOWN, PIXELS_REAL, PIXELS_SIGNED, PIXELS_UNSIGNED }
 
 enum { MOST_AXES = 32 };
 
+/* Numbers with their type and shape, or one of the other kinds of argument. */
 struct value {
     enum value_kind kind;
     struct data_type type;
@@ -32,13 +33,12 @@ struct value {
 
     /* An image's width, height and depth; 0 for those not given. */
     size_t extent[3];
-    /* An image's integers, or a sampler's coordinates, stand for fractions. */
+    /* An image's integers stand for fractions. */
     bool normalized;
-    /* A sampler's fields, as OpenCL's constants. */
-    unsigned addressing;
-    unsigned filter;
+    struct launch_sampler sampler;
 };
 
+/* What a value is read for. */
 struct value_context {
     /* For a value that names no type; may be unknown. */
     struct data_type type;
@@ -55,13 +55,23 @@ struct value_context {
     size_t structure_size;
 };
 
+/* Asks for the relative tolerance that suits the type. */
+#define DEFAULT_TOLERANCE (-1.0)
+
+/* How far numbers may differ. They match if they are within either; only reals have a relative one.
+ */
+struct tolerance {
+    double relative;
+    double absolute;
+};
+
 /* Free the value also after a failure. */
 bool value_parse(const char *spec, const struct value_context *context, struct value *value,
                  struct text *error);
 
-/* Fails if the device cannot hold that many elements or, with `all_held`, this machine cannot. */
-bool value_set_length(struct value *value, const struct value_context *context, uint64_t elements,
-                      bool all_held, struct text *error);
+/* Fails, with `whose` limit it is, if so many elements of that size exceed the limit. */
+bool check_room(uint64_t elements, size_t size, size_t limit, const char *whose,
+                struct text *error);
 size_t value_elements(const struct value *value);
 /* Bytes that a buffer or image takes on the device. */
 size_t device_bytes(const struct value *value);
@@ -71,5 +81,42 @@ void value_pad(const struct value *value, struct text *padded);
 /* A value like the model, with the bytes that came back from a device. It takes them over. */
 struct value value_from_device(const struct value *model, struct text *padded);
 void value_free(struct value *value);
+
+/* How many numbers an image's size has. */
+size_t extent_axes(const struct value *image);
+/* Such as "640x480". */
+void describe_extent(struct text *text, const struct value *image);
+/* As a TYPE is written: "unorm8x4" or "float2". */
+void describe_pixel_type(struct text *text, const struct value *image);
+/* Fails if the other, an array or an image, has its rows elsewhere. Axes may be merged. */
+bool image_check_shape(const struct value *image, const struct value *other, struct text *error);
+
+/* The result has no names yet, and a count of 0 if the values agree. The actual bytes are read by
+ * the layout or, without one, as the expected type. NaN matches only NaN. */
+struct mismatch compare_values(const struct value *actual, const struct value *expected,
+                               const struct layout *layout, struct tolerance tolerance);
+/* Compares one more number bit by bit. Its index is the mismatch's total so far. */
+void compare_exactly(struct mismatch *mismatch, const struct scalar_type *type, const void *actual,
+                     const void *expected);
+
+/* All components, as one flat js_sequence. It takes the value over, and leaves it empty. */
+js *value_into_js(struct value *value);
+/* Shares what value_into_js gave. With a layout, the buffer is shown as structures too. */
+struct printed_buffer printed_buffer_of(const char *name, const js *numbers, struct layout *layout);
+
+/* These two go by the name's ending, in any case. */
+bool is_named_as_array(const char *path);
+bool is_named_as_text(const char *path);
+/* Fails if the file's name promises a format that --save does not write. */
+bool check_save_name(const char *path, bool is_image, struct text *error);
+
+/* Gives scalars, or pairs for complex numbers, in the host's byte order, and the shape. */
+bool npy_read(const struct text *content, struct value *array, struct text *error);
+/* The value must hold all its components. Vectors and pixels become the last axis. */
+void npy_write(const struct value *value, struct text *content);
+/* The length of the last axis that is not 1, or 0 if the array has no rows. */
+size_t npy_row_length(const struct value *array);
+/* Whether vectors of this width are whole rows or parts of one, or else the last few axes. */
+bool npy_rows_suit(const struct value *array, size_t width);
 
 #endif

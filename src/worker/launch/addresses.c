@@ -1,9 +1,5 @@
-#include "worker/launch/addresses.h"
-
-static bool is_buffer(const struct argument *argument)
-{
-    return js_is(argument->spec, "kind", "buffer");
-}
+/* Finds out where a simulator has put each buffer. */
+#include "worker/launch/bound_kernel.h"
 
 /* Only a kernel sees an address. This one has a parameter for each of the user's. */
 static char *spell_kernel(size_t count)
@@ -19,21 +15,21 @@ static char *spell_kernel(size_t count)
     return text_take(&source);
 }
 
-static bool fetch_places(const struct bound_kernel *bound, cl_context context, cl_kernel kernel,
-                         cl_ulong *places)
+static bool send_places(const struct bound_kernel *bound, cl_kernel kernel)
 {
     const size_t count = bound->argument_count;
     const size_t one = 1;
+    AUTO_FREE cl_ulong *places = xcalloc(count, sizeof *places);
     cl_int status = CL_SUCCESS;
-    cl_mem answer =
-        CALL(clCreateBuffer, context, CL_MEM_READ_WRITE, count * sizeof *places, NULL, &status);
+    cl_mem answer = CALL(clCreateBuffer, bound->handles->context, CL_MEM_READ_WRITE,
+                         count * sizeof *places, NULL, &status);
     if (!succeeded(status))
         return false;
     bool good = true;
     for (size_t i = 0; good && i <= count; i++) {
-        cl_mem memory =
-            i < count && is_buffer(&bound->arguments[i]) ? bound->arguments[i].memory : answer;
-        good = succeeded(CALL(clSetKernelArg, kernel, (cl_uint)i, sizeof(cl_mem), &memory));
+        const bool is_buffer = i < count && bound->arguments[i].spec->kind == ARGUMENT_BUFFER;
+        good = succeeded(CALL(clSetKernelArg, kernel, (cl_uint)i, sizeof(cl_mem),
+                              is_buffer ? &bound->arguments[i].memory : &answer));
     }
     good = good &&
            succeeded(CALL(clEnqueueNDRangeKernel, bound->queue, kernel, 1, NULL, &one, NULL, 0,
@@ -41,11 +37,15 @@ static bool fetch_places(const struct bound_kernel *bound, cl_context context, c
            succeeded(CALL(clEnqueueReadBuffer, bound->queue, answer, CL_TRUE, 0,
                           count * sizeof *places, places, 0, NULL, NULL));
     CALL(clReleaseMemObject, answer);
+    for (size_t i = 0; good && i < count; i++)
+        if (bound->arguments[i].spec->kind == ARGUMENT_BUFFER)
+            send_news((struct launch_record){NEWS_ADDRESS, i, places[i]}, NULL, 0);
     return good;
 }
 
-bool addresses_send(const struct bound_kernel *bound, const struct device_handles *handles)
+bool addresses_send(const struct bound_kernel *bound)
 {
+    const struct device_handles *handles = bound->handles;
     char *source = spell_kernel(bound->argument_count);
     cl_int status = CL_SUCCESS;
     cl_program program = CALL(clCreateProgramWithSource, handles->context, 1,
@@ -56,18 +56,7 @@ bool addresses_send(const struct bound_kernel *bound, const struct device_handle
     cl_kernel kernel = NULL;
     if (succeeded(CALL(clBuildProgram, program, 1, &handles->device, "", NULL, NULL)))
         kernel = CALL(clCreateKernel, program, "locate", &status);
-    cl_ulong *places = xcalloc(bound->argument_count, sizeof *places);
-    const bool good =
-        succeeded(status) && kernel && fetch_places(bound, handles->context, kernel, places);
-    for (size_t i = 0; good && i < bound->argument_count; i++) {
-        if (!is_buffer(&bound->arguments[i]))
-            continue;
-        js *record = js_object();
-        js_set_uint(record, "placed", i);
-        js_set_uint(record, "address", places[i]);
-        send_record(record, NULL, 0);
-    }
-    free(places);
+    const bool good = succeeded(status) && kernel && send_places(bound, kernel);
     if (kernel)
         CALL(clReleaseKernel, kernel);
     CALL(clReleaseProgram, program);

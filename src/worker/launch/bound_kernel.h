@@ -4,9 +4,10 @@
 
 #include "worker/launch/argument.h"
 
+/* The objects that stand for a launch order. */
 struct bound_kernel {
-    /* The order's fields. */
-    const js *spec;
+    struct launch_order order;
+    const struct device_handles *handles;
     cl_command_queue queue;
     cl_kernel kernel;
     struct argument *arguments;
@@ -17,8 +18,14 @@ struct bound_kernel {
 
 /* Gives the arguments their first contents, but leaves their guard zones alone. */
 bool bound_kernel_restore(struct bound_kernel *bound);
-/* Waits for the end. The event is the caller's to release if it is not NULL. */
+/* Waits for the kernel's end. The event is the caller's to release if it is not NULL. */
 bool bound_kernel_launch(const struct bound_kernel *bound, cl_event *event);
 bool bound_kernel_check_guards(const struct bound_kernel *bound);
+
+/* Sends the address of each buffer. */
+bool addresses_send(const struct bound_kernel *bound);
+/* Launches again with other fills, for the overruns that the usual fill cannot show: reads, and
+ * updates that left the fill as it was. The kernel must have run with the usual fill. */
+bool overruns_search(struct bound_kernel *bound);
 
 #endif

@@ -1,32 +1,33 @@
-#include "worker/launch/guards.h"
+/* The zones on both sides of a buffer, which show a kernel that reaches beyond it. */
+#include "worker/launch/argument.h"
 
 /* A zone repeats after so many bytes. */
 enum { PERIOD = 4096 };
 
 static bool is_top_byte(size_t offset, size_t word_size)
 {
-    const uint16_t one = 1;
-    return offset % word_size == (*(const unsigned char *)&one ? word_size - 1 : 0);
+    return offset % word_size == (HOST_IS_LITTLE_ENDIAN ? word_size - 1 : 0);
 }
 
 /*
- * Varies with the place and the argument, so no plausible write or copy leaves it as it was. Reals
- * get a middling exponent: a huge one would absorb a sum, and a tiny one would pass any clamp.
+ * The byte varies with the place and the argument, so no plausible write or copy leaves it as it
+ * was. Reals get a middling exponent: a huge one would absorb a sum, and a tiny one would pass any
+ * clamp.
  */
 static unsigned char usual_byte(const struct argument *argument, size_t offset)
 {
     /* A float is then about 900. The other byte suits half, float and double alike. */
     enum { TOP_OF_FLOAT = 0x44, TOP_OF_ANY = 0x40 };
-    if (argument->holds == HOLDS_FLOATS && is_top_byte(offset, sizeof(cl_float)))
+    if (argument->spec->guard_contents == GUARD_FLOATS && is_top_byte(offset, sizeof(cl_float)))
         return TOP_OF_FLOAT;
-    if (argument->holds == HOLDS_ANYTHING && is_top_byte(offset, sizeof(cl_half)))
+    if (argument->spec->guard_contents == GUARD_ANYTHING && is_top_byte(offset, sizeof(cl_half)))
         return (unsigned char)(TOP_OF_ANY + argument->index % 2);
     return (unsigned char)(0x41 + (offset * 7 + (size_t)argument->index * 13 + offset / 61) % 61);
 }
 
 static size_t zone_start(const struct argument *argument, bool after)
 {
-    return after ? argument->guard + argument->size : 0;
+    return after ? argument->guard + argument->spec->size : 0;
 }
 
 static unsigned char *zone_bytes(const struct argument *argument, bool after, enum fill fill)
@@ -41,48 +42,46 @@ static unsigned char *zone_bytes(const struct argument *argument, bool after, en
     return zone;
 }
 
-bool guard_write_part(const struct argument *argument, cl_command_queue queue, bool after,
-                      enum fill fill, size_t distance)
+bool guard_write_part(const struct argument *argument, bool after, enum fill fill, size_t distance)
 {
     unsigned char *zone = zone_bytes(argument, after, FILL_USUAL);
     unsigned char *other = zone_bytes(argument, after, fill);
     const size_t start = after ? 0 : argument->guard - distance;
     memcpy(zone + start, other + start, distance);
     const bool written =
-        succeeded(CALL(clEnqueueWriteBuffer, queue, argument->backing, CL_TRUE,
+        succeeded(CALL(clEnqueueWriteBuffer, argument->queue, argument->backing, CL_TRUE,
                        zone_start(argument, after), argument->guard, zone, 0, NULL, NULL));
     free(zone);
     free(other);
     return written;
 }
 
-bool guards_write(struct argument *argument, cl_command_queue queue, enum fill fill)
+bool guards_write(struct argument *argument, enum fill fill)
 {
     argument->fill = fill;
-    return !argument->guard || (guard_write_part(argument, queue, false, fill, argument->guard) &&
-                                guard_write_part(argument, queue, true, fill, argument->guard));
+    return !argument->guard || (guard_write_part(argument, false, fill, argument->guard) &&
+                                guard_write_part(argument, true, fill, argument->guard));
 }
 
 void guard_report(struct argument *argument, bool after, size_t distance, bool is_read)
 {
-    js *record = js_object();
-    js_set_uint(record, "overrun", argument->index);
-    js_set(record, "byte",
-           js_int(after ? (int64_t)(argument->size + distance) : -1 - (int64_t)distance));
-    js_set(record, "read", js_bool(is_read));
-    send_record(record, NULL, 0);
+    const int64_t byte =
+        after ? (int64_t)(argument->spec->size + distance) : -1 - (int64_t)distance;
+    send_news(
+        (struct launch_record){NEWS_OVERRUN, argument->index, .byte = byte, .is_read = is_read},
+        NULL, 0);
     argument->is_overrun = true;
 }
 
 /* The distance of the nearest byte that has changed, or else the zone's size. */
-static bool find_change(const struct argument *argument, cl_command_queue queue, bool after,
-                        size_t *distance)
+static bool find_change(const struct argument *argument, bool after, size_t *distance)
 {
     const size_t size = argument->guard;
     unsigned char *wanted = zone_bytes(argument, after, argument->fill);
     unsigned char *found = xcalloc(size, 1);
-    const bool fetched = succeeded(CALL(clEnqueueReadBuffer, queue, argument->backing, CL_TRUE,
-                                        zone_start(argument, after), size, found, 0, NULL, NULL));
+    const bool fetched =
+        succeeded(CALL(clEnqueueReadBuffer, argument->queue, argument->backing, CL_TRUE,
+                       zone_start(argument, after), size, found, 0, NULL, NULL));
     for (*distance = memcmp(found, wanted, size) != 0 ? 0 : size; *distance < size; ++*distance) {
         const size_t at = after ? *distance : size - 1 - *distance;
         if (found[at] != wanted[at])
@@ -93,14 +92,13 @@ static bool find_change(const struct argument *argument, cl_command_queue queue,
     return fetched;
 }
 
-bool guards_check(struct argument *argument, cl_command_queue queue)
+bool guards_check(struct argument *argument)
 {
     size_t before = 0;
     size_t after = 0;
     if (!argument->guard || argument->is_overrun)
         return true;
-    if (!find_change(argument, queue, false, &before) ||
-        !find_change(argument, queue, true, &after))
+    if (!find_change(argument, false, &before) || !find_change(argument, true, &after))
         return false;
     if (size_min(before, after) < argument->guard)
         guard_report(argument, after <= before, size_min(before, after), false);

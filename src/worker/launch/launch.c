@@ -1,16 +1,11 @@
 /* Launches one kernel: the path that both `smoke` and `run` take. */
 #include "os/clock.h"
 #include "os/console.h"
-#include "worker/driver/program.h"
-#include "worker/driver/serve.h"
-#include "worker/launch/addresses.h"
-#include "worker/launch/guards.h"
-#include "worker/launch/overruns.h"
-#include "worker/launch/range.h"
+#include "worker/launch/bound_kernel.h"
 
-static void enter_stage(const char *stage)
+static void enter_stage(enum run_stage stage)
 {
-    send_field("stage", js_string(stage));
+    send_news((struct launch_record){NEWS_STAGE, .number = stage}, NULL, 0);
 }
 
 /* rusticl 22 has no clock, and numbers an event's stages 0 to 3 instead. */
@@ -23,38 +18,32 @@ static void send_time(cl_event event)
         CALL(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) ==
             CL_SUCCESS &&
         end > start + 1)
-        send_field("nanoseconds", js_uint(end - start));
+        send_news((struct launch_record){NEWS_TIME, .number = end - start}, NULL, 0);
 }
 
-/* The device's four times for a launch, between the host's two. All are in nanoseconds. */
-static bool send_stamps(const char *key, cl_event event, double before, double after)
+static bool send_stamps(cl_event event, double before, double after)
 {
-    static const char *const stages[] = {"queued", "submit", "start", "end"};
-    js *stamps = js_object();
-    js_set_uint(stamps, "host_before", (uint64_t)(before * 1e9));
-    js_set_uint(stamps, "host_after", (uint64_t)(after * 1e9));
-    bool answered = true;
-    for (cl_uint i = 0; answered && i < COUNT_OF(stages); i++) {
-        cl_ulong stamp = 0;
-        answered = succeeded(CALL(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_QUEUED + i,
-                                  sizeof stamp, &stamp, NULL));
-        js_set_uint(stamps, stages[i], stamp);
-    }
-    send_field(key, stamps);
-    return answered;
+    uint64_t stamps[STAMP_COUNT] = {
+        [STAMP_BEFORE] = (uint64_t)(before * 1e9), [STAMP_AFTER] = (uint64_t)(after * 1e9)};
+    for (enum stamp stamp = STAMP_QUEUED; stamp <= STAMP_END; stamp++)
+        if (!succeeded(CALL(clGetEventProfilingInfo, event,
+                            CL_PROFILING_COMMAND_QUEUED + stamp - STAMP_QUEUED, sizeof *stamps,
+                            &stamps[stamp], NULL)))
+            return false;
+    send_news((struct launch_record){NEWS_STAMPS}, stamps, sizeof stamps);
+    return true;
 }
 
 static bool run_once(struct bound_kernel *bound, bool timed)
 {
-    const bool first = !bound->is_loaded;
+
     if (!bound_kernel_restore(bound))
         return false;
     cl_event event = NULL;
     const double before = clock_seconds();
     bool finished = bound_kernel_launch(bound, &event);
-    if (finished && js_has(bound->spec, "pause_ms"))
-        finished =
-            send_stamps(first ? "first_stamps" : "second_stamps", event, before, clock_seconds());
+    if (finished && bound->order.pause_ms)
+        finished = send_stamps(event, before, clock_seconds());
     else if (finished && timed)
         send_time(event);
     if (event)
@@ -62,7 +51,7 @@ static bool run_once(struct bound_kernel *bound, bool timed)
     return finished;
 }
 
-/* The timed runs print what the warm-up has already printed. */
+/* The timed runs would only repeat what the warm-up has printed. */
 static bool run_silently(struct bound_kernel *bound, uint64_t times)
 {
     console_mute();
@@ -73,14 +62,36 @@ static bool run_silently(struct bound_kernel *bound, uint64_t times)
     return good;
 }
 
-static bool bind_arguments(struct bound_kernel *bound, const struct order *order,
-                           cl_context context)
+/* Turns the order's request for groups into its sizes, and sends those. */
+static bool fit_groups(struct bound_kernel *bound)
 {
-    JS_EACH (spec, js_get(bound->spec, "args")) {
+    struct launch_order *order = &bound->order;
+    const struct group_request *groups = &order->groups;
+    size_t own = 0;
+    if (!succeeded(CALL(clGetKernelWorkGroupInfo, bound->kernel, bound->handles->device,
+                        CL_KERNEL_WORK_GROUP_SIZE, sizeof own, &own, NULL)))
+        return false;
+    const size_t most =
+        size_max(1, size_min(groups->most_items, groups->beyond_kernel ? SIZE_MAX : own));
+    const size_t width = size_max(1, size_min(most, groups->most_width));
+    const size_t height = size_max(1, size_min(most / width, groups->most_height));
+    order->local = (struct range){{width, height}, height > 1 ? 2 : 1};
+    order->global = (struct range){{width * groups->count, height}, order->local.axes};
+    send_news((struct launch_record){NEWS_GROUPS, .global = order->global, .local = order->local,
+                                     .exceeds_kernel_limit = groups->beyond_kernel && most > own},
+              NULL, 0);
+    return true;
+}
+
+static bool bind_arguments(struct bound_kernel *bound, const struct order *order)
+{
+    for (cl_uint i = 0; i < bound->order.argument_count; i++) {
         struct argument *argument = APPEND(bound->arguments, bound->argument_count);
-        *argument = (struct argument){.spec = spec, .index = (cl_uint)spec_index};
-        if (!argument_create(argument, order, context) || !argument_bind(argument, bound->kernel) ||
-            !guards_write(argument, bound->queue, FILL_USUAL))
+        *argument =
+            (struct argument){&bound->order.arguments[i], i, bound->handles->context, bound->queue};
+        argument->pattern = order_bytes(order, argument->spec->pattern, &argument->pattern_length);
+        if (!argument_create(argument) || !argument_bind(argument, bound->kernel) ||
+            !guards_write(argument, FILL_USUAL))
             return false;
     }
     return true;
@@ -88,23 +99,23 @@ static bool bind_arguments(struct bound_kernel *bound, const struct order *order
 
 static bool run_kernel(struct bound_kernel *bound)
 {
-    const uint64_t repeat = js_uint_or(bound->spec, "repeat", 0);
+    const uint64_t repeat = bound->order.repeat;
     /* A later run could undo what the first did to the guard zones. */
     if (!run_once(bound, !repeat) ||
         (repeat && !(bound_kernel_check_guards(bound) && run_silently(bound, repeat))))
         return false;
-    if (js_has(bound->spec, "pause_ms")) {
-        clock_sleep((int)js_uint_or(bound->spec, "pause_ms", 0));
+    if (bound->order.pause_ms) {
+        clock_sleep((int)bound->order.pause_ms);
         if (!run_once(bound, false))
             return false;
     }
-    enter_stage("read");
+    enter_stage(RUN_STAGE_READ);
     bool good = bound_kernel_check_guards(bound);
     for (size_t i = 0; good && i < bound->argument_count; i++)
-        good = argument_send(&bound->arguments[i], bound->queue);
-    if (!good || !js_flag(bound->spec, "overruns"))
+        good = argument_send(&bound->arguments[i]);
+    if (!good || !bound->order.finds_reads)
         return good;
-    enter_stage("compare");
+    enter_stage(RUN_STAGE_COMPARE);
     console_mute();
     good = overruns_search(bound);
     console_unmute();
@@ -123,38 +134,39 @@ static cl_command_queue open_queue(const struct device_handles *handles)
                                                                                          : NULL;
 }
 
+static void launch_program(struct bound_kernel *bound, const struct order *order,
+                           cl_program program)
+{
+    cl_int status = CL_SUCCESS;
+    bound->kernel = CALL(clCreateKernel, program, bound->order.kernel, &status);
+    if (!succeeded(status))
+        return;
+    enter_stage(RUN_STAGE_LAUNCH);
+    if ((!bound->order.groups.count || fit_groups(bound)) && bind_arguments(bound, order) &&
+        (!bound->order.tells_addresses || addresses_send(bound)) && run_kernel(bound))
+        enter_stage(RUN_STAGE_RELEASE);
+    EACH (argument, bound->arguments, bound->argument_count)
+        argument_release(argument);
+    free(bound->arguments);
+    CALL(clReleaseKernel, bound->kernel);
+}
+
 void serve_launch(const struct order *order)
 {
-    enter_stage("context");
-    struct device_handles *handles = handles_of(order->fields);
+    struct device_handles *handles = handles_at(order->address);
     if (!handles || !open_context(handles))
         return;
-    enter_stage("queue");
-    struct bound_kernel bound = {.spec = order->fields, .queue = open_queue(handles)};
+    enter_stage(RUN_STAGE_QUEUE);
+    struct bound_kernel bound = {.handles = handles, .queue = open_queue(handles)};
     if (!bound.queue)
         return;
-    enter_stage("build");
+    enter_stage(RUN_STAGE_BUILD);
+    codec_decode(&launch_order_codec, &bound.order, order->fields);
     cl_program program = program_build(order, handles);
-    if (!program)
-        goto release_queue;
-    cl_int status = CL_SUCCESS;
-    bound.kernel = CALL(clCreateKernel, program, js_text_or(bound.spec, "kernel", ""), &status);
-    if (!succeeded(status))
-        goto release_program;
-
-    enter_stage("launch");
-    if ((!js_has(bound.spec, "groups") ||
-         range_fit_groups(order->fields, bound.kernel, handles->device)) &&
-        bind_arguments(&bound, order, handles->context) &&
-        (!js_flag(bound.spec, "addresses") || addresses_send(&bound, handles)) &&
-        run_kernel(&bound))
-        enter_stage("release");
-    for (size_t i = 0; i < bound.argument_count; i++)
-        argument_release(&bound.arguments[i]);
-    free(bound.arguments);
-    CALL(clReleaseKernel, bound.kernel);
-release_program:
-    program_done(program);
-release_queue:
+    if (program) {
+        launch_program(&bound, order, program);
+        program_done(program);
+    }
+    codec_release(&launch_order_codec, &bound.order);
     CALL(clReleaseCommandQueue, bound.queue);
 }

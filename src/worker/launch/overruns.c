@@ -1,6 +1,5 @@
-#include "worker/launch/overruns.h"
-
-#include "worker/launch/guards.h"
+/* Finds the reads beyond a buffer: the results change with the bytes in its guard zones. */
+#include "worker/launch/bound_kernel.h"
 
 /* A result that varies by itself follows the fill through all these launches once in millions. */
 enum { CONFIRMATIONS = 24 };
@@ -13,12 +12,13 @@ struct digest {
     size_t block;
 };
 
-struct search {
+/* The results with the usual fill, and those of the latest launch. */
+struct read_search {
     struct bound_kernel *bound;
     struct digest usual;
     struct digest latest;
-    /* By block: it has followed the fill so far. */
-    bool *suspect;
+    /* By block: whether it has changed with the fill so far. */
+    bool *follows;
 };
 
 static void hash_piece(void *context, size_t at, const char *bytes, size_t length)
@@ -30,36 +30,28 @@ static void hash_piece(void *context, size_t at, const char *bytes, size_t lengt
             hash_bytes(HASH_START, bytes + start, size_min(digest->block, length - start));
 }
 
-static void digest_clear(struct digest *digest)
+static void digest_free(struct digest *digest)
 {
     free(digest->hashes);
     *digest = (struct digest){0};
 }
 
-/* Leaves the other one empty. */
-static void digest_move(struct digest *digest, struct digest *from)
-{
-    digest_clear(digest);
-    *digest = *from;
-    *from = (struct digest){0};
-}
-
 static bool take_digest(const struct bound_kernel *bound, struct digest *digest)
 {
-    digest_clear(digest);
+    digest_free(digest);
     for (size_t i = 0; i < bound->argument_count; i++) {
         const struct argument *argument = &bound->arguments[i];
         digest->block = SMALLEST_BLOCK;
-        while (argument->size / digest->block > MOST_BLOCKS && digest->block < LARGEST_BLOCK)
+        while (argument->spec->size / digest->block > MOST_BLOCKS && digest->block < LARGEST_BLOCK)
             digest->block *= 2;
-        if (argument->memory && js_flag(argument->spec, "writable") &&
-            !argument_read(argument, bound->queue, hash_piece, digest))
+        if (argument->memory && argument->spec->writable &&
+            !argument_read(argument, hash_piece, digest))
             return false;
     }
     return true;
 }
 
-static bool launch_again(struct search *search)
+static bool launch_again(struct read_search *search)
 {
     cl_event event = NULL;
     const bool ran =
@@ -72,65 +64,67 @@ static bool launch_again(struct search *search)
 static bool fill_all(const struct bound_kernel *bound, enum fill fill)
 {
     for (size_t i = 0; i < bound->argument_count; i++)
-        if (!guards_write(&bound->arguments[i], bound->queue, fill))
+        if (!guards_write(&bound->arguments[i], fill))
             return false;
     return true;
 }
 
 static bool has_overrun(const struct bound_kernel *bound)
 {
-    for (size_t i = 0; i < bound->argument_count; i++)
-        if (bound->arguments[i].is_overrun)
+    EACH (argument, bound->arguments, bound->argument_count)
+        if (argument->is_overrun)
             return true;
     return false;
 }
 
-/* Whether the latest launch differs from that one in a suspect block. */
-static bool has_changed(const struct search *search, const struct digest *earlier)
+/* Whether the latest launch differs from the usual one in a block that follows the fill. */
+static bool has_changed(const struct read_search *search)
 {
-    for (size_t i = 0; i < earlier->count; i++)
-        if (search->suspect[i] && search->latest.hashes[i] != earlier->hashes[i])
+    for (size_t i = 0; i < search->usual.count; i++)
+        if (search->follows[i] && search->latest.hashes[i] != search->usual.hashes[i])
             return true;
     return false;
 }
 
 /* Keeps the blocks that have the same contents whenever the fill is the same. */
-static bool confirm(struct search *search, enum fill fill, bool *confirmed)
+static bool confirm(struct read_search *search, enum fill fill, bool *confirmed)
 {
-    struct digest other = {0};
+    AUTO(digest_free) struct digest other = search->latest;
+    search->latest = (struct digest){0};
     *confirmed = false;
     for (size_t i = 0; i < search->usual.count; i++)
-        *confirmed |= search->suspect[i] = search->latest.hashes[i] != search->usual.hashes[i];
-    digest_move(&other, &search->latest);
+        *confirmed |= search->follows[i] = other.hashes[i] != search->usual.hashes[i];
+
     bool good = true;
     for (unsigned round = 0; good && *confirmed && round < CONFIRMATIONS; round++) {
-        /* This order has no period that a kernel's own state could share. */
+        /* The parity of the round has no period that a kernel's own state could share. */
         const bool filled = __builtin_parity(round);
         good = fill_all(search->bound, filled ? fill : FILL_USUAL) && launch_again(search);
         const struct digest *wanted = filled ? &other : &search->usual;
         *confirmed = false;
         for (size_t i = 0; good && i < wanted->count; i++)
-            *confirmed |= search->suspect[i] &= search->latest.hashes[i] == wanted->hashes[i];
+            *confirmed |= search->follows[i] &= search->latest.hashes[i] == wanted->hashes[i];
     }
-    digest_clear(&other);
+
     return good;
 }
 
 /* Fills one zone. If that changes the result, it reports the nearest byte that does. */
-static bool try_zone(struct search *search, struct argument *argument, bool after, enum fill fill)
+static bool try_zone(struct read_search *search, struct argument *argument, bool after,
+                     enum fill fill)
 {
-    cl_command_queue queue = search->bound->queue;
-    if (!guard_write_part(argument, queue, after, fill, argument->guard) || !launch_again(search))
+
+    if (!guard_write_part(argument, after, fill, argument->guard) || !launch_again(search))
         return false;
-    if (!has_changed(search, &search->usual))
+    if (!has_changed(search))
         return true;
     size_t harmless = 0;
     size_t harmful = argument->guard;
     while (harmful - harmless > 1) {
         const size_t distance = size_min(2 * harmless + 1, (harmless + harmful) / 2);
-        if (!guard_write_part(argument, queue, after, fill, distance) || !launch_again(search))
+        if (!guard_write_part(argument, after, fill, distance) || !launch_again(search))
             return false;
-        *(has_changed(search, &search->usual) ? &harmful : &harmless) = distance;
+        *(has_changed(search) ? &harmful : &harmless) = distance;
     }
     if (!argument->is_overrun)
         guard_report(argument, after, harmless, true);
@@ -138,7 +132,7 @@ static bool try_zone(struct search *search, struct argument *argument, bool afte
 }
 
 /* Each zone is tried alone. If none matters by itself, they are filled one after another. */
-static bool find_zones(struct search *search, enum fill fill)
+static bool find_zones(struct read_search *search, enum fill fill)
 {
     const struct bound_kernel *bound = search->bound;
     bool good = fill_all(bound, FILL_USUAL);
@@ -147,9 +141,9 @@ static bool find_zones(struct search *search, enum fill fill)
              i++) {
             struct argument *argument = &bound->arguments[i / 2];
             const bool after = i % 2 == 0;
-            good = !argument->guard ||
-                   (try_zone(search, argument, after, fill) &&
-                    (adding || guard_write_part(argument, bound->queue, after, FILL_USUAL, 0)));
+            good =
+                !argument->guard || (try_zone(search, argument, after, fill) &&
+                                     (adding || guard_write_part(argument, after, FILL_USUAL, 0)));
         }
     }
     return good;
@@ -162,17 +156,17 @@ bool overruns_search(struct bound_kernel *bound)
         has_guards |= bound->arguments[i].guard > 0;
     if (!has_guards || has_overrun(bound))
         return true;
-    struct search search = {bound};
+    struct read_search search = {bound};
     bool good = take_digest(bound, &search.usual);
-    search.suspect = xcalloc(search.usual.count, sizeof *search.suspect);
+    search.follows = xcalloc(search.usual.count, sizeof *search.follows);
     for (enum fill fill = FILL_NEGATIVE; good && fill < FILL_COUNT && !has_overrun(bound); fill++) {
         bool confirmed = false;
         good = fill_all(bound, fill) && launch_again(&search) && bound_kernel_check_guards(bound) &&
                (has_overrun(bound) || confirm(&search, fill, &confirmed)) &&
                (!confirmed || find_zones(&search, fill));
     }
-    digest_clear(&search.usual);
-    digest_clear(&search.latest);
-    free(search.suspect);
+    digest_free(&search.usual);
+    digest_free(&search.latest);
+    free(search.follows);
     return good;
 }

@@ -1,6 +1,8 @@
-#include "run/check/simulator_log.h"
+#include "run/simulator_log.h"
 
 #include "os/clock.h"
+
+#include <inttypes.h>
 
 /* Fewer reports than this are no flood, however long they take. */
 enum { LEAST_FLOOD = 1000, LONGEST_LINE = 1 << 16 };
@@ -36,7 +38,7 @@ static enum report_kind kind_of(const char *heading)
                                             : REPORT_GLOBAL_ACCESS;
 }
 
-static void report_free(struct simulator_report *report)
+static void free_report(struct simulator_report *report)
 {
     free(report->message);
     free(report->item);
@@ -45,13 +47,17 @@ static void report_free(struct simulator_report *report)
         free(report->places[i].file);
 }
 
-static bool same_places(const struct simulator_report *a, const struct simulator_report *b)
+/* What repeats have in common, apart from the buffer. */
+static char *likeness_of(const struct simulator_report *report)
 {
-    for (size_t i = 0; i < COUNT_OF(a->places); i++)
-        if (a->places[i].line != b->places[i].line || a->places[i].column != b->places[i].column ||
-            (a->places[i].file && !equal(b->places[i].file, a->places[i].file)))
-            return false;
-    return true;
+    struct text key = {0};
+    /* Each index has words of its own. */
+    text_format(&key, "%d %s", (int)report->kind,
+                report->kind == REPORT_ARRAY_INDEX ? "" : report->message);
+    EACH (place, report->places, COUNT_OF(report->places))
+        text_format(&key, "\n%s:%zu:%zu:%zu", string_or(place->file, ""), place->line,
+                    place->column, place->compilation);
+    return text_take(&key);
 }
 
 /* Oclgrind numbers its buffers in the top 16 bits, and an access may fall short of its buffer. */
@@ -60,32 +66,22 @@ static uint64_t buffer_of(const struct simulator_report *report)
     return report->kind == REPORT_GLOBAL_ACCESS ? (report->lowest + (UINT64_C(1) << 47)) >> 48 : 0;
 }
 
-static struct simulator_report *find_alike(const struct simulator_log *log,
-                                           const struct simulator_report *report)
-{
-    for (size_t i = 0; i < log->report_count; i++) {
-        struct simulator_report *earlier = &log->reports[i];
-        /* Each index has words of its own. */
-        if (earlier->kind == report->kind && same_places(earlier, report) &&
-            buffer_of(earlier) == buffer_of(report) &&
-            (report->kind == REPORT_ARRAY_INDEX || equal(earlier->message, report->message)))
-            return earlier;
-    }
-    return NULL;
-}
-
 void simulator_log_keep(struct simulator_log *log, struct simulator_report report)
 {
-    struct simulator_report *earlier = find_alike(log, &report);
+    AUTO_FREE char *likeness = likeness_of(&report);
+    AUTO_FREE char *key = xformat("%s in %" PRIu64, likeness, buffer_of(&report));
     log->total++;
-    if (!earlier) {
+    if (!map_has(&log->alike, key)) {
+        map_add(&log->alike, likeness);
+        map_put(&log->alike, key)->number = log->report_count;
         *APPEND(log->reports, log->report_count) = report;
         return;
     }
+    struct simulator_report *earlier = &log->reports[map_number(&log->alike, key, 0)];
     earlier->count++;
     earlier->lowest = report.lowest < earlier->lowest ? report.lowest : earlier->lowest;
     earlier->highest = report.highest > earlier->highest ? report.highest : earlier->highest;
-    report_free(&report);
+    free_report(&report);
 }
 
 /* The lines are a heading and its indented details. They count if they are about a kernel. */
@@ -121,7 +117,7 @@ static void take_report(struct simulator_log *log)
     if (about_kernel)
         simulator_log_keep(log, report);
     else
-        report_free(&report);
+        free_report(&report);
     list_free(&log->lines);
 }
 
@@ -154,18 +150,12 @@ void simulator_log_end(struct simulator_log *log, bool timed_out)
 
 void simulator_log_merge(struct simulator_log *log, struct simulator_log *other)
 {
-    for (size_t i = 0; i < other->report_count; i++) {
-        struct simulator_report *report = &other->reports[i];
+    EACH (report, other->reports, other->report_count) {
+        AUTO_FREE char *likeness = likeness_of(report);
         /* Another launch's addresses are not this one's. */
-        bool is_known = false;
-        for (size_t j = 0; j < log->report_count; j++)
-            is_known |= log->reports[j].kind == report->kind &&
-                        same_places(&log->reports[j], report) &&
-                        (report->kind == REPORT_ARRAY_INDEX ||
-                         equal(log->reports[j].message, report->message));
         report->lowest = report->highest = 0;
-        if (is_known)
-            report_free(report);
+        if (map_has(&log->alike, likeness))
+            free_report(report);
         else
             simulator_log_keep(log, *report);
     }
@@ -189,8 +179,9 @@ bool simulator_log_has_race(const struct simulator_log *log)
 void simulator_log_free(struct simulator_log *log)
 {
     for (size_t i = 0; i < log->report_count; i++)
-        report_free(&log->reports[i]);
+        free_report(&log->reports[i]);
     free(log->reports);
+    map_free(&log->alike);
     list_free(&log->lines);
     text_free(&log->partial);
 }

@@ -1,8 +1,9 @@
 /* Reads the reports that Oclgrind writes to standard error. A kernel's printf cannot get there. */
-#ifndef CLPROBE_RUN_CHECK_SIMULATOR_LOG_H
-#define CLPROBE_RUN_CHECK_SIMULATOR_LOG_H
+#ifndef CLPROBE_RUN_SIMULATOR_LOG_H
+#define CLPROBE_RUN_SIMULATOR_LOG_H
 
 #include "base/list.h"
+#include "base/map.h"
 
 enum report_kind {
     REPORT_OTHER,
@@ -19,7 +20,7 @@ enum report_kind {
     REPORT_UNSET_LOCAL,
 };
 
-/* As the compiler names it. */
+/* A place in the program, by the compiler's name for its file. */
 struct simulator_place {
     char *file;
     size_t line;
@@ -28,11 +29,11 @@ struct simulator_place {
     size_t compilation;
 };
 
-/* All that have the same words and places, and concern the same memory. */
+/* The reports that have the same words and places, and concern the same memory. */
 struct simulator_report {
     enum report_kind kind;
     char *message;
-    /* The first one's work-item, or NULL. */
+    /* The first report's work-item, or NULL. */
     char *item;
     struct simulator_place places[2];
     /* The text of the lines at those places. */
@@ -44,6 +45,7 @@ struct simulator_report {
     uint64_t highest;
 };
 
+/* What a simulator has reported during one launch. */
 struct simulator_log {
     /* For how many seconds reports may stream in. With 0, none are read. */
     double patience;
@@ -54,6 +56,8 @@ struct simulator_log {
     size_t report_count;
     size_t total;
 
+    /* From what makes reports alike to the index of theirs. */
+    struct map alike;
     double first_seen;
     /* The lines of the report in hand, and the start of the next line. */
     struct list lines;
@@ -64,7 +68,7 @@ void simulator_log_add(struct simulator_log *log, const char *bytes, size_t leng
 void simulator_log_end(struct simulator_log *log, bool timed_out);
 /* Takes over the report. */
 void simulator_log_keep(struct simulator_log *log, struct simulator_report report);
-/* Takes the reports that it lacks from another launch's log. */
+/* Takes the reports that the log lacks from another launch's log. */
 void simulator_log_merge(struct simulator_log *log, struct simulator_log *other);
 bool simulator_log_has(const struct simulator_log *log, enum report_kind kind);
 bool simulator_log_has_race(const struct simulator_log *log);
