@@ -10,14 +10,11 @@
 
 #define DEFAULT_DIRECTORY "clprobe-trace"
 
-static void show_news(struct trace *trace)
+static void show_news(const struct trace *trace)
 {
-    render_traced_failures(trace->report, trace->builds.news);
-    render_failed_calls(trace->failures.news);
-    js_free(trace->builds.news);
-    js_free(trace->failures.news);
-    trace->builds.news = js_array();
-    trace->failures.news = js_array();
+    render_traced_failures(trace->report, &trace->builds.news);
+    if (trace->failures.news)
+        render_call_failure(trace->failures.news);
     terminal_flush();
 }
 
@@ -37,18 +34,18 @@ static enum exit_status follow(struct trace *trace, bool quiet)
 
 static bool check_sources(const struct list *sources, struct text *error)
 {
-    for (size_t i = 0; i < sources->count; i++)
-        if (!is_directory(sources->items[i]))
-            return fail(error, "--sources: %s is not a directory", sources->items[i]);
+    EACH (source, sources->items, sources->count)
+        if (!is_directory(*source))
+            return fail(error, "--sources: %s is not a directory", *source);
     return true;
 }
 
 enum exit_status command_trace(const struct options *options)
 {
     struct trace trace = {0};
-    struct list settings = {0};
-    struct text error = {0};
-    const struct trace_request request = {options->output ? options->output : DEFAULT_DIRECTORY,
+    AUTO(list_free) struct list settings = {0};
+    AUTO(text_free) struct text error = {0};
+    const struct trace_request request = {string_or(options->output, DEFAULT_DIRECTORY),
                                           &options->operands, &options->sources,
                                           &options->compile.flags, options->no_binaries};
     enum exit_status status = STATUS_TRACE_FAILED;
@@ -64,8 +61,6 @@ enum exit_status command_trace(const struct options *options)
     if (error.length)
         complain("%s", error.data);
     trace_close(&trace);
-    list_free(&settings);
-    text_free(&error);
     terminal_flush();
     command_share_interrupt(trace.ending);
     return status;

@@ -1,4 +1,97 @@
 #include "model/trace.h"
 
-static const struct field trace_summary_fields[] = {{0}};
-const struct codec trace_summary_codec = STRUCT_CODEC(struct trace_summary, trace_summary_fields);
+static const struct field failure_fields[] = {
+    FIELD(struct call_failure, function, "call", ALWAYS),
+    FIELD(struct call_failure, error, "error", ALWAYS),
+    FIELD(struct call_failure, code, "code", ALWAYS),
+    FIELD(struct call_failure, kernel, "kernel", ALWAYS),
+    FIELD(struct call_failure, hint, "hint", ALWAYS),
+    FIELD(struct call_failure, count, "count", ALWAYS),
+    {0},
+};
+static const struct codec failure_codec = STRUCT_CODEC(struct call_failure, failure_fields);
+
+static const struct field driver_fields[] = {
+    FIELD(struct failed_driver, library, "library", ALWAYS),
+    FIELD(struct failed_driver, detail, "detail", ALWAYS),
+    {0},
+};
+static const struct codec failed_driver_codec = STRUCT_CODEC(struct failed_driver, driver_fields);
+
+static js *encode_extent(const void *value)
+{
+    const struct launch_extent *extent = value;
+    js *sizes = js_array();
+    for (size_t i = 0; i < extent->axes; i++)
+        js_push(sizes, js_uint(extent->sizes[i]));
+    return sizes;
+}
+
+static const struct codec extent_codec = {sizeof(struct launch_extent), .encode = encode_extent};
+
+static const struct field launch_fields[] = {
+    FIELD(struct unfinished_launch, kernel, "kernel", ALWAYS),
+    FIELD_AS(struct unfinished_launch, global, "global", &extent_codec, NULL_IF_EMPTY),
+    FIELD_AS(struct unfinished_launch, local, "local", &extent_codec, NULL_IF_EMPTY),
+    FIELD(struct unfinished_launch, count, "count", ALWAYS),
+    {0},
+};
+static const struct codec launch_codec = STRUCT_CODEC(struct unfinished_launch, launch_fields);
+
+static js *encode_kernel_names(const void *value)
+{
+    const struct last_activity *activity = value;
+    js *names = js_array();
+    EACH (launch, activity->launches, activity->launch_count)
+        js_push(names, js_string(launch->kernel));
+    return names;
+}
+
+static const struct codec kernel_names_codec = {sizeof(struct last_activity),
+                                                .encode = encode_kernel_names};
+
+static const struct field trace_fields[] = {
+    FIELD(struct trace_summary, hooked_processes, "loaders", ALWAYS),
+    FIELD(struct trace_summary, contexts, "contexts", ALWAYS),
+    FIELD(struct trace_summary, without_platform, "without_platform", ALWAYS),
+    FIELD(struct trace_summary, refused_binaries, "refused_binaries", ALWAYS),
+    FIELD(struct trace_summary, losses, "losses", ALWAYS),
+    FIELD(struct trace_summary, unhooked_loaders, "unhooked_loaders", ALWAYS),
+    FIELD_ARRAY(struct trace_summary, failed_drivers, failed_driver_count, "failed_drivers", &failed_driver_codec, ALWAYS),
+    FIELD_AS(struct trace_summary, last_activity, "in_flight", &kernel_names_codec, ALWAYS),
+    FIELD_ARRAY(struct trace_summary, last_activity.launches, last_activity.launch_count, "launches", &launch_codec, ALWAYS),
+    FIELD(struct trace_summary, last_activity.call, "fatal_call", ALWAYS),
+    FIELD(struct trace_summary, added_options, "added_options", OMIT_IF_EMPTY),
+    FIELD(struct trace_summary, command, "command", ALWAYS),
+    FIELD(struct trace_summary, directory, "directory", ALWAYS),
+    FIELD(struct trace_summary, signal, "signal", ALWAYS),
+    FIELD(struct trace_summary, last_activity.hint, "fatal_hint", OMIT_IF_EMPTY),
+    FIELD(struct trace_summary, last_activity.other_calls, "other_calls", OMIT_IF_EMPTY),
+    FIELD(struct trace_summary, last_activity.unlisted_launches, "unlisted_launches", OMIT_IF_EMPTY),
+    FIELD(struct trace_summary, last_activity.driver, "fatal_driver", OMIT_IF_EMPTY),
+    FIELD(struct trace_summary, saved_files, "saved_files", ALWAYS),
+    {0},
+};
+static const struct codec trace_codec = STRUCT_CODEC(struct trace_summary, trace_fields);
+
+/* The key "trace" holds all but the failed calls, so its row stands for the whole structure. */
+static const struct field top_fields[] = {
+    FIELD_ARRAY(struct trace_summary, failures, failure_count, "calls", &failure_codec, ALWAYS),
+    {"trace", &trace_codec, SHAPE_VALUE, ALWAYS, .size = sizeof(struct trace_summary)},
+    {0},
+};
+static const struct codec top_codec = STRUCT_CODEC(struct trace_summary, top_fields);
+
+static js *encode_summary(const void *value)
+{
+    const struct trace_summary *summary = value;
+    return summary->command.count ? codec_encode(&top_codec, summary) : js_object();
+}
+
+static void release_summary(void *summary)
+{
+    codec_release(&top_codec, summary);
+}
+
+const struct codec trace_summary_codec = {sizeof(struct trace_summary), .encode = encode_summary,
+                                          .release = release_summary};

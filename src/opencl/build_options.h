@@ -14,9 +14,9 @@ enum build_option_kind {
     BUILD_OPTION_SYSTEM_DIRECTORY,
     BUILD_OPTION_HEADER,
     BUILD_OPTION_STANDARD,
-    /* One that OpenCL defines for compiling, and that takes no value. */
+    /* An option that OpenCL defines for compiling, and that takes no value. */
     BUILD_OPTION_FLAG,
-    /* One that OpenCL defines only for linking. */
+    /* An option that OpenCL defines only for linking. */
     BUILD_OPTION_LINK_FLAG,
     /* A vendor's or a compiler's own. */
     BUILD_OPTION_FOREIGN,
@@ -24,6 +24,10 @@ enum build_option_kind {
     BUILD_OPTION_STRAY,
 };
 
+/* What the path in an option's value leads to. */
+enum path_use { NO_PATH, PATH_TO_DIRECTORY, PATH_TO_HEADER };
+
+/* One option with its value. */
 struct build_option {
     enum build_option_kind kind;
     /* Such as "-D", "-cl-std=" or "-w". The whole word where OpenCL does not know it. */
@@ -32,10 +36,14 @@ struct build_option {
     char *value;
     /* The option and its value as they stand in the string. */
     char *spelling;
+    /* Where the value starts within the spelling, with any quote before it. */
+    size_t value_start;
+    enum path_use path_use;
     /* Whether it can change the macros or the diagnostics that an editor shows. */
     bool matters_to_editor;
 };
 
+/* The options of one string, in their order. */
 struct build_options {
     struct build_option *items;
     size_t count;
@@ -53,8 +61,11 @@ struct option_syntax {
 struct build_options build_options_parse(const char *string);
 struct build_options build_options_parse_as(const char *string, const struct option_syntax *syntax);
 void build_options_free(struct build_options *options);
+/* Reads the one option that starts at the cursor, and passes it. */
+struct build_option build_option_read(const char **cursor, const struct option_syntax *syntax);
+void build_option_free(const struct build_option *option);
 
-/* Whether only some drivers can be expected to take it. */
+/* Whether only some drivers can be expected to take the option. */
 bool is_vendors_option(const struct build_option *option);
 bool has_vendors_option(const char *string);
 /* A part's own options, and then those for all parts. The caller frees the string. */

@@ -15,10 +15,8 @@
 
 bool is_archive(const char *directory)
 {
-    char *path = path_join(directory, INVENTORY);
-    const bool found = is_regular_file(path);
-    free(path);
-    return found;
+    AUTO_FREE char *path = path_join(directory, INVENTORY);
+    return is_regular_file(path);
 }
 
 static char *content_entry(const char *name, uint64_t hash)
@@ -28,74 +26,60 @@ static char *content_entry(const char *name, uint64_t hash)
 
 static void read_inventory(struct archive *archive)
 {
-    struct text content = {0};
-    struct text error = {0};
-    char *path = path_join(archive->location, INVENTORY);
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text error = {0};
+    AUTO_FREE char *path = path_join(archive->location, INVENTORY);
     if (is_regular_file(path) && file_read(path, 256 * MIB, &content, &error))
-        js_set(archive->inventory, INVENTORY, NULL);
+        map_add(&archive->inventory, INVENTORY);
     for (size_t at = 0; at < content.length; at += strlen(content.data + at) + 1)
-        js_set(archive->inventory, content.data + at, NULL);
-    free(path);
-    text_free(&content);
-    text_free(&error);
+        map_add(&archive->inventory, content.data + at);
 }
 
-/* A write that failed may have left an empty file. */
 static bool is_as_written(const struct archive *archive, const char *name, const char *path)
 {
-    struct text content = {0};
-    struct text error = {0};
-    char *target = link_target(path);
-    const bool is_read =
-        !target && is_regular_file(path) && file_read(path, 1024 * MIB, &content, &error);
-    char *entry = content_entry(name, hash_bytes(HASH_START, content.data, content.length));
-    const bool is_same = is_read && (!content.length || js_has(archive->inventory, entry));
-    free(entry);
-    free(target);
-    text_free(&content);
-    text_free(&error);
-    return is_same;
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text error = {0};
+    AUTO_FREE char *target = link_target(path);
+    if (target || !is_regular_file(path) || !file_read(path, 1024 * MIB, &content, &error))
+        return false;
+    AUTO_FREE char *entry = content_entry(name, hash_bytes(HASH_START, content.data, content.length));
+    /* A write that failed may have left an empty file. */
+    return !content.length || map_has(&archive->inventory, entry);
 }
 
-/* Adds the names of all that is below, each directory after its contents. */
+/* Adds the paths of all that is below, each directory after its contents. */
 static bool list_tree(const struct archive *archive, const char *below, struct list *found,
                       struct text *error)
 {
-    struct list names = {0};
-    char *directory = path_join(archive->location, below);
-    bool good = directory_list(directory, &names) ||
-                fail(error, "cannot read %s: %s", directory, strerror(errno));
+    AUTO(list_free) struct list names = {0};
+    AUTO_FREE char *directory = path_join(archive->location, below);
+    if (!directory_list(directory, &names))
+        return fail(error, "cannot read %s: %s", directory, strerror(errno));
     list_sort(&names, 0);
-    for (size_t i = 0; good && i < names.count; i++) {
-        char *name = path_join(below, names.items[i]);
-        char *path = path_join(archive->location, name);
-        if (!js_has(archive->inventory, name))
-            good = fail(error,
+    EACH (base, names.items, names.count) {
+        AUTO_FREE char *name = path_join(below, *base);
+        AUTO_FREE char *path = path_join(archive->location, name);
+        const bool has_contents = is_real_directory(path);
+        if (!map_has(&archive->inventory, name))
+            return fail(error,
                         "%s holds %s, which is not from a trace; choose another directory with -o",
                         archive->path, name);
-        else if (is_real_directory(path))
-            good = list_tree(archive, name, found, error);
-        else if (!equal(name, INVENTORY) && !is_as_written(archive, name, path))
-            good = fail(error,
+        if (has_contents && !list_tree(archive, name, found, error))
+            return false;
+        if (!has_contents && !equal(name, INVENTORY) && !is_as_written(archive, name, path))
+            return fail(error,
                         "%s holds %s, which has been changed since the trace; move it away, or "
                         "choose another directory with -o",
                         archive->path, name);
-        if (good)
-            list_add(found, path);
-        free(path);
-        free(name);
+        list_add(found, path);
     }
-    free(directory);
-    list_free(&names);
-    return good;
+    return true;
 }
 
 bool archive_open(struct archive *archive, const char *path, struct text *error)
 {
-    *archive = (struct archive){.path = xstrdup(path),
-                                .was_created = make_directory(path),
-                                .inventory = js_object(),
-                                .hashes = js_object()};
+    *archive = (struct archive){.path = xstrdup(path)};
+    archive->was_created = make_directory(path);
     if (!archive->was_created && errno != EEXIST)
         return fail(error, "cannot create %s: %s", path, strerror(errno));
     if (!is_directory(path))
@@ -105,14 +89,11 @@ bool archive_open(struct archive *archive, const char *path, struct text *error)
     if (!directory_claim(path))
         return fail(error, "another trace is writing to %s; choose another directory with -o",
                     path);
-    char *resolved = path_resolve(path);
+    AUTO_FREE char *resolved = path_resolve(path);
+    AUTO(list_free) struct list found = {0};
     archive->location = path_join(resolved, "");
-    free(resolved);
     read_inventory(archive);
-    struct list found = {0};
-    const bool good = list_tree(archive, "", &found, error);
-    list_free(&found);
-    return good;
+    return list_tree(archive, "", &found, error);
 }
 
 static void note_problem(struct archive *archive, const char *name)
@@ -124,16 +105,13 @@ static void note_problem(struct archive *archive, const char *name)
 
 void archive_clear(struct archive *archive)
 {
-    struct list found = {0};
-    struct text error = {0};
+    AUTO(list_free) struct list found = {0};
+    AUTO(text_free) struct text error = {0};
     list_tree(archive, "", &found, &error);
-    for (size_t i = 0; i < found.count; i++)
-        if (remove(found.items[i]) != 0)
-            note_problem(archive, path_base(found.items[i]));
-    js_free(archive->inventory);
-    archive->inventory = js_object();
-    list_free(&found);
-    text_free(&error);
+    EACH (path, found.items, found.count)
+        if (remove(*path) != 0)
+            note_problem(archive, path_base(*path));
+    map_free(&archive->inventory);
 }
 
 void archive_abandon(const struct archive *archive)
@@ -144,95 +122,70 @@ void archive_abandon(const struct archive *archive)
 
 static bool add_entry(struct archive *archive, const char *entry)
 {
-    char *inventory = path_join(archive->location, INVENTORY);
-    const bool added = file_append(inventory, entry, strlen(entry) + 1);
-    if (added)
-        js_set(archive->inventory, entry, NULL);
-    free(inventory);
-    return added;
+    AUTO_FREE char *inventory = path_join(archive->location, INVENTORY);
+    return map_has(&archive->inventory, entry) ||
+           (file_append(inventory, entry, strlen(entry) + 1) && map_add(&archive->inventory, entry));
 }
 
-/* NULL if the name is taken or cannot be listed. Otherwise its path, which the caller frees. */
-static char *claim(struct archive *archive, const char *name)
+/* Lists the name, and its coming content if there is any. Returns the path, or NULL on failure. */
+static char *claim(struct archive *archive, const char *name, const uint64_t *hash)
 {
-    char *path = path_join(archive->location, name);
-    if (js_has(archive->inventory, name))
-        return path;
-    const bool taken = path_exists(path);
-    errno = EEXIST;
-    if (taken || !add_entry(archive, name)) {
-        note_problem(archive, name);
-        free(path);
-        path = NULL;
-    }
-    return path;
-}
-
-/* As claim, for a file that is about to have the content with that hash. */
-static char *claim_file(struct archive *archive, const char *name, uint64_t hash)
-{
-    char *path = claim(archive, name);
-    char *entry = content_entry(name, hash);
-    if (path && !js_has(archive->inventory, entry) && !add_entry(archive, entry)) {
-        note_problem(archive, name);
-        free(path);
-        path = NULL;
-    }
-    free(entry);
-    return path;
+    AUTO_FREE char *path = path_join(archive->location, name);
+    AUTO_FREE char *content = hash ? content_entry(name, *hash) : NULL;
+    if (!map_has(&archive->inventory, name) && path_exists(path))
+        errno = EEXIST;
+    else if (add_entry(archive, name) && (!content || add_entry(archive, content)))
+        return xstrdup(path);
+    note_problem(archive, name);
+    return NULL;
 }
 
 void archive_add_directory(struct archive *archive, const char *name)
 {
-    char *path = js_has(archive->inventory, name) ? NULL : claim(archive, name);
+    AUTO_FREE char *path = map_has(&archive->inventory, name) ? NULL : claim(archive, name, NULL);
     if (path && !make_directory(path))
         note_problem(archive, name);
-    free(path);
 }
 
 char *archive_place(struct archive *archive, const char *top, const char *path)
 {
-    struct list parts = {0};
-    struct text name = {0};
-    list_split(&parts, path, "/");
-    text_put(&name, top);
-    for (size_t i = 0; i < parts.count; i++) {
-        archive_add_directory(archive, name.data);
-        if (equal(parts.items[i], "..") && name.length > strlen(top))
-            text_truncate(&name, (size_t)(strrchr(name.data, '/') - name.data));
-        else if (!equal(parts.items[i], ".") && !equal(parts.items[i], ".."))
-            text_format(&name, "/%s", parts.items[i]);
+    AUTO(list_free) struct list steps = {0};
+    char *name = xstrdup(top);
+    path_split(&steps, path);
+    EACH (step, steps.items, steps.count) {
+        const bool goes_up = equal(*step, "..");
+        archive_add_directory(archive, name);
+        if (goes_up ? equal(name, top) : equal(*step, "."))
+            continue;
+        AUTO_FREE char *before = name;
+        name = goes_up ? path_parent(before) : path_join(before, *step);
     }
-    list_free(&parts);
-    return text_take(&name);
+    return name;
 }
 
 void archive_save(struct archive *archive, const char *name, const struct text *content)
 {
-    struct text error = {0};
+    AUTO(text_free) struct text error = {0};
     const uint64_t hash = hash_bytes(HASH_START, content->data, content->length);
-    char *path = claim_file(archive, name, hash);
+    AUTO_FREE char *path = claim(archive, name, &hash);
     if (path && path_exists(path) && !is_as_written(archive, name, path))
         fail(&error, "%s in %s has been changed meanwhile, and is left as it is", name,
              archive->path);
     else if (path && file_replace(path, content->data, content->length, &error))
-        js_set_uint(archive->hashes, name, hash);
+        map_put(&archive->hashes, name)->number = hash;
     if (error.length && !archive->problem)
         archive->problem = text_take(&error);
-    text_free(&error);
-    free(path);
 }
 
 void archive_append(struct archive *archive, const char *name, const struct text *content)
 {
     const uint64_t hash =
-        hash_bytes(js_uint_or(archive->hashes, name, HASH_START), content->data, content->length);
-    char *path = claim_file(archive, name, hash);
+        hash_bytes(map_number(&archive->hashes, name, HASH_START), content->data, content->length);
+    AUTO_FREE char *path = claim(archive, name, &hash);
     if (path && file_append(path, content->data, content->length))
-        js_set_uint(archive->hashes, name, hash);
+        map_put(&archive->hashes, name)->number = hash;
     else if (path)
         note_problem(archive, name);
-    free(path);
 }
 
 void archive_close(struct archive *archive)
@@ -240,6 +193,6 @@ void archive_close(struct archive *archive)
     free(archive->path);
     free(archive->location);
     free(archive->problem);
-    js_free(archive->inventory);
-    js_free(archive->hashes);
+    map_free(&archive->inventory);
+    map_free(&archive->hashes);
 }

@@ -3,18 +3,20 @@
 #ifndef CLPROBE_TRACE_ARCHIVE_H
 #define CLPROBE_TRACE_ARCHIVE_H
 
-#include "base/js.h"
+#include "base/map.h"
+#include "base/path.h"
 
+/* An open directory. Names within it are relative, and have slashes on every system. */
 struct archive {
-    /* As the user typed it, and absolute with a slash at its end. */
+    /* As the user typed it, and absolute with a separator at its end. */
     char *path;
     char *location;
     bool was_created;
-    /* As keys: the names, relative to it, of all files and directories that are its own. */
-    js *inventory;
+    /* The entries of its list, among them the names of all its own files and directories. */
+    struct map inventory;
     /* From the name of each file that this trace has written to the hash of its bytes. */
-    js *hashes;
-    /* Why something could not be saved, for the first time; or NULL. */
+    struct map hashes;
+    /* The first reason why something could not be saved, or NULL. */
     char *problem;
 };
 
@@ -29,7 +31,7 @@ void archive_abandon(const struct archive *archive);
  * It makes each directory on the way. The caller frees the name.
  */
 char *archive_place(struct archive *archive, const char *top, const char *path) NEVER_NULL;
-/* Its parent must be there. */
+/* The directory's parent must be there. */
 void archive_add_directory(struct archive *archive, const char *name);
 void archive_save(struct archive *archive, const char *name, const struct text *content);
 void archive_append(struct archive *archive, const char *name, const struct text *content);

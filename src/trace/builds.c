@@ -2,141 +2,115 @@
 
 #include "os/clock.h"
 #include "os/system.h"
-#include "trace/binaries.h"
-#include "trace/opened_headers.h"
 
 static bool creates(const struct trace_event *event)
 {
     return starts_with(event->function, "clCreateProgram");
 }
 
-static bool has_word_of(const struct numbers *words, uint64_t word)
-{
-    for (size_t i = 0; i < words->count; i++)
-        if (words->items[i] == word)
-            return true;
-    return false;
-}
-
 static void add_device(const struct traced_builds *builds, struct traced_call *call,
                        uint64_t handle, struct pending_build *pending)
 {
-    *APPEND(pending->device_handles.items, pending->device_handles.count) = handle;
-    *APPEND(pending->devices.items, pending->devices.count) =
-        traced_device(builds->devices, call, handle);
+    *APPEND(pending->devices, pending->device_count) =
+        (struct build_device){handle, traced_device(builds->devices, call, handle)};
 }
 
-/* The driver has yet to check the application's list, so only those that it knows count. */
+/* The driver has yet to check the application's list, so only the devices that it knows count. */
 static void find_devices(const struct traced_builds *builds, struct traced_call *call,
                          struct pending_build *pending)
 {
     const uint64_t *arguments = call->event.arguments;
     const bool of_context = creates(&call->event) || call_is(call, "clLinkProgram");
-    const struct numbers valid = ask_numbers(
-        call, of_context ? (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, arguments[0]}
-                         : (struct trace_question){ASK_PROGRAM, CL_PROGRAM_DEVICES, arguments[0]});
-    const struct numbers named =
-        read_numbers(call, creates(&call->event) ? 0 : arguments[2], arguments[1]);
-    for (size_t i = 0; i < valid.count; i++)
-        if (!named.count || has_word_of(&named, valid.items[i]))
-            add_device(builds, call, valid.items[i], pending);
-    /* If the driver will not say, the application's word has to do, or else none. */
+    AUTO_NUMBERS valid = (of_context ? ask_context_devices : ask_program_devices)(call, arguments[0]);
+    AUTO_NUMBERS named = read_numbers(call, creates(&call->event) ? 0 : arguments[2], arguments[1]);
+    EACH (handle, valid.items, valid.count)
+        if (!named.count || numbers_have(&named, *handle))
+            add_device(builds, call, *handle, pending);
+    /* If the driver will not say, the application's list has to do, or else a nameless device. */
     for (size_t i = 0; !valid.count && i < size_max(named.count, 1); i++)
         add_device(builds, call, named.count ? named.items[i] : 0, pending);
-    free(valid.items);
-    free(named.items);
 }
 
 static void begin_building(struct traced_builds *builds, struct traced_call *call,
-                           struct pending_build *pending)
+                           struct pending_build *pending, bool is_alone)
 {
     struct traced_programs *programs = &builds->programs;
+    struct traced_process *process = process_of(builds->processes, call->event.process);
     struct traced_text *text =
         call_is(call, "clBuildProgram")
             ? texts_of_program(&programs->texts, call, call->event.arguments[0])
             : NULL;
-    if (binary_origin(programs, text)) {
+    if (program_of_binary(programs, text)) {
         char *options = read_string(call, call->event.arguments[3]);
         pending->text = text;
         pending->binary_options = options ? options : xstrdup("");
-    } else {
-        pending->program =
-            programs_enter(programs, call, pending->devices.items,
-                           &process_of(builds->processes, call->event.process)->lasting_options);
+        return;
+    }
+    struct traced_program *program = pending->program =
+        programs_enter(programs, call, &pending->devices->device, &process->lasting_options);
+    if (program && program->step != STEP_LINK && unit_may_include(*program->units)) {
+        call->instruction = WATCH_OPENS;
+        pending->watches_opens = true;
+        pending->opens_start = process_opens_start(process, is_alone);
     }
 }
 
 struct pending_build build_begins(struct traced_builds *builds, struct traced_call *call,
                                   bool is_alone)
 {
-    struct pending_build pending = {.event = call->event, .opens_start = SIZE_MAX};
+    struct pending_build pending = {.event = call->event};
     if (!call->event.arguments[0])
         return pending;
     find_devices(builds, call, &pending);
     if (creates(&call->event))
         pending.text = texts_capture(&builds->programs.texts, call);
-    else if (pending.devices.count)
-        begin_building(builds, call, &pending);
+    else if (pending.device_count)
+        begin_building(builds, call, &pending, is_alone);
     if (builds->refuses_binaries && call_is(call, "clCreateProgramWithBinary") &&
-        !binary_origin(&builds->programs, pending.text))
+        !program_of_binary(&builds->programs, pending.text))
         call->instruction = REFUSE_BINARY;
-    if (pending.program && pending.program->step != STEP_LINK &&
-        unit_may_include(*pending.program->units)) {
-        call->instruction = WATCH_OPENS;
-        pending.opens_start =
-            process_opens_start(process_of(builds->processes, call->event.process), is_alone);
-    }
     return pending;
 }
 
-/* The driver's cache has spared the compiler, so it gets the text again with a new comment. */
+/* The driver's cache has spared the compiler, so the driver gets the text with a new comment. */
 static void compile_anew(const struct pending_build *pending, struct traced_call *call)
 {
     const struct translation_unit *unit = *pending->program->units;
-    const struct trace_question context = {ASK_PROGRAM, CL_PROGRAM_CONTEXT,
-                                           call->event.arguments[0]};
-    char *text = xformat("%s\n\n/* clprobe %lu %f */\n", text_view(&unit->text->bytes),
-                         process_id(), clock_seconds());
-    ask_trial(call, pending->program->step == STEP_BUILD ? TRIAL_BUILD : TRIAL_COMPILE,
-              ask_number(call, context, 0), *pending->device_handles.items, text,
-              unit->options.exact);
-    free(text);
+    const uint64_t context =
+        ask_number(call, QUESTION(ASK_PROGRAM, CL_PROGRAM_CONTEXT, call->event.arguments[0]), 0);
+    AUTO_FREE char *text = xformat("%s\n\n/* clprobe %lu %f */\n", text_view(&unit->text->bytes),
+                                   process_id(), clock_seconds());
+    ask_trial(call, pending->program->step == STEP_BUILD ? TRIAL_BUILD : TRIAL_COMPILE, context,
+              pending->devices->handle, text, unit->options.exact);
 }
 
-/* `call` is NULL if the process is gone. */
+/* `call` is NULL if the process is gone, and the build is then not good. */
 static void take_headers(struct traced_builds *builds, struct pending_build *pending,
                          struct traced_call *call, bool is_good)
 {
-    if (pending->opens_start == SIZE_MAX)
+    if (!pending->watches_opens)
         return;
     const struct traced_process *process = process_of(builds->processes, pending->event.process);
     struct translation_unit *unit = *pending->program->units;
-    struct list opened = {0};
+    AUTO(list_free) struct list opened = {0};
     process_opens(process, pending->opens_start, &opened);
-    if (!opened.count && is_good && !unit->was_seen && !unit->was_tried && !unit->embedded_name &&
-        !headers_are_evident(unit)) {
-        unit->was_tried = true;
+    if (!opened.count && is_good && !unit->shows_opens && !unit->was_compiled_anew &&
+        !unit->embedded_name && !headers_are_evident(unit)) {
+        unit->was_compiled_anew = true;
         compile_anew(pending, call);
         process_opens(process, pending->opens_start, &opened);
     }
     /* Refused options keep the compiler from starting, so then it has rightly opened nothing. */
     const int64_t status = call ? call->event.status : CL_SUCCESS;
-    unit->was_seen |=
+    unit->shows_opens |=
         opened.count || status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS;
     headers_take_opened(unit, &opened);
-    if (!unit->header_count && (is_good || !unit->was_seen))
+    if (!unit->header_count && (is_good || !unit->shows_opens))
         headers_assume(unit);
-    list_free(&opened);
-    pending->opens_start = SIZE_MAX;
+    pending->watches_opens = false;
 }
 
-static void add_news(const struct traced_builds *builds, const js *entry)
-{
-    if (entry && !js_is(entry, "status", "ok"))
-        js_push(builds->news, js_share(entry));
-}
-
-/* With any other, the call was wrong and no compiler ran. */
+/* With any other status, the call was wrong and no compiler ran. */
 static bool is_compilers_verdict(int status)
 {
     return status != CL_INVALID_PROGRAM && status != CL_INVALID_VALUE &&
@@ -144,88 +118,71 @@ static bool is_compilers_verdict(int status)
            status != CL_INVALID_OPERATION;
 }
 
-static int failure_of(enum build_step step)
+static size_t devices_in_state(const struct pending_build *pending, int32_t state)
 {
-    static const int codes[] = {[STEP_BUILD] = CL_BUILD_PROGRAM_FAILURE,
-                                [STEP_COMPILE] = CL_COMPILE_PROGRAM_FAILURE,
-                                [STEP_LINK] = CL_LINK_PROGRAM_FAILURE};
-    return codes[step];
-}
-
-static bool is_any_in_error(const struct pending_build *pending)
-{
-    for (size_t i = 0; i < pending->devices.count; i++)
-        if (pending->accounts[i].state == CL_BUILD_ERROR)
-            return true;
-    return false;
+    size_t count = 0;
+    EACH (device, pending->devices, pending->device_count)
+        count += device->state == state;
+    return count;
 }
 
 /* The call's error is that of all devices, unless their states tell them apart. */
-static bool has_failed(const struct pending_build *pending, size_t device, int returned)
+static bool has_failed_on(const struct pending_build *pending, const struct build_device *device,
+                          int returned)
 {
-    const int32_t state = pending->accounts[device].state;
-    return is_any_in_error(pending) ? state == CL_BUILD_ERROR || state == CL_BUILD_NONE
-                                    : returned != CL_SUCCESS;
+    if (!devices_in_state(pending, CL_BUILD_ERROR))
+        return returned != CL_SUCCESS;
+    return device->state == CL_BUILD_ERROR || device->state == CL_BUILD_NONE;
 }
 
 static bool has_any_failed(const struct pending_build *pending, int returned)
 {
-    return returned != CL_SUCCESS || is_any_in_error(pending);
+    return returned != CL_SUCCESS || devices_in_state(pending, CL_BUILD_ERROR);
 }
 
-static void enter_binary(struct traced_builds *builds, struct pending_build *pending)
+/* A module or a binary becomes a program of its own when the driver refuses it or dies on it. */
+static void enter_text(struct traced_builds *builds, struct pending_build *pending)
 {
-    if (pending->binary_options && !pending->program)
+    if (!pending->program && pending->text && pending->device_count)
         pending->program = programs_enter_text(&builds->programs, pending->text,
-                                               pending->binary_options, pending->devices.items);
+                                               string_or(pending->binary_options, ""), &pending->devices->device);
 }
 
-static void take_accounts(struct traced_builds *builds, struct pending_build *pending,
-                          struct traced_call *call)
+static void ask_devices(struct traced_builds *builds, struct pending_build *pending,
+                        struct traced_call *call)
 {
-    const uint64_t handle = call->event.result;
-    const uint64_t *devices = pending->device_handles.items;
     const int returned = (int)call->event.status;
+    pending->is_over = true;
     pending->seconds = (double)call->event.nanoseconds / 1e9;
-    pending->accounts = xcalloc(pending->devices.count, sizeof *pending->accounts);
-    for (size_t i = 0; i < pending->devices.count; i++) {
-        const struct trace_question state = {ASK_BUILD, CL_PROGRAM_BUILD_STATUS, handle,
-                                             devices[i]};
-        pending->accounts[i].state = (int32_t)ask_number(call, state, (uint32_t)CL_BUILD_NONE);
-        account_ask_log(&pending->accounts[i], call, handle, devices[i]);
-    }
+    EACH (device, pending->devices, pending->device_count)
+        ask_state_and_log(device, call);
     if (!pending->program)
         return;
-    if (handle)
-        programs_bind(&builds->programs, call, handle, pending->program);
+    if (call->event.result)
+        map_put(&builds->programs.by_handle, HANDLE_KEY(call, call->event.result))->pointer = pending->program;
     take_headers(builds, pending, call, !has_any_failed(pending, returned));
-    for (size_t i = 0; i < pending->devices.count; i++)
-        if (!has_failed(pending, i, returned))
-            account_ask_kernels(&pending->accounts[i], pending->program, &pending->devices.items[i],
-                                call, handle, devices[i]);
+    EACH (device, pending->devices, pending->device_count)
+        if (!has_failed_on(pending, device, returned))
+            ask_kernels(device, pending->program, call);
 }
 
-/* `call` is NULL if the process is gone. */
+/* Returns the status that the call stands for. `call` is NULL if the process is gone. */
 static int judge_devices(struct traced_builds *builds, struct pending_build *pending,
                          struct traced_call *call, int returned)
 {
-    if (has_any_failed(pending, returned))
-        enter_binary(builds, pending);
+    static const int failures[] = {[STEP_BUILD] = CL_BUILD_PROGRAM_FAILURE,
+                                   [STEP_COMPILE] = CL_COMPILE_PROGRAM_FAILURE,
+                                   [STEP_LINK] = CL_LINK_PROGRAM_FAILURE};
+    const bool is_good = !has_any_failed(pending, returned);
+    if (!is_good)
+        enter_text(builds, pending);
     if (!pending->program)
         return returned;
-    const int status =
-        returned || !is_any_in_error(pending) ? returned : failure_of(pending->program->step);
-    for (size_t i = 0; i < pending->devices.count; i++) {
-        const struct ending_of_build ending = {
-            .device = &pending->devices.items[i],
-            .outcome = has_failed(pending, i, returned) ? OUTCOME_FAILED : OUTCOME_OK,
-            .function = pending->event.function,
-            .status = status,
-            .seconds = pending->seconds,
-            .call = call,
-            .device_handle = pending->device_handles.items[i]};
-        add_news(builds,
-                 outcome_add(pending->program, &ending, &pending->accounts[i], &builds->origins));
+    const int status = returned || is_good ? returned : failures[pending->program->step];
+    EACH (device, pending->devices, pending->device_count) {
+        const enum outcome outcome = has_failed_on(pending, device, returned) ? OUTCOME_FAILED : OUTCOME_OK;
+        const struct build_ending ending = {outcome, status, NULL, pending->seconds, call};
+        enter_build(builds, pending, device, &ending);
     }
     programs_publish(&builds->programs, pending->program);
     return status;
@@ -239,18 +196,8 @@ static bool is_building(const struct pending_build *pending)
 void build_calls_back(struct traced_builds *builds, struct pending_build *pending,
                       struct traced_call *call)
 {
-    if (is_building(pending) && !pending->accounts)
-        take_accounts(builds, pending, call);
-}
-
-/* A module or a binary that the driver turns down never gets to a build. */
-static void note_refused_text(struct traced_builds *builds, const struct pending_build *pending,
-                              const struct ending_of_build *ending)
-{
-    struct traced_program *program =
-        programs_enter_text(&builds->programs, pending->text, "", ending->device);
-    add_news(builds, outcome_add(program, ending, &(struct build_account){0}, &builds->origins));
-    programs_publish(&builds->programs, program);
+    if (is_building(pending) && !pending->is_over)
+        ask_devices(builds, pending, call);
 }
 
 /* For SPIR-V, CL_INVALID_VALUE is also how a driver says that the module is ill-formed. */
@@ -261,69 +208,66 @@ static bool is_text_refused(const struct traced_text *text, int status)
     return text->form == FORM_SPIRV ? status != CL_INVALID_CONTEXT : is_compilers_verdict(status);
 }
 
-struct build_result build_ends(struct traced_builds *builds, struct pending_build *pending,
-                               struct traced_call *call)
+/* Returns whether the driver has refused the text, which counts as a failed build. */
+static bool end_creation(struct traced_builds *builds, struct pending_build *pending,
+                         const struct traced_call *call)
 {
-    const struct trace_event *event = &call->event;
-    const int status = (int)event->status;
-    if (creates(event) && event->result) {
-        texts_bind(&builds->programs.texts, call, event->result, pending->text);
-        programs_bind(&builds->programs, call, event->result,
-                      binary_origin(&builds->programs, pending->text));
-    } else if (creates(event) && is_text_refused(pending->text, status) && pending->devices.count) {
-        note_refused_text(builds, pending,
-                          &(struct ending_of_build){pending->devices.items, OUTCOME_FAILED,
-                                                    event->function, status, NULL, -1});
-        return (struct build_result){status, true};
+    struct traced_programs *programs = &builds->programs;
+    const struct build_ending refusal = {OUTCOME_FAILED, (int)call->event.status, .seconds = -1};
+    if (call->event.result) {
+        const struct number_key key = number_key(call->event.process, call->event.result);
+        map_put(&programs->texts.by_handle, key.text)->pointer = pending->text;
+        map_put(&programs->by_handle, key.text)->pointer = program_of_binary(programs, pending->text);
+    } else if (is_text_refused(pending->text, refusal.status)) {
+        enter_text(builds, pending);
     }
-    if (!is_building(pending) || !is_compilers_verdict(status))
-        return (struct build_result){status, false};
-    if (!pending->accounts)
-        take_accounts(builds, pending, call);
-    return (struct build_result){judge_devices(builds, pending, call, status), true};
+    if (!pending->program)
+        return false;
+    enter_build(builds, pending, pending->devices, &refusal);
+    programs_publish(programs, pending->program);
+    return true;
 }
 
-/* A driver may also call back for a call that it refuses, and leave the states untouched. */
-static bool states_tell_outcome(const struct pending_build *pending)
+struct call_result build_ends(struct traced_builds *builds, struct pending_build *pending,
+                              struct traced_call *call)
 {
-    for (size_t i = 0; i < pending->devices.count; i++)
-        if (pending->accounts[i].state != CL_BUILD_SUCCESS)
-            return is_any_in_error(pending);
-    return true;
+    const int status = (int)call->event.status;
+    if (creates(&call->event))
+        return (struct call_result){status, end_creation(builds, pending, call)};
+    if (!is_building(pending) || !is_compilers_verdict(status))
+        return (struct call_result){status, false};
+    if (!pending->is_over)
+        ask_devices(builds, pending, call);
+    return (struct call_result){judge_devices(builds, pending, call, status), true};
 }
 
 void build_is_cut_off(struct traced_builds *builds, struct pending_build *pending,
                       enum outcome outcome, const char *detail)
 {
-    if (pending->accounts && states_tell_outcome(pending)) {
+    /* A driver may also call back for a call that it refuses, and leave the states untouched. */
+    if (pending->is_over && (devices_in_state(pending, CL_BUILD_ERROR) ||
+                             devices_in_state(pending, CL_BUILD_SUCCESS) == pending->device_count)) {
         judge_devices(builds, pending, NULL, CL_SUCCESS);
         return;
     }
     take_headers(builds, pending, NULL, false);
-    enter_binary(builds, pending);
-    for (size_t i = 0; i < pending->devices.count; i++) {
-        const struct ending_of_build ending = {&pending->devices.items[i],
-                                               pending->accounts ? OUTCOME_TIMED_OUT : outcome,
-                                               pending->event.function,
-                                               0,
-                                               detail,
-                                               -1};
-        if (pending->program)
-            add_news(builds, outcome_add(pending->program, &ending, &(struct build_account){0},
-                                         &builds->origins));
-        else if (pending->text)
-            note_refused_text(builds, pending, &ending);
+    enter_text(builds, pending);
+    if (!pending->program)
+        return;
+    const struct build_ending ending = {pending->is_over ? OUTCOME_TIMED_OUT : outcome, .detail = detail, .seconds = -1};
+    EACH (device, pending->devices, pending->device_count) {
+        text_truncate(&device->log, 0);
+        enter_build(builds, pending, device, &ending);
     }
-    if (pending->program)
-        programs_publish(&builds->programs, pending->program);
+    programs_publish(&builds->programs, pending->program);
 }
 
 void pending_build_free(struct pending_build *pending)
 {
-    for (size_t i = 0; pending->accounts && i < pending->devices.count; i++)
-        account_free(&pending->accounts[i]);
+    EACH (device, pending->devices, pending->device_count) {
+        text_free(&device->log);
+        kernels_free(&device->kernels);
+    }
+    free(pending->devices);
     free(pending->binary_options);
-    free(pending->accounts);
-    free(pending->device_handles.items);
-    free(pending->devices.items);
 }

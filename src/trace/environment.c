@@ -1,82 +1,81 @@
-#include "trace/environment.h"
+/* The variables that make an application load the tracer. */
+#include "trace/trace.h"
 
-#include "os/command.h"
 #include "os/file.h"
 #include "os/scratch.h"
-#include "trace/tracer/protocol.h"
-
-#include <errno.h>
+#include "os/system.h"
 
 #define TRACER "libclprobe-trace.so"
 #define PRELOAD "libclprobe-preload.so"
 
-/* In the build tree, in an installation that has been moved, and where it was installed. */
+/* Looks in the build tree, in an installation that has been moved, and where it was installed. */
 static char *find_library(const char *name)
 {
-    static const char *const places[] = {"", "../lib/clprobe/", "../lib64/clprobe/", PKGLIBDIR "/"};
-    char *executable = own_executable();
-    char *beside = path_directory(executable ? executable : "/");
-    char *found = NULL;
-    for (size_t i = 0; !found && i < COUNT_OF(places); i++) {
-        char *path = xformat("%s%s%s", *places[i] == '/' ? "" : beside, places[i], name);
-        found = is_regular_file(path) ? path_resolve(path) : NULL;
-        free(path);
+    static const char *const places[] = {"", "../lib/clprobe", "../lib64/clprobe", PKGLIBDIR};
+    AUTO_FREE char *executable = own_executable();
+    AUTO_FREE char *beside = path_directory(string_or(executable, "/"));
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        AUTO_FREE char *directory = path_join(beside, places[i]);
+        AUTO_FREE char *path = path_join(directory, name);
+        if (is_regular_file(path))
+            return path_resolve(path);
     }
-    free(beside);
-    free(executable);
-    return found;
+    return NULL;
 }
 
-/* A list of paths cannot hold one with a separator. */
-static char *listable(char *path, const char *separators)
+/* A variable's list cannot hold a path with a separator in it, so such a library is copied. */
+static void make_listable(char **path, const char *separators)
 {
-    if (!strpbrk(path, separators))
-        return path;
-    char *link = path_join(scratch_directory(), path_base(path));
-    if (!make_link(path, link))
-        die("cannot create %s: %s", link, strerror(errno));
-    free(path);
-    return link;
+    if (!strpbrk(*path, separators))
+        return;
+    AUTO(text_free) struct text bytes = {0};
+    AUTO(text_free) struct text error = {0};
+    AUTO_FREE char *original = *path;
+    *path = path_join(scratch_directory(), path_base(original));
+    /* On a file system that runs no code, a copy could not be loaded. */
+    if (!directory_allows_execution(scratch_directory()) && make_link(original, *path))
+        return;
+    if (!file_read(original, 64 * MIB, &bytes, &error) ||
+        !file_replace(*path, bytes.data, bytes.length, &error))
+        die("cannot copy %s: %s", original, text_view(&error));
 }
 
 static void set_list(struct list *settings, const char *name, const char *first, const char *second)
 {
-    const bool has_both = first && *first && second && *second;
-    list_add_owned(settings, xformat("%s=%s%s%s", name, first ? first : "", has_both ? ":" : "",
-                                     second ? second : ""));
+    const char *separator = first && *first && second && *second ? PATH_LIST_SEPARATOR : "";
+    list_add_owned(settings, xformat("%s=%s%s%s", name, string_or(first, ""), separator,
+                                     string_or(second, "")));
 }
 
-/* It comes last, since a library such as a sanitizer's may need to be first. */
+/* The library comes last in the list, since another, such as a sanitizer's, may need to be first.
+ */
 static void add_preload(struct list *settings)
 {
-    char *preload = find_library(PRELOAD);
+    AUTO_FREE char *preload = find_library(PRELOAD);
     if (!preload)
         return;
-    preload = listable(preload, ": ");
+    make_listable(&preload, PATH_LIST_SEPARATOR " ");
     set_list(settings, "LD_PRELOAD", getenv("LD_PRELOAD"), preload);
     set_list(settings, "ASAN_OPTIONS", getenv("ASAN_OPTIONS"), TRACE_SANITIZER_OPTIONS);
-    free(preload);
 }
 
 bool trace_environment(struct list *settings, const char *socket_path, const struct list *options,
                        struct text *error)
 {
-    char *tracer = find_library(TRACER);
+    AUTO_FREE char *tracer = find_library(TRACER);
     if (!tracer)
         return fail(error,
                     "trace needs " TRACER ", which is neither beside clprobe nor in " PKGLIBDIR);
-    tracer = listable(tracer, ":");
-    char *addition = list_join(options, " ");
+    make_listable(&tracer, PATH_LIST_SEPARATOR);
+    AUTO_FREE char *addition = list_join(options, " ");
     list_add_owned(settings, xformat(TRACE_SOCKET_VARIABLE "=%s", socket_path));
     list_add_owned(settings, xformat(TRACE_LIBRARY_VARIABLE "=%s", tracer));
     list_add_owned(settings, xformat(TRACE_OPTIONS_VARIABLE "=%s", addition));
     /* The first layer is the one nearest to the driver, so the user's own have had their say. */
     set_list(settings, "OPENCL_LAYERS", tracer, getenv("OPENCL_LAYERS"));
-    /* A trace within a trace finds it there already. */
+    /* A trace within a trace finds the tracer in this list already. */
     if (!starts_with(getenv("OCL_ICD_FILENAMES"), tracer))
         set_list(settings, "OCL_ICD_FILENAMES", tracer, getenv("OCL_ICD_FILENAMES"));
     add_preload(settings);
-    free(addition);
-    free(tracer);
     return true;
 }

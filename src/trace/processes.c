@@ -1,7 +1,7 @@
 #include "trace/processes.h"
 
+#include "os/command.h"
 #include "os/file.h"
-#include "os/file_facts.h"
 #include "os/private.h"
 
 #include <stdio.h>
@@ -9,18 +9,17 @@
 /* Writing the zeros claims their room, so that a full disk cannot crash the process later. */
 static void make_files(const struct traced_process *process)
 {
-    struct activity *empty = xcalloc(1, sizeof *empty);
+    AUTO_FREE struct activity *empty = xcalloc(1, sizeof *empty);
     if (!file_append(process->activity_path, empty, sizeof *empty))
         remove(process->activity_path);
     file_append(process->opens_path, "", 0);
-    free(empty);
 }
 
 struct traced_process *process_of(struct traced_processes *processes, unsigned long long id)
 {
-    for (size_t i = 0; i < processes->count; i++)
-        if (processes->items[i].id == id)
-            return &processes->items[i];
+    EACH (known, processes->items, processes->count)
+        if (known->id == id)
+            return known;
     struct traced_process *process = APPEND(processes->items, processes->count);
     *process =
         (struct traced_process){id, xformat(TRACE_ACTIVITY_FORMAT, processes->socket_path, id),
@@ -29,70 +28,59 @@ struct traced_process *process_of(struct traced_processes *processes, unsigned l
     return process;
 }
 
-static void add_once(js *array, js *item)
+static void add_failed_driver(struct traced_processes *processes, const char *library,
+                              const char *detail)
 {
-    JS_EACH (known, array) {
-        if (js_equal(known, item)) {
-            js_free(item);
-            return;
-        }
-    }
-    js_push(array, item);
+    struct trace_summary *summary = processes->summary;
+    AUTO_FREE char *key = xformat("%s\n%s", library, detail);
+    if (map_add(&processes->failed_drivers, key))
+        *APPEND(summary->failed_drivers, summary->failed_driver_count) =
+            (struct failed_driver){xstrdup(library), xstrdup(detail)};
 }
 
 void process_note_loading(struct traced_processes *processes, struct traced_call *call)
 {
     struct traced_process *process = process_of(processes, call->event.process);
-    char *name = read_string(call, call->event.arguments[0]);
+    AUTO_FREE char *name = read_string(call, call->event.arguments[0]);
     if (call->event.kind == EVENT_HOOKED) {
-        js_add_to(processes->facts, "loaders", !process->is_hooked);
+        processes->summary->hooked_processes += !process->is_hooked;
         process->is_hooked = true;
     } else if (call->event.kind == EVENT_LOADER) {
-        free(process->loader);
-        process->loader = xstrdup(name ? name : "?");
+        set_string(&process->loader, string_or(name, "?"));
         process->is_followed = call->event.arguments[1];
     } else if (!call->event.arguments[1]) {
         process->has_platform = true;
     } else {
-        char *problem = read_string(call, call->event.arguments[1]);
-        js *driver = js_object();
-        js_set_text(driver, "library", name ? name : "?");
-        js_set_text(driver, "detail", problem ? problem : "?");
-        add_once(js_get(processes->facts, "failed_drivers"), driver);
-        free(problem);
+        AUTO_FREE char *problem = read_string(call, call->event.arguments[1]);
+        add_failed_driver(processes, string_or(name, "?"), string_or(problem, "?"));
     }
-    free(name);
 }
 
-size_t process_opens_start(const struct traced_process *process, bool may_forget)
+size_t process_opens_start(const struct traced_process *process, bool may_forget_earlier)
 {
-    if (may_forget && remove(process->opens_path) == 0)
+    if (may_forget_earlier && remove(process->opens_path) == 0)
         file_append(process->opens_path, "", 0);
     return (size_t)file_facts_of(process->opens_path).size;
 }
 
 void process_opens(const struct traced_process *process, size_t start, struct list *paths)
 {
-    struct text content = {0};
-    struct text error = {0};
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text error = {0};
     file_read(process->opens_path, 1024 * MIB, &content, &error);
     for (size_t at = start; at < content.length; at += strlen(content.data + at) + 1)
         list_add(paths, content.data + at);
-    text_free(&content);
-    text_free(&error);
 }
 
-/* All zeros if the process has none. */
+/* The result is all zeros if the process has no such file. */
 static struct activity *read_activity(const struct traced_process *process)
 {
     struct activity *activity = xcalloc(1, sizeof *activity);
-    struct text content = {0};
-    struct text error = {0};
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text error = {0};
     if (file_read(process->activity_path, 2 * sizeof *activity, &content, &error) &&
         content.length == sizeof *activity)
         memcpy(activity, content.data, sizeof *activity);
-    text_free(&content);
-    text_free(&error);
     return activity;
 }
 
@@ -100,23 +88,43 @@ bool process_is_gone(const struct traced_process *process)
 {
     if (file_is_locked(process->activity_path))
         return false;
-    struct activity *activity = read_activity(process);
-    /* It may have attached since the first look. */
-    const bool is_gone = activity->is_attached && !file_is_locked(process->activity_path);
-    free(activity);
-    return is_gone;
+    AUTO_FREE struct activity *activity = read_activity(process);
+    /* The process may have taken its lock since the first look. */
+    return activity->is_attached && !file_is_locked(process->activity_path);
 }
 
-struct activity *processes_remove(struct traced_processes *processes, size_t index)
+static void keep_as(struct ended_process *ended, uint64_t id, const struct activity *activity)
+{
+    free(ended->activity);
+    *ended = (struct ended_process){id, xcalloc(1, sizeof *activity)};
+    memcpy(ended->activity, activity, sizeof *activity);
+}
+
+static void keep_activity(struct ended_process *ended, uint64_t id, const struct activity *activity)
+{
+    bool is_in_call = *activity->loading;
+    for (size_t i = 0; i < MOST_PENDING_CALLS; i++)
+        is_in_call |= activity->calls[i].serial != 0;
+    if ((uint32_t)id == command_process())
+        keep_as(&ended[END_OF_COMMAND], id, activity);
+    if (is_in_call)
+        keep_as(&ended[activity->has_exited ? END_BY_EXIT_IN_CALL : END_IN_CALL], id, activity);
+    else if (activity->launch_count && !activity->has_exited)
+        keep_as(&ended[END_WITH_LAUNCHES], id, activity);
+}
+
+void processes_remove(struct traced_processes *processes, size_t index, bool keeps_activity)
 {
     struct traced_process *process = &processes->items[index];
-    struct activity *activity = read_activity(process);
+    AUTO_FREE struct activity *activity = read_activity(process);
     const bool has_searched = process->loader && !*activity->loading;
     if (has_searched && process->is_followed && !process->has_platform)
-        js_add_to(processes->facts, "without_platform", 1);
+        processes->summary->without_platform++;
     else if (has_searched && !process->is_hooked)
-        add_once(js_get(processes->facts, "unhooked_loaders"), js_string(process->loader));
-    js_add_to(processes->facts, "losses", activity->losses);
+        list_add_once(&processes->summary->unhooked_loaders, process->loader);
+    processes->summary->losses += activity->losses;
+    if (keeps_activity)
+        keep_activity(processes->ended, process->id, activity);
     remove(process->activity_path);
     remove(process->opens_path);
     free(process->activity_path);
@@ -124,5 +132,13 @@ struct activity *processes_remove(struct traced_processes *processes, size_t ind
     free(process->loader);
     list_free(&process->lasting_options);
     memmove(process, process + 1, (--processes->count - index) * sizeof *process);
-    return activity;
+}
+
+void processes_free(struct traced_processes *processes)
+{
+    for (size_t i = 0; i < END_KINDS; i++)
+        free(processes->ended[i].activity);
+    map_free(&processes->failed_drivers);
+    free(processes->items);
+    free(processes->socket_path);
 }

@@ -2,43 +2,59 @@
 #ifndef CLPROBE_TRACE_PROCESSES_H
 #define CLPROBE_TRACE_PROCESSES_H
 
-#include "base/js.h"
-#include "trace/call.h"
+#include "model/trace.h"
+#include "os/process.h"
+#include "trace/devices.h"
 #include "trace/tracer/activity_layout.h"
 
+/* A process that is not known to have ended. */
 struct traced_process {
     uint64_t id;
     char *activity_path;
     char *opens_path;
-    /* The path of its latest loader, or NULL; and whether all that it tried was seen. */
+    /* The path of its latest loader, or NULL; and whether the tracer sees the drivers that it tries. */
     char *loader;
     bool is_followed;
     bool has_platform;
     bool is_hooked;
-    /* Those of its earlier builds that a driver applies to all later ones. */
+    /* The options of its earlier builds that a driver applies to all later ones. */
     struct list lasting_options;
 };
 
+/* The kinds of ended process whose last activity may explain how the command ends. */
+enum process_end { END_OF_COMMAND, END_IN_CALL, END_BY_EXIT_IN_CALL, END_WITH_LAUNCHES, END_KINDS };
+
+/* All processes of one trace. */
 struct traced_processes {
     char *socket_path;
-    /* The report's `trace`. Borrowed. */
-    js *facts;
-    /* Those that are not known to have ended. */
+    /* Borrowed. */
+    struct trace_summary *summary;
     struct traced_process *items;
     size_t count;
+    /* The failed drivers that the summary has already. */
+    struct map failed_drivers;
+    /* The latest process of each kind. Its activity is NULL if there is none. */
+    struct ended_process {
+        uint64_t id;
+        struct activity *activity;
+    } ended[END_KINDS];
 };
 
-/* A new one gets its files. It stays in place until another comes or goes. */
+/* A new process gets its files. The result stays in place until another process comes or goes. */
 struct traced_process *process_of(struct traced_processes *processes, unsigned long long id);
 /* Takes an EVENT_LOADER, an EVENT_DRIVER or an EVENT_HOOKED. */
 void process_note_loading(struct traced_processes *processes, struct traced_call *call);
 
-/* Where the paths that its compilers open from now on will be. It may forget the earlier ones. */
-size_t process_opens_start(const struct traced_process *process, bool may_forget);
+/* The offset at which the paths that its compilers open from now on will be listed. */
+size_t process_opens_start(const struct traced_process *process, bool may_forget_earlier);
 void process_opens(const struct traced_process *process, size_t start, struct list *paths);
 
 bool process_is_gone(const struct traced_process *process);
-/* Enters in the report what came of its loader, and removes it. Returns its activity; free that. */
-struct activity *processes_remove(struct traced_processes *processes, size_t index) NEVER_NULL;
+/* Notes in the summary what came of the process's loader, and if asked keeps its last activity. */
+void processes_remove(struct traced_processes *processes, size_t index, bool keeps_activity);
+/* Gives the summary the last activity that can explain the command's end, if there is one. */
+void explain_ending(const struct traced_processes *processes, const struct traced_devices *devices,
+                    struct ending ending);
+void processes_free(struct traced_processes *processes);
 
 #endif

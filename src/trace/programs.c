@@ -3,70 +3,21 @@
 #include "device/quirks.h"
 #include "os/file.h"
 #include "source/manifest/manifest.h"
-#include "trace/opened_headers.h"
-#include "trace/save/embedded.h"
-#include "trace/save/replay.h"
-
-#include <inttypes.h>
 
 #define MANIFEST_HEADING \
     "# What the application built. `clprobe build --manifest` with this file builds it again.\n"
 
-void programs_open(struct traced_programs *programs, struct archive *archive)
-{
-    *programs =
-        (struct traced_programs){.archive = archive,
-                                 .manifest_path = path_join(archive->path, DEFAULT_MANIFEST),
-                                 .texts = {.by_hash = js_object(), .by_handle = js_object()},
-                                 .redaction = redaction_open(),
-                                 .by_identity = js_object(),
-                                 .by_binary = js_object(),
-                                 .by_handle = js_object(),
-                                 .embedded_sets = js_object()};
-}
-
+/* A new program has no units yet. */
 static struct traced_program *find_or_add(struct traced_programs *programs, enum build_step step,
-                                          uint64_t identity, bool *added)
+                                          uint64_t identity, const struct device *device)
 {
-    char *key = xformat("%d %" PRIx64, (int)step, identity);
-    struct traced_program *program = LOOK_UP(programs, programs->by_identity, key);
-    *added = !program;
-    if (!program) {
-        program = xcalloc(1, sizeof *program);
-        *program =
-            (struct traced_program){.index = programs->count, .step = step, .builds = js_array()};
-        js_set_uint(programs->by_identity, key, programs->count);
-        *APPEND(programs->items, programs->count) = program;
+    const size_t index = map_count(&programs->by_identity);
+    struct map_entry *entry = map_put(&programs->by_identity, NUMBER_KEY(step, identity));
+    if (!entry->pointer) {
+        struct traced_program *program = entry->pointer = xcalloc(1, sizeof *program);
+        *program = (struct traced_program){step, index, .device = *device};
     }
-    free(key);
-    return program;
-}
-
-/* At once, so that it is there even if clprobe itself is killed. */
-void programs_publish(struct traced_programs *programs, struct traced_program *program)
-{
-    struct text lines = {0};
-    if (program->step != STEP_LINK)
-        header_tree_add(&programs->tree, *program->units, programs->archive);
-    describe_replay(&lines, program, programs->redaction.names, programs->archive);
-    if (!equal(text_view(&lines), text_view(&program->manifest_lines)))
-        archive_append(programs->archive, DEFAULT_MANIFEST, &lines);
-    text_free(&program->manifest_lines);
-    program->manifest_lines = lines;
-}
-
-static void give_name(const struct traced_programs *programs, struct traced_program *program,
-                      const struct device *device)
-{
-    struct text files = {0};
-    for (size_t i = 0; i < program->unit_count; i++) {
-        list_add_owned(&program->recipe.files,
-                       path_join(programs->archive->path, program->units[i]->text->file));
-        text_separate(&files, " ");
-        text_put(&files, program->units[i]->text->file);
-    }
-    program->recipe.name = text_take(&files);
-    program->device = *device;
+    return entry->pointer;
 }
 
 static struct traced_program *enter_unit(struct traced_programs *programs, enum build_step step,
@@ -75,22 +26,19 @@ static struct traced_program *enter_unit(struct traced_programs *programs, enum 
 {
     texts_save(&programs->texts, source->text, programs->archive);
     struct translation_unit *unit = unit_load(source, programs->archive);
-    bool added = false;
-    struct traced_program *program = find_or_add(programs, step, unit->identity, &added);
+    struct traced_program *program = find_or_add(programs, step, unit->identity, device);
     /* Only the compiler knows some headers, and one of those may have changed. */
-    while (!added && headers_are_outdated(*program->units))
-        program = find_or_add(programs, step, ++unit->identity, &added);
-    if (added) {
-        *APPEND(program->units, program->unit_count) = unit;
-        give_name(programs, program, device);
-    } else {
+    while (program->unit_count && headers_are_outdated(*program->units))
+        program = find_or_add(programs, step, ++unit->identity, device);
+    if (program->unit_count)
         unit_free(unit);
-    }
+    else
+        *APPEND(program->units, program->unit_count) = unit;
     list_add_once(&program->units[0]->platforms, name_of(device->platform));
     return program;
 }
 
-/* Gives the build what lasts from the earlier ones of its process, and notes what it adds. */
+/* Gives a build the options that last from earlier ones of its process, and notes those it adds. */
 static void pass_on_options(struct list *lasting, const char *options, const struct device *device,
                             struct list *inherited)
 {
@@ -111,95 +59,64 @@ static struct traced_program *enter_compilation(struct traced_programs *programs
     if (!text)
         return NULL;
     const enum build_step step = call_is(call, "clCompileProgram") ? STEP_COMPILE : STEP_BUILD;
-    char *options = read_string(call, call->event.arguments[3]);
-    char *directory = ask_text(call, (struct trace_question){ASK_DIRECTORY});
-    struct unit_source source = {text, options ? options : "", directory ? directory : "/",
-                                 js_object()};
+    AUTO_FREE char *options = read_string(call, call->event.arguments[3]);
+    AUTO_FREE char *directory = ask_text(call, QUESTION(ASK_DIRECTORY));
+    struct unit_source source = {text, string_or(options, ""), string_or(directory, "/")};
     if (step == STEP_COMPILE)
-        source.embedded_name = embedded_save(programs->embedded_sets, &programs->texts,
-                                             programs->archive, call, source.embedded);
-    struct list inherited = {0};
-    pass_on_options(lasting, options, device, &inherited);
-    source.lasting_options = &inherited;
-    struct traced_program *program = enter_unit(programs, step, &source, device);
-    list_free(&inherited);
-    free(directory);
-    free(options);
-    return program;
+        source.embedded_name = embedded_save(programs, call, &source.embedded);
+    pass_on_options(lasting, options, device, &source.lasting_options);
+    return enter_unit(programs, step, &source, device);
 }
 
 struct traced_program *programs_enter_text(struct traced_programs *programs,
                                            struct traced_text *text, const char *options,
                                            const struct device *device)
 {
-    return enter_unit(programs, STEP_BUILD, &(struct unit_source){text, options, "/", js_object()},
-                      device);
-}
-
-struct traced_program *programs_find(const struct traced_programs *programs,
-                                     const struct traced_call *call, uint64_t handle)
-{
-    char *key = handle_key(call, handle);
-    struct traced_program *program = LOOK_UP(programs, programs->by_handle, key);
-    free(key);
-    return program;
+    return enter_unit(programs, STEP_BUILD, &(struct unit_source){text, options, "/"}, device);
 }
 
 /* An input may also be a binary that was compiled in an earlier run. */
 static struct traced_program *link_input(struct traced_programs *programs, struct traced_call *call,
                                          uint64_t handle, const struct device *device)
 {
-    struct traced_program *input = programs_find(programs, call, handle);
-    struct traced_text *text =
-        input || !handle ? NULL : texts_of_program(&programs->texts, call, handle);
-    return text && text->form == FORM_BINARY ? programs_enter_text(programs, text, "", device)
-                                             : input;
+    struct traced_program *input = map_pointer(&programs->by_handle, HANDLE_KEY(call, handle));
+    if (input || !handle)
+        return input;
+    struct traced_text *text = texts_of_program(&programs->texts, call, handle);
+    return text && text->form == FORM_BINARY ? programs_enter_text(programs, text, "", device) : NULL;
 }
 
-static bool has_only_failed(const struct traced_program *program)
+static size_t count_good_builds(const struct traced_program *program)
 {
-    JS_EACH (build, program->builds)
-        if (js_is(build, "status", "ok"))
-            return false;
-    return js_count(program->builds) > 0;
-}
-
-static void add_input(struct traced_program *link, struct traced_program *input)
-{
-    *APPEND(link->inputs, link->input_count) = input;
-    for (size_t i = 0; i < input->unit_count; i++)
-        *APPEND(link->units, link->unit_count) = input->units[i];
+    size_t count = 0;
+    EACH (build, program->builds.items, program->builds.count)
+        count += build->verdict.outcome == OUTCOME_OK;
+    return count;
 }
 
 /* A link with an input that has failed, or is no program at all, is only a failed call. */
 static struct traced_program *enter_link(struct traced_programs *programs, struct traced_call *call,
                                          const struct device *device)
 {
-    const struct numbers handles =
-        read_numbers(call, call->event.arguments[5], call->event.arguments[4]);
-    char *options = read_string(call, call->event.arguments[3]);
-    struct traced_program **inputs = xcalloc(handles.count, sizeof(struct traced_program *));
-    options = options ? options : xstrdup("");
-    uint64_t identity = hash_string(HASH_START, options);
-    bool is_sound = handles.count > 0;
-    for (size_t i = 0; is_sound && i < handles.count; i++) {
+    AUTO_NUMBERS handles = read_numbers(call, call->event.arguments[5], call->event.arguments[4]);
+    AUTO_FREE char *options = read_string(call, call->event.arguments[3]);
+    AUTO_FREE struct traced_program **inputs = xcalloc(handles.count, sizeof(struct traced_program *));
+    uint64_t identity = hash_string(HASH_START, string_or(options, ""));
+    for (size_t i = 0; i < handles.count; i++) {
         inputs[i] = link_input(programs, call, handles.items[i], device);
-        is_sound = inputs[i] && !has_only_failed(inputs[i]);
-        if (is_sound)
-            identity = hash_bytes(identity, &inputs[i]->index, sizeof inputs[i]->index);
+        if (!inputs[i] || (inputs[i]->builds.count && !count_good_builds(inputs[i])))
+            return NULL;
+        identity = hash_bytes(identity, &inputs[i]->index, sizeof inputs[i]->index);
     }
-    bool added = false;
-    struct traced_program *link =
-        is_sound ? find_or_add(programs, STEP_LINK, identity, &added) : NULL;
-    for (size_t i = 0; added && i < handles.count; i++)
-        add_input(link, inputs[i]);
-    if (added) {
-        link->link_options = xstrdup(options);
-        give_name(programs, link, device);
+    struct traced_program *link = handles.count ? find_or_add(programs, STEP_LINK, identity, device) : NULL;
+    if (!link || link->input_count)
+        return link;
+    link->link_options = xstrdup(string_or(options, ""));
+    for (size_t i = 0; i < handles.count; i++) {
+        *APPEND(link->inputs, link->input_count) = inputs[i];
+        EACH (unit, inputs[i]->units, inputs[i]->unit_count)
+            *APPEND(link->units, link->unit_count) = *unit;
     }
-    free(inputs);
-    free(options);
-    free(handles.items);
     return link;
 }
 
@@ -210,79 +127,78 @@ struct traced_program *programs_enter(struct traced_programs *programs, struct t
                                           : enter_compilation(programs, call, device, lasting);
 }
 
-void programs_bind(struct traced_programs *programs, const struct traced_call *call,
-                   uint64_t handle, const struct traced_program *program)
+/* The line is added at once, so that it is there even if clprobe itself is killed. */
+void programs_publish(struct traced_programs *programs, struct traced_program *program)
 {
-    char *key = handle_key(call, handle);
-    js_set(programs->by_handle, key, program ? js_uint(program->index) : NULL);
-    free(key);
+    if (program->step != STEP_LINK)
+        header_tree_add(&programs->tree, *program->units, programs->archive);
+    if (replay_update(programs, program))
+        archive_append(programs->archive, DEFAULT_MANIFEST, &program->manifest_lines);
 }
 
 /* A call that the driver turned down made no program, and a link stands for its good inputs. */
 static bool is_listed(const struct traced_program *program)
 {
-    return js_count(program->builds) &&
-           !(program->is_linked && status_of_all(program->builds) == STATUS_OK);
+    return program->builds.count > (program->is_linked ? count_good_builds(program) : 0);
 }
 
-js *programs_finish(struct traced_programs *programs)
+static void hand_over_builds(const struct traced_programs *programs, struct traced_program *program,
+                             size_t line, struct builds *builds)
 {
-    js *builds = js_array();
-    struct text manifest = {0};
+    AUTO_FREE char *manifest = path_join(programs->archive->path, DEFAULT_MANIFEST);
+    const size_t number = builds->count ? builds->items[builds->count - 1].program + 1 : 0;
+    builds_make_private(programs, program);
+    EACH (build, program->builds.items, program->builds.count) {
+        build->program = number;
+        build->origin = xformat("%s:%zu", manifest, line);
+        MAP_EACH (caveat, &program->caveats)
+            list_add(&build->replay_caveats, caveat->key);
+        *APPEND(builds->items, builds->count) = *build;
+    }
+    program->builds.count = 0;
+}
+
+void programs_finish(struct traced_programs *programs, struct builds *builds)
+{
+    AUTO(text_free) struct text manifest = {0};
     size_t line = 1;
-    size_t number = 0;
     text_put(&manifest, MANIFEST_HEADING);
-    for (size_t i = 0; i < programs->count; i++)
-        for (size_t n = 0;
-             js_count(programs->items[i]->builds) && n < programs->items[i]->input_count; n++)
-            programs->items[i]->inputs[n]->is_linked = true;
-    for (size_t i = 0; i < programs->count; i++) {
-        struct traced_program *program = programs->items[i];
-        struct list caveats = {0};
+    MAP_EACH (entry, &programs->by_identity) {
+        const struct traced_program *link = entry->pointer;
+        EACH (input, link->inputs, link->input_count)
+            (*input)->is_linked |= link->builds.count > 0;
+    }
+    MAP_EACH (entry, &programs->by_identity) {
+        struct traced_program *program = entry->pointer;
         if (!is_listed(program))
             continue;
-        text_truncate(&program->manifest_lines, 0);
-        describe_replay(&program->manifest_lines, program, programs->redaction.names,
-                        programs->archive);
+        replay_update(programs, program);
         text_put(&manifest, text_view(&program->manifest_lines));
         line += line_at(&program->manifest_lines, program->manifest_lines.length) - 1;
-        replay_caveats(program, &caveats);
-        JS_EACH (build, program->builds) {
-            js_set_uint(build, "program", number);
-            js_set(build, "origin", js_format("%s:%zu", programs->manifest_path, line));
-            if (caveats.count)
-                js_set(build, "replay_caveats", js_from_list(&caveats));
-            js_push(builds, js_share(build));
-        }
-        list_free(&caveats);
-        number++;
+        hand_over_builds(programs, program, line, builds);
     }
     archive_save(programs->archive, DEFAULT_MANIFEST, &manifest);
-    text_free(&manifest);
-    return builds;
 }
 
 void programs_close(struct traced_programs *programs)
 {
-    for (size_t i = 0; i < programs->count; i++) {
-        struct traced_program *program = programs->items[i];
+    MAP_EACH (entry, &programs->by_identity) {
+        struct traced_program *program = entry->pointer;
         if (program->step != STEP_LINK)
             unit_free(program->units[0]);
         free(program->units);
         free(program->link_options);
         free(program->inputs);
-        recipe_free(&program->recipe);
         text_free(&program->manifest_lines);
-        js_free(program->builds);
+        map_free(&program->caveats);
+        builds_free(&program->builds);
         free(program);
     }
-    free(programs->items);
-    free(programs->manifest_path);
     texts_free(&programs->texts);
     header_tree_free(&programs->tree);
     redaction_close(&programs->redaction);
-    js_free(programs->by_binary);
-    js_free(programs->by_identity);
-    js_free(programs->by_handle);
-    js_free(programs->embedded_sets);
+    map_free(&programs->by_binary);
+    map_free(&programs->by_identity);
+    map_free(&programs->by_handle);
+    map_free(&programs->embedded_sets);
 }

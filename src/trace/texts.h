@@ -6,10 +6,7 @@
 #include "trace/archive.h"
 #include "trace/call.h"
 
-/* The item of `all` whose position an index has under the key, or NULL. */
-#define LOOK_UP(all, index, key) \
-    (js_get(index, key) ? (all)->items[js_uint_or(index, key, 0)] : NULL)
-
+/* The bytes that a driver got. Programs with the same bytes share them. */
 struct traced_text {
     enum form form;
     struct text bytes;
@@ -18,21 +15,17 @@ struct traced_text {
     char *file;
 };
 
+/* All texts of one trace. */
 struct traced_texts {
-    struct traced_text **items;
-    size_t count;
+    /* The first map owns them. The second leads to them from a program's HANDLE_KEY. */
+    struct map by_hash;
+    struct map by_handle;
     size_t saved_count;
-    /* To an index in `items`: from a hash, and from a program's handle_key. */
-    js *by_hash;
-    js *by_handle;
 };
 
-/* For a clCreateProgramWith... that is about to happen. NULL if it has no text. */
+/* For a clCreateProgramWith... that is about to happen. NULL if the call has no text. */
 struct traced_text *texts_capture(struct traced_texts *texts, struct traced_call *call);
-/* The text may be NULL. */
-void texts_bind(struct traced_texts *texts, const struct traced_call *call, uint64_t program,
-                const struct traced_text *text);
-/* NULL if neither the trace nor the driver knows it. */
+/* NULL if neither the trace nor the driver knows the program's text. */
 struct traced_text *texts_of_program(struct traced_texts *texts, struct traced_call *call,
                                      uint64_t program);
 /* Gives the text a file, unless it has one. */

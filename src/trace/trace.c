@@ -7,57 +7,35 @@
 #include "os/listener.h"
 #include "os/private.h"
 #include "os/scratch.h"
-#include "trace/binaries.h"
-#include "trace/environment.h"
-#include "trace/save/saved_report.h"
 
 #include <errno.h>
 
 enum { TICK_MS = 50 };
 
-static js *new_facts(void)
-{
-    static const char *const counts[] = {"loaders", "contexts", "without_platform",
-                                         "refused_binaries", "losses"};
-    static const char *const lists[] = {"unhooked_loaders", "failed_drivers", "in_flight",
-                                        "launches"};
-    js *facts = js_object();
-    for (size_t i = 0; i < COUNT_OF(counts); i++)
-        js_set_uint(facts, counts[i], 0);
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        js_set(facts, lists[i], js_array());
-    js_set(facts, "fatal_call", NULL);
-    return facts;
-}
-
 bool trace_open(struct trace *trace, const struct trace_request *request, struct list *settings,
                 struct text *error)
 {
-    *trace = (struct trace){
-        .report = report_new("trace"), .command = request->command, .waiting.connection = -1};
-    js_set(trace->report->json, "calls", js_array());
-    js_set(trace->report->json, "partial", js_bool(true));
+    struct report *report = report_new("trace");
+    report_set_partial(report, true);
+    report->trace->added_options = request->options->count > 0;
     scratch_keep_short();
     char *path = scratch_path(".socket");
-    trace->processes =
-        (struct traced_processes){path, js_set(trace->report->json, "trace", new_facts())};
-    trace->devices = (struct traced_devices){trace->report, js_object()};
-    trace->failures = (struct failures){&trace->devices, js_object(), js_array()};
-    trace->builds = (struct traced_builds){.devices = &trace->devices,
-                                           .processes = &trace->processes,
-                                           .origins = {request->sources},
-                                           .refuses_binaries = request->refuses_binaries,
-                                           .news = js_array()};
-    if (request->options->count)
-        js_set(trace->processes.facts, "added_options", js_bool(true));
-    bool good = trace_environment(settings, path, request->options, error);
-    trace->listener = good ? listener_open(path) : NULL;
-    good = good &&
-           (trace->listener || fail(error, "cannot create %s: %s", path, strerror(errno))) &&
-           archive_open(&trace->archive, request->directory, error);
-    if (good)
-        programs_open(&trace->builds.programs, &trace->archive);
-    return good;
+    *trace = (struct trace){.report = report,
+                            .command = request->command,
+                            .processes = {path, report->trace},
+                            .devices = {report},
+                            .builds = {.programs = {&trace->archive, .redaction = redaction_open()},
+                                       .devices = &trace->devices,
+                                       .processes = &trace->processes,
+                                       .origins = {request->sources},
+                                       .refuses_binaries = request->refuses_binaries},
+                            .failures = {&trace->devices}};
+    if (!trace_environment(settings, path, request->options, error))
+        return false;
+    trace->listener = listener_open(path);
+    if (!trace->listener)
+        return fail(error, "cannot create %s: %s", path, strerror(errno));
+    return archive_open(&trace->archive, request->directory, error);
 }
 
 int trace_start(struct trace *trace, const struct list *settings)
@@ -69,9 +47,8 @@ int trace_start(struct trace *trace, const struct list *settings)
     }
     create_privately();
     archive_clear(&trace->archive);
-    js *facts = trace->processes.facts;
-    js_push(js_set(facts, "command", js_array()), js_string(path_base(*trace->command->items)));
-    js_set_text(facts, "directory", trace->archive.path);
+    list_add(&trace->report->trace->command, path_base(*trace->command->items));
+    trace->report->trace->directory = xstrdup(trace->archive.path);
     return 0;
 }
 
@@ -79,10 +56,9 @@ int trace_start(struct trace *trace, const struct list *settings)
 static struct pending_build *find_pending(const struct trace *trace, uint64_t process,
                                           uint64_t serial)
 {
-    for (size_t i = 0; i < trace->pending_count; i++)
-        if (trace->pending[i].event.process == process &&
-            (!serial || trace->pending[i].event.serial == serial))
-            return &trace->pending[i];
+    EACH (pending, trace->pending, trace->pending_count)
+        if (pending->event.process == process && (!serial || pending->event.serial == serial))
+            return pending;
     return NULL;
 }
 
@@ -92,8 +68,8 @@ static void remove_pending(struct trace *trace, struct pending_build *pending)
     *pending = trace->pending[--trace->pending_count];
 }
 
-/* A process gives up its board a moment before it can be waited for. */
-static char *describe_death(struct trace *trace)
+/* A process gives up its lock a moment before it can be waited for. */
+static char *describe_end(struct trace *trace)
 {
     const double deadline = clock_seconds() + 0.25;
     while (!trace->has_ended && clock_seconds() < deadline) {
@@ -116,25 +92,20 @@ static bool was_interrupted(const struct trace *trace, const struct pending_buil
            (trace->has_ended && is_interruption(trace->ending.number - STATUS_SIGNALLED));
 }
 
-/* One that is not gone has been left behind by the command, and goes on untraced. */
+/* A process that is not gone has been left behind by the command, and goes on untraced. */
 static void end_process(struct trace *trace, size_t index, bool is_gone)
 {
     const uint64_t id = trace->processes.items[index].id;
-    char *detail = is_gone && find_pending(trace, id, 0)
-                       ? describe_death(trace)
-                       : xstrdup("it was still under way when the command ended");
+    AUTO_FREE char *detail = is_gone && find_pending(trace, id, 0)
+                                 ? describe_end(trace)
+                                 : xstrdup("it was still under way when the command ended");
     for (struct pending_build *pending = NULL; (pending = find_pending(trace, id, 0));) {
-        build_is_cut_off(&trace->builds, pending,
-                         is_gone && !was_interrupted(trace, pending) ? OUTCOME_CRASHED
-                                                                     : OUTCOME_TIMED_OUT,
+        const bool has_crashed = is_gone && !was_interrupted(trace, pending);
+        build_is_cut_off(&trace->builds, pending, has_crashed ? OUTCOME_CRASHED : OUTCOME_TIMED_OUT,
                          detail);
         remove_pending(trace, pending);
     }
-    struct activity *activity = processes_remove(&trace->processes, index);
-    if (is_gone || command_interruptions())
-        last_activities_note(&trace->last_activities, &trace->devices, id, activity);
-    free(activity);
-    free(detail);
+    processes_remove(&trace->processes, index, is_gone || command_interruptions());
 }
 
 static void end_processes(struct trace *trace, bool all)
@@ -148,7 +119,7 @@ static void end_processes(struct trace *trace, bool all)
         else
             i++;
     }
-    trace->last_round = clock_seconds();
+    trace->last_look = clock_seconds();
 }
 
 static void begin_call(struct trace *trace, struct traced_call *call)
@@ -157,7 +128,7 @@ static void begin_call(struct trace *trace, struct traced_call *call)
         build_begins(&trace->builds, call, !find_pending(trace, call->event.process, 0));
     pending.interruptions = command_interruptions();
     if (call->instruction == REFUSE_BINARY) {
-        js_add_to(trace->processes.facts, "refused_binaries", 1);
+        trace->report->trace->refused_binaries++;
         pending_build_free(&pending);
     } else {
         *APPEND(trace->pending, trace->pending_count) = pending;
@@ -166,13 +137,13 @@ static void begin_call(struct trace *trace, struct traced_call *call)
 
 static void end_call(struct trace *trace, struct traced_call *call, struct pending_build *pending)
 {
-    struct build_result result = {(int)call->event.status, false};
+    struct call_result result = {(int)call->event.status, false};
     if (pending) {
         result = build_ends(&trace->builds, pending, call);
         remove_pending(trace, pending);
     }
     if (result.status != CL_SUCCESS)
-        failures_note(&trace->failures, call, result.status, result.has_entry);
+        failures_note(&trace->failures, call, result.status, result.is_build);
 }
 
 static void handle(struct trace *trace, struct traced_call *call)
@@ -188,7 +159,7 @@ static void handle(struct trace *trace, struct traced_call *call)
         process_note_loading(&trace->processes, call);
         break;
     case EVENT_CONTEXT:
-        js_add_to(trace->processes.facts, "contexts", 1);
+        trace->report->trace->contexts++;
         traced_context(&trace->devices, call, event->result);
         break;
     case EVENT_BEGIN:
@@ -214,22 +185,24 @@ static void handle(struct trace *trace, struct traced_call *call)
 
 bool trace_step(struct trace *trace)
 {
-    if (trace->waiting.connection >= 0)
+    trace->builds.news.count = 0;
+    trace->failures.news = NULL;
+    if (trace->waiting.connection)
         call_release(&trace->waiting);
-    trace->waiting.connection = -1;
+    trace->waiting.connection = NULL;
     if (!trace->has_ended)
         trace->has_ended = command_ended(&trace->ending);
-    if (clock_seconds() - trace->last_round > TICK_MS / 1000.0)
+    if (clock_seconds() - trace->last_look > TICK_MS / 1000.0)
         end_processes(trace, false);
-    const bool is_last_look = trace->has_ended && !trace->pending_count;
-    struct traced_call call = {
-        is_last_look ? -1 : listener_next(trace->listener, trace->has_ended ? 0 : TICK_MS)};
-    if (call.connection < 0) {
+    struct traced_call call = {0};
+    if (!trace->has_ended || trace->pending_count)
+        call.connection = listener_accept(trace->listener, trace->has_ended ? 0 : TICK_MS);
+    if (!call.connection) {
         if (trace->has_ended)
             end_processes(trace, true);
         return !trace->has_ended;
     }
-    call.broken = !listener_read(call.connection, &call.event, sizeof call.event) ||
+    call.broken = !caller_read(call.connection, &call.event, sizeof call.event) ||
                   call.event.magic != TRACE_MAGIC;
     call.event.function[sizeof call.event.function - 1] = '\0';
     if (!call.broken)
@@ -240,18 +213,16 @@ bool trace_step(struct trace *trace)
 
 void trace_finish(struct trace *trace)
 {
-    js *facts = trace->processes.facts;
+    struct trace_summary *summary = trace->report->trace;
     listener_close(trace->listener);
     trace->listener = NULL;
-    js_set(trace->report->json, "builds", programs_finish(&trace->builds.programs));
-    char *signal = trace->ending.signalled ? signal_describe(trace->ending.number) : NULL;
-    js_set_text(facts, "signal", signal);
-    free(signal);
-    last_activities_report(&trace->last_activities, trace->ending, command_interruptions(), facts);
-    /* The report is the one that is still to come. */
-    js_set_uint(facts, "saved_files", js_count(trace->archive.hashes) + 1);
+    programs_finish(&trace->builds.programs, trace->report->builds);
+    summary->signal = trace->ending.signalled ? signal_describe(trace->ending.number) : NULL;
+    explain_ending(&trace->processes, &trace->devices, trace->ending);
+    /* The saved report counts itself. The summary counts it only if it could be saved. */
+    summary->saved_files = map_count(&trace->archive.hashes) + 1;
     report_save(trace->report, &trace->builds.programs, trace->command);
-    js_set_uint(facts, "saved_files", js_count(trace->archive.hashes));
+    summary->saved_files = map_count(&trace->archive.hashes);
 }
 
 void trace_close(struct trace *trace)
@@ -259,14 +230,11 @@ void trace_close(struct trace *trace)
     listener_close(trace->listener);
     programs_close(&trace->builds.programs);
     archive_close(&trace->archive);
+    processes_free(&trace->processes);
     free(trace->pending);
-    free(trace->processes.items);
-    free(trace->processes.socket_path);
-    last_activities_free(&trace->last_activities);
-    origins_free(&trace->builds.origins);
-    js_free(trace->builds.news);
-    js_free(trace->failures.by_kind);
-    js_free(trace->failures.news);
-    js_free(trace->devices.ids);
+    free(trace->builds.news.items);
+    map_free(&trace->builds.origins.known);
+    map_free(&trace->failures.by_kind);
+    map_free(&trace->devices.ids);
     report_free(trace->report);
 }

@@ -2,21 +2,20 @@
 #ifndef CLPROBE_TRACE_TRACE_H
 #define CLPROBE_TRACE_TRACE_H
 
-#include "os/process.h"
 #include "trace/builds.h"
-#include "trace/failures.h"
-#include "trace/last_activity.h"
+#include "trace/explain/explain.h"
 
+/* What the user asks of a trace. All of it is borrowed. */
 struct trace_request {
     const char *directory;
-    /* These three are borrowed: the command's words, and the values of --sources and --options. */
+    /* The command's words, and the values of --sources and --options. */
     const struct list *command;
     const struct list *sources;
     const struct list *options;
     bool refuses_binaries;
 };
 
-/* It must stay in place once it is open. */
+/* A command under trace. The structure must stay in place once it is open. */
 struct trace {
     struct report *report;
     struct archive archive;
@@ -24,28 +23,31 @@ struct trace {
     const struct list *command;
     struct traced_processes processes;
     /* When the processes were last looked at. */
-    double last_round;
-    struct last_activities last_activities;
+    double last_look;
     struct traced_devices devices;
     struct traced_builds builds;
-    struct failures failures;
+    struct call_failures failures;
     struct pending_build *pending;
     size_t pending_count;
-    /* The call that waits while its news are shown; its connection is -1 if there is none. */
+    /* The call that waits while its news are shown; its connection is NULL if there is none. */
     struct traced_call waiting;
     bool has_ended;
     struct ending ending;
 };
 
-/* Close it also after a failure. */
+/* Adds the command's variables to the settings, as "NAME=value". Close it after a failure too. */
 bool trace_open(struct trace *trace, const struct trace_request *request, struct list *settings,
                 struct text *error);
 /* Returns 0, or the errno with which the command could not be started. */
 int trace_start(struct trace *trace, const struct list *settings);
-/* Waits briefly, and handles one event. False once the command has ended and all is handled. */
+/* Forgets the news, waits briefly, and handles one event. False once all is over and handled. */
 bool trace_step(struct trace *trace);
 /* Completes the report, and saves it and the manifest. */
 void trace_finish(struct trace *trace);
 void trace_close(struct trace *trace);
+
+/* For trace_open. The options are those of --options. It fails if the tracer cannot be found. */
+bool trace_environment(struct list *settings, const char *socket_path, const struct list *options,
+                       struct text *error);
 
 #endif

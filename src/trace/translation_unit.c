@@ -2,38 +2,31 @@
 
 #include "os/file.h"
 
-bool unit_includes_by_option(const struct translation_unit *unit)
-{
-    return contains(unit->options.exact, "-include") || contains(unit->options.exact, "-imacros");
-}
-
 static uint64_t identity_of(const struct translation_unit *unit)
 {
     uint64_t hash =
         hash_string(hash_string(unit->text->hash, unit->options.exact), unit->embedded_name);
-    for (size_t i = 0; i < unit->program.file_count; i++) {
-        const struct source_text *text = unit->program.files[i]->text;
+    EACH (file, unit->program.files, unit->program.file_count) {
+        const struct source_text *text = (*file)->text;
         hash = hash_bytes(hash_string(hash, text->location), text_view(&text->bytes),
                           text->bytes.length + 1);
     }
-    for (size_t i = 0; i < unit->options.platform_flags.count; i++)
-        hash = hash_string(hash, unit->options.platform_flags.items[i]);
-    /* Then the files above may not be all. */
-    if (unit->program.computes_includes || unit_includes_by_option(unit))
+    EACH (flag, unit->options.platform_flags.items, unit->options.platform_flags.count)
+        hash = hash_string(hash, *flag);
+    /* The compiler may then read further files, which depend on the working directory. */
+    if (unit->program.computes_includes || unit->paths.adds_header)
         hash = hash_string(hash, unit->options.directory);
     return hash;
 }
 
-static void add_root(struct translation_unit *unit, const struct option_path *option)
+/* Without an option, it adds the working directory. */
+static void add_directory(struct translation_unit *unit, const struct option_path *option)
 {
-    char *whole = path_join(unit->options.directory, option ? option->path : "");
-    struct search_directory *root = APPEND(unit->directories, unit->directory_count);
+    AUTO_FREE char *whole = path_join(unit->options.directory, option ? option->path : "");
     const bool is_file = option && !is_directory(whole);
-    *root = (struct search_directory){.path = is_file ? path_directory(whole) : xstrdup(whole),
-                                      .option = option,
-                                      .file = is_file ? xstrdup(path_base(whole)) : NULL};
-    root->resolved = path_resolve(root->path);
-    free(whole);
+    char *path = is_file ? path_directory(whole) : xstrdup(whole);
+    *APPEND(unit->directories, unit->directory_count) = (struct search_directory){
+        path, path_resolve(path), option, is_file ? xstrdup(path_base(whole)) : NULL};
 }
 
 struct translation_unit *unit_load(const struct unit_source *source, const struct archive *archive)
@@ -42,30 +35,25 @@ struct translation_unit *unit_load(const struct unit_source *source, const struc
     *unit = (struct translation_unit){.text = source->text,
                                       .options = {.exact = xstrdup(source->options),
                                                   .directory = path_join(source->directory, ""),
+                                                  .platform_flags = source->lasting_options,
                                                   .verbatim = true},
                                       .paths = option_paths_find(source->options),
                                       .embedded = source->embedded,
                                       .embedded_name = source->embedded_name,
-                                      .snapshot = snapshot_new(),
-                                      .looked_for = js_object()};
+                                      .snapshot = snapshot_new()};
     if (source->embedded_name)
         unit->options.embedded_directory = path_join(archive->location, source->embedded_name);
-    if (source->lasting_options)
-        list_extend(&unit->options.platform_flags, source->lasting_options);
-    add_root(unit, NULL);
-    for (size_t i = 0; i < unit->paths.count; i++)
-        if (unit->paths.items[i].role != PATH_REMAINDER)
-            add_root(unit, &unit->paths.items[i]);
+    add_directory(unit, NULL);
+    EACH (option, unit->paths.items, unit->paths.count)
+        if (option->role != PATH_REMAINDER)
+            add_directory(unit, option);
 
-    struct list paths = {0};
-    struct text error = {0};
-    list_add_owned(&paths, path_join(archive->path, unit->text->file));
-    snapshot_provide(unit->snapshot, paths.items[0], &unit->text->bytes, true);
-    /* What it cannot read, the compiler will miss as well. */
-    program_load(&unit->program, unit->snapshot, &paths, &unit->options, &error);
+    AUTO_FREE char *path = path_join(archive->path, unit->text->file);
+    AUTO(text_free) struct text error = {0};
+    snapshot_provide(unit->snapshot, path, &unit->text->bytes, true);
+    /* An error does not matter: what cannot be read here, the compiler will miss as well. */
+    program_load(&unit->program, unit->snapshot, &(struct list){&path, 1}, &unit->options, &error);
     unit->identity = identity_of(unit);
-    text_free(&error);
-    list_free(&paths);
     return unit;
 }
 
@@ -77,9 +65,8 @@ static bool has_bytes(const struct text *text, const char *bytes)
 bool unit_may_include(const struct translation_unit *unit)
 {
     return unit->text->form == FORM_SOURCE &&
-           (unit->program.file_count > 1 || unit->program.computes_includes ||
-            has_bytes(&unit->text->bytes, "include") || has_bytes(&unit->text->bytes, "import") ||
-            unit_includes_by_option(unit));
+           (unit->program.file_count > 1 || unit->program.computes_includes || unit->paths.adds_header ||
+            has_bytes(&unit->text->bytes, "include") || has_bytes(&unit->text->bytes, "import"));
 }
 
 bool unit_embeds(const struct translation_unit *unit, const struct source_file *file)
@@ -90,12 +77,11 @@ bool unit_embeds(const struct translation_unit *unit, const struct source_file *
 static bool any_text(const struct translation_unit *unit,
                      bool (*has)(const struct text *, const char *), const char *wanted)
 {
-    for (size_t i = 0; i < unit->header_count; i++)
-        if (has(&unit->headers[i].bytes, wanted))
+    EACH (header, unit->headers, unit->header_count)
+        if (has(&header->bytes, wanted))
             return true;
-    for (size_t i = 0; i < unit->program.file_count; i++)
-        if (unit_embeds(unit, unit->program.files[i]) &&
-            has(&unit->program.files[i]->text->bytes, wanted))
+    EACH (file, unit->program.files, unit->program.file_count)
+        if (unit_embeds(unit, *file) && has(&(*file)->text->bytes, wanted))
             return true;
     return has(&unit->text->bytes, wanted);
 }
@@ -112,17 +98,15 @@ bool unit_has_name(const struct translation_unit *unit, const char *name)
 
 void unit_free(struct translation_unit *unit)
 {
-    if (!unit)
-        return;
-    for (size_t i = 0; i < unit->directory_count; i++) {
-        free(unit->directories[i].path);
-        free(unit->directories[i].resolved);
-        free(unit->directories[i].file);
-        free(unit->directories[i].place);
+    EACH (directory, unit->directories, unit->directory_count) {
+        free(directory->path);
+        free(directory->resolved);
+        free(directory->file);
+        free(directory->saved_as);
     }
-    for (size_t i = 0; i < unit->header_count; i++) {
-        free(unit->headers[i].tail);
-        text_free(&unit->headers[i].bytes);
+    EACH (header, unit->headers, unit->header_count) {
+        free(header->tail);
+        text_free(&header->bytes);
     }
     free(unit->directories);
     free(unit->headers);
@@ -131,9 +115,10 @@ void unit_free(struct translation_unit *unit)
     compile_options_free(&unit->options);
     option_paths_free(&unit->paths);
     list_free(&unit->platforms);
-    list_free(&unit->caveats);
     text_free(&unit->log);
-    js_free(unit->embedded);
-    js_free(unit->looked_for);
+    map_free(&unit->caveats);
+    map_free(&unit->embedded);
+    map_free(&unit->ways);
+    map_free(&unit->looked_for);
     free(unit);
 }

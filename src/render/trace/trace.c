@@ -1,228 +1,219 @@
 #include "render/trace/trace.h"
 
+#include "base/path.h"
 #include "base/shell.h"
+#include "model/build_form.h"
 #include "render/build/diagnostics.h"
 #include "render/terminal/terminal.h"
-#include "render/trace/ending.h"
 
 #include <inttypes.h>
 
-enum { MOST_LISTED_PROGRAMS = 200 };
+enum { MOST_LISTED_BUILDS = 200 };
 
-static const char *device_name(const struct report *report, const js *build)
+static const char *device_name(const struct report *report, const struct build *build)
 {
-    return name_of(report_device(report, js_text(build, "device")).entry);
+    return name_of(report_device(report, build->device).entry);
 }
 
-/* Its end was not seen, which says nothing against the program or the driver. */
-static bool is_unfinished(const js *build)
+/* The build's end was not seen, which says nothing against the program or the driver. */
+static bool is_unfinished(const struct build *build)
 {
-    return js_is(build, "status", "timed_out");
+    return build->verdict.outcome == OUTCOME_TIMED_OUT;
 }
 
-static void put_headline(const struct report *report, const js *build)
+static void put_headline(const struct report *report, const struct build *build)
 {
     put(ERR, PLAIN, "clprobe: ");
-    put(ERR, RED, "%s %s", js_text_or(build, "call", "a build"),
-        is_unfinished(build) ? "is unfinished"
-        : is_fault(build)    ? "did not return"
-                             : "failed");
-    if (js_text(build, "error"))
-        put(ERR, PLAIN, " with %s", js_text(build, "error"));
-    put(ERR, PLAIN, " on %s (device %s)", device_name(report, build),
-        js_text_or(build, "device", "?"));
+    put(ERR, RED, "%s %s", string_or(build->verdict.call, "a build"),
+        is_unfinished(build)                       ? "is unfinished"
+        : outcome_is_fault(build->verdict.outcome) ? "did not return"
+                                                   : "failed");
+    if (build->error)
+        put(ERR, PLAIN, " with %s", build->error);
+    put(ERR, PLAIN, " on %s (device %s)", device_name(report, build), build->device);
     if (is_unfinished(build))
-        put(ERR, PLAIN, ": %s", js_text_or(build, "detail", "?"));
+        put(ERR, PLAIN, ": %s", string_or(build->verdict.detail, "?"));
     end_line(ERR);
 }
 
-void render_traced_failures(const struct report *report, const js *builds)
+void render_traced_failures(const struct report *report, const struct builds *builds)
 {
-    if (!js_count(builds))
+    if (!builds->count)
         return;
-    js *failed = js_array();
-    JS_EACH (build, builds) {
+    AUTO_FREE struct build *finished = NULL;
+    size_t finished_count = 0;
+    EACH (build, builds->items, builds->count) {
         put_headline(report, build);
         if (!is_unfinished(build))
-            js_push(failed, js_share(build));
+            *APPEND(finished, finished_count) = *build;
     }
-    const js *first = js_at(builds, 0);
-    struct text files = {0};
-    js_join(&files, js_get(first, "files"), " ");
-    put_line(ERR, DIM, "  saved as %s", text_view(&files));
-    if (*js_text_or(first, "options", ""))
-        put_line(ERR, DIM, "  options  %s", js_text(first, "options"));
-    if (*js_text_or(first, "link_options", ""))
-        put_line(ERR, DIM, "  link options  %s", js_text(first, "link_options"));
+    const struct build *first = builds->items;
+    AUTO_FREE char *files = list_join(&first->files, " ");
+    put_line(ERR, DIM, "  saved as %s", files);
+    if (*first->options)
+        put_line(ERR, DIM, "  options  %s", first->options);
+    if (first->link_options && *first->link_options)
+        put_line(ERR, DIM, "  link options  %s", first->link_options);
+    /* BRIDGE */
+    struct builds typed = {finished, finished_count};
     struct report view = *report;
-    view.json = js_object();
-    js_merge(view.json, report->json);
-    js_set(view.json, "builds", failed);
-    if (js_count(failed))
-        render_diagnostics(&view, 0, js_count(failed), &(struct diagnostic_view){0});
+    view.builds = &typed;
+    view.json = report_encode(&view);
+    if (finished_count)
+        render_diagnostics(&view, 0, finished_count, &(struct diagnostic_view){0});
     js_free(view.json);
-    text_free(&files);
 }
 
-static void put_call(const js *call)
+static void put_indented(size_t indent, const char *words)
 {
-    put(ERR, BOLD, "%s", js_text_or(call, "call", "?"));
-    if (js_text(call, "kernel"))
-        put(ERR, PLAIN, " of kernel %s", js_text(call, "kernel"));
-    put(ERR, PLAIN, ": ");
-    put(ERR, RED, "%s", js_text_or(call, "error", "?"));
-    if (starts_with(js_text(call, "error"), "CL_"))
-        put(ERR, PLAIN, " (%" PRId64 ")", js_int_or(call, "code", 0));
-}
-
-static void put_hint(const js *call, size_t indent)
-{
-    if (!js_text(call, "hint"))
-        return;
     pad_to(ERR, indent, 0);
-    char *words = xformat("%s%s", js_uint_or(call, "count", 1) > 1 ? "the first time: " : "",
-                          js_text(call, "hint"));
     put_wrapped(ERR, indent, words);
-    free(words);
 }
 
-void render_failed_calls(const js *calls)
+static void put_failure(const struct call_failure *failure, size_t indent)
 {
-    JS_EACH (call, calls) {
-        put(ERR, PLAIN, "clprobe: ");
-        put_call(call);
-        end_line(ERR);
-        put_hint(call, 2);
-    }
+    put(ERR, BOLD, "%s", failure->function);
+    if (failure->kernel)
+        put(ERR, PLAIN, " of kernel %s", failure->kernel);
+    put(ERR, PLAIN, ": ");
+    put(ERR, RED, "%s", failure->error);
+    /* A vendor's own error is named by its number already. */
+    if (starts_with(failure->error, "CL_"))
+        put(ERR, PLAIN, " (%d)", failure->code);
+    end_line(ERR);
+    if (!failure->hint)
+        return;
+    AUTO_FREE char *hint =
+        xformat("%s%s", failure->count > 1 ? "the first time: " : "", failure->hint);
+    put_indented(indent, hint);
 }
 
-static void put_kernels(const js *kernels)
+void render_call_failure(const struct call_failure *failure)
+{
+    put(ERR, PLAIN, "clprobe: ");
+    put_failure(failure, 2);
+}
+
+static char *describe_kernels(const struct kernels *kernels)
 {
     struct text list = {0};
-    JS_EACH (kernel, kernels) {
+    EACH (kernel, kernels->items, kernels->count) {
         text_separate(&list, ", ");
-        text_put(&list, name_of(kernel));
-        if (js_get(kernel, "arity"))
-            text_format(&list, "/%" PRIu64, js_uint_or(kernel, "arity", 0));
+        text_put(&list, string_or(kernel->name, "(unnamed)"));
+        if (kernel->arity.known)
+            text_format(&list, "/%" PRIu64, kernel->arity.value);
     }
-    if (list.length) {
-        pad_to(ERR, 4, 0);
-        put_wrapped(ERR, 4, list.data);
-    }
-    text_free(&list);
+    return text_take(&list);
 }
 
-static void put_build(const struct report *report, const js *build, const js *before)
+/* `before` is the same program's previous build, or NULL. Its kernels are not repeated. */
+static void put_build(const struct report *report, const struct build *build,
+                      const struct build *before)
 {
-    const bool ok = js_is(build, "status", "ok");
-    put(ERR, BOLD, "  %s  ", name_of(build));
-    put(ERR, ok ? GREEN : RED, "%s",
-        is_unfinished(build) ? "unfinished" : js_text_or(build, "status", "?"));
-    if (js_get(build, "seconds"))
-        put(ERR, PLAIN, "  %.2f s", js_real_or(build, "seconds", 0));
-    if (js_uint_or(build, "count", 1) > 1)
-        put(ERR, PLAIN, "  (%" PRIu64 " times)", js_uint_or(build, "count", 1));
+    const enum outcome outcome = build->verdict.outcome;
+    put(ERR, BOLD, "  %s  ", build->name);
+    put(ERR, outcome == OUTCOME_OK ? GREEN : RED, "%s",
+        is_unfinished(build) ? "unfinished" : outcome_name(outcome));
+    if (build->seconds >= 0)
+        put(ERR, PLAIN, "  %.2f s", build->seconds);
+    if (build->count > 1)
+        put(ERR, PLAIN, "  (%zu times)", build->count);
     put_line(ERR, DIM, "  %s", device_name(report, build));
-    if (!js_equal(js_get(build, "program"), js_get(before, "program")) ||
-        !js_equal(js_get(build, "kernels"), js_get(before, "kernels")))
-        put_kernels(js_get(build, "kernels"));
+    AUTO_FREE char *kernels = describe_kernels(&build->kernels);
+    AUTO_FREE char *shown = before ? describe_kernels(&before->kernels) : NULL;
+    if (*kernels && !equal(shown, kernels))
+        put_indented(4, kernels);
 }
 
-struct totals {
+/* What the builds of a trace add up to. */
+struct trace_totals {
+    /* These three count programs. */
     size_t programs;
     size_t binaries;
     size_t inexact;
     size_t kernels;
+    /* These two count builds. */
     size_t failures;
     size_t unfinished;
     double seconds;
 };
 
-static struct totals totals_of(const js *builds)
+static struct trace_totals totals_of(const struct builds *builds)
 {
-    struct totals totals = {0};
-    size_t counted = 0;
-    JS_EACH (build, builds) {
-        const bool is_next = js_uint_or(build, "program", 0) >= totals.programs;
-        totals.programs += is_next;
-        totals.binaries += is_next && js_is(build, "form", "binary");
-        totals.inexact += is_next && js_count(js_get(build, "replay_caveats"));
-        counted = is_next ? 0 : counted;
-        const size_t kernels = size_max(counted, js_count(js_get(build, "kernels")));
-        totals.kernels += kernels - counted;
-        counted = kernels;
-        totals.failures += !js_is(build, "status", "ok") && !is_unfinished(build);
-        totals.unfinished += is_unfinished(build);
-        totals.seconds += js_real_or(build, "seconds", 0);
+    struct trace_totals totals = {0};
+    for (size_t first = 0, count = 0; first < builds->count; first += count) {
+        size_t kernels = 0;
+        count = builds_of_one_program(builds, first);
+        EACH (build, builds->items + first, count) {
+            kernels = size_max(kernels, build->kernels.count);
+            totals.failures += build->verdict.outcome != OUTCOME_OK && !is_unfinished(build);
+            totals.unfinished += is_unfinished(build);
+            totals.seconds += build->seconds < 0 ? 0 : build->seconds;
+        }
+        totals.programs++;
+        totals.binaries += builds->items[first].form == FORM_BINARY;
+        totals.inexact += builds->items[first].replay_caveats.count > 0;
+        totals.kernels += kernels;
     }
     return totals;
 }
 
-static void explain_gaps(const js *facts, const struct totals *totals)
+static void put_totals(const struct trace_totals *totals)
 {
-    const uint64_t refused = js_uint_or(facts, "refused_binaries", 0);
-    if (refused)
-        put_note("--no-binaries refused %" PRIu64 " cached binar%s.", refused,
-                 refused == 1 ? "y" : "ies");
+    put(ERR, BOLD, "clprobe: %zu program%s with %zu kernel%s", totals->programs,
+        plural(totals->programs), totals->kernels, plural(totals->kernels));
+    if (totals->programs)
+        put(ERR, PLAIN, ", %.2f s of building", totals->seconds);
+    if (totals->failures)
+        put(ERR, RED, "; %zu build%s failed", totals->failures, plural(totals->failures));
+    if (totals->unfinished)
+        put(ERR, RED, "; %zu build%s unfinished", totals->unfinished, plural(totals->unfinished));
+    end_line(ERR);
+}
+
+static void explain_gaps(const struct trace_summary *summary, const struct trace_totals *totals)
+{
+    if (summary->refused_binaries)
+        put_note("--no-binaries refused %" PRIu64 " cached binar%s.", summary->refused_binaries,
+                 summary->refused_binaries == 1 ? "y" : "ies");
     else if (totals->binaries)
         put_note("a .bin program came from a cached binary, so its source was not seen%s. With "
                  "--no-binaries most applications build it again.",
-                 js_flag(facts, "added_options") ? " and got none of your --options" : "");
-    if (js_uint_or(facts, "losses", 0))
+                 summary->added_options ? " and got none of your --options" : "");
+    if (summary->losses)
         put_note("the trace is incomplete: a process could not reach clprobe or write its notes, "
                  "perhaps for want of descriptors or of room on the disk.");
-}
-
-static void put_calls(const js *calls)
-{
-    if (js_count(calls))
-        put_line(ERR, BOLD, "Failed calls");
-    JS_EACH (call, calls) {
-        put(ERR, PLAIN, "  %" PRIu64 " x ", js_uint_or(call, "count", 1));
-        put_call(call);
-        end_line(ERR);
-        put_hint(call, 4);
-    }
-}
-
-static void put_saved(const js *facts, const struct totals *totals)
-{
-    const char *directory = js_text_or(facts, "directory", ".");
-    const uint64_t files = js_uint_or(facts, "saved_files", 0);
     if (totals->inexact)
         put_note("the replay of %zu program%s may not be exact; comments in the manifest say why.",
                  totals->inexact, plural(totals->inexact));
-    put_line(ERR, PLAIN, "Saved %" PRIu64 " file%s in %s.", files, plural(files), directory);
-    char *path = xformat("%s/clprobe.manifest", directory);
-    char *quoted = shell_pasteable(path);
-    if (totals->programs)
-        put_line(ERR, PLAIN, "Build them again with: clprobe build --manifest %s", quoted);
-    free(quoted);
-    free(path);
 }
 
 void render_trace_summary(const struct report *report)
 {
-    const js *builds = js_get(report->json, "builds");
-    const struct totals totals = totals_of(builds);
+    const struct trace_summary *summary = report->trace;
+    const struct builds *builds = report->builds;
+    const struct trace_totals totals = totals_of(builds);
     end_line(ERR);
-    put(ERR, BOLD, "clprobe: %zu program%s with %zu kernel%s", totals.programs,
-        plural(totals.programs), totals.kernels, plural(totals.kernels));
-    if (totals.programs)
-        put(ERR, PLAIN, ", %.2f s of building", totals.seconds);
-    if (totals.failures)
-        put(ERR, RED, "; %zu build%s failed", totals.failures, plural(totals.failures));
-    if (totals.unfinished)
-        put(ERR, RED, "; %zu build%s unfinished", totals.unfinished, plural(totals.unfinished));
-    end_line(ERR);
-    JS_EACH (build, builds)
-        if (build_index < MOST_LISTED_PROGRAMS || !js_is(build, "status", "ok"))
-            put_build(report, build, build_index ? js_at(builds, build_index - 1) : NULL);
-    if (js_count(builds) > MOST_LISTED_PROGRAMS)
+    put_totals(&totals);
+    for (size_t i = 0; i < builds->count; i++) {
+        const struct build *build = &builds->items[i];
+        if (i < MOST_LISTED_BUILDS || build->verdict.outcome != OUTCOME_OK)
+            put_build(report, build, i && build[-1].program == build->program ? build - 1 : NULL);
+    }
+    if (builds->count > MOST_LISTED_BUILDS)
         put_line(ERR, DIM, "  The other good builds are in report.json.");
-    put_calls(js_get(report->json, "calls"));
-    const js *facts = js_get(report->json, "trace");
-    render_trace_ending(report);
-    explain_gaps(facts, &totals);
-    put_saved(facts, &totals);
+    if (summary->failure_count)
+        put_line(ERR, BOLD, "Failed calls");
+    EACH (failure, summary->failures, summary->failure_count) {
+        put(ERR, PLAIN, "  %" PRIu64 " x ", failure->count);
+        put_failure(failure, 4);
+    }
+    render_trace_ending(summary, builds->count > 0);
+    explain_gaps(summary, &totals);
+    put_line(ERR, PLAIN, "Saved %" PRIu64 " file%s in %s.", summary->saved_files,
+             plural(summary->saved_files), summary->directory);
+    AUTO_FREE char *manifest = path_join(summary->directory, "clprobe.manifest");
+    AUTO_FREE char *quoted = shell_pasteable(manifest);
+    if (totals.programs)
+        put_line(ERR, PLAIN, "Build them again with: clprobe build --manifest %s", quoted);
 }

@@ -2,11 +2,14 @@
 #ifndef CLPROBE_RENDER_TRACE_TRACE_H
 #define CLPROBE_RENDER_TRACE_TRACE_H
 
-#include "model/report.h"
+#include "model/build.h"
+#include "model/trace.h"
 
-/* The builds are entries like the report's, of calls that have just failed. */
-void render_traced_failures(const struct report *report, const js *builds);
-void render_failed_calls(const js *calls);
+/* For builds that have just failed, which the report does not have yet. */
+void render_traced_failures(const struct report *report, const struct builds *builds);
+void render_call_failure(const struct call_failure *failure);
 void render_trace_summary(const struct report *report);
+/* The part of the summary that says where the command died, or why it built nothing. */
+void render_trace_ending(const struct trace_summary *summary, bool has_builds);
 
 #endif

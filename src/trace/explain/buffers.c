@@ -16,12 +16,6 @@ static const struct constant flag_names[] = {
     {0},
 };
 
-/* The arguments from the flags on. */
-static const uint64_t *from_flags(const struct failed_call *failed)
-{
-    return failed->arguments + (concerns(failed, "*WithProperties") ? 2 : 1);
-}
-
 static void say_flags(const struct failed_call *failed, uint64_t flags)
 {
     for (const struct constant *flag = flag_names; flag->name; flag++) {
@@ -89,15 +83,13 @@ static uint64_t base_alignment(const struct failed_call *failed)
 {
     const uint64_t context =
         held_number(failed, HANDLE_MEMORY, failed->arguments[0], CL_MEM_CONTEXT, 0);
-    const struct numbers devices = ask_numbers(
-        failed->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, context});
-    uint64_t least = 0;
-    for (size_t i = 0; i < devices.count; i++) {
-        const uint64_t bits = property_uint(device_entry(failed, devices.items[i]),
-                                            "CL_DEVICE_MEM_BASE_ADDR_ALIGN", 0);
-        least = !i || bits < least ? bits : least;
+    AUTO_NUMBERS devices = ask_context_devices(failed->call, context);
+    uint64_t least = devices.count ? UINT64_MAX : 0;
+    EACH (device, devices.items, devices.count) {
+        const uint64_t bits =
+            property_uint(device_entry(failed, *device), "CL_DEVICE_MEM_BASE_ADDR_ALIGN", 0);
+        least = bits < least ? bits : least;
     }
-    free(devices.items);
     return least / 8;
 }
 
@@ -124,10 +116,9 @@ static bool has_wrong_region(const struct failed_call *failed)
 
 static bool divides_sub_buffer(const struct failed_call *failed)
 {
-    return held_number(failed, HANDLE_MEMORY, failed->arguments[0], CL_MEM_ASSOCIATED_MEMOBJECT,
-                       0) &&
-           held_number(failed, HANDLE_MEMORY, failed->arguments[0], CL_MEM_TYPE, 0) ==
-               CL_MEM_OBJECT_BUFFER &&
+    const uint64_t buffer = failed->arguments[0];
+    return held_number(failed, HANDLE_MEMORY, buffer, CL_MEM_ASSOCIATED_MEMOBJECT, 0) &&
+           held_number(failed, HANDLE_MEMORY, buffer, CL_MEM_TYPE, 0) == CL_MEM_OBJECT_BUFFER &&
            SAY(failed, "the buffer is itself a sub-buffer; take the region from its parent");
 }
 
@@ -136,8 +127,7 @@ static bool say_memory_in_use(const struct failed_call *failed)
     struct trace_holdings buffers = {0};
     const char *total = "CL_DEVICE_GLOBAL_MEM_SIZE";
     const bool is_creating = concerns(failed, "clCreate*");
-    if (!ask_exactly(failed->call, (struct trace_question){ASK_BUFFERS_HELD}, &buffers,
-                     sizeof buffers) ||
+    if (!ask_exactly(failed->call, QUESTION(ASK_BUFFERS_HELD), &buffers, sizeof buffers) ||
         !buffers.count)
         return false;
     const uint64_t most =

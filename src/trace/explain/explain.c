@@ -1,8 +1,12 @@
 #include "trace/explain/explain.h"
 
+#include "opencl/errors.h"
 #include "opencl/functions.h"
 #include "opencl/queries.h"
 #include "trace/explain/failed_call.h"
+
+/* Beyond so many kinds of failure, kernels are no longer told apart. */
+enum { MOST_KINDS = 1000 };
 
 static bool applies(const struct call_rule *rule, const struct failed_call *failed)
 {
@@ -24,21 +28,20 @@ char *explain_newer_call(const char *function, const struct device *device)
                    offered % 100);
 }
 
-/* The loader has looked at the first argument's table, so that can be read. */
 static char *explain_version(const struct traced_devices *devices, struct traced_call *call)
 {
     if (function_version(call->event.function) == 100)
         return NULL;
-    const struct numbers table = read_numbers(call, call->event.arguments[0], 1);
-    const struct device device =
-        device_of_table(devices, call->event.process, table.count ? *table.items : 0);
-    free(table.items);
+    /* The loader has looked at the first argument's dispatch table, so reading that is safe. */
+    const uint64_t table = read_number(call, call->event.arguments[0]);
+    const struct device device = device_of_table(devices, call->event.process, table);
     return explain_newer_call(call->event.function, &device);
 }
 
-char *explain_failure(const struct traced_devices *devices, struct traced_call *call, int status)
+/* NULL unless the values show the cause. */
+static char *explain_failure(struct traced_devices *devices, struct traced_call *call, int status)
 {
-    /* The queue's come last, since they blame earlier work for what no argument explains. */
+    /* The queue's rules come last, since they blame earlier work for what no argument explains. */
     static const struct call_rule *const tables[] = {handle_rules, kernel_rules, launch_rules,
                                                      buffer_rules, image_rules,  transfer_rules,
                                                      queue_rules};
@@ -56,4 +59,41 @@ char *explain_failure(const struct traced_devices *devices, struct traced_call *
         }
     }
     return NULL;
+}
+
+/* The name of the call's kernel. NULL if it has none, or the name cannot be had safely. */
+static char *kernel_of(struct traced_call *call, int status)
+{
+    const uint64_t *arguments = call->event.arguments;
+    if (call_is(call, "clCreateKernel") &&
+        (status == CL_INVALID_KERNEL_NAME || status == CL_INVALID_KERNEL_DEFINITION))
+        return read_string(call, arguments[1]);
+    const bool launches = has_word(LAUNCHES, call->event.function);
+    if (status == CL_INVALID_KERNEL ||
+        !(launches || starts_with(call->event.function, "clSetKernel")) ||
+        state_of(call, HANDLE_KERNEL, arguments[launches]) != HANDLE_HELD)
+        return NULL;
+    return ask_text(call, QUESTION(ASK_KERNEL, CL_KERNEL_FUNCTION_NAME, arguments[launches]));
+}
+
+void failures_note(struct call_failures *failures, struct traced_call *call, int status,
+                   bool is_shown_as_build)
+{
+    struct trace_summary *summary = failures->devices->report->trace;
+    AUTO_FREE char *kernel = kernel_of(call, status);
+    AUTO_FREE char *kind = xformat("%s %d %s", call->event.function, status, string_or(kernel, ""));
+    if (kernel && !map_has(&failures->by_kind, kind) && summary->failure_count >= MOST_KINDS) {
+        kind[strlen(kind) - strlen(kernel)] = '\0';
+        set_string(&kernel, NULL);
+    }
+    if (map_add(&failures->by_kind, kind)) {
+        AUTO_JS js *error = error_name(status);
+        map_put(&failures->by_kind, kind)->number = summary->failure_count;
+        struct call_failure *failure = APPEND(summary->failures, summary->failure_count);
+        *failure = (struct call_failure){xstrdup(call->event.function), status,
+                                         xstrdup(js_as_text(error)), copy_string(kernel),
+                                         explain_failure(failures->devices, call, status)};
+        failures->news = is_shown_as_build ? NULL : failure;
+    }
+    summary->failures[map_number(&failures->by_kind, kind, 0)].count++;
 }

@@ -20,13 +20,7 @@ void say_sizes(const struct failed_call *failed, const uint64_t *sizes, size_t c
 
 bool concerns(const struct failed_call *failed, const char *patterns)
 {
-    struct list list = {0};
-    bool matches = false;
-    list_split(&list, patterns, " ");
-    for (size_t i = 0; i < list.count && !matches; i++)
-        matches = wildcard_matches(list.items[i], failed->call->event.function);
-    list_free(&list);
-    return matches;
+    return has_pattern_for(patterns, failed->call->event.function);
 }
 
 bool is_held(const struct failed_call *failed, enum handle_kind kind, uint64_t handle)
@@ -43,17 +37,20 @@ uint64_t held_number(const struct failed_call *failed, enum handle_kind kind, ui
                                                    [HANDLE_KERNEL] = ASK_KERNEL};
     if (!is_held(failed, kind, handle))
         return fallback;
-    return ask_number(failed->call, (struct trace_question){questions[kind], code, handle},
-                      fallback);
+    return ask_number(failed->call, QUESTION(questions[kind], code, handle), fallback);
 }
 
 bool read_sizes(const struct failed_call *failed, uint64_t address, uint64_t *sizes, size_t count)
 {
-    const struct numbers words = read_numbers(failed->call, address, count);
-    for (size_t i = 0; i < size_min(count, words.count); i++)
-        sizes[i] = words.items[i];
-    free(words.items);
-    return words.count == count;
+    AUTO_NUMBERS numbers = read_numbers(failed->call, address, count);
+    for (size_t i = 0; i < size_min(count, numbers.count); i++)
+        sizes[i] = numbers.items[i];
+    return numbers.count == count;
+}
+
+const uint64_t *from_flags(const struct failed_call *failed)
+{
+    return failed->arguments + (concerns(failed, "*WithProperties") ? 2 : 1);
 }
 
 bool passes_end(const struct failed_call *failed, const char *noun, uint64_t buffer,
@@ -74,7 +71,7 @@ uint64_t queue_device(const struct failed_call *failed)
 
 char *last_launch(const struct failed_call *failed, uint64_t queue)
 {
-    return ask_text(failed->call, (struct trace_question){ASK_LAST_LAUNCH, 0, queue});
+    return ask_text(failed->call, QUESTION(ASK_LAST_LAUNCH, 0, queue));
 }
 
 const js *device_entry(const struct failed_call *failed, uint64_t device)
@@ -82,7 +79,8 @@ const js *device_entry(const struct failed_call *failed, uint64_t device)
     return device ? traced_device(failed->devices, failed->call, device).entry : NULL;
 }
 
-/* Without layers, clCreateContextFromType is not seen. But these errors take a look at a device. */
+/* Without layers, a context from clCreateContextFromType is unknown. But to give these errors, the
+ * driver must have looked at the context's devices. */
 bool context_is_valid(const struct failed_call *failed)
 {
     const enum handle_state state = state_of(failed->call, HANDLE_CONTEXT, failed->arguments[0]);
@@ -94,22 +92,17 @@ bool context_is_valid(const struct failed_call *failed)
 
 struct numbers context_devices(const struct failed_call *failed)
 {
-    if (!context_is_valid(failed))
-        return (struct numbers){0};
-    return ask_numbers(failed->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES,
-                                                             failed->arguments[0]});
+    return ask_context_devices(failed->call, context_is_valid(failed) ? failed->arguments[0] : 0);
 }
 
 uint64_t context_limit(const struct failed_call *failed, const char *name)
 {
-    const struct numbers devices = context_devices(failed);
+    AUTO_NUMBERS devices = context_devices(failed);
     uint64_t largest = devices.count ? 0 : UINT64_MAX;
-    for (size_t i = 0; i < devices.count; i++) {
-        const uint64_t limit =
-            property_uint(device_entry(failed, devices.items[i]), name, UINT64_MAX);
+    EACH (device, devices.items, devices.count) {
+        const uint64_t limit = property_uint(device_entry(failed, *device), name, UINT64_MAX);
         largest = limit > largest ? limit : largest;
     }
-    free(devices.items);
     return largest;
 }
 
@@ -117,25 +110,19 @@ uint64_t context_limit(const struct failed_call *failed, const char *name)
 static bool describes_argument(const struct failed_call *failed, uint64_t kernel, uint64_t index)
 {
     const uint64_t context = held_number(failed, HANDLE_KERNEL, kernel, CL_KERNEL_CONTEXT, 0);
-    const struct numbers devices = ask_numbers(
-        failed->call, (struct trace_question){ASK_CONTEXT, CL_CONTEXT_DEVICES, context});
-    const bool is_recent =
-        devices.count && device_version(device_entry(failed, devices.items[0])) >= 102;
-    free(devices.items);
-    return is_recent && index < held_number(failed, HANDLE_KERNEL, kernel, CL_KERNEL_NUM_ARGS, 0);
+    AUTO_NUMBERS devices = ask_context_devices(failed->call, context);
+    return devices.count && device_version(device_entry(failed, devices.items[0])) >= 102 &&
+           index < held_number(failed, HANDLE_KERNEL, kernel, CL_KERNEL_NUM_ARGS, 0);
 }
 
 static char *argument_text(const struct failed_call *failed, uint64_t kernel, uint64_t index,
                            uint32_t code)
 {
-    char *text = describes_argument(failed, kernel, index)
-                     ? ask_text(failed->call,
-                                (struct trace_question){ASK_KERNEL_ARGUMENT, code, kernel, index})
-                     : NULL;
-    if (text && *text)
-        return text;
-    free(text);
-    return NULL;
+    if (!describes_argument(failed, kernel, index))
+        return NULL;
+    AUTO_FREE char *text =
+        ask_text(failed->call, QUESTION(ASK_KERNEL_ARGUMENT, code, kernel, index));
+    return text && *text ? xstrdup(text) : NULL;
 }
 
 char *argument_type(const struct failed_call *failed, uint64_t kernel, uint64_t index)
@@ -152,11 +139,9 @@ uint64_t argument_space(const struct failed_call *failed, uint64_t kernel, uint6
 
 void say_argument(const struct failed_call *failed, uint64_t kernel, uint64_t index)
 {
-    char *name = argument_text(failed, kernel, index, CL_KERNEL_ARG_NAME);
-    char *type = name ? argument_type(failed, kernel, index) : NULL;
+    AUTO_FREE char *name = argument_text(failed, kernel, index, CL_KERNEL_ARG_NAME);
+    AUTO_FREE char *type = name ? argument_type(failed, kernel, index) : NULL;
     text_format(failed->hint, "argument %" PRIu64, index);
     if (name)
-        text_format(failed->hint, " (%s%s%s)", type ? type : "", type ? " " : "", name);
-    free(name);
-    free(type);
+        text_format(failed->hint, " (%s%s%s)", string_or(type, ""), type ? " " : "", name);
 }

@@ -7,8 +7,9 @@
 
 #include <inttypes.h>
 
+/* A call that has failed and still waits, with the hint that a rule is writing for it. */
 struct failed_call {
-    const struct traced_devices *devices;
+    struct traced_devices *devices;
     struct traced_call *call;
     const uint64_t *arguments;
     int status;
@@ -19,9 +20,10 @@ struct failed_call {
 
 enum { MOST_RULE_ERRORS = 5 };
 
-/* A table of them ends with a row without calls. The first that explains the failure counts. */
+/* One possible cause. A table ends with zeros, and the first rule that explains a failure counts.
+ */
 struct call_rule {
-    /* Patterns, separated by spaces. */
+    /* Patterns of function names, separated by blanks. */
     const char *calls;
     int errors[MOST_RULE_ERRORS];
     bool (*explains)(const struct failed_call *failed);
@@ -42,15 +44,19 @@ void say_bytes(const struct failed_call *failed, uint64_t bytes);
 /* Adds "16x16". */
 void say_sizes(const struct failed_call *failed, const uint64_t *sizes, size_t count);
 
+/* Whether the call's function fits one of the patterns. */
 bool concerns(const struct failed_call *failed, const char *patterns);
 bool is_held(const struct failed_call *failed, enum handle_kind kind, uint64_t handle);
-/* A number about a queue, a memory object or a kernel. The fallback unless it is held. */
+/* A number about a queue, a memory object or a kernel. The fallback if that is not held. */
 uint64_t held_number(const struct failed_call *failed, enum handle_kind kind, uint64_t handle,
                      uint32_t code, uint64_t fallback);
 /* Reads an array of up to three size_t. False for a null pointer. */
 bool read_sizes(const struct failed_call *failed, uint64_t address, uint64_t *sizes, size_t count);
 
-/* Whether the bytes reach beyond the end of a held buffer. It says so, with the noun for that. */
+/* The arguments of a call that creates a memory object, from its flags on. */
+const uint64_t *from_flags(const struct failed_call *failed);
+/* Whether the bytes reach beyond the end of a held buffer, which the hint then calls by the noun.
+ */
 bool passes_end(const struct failed_call *failed, const char *noun, uint64_t buffer,
                 uint64_t offset, uint64_t size);
 
@@ -60,11 +66,10 @@ uint64_t queue_device(const struct failed_call *failed);
 char *last_launch(const struct failed_call *failed, uint64_t queue);
 /* The report's entry with the device's properties; NULL for 0. */
 const js *device_entry(const struct failed_call *failed, uint64_t device);
-/* For a call on a context: whether that may be asked, and its devices, of which there may be none.
- */
+/* For a call on a context: whether the context may be asked, and if so its devices. */
 bool context_is_valid(const struct failed_call *failed);
 struct numbers context_devices(const struct failed_call *failed);
-/* The largest value that any of those has. UINT64_MAX if it is unknown. */
+/* The largest value that any of those devices has. UINT64_MAX if it is unknown. */
 uint64_t context_limit(const struct failed_call *failed, const char *name);
 
 /* Adds "argument 1", and " (float* b)" where the driver tells. The kernel must be held. */

@@ -6,9 +6,10 @@
     "clCreateBuffer* clCreateImage* clCreateCommandQueue* clCreateProgram* clCreateSampler* " \
     "clCreateUserEvent clLinkProgram clRe*Context clGetContextInfo"
 #define TRANSFERS "clEnqueue*Buffer* clEnqueue*Image* clEnqueueUnmapMemObject"
-/* For what the library does not follow, of which only NULL is known to be wrong. */
+/* For an object that the tracer does not follow, of which only NULL is known to be wrong. */
 #define UNFOLLOWED HANDLE_KIND_COUNT
 
+/* Where calls take an object, and the error for a wrong one. */
 static const struct handle_argument {
     const char *calls;
     const char *noun;

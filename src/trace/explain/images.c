@@ -5,6 +5,7 @@
 
 enum { AXES = 3 };
 
+/* The image that the application has asked for. */
 struct image_request {
     uint64_t flags;
     uint64_t format_address;
@@ -13,7 +14,7 @@ struct image_request {
     uint64_t extent[AXES];
 };
 
-/* Without a limit, the type lacks that axis. */
+/* The device's limit for each axis of a type of image. The type lacks an axis that has none. */
 static const struct image_type {
     uint32_t type;
     const char *limits[AXES];
@@ -33,7 +34,7 @@ static const struct image_type {
 
 static bool read_image(const struct failed_call *failed, struct image_request *image)
 {
-    const uint64_t *arguments = failed->arguments + (concerns(failed, "*WithProperties") ? 2 : 1);
+    const uint64_t *arguments = from_flags(failed);
     cl_image_desc description;
     *image = (struct image_request){arguments[0],
                                     arguments[1],
@@ -42,8 +43,7 @@ static bool read_image(const struct failed_call *failed, struct image_request *i
                                     {arguments[2], arguments[3], arguments[4]}};
     if (concerns(failed, "*[23]D"))
         return true;
-    if (!ask_exactly(failed->call,
-                     (struct trace_question){ASK_BYTES, 0, arguments[2], sizeof description},
+    if (!ask_exactly(failed->call, QUESTION(ASK_BYTES, 0, arguments[2], sizeof description),
                      &description, sizeof description))
         return false;
     image->type = description.image_type;
@@ -64,16 +64,13 @@ static const struct image_type *type_of(const struct image_request *image)
 
 static bool has_no_support(const struct failed_call *failed)
 {
-    const struct numbers devices = context_devices(failed);
-    size_t lacking = 0;
-    for (size_t i = 0; i < devices.count; i++) {
-        const js *support =
-            property(device_entry(failed, devices.items[i]), "CL_DEVICE_IMAGE_SUPPORT");
-        lacking += js_is_bool(support) && !js_as_bool(support);
+    AUTO_NUMBERS devices = context_devices(failed);
+    EACH (device, devices.items, devices.count) {
+        const js *support = property(device_entry(failed, *device), "CL_DEVICE_IMAGE_SUPPORT");
+        if (!js_is_bool(support) || js_as_bool(support))
+            return false;
     }
-    free(devices.items);
-    return lacking && lacking == devices.count &&
-           SAY(failed, "the device has no images (CL_DEVICE_IMAGE_SUPPORT)");
+    return devices.count && SAY(failed, "the device has no images (CL_DEVICE_IMAGE_SUPPORT)");
 }
 
 static bool has_wrong_extent(const struct failed_call *failed)
@@ -98,10 +95,9 @@ static bool has_wrong_extent(const struct failed_call *failed)
 static void say_name(const struct failed_call *failed, const char *before,
                      const struct constant *names, uint64_t value)
 {
-    js *name = decode_enum(names, value);
+    AUTO_JS js *name = decode_enum(names, value);
     text_put(failed->hint, before);
     js_join(failed->hint, name, "");
-    js_free(name);
 }
 
 /* False if the format is among those offered. */
@@ -130,23 +126,18 @@ static bool has_unsupported_format(const struct failed_call *failed)
     struct image_request image;
     cl_image_format format;
     if (!read_image(failed, &image) || !type_of(&image) || !context_is_valid(failed) ||
-        !ask_exactly(failed->call,
-                     (struct trace_question){ASK_BYTES, 0, image.format_address, sizeof format},
+        !ask_exactly(failed->call, QUESTION(ASK_BYTES, 0, image.format_address, sizeof format),
                      &format, sizeof format))
         return false;
     const uint64_t access = (image.flags & accesses) ? image.flags & accesses : CL_MEM_READ_WRITE;
-    struct text offered = {0};
+    AUTO(text_free) struct text offered = {0};
     say_name(failed, "the device lacks the format ", channel_order_names,
              format.image_channel_order);
     say_name(failed, " with ", channel_type_names, format.image_channel_data_type);
     text_put(failed->hint, " for this kind of image and access");
-    const bool lacks =
-        ask(failed->call,
-            (struct trace_question){ASK_IMAGE_FORMATS, image.type, failed->arguments[0], access},
-            &offered) &&
-        say_other_orders(failed, format, &offered);
-    text_free(&offered);
-    return lacks;
+    const struct trace_question formats = {ASK_IMAGE_FORMATS, image.type, failed->arguments[0],
+                                           access};
+    return ask(failed->call, formats, &offered) && say_other_orders(failed, format, &offered);
 }
 
 /* Drivers differ much in their errors here. */

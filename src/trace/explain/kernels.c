@@ -9,8 +9,7 @@ static bool has_kernels_attached(const struct failed_call *failed)
 {
     struct trace_holdings kernels = {0};
     return failed->arguments[0] &&
-           ask_exactly(failed->call,
-                       (struct trace_question){ASK_KERNELS_HELD, 0, failed->arguments[0]}, &kernels,
+           ask_exactly(failed->call, QUESTION(ASK_KERNELS_HELD, 0, failed->arguments[0]), &kernels,
                        sizeof kernels) &&
            kernels.count &&
            SAY(failed,
@@ -27,24 +26,22 @@ static bool has_half_a_device_list(const struct failed_call *failed)
                                   count, list ? "not " : "");
 }
 
-/* The error shows that the program is one. */
+/* The driver would have given another error if the program were not a valid one. */
 static bool is_not_built(const struct failed_call *failed)
 {
     const uint64_t program = failed->arguments[0];
-    const struct numbers devices = ask_numbers(
-        failed->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_DEVICES, program});
+    AUTO_NUMBERS devices = ask_program_devices(failed->call, program);
     size_t untouched = 0;
     size_t failures = 0;
     size_t running = 0;
-    for (size_t i = 0; i < devices.count; i++) {
+    EACH (device, devices.items, devices.count) {
         const struct trace_question question = {ASK_BUILD, CL_PROGRAM_BUILD_STATUS, program,
-                                                devices.items[i]};
+                                                *device};
         const int32_t state = (int32_t)ask_number(failed->call, question, CL_BUILD_SUCCESS);
         untouched += state == CL_BUILD_NONE;
         failures += state == CL_BUILD_ERROR;
         running += state == CL_BUILD_IN_PROGRESS;
     }
-    free(devices.items);
     if (failures && failures + untouched == devices.count)
         return SAY(failed, "the program's build failed, so it has no kernels");
     if (running)
@@ -56,15 +53,13 @@ static bool is_not_built(const struct failed_call *failed)
 static bool is_not_linked(const struct failed_call *failed)
 {
     const uint64_t program = failed->arguments[0];
-    const struct numbers devices = ask_numbers(
-        failed->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_DEVICES, program});
+    AUTO_NUMBERS devices = ask_program_devices(failed->call, program);
     uint64_t types = 0;
-    for (size_t i = 0; i < devices.count; i++) {
+    EACH (device, devices.items, devices.count) {
         const struct trace_question question = {ASK_BUILD, CL_PROGRAM_BINARY_TYPE, program,
-                                                devices.items[i]};
+                                                *device};
         types |= ask_number(failed->call, question, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
     }
-    free(devices.items);
     if (types == CL_PROGRAM_BINARY_TYPE_LIBRARY)
         return SAY(failed, "the program is a library; pass it to clLinkProgram without "
                            "-create-library, and use the program that this returns");
@@ -81,35 +76,26 @@ static void say_kernel_names(const struct failed_call *failed, const struct list
         text_format(failed->hint, " and %zu more", names->count - MOST_NAMED_KERNELS);
 }
 
-static bool say_nearest(const struct failed_call *failed, const char *name,
-                        const struct list *names)
+static bool has_unknown_name(const struct failed_call *failed)
 {
-    struct suggestion nearest = {name};
-    if (!names->count)
+    AUTO_FREE char *name = read_string(failed->call, failed->arguments[1]);
+    AUTO_FREE char *all = ask_text(
+        failed->call, QUESTION(ASK_PROGRAM, CL_PROGRAM_KERNEL_NAMES, failed->arguments[0]));
+    AUTO(list_free) struct list names = {0};
+    list_split(&names, all, ";");
+    list_sort(&names, 0);
+    if (!name || !all || list_has(&names, name))
+        return false;
+    if (!names.count)
         return SAY(failed, "the program has no kernels at all");
-    for (size_t i = 0; i < names->count; i++)
-        suggestion_consider(&nearest, names->items[i]);
+    struct suggestion nearest = {name};
+    EACH (known, names.items, names.count)
+        suggestion_consider(&nearest, *known);
     text_format(failed->hint, "the program has no kernel '%s'", name);
     suggestion_add(failed->hint, &nearest);
     if (!nearest.best)
-        say_kernel_names(failed, names);
+        say_kernel_names(failed, &names);
     return true;
-}
-
-static bool has_unknown_name(const struct failed_call *failed)
-{
-    char *name = read_string(failed->call, failed->arguments[1]);
-    char *all = ask_text(failed->call, (struct trace_question){ASK_PROGRAM, CL_PROGRAM_KERNEL_NAMES,
-                                                               failed->arguments[0]});
-    struct list names = {0};
-    list_split(&names, all, ";");
-    list_sort(&names, 0);
-    const bool explained =
-        name && all && !list_has(&names, name) && say_nearest(failed, name, &names);
-    list_free(&names);
-    free(all);
-    free(name);
-    return explained;
 }
 
 static bool has_wrong_index(const struct failed_call *failed)
@@ -123,7 +109,7 @@ static bool has_wrong_index(const struct failed_call *failed)
                                  index, count, plural(count));
 }
 
-/* 0 for any but the built-in scalars and vectors. */
+/* It is 0 for any type but the built-in scalars and vectors. */
 static uint64_t size_of_type(const char *type)
 {
     static const struct {
@@ -154,9 +140,8 @@ static bool has_wrong_size(const struct failed_call *failed)
     const uint64_t index = failed->arguments[1];
     const uint64_t size = failed->arguments[2];
     const uint64_t space = argument_space(failed, kernel, index);
-    char *type = argument_type(failed, kernel, index);
+    AUTO_FREE char *type = argument_type(failed, kernel, index);
     const uint64_t expected = is_memory(space) ? sizeof(cl_mem) : size_of_type(type);
-    free(type);
     say_argument(failed, kernel, index);
     if (space == CL_KERNEL_ARG_ADDRESS_LOCAL && !size)
         return SAY(failed, " is __local memory, whose size cannot be 0");
@@ -200,7 +185,7 @@ static bool has_wrong_object(const struct failed_call *failed)
            SAY(failed, " was given a memory object that has already been released");
 }
 
-/* The index is not otherwise shown. */
+/* Even without a cause this helps, since nothing else shows the argument's index. */
 static bool name_argument(const struct failed_call *failed)
 {
     text_put(failed->hint, "the driver refused the value for ");

@@ -26,8 +26,7 @@ static bool read_sizes_of_launch(const struct failed_call *failed, struct launch
 
 static struct trace_question about_groups(const struct failed_call *failed, uint32_t code)
 {
-    return (struct trace_question){ASK_KERNEL_GROUP, code, failed->arguments[1],
-                                   queue_device(failed)};
+    return QUESTION(ASK_KERNEL_GROUP, code, failed->arguments[1], queue_device(failed));
 }
 
 /* The kernel's own limit counts on any driver, since this launch has failed. */
@@ -36,11 +35,10 @@ static struct violation find_violation(const struct failed_call *failed, struct 
 {
     if (!read_sizes_of_launch(failed, needs))
         return (struct violation){LIMIT_NONE};
-    const struct numbers required =
+    AUTO_NUMBERS required =
         ask_numbers(failed->call, about_groups(failed, CL_KERNEL_COMPILE_WORK_GROUP_SIZE));
     if (required.count == LAUNCH_AXES)
         memcpy(needs->required, required.items, sizeof needs->required);
-    free(required.items);
     needs->kernel_group_limit =
         ask_number(failed->call, about_groups(failed, CL_KERNEL_WORK_GROUP_SIZE), 0);
     needs->local_memory =
@@ -48,15 +46,11 @@ static struct violation find_violation(const struct failed_call *failed, struct 
     const uint64_t device = queue_device(failed);
     const uint64_t program =
         held_number(failed, HANDLE_KERNEL, failed->arguments[1], CL_KERNEL_PROGRAM, 0);
-    char *options =
-        ask_text(failed->call,
-                 (struct trace_question){ASK_BUILD, CL_PROGRAM_BUILD_OPTIONS, program, device});
-    needs->options = options;
-    const struct violation violation =
-        launch_violation(device_entry(failed, device), needs, limits);
-    needs->options = NULL;
-    free(options);
-    return violation;
+    AUTO_FREE char *options =
+        ask_text(failed->call, QUESTION(ASK_BUILD, CL_PROGRAM_BUILD_OPTIONS, program, device));
+    struct launch_needs with_options = *needs;
+    with_options.options = options;
+    return launch_violation(device_entry(failed, device), &with_options, limits);
 }
 
 static bool say_group_excess(const struct failed_call *failed, const struct launch_needs *needs,
@@ -123,7 +117,8 @@ static bool breaks(const struct failed_call *failed, unsigned limits)
     }
 }
 
-/* These set arguments through functions that the application gets straight from the driver. */
+/* These extensions set arguments through functions that the application gets straight from the
+ * driver. */
 static const char *unseen_extension(const js *device)
 {
     static const char *const extensions[] = {"cl_intel_unified_shared_memory",
@@ -139,8 +134,7 @@ static struct numbers unset_arguments(const struct failed_call *failed, uint64_t
 {
     uint8_t set[TRACKED_KERNEL_ARGUMENTS / 8];
     struct numbers unset = {0};
-    if (!ask_exactly(failed->call, (struct trace_question){ASK_ARGUMENTS_SET, 0, kernel}, set,
-                     sizeof set))
+    if (!ask_exactly(failed->call, QUESTION(ASK_ARGUMENTS_SET, 0, kernel), set, sizeof set))
         return unset;
     const uint64_t count = held_number(failed, HANDLE_KERNEL, kernel, CL_KERNEL_NUM_ARGS, 0);
     for (uint64_t i = 0; i < count && i < TRACKED_KERNEL_ARGUMENTS; i++)
@@ -152,8 +146,8 @@ static struct numbers unset_arguments(const struct failed_call *failed, uint64_t
 static bool may_be_pointers(const struct failed_call *failed, uint64_t kernel,
                             const struct numbers *indices)
 {
-    for (size_t i = 0; i < indices->count; i++) {
-        const uint64_t space = argument_space(failed, kernel, indices->items[i]);
+    EACH (index, indices->items, indices->count) {
+        const uint64_t space = argument_space(failed, kernel, *index);
         if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE && space != CL_KERNEL_ARG_ADDRESS_LOCAL)
             return true;
     }
@@ -164,14 +158,13 @@ static bool lacks_arguments(const struct failed_call *failed)
 {
     const uint64_t kernel = failed->arguments[1];
     const js *device = device_entry(failed, queue_device(failed));
-    const struct numbers unset = unset_arguments(failed, kernel);
+    AUTO_NUMBERS unset = unset_arguments(failed, kernel);
     const char *extension = unseen_extension(device);
     const bool is_in_doubt = extension && may_be_pointers(failed, kernel, &unset);
     for (size_t i = 0; i < size_min(unset.count, MOST_NAMED_ARGUMENTS); i++) {
         text_separate(failed->hint, i + 1 == unset.count ? " and " : ", ");
         say_argument(failed, kernel, unset.items[i]);
     }
-    free(unset.items);
     if (!device || !unset.count)
         return false;
     if (unset.count > MOST_NAMED_ARGUMENTS)
@@ -216,10 +209,8 @@ static bool needs_too_many_registers(const struct failed_call *failed)
     const struct device device = traced_device(failed->devices, failed->call, queue_device(failed));
     if (!quirk_of(&device, QUIRK_UNDERSTATES_KERNEL_GROUP))
         return breaks(failed, LIMIT_KERNEL_GROUP);
-    char *earlier = last_launch(failed, failed->arguments[0]);
-    const bool is_first = !earlier;
-    free(earlier);
-    return is_first && breaks(failed, LIMIT_KERNEL_GROUP) &&
+    AUTO_FREE char *earlier = last_launch(failed, failed->arguments[0]);
+    return !earlier && breaks(failed, LIMIT_KERNEL_GROUP) &&
            SAY(failed, "; this driver often launches larger groups, so that may not be the cause");
 }
 

@@ -1,10 +1,10 @@
 /* Queues, events, and errors that earlier work leaves behind. */
 #include "trace/explain/failed_call.h"
 
-/* NVIDIA's driver returns it after a kernel's fault. */
+/* NVIDIA's driver returns VENDORS_FAULT after a kernel's fault. */
 enum { VENDORS_FAULT = -9999, MOST_READ_EVENTS = 1024 };
 
-/* The count, which the list follows. NULL if the call has none. */
+/* The arguments from the count of events on, which the list follows. NULL if the call has none. */
 static const uint64_t *wait_list(const struct failed_call *failed)
 {
     static const struct {
@@ -41,20 +41,19 @@ static bool has_wrong_wait_list(const struct failed_call *failed)
         return SAY(failed,
                    "the number of events to wait for is %" PRIu64 ", but their list is %sNULL",
                    list[0], list[1] ? "not " : "");
-    const struct numbers events = waited_events(failed);
-    size_t index = 0;
-    while (index < events.count && events.items[index])
-        index++;
-    free(events.items);
-    return index < events.count && SAY(failed,
-                                       "event %zu of the wait list is NULL; the call that should "
-                                       "have given it may have failed",
-                                       index);
+    AUTO_NUMBERS events = waited_events(failed);
+    for (size_t i = 0; i < events.count; i++)
+        if (!events.items[i])
+            return SAY(failed,
+                       "event %zu of the wait list is NULL; the call that should have given it may "
+                       "have failed",
+                       i);
+    return false;
 }
 
 static uint64_t event_number(const struct failed_call *failed, uint64_t event, uint32_t code)
 {
-    return ask_number(failed->call, (struct trace_question){ASK_EVENT, code, event}, 0);
+    return ask_number(failed->call, QUESTION(ASK_EVENT, code, event), 0);
 }
 
 static int32_t event_status(const struct failed_call *failed, uint64_t event)
@@ -62,7 +61,7 @@ static int32_t event_status(const struct failed_call *failed, uint64_t event)
     return (int32_t)event_number(failed, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
 }
 
-/* The error shows that the event is one. */
+/* The driver would have given another error if the event were not a valid one. */
 static bool has_no_times(const struct failed_call *failed)
 {
     const uint64_t event = failed->arguments[0];
@@ -78,14 +77,13 @@ static bool has_no_times(const struct failed_call *failed)
 
 static bool say_last_launch(const struct failed_call *failed, uint64_t queue)
 {
-    char *name = last_launch(failed, queue);
+    AUTO_FREE char *name = last_launch(failed, queue);
     if (!name)
         return false;
     text_put(failed->hint, "kernels run after their launch has returned, so this may be the fault "
                            "of an earlier one, such as an access out of bounds");
     if (*name)
         text_format(failed->hint, "; the last on this queue was '%s'", name);
-    free(name);
     return true;
 }
 
@@ -97,40 +95,33 @@ static bool follows_kernel(const struct failed_call *failed)
 /* A driver checks all events before it waits for any. */
 static bool waits_for_failure(const struct failed_call *failed)
 {
-    const struct numbers events = waited_events(failed);
-    size_t index = 0;
-    while (index < events.count && event_status(failed, events.items[index]) >= 0)
-        index++;
-    const uint64_t event = index < events.count ? events.items[index] : 0;
-    free(events.items);
-    if (!event)
-        return false;
-    const uint64_t type = event_number(failed, event, CL_EVENT_COMMAND_TYPE);
-    text_format(failed->hint, "event %zu of the wait list%s ended with the status %" PRId32, index,
-                type == CL_COMMAND_USER             ? ", a user event,"
-                : type == CL_COMMAND_NDRANGE_KERNEL ? ", a kernel's launch,"
-                                                    : "",
-                event_status(failed, event));
-    return true;
+    AUTO_NUMBERS events = waited_events(failed);
+    for (size_t i = 0; i < events.count; i++) {
+        const int32_t status = event_status(failed, events.items[i]);
+        if (status >= 0)
+            continue;
+        const uint64_t type = event_number(failed, events.items[i], CL_EVENT_COMMAND_TYPE);
+        const char *kind = type == CL_COMMAND_USER             ? ", a user event,"
+                           : type == CL_COMMAND_NDRANGE_KERNEL ? ", a kernel's launch,"
+                                                               : "";
+        return SAY(failed, "event %zu of the wait list%s ended with the status %" PRId32, i, kind,
+                   status);
+    }
+    return false;
 }
 
 /* These errors come from the device, so the driver has accepted the events. */
 static bool waits_for_kernel(const struct failed_call *failed)
 {
-    const struct numbers events = waited_events(failed);
+    AUTO_NUMBERS events = waited_events(failed);
     const uint64_t first = events.count ? events.items[0] : 0;
-    free(events.items);
     return say_last_launch(failed, event_number(failed, first, CL_EVENT_COMMAND_QUEUE));
 }
 
 static bool has_foreign_device(const struct failed_call *failed)
 {
-    const struct numbers devices = context_devices(failed);
-    bool found = false;
-    for (size_t i = 0; i < devices.count; i++)
-        found |= devices.items[i] == failed->arguments[1];
-    free(devices.items);
-    return devices.count && !found &&
+    AUTO_NUMBERS devices = context_devices(failed);
+    return devices.count && !numbers_have(&devices, failed->arguments[1]) &&
            SAY(failed, "the device is not one of those that the context was created with");
 }
 

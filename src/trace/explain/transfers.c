@@ -10,7 +10,7 @@ struct transfer_end {
     size_t object;
     size_t origin;
     size_t extent;
-    /* Of a rectangle: the row pitch, which the slice pitch follows. */
+    /* Only for a rectangle: its row pitch, which the slice pitch follows. */
     size_t pitches;
 };
 
@@ -93,7 +93,7 @@ static bool leaves_image(const struct failed_call *failed, const struct transfer
          type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER && i < AXES; i++) {
         const uint32_t code = axis_query(type, i);
         const uint64_t room =
-            code ? ask_number(failed->call, (struct trace_question){ASK_IMAGE, code, image}, 0) : 1;
+            code ? ask_number(failed->call, QUESTION(ASK_IMAGE, code, image), 0) : 1;
         if (room && (origin[i] > room || region[i] > room - origin[i]))
             return SAY(failed,
                        "a region of %" PRIu64 " at %" PRIu64

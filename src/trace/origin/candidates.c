@@ -1,63 +1,35 @@
-#include "trace/origin/candidates.h"
+/* Finds and reads the files that a program's text may have come from. */
+#include "trace/origin/search.h"
 
-#include "os/clock.h"
+#include "os/encoding.h"
 #include "os/file.h"
-#include "os/file_facts.h"
 #include "os/private.h"
-#include "source/files/content.h"
 #include "trace/archive.h"
+#include "trace/call.h"
 
-#include <inttypes.h>
-
-enum { MOST_ENTRIES = 100000 };
+/* What it takes to look at a directory's entry and to open a file, as bytes of the budget. */
+enum { COST_OF_AN_ENTRY = 640, COST_OF_A_FILE = 1024 };
 #define LARGEST_FILE (8 * MIB)
-#define MOST_BYTES (64 * MIB)
 
+/* Backups and logs hold the same text, and are never the file to edit. */
+#define PASSED_OVER \
+    ".* *~ *# *.bak *.orig *.rej *.diff *.patch *.log *.out *.o *.a *.so *.pyc *.png *.jpg"
+#define KERNEL_FILES "*.cl *.clh *.ocl *.opencl *.clc"
+
+/* A breadth-first walk, so that a search that is cut short has seen the nearest files. */
 struct directory_walk {
-    double deadline;
-    size_t entries;
-    /* As keys: the directories and files that have been met, by whatever path. */
-    js *seen;
-    /* Files with the name of a kernel or a header, and the rest. */
+    struct search_budget *budget;
+    struct list queue;
+    /* The directories and files that have been met, by whatever path. */
+    struct map seen;
+    /* The files with the name of a kernel, and the rest. */
     struct list likely;
     struct list unlikely;
 };
 
-static bool ends_with_any(const char *name, const char *const *endings, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (ends_with(name, endings[i]))
-            return true;
-    return false;
-}
-
-/* Backups and logs hold the same text, and are never the file to edit. */
-static bool is_passed_over(const char *name)
-{
-    static const char *const endings[] = {"~",     "#",      ".bak", ".orig", ".rej",
-                                          ".diff", ".patch", ".log", ".out",  ".o",
-                                          ".a",    ".so",    ".pyc", ".png",  ".jpg"};
-    return *name == '.' || ends_with_any(name, endings, COUNT_OF(endings));
-}
-
-static bool is_likely(const char *name)
-{
-    static const char *const endings[] = {".cl", ".clh", ".ocl", ".opencl", ".clc"};
-    return ends_with_any(name, endings, COUNT_OF(endings));
-}
-
 static bool is_new(struct directory_walk *walk, const struct file_facts *facts)
 {
-    char *key = xformat("%" PRIx64 " %" PRIx64, facts->file_system, facts->number);
-    const bool found = js_has(walk->seen, key);
-    js_set(walk->seen, key, NULL);
-    free(key);
-    return !found;
-}
-
-static bool may_go_on(const struct directory_walk *walk)
-{
-    return walk->entries < MOST_ENTRIES && clock_seconds() < walk->deadline;
+    return map_add(&walk->seen, NUMBER_KEY(facts->file_system, facts->number));
 }
 
 /* The files of /proc have no size, and reading some of them blocks. */
@@ -66,52 +38,40 @@ static bool is_readable(const struct file_facts *facts)
     return facts->is_regular && facts->size && facts->size <= LARGEST_FILE;
 }
 
-/* Another file system may be /sys, or a server that does not answer. */
-static void visit(struct directory_walk *walk, const char *directory, struct list *queue)
+static void visit(struct directory_walk *walk, const char *directory)
 {
     const struct file_facts own = file_facts_of(directory);
-    struct list names = {0};
+    AUTO(list_free) struct list names = {0};
     if (own.is_directory && is_new(walk, &own) && !is_archive(directory))
         directory_list(directory, &names);
     list_sort(&names, 0);
-    for (size_t i = 0; i < names.count && may_go_on(walk); i++, walk->entries++) {
-        if (is_passed_over(names.items[i]))
+    for (size_t i = 0; i < names.count && walk->budget->listing > 0; i++) {
+        walk->budget->listing -= COST_OF_AN_ENTRY;
+        if (has_pattern_for(PASSED_OVER, names.items[i]))
             continue;
-        char *path = path_join(directory, names.items[i]);
+        AUTO_FREE char *path = path_join(directory, names.items[i]);
         const struct file_facts facts = file_facts_of(path);
+        /* Another file system may be /sys, or a server that does not answer. */
         if (facts.is_directory && facts.file_system == own.file_system && is_real_directory(path))
-            list_add(queue, path);
+            list_add(&walk->queue, path);
         else if (is_readable(&facts) && is_new(walk, &facts))
-            list_add(is_likely(path) ? &walk->likely : &walk->unlikely, path);
-        free(path);
+            list_add(has_pattern_for(KERNEL_FILES, names.items[i]) ? &walk->likely
+                                                                   : &walk->unlikely,
+                     path);
     }
-    list_free(&names);
 }
 
-/* Nearest first, since the search may not get to the end. */
-static void walk_below(struct directory_walk *walk, const struct list *directories)
+static void add_paths_below(struct list *paths, struct directory_walk *walk,
+                            const struct list *directories)
 {
-    struct list queue = {0};
-    list_extend(&queue, directories);
-    for (size_t i = 0; i < queue.count && may_go_on(walk); i++)
-        visit(walk, queue.items[i], &queue);
-    list_free(&queue);
-}
-
-static bool is_below_any(const char *path, const struct list *directories)
-{
-    for (size_t i = 0; i < directories->count; i++)
-        if (path_is_below(path, directories->items[i]))
-            return true;
-    return false;
-}
-
-static void candidate_free(struct candidate *candidate)
-{
-    free(candidate->path);
-    text_free(&candidate->content);
-    normalized_free(&candidate->normalized);
-    free(candidate);
+    list_extend(&walk->queue, directories);
+    for (size_t i = 0; i < walk->queue.count && walk->budget->listing > 0; i++)
+        visit(walk, walk->queue.items[i]);
+    list_extend(paths, &walk->likely);
+    list_extend(paths, &walk->unlikely);
+    list_free(&walk->queue);
+    list_free(&walk->likely);
+    list_free(&walk->unlikely);
 }
 
 static bool has_long_strings(const char *text)
@@ -119,69 +79,59 @@ static bool has_long_strings(const char *text)
     return contains(text, "\\n\"\n") || contains(text, "\\n\"\r") || contains(text, "R\"");
 }
 
-/* NULL unless it is text. */
-static struct candidate *read_candidate(const char *path)
+/* Adds the file if it is text. */
+static void read_candidate(struct candidate_files *candidates, const char *path,
+                           const struct list *named, struct search_budget *budget)
 {
-    struct candidate *candidate = xcalloc(1, sizeof *candidate);
-    struct text error = {0};
-    struct repairs repairs;
-    const bool good = is_regular_file(path) &&
-                      file_read(path, LARGEST_FILE, &candidate->content, &error) &&
-                      content_clean(&candidate->content, &repairs, &error);
-    text_free(&error);
-    if (!good) {
-        candidate_free(candidate);
-        return NULL;
+    /* A file that is no text needs no normalizing, which takes most of the time. */
+    enum { SPEEDUP_WITHOUT_TEXT = 8 };
+    struct text content = {0};
+    AUTO(text_free) struct text error = {0};
+    const bool is_text = is_regular_file(path) && file_read(path, LARGEST_FILE, &content, &error) &&
+                         saved_text_to_utf8(&content, &error);
+    budget->reading -=
+        COST_OF_A_FILE + (int64_t)content.length / (is_text ? 1 : SPEEDUP_WITHOUT_TEXT);
+    if (!is_text) {
+        text_free(&content);
+        return;
     }
-    candidate->path = xstrdup(path);
-    candidate->is_plain = is_likely(path) || (ends_with(path, ".h") &&
-                                              !has_long_strings(text_view(&candidate->content)));
-    candidate->normalized = normalize_text(&candidate->content);
-    return candidate;
+    struct candidate_file *file = *APPEND(candidates->items, candidates->count) =
+        xcalloc(1, sizeof *file);
+    *file = (struct candidate_file){xstrdup(path), .content = content};
+    EACH (directory, named->items, named->count)
+        file->is_named |= path_is_below(path, *directory);
+    file->is_plain = has_pattern_for(KERNEL_FILES, path_base(path)) ||
+                     (ends_with(path, ".h") && !has_long_strings(text_view(&content)));
+    file->normalized = normalize_text(&file->content);
 }
 
-static void list_paths(const struct candidate_search *search, struct list *paths)
+struct candidate_files candidates_gather(const struct map *known, const struct list *named,
+                                         const struct list *others, struct search_budget *budget)
 {
-    struct directory_walk walk = {.deadline = clock_seconds() + search->seconds / 2,
-                                  .seen = js_object()};
-    for (size_t i = 0; i < search->known->count; i++) {
-        const struct file_facts facts = file_facts_of(search->known->items[i]);
+    struct directory_walk walk = {budget};
+    AUTO(list_free) struct list paths = {0};
+    MAP_EACH (file, known) {
+        const struct file_facts facts = file_facts_of(file->key);
         if (is_readable(&facts) && is_new(&walk, &facts))
-            list_add(paths, search->known->items[i]);
+            list_add(&paths, file->key);
     }
-    const struct list *const tiers[] = {search->named, search->others};
-    for (size_t i = 0; i < COUNT_OF(tiers); i++) {
-        walk_below(&walk, tiers[i]);
-        list_extend(paths, &walk.likely);
-        list_extend(paths, &walk.unlikely);
-        list_free(&walk.likely);
-        list_free(&walk.unlikely);
-    }
-    js_free(walk.seen);
-}
+    add_paths_below(&paths, &walk, named);
+    add_paths_below(&paths, &walk, others);
+    map_free(&walk.seen);
 
-struct candidates candidates_gather(const struct candidate_search *search)
-{
-    struct candidates candidates = {0};
-    struct list paths = {0};
-    size_t bytes = 0;
-    list_paths(search, &paths);
-    const double deadline = clock_seconds() + search->seconds / 2;
-    for (size_t i = 0; i < paths.count && bytes < MOST_BYTES && clock_seconds() < deadline; i++) {
-        struct candidate *candidate = read_candidate(paths.items[i]);
-        if (!candidate)
-            continue;
-        candidate->is_named = is_below_any(candidate->path, search->named);
-        bytes += candidate->content.length;
-        *APPEND(candidates.items, candidates.count) = candidate;
-    }
-    list_free(&paths);
+    struct candidate_files candidates = {0};
+    for (size_t i = 0; i < paths.count && budget->reading > 0; i++)
+        read_candidate(&candidates, paths.items[i], named, budget);
     return candidates;
 }
 
-void candidates_free(struct candidates *candidates)
+void candidates_free(struct candidate_files *candidates)
 {
-    for (size_t i = 0; i < candidates->count; i++)
-        candidate_free(candidates->items[i]);
+    EACH (file, candidates->items, candidates->count) {
+        free((*file)->path);
+        text_free(&(*file)->content);
+        normalized_free(&(*file)->normalized);
+        free(*file);
+    }
     free(candidates->items);
 }

@@ -1,7 +1,7 @@
-#include "trace/origin/matches.h"
+/* Finds the code around a place in other files, and judges whether that is more than chance. */
+#include "trace/origin/search.h"
 
-#include "os/clock.h"
-#include "source/scan/lexer.h"
+#include "source/scan/outline.h"
 
 enum {
     SEED_BYTES = 8,
@@ -10,68 +10,38 @@ enum {
     TOKENS_OF_A_FILE = 12,
     TOKENS_NEAR_A_NAME = 24,
     TOKENS_ANYWHERE = 100,
-    /* What may be alike by chance beyond the true ends of a passage. */
+    /* What may be alike by chance beyond the true ends of a match. */
     CHANCE_BYTES = 32,
     MOST_RIVALS = 256,
+    /* Scanning is so many times faster than reading, and a seed that is found costs so many bytes.
+     */
+    SCANNING_SPEEDUP = 32,
+    COST_OF_A_HIT = 4,
 };
 
-struct outliner {
-    struct function current;
-    /* The token before this one. Its end is 0 unless it could be a name. */
-    size_t word_start;
-    size_t word_end;
-    size_t braces;
-    size_t parentheses;
-};
-
-/* Takes a token that is outside any directive. */
-static void outline(struct compiled_text *text, struct outliner *outliner,
-                    const struct token *token, size_t start, size_t end)
+static size_t position_of(struct compiled_text *compiled, const char *at)
 {
-    struct function *current = &outliner->current;
-    const bool is_outermost = !outliner->braces && !outliner->parentheses;
-    if (!current->end)
-        current->start = start;
-    current->end = end;
-    if (is_outermost && token->mark == '(' && outliner->word_end) {
-        current->name_start = outliner->word_start;
-        current->name_end = outliner->word_end;
-    }
-    outliner->word_start = start;
-    outliner->word_end = token->kind == TOKEN_WORD && !token_is(token, "__attribute__") ? end : 0;
-    outliner->parentheses += token->mark == '(';
-    outliner->parentheses -= token->mark == ')' && outliner->parentheses;
-    outliner->braces += token->mark == '{';
-    outliner->braces -= token->mark == '}' && outliner->braces;
-    if (outliner->braces || (token->mark != '}' && token->mark != ';'))
-        return;
-    if (token->mark == '}' && current->name_end)
-        *APPEND(text->functions, text->function_count) = *current;
-    *outliner = (struct outliner){0};
+    return normalized_position(&compiled->normalized,
+                               (size_t)(at - text_view(compiled->normalized.text)));
 }
 
 struct compiled_text compiled_text_of(const struct text *text)
 {
     struct compiled_text compiled = {.normalized = normalize_text(text)};
-    struct outliner outliner = {0};
     struct lexer lexer = lexer_open(text_view(text));
-    bool in_directive = false;
     for (struct token token = lexer_next(&lexer); token.kind != TOKEN_END;
-         token = lexer_next(&lexer)) {
-        in_directive = token.kind != TOKEN_NEWLINE &&
-                       (in_directive || (token.first_on_line && token.mark == '#'));
-        if (token.kind == TOKEN_NEWLINE)
-            continue;
-        const size_t offset = (size_t)(token.start - text->data);
-        const size_t end = normalized_position(&compiled.normalized, offset + token.length);
-        *APPEND(compiled.token_ends, compiled.token_count) = end;
-        if (!in_directive)
-            outline(&compiled, &outliner, &token, normalized_position(&compiled.normalized, offset),
-                    end);
-    }
-    /* The error may be that a brace is missing. */
-    if (outliner.current.name_end)
-        *APPEND(compiled.functions, compiled.function_count) = outliner.current;
+         token = lexer_next(&lexer))
+        if (token.kind != TOKEN_NEWLINE)
+            *APPEND(compiled.token_ends, compiled.token_count) =
+                position_of(&compiled, token.start + token.length);
+    const struct defined_functions functions = outline_functions(text_view(text));
+    EACH (function, functions.items, functions.count)
+        *APPEND(compiled.functions, compiled.function_count) = (struct function_span){
+            position_of(&compiled, function->first.start),
+            position_of(&compiled, function->name.start),
+            position_of(&compiled, function->name.start + function->name.length),
+            position_of(&compiled, function->end)};
+    free(functions.items);
     return compiled;
 }
 
@@ -98,16 +68,21 @@ static size_t tokens_in(const struct text_match *match, const struct compiled_te
            count_below(text->token_ends, text->token_count, match->start + 1);
 }
 
-/* The first that ends after the position, or NULL. */
-static const struct function *function_from(const struct compiled_text *text, size_t position)
+/* The first function that ends after the position, or NULL. */
+static const struct function_span *function_from(const struct compiled_text *text, size_t position)
 {
-    for (size_t i = 0; i < text->function_count; i++)
-        if (text->functions[i].end > position)
-            return &text->functions[i];
-    return NULL;
+    size_t low = 0;
+    for (size_t high = text->function_count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (text->functions[middle].end > position)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low < text->function_count ? &text->functions[low] : NULL;
 }
 
-/* Not as a part of a longer name. */
+/* Whether the bytes at these positions are a whole word, and not part of a longer one. */
 static bool has_word_at(struct normalized_text *file, size_t start, size_t length)
 {
     const size_t first = normalized_offset(file, start);
@@ -119,7 +94,7 @@ static bool has_word_at(struct normalized_text *file, size_t start, size_t lengt
 
 /* Kernels share whole bodies. The file must have this one's name about where the text has it. */
 static bool has_name(const struct text_match *match, const struct compiled_text *text,
-                     const struct function *function)
+                     const struct function_span *function)
 {
     struct normalized_text *file = &match->file->normalized;
     const char *name = text->normalized.bytes.data + function->name_start;
@@ -146,7 +121,7 @@ bool match_is_telling(const struct text_match *match, const struct compiled_text
     const bool has_line = covers(match, spot->line_start, spot->line_end);
     if (is_whole_file(match))
         return tokens >= (has_line ? TOKENS_OF_A_LINE : TOKENS_OF_A_FILE);
-    const struct function *around = function_from(text, spot->at);
+    const struct function_span *around = function_from(text, spot->at);
     const bool is_inside = around && around->start <= spot->at;
     if (is_inside && covers(match, around->start, around->end))
         return true;
@@ -154,7 +129,7 @@ bool match_is_telling(const struct text_match *match, const struct compiled_text
         return false;
     if (is_inside)
         return has_name(match, text, around);
-    const struct function *first = function_from(text, match->start);
+    const struct function_span *first = function_from(text, match->start);
     return tokens >= TOKENS_ANYWHERE ||
            (first && first->name_start >= match->start && has_name(match, text, first));
 }
@@ -175,66 +150,76 @@ static struct text_match widen(const struct text *text, struct text_match match)
     return match;
 }
 
-/* Files copy functions from each other. A plain one that went into the text left more than that. */
-static bool may_be_origin(const struct text_match *match, const struct text *text)
+/* The search for the matches around one spot. */
+struct match_search {
+    const struct compiled_text *text;
+    const struct normalized_spot *spot;
+    struct search_budget *budget;
+    struct text_matches found;
+};
+
+static const char *scan_for(const struct match_search *search, const struct text *text,
+                            size_t start, const char *part, size_t length)
+{
+    const char *hit = find_bytes(text->data + start, text->length - start, part, length);
+    const size_t end = hit ? (size_t)(hit - text->data) : text->length;
+    search->budget->comparing -= 1 + (int64_t)(end - start) / SCANNING_SPEEDUP;
+    return hit;
+}
+
+/* Files copy functions from each other. A plain file that went into the text left more than that.
+ */
+static bool may_be_origin(const struct match_search *search, const struct text_match *match)
 {
     enum { SAMPLES = 32, SAMPLE_BYTES = 16 };
+    const struct text *text = &search->text->normalized.bytes;
     const struct text *file = &match->file->normalized.bytes;
     if (!match->file->is_plain || is_whole_file(match) || match->length == text->length)
         return true;
     const size_t length = size_min(SAMPLE_BYTES, file->length);
     size_t found = 0;
     for (size_t i = 0; i < SAMPLES; i++)
-        found +=
-            find_bytes(text->data, text->length,
-                       file->data + (file->length - length) * i / (SAMPLES - 1), length) != NULL;
+        found += scan_for(search, text, 0, file->data + (file->length - length) * i / (SAMPLES - 1),
+                          length) != NULL;
     return found >= SAMPLES * 7 / 8;
 }
 
-struct hunt {
-    const struct compiled_text *text;
-    const struct normalized_spot *spot;
-    double deadline;
-    struct text_matches found;
-};
-
 static bool is_known(const struct text_matches *matches, const struct text_match *match)
 {
-    for (size_t i = 0; i < matches->count; i++)
-        if (matches->items[i].file == match->file && matches->items[i].start == match->start &&
-            matches->items[i].start_in_file == match->start_in_file)
+    EACH (known, matches->items, matches->count)
+        if (known->file == match->file && known->start == match->start &&
+            known->start_in_file == match->start_in_file)
             return true;
     return false;
 }
 
-/* Widens each occurrence of a few of the text's bytes. False if it has to give up. */
-static bool grow_seed(struct hunt *hunt, struct candidate *file, size_t start, size_t end)
+/* Widens each occurrence in the file of a few of the text's bytes. False if it has to give up. */
+static bool grow_seed(struct match_search *search, struct candidate_file *file, size_t start,
+                      size_t length)
 {
-    const struct text *text = &hunt->text->normalized.bytes;
+    const struct text *text = &search->text->normalized.bytes;
     const struct text *bytes = &file->normalized.bytes;
-    for (size_t at = 0; clock_seconds() < hunt->deadline && hunt->found.count < MOST_RIVALS; at++) {
-        const char *hit =
-            find_bytes(bytes->data + at, bytes->length - at, text->data + start, end - start);
+    for (size_t at = 0; search->budget->comparing > 0 && search->found.count < MOST_RIVALS; at++) {
+        const char *hit = scan_for(search, bytes, at, text->data + start, length);
         if (!hit)
             return true;
         at = (size_t)(hit - bytes->data);
-        const struct text_match match =
-            widen(text, (struct text_match){file, start, at, end - start});
-        if (match_is_telling(&match, hunt->text, hunt->spot) && !is_known(&hunt->found, &match) &&
-            may_be_origin(&match, text))
-            *APPEND(hunt->found.items, hunt->found.count) = match;
+        const struct text_match match = widen(text, (struct text_match){file, start, at, length});
+        search->budget->comparing -= COST_OF_A_HIT + (int64_t)match.length / 8;
+        if (match_is_telling(&match, search->text, search->spot) &&
+            !is_known(&search->found, &match) && may_be_origin(search, &match))
+            *APPEND(search->found.items, search->found.count) = match;
     }
     return false;
 }
 
-/* The spot may be at either end of its passage. A seed of a byte or two would be everywhere. */
-static bool search_file(struct hunt *hunt, struct candidate *file)
+/* The spot may be at either end of its match. A seed of a byte or two would be everywhere. */
+static bool search_file(struct match_search *search, struct candidate_file *file)
 {
-    const size_t length = hunt->text->normalized.bytes.length;
+    const size_t length = search->text->normalized.bytes.length;
     const size_t seed = size_min(SEED_BYTES, length);
-    const size_t first = size_max(hunt->spot->at + 1, seed) - seed;
-    const size_t last = size_min(hunt->spot->at, length - seed);
-    return grow_seed(hunt, file, first, first + seed) && grow_seed(hunt, file, last, last + seed);
+    return grow_seed(search, file, size_max(search->spot->at + 1, seed) - seed, seed) &&
+           grow_seed(search, file, size_min(search->spot->at, length - seed), seed);
 }
 
 static bool outdoes(const struct text_match *a, const struct text_match *b, size_t text_length)
@@ -253,21 +238,21 @@ static bool outdoes(const struct text_match *a, const struct text_match *b, size
 
 struct text_matches matches_find(const struct compiled_text *text,
                                  const struct normalized_spot *spot,
-                                 const struct candidates *candidates, double deadline)
+                                 const struct candidate_files *candidates,
+                                 struct search_budget *budget)
 {
-    struct hunt hunt = {text, spot, deadline};
+    struct match_search search = {text, spot, budget};
+    struct text_matches best = {0};
     bool is_complete = true;
     for (size_t i = 0; is_complete && i < candidates->count; i++)
-        is_complete = search_file(&hunt, candidates->items[i]);
-    struct text_matches best = {0};
-    for (size_t i = 0; is_complete && i < hunt.found.count; i++) {
-        bool is_outdone = false;
-        for (size_t other = 0; other < hunt.found.count; other++)
-            is_outdone |= outdoes(&hunt.found.items[other], &hunt.found.items[i],
-                                  text->normalized.bytes.length);
-        if (!is_outdone)
-            *APPEND(best.items, best.count) = hunt.found.items[i];
+        is_complete = search_file(&search, candidates->items[i]);
+    EACH (match, search.found.items, search.found.count) {
+        bool is_best = is_complete;
+        EACH (other, search.found.items, search.found.count)
+            is_best = is_best && !outdoes(other, match, text->normalized.bytes.length);
+        if (is_best)
+            *APPEND(best.items, best.count) = *match;
     }
-    free(hunt.found.items);
+    free(search.found.items);
     return best;
 }

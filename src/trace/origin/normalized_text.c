@@ -1,4 +1,4 @@
-#include "trace/origin/normalized_text.h"
+#include "trace/origin/search.h"
 
 #include "base/unicode.h"
 
@@ -13,7 +13,7 @@ static size_t noise_length(const char *at)
     return (unsigned char)*at <= ' ' || *at == '"' || *at == '\'';
 }
 
-/* Either may be NULL. Returns the count. */
+/* Fills whichever of the two arrays is not NULL, and returns how many bytes are left. */
 static size_t squeeze(const struct text *text, char *bytes, size_t *offsets)
 {
     size_t count = 0;
@@ -96,7 +96,7 @@ void normalized_point(struct normalized_text *normalized, size_t at, ptrdiff_t s
 {
     const size_t offset = normalized_offset(normalized, at);
     size_t length = 0;
-    /* This fills the index. */
+    /* Asking for any line fills the index of all. */
     line_of_text(&normalized->lines, normalized->text, 1, &length);
     place->line = count_below(normalized->lines.starts, normalized->lines.count, offset + 1);
     const ptrdiff_t column =

@@ -1,40 +1,31 @@
-#include "trace/save/embedded.h"
+#include "trace/programs.h"
 
-#include <inttypes.h>
-
-const char *embedded_save(js *sets, struct traced_texts *known, struct archive *archive,
-                          struct traced_call *call, js *paths)
+const char *embedded_save(struct traced_programs *programs, struct traced_call *call, struct map *copies)
 {
     const uint64_t *arguments = call->event.arguments;
-    const struct numbers handles = read_numbers(call, arguments[5], arguments[4]);
-    const struct numbers addresses = read_numbers(call, arguments[6], arguments[4]);
-    const struct traced_text **texts = xcalloc(handles.count, sizeof(const struct traced_text *));
-    struct list names = {0};
+    AUTO_NUMBERS handles = read_numbers(call, arguments[5], arguments[4]);
+    AUTO_NUMBERS names = read_numbers(call, arguments[6], arguments[4]);
     uint64_t hash = HASH_START;
-    for (size_t i = 0; i < size_min(handles.count, addresses.count); i++) {
-        const struct traced_text *text = texts_of_program(known, call, handles.items[i]);
-        char *name = text ? read_string(call, addresses.items[i]) : NULL;
+    for (size_t i = 0; i < size_min(handles.count, names.count); i++) {
+        struct traced_text *text = texts_of_program(&programs->texts, call, handles.items[i]);
+        AUTO_FREE char *name = text ? read_string(call, names.items[i]) : NULL;
         if (!name)
             continue;
-        hash = hash_bytes(hash ^ text->hash, name, strlen(name));
-        texts[names.count] = text;
-        list_add_owned(&names, name);
+        hash = hash_string(hash ^ text->hash, name);
+        /* Of headers with the same name, OpenCL takes the first. */
+        if (!map_has(copies, name))
+            map_put(copies, name)->pointer = &text->bytes;
     }
-    char *key = xformat("%" PRIx64, hash);
-    if (names.count && !js_has(sets, key))
-        js_set(sets, key, js_format("embedded-%zu", js_count(sets) + 1));
-    const char *directory = js_text(sets, key);
-    for (size_t i = 0; i < names.count; i++) {
-        char *name = archive_place(archive, directory, names.items[i]);
-        if (!js_has(archive->inventory, name))
-            archive_save(archive, name, &texts[i]->bytes);
-        js_set(paths, names.items[i], js_format("%s%s", archive->location, name));
-        free(name);
+    if (!map_count(copies))
+        return NULL;
+    struct map_entry *set = map_put(&programs->embedded_sets, NUMBER_KEY(0, hash));
+    if (!set->text)
+        set->text = xformat("embedded-%zu", map_count(&programs->embedded_sets));
+    MAP_EACH (copy, copies) {
+        AUTO_FREE char *name = archive_place(programs->archive, set->text, copy->key);
+        if (!map_has(&programs->archive->inventory, name))
+            archive_save(programs->archive, name, copy->pointer);
+        copy->text = path_join(programs->archive->location, name);
     }
-    free(key);
-    list_free(&names);
-    free(texts);
-    free(handles.items);
-    free(addresses.items);
-    return directory;
+    return set->text;
 }

@@ -1,135 +1,117 @@
-#include "trace/save/header_tree.h"
+/*
+ * Copies a unit's headers into the archive. A directory keeps its name only if an #include goes
+ * through it. The others are numbered, so that no path of the user's shows.
+ */
+#include "trace/save/save.h"
 
-#include "os/file.h"
-
-/* What the ways to the headers need of a directory. Each includes those before it. */
+/* What the ways to the headers need of a directory's copy. Each includes those before it. */
 enum tie { TIE_NONE, TIE_TO_PARENT, TIE_BY_NAME };
 
-static void tie(js *ties, const char *directory, enum tie needed)
+static void tie(struct map *ties, const char *directory, enum tie needed)
 {
-    if (js_uint_or(ties, directory, TIE_NONE) <= needed)
-        js_set_uint(ties, directory, needed);
+    struct map_entry *entry = map_put(ties, directory);
+    if (entry->number < needed)
+        entry->number = needed;
 }
 
-static void go_up(struct text *directory)
+/* Ties the directories on the way to the header, and returns the one in which the way ends. */
+static char *follow_way(struct map *ties, const struct translation_unit *unit,
+                        const struct opened_header *header)
 {
-    text_truncate(directory,
-                  size_max(1, (size_t)(strrchr(directory->data, '/') - directory->data)));
-}
-
-/* Notes the steps from the root, and returns the directory in which they end. */
-static char *walk(js *ties, const struct translation_unit *unit,
-                  const struct opened_header *reading)
-{
-    struct text directory = {0};
-    struct list steps = {0};
-    text_put(&directory, unit->directories[reading->root].resolved);
-    tie(ties, directory.data, TIE_NONE);
-    list_split(&steps, reading->tail, "/");
+    AUTO(list_free) struct list steps = {0};
+    char *directory = xstrdup(unit->directories[header->directory].resolved);
+    tie(ties, directory, TIE_NONE);
+    path_split(&steps, header->tail);
     for (size_t i = 0; i + 1 < steps.count; i++) {
-        if (equal(steps.items[i], "..") && directory.length > 1) {
-            tie(ties, directory.data, TIE_TO_PARENT);
-            go_up(&directory);
-        } else if (!equal(steps.items[i], ".") && !equal(steps.items[i], "..")) {
-            text_format(&directory, "%s%s", directory.length > 1 ? "/" : "", steps.items[i]);
-            tie(ties, directory.data, TIE_BY_NAME);
+        const bool goes_up = equal(steps.items[i], "..");
+        if (goes_up ? !directory[path_root_length(directory)] : equal(steps.items[i], "."))
+            continue;
+        AUTO_FREE char *before = directory;
+        directory = goes_up ? path_parent(before) : path_join(before, steps.items[i]);
+        tie(ties, goes_up ? before : directory, goes_up ? TIE_TO_PARENT : TIE_BY_NAME);
+    }
+    return directory;
+}
+
+/* The saved options then need no `..` that the application's lacked, which confuses Intel's
+ * compiler. */
+static void keep_below_working_directory(struct map *ties, const struct translation_unit *unit)
+{
+    AUTO_FREE char *top = path_join(unit->directories->resolved, "");
+    for (size_t i = 1; unit->directories->is_used && i < unit->directory_count; i++) {
+        AUTO_FREE char *directory = xstrdup(unit->directories[i].resolved);
+        while (unit->directories[i].is_used && starts_with(directory, top) &&
+               !equal(directory, top)) {
+            AUTO_FREE char *child = directory;
+            tie(ties, child, TIE_TO_PARENT);
+            directory = path_parent(child);
         }
     }
-    list_free(&steps);
-    return text_take(&directory);
-}
-
-/* The options then need no `..` that the application's had not, which can confuse Intel's compiler.
- */
-static void keep_below_working_directory(js *ties, const struct translation_unit *unit)
-{
-    char *top = path_join(unit->directories->resolved, "");
-    for (size_t i = 1; unit->directories->is_used && i < unit->directory_count; i++) {
-        struct text directory = {0};
-        text_put(&directory, unit->directories[i].resolved);
-        for (; unit->directories[i].is_used && directory.length > strlen(top) &&
-               starts_with(directory.data, top);
-             go_up(&directory))
-            tie(ties, directory.data, TIE_TO_PARENT);
-        text_free(&directory);
-    }
-    free(top);
 }
 
 static bool fits(const struct header_tree *tree, const struct translation_unit *unit,
-                 const js *ties)
+                 const struct map *ties)
 {
-    JS_MEMBERS (directory, ties)
-        if (js_uint_or(tree->ties, directory.key, TIE_BY_NAME) < js_uint_or(ties, directory.key, 0))
+    MAP_EACH (directory, ties)
+        if (map_number(&tree->directories, directory->key, TIE_BY_NAME) < directory->number)
             return false;
-    JS_MEMBERS (file, unit->looked_for)
-        if (js_has(tree->looked_for, file.key) &&
-            !js_equal(js_get(tree->looked_for, file.key), file.value))
+    MAP_EACH (file, &unit->looked_for)
+        if (map_number(&tree->looked_for, file->key, file->number) != file->number)
             return false;
     return tree->number > 0;
 }
 
-static const char *place_of(struct header_tree *tree, const js *ties, const char *directory,
-                            struct archive *archive)
+/* Returns the name of the directory's copy, which it makes if there is none. */
+static const char *copy_of(struct header_tree *tree, const struct map *ties, const char *directory,
+                           struct archive *archive)
 {
-    if (js_has(tree->places, directory))
-        return js_text(tree->places, directory);
-    const uint64_t needed = js_uint_or(ties, directory, TIE_NONE);
-    struct text parent = {0};
-    struct text place = {0};
-    text_put(&parent, directory);
-    go_up(&parent);
-    if (needed != TIE_NONE)
-        text_put(&place, place_of(tree, ties, parent.data, archive));
-    else
-        text_format(&place, tree->number > 1 ? "headers-%zu" : "headers", tree->number);
-    archive_add_directory(archive, place.data);
-    if (needed == TIE_BY_NAME)
-        text_format(&place, "/%s", path_base(directory));
-    else
-        text_format(&place, "/%zu", ++tree->numbered_directories);
-    archive_add_directory(archive, place.data);
-    js_set_text(tree->places, directory, place.data);
-    js_set_uint(tree->ties, directory, needed);
-    text_free(&parent);
-    text_free(&place);
-    return js_text(tree->places, directory);
+    struct map_entry *copy = map_put(&tree->directories, directory);
+    if (copy->text)
+        return copy->text;
+    copy->number = map_number(ties, directory, TIE_NONE);
+    AUTO_FREE char *parent = path_parent(directory);
+    AUTO_FREE char *top = xformat(tree->number > 1 ? "headers-%zu" : "headers", tree->number);
+    const char *within = copy->number == TIE_NONE ? top : copy_of(tree, ties, parent, archive);
+    copy->text = copy->number == TIE_BY_NAME
+                     ? path_join(within, path_base(directory))
+                     : xformat("%s/%zu", within, ++tree->numbered_directories);
+    archive_add_directory(archive, within);
+    archive_add_directory(archive, copy->text);
+    return copy->text;
 }
 
 void header_tree_add(struct header_tree *tree, struct translation_unit *unit,
                      struct archive *archive)
 {
-    if (!unit->header_count)
+    const size_t count = unit->header_count + map_count(&unit->looked_for);
+    if (!unit->header_count || unit->saved_count == count)
         return;
-    js *ties = js_object();
-    struct list ends = {0};
-    for (size_t i = 0; i < unit->header_count; i++)
-        list_add_owned(&ends, walk(ties, unit, &unit->headers[i]));
-    keep_below_working_directory(ties, unit);
-    if (!fits(tree, unit, ties)) {
+    unit->saved_count = count;
+    AUTO(map_free) struct map ties = {0};
+    AUTO(list_free) struct list ends = {0};
+    EACH (header, unit->headers, unit->header_count)
+        list_add_owned(&ends, follow_way(&ties, unit, header));
+    keep_below_working_directory(&ties, unit);
+    if (!fits(tree, unit, &ties)) {
         header_tree_free(tree);
-        *tree = (struct header_tree){tree->number + 1, 0, js_object(), js_object(), js_object()};
+        *tree = (struct header_tree){tree->number + 1};
     }
-    js_merge(tree->looked_for, unit->looked_for);
-    JS_MEMBERS (directory, ties)
-        place_of(tree, ties, directory.key, archive);
+    map_extend(&tree->looked_for, &unit->looked_for);
+    MAP_EACH (directory, &ties)
+        copy_of(tree, &ties, directory->key, archive);
     for (size_t i = 0; i < unit->header_count; i++) {
-        struct search_directory *root = &unit->directories[unit->headers[i].root];
-        char *name = path_join(place_of(tree, ties, ends.items[i], archive),
-                               path_base(unit->headers[i].tail));
-        if (!js_has(archive->inventory, name))
-            archive_save(archive, name, &unit->headers[i].bytes);
-        free(name);
-        free(root->place);
-        root->place = xstrdup(js_text(tree->places, root->resolved));
+        const struct opened_header *header = &unit->headers[i];
+        struct search_directory *start = &unit->directories[header->directory];
+        AUTO_FREE char *name =
+            path_join(copy_of(tree, &ties, ends.items[i], archive), path_base(header->tail));
+        if (!map_has(&archive->inventory, name))
+            archive_save(archive, name, &header->bytes);
+        set_string(&start->saved_as, map_text(&tree->directories, start->resolved));
     }
-    list_free(&ends);
-    js_free(ties);
 }
 
 void header_tree_free(struct header_tree *tree)
 {
-    js_free(tree->places);
-    js_free(tree->ties);
-    js_free(tree->looked_for);
+    map_free(&tree->directories);
+    map_free(&tree->looked_for);
 }

@@ -1,131 +1,138 @@
-#include "trace/save/replay.h"
+/* Writes the line of a manifest that builds a traced program again. */
+#include "trace/programs.h"
 
 #include "base/shell.h"
 #include "base/unicode.h"
-#include "trace/opened_headers.h"
-#include "trace/save/saved_options.h"
 
-struct replay_line {
-    struct text text;
-    const js *private_names;
-    struct archive *archive;
-};
-
-static void add_word(struct replay_line *line, const char *word)
+static void add_word(struct text *line, const char *word)
 {
-    text_separate(&line->text, " ");
-    shell_quote(&line->text, word);
+    text_separate(line, " ");
+    shell_quote(line, word);
 }
 
-static void add_option(struct replay_line *line, const char *name, const char *value)
+/* Adds nothing if the value is NULL. */
+static void add_option(struct text *line, const char *name, const char *value)
 {
+    if (!value)
+        return;
     add_word(line, name);
     add_word(line, value);
 }
 
-static void add_unit(struct replay_line *line, const struct translation_unit *unit)
+static void add_unit(struct text *line, const struct traced_programs *programs,
+                     const struct translation_unit *unit)
 {
-    char *options = saved_options(unit, line->private_names, line->archive);
+    AUTO_FREE char *options = saved_options(programs, unit);
     add_word(line, unit->text->file);
     add_option(line, "--exact-options", options);
-    for (size_t i = 0; has_vendors_option(options) && i < unit->platforms.count; i++)
+    for (size_t i = 0; i < unit->platforms.count && has_vendors_option(options); i++)
         add_option(line, "--exact-on", unit->platforms.items[i]);
-    for (size_t i = 0; i < unit->options.platform_flags.count; i++)
-        add_option(line, "--options-on", unit->options.platform_flags.items[i]);
-    if (unit->directories->place)
-        add_option(line, "--directory", unit->directories->place);
-    if (unit->embedded_name)
-        add_option(line, "--embed", unit->embedded_name);
-    free(options);
+    EACH (flag, unit->options.platform_flags.items, unit->options.platform_flags.count)
+        add_option(line, "--options-on", *flag);
+    add_option(line, "--directory", unit->directories->saved_as);
+    add_option(line, "--embed", unit->embedded_name);
 }
 
-static void add_inputs(struct replay_line *line, const struct traced_program *link)
+static void add_inputs(struct text *line, const struct traced_programs *programs,
+                       const struct traced_program *link)
 {
     for (size_t i = 0; i < link->input_count; i++) {
         const struct traced_program *input = link->inputs[i];
         if (input->step != STEP_LINK) {
             add_word(line, "--part");
-            add_unit(line, *input->units);
+            add_unit(line, programs, *input->units);
             continue;
         }
-        char *options = saved_link_options(input->link_options, line->private_names);
-        char *library = xformat("%zu=%s", input->input_count, options);
-        add_inputs(line, input);
+        AUTO_FREE char *options = saved_link_options(programs, input->link_options);
+        AUTO_FREE char *library = xformat("%zu=%s", input->input_count, options);
+        add_inputs(line, programs, input);
         add_option(line, "--library", library);
-        free(library);
-        free(options);
     }
 }
 
-static void add_condition(struct replay_line *line, const char *name, const char *value)
+static void require_property(struct text *line, const js *device, const char *name)
 {
-    char *condition = xformat("%s=%s", name, value ? value : "");
-    if (value && *value)
-        add_option(line, "--when", condition);
-    free(condition);
+    const char *value = property_text(device, name);
+    AUTO_FREE char *condition = value && *value ? xformat("%s=%s", name, value) : NULL;
+    add_option(line, "--when", condition);
 }
 
 static bool has_form(const struct traced_program *program, enum form form)
 {
-    for (size_t i = 0; i < program->unit_count; i++)
-        if (program->units[i]->text->form == form)
+    EACH (unit, program->units, program->unit_count)
+        if ((*unit)->text->form == form)
             return true;
     return false;
 }
 
-/* Only a device that can take a compiled form is asked to. */
-static void add_conditions(struct replay_line *line, const struct traced_program *program)
+static void add_program(struct text *line, const struct traced_programs *programs,
+                        const struct traced_program *program)
 {
-    const js *device = program->device.entry;
+    if (program->step == STEP_LINK) {
+        AUTO_FREE char *options = saved_link_options(programs, program->link_options);
+        add_inputs(line, programs, program);
+        add_option(line, "--link-options", *options ? options : NULL);
+    } else {
+        add_unit(line, programs, *program->units);
+    }
+    if (program->step == STEP_COMPILE)
+        add_word(line, "--compile-only");
+    /* Only a device that can take a compiled form is asked to. */
     if (has_form(program, FORM_SPIRV))
         add_option(line, "--when", "spirv");
     if (has_form(program, FORM_BINARY)) {
-        add_condition(line, "CL_DEVICE_NAME", js_text(device, "name"));
-        add_condition(line, "CL_DRIVER_VERSION", property_text(device, "CL_DRIVER_VERSION"));
+        require_property(line, program->device.entry, "CL_DEVICE_NAME");
+        require_property(line, program->device.entry, "CL_DRIVER_VERSION");
     }
 }
 
-void replay_caveats(const struct traced_program *program, struct list *caveats)
+static bool may_leave_directory(const char *name)
 {
-    for (size_t i = 0; i < program->unit_count; i++) {
-        const struct translation_unit *unit = program->units[i];
-        for (size_t c = 0; c < unit->caveats.count; c++)
-            list_add_once(caveats, unit->caveats.items[c]);
-        JS_MEMBERS (name, unit->embedded)
-            if (*name.key == '/' || has_pattern_for("../* */../*", name.key))
-                list_add_once(caveats, "An embedded header's name leads out of its directory, and "
-                                       "is replayed without that step");
-        if (unit_may_include(unit) && !unit->was_seen && !headers_are_evident(unit))
-            list_add_once(caveats, "The compiler did not show which files it read, so only the "
-                                   "headers that no condition or macro chooses are saved");
-    }
+    AUTO(list_free) struct list steps = {0};
+    path_split(&steps, name);
+    return path_is_absolute(name) || list_has(&steps, "..");
 }
 
-void describe_replay(struct text *lines, const struct traced_program *program,
-                     const js *private_names, struct archive *archive)
+/* Adds the reasons for which a replay may not give the application's verdict. */
+static void add_caveats(struct map *caveats, const struct translation_unit *unit)
 {
-    struct replay_line line = {.private_names = private_names, .archive = archive};
-    struct list caveats = {0};
-    replay_caveats(program, &caveats);
-    text_char(lines, '\n');
-    for (size_t i = 0; i < caveats.count; i++) {
-        text_put(lines, "# ");
-        text_printable(lines, caveats.items[i], strlen(caveats.items[i]));
-        text_char(lines, '\n');
+    map_extend(caveats, &unit->caveats);
+    MAP_EACH (name, &unit->embedded)
+        if (may_leave_directory(name->key))
+            map_add(caveats, "An embedded header's name leads out of its directory, and is "
+                             "replayed without that step");
+    if (!unit->shows_opens && unit_may_include(unit) && !headers_are_evident(unit))
+        map_add(caveats, "The compiler did not show which files it read, so only the "
+                         "headers that no condition or macro chooses are saved");
+}
+
+/* It grows whenever something is learnt of a unit that could change the program's lines. */
+static size_t revision_of(const struct traced_program *program)
+{
+    size_t revision = 1;
+    EACH (unit, program->units, program->unit_count)
+        revision += (*unit)->saved_count + map_count(&(*unit)->caveats) + (*unit)->platforms.count +
+                    (*unit)->shows_opens;
+    return revision;
+}
+
+bool replay_update(const struct traced_programs *programs, struct traced_program *program)
+{
+    if (program->described_revision == revision_of(program))
+        return false;
+    program->described_revision = revision_of(program);
+    map_free(&program->caveats);
+    EACH (unit, program->units, program->unit_count)
+        add_caveats(&program->caveats, *unit);
+
+    struct text *lines = &program->manifest_lines;
+    AUTO_FREE char *before = text_take(lines);
+    AUTO(text_free) struct text line = {0};
+    MAP_EACH (caveat, &program->caveats) {
+        text_put(lines, "\n# ");
+        text_printable(lines, caveat->key, strlen(caveat->key));
     }
-    if (program->step == STEP_LINK) {
-        char *options = saved_link_options(program->link_options, private_names);
-        add_inputs(&line, program);
-        if (*options)
-            add_option(&line, "--link-options", options);
-        free(options);
-    } else {
-        add_unit(&line, *program->units);
-    }
-    if (program->step == STEP_COMPILE)
-        add_word(&line, "--compile-only");
-    add_conditions(&line, program);
-    text_format(lines, "%s\n", text_view(&line.text));
-    text_free(&line.text);
-    list_free(&caveats);
+    add_program(&line, programs, program);
+    text_format(lines, "\n%s\n", text_view(&line));
+    return !equal(before, lines->data);
 }
