@@ -75,11 +75,21 @@ enum problem_code {
     CODE_COUNT
 };
 
+/* How a SARIF document describes a kind of result. */
+struct sarif_rule {
+    const char *name;
+    const char *summary;
+    const char *description;
+    const char *help;
+};
+
 extern const struct codec code_codec;
 
 /* NULL for CODE_NONE. */
 const char *code_name(enum problem_code code);
 const struct glossary_entry *code_entry(enum problem_code code) NEVER_NULL;
+/* NULL unless a hint with this code is a result in SARIF. */
+const struct sarif_rule *code_rule(enum problem_code code);
 bool is_hint_code(enum problem_code code);
 
 #endif

@@ -1,5 +1,6 @@
 /* Reports that no driver gives: those with targets, and very large ones. */
-#include "render/build/builds.h"
+#include "model/targets.h"
+#include "render/build/remarks.h"
 #include "render/terminal/table.h"
 #include "unit/suites.h"
 
@@ -38,23 +39,23 @@ static char *end_capture(struct capture capture)
 
 static void add_target(struct report *report, const char *id, bool exact)
 {
-    js *target = report_add(report->json, "targets", js_object());
-    js_set_text(target, "id", id);
-    js_set_text(target, "compiler", exact ? "comgr" : "clang");
-    js_set_text(target, "version", "2.4");
-    js_set(target, "exact", js_bool(exact));
+    *APPEND(report->targets->items, report->targets->count) =
+        (struct offline_target){.id = xstrdup(id),
+                                .compiler = xstrdup(exact ? "comgr" : "clang"),
+                                .version = xstrdup("2.4"),
+                                .exact = exact};
 }
 
 /* One build per target, of which that one fails. */
 static void add_program(struct report *report, size_t number, size_t failing)
 {
-    JS_EACH (target, js_get(report->json, "targets")) {
-        js *build = report_add(report->json, "builds", js_object());
-        js_set_uint(build, "program", number);
-        js_set(build, "name", js_format("k.cl -DN=%zu", number));
-        js_push(js_set(build, "files", js_array()), js_string("k.cl"));
-        js_set_text(build, "device", id_of(target));
-        js_set_text(build, "status", target_index == failing ? "failed" : "ok");
+    for (size_t i = 0; i < report->targets->count; i++) {
+        struct build *build = APPEND(report->builds->items, report->builds->count);
+        *build = (struct build){.program = number,
+                                .name = xformat("k.cl -DN=%zu", number),
+                                .device = xstrdup(report->targets->items[i].id),
+                                .verdict = {i == failing ? OUTCOME_FAILED : OUTCOME_OK}};
+        list_add(&build->files, "k.cl");
     }
 }
 
@@ -153,6 +154,29 @@ START_TEST(text_is_shortened_between_characters)
 }
 END_TEST
 
+/* The names that the line declares if its first word is a type. */
+static void assert_declares(const char *line, bool is_type, const char *expected)
+{
+    AUTO_FREE char *source = xstrdup(line);
+    AUTO(map_free) struct map names = {0};
+    AUTO(text_free) struct text found = {0};
+    add_declared_names(&names, &(struct place){.column = 1, .source = source}, is_type);
+    MAP_EACH (name, &names)
+        text_format(&found, "%s;", name->key);
+    ck_assert_str_eq(text_view(&found), expected);
+}
+
+START_TEST(declared_names_are_read_as_tokens)
+{
+    assert_declares("T const *a = f(1, x), b[2], c; int d, e;", true, "a;b;c;");
+    assert_declares("T * a == b", false, "");
+    assert_declares("T * a = b", false, "a;");
+    assert_declares("T a, int b)", true, "a;");
+    assert_declares("T /* first */ a /* , x, */, b;", true, "a;b;");
+    assert_declares("T a = ')', größe;", true, "a;größe;");
+}
+END_TEST
+
 /* Bars part the cells, and a dash is an empty one. */
 static void add_row(struct table *table, const char *row)
 {
@@ -222,6 +246,7 @@ END_TEST
 
 void add_render_tests(TCase *tests)
 {
+    tcase_add_test(tests, declared_names_are_read_as_tokens);
     tcase_add_test(tests, a_column_is_as_wide_as_its_widest_cell_that_is_not_loose);
     tcase_add_loop_test(tests, a_cell_that_is_too_wide_pushes_folds_or_wraps, 0, OVERFLOW_WRAP + 1);
     tcase_add_test(tests, the_last_column_wraps_under_its_start);

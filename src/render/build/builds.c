@@ -1,73 +1,76 @@
-#include "render/build/builds.h"
+#include "render/build/summary.h"
 
-#include "render/build/applies_to.h"
-#include "render/build/listing.h"
-#include "render/build/matrix.h"
-#include "render/build/verdicts.h"
-#include "render/terminal/terminal.h"
+static struct device_labels label_builds(const struct report *report)
+{
+    AUTO(map_free) struct map first_builds = {0};
+    AUTO(list_free) struct list ids = {0};
+    EACH (build, report->builds->items, report->builds->count) {
+        if (!map_has(&first_builds, build->device)) {
+            map_put(&first_builds, build->device)->pointer = build;
+            list_add(&ids, build->device);
+        }
+    }
+    const struct device_labels labels = label_devices(report, &ids);
+    EACH (label, labels.items, labels.count) {
+        const struct build *build = map_pointer(&first_builds, label->id);
+        AUTO_FREE char *twins = list_join(&build->identical_devices, ", ");
+        label->twins = *twins ? xformat("(and identical %s)", twins) : NULL;
+    }
+    return labels;
+}
 
 /* A plain list of files is spoken of as files. */
-static const char *noun_for(const js *builds)
+static const char *noun_for(const struct builds *builds)
 {
-    JS_EACH (build, builds)
-        if (js_text(build, "origin") || !is_named_by_files(build))
+    EACH (build, builds->items, builds->count)
+        if (build->origin || !is_named_by_files(build))
             return "program";
     return "file";
 }
 
 /* What a cell of the matrix has no room for, or NULL. */
-static char *footnote_of(const js *build, const char *ids)
+static char *footnote_of(const struct build *build, const char *ids)
 {
-    if (js_is(build, "status", "skipped"))
+    if (build->verdict.outcome == OUTCOME_SKIPPED)
         return xformat("skipped on %s (%s):", ids,
-                       js_text_or(build, "detail", "no reason is given"));
-    struct text implied = {0};
+                       string_or(build->verdict.detail, "no reason is given"));
+    AUTO(text_free) struct text implied = {0};
     describe_implied_options(&implied, build);
-    char *footnote = implied.length ? xformat("ok%s on %s:", implied.data, ids) : NULL;
-    text_free(&implied);
-    return footnote;
+    return implied.length ? xformat("ok%s on %s:", implied.data, ids) : NULL;
 }
 
-static void render_footnotes(const js *builds, const struct columns *columns)
+static void render_footnotes(const struct builds *builds, const struct map *devices)
 {
-    struct merger footnotes = {0};
-    JS_EACH (build, builds) {
-        char *key = footnote_of(build, "");
+    AUTO(build_sets_free) struct map footnotes = {0};
+    EACH (build, builds->items, builds->count) {
+        AUTO_FREE char *key = footnote_of(build, "");
         if (key)
-            merged_add_build(merger_entry(&footnotes, key, build), build_index);
-        free(key);
+            build_sets_add(&footnotes, key, build);
     }
-    for (size_t i = 0; i < footnotes.count; i++) {
-        const struct merged *footnote = &footnotes.items[i];
-        struct list names = {0};
-        char *ids = devices_text(builds, footnote, columns->positions);
-        char *heading = footnote_of(footnote->item, ids);
-        program_names(builds, footnote, columns->positions, &names);
+    MAP_EACH (footnote, &footnotes) {
+        const struct build_set *set = footnote->pointer;
+        AUTO_FREE char *ids = devices_text(set, devices);
+        AUTO_FREE char *heading = footnote_of(set->items[0], ids);
+        AUTO(list_free) struct list names = program_names(set, devices);
         put_folded(OUT, DIM, 2, heading);
         put_names(OUT, PLAIN, 2, &names);
         end_line(OUT);
-        list_free(&names);
-        free(heading);
-        free(ids);
     }
-    merger_free(&footnotes);
 }
 
 /* Takes over the words. */
 static void put_total(enum style style, char *words, bool more_follows)
 {
-    char *phrase = xformat("%s%s", words, more_follows ? ";" : "");
+    AUTO_FREE char *phrase = xformat("%s%s", words, more_follows ? ";" : "");
     put_phrase(OUT, style, current_column(OUT) > 0, 2, phrase);
-    free(phrase);
     free(words);
 }
 
 static void render_totals(const struct report *report, const char *noun)
 {
-    const js *builds = js_get(report->json, "builds");
     const struct tally tally = tally_of(report);
-    const size_t kernels = count_kernels(builds);
-    const size_t all = js_count(builds);
+    const size_t kernels = count_kernels(report->builds);
+    const size_t all = report->builds->count;
     put_total(BOLD,
               xformat("%zu kernel%s in %zu %s%s", kernels, plural(kernels), tally.programs, noun,
                       plural(tally.programs)),
@@ -83,41 +86,40 @@ static void render_totals(const struct report *report, const char *noun)
     end_line(OUT);
 }
 
-static void render_summary(const struct report *report, const struct columns *columns,
+static void render_summary(const struct report *report, const struct device_labels *labels,
                            const struct build_view *view, bool failed)
 {
-    const js *builds = js_get(report->json, "builds");
+    const struct builds *builds = report->builds;
     const char *noun = noun_for(builds);
     const bool quiet = view->diagnostics.quiet;
     /* A listing on one device already shows each file that is fine. */
-    const bool listing = view->kernels != KERNEL_ARITIES && columns->count == 1;
+    const bool listing = view->kernels != KERNEL_ARITIES && labels->count == 1;
     if (failed || !listing)
-        render_matrix(builds, columns, noun, quiet || listing);
+        render_matrix(builds, labels, noun, quiet || listing);
     if (!quiet)
-        render_footnotes(builds, columns);
-    render_disagreements(builds, columns);
+        render_footnotes(builds, &labels->positions);
+    render_disagreements(builds, labels);
     render_totals(report, noun);
 }
 
 void render_builds(const struct report *report, const struct build_view *view)
 {
-    const js *builds = js_get(report->json, "builds");
+    const struct builds *builds = report->builds;
     const bool quiet = view->diagnostics.quiet;
-    const bool failed = status_of_all(builds) != STATUS_OK;
-    render_diagnostics(report, 0, js_count(builds), &view->diagnostics);
-    if (view->diagnostics_only || !js_count(builds) || (quiet && !failed))
+    const bool failed = builds_exit_status(builds) != STATUS_OK;
+    render_build_diagnostics(report, builds, &view->diagnostics);
+    if (view->diagnostics_only || !builds->count || (quiet && !failed))
         return;
 
-    struct columns columns = columns_of(report);
+    AUTO(device_labels_free) struct device_labels labels = label_builds(report);
     if (!quiet)
-        render_listing(builds, &columns, view->kernels, view->each);
+        render_listing(builds, &labels, view->kernels, view->each);
     if (!quiet && (view->each || count_kernels(builds)))
         end_line(OUT);
     if (view->each) {
-        render_summary(report, &columns, view, failed);
+        render_summary(report, &labels, view, failed);
     } else {
-        render_disagreements(builds, &columns);
-        render_verdicts(builds, &columns, quiet);
+        render_disagreements(builds, &labels);
+        render_verdicts(builds, &labels, quiet);
     }
-    columns_free(&columns);
 }

@@ -1,10 +1,25 @@
-/* The results of build and kernels: diagnostics, kernels, and a verdict or a matrix. */
+/* The results of builds, for people: diagnostics, kernels, and verdicts or a matrix. */
 #ifndef CLPROBE_RENDER_BUILD_BUILDS_H
 #define CLPROBE_RENDER_BUILD_BUILDS_H
 
-#include "render/build/diagnostics.h"
-#include "render/build/kernels.h"
+#include "model/build.h"
 
+/* No limit, and no summary in place of a flood. */
+#define ALL_ERRORS SIZE_MAX
+
+/* How much to show of what went wrong. */
+struct diagnostic_view {
+    bool raw_log;
+    bool verbose;
+    /* Leave out what is no problem of the programs'. */
+    bool quiet;
+    /* Per program; 0 means 20 on a terminal, and elsewhere no limit. */
+    size_t max_errors;
+};
+
+enum kernel_view { KERNEL_ARITIES, KERNEL_SIGNATURES, KERNEL_RESOURCES };
+
+/* How much to show of a report's builds. */
 struct build_view {
     struct diagnostic_view diagnostics;
     enum kernel_view kernels;
@@ -14,5 +29,16 @@ struct build_view {
 };
 
 void render_builds(const struct report *report, const struct build_view *view);
+
+/* These two write to standard error as a compiler would. What builds share is shown once. */
+void render_build_diagnostics(const struct report *report, const struct builds *builds,
+                              const struct diagnostic_view *view);
+void render_diagnostic_list(const struct diagnostic *diagnostics, size_t count);
+
+/* What --watch shows after a round. `other` is a failure that the report lacks, or NULL. */
+void render_failing(const struct report *report, const char *other);
+void render_all_well(const struct report *report, bool again);
+
+#include "render/build/diagnostics.h" /* BRIDGE */
 
 #endif

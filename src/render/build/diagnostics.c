@@ -1,19 +1,15 @@
-#include "render/build/diagnostics.h"
-
+/* Shows remarks as a compiler would, on standard error. */
 #include "os/width.h"
-#include "render/build/applies_to.h"
 #include "render/build/remarks.h"
 
-#include <inttypes.h>
+enum { TAB_STOP = 8 };
 
-enum { TAB_STOP = 8, ERRORS_ON_A_TERMINAL = 20 };
-
+/* What the showing of one remark needs to know of the others. */
 struct printer {
-    const js *builds;
-    js *devices;
+    struct map devices;
     bool several_programs;
-    /* The remark before this one, if its programs were named. */
-    const struct merged *previous;
+    /* The builds of the remark before this one, if their programs were named. */
+    const struct build_set *previous;
 };
 
 /* Expands tabs, so that the caret's place does not depend on the terminal's tab stops. */
@@ -31,176 +27,159 @@ static size_t expand_tabs(struct text *shown, const char *source, size_t length,
     return width;
 }
 
-static void render_excerpt(const js *place)
+static void put_excerpt(const struct place *place)
 {
-    const char *source = js_text(place, "source");
+    const char *source = place->source;
     if (!source)
         return;
-    const uint64_t column = js_uint_or(place, "column", 0);
-    const uint64_t first = js_uint_or(place, "source_column", 1);
-    const size_t before = column >= first ? size_min((size_t)(column - first), strlen(source))
-                                          : strspn(source, " \t");
-    struct text shown = {0};
+    const size_t first = size_max(place->source_column, 1);
+    const size_t before = place->column >= first ? size_min(place->column - first, strlen(source))
+                                                 : strspn(source, " \t");
+    AUTO(text_free) struct text shown = {0};
     text_put(&shown, first > 1 ? "..." : "");
     const size_t caret = expand_tabs(&shown, source, before, shown.length);
     expand_tabs(&shown, source + before, strlen(source) - before, caret);
 
-    put(ERR, DIM, "%5" PRIu64 " | ", js_uint_or(place, "line", 0));
+    put(ERR, DIM, "%5zu | ", place->line);
     const size_t gutter = current_column(ERR);
     put_line(ERR, PLAIN, "%s", text_view(&shown));
     put(ERR, DIM, "%*s| ", (int)gutter - 2, "");
     pad_to(ERR, gutter + caret, 0);
     put_line(ERR, GREEN, "^");
-    text_free(&shown);
 }
 
-static void put_heading(const js *place, const char *program, const char *severity)
+/* `subject` stands in for a file that is not known. */
+static void put_heading(const struct place *place, const char *subject, enum severity severity,
+                        bool is_hint)
 {
-    put(ERR, BOLD, "%s:", js_text_or(place, "file", program));
-    if (js_get(place, "line"))
-        put(ERR, BOLD, "%" PRIu64 ":%" PRIu64 ":", js_uint_or(place, "line", 0),
-            js_uint_or(place, "column", 1));
-    put(ERR,
-        equal(severity, "error")     ? RED
-        : equal(severity, "warning") ? YELLOW
-                                     : CYAN,
-        " %s: ", severity);
+    static const enum style styles[] = {
+        [SEVERITY_ERROR] = RED, [SEVERITY_WARNING] = YELLOW, [SEVERITY_NOTE] = CYAN};
+    put(ERR, BOLD, "%s:", string_or(place->file, subject));
+    if (place->line)
+        put(ERR, BOLD, "%zu:%zu:", place->line, size_max(place->column, 1));
+    put(ERR, styles[severity], " %s: ", is_hint ? "hint" : severity_name(severity));
 }
 
-/* What stands at the start of a line about the program as a whole. */
-static const char *program_label(const js *build)
+/* `devices` may be NULL. */
+static void put_diagnostic(const struct diagnostic *diagnostic, const char *subject, bool is_hint,
+                           const char *devices)
 {
-    const bool one_file = js_count(js_get(build, "files")) == 1 && !equal(build_file(build), "-");
-    return one_file ? build_file(build) : "clprobe";
-}
-
-static void render_diagnostic(const struct printer *printer, const struct merged *merged)
-{
-    const js *diagnostic = merged->item;
-    const char *program = js_is(diagnostic, "subject", "driver")
-                              ? "clprobe"
-                              : program_label(js_at(printer->builds, merged->builds[0]));
-    put_heading(diagnostic, program, js_text_or(diagnostic, "severity", "error"));
-    put(ERR, PLAIN, "%s", js_text_or(diagnostic, "message", ""));
-    if (js_text(diagnostic, "flag"))
-        put(ERR, PLAIN, " [%s]", js_text(diagnostic, "flag"));
-    if (js_is(diagnostic, "subject", "device") ||
-        (js_count(printer->devices) > 1 && !js_is(diagnostic, "subject", "program"))) {
-        char *ids = devices_text(printer->builds, merged, printer->devices);
-        put(ERR, DIM, " [%s]", ids);
-        free(ids);
-    }
+    put_heading(&diagnostic->place, subject, diagnostic->severity, is_hint);
+    put(ERR, PLAIN, "%s", diagnostic->message);
+    if (diagnostic->flag)
+        put(ERR, PLAIN, " [%s]", diagnostic->flag);
+    if (devices)
+        put(ERR, DIM, " [%s]", devices);
     end_line(ERR);
-    render_excerpt(diagnostic);
-    JS_EACH (note, js_get(diagnostic, "notes")) {
-        put_heading(note, program, "note");
-        put_line(ERR, PLAIN, "%s", js_text_or(note, "message", ""));
-        render_excerpt(note);
+    put_excerpt(&diagnostic->place);
+    EACH (note, diagnostic->notes, diagnostic->note_count) {
+        put_heading(&note->place, subject, SEVERITY_NOTE, false);
+        put_line(ERR, PLAIN, "%s", note->message);
+        put_excerpt(&note->place);
     }
 }
 
-static bool have_same_builds(const struct merged *a, const struct merged *b)
+void render_diagnostic_list(const struct diagnostic *diagnostics, size_t count)
 {
-    return a->build_count == b->build_count &&
-           memcmp(a->builds, b->builds, a->build_count * sizeof *a->builds) == 0;
+    EACH (diagnostic, diagnostics, count)
+        put_diagnostic(diagnostic, "clprobe", false, NULL);
 }
 
-/* False if the remark itself says which program it is about. */
-static bool render_programs(const struct printer *printer, const struct merged *merged)
+static bool are_same_builds(const struct build_set *a, const struct build_set *b)
 {
-    const js *build = js_at(printer->builds, merged->builds[0]);
-    const size_t count = merged_program_count(printer->builds, merged);
-    const bool evident = count == 1 && is_named_by_files(build) &&
-                         js_count(js_get(build, "files")) == 1 && !js_has(merged->item, "lines");
-    if (!printer->several_programs || evident || js_is(merged->item, "subject", "driver"))
-        return false;
-    if (count > 1 && printer->previous && have_same_builds(printer->previous, merged)) {
+    return a && a->count == b->count &&
+           memcmp(a->items, b->items, a->count * sizeof(const struct build *)) == 0;
+}
+
+static void put_programs(const struct printer *printer, const struct build_set *builds)
+{
+    const size_t count = count_programs(builds);
+    if (count > 1 && are_same_builds(printer->previous, builds)) {
         put_line(ERR, DIM, "  in the same %zu programs", count);
-        return true;
+        return;
     }
-    struct list names = {0};
-    program_names(printer->builds, merged, printer->devices, &names);
+    AUTO(list_free) struct list names = program_names(builds, &printer->devices);
     if (count > 1)
         put(ERR, DIM, "  in %zu programs:", count);
     else
         put(ERR, DIM, "  in");
     put_names(ERR, CYAN, 4, &names);
     end_line(ERR);
-    list_free(&names);
-    return true;
 }
 
-static void render_remark(struct printer *printer, const struct merged *merged)
+static void put_remark(struct printer *printer, const struct remark *remark)
 {
-    if (js_has(merged->item, "lines")) {
-        put_line(ERR, BOLD, "%s", js_text_or(merged->item, "message", ""));
-        put_block(ERR, "  ", js_text(merged->item, "lines"));
+    const enum remark_kind kind = remark->kind;
+    const struct build *build = remark->builds.items[0];
+    const bool one_file = build->files.count == 1;
+    bool names_programs = printer->several_programs && kind != REMARK_ON_DRIVER;
+    if (kind == REMARK_LOG || kind == REMARK_OUTPUT) {
+        put_line(ERR, BOLD, "%s (device %s)",
+                 kind == REMARK_LOG ? "The log also says" : "The driver printed", build->device);
+        put_block(ERR, "  ", remark->diagnostic.message);
     } else {
-        render_diagnostic(printer, merged);
+        const bool names_file = one_file && kind != REMARK_ON_DRIVER && !equal(build_file(build), "-");
+        const bool names_devices = kind == REMARK_ON_DEVICE ||
+                                   (map_count(&printer->devices) > 1 && kind != REMARK_ON_PROGRAM);
+        AUTO_FREE char *ids = names_devices ? devices_text(&remark->builds, &printer->devices) : NULL;
+        put_diagnostic(&remark->diagnostic, names_file ? build_file(build) : "clprobe",
+                       kind == REMARK_HINT, ids);
+        /* A program that is just one file is evident from the diagnostic. */
+        if (one_file && is_named_by_files(build) && count_programs(&remark->builds) == 1)
+            names_programs = false;
     }
-    printer->previous = render_programs(printer, merged) ? merged : NULL;
+    if (names_programs)
+        put_programs(printer, &remark->builds);
+    printer->previous = names_programs ? &remark->builds : NULL;
 }
 
-static void put_title(const struct printer *printer, const char *title, const js *build)
+static void put_title(const struct printer *printer, const char *title, const struct build *build)
 {
-    put(ERR, BOLD, "%s (device %s)", title, build_device(build));
+    put(ERR, BOLD, "%s (device %s)", title, build->device);
     if (printer->several_programs)
         put(ERR, BOLD, " for %s", build_name(build));
 }
 
 /* What -v and --raw-log add. */
-static void render_transcript(const struct printer *printer, const js *build,
-                              const struct diagnostic_view *view)
+static void put_transcript(const struct printer *printer, const struct build *build,
+                           const struct diagnostic_view *view)
 {
-    static const char *const parts[][2] = {{"source", "Source given to the driver"},
-                                           {"options", "Options given to the driver"},
-                                           {"output", "The driver printed"}};
+    const char *const parts[][2] = {{"Source given to the driver", build->source},
+                                    {"Options given to the driver", build->options},
+                                    {"The driver printed", build->output.data}};
     for (size_t i = 0; view->verbose && i < COUNT_OF(parts); i++) {
-        if (*js_text_or(build, parts[i][0], "")) {
-            put_title(printer, parts[i][1], build);
+        if (*string_or(parts[i][1], "")) {
+            put_title(printer, parts[i][0], build);
             end_line(ERR);
-            put_block(ERR, "  ", js_text(build, parts[i][0]));
+            put_block(ERR, "  ", parts[i][1]);
         }
     }
-    if (view->raw_log && !js_is(build, "status", "skipped")) {
+    if (view->raw_log && build->verdict.outcome != OUTCOME_SKIPPED) {
         put_title(printer, "Build log", build);
-        put_line(ERR, BOLD, "%s", *js_text_or(build, "log", "") ? "" : " is empty");
-        put_block(ERR, "", js_text(build, "log"));
+        put_line(ERR, BOLD, "%s", *text_view(&build->log) ? "" : " is empty");
+        put_block(ERR, "", build->log.data);
     }
 }
 
-void render_diagnostics(const struct report *report, size_t first, size_t count,
-                        const struct diagnostic_view *view)
+void render_build_diagnostics(const struct report *report, const struct builds *builds,
+                              const struct diagnostic_view *view)
 {
-    const js *builds = js_get(report->json, "builds");
-    const size_t usual_limit = is_terminal(ERR) ? ERRORS_ON_A_TERMINAL : ALL_ERRORS;
-    const struct remark_filter filter = {.quiet = view->quiet,
-                                         .verbose = view->verbose,
-                                         .fold_floods = view->max_errors != ALL_ERRORS,
-                                         .max_errors =
-                                             view->max_errors ? view->max_errors : usual_limit};
-    struct remarks remarks = remarks_gather(report, first, count, &filter);
-    struct printer printer = {.builds = builds,
-                              .devices = devices_of_builds(builds, first, count),
-                              .several_programs = remarks.program_count > 1};
-    bool *shown = xcalloc(remarks.all.count, sizeof *shown);
-    for (size_t p = 0; p < remarks.program_count; p++) {
-        const struct program_remarks *program = &remarks.programs[p];
-        for (size_t i = 0; i < program->build_count; i++)
-            render_transcript(&printer, js_at(builds, program->first_build + i), view);
-        for (size_t i = 0; i < program->count; i++) {
-            const size_t position = program->positions[i];
-            if (!shown[position])
-                render_remark(&printer, &remarks.all.items[position]);
-            shown[position] = true;
-        }
+    AUTO(remarks_free) struct remarks remarks = {0};
+    const size_t folded = remarks_gather(&remarks, report, builds, view);
+    struct printer printer = {devices_of_builds(builds, 0, builds->count),
+                              program_at(builds, 0).count < builds->count};
+    size_t next = 0;
+    EACH_PROGRAM (program, builds) {
+        EACH (build, program.items, program.count)
+            put_transcript(&printer, build, view);
+        /* A remark follows the transcripts of its first program. */
+        const struct build *end = program.items + program.count;
+        while (next < remarks.count && remarks.listed[next]->builds.items[0] < end)
+            put_remark(&printer, remarks.listed[next++]);
     }
-    if (remarks.folded_errors) {
-        put_heading(NULL, "clprobe", "note");
-        put_line(ERR, PLAIN, "%zu errors are summed up; --max-errors 0 shows each",
-                 remarks.folded_errors);
+    if (folded) {
+        put_heading(&(struct place){0}, "clprobe", SEVERITY_NOTE, false);
+        put_line(ERR, PLAIN, "%zu errors are summed up; --max-errors 0 shows each", folded);
     }
-    free(shown);
-    js_free(printer.devices);
-    remarks_free(&remarks);
+    map_free(&printer.devices);
 }

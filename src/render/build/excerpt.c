@@ -1,69 +1,67 @@
-#include "render/build/excerpt.h"
+/* Reads the line of source that comes with a diagnostic or a note. */
+#include "render/build/remarks.h"
+#include "source/scan/lexer.h"
 
-static const char qualifiers[] = "const volatile restrict __restrict global __global local __local "
-                                 "private __private constant __constant";
-
-const char *source_from(const js *place)
+const char *source_from(const struct place *place)
 {
-    const char *source = js_text_or(place, "source", "");
-    const uint64_t offset = js_uint_or(place, "column", 0) - js_uint_or(place, "source_column", 1);
+    const char *source = string_or(place->source, "");
+    const size_t offset = place->column - size_max(place->source_column, 1);
     return offset < strlen(source) ? source + offset : "";
 }
 
-size_t word_length(const char *at)
+size_t word_length(const char *text)
 {
-    size_t length = 0;
-    while (is_identifier_char(at[length]))
-        length++;
-    return length;
+    struct lexer lexer = lexer_open(text);
+    const struct token token = lexer_next(&lexer);
+    return token.kind == TOKEN_WORD && token.start == text ? token.length : 0;
 }
 
-static const char *after_blanks(const char *at)
+static bool comes_next(struct lexer ahead, const char *marks)
 {
-    return at + strspn(at, " \t");
+    const char mark = lexer_next(&ahead).mark;
+    return mark && strchr(marks, mark);
 }
 
-/* The next word after stars and qualifiers, which may be empty. The cursor ends behind it. */
-static char *take_declarator(const char **cursor)
+static bool initialiser_comes_next(struct lexer ahead)
 {
-    for (;;) {
-        const char *start = *cursor + strspn(*cursor, " \t*");
-        char *word = xstrndup(start, word_length(start));
-        *cursor = after_blanks(start + strlen(word));
-        if (!*word || !has_word(qualifiers, word))
-            return word;
-        free(word);
+    return lexer_next(&ahead).mark == '=' && !comes_next(ahead, "=");
+}
+
+/* The next token after any stars and qualifiers. */
+static struct token take_name(struct lexer *lexer)
+{
+    struct token token = lexer_next(lexer);
+    while (token.mark == '*' || is_type_qualifier(&token))
+        token = lexer_next(lexer);
+    return token;
+}
+
+/* Moves behind the comma that ends a declarator; false if no other follows on the line. */
+static bool skip_declarator(struct lexer *lexer)
+{
+    for (int depth = 0; depth >= 0;) {
+        depth += comes_next(*lexer, "([{") - comes_next(*lexer, ")]}");
+        const struct token token = lexer_next(lexer);
+        if (token_ends_line(&token) || token.mark == ';')
+            break;
+        if (token.mark == ',' && !depth)
+            return true;
     }
+    return false;
 }
 
-/* Behind the comma that ends this declarator; NULL if it is the last on the line. */
-static const char *after_comma(const char *at)
-{
-    for (int depth = 0; *at && *at != ';' && depth >= 0; at++) {
-        if (*at == ',' && !depth)
-            return at + 1;
-        depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
-    }
-    return NULL;
-}
-
-void add_declared_names(js *names, const js *place, bool is_type)
+void add_declared_names(struct map *names, const struct place *place, bool is_type)
 {
     const char *type = source_from(place);
-    if (!word_length(type))
-        return;
-    const char *at = after_blanks(type + word_length(type));
-    const bool may_be_product = *at == '*' && !is_type;
-    char *name = take_declarator(&at);
-    bool declares = *name && (!may_be_product || (at[0] == '=' && at[1] != '='));
-    while (declares) {
-        js_set(names, name, NULL);
-        at = after_comma(at);
-        if (!at)
-            break;
-        free(name);
-        name = take_declarator(&at);
-        declares = *name && *at && strchr("=,;[", *at);
+    struct lexer lexer = lexer_open(type + word_length(type));
+    const bool may_be_product = !is_type && comes_next(lexer, "*");
+    struct token name = take_name(&lexer);
+    bool declares = word_length(type) && (!may_be_product || initialiser_comes_next(lexer));
+    while (declares && name.kind == TOKEN_WORD) {
+        AUTO_FREE char *spelling = token_spelling(&name);
+        map_add(names, spelling);
+        declares = skip_declarator(&lexer);
+        name = take_name(&lexer);
+        declares &= comes_next(lexer, "=,;[");
     }
-    free(name);
 }

@@ -1,101 +1,93 @@
-#include "render/build/kernels.h"
-
-#include "model/report.h"
-#include "render/terminal/terminal.h"
+/* A build's kernels: their arities, signatures or resources. */
+#include "render/build/summary.h"
+#include "render/terminal/table.h"
 
 #include <inttypes.h>
 
-/* For a pointer to an array, compilers give the qualifiers as part of the type. */
-static bool describe_array_pointer(struct text *text, const js *argument)
+enum { WIDEST_NAME_COLUMN = 56 };
+
+const char *kernel_name(const struct kernel *kernel)
 {
-    const char *type = js_text_or(argument, "type", "");
-    const char *bounds = strchr(type, '[');
-    if (!bounds || !ends_with(type, "]*") || !contains(type, "__"))
-        return false;
-    text_format(text, "%.*s (*%s)%.*s", (int)(bounds - type), type,
-                js_text_or(argument, "name", ""), (int)strlen(bounds) - 1, bounds);
-    return true;
+    return string_or(kernel->name, "(unnamed)");
 }
 
-static void describe_parameter(struct text *text, const js *argument)
+static void describe_qualifiers(struct text *text, const struct kernel_argument *argument,
+                                bool is_pointer)
 {
-    if (describe_array_pointer(text, argument))
-        return;
-    const js *qualifiers = js_get(argument, "qualifiers");
-    const char *type = js_text_or(argument, "type", "?");
-    const char *space = js_text(argument, "address_space");
-    const bool pointer = ends_with(type, "*");
+    const unsigned qualifiers = argument->type_qualifiers;
+    const enum access_qualifier access = argument->access_qualifier;
     /* Drivers report images and pipes as global, but no declaration says so. */
-    if (pointer && space && !equal(space, "private"))
-        text_format(text, "__%s ", space);
-    if (!pointer && js_text(argument, "access") && !js_is(argument, "access", "none"))
-        text_format(text, "__%s ", js_text(argument, "access"));
-    JS_EACH (qualifier, qualifiers) {
-        const char *word = js_as_text(qualifier);
-        if (word && !equal(word, "restrict") && !(equal(word, "const") && equal(space, "constant")))
-            text_format(text, "%s ", word);
+    if (is_pointer && argument->space != SPACE_UNKNOWN && argument->space != SPACE_PRIVATE)
+        text_format(text, "__%s ", address_space_name(argument->space));
+    if (!is_pointer && access != ACCESS_UNKNOWN && access != ACCESS_NONE)
+        text_format(text, "__%s ", access_qualifier_name(access));
+    text_put(text, qualifiers & QUALIFIER_CONST && argument->space != SPACE_CONSTANT ? "const " : "");
+    text_put(text, qualifiers & QUALIFIER_VOLATILE ? "volatile " : "");
+    text_put(text, qualifiers & QUALIFIER_PIPE ? "pipe " : "");
+}
+
+static void describe_parameter(struct text *text, const struct kernel_argument *argument)
+{
+    const char *type = string_or(argument->type, "?");
+    /* SPIR-V may have no names. */
+    const char *name = string_or(argument->name, "");
+    const char *bounds = strchr(type, '[');
+    /* For a pointer to an array, compilers give the qualifiers as part of the type. */
+    if (bounds && ends_with(type, "]*") && contains(type, "__")) {
+        text_format(text, "%.*s (*%s)%.*s", (int)(bounds - type), type, name,
+                    (int)strlen(bounds) - 1, bounds);
+        return;
     }
-    int length = (int)strlen(type) - pointer;
+    const bool is_pointer = ends_with(type, "*");
+    describe_qualifiers(text, argument, is_pointer);
+    int length = (int)strlen(type) - is_pointer;
     while (length && type[length - 1] == ' ')
         length--;
-    text_format(text, "%.*s %s%s%s", length, type, pointer ? "*" : "",
-                js_has_string(qualifiers, "restrict") ? "restrict " : "",
-                js_text_or(argument, "name", ""));
-    /* SPIR-V may have no names. */
+    text_format(text, "%.*s %s%s%s", length, type, is_pointer ? "*" : "",
+                argument->type_qualifiers & QUALIFIER_RESTRICT ? "restrict " : "", name);
     if (ends_with(text->data, " "))
         text_truncate(text, text->length - 1);
 }
 
-void put_arity(const js *kernel)
+char *arity_text(struct figure arity)
 {
-    const uint64_t arity = js_uint_or(kernel, "arity", 0);
-    if (js_get(kernel, "arity"))
-        put(OUT, PLAIN, "%" PRIu64 " argument%s", arity, plural(arity));
-    else
-        put(OUT, PLAIN, "arity unknown");
+    return arity.known ? xformat("%" PRIu64 " argument%s", arity.value, plural(arity.value))
+                       : xstrdup("arity unknown");
 }
 
-static void put_parameters(const js *arguments, size_t indent)
+static void put_parameters(const struct kernel *kernel, size_t indent)
 {
     const size_t width = terminal_width(OUT);
     const size_t hanging = current_column(OUT) < width / 2 ? current_column(OUT) : indent + 8;
-    JS_EACH (argument, arguments) {
-        struct text parameter = {0};
-        describe_parameter(&parameter, argument);
-        if (argument_index)
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        AUTO(text_free) struct text parameter = {0};
+        describe_parameter(&parameter, &kernel->arguments[i]);
+        if (i)
             put(OUT, PLAIN, ",");
-        if (current_column(OUT) + parameter.length + 2 > width && current_column(OUT) > hanging) {
+        if (current_column(OUT) + parameter.length + 2 > width && current_column(OUT) > hanging)
             end_line(OUT);
-            pad_to(OUT, hanging, 0);
-        } else if (argument_index) {
-            put(OUT, PLAIN, " ");
-        }
+        pad_to(OUT, hanging, i > 0);
         put(OUT, PLAIN, "%s", parameter.data);
-        text_free(&parameter);
     }
-    if (!js_count(arguments))
+    if (!kernel->argument_count)
         put(OUT, PLAIN, "void");
 }
 
 /* As a comment, on the signature's last line if it fits. */
-static void put_origin(const js *kernel, size_t indent)
+static void put_origin(const struct kernel *kernel, size_t indent)
 {
-    if (!js_text(kernel, "file"))
-        return;
-    char *origin =
-        xformat("// %s:%" PRIu64 "%s", js_text(kernel, "file"), js_uint_or(kernel, "line", 0),
-                js_flag(kernel, "args_from_text") ? ", signature from the text" : "");
+    AUTO_FREE char *origin = xformat("// %s:%zu%s", kernel->file, kernel->line,
+                                     kernel->arguments_from_text ? ", signature from the text" : "");
     if (current_column(OUT) + 2 + strlen(origin) > terminal_width(OUT))
         end_line(OUT);
     pad_to(OUT, indent + 4, 2);
     put(OUT, DIM, "%s", origin);
-    free(origin);
 }
 
 /* Drivers part the attributes with blanks, and OpenCL C with commas. */
 static void put_attributes(const char *attributes)
 {
-    struct text list = {0};
+    AUTO(text_free) struct text list = {0};
     size_t depth = 0;
     for (const char *at = attributes; *at; at++) {
         depth += *at == '(';
@@ -108,88 +100,85 @@ static void put_attributes(const char *attributes)
         put_line(OUT, DIM, "%s", attributes);
     else
         put_line(OUT, DIM, "__attribute__((%s))", list.data);
-    text_free(&list);
 }
 
-static void render_signature(const js *kernel, size_t indent)
+static void put_signature(const struct kernel *kernel, size_t indent)
 {
-    const char *attributes = js_text_or(kernel, "attributes", "");
+    const char *attributes = string_or(kernel->attributes, "");
     attributes += strspn(attributes, " ");
     if (*attributes) {
-        put_attributes(attributes);
         pad_to(OUT, indent, 0);
+        put_attributes(attributes);
     }
+    pad_to(OUT, indent, 0);
     put(OUT, PLAIN, "__kernel void ");
-    put(OUT, BOLD, "%s", name_of(kernel));
+    put(OUT, BOLD, "%s", kernel_name(kernel));
     put(OUT, PLAIN, "(");
-    if (js_get(kernel, "args")) {
-        put_parameters(js_get(kernel, "args"), indent);
-    } else {
-        put(OUT, PLAIN, "/* ");
-        put_arity(kernel);
-        put(OUT, PLAIN, " */");
-    }
+    AUTO_FREE char *arity = arity_text(kernel->arity);
+    if (kernel->arguments_known)
+        put_parameters(kernel, indent);
+    else
+        put(OUT, PLAIN, "/* %s */", arity);
     put(OUT, PLAIN, ")");
-    put_origin(kernel, indent);
+    if (kernel->file)
+        put_origin(kernel, indent);
     end_line(OUT);
 }
 
-static void render_resources(const js *resources, size_t indent)
+static void put_resources(const struct kernel *kernel, size_t indent)
 {
     static const struct {
-        const char *key;
+        enum resource resource;
         const char *label;
         bool is_bytes;
-    } figures[] = {
-        {"work_group_size", "work-group limit", false},
-        {"preferred_multiple", "multiple", false},
-        {"required_work_group_size", "required", false},
-        {"local_mem_size", "local", true},
-        {"private_mem_size", "private", true},
-        {"registers", "registers", false},
-        {"spill_stores", "spill stores", true},
-        {"spill_loads", "spill loads", true},
-        {"scalar_registers", "scalar registers", false},
-        {"spilled_registers", "spilled registers", false},
-        {"spill_size", "spilled", true},
-        {"sub_group_size", "sub-group", false},
+    } rows[] = {
+        {RESOURCE_GROUP_LIMIT, "work-group limit", false},
+        {RESOURCE_GROUP_MULTIPLE, "multiple", false},
+        {RESOURCE_LOCAL_MEMORY, "local", true},
+        {RESOURCE_PRIVATE_MEMORY, "private", true},
+        {RESOURCE_REGISTERS, "registers", false},
+        {RESOURCE_SPILL_STORES, "spill stores", true},
+        {RESOURCE_SPILL_LOADS, "spill loads", true},
+        {RESOURCE_SCALAR_REGISTERS, "scalar registers", false},
+        {RESOURCE_SPILLED_REGISTERS, "spilled registers", false},
+        {RESOURCE_SPILL_BYTES, "spilled", true},
+        {RESOURCE_SUB_GROUP, "sub-group", false},
     };
-    struct text line = {0};
-    for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        const bool is_known = js_get(resources, figures[i].key) != NULL;
-        if (!is_known && !(figures[i].is_bytes && js_has(resources, figures[i].key)))
-            continue;
-        text_separate(&line, ", ");
-        text_format(&line, "%s ", figures[i].label);
-        if (!is_known)
-            text_put(&line, "unknown");
-        else if (figures[i].is_bytes)
-            text_bytes(&line, js_uint_or(resources, figures[i].key, 0));
-        else
-            js_join(&line, js_get(resources, figures[i].key), "x");
+    const size_t *required = kernel->required_group;
+    AUTO(text_free) struct text line = {0};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const struct figure figure = kernel->resources[rows[i].resource];
+        if (figure.known || (figure.asked && rows[i].is_bytes)) {
+            text_separate(&line, ", ");
+            text_format(&line, "%s %s", rows[i].label, figure.known ? "" : "unknown");
+        }
+        if (figure.known && rows[i].is_bytes)
+            text_bytes(&line, figure.value);
+        else if (figure.known)
+            text_format(&line, "%" PRIu64, figure.value);
+        if (rows[i].resource == RESOURCE_GROUP_MULTIPLE && required[0]) {
+            text_separate(&line, ", ");
+            text_format(&line, "required %zux%zux%zu", required[0], required[1], required[2]);
+        }
     }
     pad_to(OUT, indent, 0);
     put_wrapped(OUT, indent, line.length ? line.data : "the driver reports no resources");
-    text_free(&line);
 }
 
-void render_kernels(const js *kernels, enum kernel_view view, size_t indent)
+void render_kernels(const struct kernels *kernels, enum kernel_view view, size_t indent)
 {
-    enum { WIDEST_NAME_COLUMN = 56 };
-    size_t widest = 0;
-    JS_EACH (kernel, kernels)
-        widest = size_max(widest, size_min(WIDEST_NAME_COLUMN, strlen(name_of(kernel))));
-    JS_EACH (kernel, kernels) {
-        pad_to(OUT, indent, 0);
+    AUTO(table_free) struct table arities = {2, {{.most = WIDEST_NAME_COLUMN}}, OUT, indent, .gap = 2};
+    EACH (kernel, kernels->items, kernels->count) {
         if (view == KERNEL_ARITIES) {
-            put(OUT, BOLD, "%s", name_of(kernel));
-            pad_to(OUT, indent + widest + 2, 2);
-            put_arity(kernel);
-            end_line(OUT);
+            AUTO_FREE char *arity = arity_text(kernel->arity);
+            table_add_row(&arities);
+            table_set(&arities, 0, BOLD, "%s", kernel_name(kernel));
+            table_set(&arities, 1, PLAIN, "%s", arity);
         } else {
-            render_signature(kernel, indent);
+            put_signature(kernel, indent);
         }
         if (view == KERNEL_RESOURCES)
-            render_resources(js_get(kernel, "resources"), indent + 4);
+            put_resources(kernel, indent + 4);
     }
+    table_put(&arities);
 }

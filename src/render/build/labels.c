@@ -1,5 +1,7 @@
 #include "render/build/labels.h"
 
+#include "model/driver.h"
+#include "model/targets.h"
 #include "render/terminal/terminal.h"
 
 enum { LONG_PLATFORM_NAME = 16, INDENT = 4 };
@@ -20,22 +22,20 @@ static char *driver_of(const struct device *device)
     return xformat("%s %s", platform, version);
 }
 
-static struct device_label label_of(const struct report *report, const char *id)
+static struct device_label new_label(const struct report *report, const char *id)
 {
-    const js *target = js_find(js_get(report->json, "targets"), "id", id);
+    const struct offline_target *target = offline_targets_find(report->targets, id);
     if (!target) {
         const struct device device = report_device(report, id);
         return (struct device_label){id, false, xstrdup(name_of(device.entry)), driver_of(&device)};
     }
-    const char *version = js_text_or(target, "version", "");
-    const bool exact = js_flag(target, "exact");
+    const char *version = string_or(target->version, "");
     return (struct device_label){
         .id = id,
         .is_target = true,
-        .name =
-            xformat("%s%s%s", js_text_or(target, "compiler", "?"), *version ? " " : "", version),
-        .driver = xstrdup(exact ? "exact" : "only the language was checked"),
-        .needs_driver = !exact};
+        .name = xformat("%s%s%s", string_or(target->compiler, "?"), *version ? " " : "", version),
+        .driver = xstrdup(target->exact ? "exact" : "only the language was checked"),
+        .needs_driver = !target->exact};
 }
 
 /*
@@ -81,7 +81,7 @@ struct device_labels label_devices(const struct report *report, const struct lis
         map_add(&labels.positions, *id);
     MAP_EACH (entry, &labels.positions) {
         entry->number = labels.count;
-        *APPEND(labels.items, labels.count) = label_of(report, entry->key);
+        *APPEND(labels.items, labels.count) = new_label(report, entry->key);
     }
     tell_apart(report, &labels);
     return labels;
@@ -90,6 +90,11 @@ struct device_labels label_devices(const struct report *report, const struct lis
 size_t label_position(const struct device_labels *labels, const char *id)
 {
     return (size_t)map_number(&labels->positions, id, 0);
+}
+
+const struct device_label *label_of(const struct device_labels *labels, const char *id)
+{
+    return &labels->items[label_position(labels, id)];
 }
 
 const char *label_kind(const struct device_label *label)

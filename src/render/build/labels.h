@@ -29,7 +29,9 @@ struct device_labels {
 
 /* An id may be repeated. */
 struct device_labels label_devices(const struct report *report, const struct list *ids);
+/* These two take one of the ids. */
 size_t label_position(const struct device_labels *labels, const char *id);
+const struct device_label *label_of(const struct device_labels *labels, const char *id);
 /* "device" or "target". */
 const char *label_kind(const struct device_label *label);
 /* Puts "device 0:0", padded so that what follows lines up for all the labels. */

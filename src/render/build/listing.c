@@ -1,256 +1,204 @@
-#include "render/build/listing.h"
+/* The kernels of all programs, and where devices disagree on them. */
+#include "render/build/summary.h"
 
-#include "render/build/applies_to.h"
-#include "render/terminal/terminal.h"
+#include <inttypes.h>
 
-/* The position of the program's first good build, or that of the next program. */
-static size_t first_good(const js *builds, size_t first, size_t count)
+/* NULL if the program has built nowhere. */
+static const struct build *first_good(struct builds program)
 {
-    size_t at = first;
-    while (at < first + count && !js_is(js_at(builds, at), "status", "ok"))
-        at++;
-    return at;
+    EACH (build, program.items, program.count)
+        if (build->verdict.outcome == OUTCOME_OK)
+            return build;
+    return NULL;
 }
 
-/* What variants of one another have in common. */
-static void add_family(struct text *key, const js *build)
+/* Variants of one another are a family: they have the same files. */
+static char *family_key(const struct build *build, const char *more)
 {
-    js_join(key, js_get(build, "files"), "\n");
+    AUTO_FREE char *files = list_join(&build->files, "\n");
+    return xformat("%s\n%s", files, more);
 }
 
-size_t count_kernels(const js *builds)
+/* From each family's key to the number of its programs. */
+static struct map family_sizes(const struct builds *builds)
 {
-    js *seen = js_object();
-    struct text key = {0};
-    for (size_t first = 0, count = 0; first < js_count(builds); first += count) {
-        count = builds_of_one_program(builds, first);
-        const size_t good = first_good(builds, first, count);
-        const js *build = good < first + count ? js_at(builds, good) : NULL;
-        JS_EACH (kernel, js_get(build, "kernels")) {
-            text_truncate(&key, 0);
-            text_format(&key, "%s\n", name_of(kernel));
-            add_family(&key, build);
-            js_set(seen, key.data, NULL);
-        }
+    struct map sizes = {0};
+    EACH_PROGRAM(program, builds)
+    {
+        AUTO_FREE char *key = family_key(program.items, "");
+        map_put(&sizes, key)->number++;
     }
-    const size_t kernels = js_count(seen);
-    text_free(&key);
-    js_free(seen);
-    return kernels;
-}
-
-/* Variants share a list if it would read the same. */
-static void add_list(struct merger *lists, const js *builds, size_t position, enum kernel_view view)
-{
-    const js *build = js_at(builds, position);
-    struct text key = {0};
-    add_family(&key, build);
-    text_format(&key, "\n%s", view == KERNEL_RESOURCES ? build_device(build) : "");
-    JS_EACH (kernel, js_get(build, "kernels")) {
-        text_format(&key, "\n%s/", name_of(kernel));
-        if (view == KERNEL_ARITIES)
-            js_join(&key, js_get(kernel, "arity"), "");
-        else
-            js_print(&key, kernel, false);
-    }
-    merged_add_build(merger_entry(lists, key.data, build), position);
-    text_free(&key);
-}
-
-static size_t count_in_family(js *sizes, const js *build, size_t more)
-{
-    struct text key = {0};
-    add_family(&key, build);
-    const size_t size = (size_t)js_uint_or(sizes, text_view(&key), 0) + more;
-    js_set_uint(sizes, text_view(&key), size);
-    text_free(&key);
-    return size;
-}
-
-static js *family_sizes(const js *builds)
-{
-    js *sizes = js_object();
-    for (size_t first = 0; first < js_count(builds); first += builds_of_one_program(builds, first))
-        count_in_family(sizes, js_at(builds, first), 1);
     return sizes;
 }
 
-/* The words that all the programs' names start with, or else their files. */
-static char *family_name(const js *builds, const struct merged *merged)
+size_t count_kernels(const struct builds *builds)
 {
-    const js *build = js_at(builds, merged->builds[0]);
-    const char *name = build_name(build);
+    AUTO(map_free) struct map seen = {0};
+    EACH_PROGRAM(program, builds)
+    {
+        const struct build *build = first_good(program);
+        for (size_t i = 0; build && i < build->kernels.count; i++) {
+            AUTO_FREE char *key = family_key(build, kernel_name(&build->kernels.items[i]));
+            map_add(&seen, key);
+        }
+    }
+    return map_count(&seen);
+}
+
+size_t length_before_options(const char *name)
+{
     const char *options = strstr(name, " -");
-    size_t length = options ? (size_t)(options - name) : strlen(name);
-    for (size_t i = 1; length && i < merged->build_count; i++) {
-        const char *other = build_name(js_at(builds, merged->builds[i]));
+    return options ? (size_t)(options - name) : strlen(name);
+}
+
+/* The words that all the programs' names start with, or else their files. */
+static char *family_name(const struct build_set *set)
+{
+    const char *name = build_name(set->items[0]);
+    size_t length = length_before_options(name);
+    EACH (build, set->items, set->count) {
+        const char *other = build_name(*build);
         if (strncmp(other, name, length) != 0 || (other[length] && other[length] != ' '))
             length = 0;
     }
-    struct text text = {0};
-    if (length)
-        text_add(&text, name, length);
-    else
-        js_join(&text, js_get(build, "files"), " ");
-    return text_take(&text);
+    return length ? xstrndup(name, length) : list_join(&set->items[0]->files, " ");
 }
 
-static void variant_names(const js *builds, const struct merged *merged, js *sizes,
-                          struct list *names)
+/* A whole family goes by one name. */
+static struct list variant_names(const struct build_set *set, const struct map *sizes)
 {
-    const size_t count = merged_program_count(builds, merged);
-    if (count == 1 || count < count_in_family(sizes, js_at(builds, merged->builds[0]), 0)) {
-        program_names(builds, merged, NULL, names);
-        return;
-    }
-    char *family = family_name(builds, merged);
-    list_add_owned(names, xformat("%s (%zu variants)", family, count));
-    free(family);
-}
-
-static void put_heading(const js *builds, const struct merged *list, js *sizes, bool each,
-                        const struct column *column)
-{
+    const size_t count = count_programs(set);
+    AUTO_FREE char *key = family_key(set->items[0], "");
+    if (count == 1 || count < map_number(sizes, key, 0))
+        return program_names(set, NULL);
+    AUTO_FREE char *family = family_name(set);
     struct list names = {0};
-    if (each)
-        variant_names(builds, list, sizes, &names);
-    char *place = column ? xformat("%s%s %s", each ? "on " : "", column->kind, column->id) : NULL;
-    put_names(OUT, CYAN, 4, &names);
-    if (place)
-        put_phrase(OUT, CYAN, each, 4, place);
-    end_line(OUT);
-    free(place);
-    list_free(&names);
+    list_add_owned(&names, xformat("%s (%zu variants)", family, count));
+    return names;
 }
 
-void render_listing(const js *builds, const struct columns *columns, enum kernel_view view,
-                    bool each)
+/* 0 if it is unknown. */
+static uint64_t arity_key(const struct kernel *kernel)
+{
+    return kernel->arity.known ? kernel->arity.value + 1 : 0;
+}
+
+/* Variants share a list if it would read the same. */
+static void add_list(struct map *lists, const struct build *build, enum kernel_view view)
+{
+    AUTO(text_free) struct text content = {0};
+    text_put(&content, view == KERNEL_RESOURCES ? build->device : "");
+    EACH (kernel, build->kernels.items, build->kernels.count) {
+        AUTO_JS js *whole = view == KERNEL_ARITIES ? NULL : codec_encode(&kernel_codec, kernel);
+        text_format(&content, "\n%s/%" PRIu64, kernel_name(kernel), arity_key(kernel));
+        if (whole)
+            js_print(&content, whole, false);
+    }
+    AUTO_FREE char *key = family_key(build, text_view(&content));
+    build_sets_add(lists, key, build);
+}
+
+/* `label` is NULL if the list is not about one device. */
+static void put_heading(const struct build_set *set, const struct map *sizes, bool each,
+                        const struct device_label *label)
+{
+    AUTO(list_free) struct list names = each ? variant_names(set, sizes) : (struct list){0};
+    put_names(OUT, CYAN, 4, &names);
+    if (label) {
+        AUTO_FREE char *device =
+            xformat("%s%s %s", each ? "on " : "", label_kind(label), label->id);
+        put_phrase(OUT, CYAN, each, 4, device);
+    }
+    end_line(OUT);
+}
+
+void render_listing(const struct builds *builds, const struct device_labels *labels,
+                    enum kernel_view view, bool each)
 {
     /* Resources belong to a device; names and signatures to the program. */
-    const bool per_device = view == KERNEL_RESOURCES && columns->count > 1;
-    struct merger lists = {0};
-    for (size_t first = 0, count = 0; first < js_count(builds); first += count) {
-        count = builds_of_one_program(builds, first);
-        const size_t good = first_good(builds, first, count);
-        for (size_t i = good; i < first + count; i++)
-            if (per_device ? js_is(js_at(builds, i), "status", "ok") : i == good)
-                add_list(&lists, builds, i, view);
-    }
-    js *sizes = family_sizes(builds);
-    for (size_t i = 0; i < lists.count; i++) {
-        const js *build = lists.items[i].item;
+    const bool per_device = view == KERNEL_RESOURCES && labels->count > 1;
+    AUTO(build_sets_free) struct map lists = {0};
+    EACH_PROGRAM(program, builds)
+    EACH (build, program.items, program.count)
+        if (build->verdict.outcome == OUTCOME_OK && (per_device || build == first_good(program)))
+            add_list(&lists, build, view);
+    AUTO(map_free) struct map sizes = family_sizes(builds);
+    MAP_EACH (list, &lists) {
+        const struct build_set *set = list->pointer;
+        const struct build *build = set->items[0];
         if (each || per_device)
-            put_heading(builds, &lists.items[i], sizes, each,
-                        per_device ? &columns->items[column_position(columns, build)] : NULL);
-        render_kernels(js_get(build, "kernels"), view, each || per_device ? 2 : 0);
-        if (each && !js_count(js_get(build, "kernels")))
+            put_heading(set, &sizes, each, per_device ? label_of(labels, build->device) : NULL);
+        render_kernels(&build->kernels, view, each || per_device ? 2 : 0);
+        if (each && !build->kernels.count)
             put_line(OUT, DIM, "  no kernels");
     }
-    js_free(sizes);
-    merger_free(&lists);
 }
 
-/* Names and arities, as the keys of an object. */
-static js *kernel_set(const js *build)
+/* From the name of each kernel to its arity_key. */
+static struct map arities_of(const struct build *build)
 {
-    js *set = js_object();
-    JS_EACH (kernel, js_get(build, "kernels"))
-        js_set(set, name_of(kernel), js_share(js_get(kernel, "arity")));
-    return set;
+    struct map arities = {0};
+    EACH (kernel, build->kernels.items, build->kernels.count)
+        map_put(&arities, kernel_name(kernel))->number = arity_key(kernel);
+    return arities;
 }
 
-static void add_differences(struct text *text, const js *mine, const js *theirs, const char *verb)
+/* Such as "also has blur, lacks sharpen"; empty if the builds have the same kernels. */
+static char *differences_of(const struct build *build, const struct build *reference)
 {
-    JS_MEMBERS (kernel, mine) {
-        if (!js_has(theirs, kernel.key)) {
-            text_separate(text, ", ");
-            text_format(text, "%s %s", verb, kernel.key);
-        }
+    AUTO(map_free) struct map found = arities_of(build);
+    AUTO(map_free) struct map expected = arities_of(reference);
+    AUTO(list_free) struct list differences = {0};
+    MAP_EACH (kernel, &found)
+        if (!map_has(&expected, kernel->key))
+            list_add_owned(&differences, xformat("also has %s", kernel->key));
+    MAP_EACH (kernel, &expected)
+        if (!map_has(&found, kernel->key))
+            list_add_owned(&differences, xformat("lacks %s", kernel->key));
+    MAP_EACH (kernel, &found)
+        if (map_number(&expected, kernel->key, kernel->number) != kernel->number)
+            list_add_owned(&differences, xformat("gives %s another arity", kernel->key));
+    return list_join(&differences, ", ");
+}
+
+/* Adds a note, with a sentence as its text, for each way in which the program's builds differ. */
+static void add_disagreements(struct map *notes, struct builds program,
+                              const struct device_labels *labels)
+{
+    const struct build *reference = first_good(program);
+    AUTO(build_sets_free) struct map ways = {0};
+    EACH (build, program.items, program.count) {
+        if (build->verdict.outcome != OUTCOME_OK || build == reference)
+            continue;
+        AUTO_FREE char *differences = differences_of(build, reference);
+        if (*differences)
+            build_sets_add(&ways, differences, build);
+    }
+    MAP_EACH (way, &ways) {
+        const struct build_set *set = way->pointer;
+        AUTO(list_free) struct list ids = device_ids(set, &labels->positions, false);
+        AUTO_FREE char *dissenters = list_join(&ids, ", ");
+        const char *kind = ids.count > 1 ? "each of" : label_kind(label_of(labels, dissenters));
+        AUTO_FREE char *sentence =
+            xformat("Unlike %s, %s %s %s", reference->device, kind, dissenters, way->key);
+        AUTO_FREE char *key = family_key(reference, sentence);
+        set_string(&build_sets_add(notes, key, reference)->text, sentence);
     }
 }
 
-static void describe_differences(struct text *text, const js *expected, const js *build)
+void render_disagreements(const struct builds *builds, const struct device_labels *labels)
 {
-    js *found = kernel_set(build);
-    add_differences(text, found, expected, "also has");
-    add_differences(text, expected, found, "lacks");
-    JS_MEMBERS (kernel, found) {
-        if (js_has(expected, kernel.key) && !js_equal(kernel.value, js_get(expected, kernel.key))) {
-            text_separate(text, ", ");
-            text_format(text, "gives %s another arity", kernel.key);
-        }
+    AUTO(build_sets_free) struct map notes = {0};
+    EACH_PROGRAM(program, builds)
+    add_disagreements(&notes, program, labels);
+    AUTO(map_free) struct map sizes = family_sizes(builds);
+    MAP_EACH (note, &notes) {
+        AUTO(list_free) struct list names = variant_names(note->pointer, &sizes);
+        AUTO_FREE char *programs = list_join(&names, ", ");
+        AUTO_FREE char *words =
+            xformat("the devices disagree on the kernels of %s. %s", programs, note->text);
+        put(OUT, CYAN, "note: ");
+        put_folded(OUT, PLAIN, 2, words);
+        end_line(OUT);
     }
-    js_free(found);
-}
-
-/* The ways in which the good builds after the reference differ from it, as strings. */
-static struct merger differences_from(const js *builds, size_t reference, size_t end)
-{
-    struct merger ways = {0};
-    js *expected = kernel_set(js_at(builds, reference));
-    for (size_t i = reference + 1; i < end; i++) {
-        struct text differences = {0};
-        if (js_is(js_at(builds, i), "status", "ok"))
-            describe_differences(&differences, expected, js_at(builds, i));
-        if (differences.length) {
-            js *item = js_string(differences.data);
-            merged_add_build(merger_entry(&ways, differences.data, item), i);
-            js_free(item);
-        }
-        text_free(&differences);
-    }
-    js_free(expected);
-    return ways;
-}
-
-static void add_disagreement(struct merger *notes, const js *builds, const struct columns *columns,
-                             size_t reference, const struct merged *way)
-{
-    struct list ids = {0};
-    merged_devices(builds, way, columns->positions, &ids);
-    char *dissenters = list_join(&ids, ", ");
-    const char *kind = columns->items[column_position(columns, js_at(builds, way->builds[0]))].kind;
-    js *sentence = js_format("Unlike %s, %s %s %s", build_device(js_at(builds, reference)),
-                             ids.count > 1 ? "each of" : kind, dissenters, js_as_text(way->item));
-    struct text key = {0};
-    add_family(&key, js_at(builds, reference));
-    text_format(&key, "\n%s", js_as_text(sentence));
-    merged_add_build(merger_entry(notes, key.data, sentence), reference);
-    text_free(&key);
-    js_free(sentence);
-    free(dissenters);
-    list_free(&ids);
-}
-
-static void put_disagreement(const js *builds, const struct merged *note, js *sizes)
-{
-    struct list names = {0};
-    variant_names(builds, note, sizes, &names);
-    char *programs = list_join(&names, ", ");
-    char *text =
-        xformat("the devices disagree on the kernels of %s. %s", programs, js_as_text(note->item));
-    put(OUT, CYAN, "note: ");
-    put_folded(OUT, PLAIN, 2, text);
-    end_line(OUT);
-    free(text);
-    free(programs);
-    list_free(&names);
-}
-
-void render_disagreements(const js *builds, const struct columns *columns)
-{
-    struct merger notes = {0};
-    for (size_t first = 0, count = 0; first < js_count(builds); first += count) {
-        count = builds_of_one_program(builds, first);
-        const size_t reference = first_good(builds, first, count);
-        struct merger ways = differences_from(builds, reference, first + count);
-        for (size_t i = 0; i < ways.count; i++)
-            add_disagreement(&notes, builds, columns, reference, &ways.items[i]);
-        merger_free(&ways);
-    }
-    js *sizes = family_sizes(builds);
-    for (size_t i = 0; i < notes.count; i++)
-        put_disagreement(builds, &notes.items[i], sizes);
-    js_free(sizes);
-    merger_free(&notes);
 }

@@ -1,171 +1,148 @@
-#include "render/build/merge.h"
-
+/* The one place where what several builds say alike becomes one remark. */
 #include "os/file.h"
-
-#include <inttypes.h>
-
-struct merged *merger_entry(struct merger *merger, const char *key, const js *item)
-{
-    if (!merger->positions)
-        merger->positions = js_object();
-    const size_t position = (size_t)js_uint_or(merger->positions, key, merger->count);
-    if (position >= merger->count) {
-        js_set_uint(merger->positions, key, position);
-        *APPEND(merger->items, merger->count) =
-            (struct merged){.item = js_share(item), .arrival = position};
-    }
-    return &merger->items[position];
-}
-
-void merged_add_build(struct merged *merged, size_t build)
-{
-    /* Programs come in order, so this passes only over the builds of one. */
-    size_t at = merged->build_count;
-    while (at && merged->builds[at - 1] > build)
-        at--;
-    if (at && merged->builds[at - 1] == build)
-        return;
-    *APPEND(merged->builds, merged->build_count) = build;
-    memmove(&merged->builds[at + 1], &merged->builds[at],
-            (merged->build_count - 1 - at) * sizeof *merged->builds);
-    merged->builds[at] = build;
-}
-
-void merged_add_builds(struct merged *merged, const struct merged *other)
-{
-    for (size_t i = 0; i < other->build_count; i++)
-        merged_add_build(merged, other->builds[i]);
-}
-
-size_t merged_program_length(const js *builds, const struct merged *merged, size_t first)
-{
-    const js *program = js_get(js_at(builds, merged->builds[first]), "program");
-    size_t end = first + 1;
-    while (end < merged->build_count &&
-           js_equal(js_get(js_at(builds, merged->builds[end]), "program"), program))
-        end++;
-    return end - first;
-}
-
-size_t merged_program_count(const js *builds, const struct merged *merged)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < merged->build_count; i += merged_program_length(builds, merged, i))
-        count++;
-    return count;
-}
-
-void merged_devices(const js *builds, const struct merged *merged, const js *devices,
-                    struct list *ids)
-{
-    bool *gave = xcalloc(js_count(devices), sizeof *gave);
-    for (size_t i = 0; i < merged->build_count; i++)
-        gave[js_uint_or(devices, build_device(js_at(builds, merged->builds[i])), 0)] = true;
-    size_t position = 0;
-    JS_MEMBERS (device, devices)
-        if (gave[position++])
-            list_add(ids, device.key);
-    free(gave);
-}
-
-void merger_free(struct merger *merger)
-{
-    for (size_t i = 0; i < merger->count; i++) {
-        js_free(merger->items[i].item);
-        free(merger->items[i].builds);
-    }
-    free(merger->items);
-    js_free(merger->positions);
-    js_free(merger->resolved_paths);
-    *merger = (struct merger){0};
-}
-
-static int compare_merged(const void *a, const void *b)
-{
-    static const char *const keys[] = {"order", "column"};
-    const struct merged *first = a;
-    const struct merged *second = b;
-    const bool both_placed = js_has(first->item, "order") && js_has(second->item, "order");
-    for (size_t i = 0; i < (both_placed ? COUNT_OF(keys) : 1); i++) {
-        const uint64_t mine = js_uint_or(first->item, keys[i], UINT64_MAX);
-        const uint64_t theirs = js_uint_or(second->item, keys[i], UINT64_MAX);
-        if (mine != theirs)
-            return mine < theirs ? -1 : 1;
-    }
-    return first->arrival < second->arrival ? -1 : 1;
-}
-
-/* Drivers that print their notes say more than PoCL, whose notes are reconstructed. */
-static size_t detail_of(const js *diagnostic)
-{
-    size_t detail = 0;
-    JS_EACH (note, js_get(diagnostic, "notes"))
-        detail += 1 + contains(js_text(note, "message"), "'");
-    return detail;
-}
-
-static struct merged *diagnostic_entry(struct merger *merger, const js *diagnostic,
-                                       const char *file, const char *scope)
-{
-    char *key =
-        xformat("%s\n%s\n%" PRIu64 ":%" PRIu64 "%s\n%s", scope, file,
-                js_uint_or(diagnostic, "line", 0), js_uint_or(diagnostic, "column", 0),
-                js_text_or(diagnostic, "severity", ""), js_text_or(diagnostic, "message", ""));
-    struct merged *merged = merger_entry(merger, key, diagnostic);
-    free(key);
-    return merged;
-}
-
-struct merger diagnostics_merge(const js *builds, size_t first, size_t count)
-{
-    struct merger merger = {0};
-    for (size_t i = first; i < first + count; i++) {
-        JS_EACH (diagnostic, js_get(js_at(builds, i), "diagnostics")) {
-            struct merged *merged =
-                diagnostic_entry(&merger, diagnostic, js_text_or(diagnostic, "file", ""), "");
-            if (detail_of(diagnostic) > detail_of(merged->item)) {
-                js_free(merged->item);
-                merged->item = js_share(diagnostic);
-            }
-            merged_add_build(merged, i);
-        }
-    }
-    if (merger.count)
-        qsort(merger.items, merger.count, sizeof *merger.items, compare_merged);
-    return merger;
-}
-
-bool is_said_by_diagnostic(const js *build, const js *hint)
-{
-    return js_find(js_get(build, "diagnostics"), "code", js_text_or(hint, "code", "")) != NULL;
-}
+#include "render/build/remarks.h"
 
 bool is_file_name(const char *name)
 {
     return name && (equal(name, "<stdin>") || !(*name == '<' && ends_with(name, ">")));
 }
 
-/* Programs in different directories reach one header by different paths. */
-static const char *resolved(struct merger *merger, const char *path)
+bool is_said_by_diagnostic(const struct build *build, const struct hint *hint)
 {
-    if (!merger->resolved_paths)
-        merger->resolved_paths = js_object();
-    if (!js_has(merger->resolved_paths, path)) {
-        char *real = path_resolve(path);
-        js_set_text(merger->resolved_paths, path, real);
-        free(real);
-    }
-    return js_text_or(merger->resolved_paths, path, path);
+    EACH (diagnostic, build->diagnostics.items, build->diagnostics.count)
+        if (diagnostic->code == hint->code)
+            return true;
+    return false;
 }
 
-struct merged *merger_add_diagnostic(struct merger *all, const js *builds, const struct merged *own)
+/* Programs in different directories reach one header by different paths. */
+static const char *resolved(struct remarks *remarks, const char *path)
 {
-    const char *file = js_text(own->item, "file");
+    struct map_entry *entry = map_put(&remarks->resolved_paths, path);
+    if (!entry->text)
+        entry->text = path_resolve(path);
+    return entry->text;
+}
+
+/* The entry of the remark that says this. A new remark has only its kind. */
+static struct map_entry *entry_for(struct remarks *remarks, enum remark_kind kind,
+                                   const struct build *build, const struct diagnostic *diagnostic,
+                                   const char *message)
+{
+    const struct place *place = &diagnostic->place;
+    const bool in_file = is_file_name(place->file);
     /* Without a place, the same words about another file are another problem. */
-    struct merged *merged = is_file_name(file)
-                                ? diagnostic_entry(all, own->item, resolved(all, file), "")
-                                : diagnostic_entry(all, own->item, file ? file : "",
-                                                   build_file(js_at(builds, own->builds[0])));
-    merged_add_builds(merged, own);
-    return merged;
+    const bool by_program = !in_file && kind != REMARK_HINT && kind != REMARK_ON_DRIVER;
+    const bool by_device = kind == REMARK_LOG || kind == REMARK_OUTPUT;
+    AUTO_FREE char *key =
+        xformat("%d %d %zu:%zu\n%s\n%s\n%s\n%s", kind, diagnostic->severity, place->line,
+                place->column, in_file ? resolved(remarks, place->file) : string_or(place->file, ""),
+                by_program ? build_file(build) : "", by_device ? build->device : "", message);
+    struct map_entry *entry = map_put(&remarks->all, key);
+    if (!entry->pointer) {
+        struct remark *remark = entry->pointer = xcalloc(1, sizeof *remark);
+        remark->kind = kind;
+    }
+    return entry;
+}
+
+struct remark *remarks_add(struct remarks *remarks, enum remark_kind kind,
+                           const struct build *build, struct diagnostic model, const char *message)
+{
+    struct map_entry *entry = entry_for(remarks, kind, build, &model, message);
+    struct remark *remark = entry->pointer;
+    if (!remark->builds.count) {
+        set_string(&entry->text, message);
+        remark->diagnostic = model;
+        remark->diagnostic.message = entry->text;
+    }
+    build_set_add(&remark->builds, build);
+    return remark;
+}
+
+void remarks_list(struct remarks *remarks, struct remark *remark)
+{
+    if (!remark->listed)
+        *APPEND(remarks->listed, remarks->count) = remark;
+    remark->listed = true;
+}
+
+void remarks_say(struct remarks *remarks, enum remark_kind kind, const struct build *build,
+                enum severity severity, const char *message)
+{
+    const struct diagnostic model = {.severity = severity};
+    if (*message)
+        remarks_list(remarks, remarks_add(remarks, kind, build, model, message));
+}
+
+size_t count_latest_builds(const struct remark *remark, const struct builds *program)
+{
+    size_t first = remark->builds.count;
+    while (first && remark->builds.items[first - 1] >= program->items)
+        first--;
+    return remark->builds.count - first;
+}
+
+/* Drivers that print their notes say more than PoCL, whose notes are reconstructed. */
+static size_t detail_of(const struct diagnostic *diagnostic)
+{
+    size_t detail = 0;
+    EACH (note, diagnostic->notes, diagnostic->note_count)
+        detail += 1 + contains(note->message, "'");
+    return detail;
+}
+
+static void add_diagnostic(struct remarks *remarks, struct mentions *mentions,
+                           const struct build *build, const struct diagnostic *diagnostic)
+{
+    struct remark *remark =
+        entry_for(remarks, REMARK_DIAGNOSTIC, build, diagnostic, diagnostic->message)->pointer;
+    if (!count_latest_builds(remark, &mentions->program)) {
+        remark->arrival = mentions->count;
+        *APPEND(mentions->items, mentions->count) = (struct mention){remark, diagnostic};
+    }
+    build_set_add(&remark->builds, build);
+    struct mention *mention = &mentions->items[remark->arrival];
+    if (detail_of(diagnostic) > detail_of(mention->diagnostic))
+        mention->diagnostic = diagnostic;
+    /* A remark is shown as its first program gives it. */
+    if (remark->builds.items[0] >= mentions->program.items)
+        remark->diagnostic = *mention->diagnostic;
+}
+
+static int compare_mentions(const void *a, const void *b)
+{
+    const struct mention *first = a;
+    const struct mention *second = b;
+    const struct diagnostic *mine = first->diagnostic;
+    const struct diagnostic *theirs = second->diagnostic;
+    if (mine->order != theirs->order)
+        return mine->order < theirs->order ? -1 : 1;
+    /* An unknown column, which is 0, comes last. */
+    if (mine->order != NO_ORDER && mine->place.column != theirs->place.column)
+        return mine->place.column - 1 < theirs->place.column - 1 ? -1 : 1;
+    return first->remark->arrival < second->remark->arrival ? -1 : 1;
+}
+
+struct mentions remarks_add_program(struct remarks *remarks, struct builds program)
+{
+    struct mentions mentions = {program};
+    EACH (build, program.items, program.count)
+        EACH (diagnostic, build->diagnostics.items, build->diagnostics.count)
+            add_diagnostic(remarks, &mentions, build, diagnostic);
+    if (mentions.count)
+        qsort(mentions.items, mentions.count, sizeof *mentions.items, compare_mentions);
+    return mentions;
+}
+
+void remarks_free(struct remarks *remarks)
+{
+    MAP_EACH (entry, &remarks->all) {
+        struct remark *remark = entry->pointer;
+        free(remark->builds.items);
+        free(remark);
+    }
+    free(remarks->listed);
+    map_free(&remarks->all);
+    map_free(&remarks->resolved_paths);
 }

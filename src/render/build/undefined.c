@@ -1,95 +1,98 @@
-#include "render/build/undefined.h"
-
-#include "render/build/excerpt.h"
-
-#include <inttypes.h>
+/* Sums up a flood of errors about undeclared names. */
+#include "render/build/remarks.h"
 
 enum { SMALLEST_FLOOD = 5, MOST_LISTED = 40 };
 
 #define UNKNOWN_TYPE "unknown type name '"
 
+/* A name that the compilers do not know. */
 struct name {
-    char *spelling;
-    /* The position of its first error among the diagnostics. */
-    size_t first_error;
+    const char *spelling;
     size_t errors;
-    /* The first of them that offers a correction, or SIZE_MAX. */
-    size_t correction;
-    /* The program declares it, but with a type that is itself undefined. */
+    const struct diagnostic *first_error;
+    /* The first error that offers a correction, or NULL. */
+    const struct diagnostic *correction;
+    /* The builds that miss the name. */
+    struct build_set builds;
+    /* The program declares the name, but with a type that is itself undefined. */
     bool is_casualty;
+    /* The first name of a summary holds the words for all of its names. */
+    struct list summary;
+    bool is_hinted_at;
 };
 
+/* The undeclared names of one program. */
 struct census {
-    /* These two run in parallel: the second has the builds that miss each name. */
-    struct name *names;
-    size_t count;
-    struct merger givers;
-    /* By diagnostic: the position of its name, or SIZE_MAX. */
-    size_t *name_positions;
+    /* From a spelling to its struct name. */
+    struct map names;
+    /* By mention: the name that it is about, or NULL. */
+    struct name **subjects;
 };
 
-static char *undeclared_name(const js *diagnostic)
+static char *undeclared_name(const struct diagnostic *diagnostic)
 {
     static const char *const openings[] = {"use of undeclared identifier '", UNKNOWN_TYPE,
                                            "implicit declaration of function '",
                                            "call to undeclared function '"};
-    const char *message = js_text(diagnostic, "message");
-    if (!js_is(diagnostic, "severity", "error") || !js_get(diagnostic, "line"))
+    if (diagnostic->severity != SEVERITY_ERROR || !diagnostic->place.line)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(openings); i++) {
-        if (starts_with(message, openings[i])) {
-            const char *name = message + strlen(openings[i]);
+        if (starts_with(diagnostic->message, openings[i])) {
+            const char *name = diagnostic->message + strlen(openings[i]);
             return xstrndup(name, strcspn(name, "'"));
         }
     }
     return NULL;
 }
 
-static void count_error(struct census *census, const struct merged *error, size_t position,
-                        const char *spelling, js *declared)
+/* `declared` has the names that the earlier errors' lines declare, and gets this one's. */
+static struct name *count_error(struct map_entry *entry, const struct diagnostic *error,
+                                struct map *declared)
 {
-    const char *message = js_text(error->item, "message");
-    struct merged *givers = merger_entry(&census->givers, spelling, error->item);
-    merged_add_builds(givers, error);
-    if (givers->arrival == census->count)
-        *APPEND(census->names, census->count) =
-            (struct name){.spelling = xstrdup(spelling),
-                          .first_error = position,
-                          .correction = SIZE_MAX,
-                          .is_casualty = js_has(declared, spelling)};
-    census->name_positions[position] = givers->arrival;
-    struct name *name = &census->names[givers->arrival];
+    struct name *name = entry->pointer;
+    if (!name) {
+        name = entry->pointer = xcalloc(1, sizeof *name);
+        *name = (struct name){entry->key, .first_error = error,
+                              .is_casualty = map_has(declared, entry->key)};
+    }
     name->errors++;
-    if (contains(message, "did you mean"))
-        name->correction = size_min(name->correction, position);
-    add_declared_names(declared, error->item, starts_with(message, UNKNOWN_TYPE));
-    JS_EACH (note, js_get(error->item, "notes"))
-        if (starts_with(js_text(note, "message"), "expanded from"))
-            add_declared_names(declared, note, false);
+    if (!name->correction && contains(error->message, "did you mean"))
+        name->correction = error;
+    add_declared_names(declared, &error->place, starts_with(error->message, UNKNOWN_TYPE));
+    EACH (note, error->notes, error->note_count)
+        if (starts_with(note->message, "expanded from"))
+            add_declared_names(declared, &note->place, false);
+    return name;
 }
 
-static struct census take_census(const struct merger *diagnostics)
+static struct census take_census(const struct mentions *mentions)
 {
-    struct census census = {.name_positions = xcalloc(diagnostics->count, sizeof(size_t))};
-    js *declared = js_object();
-    for (size_t i = 0; i < diagnostics->count; i++) {
-        char *spelling = undeclared_name(diagnostics->items[i].item);
-        census.name_positions[i] = SIZE_MAX;
-        if (spelling)
-            count_error(&census, &diagnostics->items[i], i, spelling, declared);
-        free(spelling);
+    struct census census = {.subjects = xcalloc(mentions->count, sizeof(struct name *))};
+    AUTO(map_free) struct map declared = {0};
+    for (size_t i = 0; i < mentions->count; i++) {
+        const struct mention *mention = &mentions->items[i];
+        AUTO_FREE char *spelling = undeclared_name(mention->diagnostic);
+        if (!spelling)
+            continue;
+        census.subjects[i] =
+            count_error(map_put(&census.names, spelling), mention->diagnostic, &declared);
+        const struct build_set *builds = &mention->remark->builds;
+        for (size_t left = count_latest_builds(mention->remark, &mentions->program); left; left--)
+            build_set_add(&census.subjects[i]->builds, builds->items[builds->count - left]);
     }
-    js_free(declared);
     return census;
 }
 
 static void census_free(struct census *census)
 {
-    for (size_t i = 0; i < census->count; i++)
-        free(census->names[i].spelling);
-    free(census->names);
-    free(census->name_positions);
-    merger_free(&census->givers);
+    MAP_EACH (entry, &census->names) {
+        struct name *name = entry->pointer;
+        free(name->builds.items);
+        list_free(&name->summary);
+        free(name);
+    }
+    map_free(&census->names);
+    free(census->subjects);
 }
 
 static bool has_capital(const char *spelling)
@@ -101,164 +104,144 @@ static bool has_capital(const char *spelling)
 static bool looks_like_typo(const struct name *name)
 {
     const int signs =
-        (name->errors == 1) + (name->correction != SIZE_MAX) + !has_capital(name->spelling);
+        (name->errors == 1) + (name->correction != NULL) + !has_capital(name->spelling);
     return !name->is_casualty && signs >= 2;
 }
 
-/* A hint says better what is wrong with a built-in, but not every built-in gets its own. */
-static bool is_hinted_at(const js *builds, const struct merged *givers, const char *spelling)
+static bool is_about_builtins(enum problem_code code)
 {
+    return code == CODE_NEWER_BUILTIN || code == CODE_MISSING_EXTENSION || code == CODE_FP64 ||
+           code == CODE_FP16;
+}
+
+/* A hint says better what is wrong with a built-in, but not every built-in gets its own. */
+static bool is_hinted_at(const struct name *name)
+{
+    const char *spelling = name->spelling;
     const bool like_builtin = starts_with(spelling, "CLK_") || starts_with(spelling, "double") ||
                               starts_with(spelling, "half") ||
                               (!has_capital(spelling) && strchr(spelling, '_'));
-    char *quoted = xformat("'%s'", spelling);
-    bool hinted = false;
-    for (size_t i = 0; i < givers->build_count; i++)
-        JS_EACH (hint, js_get(js_at(builds, givers->builds[i]), "hints"))
-            hinted |= contains(js_text(hint, "message"), quoted) ||
-                      (like_builtin && has_word("newer-builtin missing-extension fp64 fp16",
-                                                js_text_or(hint, "code", "?")));
-    free(quoted);
-    return hinted;
+    AUTO_FREE char *quoted = xformat("'%s'", spelling);
+    EACH (build, name->builds.items, name->builds.count)
+        EACH (hint, (*build)->hints, (*build)->hint_count)
+            if (contains(hint->message, quoted) || (like_builtin && is_about_builtins(hint->code)))
+                return true;
+    return false;
 }
 
-static js *new_summary(const js *first_error, size_t position, bool hinted)
+/* A name that occurs once may yet be a typo, so the summary gives its place. */
+static char *words_for(const struct name *name, const struct name *first)
 {
-    static const char *const place[] = {"file", "line", "column", "severity"};
-    js *summary = js_object();
-    for (size_t i = 0; i < COUNT_OF(place); i++)
-        js_set(summary, place[i], js_share(js_get(first_error, place[i])));
-    js_set_uint(summary, "position", position);
-    js_set(summary, "hinted", js_bool(hinted));
-    js_set(summary, "names", js_array());
-    return summary;
-}
-
-/* A name that occurs once may yet be a typo, so it keeps its place. */
-static js *mention(const struct name *name, const js *error, const js *summary)
-{
-    if (name->errors > 1 || name->first_error == js_uint_or(summary, "position", 0))
-        return js_string(name->spelling);
-    const bool same_file = js_equal(js_get(error, "file"), js_get(summary, "file"));
-    return js_format("%s (%s%sline %" PRIu64 ")", name->spelling,
-                     same_file ? "" : js_text_or(error, "file", ""), same_file ? "" : " ",
-                     js_uint_or(error, "line", 0));
+    const struct place *place = &name->first_error->place;
+    const char *file = string_or(place->file, "");
+    if (name->errors > 1 || name == first)
+        return xstrdup(name->spelling);
+    if (equal(file, string_or(first->first_error->place.file, "")))
+        return xformat("%s (line %zu)", name->spelling, place->line);
+    return xformat("%s (%s line %zu)", name->spelling, file, place->line);
 }
 
 /* Names share a summary if the same builds miss them, and for the same kind of reason. */
-static void add_to_summary(struct merger *summaries, const js *builds, const struct name *name,
-                           const struct merged *givers)
+static void add_to_summary(struct map *summaries, struct name *name)
 {
-    const bool hinted = is_hinted_at(builds, givers, name->spelling);
-    struct text key = {0};
-    text_format(&key, "%d", hinted);
-    for (size_t i = 0; i < givers->build_count; i++)
-        text_format(&key, " %zu", givers->builds[i]);
-    js *fresh = new_summary(givers->item, name->first_error, hinted);
-    struct merged *summary = merger_entry(summaries, key.data, fresh);
-    merged_add_builds(summary, givers);
-    js_push(js_get(summary->item, "names"), mention(name, givers->item, summary->item));
-    js_free(fresh);
-    text_free(&key);
+    AUTO(text_free) struct text key = {0};
+    name->is_hinted_at = is_hinted_at(name);
+    text_format(&key, "%d", name->is_hinted_at);
+    EACH (build, name->builds.items, name->builds.count)
+        text_format(&key, " %p", (const void *)*build);
+    struct map_entry *entry = map_put(summaries, key.data);
+    struct name *first = entry->pointer = entry->pointer ? entry->pointer : name;
+    list_add_owned(&first->summary, words_for(name, first));
 }
 
-static void set_message(js *summary)
+/* The summary stands at the place of its first error. */
+static struct mention add_summary(struct remarks *remarks, const struct name *first)
 {
-    const js *names = js_get(summary, "names");
-    struct text text = {0};
-    for (size_t i = 0; i < size_min(js_count(names), MOST_LISTED); i++)
-        text_format(&text, "%s%s", i ? ", " : "undefined: ", js_as_text(js_at(names, i)));
-    if (js_count(names) > MOST_LISTED)
-        text_format(&text, " and %zu more", js_count(names) - MOST_LISTED);
-    text_put(&text, js_flag(summary, "hinted") ? "" : "; is a -D missing?");
-    js_set_text(summary, "message", text.data);
-    text_free(&text);
+    const struct list *names = &first->summary;
+    AUTO(text_free) struct text message = {0};
+    for (size_t i = 0; i < size_min(names->count, MOST_LISTED); i++)
+        text_format(&message, "%s%s", i ? ", " : "undefined: ", names->items[i]);
+    if (names->count > MOST_LISTED)
+        text_format(&message, " and %zu more", names->count - MOST_LISTED);
+    text_put(&message, first->is_hinted_at ? "" : "; is a -D missing?");
+    struct diagnostic model = {first->first_error->place, SEVERITY_ERROR};
+    model.place.source = NULL;
+    struct mention mention = {.diagnostic = first->first_error};
+    EACH (build, first->builds.items, first->builds.count)
+        mention.remark = remarks_add(remarks, REMARK_DIAGNOSTIC, *build, model, message.data);
+    return mention;
 }
 
-/* Of a typo with many uses, one error is enough. */
-static bool is_covered(const struct census *census, size_t position)
+/* Whether the error can go. Of a typo with many uses, the error with the correction is enough. */
+static bool is_covered(const struct name *name, const struct diagnostic *error)
 {
-    if (census->name_positions[position] >= census->count)
-        return false;
-    const struct name *name = &census->names[census->name_positions[position]];
-    return !looks_like_typo(name) ||
-           (name->errors >= SMALLEST_FLOOD && position != name->correction);
+    return name &&
+           (!looks_like_typo(name) || (name->errors >= SMALLEST_FLOOD && error != name->correction));
 }
 
-static char *place_key(const js *error, size_t shift)
+static char *place_key(const struct place *place, size_t shift)
 {
-    return xformat("%s:%" PRIu64 ":%" PRIu64, js_text_or(error, "file", ""),
-                   js_uint_or(error, "line", 0), js_uint_or(error, "column", 0) + shift);
+    return xformat("%s:%zu:%zu", string_or(place->file, ""), place->line, place->column + shift);
 }
 
 /* A parser that has stumbled over a name also complains at it, behind it or behind its stars. */
-static void add_stumbles(js *places, const js *error)
+static void add_stumbles(struct map *places, const struct place *place)
 {
-    const char *word = source_from(error);
+    const char *word = source_from(place);
     const size_t end = word_length(word);
     const size_t shifts[] = {0, end, end + strspn(word + end, " *")};
     for (size_t i = 0; i < COUNT_OF(shifts); i++) {
-        char *key = place_key(error, shifts[i]);
-        js_set(places, key, NULL);
-        free(key);
+        AUTO_FREE char *key = place_key(place, shifts[i]);
+        map_add(places, key);
     }
 }
 
-static bool is_stumble(const js *places, const js *error)
+static bool is_stumble(const struct map *places, const struct diagnostic *error)
 {
-    const char *message = js_text(error, "message");
-    char *key = place_key(error, 0);
-    const bool found = js_has(places, key) && (equal(message, "expected expression") ||
-                                               equal(message, "expected ';' after expression"));
-    free(key);
-    return found;
+    AUTO_FREE char *key = place_key(&error->place, 0);
+    return map_has(places, key) && (equal(error->message, "expected expression") ||
+                                    equal(error->message, "expected ';' after expression"));
 }
 
-/* Each summary stands where its first error stood. Gives the number of errors removed. */
-static size_t replace_errors(struct merger *diagnostics, const struct census *census,
-                             struct merger *summaries)
+/* Gives the number of errors removed. */
+static size_t replace_errors(struct remarks *remarks, struct mentions *mentions,
+                             struct name *const *subjects)
 {
-    js *stumbles = js_object();
-    for (size_t i = 0; i < diagnostics->count; i++)
-        if (is_covered(census, i))
-            add_stumbles(stumbles, diagnostics->items[i].item);
+    AUTO(map_free) struct map stumbles = {0};
+    for (size_t i = 0; i < mentions->count; i++)
+        if (is_covered(subjects[i], mentions->items[i].diagnostic))
+            add_stumbles(&stumbles, &mentions->items[i].diagnostic->place);
     size_t kept = 0;
-    for (size_t i = 0, next = 0; i < diagnostics->count; i++) {
-        if (!is_covered(census, i) && !is_stumble(stumbles, diagnostics->items[i].item)) {
-            diagnostics->items[kept++] = diagnostics->items[i];
+    size_t removed = 0;
+    for (size_t i = 0; i < mentions->count; i++) {
+        const struct mention mention = mentions->items[i];
+        const struct name *name = subjects[i];
+        if (!is_covered(name, mention.diagnostic) && !is_stumble(&stumbles, mention.diagnostic)) {
+            mentions->items[kept++] = mention;
             continue;
         }
-        js_free(diagnostics->items[i].item);
-        free(diagnostics->items[i].builds);
-        if (next < summaries->count &&
-            js_uint_or(summaries->items[next].item, "position", 0) == i) {
-            set_message(summaries->items[next].item);
-            diagnostics->items[kept++] = summaries->items[next];
-            summaries->items[next++] = (struct merged){0};
-        }
+        removed++;
+        mention.remark->builds.count -= count_latest_builds(mention.remark, &mentions->program);
+        if (name && name->summary.count && name->first_error == mention.diagnostic)
+            mentions->items[kept++] = add_summary(remarks, name);
     }
-    js_free(stumbles);
-    const size_t removed = diagnostics->count - kept + summaries->count;
-    diagnostics->count = kept;
+    mentions->count = kept;
     return removed;
 }
 
-size_t fold_undefined_names(struct merger *diagnostics, const js *builds)
+size_t fold_undefined_names(struct remarks *remarks, struct mentions *mentions)
 {
-    struct census census = take_census(diagnostics);
-    struct merger summaries = {0};
+    AUTO(census_free) struct census census = take_census(mentions);
+    AUTO(map_free) struct map summaries = {0};
     size_t errors = 0;
-    for (size_t i = 0; i < census.count; i++) {
-        const struct name *name = &census.names[i];
+    MAP_EACH (entry, &census.names) {
+        struct name *name = entry->pointer;
         if (looks_like_typo(name))
             continue;
         errors += name->errors;
         if (!name->is_casualty)
-            add_to_summary(&summaries, builds, name, &census.givers.items[i]);
+            add_to_summary(&summaries, name);
     }
-    const bool is_flood = errors >= SMALLEST_FLOOD && summaries.count;
-    const size_t replaced = is_flood ? replace_errors(diagnostics, &census, &summaries) : 0;
-    merger_free(&summaries);
-    census_free(&census);
-    return replaced;
+    const bool is_flood = errors >= SMALLEST_FLOOD && map_count(&summaries);
+    return is_flood ? replace_errors(remarks, mentions, census.subjects) : 0;
 }

@@ -1,80 +1,79 @@
-#include "render/build/watch_status.h"
-
+/* What --watch leaves at the bottom of a terminal after each round. */
+#include "model/driver.h"
+#include "model/finding.h"
 #include "model/run.h"
 #include "render/build/applies_to.h"
-#include "render/terminal/terminal.h"
-
-#include <inttypes.h>
+#include "render/build/builds.h"
 
 /* More would push the errors themselves off the screen. */
 enum { MOST_LISTED = 8 };
 
-/* The place of the first error, or else the status. */
-static void describe_cause(struct text *text, const js *build)
+static const struct diagnostic *first_error(const struct build *build)
 {
-    const js *error = js_find(js_get(build, "diagnostics"), "severity", "error");
-    if (is_fault(build))
-        describe_fault(text, build);
-    else if (js_text(error, "file") && js_get(error, "line"))
-        text_format(text, "at %s:%" PRIu64, js_text(error, "file"), js_uint_or(error, "line", 0));
+    EACH (diagnostic, build->diagnostics.items, build->diagnostics.count)
+        if (diagnostic->severity == SEVERITY_ERROR)
+            return diagnostic;
+    return NULL;
+}
+
+/* The fault, else the first error by its place or its words, else the driver's answer. */
+static void describe_cause(struct text *text, const struct build *build)
+{
+    const struct diagnostic *error = first_error(build);
+    if (outcome_is_fault(build->verdict.outcome))
+        verdict_describe_fault(text, &build->verdict);
+    else if (error && error->place.file && error->place.line)
+        text_format(text, "at %s:%zu", error->place.file, error->place.line);
+    else if (error)
+        text_put(text, error->message);
     else
-        text_put(text,
-                 js_text_or(error, "message",
-                            js_text_or(build, "error", js_text_or(build, "detail", "failed"))));
+        text_put(text, string_or(build->error, string_or(build->verdict.detail, "failed")));
 }
 
-static char *describe_program(const js *builds, const struct merged *failures, const js *devices)
+static void add_failed_programs(struct list *lines, const struct builds *builds)
 {
-    const js *build = js_at(builds, failures->builds[0]);
-    struct text text = {0};
-    text_put(&text, build_name(build));
-    if (js_count(devices) > 1) {
-        char *ids = devices_text(builds, failures, devices);
-        text_format(&text, " [%s]", ids);
-        free(ids);
+    AUTO(map_free) struct map devices = devices_of_builds(builds, 0, builds->count);
+    EACH_PROGRAM(program, builds)
+    {
+        struct build_set failures = {0};
+        EACH (build, program.items, program.count)
+            if (outcome_is_failure(build->verdict.outcome))
+                build_set_add(&failures, build);
+        if (!failures.count)
+            continue;
+        AUTO_FREE char *ids = devices_text(&failures, &devices);
+        struct text text = {0};
+        text_format(&text,
+                    map_count(&devices) > 1 ? "%s [%s]: " : "%s: ", build_name(failures.items[0]),
+                    ids);
+        describe_cause(&text, failures.items[0]);
+        list_add_owned(lines, text_take(&text));
+        free(failures.items);
     }
-    text_put(&text, ": ");
-    describe_cause(&text, build);
-    return text_take(&text);
 }
 
-static void add_failed_programs(struct list *lines, const js *builds)
+static void add_failed_runs(struct list *lines, const struct runs *runs)
 {
-    js *devices = devices_of_builds(builds, 0, js_count(builds));
-    for (size_t first = 0, count = 0; first < js_count(builds); first += count) {
-        struct merged failures = {0};
-        count = builds_of_one_program(builds, first);
-        for (size_t i = first; i < first + count; i++)
-            if (has_failed(js_at(builds, i)))
-                merged_add_build(&failures, i);
-        if (failures.build_count)
-            list_add_owned(lines, describe_program(builds, &failures, devices));
-        free(failures.builds);
-    }
-    js_free(devices);
-}
-
-static void add_failed_runs(struct list *lines, const js *runs)
-{
-    JS_EACH (run, runs) {
-        if (!has_failed(run))
+    EACH (run, runs->items, runs->count) {
+        if (!outcome_is_failure(run->verdict.outcome))
             continue;
         struct text text = {0};
-        text_format(&text, "device %s: ", js_text_or(run, "device", "?"));
-        if (js_count(js_get(run, "overruns")))
-            describe_overrun(&text, js_at(js_get(run, "overruns"), 0));
+        text_format(&text, "device %s: ", run->device);
+        if (run->overrun_count)
+            overrun_describe(&text, run->overruns);
         else
-            describe_run_failure(&text, run);
+            run_describe_failure(&text, run);
         list_add_owned(lines, text_take(&text));
     }
 }
 
-static void add_faulty_drivers(struct list *lines, const js *drivers)
+static void add_faulty_drivers(struct list *lines, const struct report *report)
 {
-    JS_EACH (driver, drivers) {
-        if (is_fault(driver) && js_flag(driver, "selected")) {
+    for (size_t i = 0; i < report_driver_count(report); i++) {
+        const driver_entry *driver = report_driver(report, i);
+        if (driver_has_faulted(driver) && driver_is_selected(driver)) {
             struct text text = {0};
-            describe_driver_fault(&text, driver, driver);
+            driver_describe_fault(&text, driver, NULL);
             list_add_owned(lines, text_take(&text));
         }
     }
@@ -82,17 +81,17 @@ static void add_faulty_drivers(struct list *lines, const js *drivers)
 
 void render_failing(const struct report *report, const char *other)
 {
-    struct list lines = {0};
-    JS_EACH (finding, js_get(report->json, "findings"))
-        if (stands_for_builds(finding))
-            list_add(&lines, js_text_or(finding, "message", ""));
-    add_failed_programs(&lines, js_get(report->json, "builds"));
-    add_failed_runs(&lines, js_get(report->json, "runs"));
+    AUTO(list_free) struct list lines = {0};
+    EACH (finding, report->findings->items, report->findings->count)
+        if (stands_for_builds(finding->code))
+            list_add(&lines, finding->message);
+    add_failed_programs(&lines, report->builds);
+    add_failed_runs(&lines, report->runs);
     if (!lines.count)
-        add_faulty_drivers(&lines, js_get(report->json, "drivers"));
+        add_faulty_drivers(&lines, report);
     /* An output that cannot be written, for one, leaves no mark on the report. */
     if (other || !lines.count)
-        list_add(&lines, other ? other : "see the error above");
+        list_add(&lines, string_or(other, "see the error above"));
 
     put_line(ERR, RED, "Failing now:");
     for (size_t i = 0; i < size_min(lines.count, MOST_LISTED); i++) {
@@ -102,17 +101,15 @@ void render_failing(const struct report *report, const char *other)
     }
     if (lines.count > MOST_LISTED)
         put_line(ERR, PLAIN, "  and %zu more", lines.count - MOST_LISTED);
-    list_free(&lines);
 }
 
 void render_all_well(const struct report *report, bool again)
 {
     const struct tally tally = tally_of(report);
-    const size_t good = js_count(js_get(report->json, "builds")) - tally.skipped;
-    const size_t runs = js_count(js_get(report->json, "runs"));
-    struct text text = {0};
-    text_format(&text, "%s: %zu build%s ok", again ? "All is well again" : "All is well", good,
-                plural(good));
+    const size_t good = report->builds->count - tally.skipped;
+    const size_t runs = report->runs->count;
+    AUTO(text_free) struct text text = {0};
+    text_format(&text, "All is well%s: %zu build%s ok", again ? " again" : "", good, plural(good));
     if (tally.warned)
         text_format(&text, " (%zu with warnings)", tally.warned);
     if (tally.skipped)
@@ -121,5 +118,4 @@ void render_all_well(const struct report *report, bool again)
         text_format(&text, ", %zu run%s ok", runs, plural(runs));
     put_folded(ERR, good ? GREEN : YELLOW, 2, text.data);
     end_line(ERR);
-    text_free(&text);
 }

@@ -1,85 +1,75 @@
+#include "model/finding.h"
+#include "render/build/remarks.h"
 #include "render/formats/formats.h"
-
-#include "render/build/applies_to.h"
-#include "render/build/excerpt.h"
-#include "render/build/merge.h"
 #include "render/formats/sarif_rules.h"
 #include "render/formats/uri.h"
 
 #define BASE_ID "PWD"
 
+/* A SARIF document in the making. */
 struct writer {
     struct text *text;
-    const js *builds;
-    js *devices;
-    /* From each path met so far to its artifactLocation. */
-    js *artifacts;
+    struct map devices;
+    /* From each path met so far to its URI. */
+    struct map uris;
     /* The first file of the program in hand, which stands in where no place is known. */
     const char *program;
 };
 
-static js *artifact_of(const struct writer *writer, const char *path)
+static js *artifact_of(struct writer *writer, const char *path)
 {
-    js *artifact = js_get(writer->artifacts, path);
-    if (!artifact) {
-        char *uri = uri_of_path(equal(path, "-") ? "<stdin>" : path);
-        artifact = js_set(writer->artifacts, path, js_object());
-        js_set_text(artifact, "uri", uri);
-        if (!starts_with(uri, "file:"))
-            js_set_text(artifact, "uriBaseId", BASE_ID);
-        free(uri);
-    }
-    return js_share(artifact);
+    struct map_entry *uri = map_put(&writer->uris, path);
+    if (!uri->text)
+        uri->text = uri_of_path(equal(path, "-") ? "<stdin>" : path);
+    js *artifact = js_object();
+    js_set_text(artifact, "uri", uri->text);
+    if (!starts_with(uri->text, "file:"))
+        js_set_text(artifact, "uriBaseId", BASE_ID);
+    return artifact;
 }
 
-/* Compilers count bytes; SARIF counts characters. */
-static uint64_t character_column(const js *place)
+/* The characters of UTF-8 that so many bytes make. Bytes beyond the text's end count too. */
+static size_t count_characters(const char *text, size_t bytes)
 {
-    const char *source = js_text_or(place, "source", "");
-    const uint64_t bytes = js_uint_or(place, "column", 1);
-    const uint64_t start = js_uint_or(place, "source_column", 1);
-    uint64_t column = bytes - start + js_uint_or(place, "source_character", start);
-    for (uint64_t i = 0; source[i] && i + start < bytes; i++)
-        column -= ((unsigned char)source[i] & 0xC0) == 0x80;
-    return column;
+    size_t count = bytes;
+    for (size_t i = 0; i < bytes && text[i]; i++)
+        count -= ((unsigned char)text[i] & 0xC0) == 0x80;
+    return count;
 }
 
-/* The characters of the word or sign at the place; 0 at the end of the line, or if unknown. */
-static size_t token_length(const js *place)
+/* The word or sign at the place, or its whole line if no column is known. */
+static js *region_of(const struct place *place)
 {
-    const char *token = source_from(place);
-    return *token ? size_max(1, word_length(token)) : 0;
-}
-
-/* Without columns, a region is its whole line. */
-static js *region_of(const js *place)
-{
-    const uint64_t line = js_uint_or(place, "line", 1);
     js *region = js_object();
-    js_set_uint(region, "startLine", line);
-    js_set_uint(region, "endLine", line);
-    if (js_get(place, "column")) {
-        js_set_uint(region, "startColumn", character_column(place));
-        js_set_uint(region, "endColumn", character_column(place) + token_length(place));
-    }
+    js_set_uint(region, "startLine", size_max(place->line, 1));
+    js_set_uint(region, "endLine", size_max(place->line, 1));
+    if (!place->column)
+        return region;
+    /* Compilers count bytes; SARIF counts characters. */
+    const size_t before = place->column - size_max(place->source_column, 1);
+    const size_t start = size_max(place->source_character, 1) +
+                         count_characters(string_or(place->source, ""), before);
+    const char *token = source_from(place);
+    js_set_uint(region, "startColumn", start);
+    js_set_uint(region, "endColumn",
+                start + size_max(*token != '\0', count_characters(token, word_length(token))));
     return region;
 }
 
-static js *location_of(const struct writer *writer, const js *place)
+static js *location_of(struct writer *writer, const struct place *place)
 {
-    const char *file = js_text(place, "file");
-    const bool in_file = is_file_name(file);
+    const bool in_file = is_file_name(place->file);
     js *location = js_object();
     js *physical = js_set(location, "physicalLocation", js_object());
-    js_set(physical, "artifactLocation", artifact_of(writer, in_file ? file : writer->program));
-    js_set(physical, "region", region_of(in_file ? place : NULL));
+    js_set(physical, "artifactLocation", artifact_of(writer, in_file ? place->file : writer->program));
+    js_set(physical, "region", region_of(in_file ? place : &(struct place){0}));
     return location;
 }
 
 /* In SARIF's plain text, {0} is a placeholder and [a](0) a link, which has no escape. */
 static void set_message(js *object, const char *message)
 {
-    struct text text = {0};
+    AUTO(text_free) struct text text = {0};
     for (const char *at = message; *at; at++) {
         text_char(&text, *at);
         if (*at == '{' || *at == '}')
@@ -88,46 +78,36 @@ static void set_message(js *object, const char *message)
             text_char(&text, ' ');
     }
     js_set_text(js_set(object, "message", js_object()), "text", text_view(&text));
-    text_free(&text);
 }
 
-static js *new_result(const struct writer *writer, enum sarif_rule rule, const js *place,
-                      const char *message)
+static js *new_result(struct writer *writer, const struct diagnostic *diagnostic, const char *message)
 {
-    js *result = sarif_result_of(rule);
+    js *result = sarif_result_of(diagnostic->severity, diagnostic->code);
     set_message(result, message);
-    js_push(js_set(result, "locations", js_array()), location_of(writer, place));
+    js_push(js_set(result, "locations", js_array()), location_of(writer, &diagnostic->place));
     return result;
 }
 
-static js *properties_of(const struct writer *writer, const struct merged *merged)
+static js *properties_of(const struct writer *writer, const struct build_set *builds)
 {
-    const js *builds = writer->builds;
-    struct list ids = {0};
-    merged_devices(builds, merged, writer->devices, &ids);
+    AUTO(list_free) struct list ids = device_ids(builds, &writer->devices, false);
     js *properties = js_object();
     js_set(properties, "devices", js_from_list(&ids));
     js *programs = js_set(properties, "programs", js_array());
-    for (size_t i = 0; i < merged->build_count; i += merged_program_length(builds, merged, i))
-        js_push(programs, js_string(build_name(js_at(builds, merged->builds[i]))));
-    list_free(&ids);
+    for (size_t i = 0; i < builds->count; i++)
+        if (starts_program(builds, i))
+            js_push(programs, js_string(build_name(builds->items[i])));
     return properties;
 }
 
 /* Viewers show no properties, so the message names the programs that the place does not tell. */
-static char *message_of(const struct writer *writer, const struct merged *merged)
+static char *message_of(const struct remark *remark)
 {
-    const char *message = js_text_or(merged->item, "message", "");
-    if (merged_program_count(writer->builds, merged) == 1 &&
-        is_named_by_files(js_at(writer->builds, merged->builds[0])))
-        return xstrdup(message);
-    struct list names = {0};
-    program_names(writer->builds, merged, NULL, &names);
-    char *programs = list_join(&names, ", ");
-    char *text = xformat("%s (in %s)", message, programs);
-    free(programs);
-    list_free(&names);
-    return text;
+    if (count_programs(&remark->builds) == 1 && is_named_by_files(remark->builds.items[0]))
+        return xstrdup(remark->diagnostic.message);
+    AUTO(list_free) struct list names = program_names(&remark->builds, NULL);
+    AUTO_FREE char *programs = list_join(&names, ", ");
+    return xformat("%s (in %s)", remark->diagnostic.message, programs);
 }
 
 /* Takes over the value. */
@@ -139,113 +119,87 @@ static void write_value(struct text *text, js *value)
 }
 
 /* Takes over the result. As one tree, a flood of results would take gigabytes. */
-static void write_result(const struct writer *writer, js *result)
+static void write_result(struct text *text, js *result)
 {
-    struct text *text = writer->text;
     text_put(text, text->data[text->length - 1] == '[' ? "\n" : ",\n");
     write_value(text, result);
 }
 
-static void write_merged(struct writer *writer, const struct merged *merged)
+static void write_remark(struct writer *writer, const struct remark *remark)
 {
-    const js *diagnostic = merged->item;
-    const char *severity = js_text(diagnostic, "severity");
-    const enum sarif_rule own_rule = sarif_rule_named(js_text(diagnostic, "code"));
-    const enum sarif_rule rule = own_rule < RULE_COUNT ? own_rule : sarif_rule_named(severity);
-    char *message = message_of(writer, merged);
-    writer->program = build_file(js_at(writer->builds, merged->builds[0]));
-    js *result = new_result(writer, rule < RULE_COUNT ? rule : RULE_ERROR, diagnostic, message);
-    if (own_rule < RULE_COUNT)
-        js_set_text(result, "level", severity);
+    const struct diagnostic *diagnostic = &remark->diagnostic;
+    AUTO_FREE char *message = message_of(remark);
+    writer->program = build_file(remark->builds.items[0]);
+    js *result = new_result(writer, diagnostic, message);
     js *related = js_set(result, "relatedLocations", js_array());
-    JS_EACH (note, js_get(diagnostic, "notes")) {
-        js *location = js_push(related, location_of(writer, note));
-        js_set_uint(location, "id", note_index);
-        set_message(location, js_text_or(note, "message", ""));
+    for (size_t i = 0; i < diagnostic->note_count; i++) {
+        js *location = js_push(related, location_of(writer, &diagnostic->notes[i].place));
+        js_set_uint(location, "id", i);
+        set_message(location, diagnostic->notes[i].message);
     }
-    js_set(result, "properties", properties_of(writer, merged));
-    write_result(writer, result);
-    free(message);
-}
-
-/* Adds what is no diagnostic in the shape of one, whose severity is the key of its rule. */
-static void add_other(struct merger *all, const js *builds, size_t build, const char *rule,
-                      const js *place, const char *message)
-{
-    js *item = js_object();
-    js_set_text(item, "severity", rule);
-    js_set_text(item, "message", message);
-    js_set(item, "file", js_share(js_get(place, "file")));
-    js_set(item, "line", js_share(js_get(place, "line")));
-    merger_add_diagnostic(all, builds,
-                          &(struct merged){.item = item, .builds = &build, .build_count = 1});
-    js_free(item);
+    js_set(result, "properties", properties_of(writer, &remark->builds));
+    write_result(writer->text, result);
 }
 
 /* A failure without a diagnostic must not look like a clean result. */
-static void describe_silent_failure(struct text *text, const struct report *report, const js *build)
+static void describe_silent_failure(struct text *text, const struct report *report,
+                                    const struct build *build)
 {
-    if (!has_failed(build) || count_severity(build, "error"))
+    if (!outcome_is_failure(build->verdict.outcome) || build->diagnostics.kept[SEVERITY_ERROR])
         return;
-    text_format(text, "the build failed on device %s: ", build_device(build));
-    if (is_fault(build))
+    text_format(text, "the build failed on device %s: ", build->device);
+    if (outcome_is_fault(build->verdict.outcome))
         describe_build_fault(text, report, build);
     else
-        text_put(text, js_text_or(build, "error", js_text_or(build, "detail", "")));
+        text_put(text, string_or(build->error, string_or(build->verdict.detail, "")));
 }
 
-/* A hint about a kernel starts with "kernel NAME". */
-static const js *kernel_of_hint(const js *build, const char *message)
+/* A hint about a kernel starts with "kernel NAME", and stands at that kernel. */
+static struct place place_of_hint(const struct build *build, const char *message)
 {
-    if (!starts_with(message, "kernel "))
-        return NULL;
-    const char *start = message + strlen("kernel ");
-    char *name = xstrndup(start, strcspn(start, " "));
-    const js *kernel = js_find(js_get(build, "kernels"), "name", name);
-    free(name);
-    return kernel;
+    const char *start = starts_with(message, "kernel ") ? message + strlen("kernel ") : "";
+    AUTO_FREE char *name = xstrndup(start, strcspn(start, " "));
+    const struct kernel *kernel = kernels_find(&build->kernels, name);
+    return kernel ? (struct place){kernel->file, kernel->line} : (struct place){0};
 }
 
-static void gather_others(struct merger *all, const struct report *report, size_t position)
+/* Lists the results of a build that are no diagnostics. */
+static void list_others(struct remarks *remarks, const struct report *report,
+                        const struct build *build)
 {
-    const js *builds = js_get(report->json, "builds");
-    const js *build = js_at(builds, position);
-    struct text text = {0};
-    describe_omissions(&text, build);
-    if (text.length)
-        add_other(all, builds, position, "note", NULL, text.data);
-    text_truncate(&text, 0);
-    describe_silent_failure(&text, report, build);
-    if (text.length)
-        add_other(all, builds, position, "error", NULL, text.data);
-    text_free(&text);
-    JS_EACH (hint, js_get(build, "hints")) {
-        const char *code = js_text(hint, "code");
-        const char *message = js_text_or(hint, "message", "");
-        if (sarif_rule_named(code) < RULE_COUNT && !is_said_by_diagnostic(build, hint))
-            add_other(all, builds, position, code, kernel_of_hint(build, message), message);
+    AUTO(text_free) struct text omissions = {0};
+    AUTO(text_free) struct text failure = {0};
+    describe_omissions(&omissions, build);
+    describe_silent_failure(&failure, report, build);
+    remarks_say(remarks, REMARK_ON_DEVICE, build, SEVERITY_NOTE, text_view(&omissions));
+    remarks_say(remarks, REMARK_ON_DEVICE, build, SEVERITY_ERROR, text_view(&failure));
+    EACH (hint, build->hints, build->hint_count) {
+        if (!code_rule(hint->code) || is_said_by_diagnostic(build, hint))
+            continue;
+        const struct diagnostic model = {place_of_hint(build, hint->message), SEVERITY_WARNING,
+                                         .code = hint->code};
+        remarks_list(remarks, remarks_add(remarks, REMARK_ON_DEVICE, build, model, hint->message));
     }
 }
 
-static struct merger gather_results(const struct report *report)
+static void write_builds(struct writer *writer, const struct report *report)
 {
-    const js *builds = js_get(report->json, "builds");
-    struct merger all = {0};
-    for (size_t first = 0, count = 0; first < js_count(builds); first += count) {
-        count = builds_of_one_program(builds, first);
-        struct merger own = diagnostics_merge(builds, first, count);
-        for (size_t i = 0; i < own.count; i++)
-            merger_add_diagnostic(&all, builds, &own.items[i]);
-        merger_free(&own);
-        for (size_t i = first; i < first + count; i++)
-            gather_others(&all, report, i);
+    AUTO(remarks_free) struct remarks remarks = {0};
+    EACH_PROGRAM (program, report->builds) {
+        const struct mentions mentions = remarks_add_program(&remarks, program);
+        EACH (mention, mentions.items, mentions.count)
+            remarks_list(&remarks, mention->remark);
+        free(mentions.items);
+        EACH (build, program.items, program.count)
+            list_others(&remarks, report, build);
     }
-    return all;
+    EACH (remark, remarks.listed, remarks.count)
+        write_remark(writer, *remark);
 }
 
 static void write_opening(struct text *text)
 {
-    char *base = uri_of_working_directory();
+    AUTO_FREE char *base = uri_of_working_directory();
     text_put(text, "{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\",\n"
                    "\"version\":\"2.1.0\",\n\"runs\":[{\n"
                    "\"tool\":{\"driver\":{\"name\":\"clprobe\",\"version\":\"" PACKAGE_VERSION
@@ -255,28 +209,20 @@ static void write_opening(struct text *text)
                 "}},\n\"originalUriBaseIds\":{\"" BASE_ID "\":{\"uri\":\"%s\"}},\n"
                 "\"columnKind\":\"unicodeCodePoints\",\n\"results\":[",
                 base);
-    free(base);
 }
 
 void sarif_write(struct text *text, const struct report *report)
 {
-    const js *builds = js_get(report->json, "builds");
-    struct writer writer = {.text = text,
-                            .builds = builds,
-                            .devices = devices_of_builds(builds, 0, js_count(builds)),
-                            .artifacts = js_object()};
+    struct writer writer = {text, devices_of_builds(report->builds, 0, report->builds->count)};
     write_opening(text);
-    struct merger results = gather_results(report);
-    for (size_t i = 0; i < results.count; i++)
-        write_merged(&writer, &results.items[i]);
-    merger_free(&results);
-    JS_EACH (finding, js_get(report->json, "findings")) {
-        writer.program = js_text(finding, "subject");
-        if (stands_for_builds(finding))
-            write_result(&writer,
-                         new_result(&writer, RULE_ERROR, NULL, js_text(finding, "message")));
+    write_builds(&writer, report);
+    const struct diagnostic error = {.severity = SEVERITY_ERROR};
+    EACH (finding, report->findings->items, report->findings->count) {
+        writer.program = finding->subject;
+        if (stands_for_builds(finding->code))
+            write_result(text, new_result(&writer, &error, finding->message));
     }
     text_put(text, "\n]}]}\n");
-    js_free(writer.artifacts);
-    js_free(writer.devices);
+    map_free(&writer.uris);
+    map_free(&writer.devices);
 }
