@@ -1,28 +1,13 @@
-#include "cli/build_layers.h"
-
+/* Keeps a broken layer's faults out of the results of builds. */
+#include "cli/rounds.h"
 #include "device/layer_trial.h"
-
-/* What is needed to do a batch's builds again. */
-struct rebuilding {
-    struct probe *probe;
-    struct batch *batch;
-    size_t jobs;
-    const struct build_wants *wants;
-};
-
-bool fails_unexplained(const struct build *build)
-{
-    EACH (error, build->diagnostics.items, build->diagnostics.count)
-        if (error->severity == SEVERITY_ERROR && error->place.line)
-            return false;
-    return outcome_is_failure(build->verdict.outcome);
-}
 
 static bool is_troubled(const struct batch *batch, size_t position)
 {
     const struct result *result = batch->results[position];
     return result && !batch_compiler_at(batch, position)->is_target &&
-           (outcome_is_fault(result->build.verdict.outcome) || fails_unexplained(&result->build));
+           (outcome_is_fault(result->build.verdict.outcome) ||
+            build_fails_unexplained(&result->build));
 }
 
 static struct troubles find_troubles(const struct batch *batch)
@@ -45,7 +30,7 @@ static struct troubles find_troubles(const struct batch *batch)
     return troubles;
 }
 
-static void rebuild_troubled(const struct rebuilding *rebuilding, struct batch *batch)
+static void rebuild_troubled(const struct rounds *rounds, struct batch *batch)
 {
     for (size_t i = 0; i < batch_size(batch); i++) {
         if (is_troubled(batch, i)) {
@@ -54,7 +39,8 @@ static void rebuild_troubled(const struct rebuilding *rebuilding, struct batch *
         }
     }
     struct batch_run run;
-    batch_run_start(&run, batch, rebuilding->probe->pool, rebuilding->jobs, rebuilding->wants);
+    batch_run_start(&run, batch, rounds->invocation.probe.pool,
+                    (size_t)rounds->invocation.options->jobs, &rounds->wants);
     while (batch_run_step(&run)) {
     }
     batch_run_end(&run);
@@ -63,13 +49,13 @@ static void rebuild_troubled(const struct rebuilding *rebuilding, struct batch *
 /* Works on a copy of the batch, so that the first results stay if no layer is to blame. */
 static struct troubles repeat_builds(void *context)
 {
-    const struct rebuilding *rebuilding = context;
-    struct batch copy = *rebuilding->batch;
+    const struct rounds *rounds = context;
+    struct batch copy = rounds->batch;
     copy.results = xcalloc(batch_size(&copy), sizeof(struct result *));
     for (size_t i = 0; i < batch_size(&copy); i++)
-        if (rebuilding->batch->results[i])
-            copy.results[i] = result_share(rebuilding->batch->results[i]);
-    rebuild_troubled(rebuilding, &copy);
+        if (rounds->batch.results[i])
+            copy.results[i] = result_share(rounds->batch.results[i]);
+    rebuild_troubled(rounds, &copy);
     const struct troubles troubles = find_troubles(&copy);
     EACH (result, copy.results, batch_size(&copy))
         result_free(*result);
@@ -77,11 +63,9 @@ static struct troubles repeat_builds(void *context)
     return troubles;
 }
 
-void rebuild_past_layers(struct probe *probe, struct batch *batch, size_t jobs,
-                         const struct build_wants *wants)
+void rebuild_past_layers(struct rounds *rounds)
 {
-    struct rebuilding rebuilding = {probe, batch, jobs, wants};
-    AUTO(troubles_free) struct troubles troubles = find_troubles(batch);
-    if (layers_are_to_blame(probe, &troubles, repeat_builds, &rebuilding))
-        rebuild_troubled(&rebuilding, batch);
+    AUTO(troubles_free) struct troubles troubles = find_troubles(&rounds->batch);
+    if (layers_are_to_blame(&rounds->invocation.probe, &troubles, repeat_builds, rounds))
+        rebuild_troubled(rounds, &rounds->batch);
 }

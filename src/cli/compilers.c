@@ -1,5 +1,5 @@
-#include "cli/compilers.h"
-
+/* Chooses what builds: the devices of -d, and the targets of --target. */
+#include "cli/rounds.h"
 #include "compile/targets/families.h"
 #include "model/device.h"
 #include "render/terminal/terminal.h"
@@ -66,19 +66,30 @@ void warn_of_unused_options(const struct recipes *recipes, const struct compiler
     }
 }
 
-bool choose_compilers(struct invocation *invocation, const struct compiler_choice *choice,
-                      struct targets *targets, struct compilers *compilers)
+/* A condition may ask for any property, and a watched manifest may come to have one. */
+static enum query_level level_needed(const struct options *options, const struct recipes *recipes)
 {
+    for (size_t i = 0; i < recipes->count; i++)
+        if (recipes->items[i].requirements.conditions.count)
+            return LEVEL_FULL;
+    return options->watch && options->manifests.count ? LEVEL_FULL : LEVEL_LIMITS;
+}
+
+bool choose_compilers(struct rounds *rounds, bool one_device)
+{
+    struct invocation *invocation = &rounds->invocation;
+    struct compilers *compilers = &rounds->compilers;
     const struct options *options = invocation->options;
     AUTO(text_free) struct text error = {0};
-    enum exit_status status = add_targets(invocation, targets, &error);
+    enum exit_status status = add_targets(invocation, &rounds->targets, &error);
     if (status == STATUS_OK && (options->selectors.count || !options->targets.count)) {
-        if (!invocation_choose_devices(invocation, choice->one_device, choice->level))
+        if (!invocation_choose_devices(invocation, one_device,
+                                       level_needed(options, &rounds->batch.recipes)))
             return false;
         compilers_add_devices(compilers, &invocation->probe, &invocation->selection.devices,
-                              choice->merge_identical);
+                              !rounds->wants.launch);
     }
-    compilers_add_targets(compilers, targets);
+    compilers_add_targets(compilers, &rounds->targets);
     if (status == STATUS_OK)
         status = check_outputs(options, compilers, &error);
     if (status != STATUS_OK) {

@@ -3,7 +3,7 @@
 #include "compile/targets/profile.h"
 #include "os/destination.h"
 #include "os/file.h"
-#include "run/data_files.h"
+#include "run/options.h"
 
 /* A file or a stream that an option writes. */
 struct output {

@@ -1,7 +1,5 @@
 #include "cli/rounds.h"
 
-#include "cli/build_layers.h"
-#include "cli/compilers.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/watch.h"
@@ -13,7 +11,7 @@
 #include "render/build/watch_status.h"
 #include "render/terminal/terminal.h"
 
-/* Cancelling costs the warm worker, so a short build is let finish and thrown away. */
+/* Cancelling costs the warm worker, so a short build may finish although it is outdated. */
 enum { PATIENCE_SECONDS = 2 };
 
 static const char *reason_not_to_start(const struct options *options, const struct batch *batch)
@@ -26,29 +24,6 @@ static const char *reason_not_to_start(const struct options *options, const stru
     if (!batch->refusal && batch->recipes.count == 1 && !options->watch)
         return batch->requests[0].refusal;
     return options->watch && batch->may_be_mended ? NULL : batch->refusal;
-}
-
-/* A condition may ask for any property, and a watched manifest may come to have one. */
-static enum query_level level_needed(const struct options *options, const struct recipes *recipes)
-{
-    for (size_t i = 0; i < recipes->count; i++)
-        if (recipes->items[i].requirements.conditions.count)
-            return LEVEL_FULL;
-    return options->watch && options->manifests.count ? LEVEL_FULL : LEVEL_LIMITS;
-}
-
-static bool set_compilers(struct rounds *rounds, bool one_device)
-{
-    struct invocation *invocation = &rounds->invocation;
-    const struct options *options = invocation->options;
-    const struct compiler_choice choice = {one_device, !rounds->wants.launch,
-                                           level_needed(options, &rounds->batch.recipes)};
-    const bool chosen = choose_compilers(invocation, &choice, &rounds->targets, &rounds->compilers);
-    if (chosen)
-        batch_set_compilers(&rounds->batch, &rounds->compilers);
-    else if (options->watch && options->json)
-        put_report(invocation->report, false);
-    return chosen;
 }
 
 static void start_watching(struct rounds *rounds)
@@ -74,9 +49,14 @@ bool rounds_open(struct rounds *rounds, const struct options *options, struct bu
         return false;
     }
     if (!invocation_open(&rounds->invocation, options,
-                         options->compile.verbatim ? CACHES_UNTOUCHED : CACHES_BYPASSED) ||
-        !set_compilers(rounds, one_device))
+                         options->compile.verbatim ? CACHES_UNTOUCHED : CACHES_BYPASSED))
         return false;
+    if (!choose_compilers(rounds, one_device)) {
+        if (options->watch && options->json)
+            put_report(rounds->invocation.report, false);
+        return false;
+    }
+    batch_set_compilers(&rounds->batch, &rounds->compilers);
     if (options->watch)
         start_watching(rounds);
     return true;
@@ -109,8 +89,7 @@ static bool build_batch(struct rounds *rounds)
     batch_run_end(&run);
     progress_count_builds(0, 0, 0);
     if (batch_is_built(&rounds->batch))
-        rebuild_past_layers(&rounds->invocation.probe, &rounds->batch,
-                            (size_t)rounds->invocation.options->jobs, &rounds->wants);
+        rebuild_past_layers(rounds);
     progress_clear();
     return !disturbed && !(rounds->watcher && watcher_wait(rounds->watcher, 0));
 }
@@ -161,7 +140,7 @@ static unsigned room_to_check(const struct result *result)
     if (contains(result->build.output.data, "No space left") ||
         contains(result->build.log.data, "No space left"))
         return AFTER_A_COMPLAINT_MIB;
-    return fails_unexplained(&result->build) ? COMPILER_ROOM_MIB : 0;
+    return build_fails_unexplained(&result->build) ? COMPILER_ROOM_MIB : 0;
 }
 
 /* A failure that names no line may be the fault of neither the program nor the driver. */

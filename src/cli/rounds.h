@@ -41,4 +41,13 @@ bool rounds_next(struct rounds *rounds);
 void rounds_complain(struct rounds *rounds, const char *reason);
 enum exit_status rounds_close(struct rounds *rounds);
 
+/* The rest are the steps of a round that have files of their own. */
+
+/* Complains and fails if there is no compiler, or if the compilers cannot give the outputs. */
+bool choose_compilers(struct rounds *rounds, bool one_device);
+/* Warns of each name of --options-on that means none of the compilers. */
+void warn_of_unused_options(const struct recipes *recipes, const struct compilers *compilers);
+/* If a layer turns out to break builds of the batch, replaces them with builds without layers. */
+void rebuild_past_layers(struct rounds *rounds);
+
 #endif

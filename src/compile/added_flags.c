@@ -1,6 +1,6 @@
-#include "compile/added_flags.h"
-
+/* The flags that clprobe adds to the user's. */
 #include "compile/kernels/kernels.h"
+#include "compile/retries.h"
 #include "device/quirks.h"
 #include "model/device.h"
 

@@ -108,15 +108,6 @@ void batch_list_observed(const struct batch *batch, bool missed_too, struct map 
                 map_add(paths, header->key);
 }
 
-/* BRIDGE */
-void batch_add_observed(const struct batch *batch, bool missed_too, js *paths)
-{
-    AUTO(map_free) struct map all = {0};
-    batch_list_observed(batch, missed_too, &all);
-    MAP_EACH (path, &all)
-        js_set(paths, path->key, NULL);
-}
-
 static bool is_pending(const struct batch *batch, size_t position)
 {
     return !batch->refusal && !request_at(batch, position)->refusal && !batch->results[position];

@@ -58,7 +58,6 @@ void batch_inherit(struct batch *batch, const struct batch *earlier);
 bool batch_has_stale_result(const struct batch *batch);
 /* Adds the paths of such headers to a set; if asked, also those that were missed. */
 void batch_list_observed(const struct batch *batch, bool missed_too, struct map *paths);
-void batch_add_observed(const struct batch *batch, bool missed_too, js *paths); /* BRIDGE */
 bool batch_is_built(const struct batch *batch);
 bool batch_has_refusal(const struct batch *batch);
 void batch_free(struct batch *batch);

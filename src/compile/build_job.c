@@ -1,9 +1,8 @@
 #include "compile/build_job.h"
 
-#include "compile/added_flags.h"
-#include "compile/follow_up.h"
 #include "compile/kernels/kernels.h"
 #include "compile/log/log.h"
+#include "compile/retries.h"
 #include "compile/verdict.h"
 #include "device/quirks.h"
 #include "model/device.h"
@@ -105,6 +104,7 @@ static void start_try(struct build_job *task)
     }
 }
 
+/* A macro in the option string can bring the text in too. */
 static bool mentions(const struct build_job *task, const char *text)
 {
     const char *options = task->current->submission.spec.options;
@@ -303,7 +303,6 @@ static void explain_headers(const struct build_job *task, const struct build_ans
 /* A new worker would have to build the program again, from the same temporary files. */
 static void keep_for_launch(struct submission *submission, struct launchable *launchable)
 {
-    launchable->program = codec_encode(&program_spec_codec, &submission->spec); /* BRIDGE */
     launchable->spec = program_spec_copy(&submission->spec);
     text_add(&launchable->bytes, submission->data.data, submission->data.length);
     launchable->temporaries = submission->routes.temporaries;

@@ -36,8 +36,7 @@ static struct compiler_abilities abilities_of(const struct device *device)
 
 void compilers_add_targets(struct compilers *compilers, const struct targets *targets)
 {
-    for (size_t i = 0; i < targets->count; i++) {
-        const struct target *target = &targets->items[i];
+    EACH (target, targets->items, targets->count) {
         *APPEND(compilers->items, compilers->count) =
             (struct compiler){.device = target->device,
                               .team = target->team,
@@ -51,8 +50,7 @@ void compilers_add_targets(struct compilers *compilers, const struct targets *ta
 void compilers_add_devices(struct compilers *compilers, const struct probe *probe,
                            const struct devices *devices, bool merge_identical)
 {
-    for (size_t i = 0; i < devices->count; i++) {
-        const struct device *device = &devices->items[i];
+    EACH (device, devices->items, devices->count) {
         struct compiler *twin = merge_identical ? twin_of(compilers, device) : NULL;
         const struct device_address address = probe_address(probe, device);
         if (twin)

@@ -1,4 +1,5 @@
-#include "compile/follow_up.h"
+/* Further builds after a failure, which ask the compiler for what its log leaves out. */
+#include "compile/retries.h"
 
 /* Starts each compilation with the prelude. */
 static void insert_prelude(struct submission *submission, const struct text *prelude)

@@ -44,8 +44,7 @@ char *option_search_string(const struct option_search *search)
 static void add_hints(const struct option_search *search, struct build *failed)
 {
     bool refuses_standard = false;
-    for (size_t i = 0; i < search->current; i++) {
-        const struct option_range *range = &search->ranges[i];
+    EACH (range, search->ranges, search->current) {
         if (!range->is_refused || range->count != 1)
             continue;
         const struct build_option *option = &search->options.items[range->first];

@@ -27,7 +27,6 @@ void result_free(struct result *result)
     map_free(&result->observed);
     text_free(&result->binary);
     text_free(&result->assembly);
-    js_free(result->launchable.program); /* BRIDGE */
     program_spec_free(&result->launchable.spec);
     text_free(&result->launchable.bytes);
     temporaries_remove(&result->launchable.temporaries);

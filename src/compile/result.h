@@ -10,7 +10,6 @@
 
 /* What a launch needs of a good build. */
 struct launchable {
-    js *program; /* BRIDGE */
     struct text bytes;
     /* Files in the scratch directory, which go when the result does. */
     struct list temporaries;

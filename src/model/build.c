@@ -21,7 +21,7 @@ static js *encode_seconds(const void *value)
 static const struct codec seconds_codec = {sizeof(double), .encode = encode_seconds};
 
 static const char *const form_names[] = {"source", "spirv", "binary"};
-static const struct codec build_form_codec = ENUM_CODEC(form_names, 0);
+static const struct codec build_form_codec = ENUM_CODEC(form_names, FORM_SOURCE);
 
 static const struct field hint_fields[] = {
     FIELD_AS(struct hint, code, "code", &code_codec, ALWAYS),
@@ -121,6 +121,14 @@ bool build_has_error_in_text(const struct build *build)
         if (error->severity == SEVERITY_ERROR && error->order != NO_ORDER && error->place.line)
             return true;
     return false;
+}
+
+bool build_fails_unexplained(const struct build *build)
+{
+    EACH (error, build->diagnostics.items, build->diagnostics.count)
+        if (error->severity == SEVERITY_ERROR && error->place.line)
+            return false;
+    return outcome_is_failure(build->verdict.outcome);
 }
 
 void build_drop_hints(struct build *build, enum problem_code code)

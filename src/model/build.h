@@ -2,7 +2,7 @@
 #ifndef CLPROBE_MODEL_BUILD_H
 #define CLPROBE_MODEL_BUILD_H
 
-#include "base/map.h"
+#include "model/build_form.h"
 #include "model/diagnostic.h"
 #include "model/kernel.h"
 #include "model/report.h"
@@ -38,8 +38,7 @@ struct build {
     struct list identical_devices;
     struct list files;
     struct list search_path;
-    /* BRIDGE: an enum form, once source/files/content.h includes model/build_form.h. */
-    unsigned form;
+    enum form form;
     bool verbatim;
     char *options;
     /* NULL if there are none. */
@@ -94,6 +93,8 @@ bool build_has_room_for_hints(const struct build *build);
 bool build_has_hint(const struct build *build, enum problem_code code);
 /* If so, the compiler has taken the options, and has come to the user's files. */
 bool build_has_error_in_text(const struct build *build);
+/* Whether the build has failed without an error on any line, so that the program may be sound. */
+bool build_fails_unexplained(const struct build *build);
 void build_drop_hints(struct build *build, enum problem_code code);
 /* Another build with the same verdict and contents, but no name. It copies nothing large. */
 struct build build_share(struct build *build);

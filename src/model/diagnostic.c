@@ -1,7 +1,6 @@
 #include "model/diagnostic.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 static const char *const severity_names[] = {"error", "warning", "note"};
 const struct codec severity_codec = ENUM_CODEC(severity_names, SEVERITY_ERROR);
@@ -20,30 +19,32 @@ uint64_t echo_hash(const char *line, size_t length)
     return hash;
 }
 
-/* False if the list has seen the same words at the same place, with the same further hash. */
-static bool is_new(struct diagnostics *list, const struct diagnostic *diagnostic, uint64_t further)
+/* Equal for the same words at the same place. Its remainder by SEVERITY_COUNT is the severity. */
+static uint64_t hash_of(const struct diagnostic *diagnostic, uint64_t further)
 {
-    const uint64_t numbers[] = {diagnostic->place.line, diagnostic->place.column,
-                                diagnostic->severity, further};
-    const uint64_t hash = hash_string(hash_bytes(HASH_START, numbers, sizeof numbers),
-                                      string_or(diagnostic->place.file, ""));
-    char key[2 * sizeof hash + 1];
-    snprintf(key, sizeof key, "%" PRIx64, hash_string(hash, diagnostic->message));
-    return map_add(&list->seen, key);
+    const uint64_t numbers[] = {diagnostic->place.line, diagnostic->place.column, further};
+    uint64_t hash = hash_bytes(HASH_START, numbers, sizeof numbers);
+    hash =
+        hash_string(hash_string(hash, string_or(diagnostic->place.file, "")), diagnostic->message);
+    return hash / 4 * SEVERITY_COUNT + diagnostic->severity;
 }
 
 struct diagnostic *diagnostics_add(struct diagnostics *list, const struct diagnostic *model)
 {
     /* PoCL gives each of the preprocessor's warnings twice. */
-    if (!is_new(list, model, model->place.echo + model->compilation))
+    const uint64_t hash = hash_of(model, model->place.echo + model->compilation);
+    AUTO_FREE char *key = xformat("%" PRIx64, hash);
+    if (map_has(&list->seen, key))
         return NULL;
     /* An error that comes late still gets in; diagnostics_trim then makes room for it. */
     const size_t rivals =
         model->severity == SEVERITY_ERROR ? list->kept[SEVERITY_ERROR] : list->count;
     if (rivals >= MOST_DIAGNOSTICS) {
         list->omitted[model->severity]++;
+        *APPEND(list->omitted_hashes, list->omitted_hash_count) = hash;
         return NULL;
     }
+    map_add(&list->seen, key);
     list->kept[model->severity]++;
     struct diagnostic *added = APPEND(list->items, list->count);
     *added = *model;
@@ -53,6 +54,24 @@ struct diagnostic *diagnostics_add(struct diagnostics *list, const struct diagno
     added->flag = copy_string(model->flag);
     added->arrival = map_count(&list->seen);
     return added;
+}
+
+static int compare_hashes(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(uint64_t));
+}
+
+void diagnostics_recount(struct diagnostics *list)
+{
+    uint64_t *hashes = list->omitted_hashes;
+    if (!hashes)
+        return;
+    qsort(hashes, list->omitted_hash_count, sizeof *hashes, compare_hashes);
+    for (size_t i = 1; i < list->omitted_hash_count; i++)
+        list->omitted[hashes[i] % SEVERITY_COUNT] -= hashes[i] == hashes[i - 1];
+    free(hashes);
+    list->omitted_hashes = NULL;
+    list->omitted_hash_count = 0;
 }
 
 bool same_place(const struct place *a, const struct place *b)
@@ -165,9 +184,11 @@ void diagnostics_sort(struct diagnostics *list)
 {
     /* Places that the compiler spelled differently may have turned out to be one. */
     map_free(&list->seen);
-    for (size_t i = 0; i < list->count; i++)
-        if (!is_new(list, &list->items[i], 0))
-            discard(list, &list->items[i]);
+    EACH (diagnostic, list->items, list->count) {
+        AUTO_FREE char *key = xformat("%" PRIx64, hash_of(diagnostic, 0));
+        if (!map_add(&list->seen, key))
+            discard(list, diagnostic);
+    }
     map_free(&list->seen);
     close_gaps(list);
     if (list->count)
@@ -179,6 +200,7 @@ void diagnostics_free(struct diagnostics *list)
     for (size_t i = 0; i < list->count; i++)
         discard(list, &list->items[i]);
     free(list->items);
+    free(list->omitted_hashes);
     map_free(&list->seen);
     *list = (struct diagnostics){0};
 }

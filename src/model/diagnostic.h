@@ -62,8 +62,11 @@ struct diagnostics {
     size_t kept[SEVERITY_COUNT];
     size_t omitted[SEVERITY_COUNT];
     size_t note_count;
-    /* The hashes of all that have been added, until the list is sorted. */
+    /* The hashes of those in `items`, until the list is sorted. */
     struct map seen;
+    /* Those of the omitted, which can be millions, and so get no entries in a map. */
+    uint64_t *omitted_hashes;
+    size_t omitted_hash_count;
 };
 
 extern const struct codec severity_codec;
@@ -82,6 +85,8 @@ struct diagnostic *diagnostics_add(struct diagnostics *list, const struct diagno
 /* Copies the place's file and the message. Past the limit, notes are left out. */
 void diagnostics_add_note(struct diagnostics *list, struct diagnostic *diagnostic,
                           const struct place *place, const char *message);
+/* Takes the repeats out of the counts of the omitted. It is due after each log. */
+void diagnostics_recount(struct diagnostics *list);
 /* Leaves the first MOST_DIAGNOSTICS, errors before the others. */
 void diagnostics_trim(struct diagnostics *list);
 void diagnostics_drop_errors(struct diagnostics *list);

@@ -53,7 +53,7 @@ def test_every_hint_is_explained(machine):
     codes = re.findall(r"^\| `([\w-]+)` \|", (SOURCE / "doc/hints.md").read_text(), re.M)
     assert sorted(names(explained(machine), "hint")) == sorted(codes), "see model/codes.c"
     source = "".join(path.read_text() for path in (SOURCE / "src/compile").rglob("*.c"))
-    given = set(re.findall(r'result_add_hint\(\s*[\w>-]+,\s*"([\w-]+)"', source))
+    given = {name.lower().replace("_", "-") for name in re.findall(r"\bCODE_(\w+)", source)}
     assert given and given <= set(codes)
 
 

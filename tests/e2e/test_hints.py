@@ -339,6 +339,12 @@ def test_header_in_a_searched_directory_gets_no_advice(machine):
     assert hints(machine.build(name, "-I", "inc", status=1)) == {}
 
 
+def test_quotes_in_a_macro_are_not_blamed_for_a_lost_directory(machine):
+    name = failing_fake(machine, "<source>:1:10: fatal error: 'there.h' file not found\n")
+    machine.write("inc/there.h", "")
+    assert hints(machine.build(name, "--options", '-I inc -DNAME="inc"', status=1)) == {}
+
+
 def test_drivers_own_header_gets_no_advice(machine):
     name = failing_fake(machine, "<built-in>:1:10: error: 'opencl-c-base.h' file not found\n")
     assert hints(machine.build(name, status=1)) == {}

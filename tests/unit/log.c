@@ -1,4 +1,4 @@
-#include "compile/log/parse.h"
+#include "compile/log/log.h"
 #include "os/file.h"
 #include "unit/suites.h"
 

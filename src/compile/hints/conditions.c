@@ -47,8 +47,7 @@ static struct places definitions_of(const struct use *use, const char *name, siz
     size_t removed_at = 0;
     for (size_t f = 0; f < program->file_count; f++) {
         const struct outline *outline = scan_outline(use->scan, program->files[f]);
-        for (size_t i = 0; i < outline->definition_count; i++) {
-            const struct definition *definition = &outline->definitions[i];
+        EACH (definition, outline->definitions, outline->definition_count) {
             if (!equal(definition->name, name))
                 continue;
             const size_t order = program_order(program->files[f], definition->line);
@@ -81,8 +80,8 @@ static struct places declarations_of(const struct use *use, const char *name)
 
 static bool is_defined_by_option(const struct use *use, const char *name)
 {
-    AUTO(build_options_free)
-    struct build_options options = build_options_parse(use->evidence->build->options);
+    const struct build *build = use->evidence->build;
+    AUTO(build_options_free) struct build_options options = build_options_parse(build->options);
     EACH (option, options.items, options.count)
         if (option->kind == BUILD_OPTION_DEFINE && starts_with(option->value, name) &&
             !is_identifier_char(option->value[strlen(name)]))

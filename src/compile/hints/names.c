@@ -1,9 +1,7 @@
 /* Names that the compiler or the linker does not know: built-ins, and the user's own functions. */
 #include "compile/hints/rules.h"
 #include "model/device.h"
-#include "source/scan/lexer.h"
-
-#define BLANKS " \t\r\n"
+#include "source/scan/scan.h"
 
 /* Looking for a name's definition reads the whole program, so only so many are examined. */
 enum { MOST_BUILTINS = 64 };
@@ -21,26 +19,18 @@ struct review {
     unsigned standard;
 };
 
-/* Whether the name stands before a parameter list and a body. */
-static bool text_defines(const char *text, const char *name)
-{
-    for (const char *at = text; (at = strstr(at, name)); at++) {
-        const char *next = at + strlen(name) + strspn(at + strlen(name), BLANKS);
-        if ((at > text && is_identifier_char(at[-1])) || *next != '(')
-            continue;
-        next += 1 + strcspn(next + 1, "()");
-        if (*next == ')' && next[1 + strspn(next + 1, BLANKS)] == '{')
-            return true;
-    }
-    return false;
-}
-
 static bool program_defines(const struct program *program, const char *name)
 {
-    for (size_t i = 0; i < program->file_count; i++)
-        if (text_defines(text_view(&program->files[i]->text->bytes), name))
-            return true;
-    return false;
+    bool found = false;
+    for (size_t i = 0; !found && i < program->file_count; i++) {
+        const char *text = text_view(&program->files[i]->text->bytes);
+        const struct defined_functions functions =
+            outline_functions(contains(text, name) ? text : "");
+        EACH (function, functions.items, functions.count)
+            found |= token_is(&function->name, name);
+        free(functions.items);
+    }
+    return found;
 }
 
 /* A linker does not say what a symbol is. A variable has a declaration as one, and no call. */
@@ -94,7 +84,7 @@ const char *text_after(const struct place *place, const char *name)
     const char *at = place->source + (place->column - first);
     if (!starts_with(at, name) || is_identifier_char(at[strlen(name)]))
         return NULL;
-    at += strlen(name) + strspn(at + strlen(name), BLANKS);
+    at += strlen(name) + strspn(at + strlen(name), " \t\r\n");
     return *at ? at : NULL;
 }
 

@@ -105,7 +105,6 @@ static void settle_defaults(struct kernel_argument *argument)
     if (!is_pointer)
         argument->type_qualifiers &= QUALIFIER_PIPE;
     argument->qualifiers_known = true;
-    kernel_argument_bridge(argument); /* BRIDGE */
 }
 
 static bool finish(struct declaration *declaration)

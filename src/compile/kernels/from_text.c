@@ -34,10 +34,10 @@ static bool agrees(const struct kernel *kernel, const struct kernel_match *head)
     return same;
 }
 
-/* Returns whether a macro may have made some of the kernels. */
-static bool find_matches(const struct scan *scan, const struct kernels *kernels,
-                         struct candidates *matches)
+/* One for each kernel, whose head is NULL unless the text settles which it is. */
+static struct candidates *match_heads(const struct scan *scan, const struct kernels *kernels)
 {
+    struct candidates *matches = xcalloc(kernels->count, sizeof *matches);
     bool has_macro_kernels = false;
     for (size_t f = 0; f < scan->file_count; f++) {
         const struct scanned_file *file = scan->files[f];
@@ -52,7 +52,10 @@ static bool find_matches(const struct scan *scan, const struct kernels *kernels,
                 *match = (struct candidates){match->count + 1, file, head, reach == REACH_ALWAYS};
         }
     }
-    return has_macro_kernels;
+    EACH (match, matches, kernels->count)
+        if (!match->is_certain && (match->count > 1 || has_macro_kernels))
+            match->head = NULL;
+    return matches;
 }
 
 static bool lacks_types(const struct kernel *kernel)
@@ -75,18 +78,12 @@ static void fill_signature(struct kernel *kernel, const struct kernel_match *hea
     kernel->arguments_known = kernel->arguments_from_text = true;
 }
 
-static bool is_settled(const struct candidates *match, bool has_macro_kernels)
-{
-    return match->is_certain || (match->count == 1 && !has_macro_kernels);
-}
-
 static void place_kernels(struct kernels *kernels, const struct scan *scan, bool fill)
 {
-    AUTO_FREE struct candidates *matches = xcalloc(kernels->count, sizeof *matches);
-    const bool has_macro_kernels = find_matches(scan, kernels, matches);
+    AUTO_FREE struct candidates *matches = match_heads(scan, kernels);
     for (size_t i = 0; i < kernels->count; i++) {
         const struct candidates *match = &matches[i];
-        if (!is_settled(match, has_macro_kernels))
+        if (!match->head)
             continue;
         set_string(&kernels->items[i].file, match->file->file->path);
         kernels->items[i].line = match->head->line;
@@ -133,12 +130,11 @@ void find_images_in_text(struct kernels *kernels, const struct program *program)
         return;
     AUTO(scan_free) struct scan scan = {0};
     scan_program(&scan, program, NULL);
-    AUTO_FREE struct candidates *matches = xcalloc(kernels->count, sizeof *matches);
-    const bool has_macro_kernels = find_matches(&scan, kernels, matches);
+    AUTO_FREE struct candidates *matches = match_heads(&scan, kernels);
     const bool is_literal = !redefines_images(&scan, program);
     for (size_t i = 0; is_literal && i < kernels->count; i++) {
         struct kernel declared = {0};
-        if (lacks_types(&kernels->items[i]) && is_settled(&matches[i], has_macro_kernels) &&
+        if (lacks_types(&kernels->items[i]) && matches[i].head &&
             declared_arguments(matches[i].head, &declared))
             for (size_t a = 0; a < declared.argument_count; a++)
                 kernels->items[i].takes_image |= is_image_type(declared.arguments[a].type);
@@ -212,7 +208,7 @@ void complete_from_text(struct build *build, const struct program *program,
         return;
     AUTO(scan_free) struct scan scan = {0};
     scan_program(&scan, program, NULL);
-    /* Macros and typedefs can make a type other than it reads, so no launch may rely on one. */
+    /* Macros and typedefs can change what a type means, so no launch may rely on the text. */
     if (build->kernels.count)
         place_kernels(&build->kernels, &scan, !wants->launch);
     else

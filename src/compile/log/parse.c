@@ -400,6 +400,7 @@ void log_parse(const char *log, const struct log_context *context, struct diagno
         else
             other_lines->omitted++;
     }
+    diagnostics_recount(diagnostics);
     forget_includers(&parser);
     text_free(&parser.line);
     for (size_t i = 0; i < LOOKAHEAD; i++)

@@ -108,8 +108,7 @@ struct reading undo_renumbering(const struct log_files *files, size_t compilatio
     struct search search = {
         .files = files, .compilation = compilation, .place = place, .message = message};
     const char *name = NULL;
-    for (size_t i = 0; i < submission->span_count; i++) {
-        const struct span *span = &submission->spans[i];
+    EACH (span, submission->spans, submission->span_count) {
         if (span->file && span->compilation == compilation)
             consider_marks(&search, span->file, span, is_in_submitted_text(place), &name);
     }
