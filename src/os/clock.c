@@ -7,7 +7,7 @@ double clock_seconds(void)
     return (double)uv_hrtime() / 1e9;
 }
 
-void clock_sleep(int milliseconds)
+void clock_pause(int milliseconds)
 {
     if (milliseconds > 0)
         uv_sleep((unsigned)milliseconds);

@@ -3,6 +3,7 @@
 #define CLPROBE_OS_CLOCK_H
 
 double clock_seconds(void);
-void clock_sleep(int milliseconds);
+void clock_pause(int milliseconds);
+#define clock_sleep clock_pause /* BRIDGE */
 
 #endif

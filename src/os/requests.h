@@ -5,6 +5,7 @@
 #include "os/native.h"
 
 #include <errno.h>
+#include <unistd.h>
 #include <uv.h>
 
 /* Declares a request, whose results last until the end of the block. */

@@ -149,7 +149,7 @@ static bool notice_matters(struct watcher *watcher, const struct notice *notice)
 bool watcher_wait(struct watcher *watcher, int milliseconds)
 {
     if (!watcher->notifier) {
-        clock_sleep(milliseconds < 0 ? POLLING_MS : milliseconds);
+        clock_pause(milliseconds < 0 ? POLLING_MS : milliseconds);
         return milliseconds <= 0;
     }
     const double deadline = clock_seconds() + milliseconds / 1000.0;

@@ -8,7 +8,6 @@
 #include <limits.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* Linux can come back to a directory that the user may enter but not list. */
 #ifdef O_PATH
