@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from harness import KERNEL, NOT_POCL, QUICK, failing_fake, places
+from harness import KERNEL, NOT_POCL, QUICK, SOURCE, failing_fake, places
 
 
 def check_location(location, run):
@@ -160,3 +160,18 @@ def test_kernel_with_too_much_local_memory_is_a_result(machine):
     machine.run("k.cl", "--sarif", "out.sarif", "-Werror", status=1)
     levels = [(result["ruleId"], result["level"]) for result in sarif_results(machine)]
     assert levels == [("opencl-local-memory", "error")] * 2
+
+
+def codes(machine, kind):
+    entries = machine.report("explain")["explanations"]
+    return sorted(entry["name"] for entry in entries if entry["kind"] == kind)
+
+
+def test_table_of_codes_agrees_with_the_manual(machine):
+    """test_explain.py holds the table against doc/hints.md and the schema."""
+    findings = re.findall(r"^## `([\w-]+)`", (SOURCE / "doc/findings.md").read_text(), re.M)
+    assert codes(machine, "finding") == sorted(findings)
+    machine.add_fake()
+    sarif = json.loads(machine.run(machine.write("k.cl", KERNEL), "--sarif", "-").out)
+    rules = [rule["id"] for rule in sarif["runs"][0]["tool"]["driver"]["rules"]]
+    assert rules == re.findall(r"`(opencl-[\w-]+)`", (SOURCE / "doc/outputs.md").read_text())

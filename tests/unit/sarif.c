@@ -1,6 +1,6 @@
 #include "model/build.h"
 #include "render/formats/formats.h"
-#include "render/formats/uri.h"
+#include "render/formats/sarif_parts.h"
 #include "unit/suites.h"
 
 static struct build *add_build(struct report *report)

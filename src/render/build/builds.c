@@ -2,19 +2,15 @@
 
 static struct device_labels label_builds(const struct report *report)
 {
-    AUTO(map_free) struct map first_builds = {0};
     AUTO(list_free) struct list ids = {0};
-    EACH (build, report->builds->items, report->builds->count) {
-        if (!map_has(&first_builds, build->device)) {
-            map_put(&first_builds, build->device)->pointer = build;
-            list_add(&ids, build->device);
-        }
-    }
+    EACH (build, report->builds->items, report->builds->count)
+        list_add(&ids, build->device);
     const struct device_labels labels = label_devices(report, &ids);
-    EACH (label, labels.items, labels.count) {
-        const struct build *build = map_pointer(&first_builds, label->id);
+    EACH (build, report->builds->items, report->builds->count) {
+        struct device_label *label = &labels.items[label_position(&labels, build->device)];
         AUTO_FREE char *twins = list_join(&build->identical_devices, ", ");
-        label->twins = *twins ? xformat("(and identical %s)", twins) : NULL;
+        if (!label->twins && *twins)
+            label->twins = xformat("(and identical %s)", twins);
     }
     return labels;
 }

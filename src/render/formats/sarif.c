@@ -1,8 +1,7 @@
 #include "model/finding.h"
 #include "render/build/remarks.h"
 #include "render/formats/formats.h"
-#include "render/formats/sarif_rules.h"
-#include "render/formats/uri.h"
+#include "render/formats/sarif_parts.h"
 
 #define BASE_ID "PWD"
 
@@ -61,7 +60,8 @@ static js *location_of(struct writer *writer, const struct place *place)
     const bool in_file = is_file_name(place->file);
     js *location = js_object();
     js *physical = js_set(location, "physicalLocation", js_object());
-    js_set(physical, "artifactLocation", artifact_of(writer, in_file ? place->file : writer->program));
+    js_set(physical, "artifactLocation",
+           artifact_of(writer, in_file ? place->file : writer->program));
     js_set(physical, "region", region_of(in_file ? place : &(struct place){0}));
     return location;
 }
@@ -80,7 +80,8 @@ static void set_message(js *object, const char *message)
     js_set_text(js_set(object, "message", js_object()), "text", text_view(&text));
 }
 
-static js *new_result(struct writer *writer, const struct diagnostic *diagnostic, const char *message)
+static js *new_result(struct writer *writer, const struct diagnostic *diagnostic,
+                      const char *message)
 {
     js *result = sarif_result_of(diagnostic->severity, diagnostic->code);
     set_message(result, message);
@@ -185,7 +186,8 @@ static void list_others(struct remarks *remarks, const struct report *report,
 static void write_builds(struct writer *writer, const struct report *report)
 {
     AUTO(remarks_free) struct remarks remarks = {0};
-    EACH_PROGRAM (program, report->builds) {
+    EACH_PROGRAM(program, report->builds)
+    {
         const struct mentions mentions = remarks_add_program(&remarks, program);
         EACH (mention, mentions.items, mentions.count)
             remarks_list(&remarks, mention->remark);

@@ -1,18 +1,19 @@
-#include "render/formats/sarif_rules.h"
+#include "render/formats/sarif_parts.h"
 
 static const struct sarif_rule severity_rules[SEVERITY_COUNT] = {
-    [SEVERITY_ERROR] = {"BuildError", "An OpenCL program does not build.",
-                    "A device's compiler rejected the program, its driver failed, or an input "
-                    "was refused.",
-                    "Run clprobe build on the file for the source line and any hints. --raw-log "
-                    "adds the driver's whole log."},
+    [SEVERITY_ERROR] =
+        {"BuildError", "An OpenCL program does not build.",
+         "A device's compiler rejected the program, its driver failed, or an input "
+         "was refused.",
+         "Run clprobe build on the file for the source line and any hints. --raw-log "
+         "adds the driver's whole log."},
     [SEVERITY_WARNING] = {"BuildWarning", "An OpenCL compiler gave a warning.",
-                      "A device's compiler found code that is allowed but may be a mistake.",
-                      "Run clprobe build on the file for the source line. -Werror makes "
-                      "warnings fail the build."},
+                          "A device's compiler found code that is allowed but may be a mistake.",
+                          "Run clprobe build on the file for the source line. -Werror makes "
+                          "warnings fail the build."},
     [SEVERITY_NOTE] = {"BuildNote", "A remark about an OpenCL build.",
-                   "A device's compiler made a remark, or gave more diagnostics than are kept.",
-                   "Run clprobe build --raw-log on the file for the driver's log."},
+                       "A device's compiler made a remark, or gave more diagnostics than are kept.",
+                       "Run clprobe build --raw-log on the file for the driver's log."},
 };
 
 static js *rule_id(enum severity severity, enum problem_code code)
@@ -41,7 +42,8 @@ static js *rule_entry(enum severity severity, enum problem_code code)
     js_set_text(js_set(entry, "shortDescription", js_object()), "text", rule->summary);
     js_set_text(js_set(entry, "fullDescription", js_object()), "text", rule->description);
     js_set_text(js_set(entry, "help", js_object()), "text", rule->help);
-    js_set_text(js_set(entry, "defaultConfiguration", js_object()), "level", severity_name(severity));
+    js_set_text(js_set(entry, "defaultConfiguration", js_object()), "level",
+                severity_name(severity));
     return entry;
 }
 

@@ -1,7 +1,6 @@
-#include "render/formats/uri.h"
-
 #include "base/path.h"
 #include "os/file.h"
+#include "render/formats/sarif_parts.h"
 
 static char *encoded(const char *path)
 {

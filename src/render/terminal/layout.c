@@ -1,7 +1,7 @@
-#include "render/terminal/terminal.h"
-
+/* Fits text to a width. */
 #include "base/unicode.h"
 #include "os/width.h"
+#include "render/terminal/terminal.h"
 
 size_t text_width(const char *string)
 {

@@ -1,8 +1,10 @@
+/* The line that a terminal shows while clprobe waits. */
 #include "render/terminal/terminal.h"
 
 enum { PATIENCE_SECONDS = 2 };
 
-static struct {
+/* How far the builds have come. */
+static struct progress {
     size_t done;
     size_t total;
     double seconds_left;
@@ -10,14 +12,12 @@ static struct {
 
 void progress_count_builds(size_t done, size_t total, double seconds_left)
 {
-    builds.done = done;
-    builds.total = total;
-    builds.seconds_left = seconds_left;
+    builds = (struct progress){done, total, seconds_left};
 }
 
 void progress_show(const char *driver, const char *call, double seconds_waited)
 {
-    struct text line = {0};
+    AUTO(text_free) struct text line = {0};
     if (builds.total > 1)
         text_format(&line, "built %zu of %zu", builds.done, builds.total);
     /* The first build includes the compiler's start, so it says little about the rest. */
@@ -27,11 +27,10 @@ void progress_show(const char *driver, const char *call, double seconds_waited)
         text_separate(&line, "; ");
         text_format(&line, "waiting for %s in %s (%.0f s)", driver, call, seconds_waited);
     }
-    show_progress(line.length ? line.data : NULL);
-    text_free(&line);
+    show_progress(text_view(&line));
 }
 
 void progress_clear(void)
 {
-    show_progress(NULL);
+    show_progress("");
 }

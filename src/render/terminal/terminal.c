@@ -10,6 +10,7 @@
 
 enum { NARROWEST_TERMINAL = 20 };
 
+/* The state of the two streams. The arrays go by enum stream. */
 static struct {
     bool colored[2];
     size_t column[2];
@@ -33,8 +34,7 @@ static void flush(enum stream stream)
 
 static void emit(enum stream stream, const char *bytes, size_t length)
 {
-    if (terminal.progress_shown)
-        show_progress(NULL);
+    show_progress("");
     /* Both streams are buffered, and often share one terminal. */
     if (stream != terminal.last_used)
         flush(terminal.last_used);
@@ -100,7 +100,7 @@ static void put_bytes(enum stream stream, enum style style, const char *bytes, s
         [BOLD] = "1", [DIM] = "2", [RED] = "1;31", [GREEN] = "32", [YELLOW] = "1;33", [CYAN] = "36",
     };
     const bool styled = style != PLAIN && terminal.colored[stream];
-    struct text text = {0};
+    AUTO(text_free) struct text text = {0};
     if (styled)
         text_format(&text, "\033[%sm", codes[style]);
     text_printable(&text, bytes, length);
@@ -108,15 +108,13 @@ static void put_bytes(enum stream stream, enum style style, const char *bytes, s
         text_put(&text, "\033[0m");
     emit(stream, text_view(&text), text.length);
     terminal.column[stream] += display_width(bytes, length);
-    text_free(&text);
 }
 
 PRINTF_LIKE(3, 0)
 static void vput(enum stream stream, enum style style, const char *format, va_list arguments)
 {
-    char *string = xvformat(format, arguments);
+    AUTO_FREE char *string = xvformat(format, arguments);
     put_bytes(stream, style, string, strlen(string));
-    free(string);
 }
 
 void put(enum stream stream, enum style style, const char *format, ...)
@@ -153,7 +151,7 @@ void pad_to(enum stream stream, size_t column, size_t gap)
     put(stream, PLAIN, "%*s", (int)(size_max(column, now + gap) - now), "");
 }
 
-/* Breaks only at a space that ends the separator. */
+/* Lines break only at the space with which the separator ends. */
 static void put_broken_at(enum stream stream, size_t indent, const char *words,
                           const char *separator)
 {
@@ -183,7 +181,7 @@ void put_wrapped_items(enum stream stream, size_t indent, const char *items)
     put_broken_at(stream, indent, items, ", ");
 }
 
-/* Up to a tab or the line's end. A long line goes in pieces, cut between characters. */
+/* The bytes up to a tab or the line's end. A long line goes in pieces, cut between characters. */
 static size_t next_piece(const char *text)
 {
     enum { PIECE_BYTES = 65536, LONGEST_CHARACTER = 4 };
@@ -257,20 +255,18 @@ void put_note(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *words = xvformat(format, arguments);
+    AUTO_FREE char *words = xvformat(format, arguments);
     va_end(arguments);
     put(ERR, CYAN, "note: ");
     put_wrapped(ERR, 2, words);
-    free(words);
 }
 
 void show_progress(const char *line)
 {
-    if ((!line && !terminal.progress_shown) || !takes_escapes(ERR))
+    if ((!*line && !terminal.progress_shown) || !takes_escapes(ERR))
         return;
-    struct text text = {0};
-    if (line)
-        text_printable(&text, line, strlen(line));
+    AUTO(text_free) struct text text = {0};
+    text_printable(&text, line, strlen(line));
     /* A line that wrapped could not be erased. */
     size_t length = size_min(text.length, terminal_width(ERR) - 1);
     while (length && !utf8_valid(text.data, length))
@@ -278,6 +274,5 @@ void show_progress(const char *line)
     flush(OUT);
     fprintf(stderr, "\r\033[K%.*s", (int)length, text_view(&text));
     flush(ERR);
-    terminal.progress_shown = line != NULL;
-    text_free(&text);
+    terminal.progress_shown = *line != '\0';
 }

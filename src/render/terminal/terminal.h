@@ -16,7 +16,7 @@ void terminal_open(void);
 void terminal_set_color(enum color_mode mode);
 /* Leaves standard output to a document: from now on, OUT is standard error too. */
 void terminal_divert_output(void);
-/* Flushes; false if standard output could not be written, which it says unless a pipe closed. */
+/* False if standard output could not be written. It complains of that, unless a pipe closed. */
 bool terminal_flush(void);
 bool is_terminal(enum stream stream);
 size_t terminal_width(enum stream stream);
@@ -39,7 +39,7 @@ void put_wrapped_items(enum stream stream, size_t indent, const char *items);
 void put_block(enum stream stream, const char *prefix, const char *lines);
 /* Goes on in indented lines when the line is full, breaking at a space if there is one. */
 void put_folded(enum stream stream, enum style style, size_t indent, const char *string);
-/* The same after a gap, but it starts a new line rather than be broken. */
+/* The same after a gap, but the phrase starts a new line rather than be broken. */
 void put_phrase(enum stream stream, enum style style, size_t gap, size_t indent,
                 const char *phrase);
 void put_json(const js *document, bool pretty);
@@ -50,7 +50,7 @@ void complain(const char *format, ...) PRINTF_LIKE(1, 2);
 void put_warning(const char *format, ...) PRINTF_LIKE(1, 2);
 /* "note: ..." on standard error, wrapped. */
 void put_note(const char *format, ...) PRINTF_LIKE(1, 2);
-/* A line on a terminal that the next output replaces; NULL clears it. */
+/* A line on a terminal that the next output replaces; "" clears it. */
 void show_progress(const char *line);
 
 /* What the progress line says of the builds from now on. A total of 0 means none are under way. */
