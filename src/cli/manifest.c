@@ -280,7 +280,7 @@ bool manifest_gather(struct recipes *recipes, struct snapshot *snapshot, const c
                             .snapshot = snapshot,
                             .command_line = command_line,
                             .path = recipes->sources.items[recipes->sources.count - 1],
-                            .directory = path_directory(starts_with(path, "/dev/") ? "" : path),
+                            .directory = path_directory(names_descriptor(path) ? "" : path),
                             .shared_count = 1,
                             .error = &reason};
     snapshot_note(snapshot, path);

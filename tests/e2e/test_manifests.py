@@ -1,7 +1,10 @@
 """Manifests: programs with their own files and options, in variants."""
 
 import json
+import os
 import shutil
+import tempfile
+from pathlib import Path
 
 import pytest
 from harness import CASES, KERNEL, arities, findings, places, save, watching
@@ -158,13 +161,22 @@ def test_wrong_usage(fake, args, cause):
     assert cause in fake.run("build", *args, status=2).err
 
 
+@pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="there is no /dev/shm")
+def test_paths_start_at_a_manifest_below_dev(fake):
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as directory:
+        Path(directory, "only-here.cl").write_text("")
+        Path(directory, "list").write_text("only-here.cl\n")
+        (build,) = fake.report("build", "--manifest", f"{directory}/list")["builds"]
+    assert build["files"] == [f"{directory}/only-here.cl"]
+
+
 PLAIN = "# größe\n-DX=1\na.cl \\\n -DY={1,2}\n'with space.cl' # last\n"
 SAVED_AS = {
     "bom": PLAIN.encode("utf-8-sig"),
     "crlf": PLAIN.replace("\n", "\r\n").encode(),
     "cr": PLAIN.replace("\n", "\r").encode(),
     "utf16": PLAIN.replace("\n", "\r\n").encode("utf-16"),
-    "utf16be": PLAIN.encode("utf-16-be"),
+    "utf16be": ("\ufeff" + PLAIN).encode("utf-16-be"),
     "latin1": PLAIN.encode("latin-1"),
     "tabs": PLAIN.replace(" -", "\t-").replace("cl ", "cl\t").encode(),
     "no-final-newline": PLAIN.strip().encode(),

@@ -11,11 +11,9 @@ SAVED_AS = {
     "cr": BROKEN.replace("\n", "\r").encode(),
     "bom": BROKEN.encode("utf-8-sig"),
     "utf16": BROKEN.encode("utf-16"),
-    "utf16be-without-bom": BROKEN.encode("utf-16-be"),
-    "utf32": BROKEN.encode("utf-32"),
+    "utf16be": ("\ufeff" + BROKEN).encode("utf-16-be"),
     "latin1": BROKEN.encode("latin-1"),
-    "shift-jis": BROKEN.replace("größe", "表").encode("shift-jis"),
-    "dos-end-mark": BROKEN.encode() + b"\x1a",
+    "shift-jis": BROKEN.replace("größe", "表示").encode("shift-jis"),
 }
 
 
@@ -34,6 +32,46 @@ def test_every_form_gives_the_clean_result(real):
         path = build["files"][0]
         at_fault = path.replace("through-", "")[:-2] + "h" if "through" in path else path
         assert errors(build) == [(at_fault, 4, 12)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "utf-32"])
+@pytest.mark.parametrize("args", ["wide", "k.cl", "@wide", "--manifest wide", "--scan wide"])
+def test_other_wide_text_is_refused_with_the_cause(machine, encoding, args):
+    machine.write("wide", KERNEL.encode(encoding))
+    machine.write("k.cl", '#include "wide"\n')
+    said = machine.run("kernels", *args.split(), status=2).err
+    assert "wide: line 1 has a NUL byte" in said and "UTF-16 without a BOM, or UTF-32" in said
+
+
+@pytest.mark.parametrize("text", [f"\n\ufeff{KERNEL}", f"{KERNEL}\x1a"])
+def test_later_bom_and_ctrl_z_reach_the_driver(machine, text):
+    machine.add_fake()
+    build = machine.build(machine.write("k.cl", text), "-v")
+    assert build["source"] == text and not build["diagnostics"]
+    assert [k["name"] for k in machine.report("kernels", "--scan", "k.cl")["scanned"]] == ["k"]
+
+
+@pytest.mark.parametrize(
+    "text, shown", [(f"\n\ufeff{KERNEL}", "\\ufeff"), ("int f();\x1a", "\\x1a")]
+)
+def test_error_at_an_invisible_character_shows_it(pocl, text, shown):
+    assert shown in pocl.run(pocl.write("k.cl", text), status=1).err
+
+
+@pytest.mark.parametrize("args", ["@words", "--manifest words"])
+def test_later_bom_among_words_is_shown(machine, args):
+    machine.write("words", "-w\n\ufeff" + machine.write("k.cl", KERNEL))
+    assert "\\ufeffk.cl" in machine.run("build", *args.split(), status=2).err
+
+
+@pytest.mark.parametrize("name", ["k.cl", "through.cl"])
+def test_line_that_a_comment_swallows_is_named(pocl, name):
+    text = "// 表\nkernel void lost(int a) {}\nkernel void kept(int a) {}\n"
+    pocl.write("k.cl", text.encode("shift-jis"))
+    pocl.write("through.cl", '#include "k.cl"\n')
+    build = pocl.build(name)
+    (warning,) = [d for d in build["diagnostics"] if "drops line 2" in d["message"]]
+    assert arities(build) == {"kept": 1} and (warning["file"], warning["line"]) == ("k.cl", 2)
 
 
 def test_bom_does_not_shift_columns(real):
@@ -124,7 +162,6 @@ def test_saved_binary_is_input(real):
         ("// open", KERNEL, "would lose the first line of b.cl"),
         ("#define X", KERNEL, "would lose the first line of b.cl"),
         ("", "\ufeff" + KERNEL, "byte order mark"),
-        ("\n\ufeff", KERNEL, "byte order mark inside the file"),
     ],
 )
 def test_what_would_fail_in_an_application_is_a_warning(machine, first, second, message):

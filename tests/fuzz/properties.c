@@ -7,7 +7,6 @@
 #include "run/values/npy.h"
 #include "source/files/content.h"
 #include "source/files/includes.h"
-#include "source/files/raw_string.h"
 #include "source/manifest/manifest.h"
 #include "source/manifest/pattern.h"
 
@@ -135,7 +134,7 @@ static void check_source(const struct text *input)
         }
         include_scan_free(&scan);
         const size_t lines = line_at(&text, text.length);
-        if (is_raw_string(text.data) && unwrap_raw_strings(&text, &repairs, &error))
+        if (unwrap_raw_strings(&text, &repairs, &error))
             HOLDS(line_at(&text, text.length) == lines);
     }
     text_free(&text);

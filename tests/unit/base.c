@@ -2,11 +2,11 @@
 #include "base/status.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
+#include "os/encoding.h"
 #include "os/file.h"
 #include "os/scratch.h"
 #include "os/stamp.h"
 #include "os/system.h"
-#include "os/width.h"
 #include "unit/suites.h"
 
 #include <errno.h>
@@ -64,47 +64,50 @@ START_TEST(malformed_utf8)
 }
 END_TEST
 
-struct wide_sample {
-    const char *encoding;
-    const char *bytes;
-    size_t length;
-};
+#define BYTES(string)                                          \
+    {                                                          \
+        .data = (char *)(string), .length = sizeof(string) - 1 \
+    }
 
-START_TEST(wide_text_becomes_utf8)
+START_TEST(utf16_with_a_bom_becomes_utf8)
 {
     /* A BOM, then U+007F, U+07FF, U+FFFD and U+10FFFF. */
-    static const struct wide_sample samples[] = {
-        {"UTF-16LE", "\xFF\xFE\x7F\0\xFF\x07\xFD\xFF\xFF\xDB\xFF\xDF", 12},
-        {"UTF-16BE", "\xFE\xFF\0\x7F\x07\xFF\xFF\xFD\xDB\xFF\xDF\xFF", 12},
-        {"UTF-32LE", "\xFF\xFE\0\0\x7F\0\0\0\xFF\x07\0\0\xFD\xFF\0\0\xFF\xFF\x10\0", 20},
-        {"UTF-32BE", "\0\0\xFE\xFF\0\0\0\x7F\0\0\x07\xFF\0\0\xFF\xFD\0\x10\xFF\xFF", 20},
+    static const struct text samples[] = {
+        BYTES("\xFF\xFE\x7F\0\xFF\x07\xFD\xFF\xFF\xDB\xFF\xDF"),
+        BYTES("\xFE\xFF\0\x7F\x07\xFF\xFF\xFD\xDB\xFF\xDF\xFF"),
     };
-    for (size_t i = 0; i < COUNT_OF(samples); i++) {
-        struct text text = {0};
-        text_add(&text, samples[i].bytes, samples[i].length);
-        ck_assert_str_eq(wide_encoding(&text), samples[i].encoding);
-        ck_assert(convert_to_utf8(&text, samples[i].encoding));
+    EACH (sample, samples + 0, COUNT_OF(samples)) {
+        AUTO(text_free) struct text text = {0};
+        AUTO(text_free) struct text error = {0};
+        text_add(&text, sample->data, sample->length);
+        ck_assert(saved_text_to_utf8(&text, &error));
         ck_assert_str_eq(text.data, "\x7F\xDF\xBF\xEF\xBF\xBD\xF4\x8F\xBF\xBF");
-        text_free(&text);
     }
 }
 END_TEST
 
-START_TEST(malformed_wide_text_is_left_alone)
+START_TEST(other_wide_text_is_refused_with_the_cause)
 {
-    static const struct wide_sample samples[] = {
-        {"UTF-16BE", "\0z\0", 3},       {"UTF-16BE", "\xD8\0", 2},
-        {"UTF-16BE", "\xD8\0\0z", 4},   {"UTF-16BE", "\xDC\0\xDC\0", 4},
-        {"UTF-32BE", "\0\x11\0\0", 4},  {"UTF-32BE", "\0\0\xD8\0\0\0\xDC\0", 8},
-        {"UTF-32BE", "\0\0\0z\0\0", 6},
+    static const struct {
+        struct text bytes;
+        const char *cause;
+    } samples[] = {
+        {BYTES("\xFE\xFF\0\n\0"), "UTF-16BE, but is cut short or not valid in line 2"},
+        {BYTES("\xFE\xFF\xD8\0"), "not valid"},
+        {BYTES("\xFE\xFF\xD8\0\0z"), "not valid"},
+        {BYTES("\xFF\xFE\0\xDC\0\xDC"), "not valid"},
+        {BYTES("\xFF\xFEz\0\0\0"), "line 1 has a NUL byte"},
+        {BYTES("z\0z\0"), "UTF-16 without a BOM"},
+        {BYTES("\0\0\xFE\xFF\0\0\0z"), "UTF-32"},
+        /* U+1D800, which would be a lone surrogate in UTF-16LE. */
+        {BYTES("\xFF\xFE\0\0\0\xD8\1\0"), "UTF-32"},
     };
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
-        struct text text = {0};
-        text_add(&text, samples[i].bytes, samples[i].length);
-        ck_assert_msg(!convert_to_utf8(&text, samples[i].encoding), "sample %zu", i);
-        ck_assert_uint_eq(text.length, samples[i].length);
-        ck_assert_mem_eq(text.data, samples[i].bytes, text.length);
-        text_free(&text);
+        AUTO(text_free) struct text text = {0};
+        AUTO(text_free) struct text error = {0};
+        text_add(&text, samples[i].bytes.data, samples[i].bytes.length);
+        ck_assert_msg(!saved_text_to_utf8(&text, &error) && contains(error.data, samples[i].cause),
+                      "sample %zu", i);
     }
 }
 END_TEST
@@ -263,8 +266,8 @@ void add_base_tests(TCase *tests)
     tcase_add_test(tests, quantities);
     tcase_add_test(tests, words_split_as_in_a_shell);
     tcase_add_test(tests, malformed_utf8);
-    tcase_add_test(tests, wide_text_becomes_utf8);
-    tcase_add_test(tests, malformed_wide_text_is_left_alone);
+    tcase_add_test(tests, utf16_with_a_bom_becomes_utf8);
+    tcase_add_test(tests, other_wide_text_is_refused_with_the_cause);
     tcase_add_test(tests, widths);
     tcase_add_test(tests, a_string_is_never_a_number);
     tcase_add_test(tests, suggestions_are_near);

@@ -1,6 +1,4 @@
-#include "source/files/content.h"
-#include "source/files/includes.h"
-#include "source/manifest/compile_options.h"
+#include "source/scan/scan.h"
 #include "unit/suites.h"
 
 START_TEST(only_real_includes_are_found)
@@ -64,16 +62,56 @@ START_TEST(line_marks_are_found)
 }
 END_TEST
 
-START_TEST(a_real_continuation_is_left_alone)
+START_TEST(only_a_false_backslash_swallows_a_line)
 {
-    struct text text = {0};
-    struct text error = {0};
-    struct repairs repairs;
-    text_put(&text, "// \xE9\n// \xC3\xA9\\\nstill comment\n// \x95\\\ncode\n");
-    ck_assert(content_clean(&text, &repairs, &error));
-    ck_assert_str_eq(text.data, "// \xE9\n// \xC3\xA9\\\nstill comment\n// \x95?\ncode\n");
-    ck_assert_uint_eq(repairs.false_backslash_line, 4);
-    text_free(&text);
+    static char bytes[] = "// \xE9\n// \xC3\xA9\\\nstill comment\n/* // \x95\\\n*/\n"
+                          "// \x95\\\r\nlost // \x95\\\nlost\ncode\n";
+    const struct source_text text = {.bytes = {bytes, sizeof bytes - 1}};
+    AUTO(pitfalls_free) struct pitfalls pitfalls = {0};
+    find_swallowed_lines(&pitfalls, &(struct source_file){.text = &text});
+    ck_assert_uint_eq(pitfalls.count, 2);
+    ck_assert(pitfalls.items[0].line == 8 && pitfalls.items[1].line == 7);
+}
+END_TEST
+
+START_TEST(raw_strings_give_the_text_of_cpp)
+{
+    static const char *const samples[][2] = {
+        {"R\"(a +)\"\nR\"(+ b)\"", "   a +\\\n+ b  "},
+        {"R\"(a\n)\" R\"(b)\"", "   a\n      b  "},
+        {"R\"(\"a\\\n)\" R\"(b\")\"", "   \"a\\\nb\"  "},
+        {"R\"(#define A \\)\"\nR\"(\n1)\"", "   #define A \\\n\\\n1  "},
+        {"R\"(/)\" R\"()\" R\"(/ x)\"", "   // x  "},
+    };
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        AUTO(text_free) struct text text = {0};
+        struct repairs repairs = {0};
+        text_put(&text, samples[i][0]);
+        ck_assert(unwrap_raw_strings(&text, &repairs, NULL));
+        ck_assert_str_eq(text.data, samples[i][1]);
+    }
+}
+END_TEST
+
+START_TEST(functions_are_found)
+{
+    static const char text[] =
+        "USE(x) struct ALIGN(8) s { int a; }; constant int t[] = {F(1)}; int p(void);\n"
+        "struct s f(void) __attribute__((pure)) { if (1) { } }\n"
+        "#if A\nkernel void a() {\n#else\nkernel void b() {\n#endif\n}\n"
+        "void open(void) {\nkernel void NAME(c)(int x) { {";
+    static const char *const names[] = {"f", "a", "b", "open", "NAME"};
+    const struct defined_functions functions = outline_functions(text);
+    const struct defined_function *found = functions.items;
+    ck_assert_uint_eq(functions.count, COUNT_OF(names));
+    for (size_t i = 0; i < functions.count; i++)
+        ck_assert_msg(token_is(&found[i].name, names[i]), "%s", names[i]);
+    ck_assert(starts_with(found[0].first.start, "struct s f") && !found[0].is_kernel);
+    ck_assert(starts_with(found[1].end, "\nvoid open") && found[2].end == found[1].end);
+    ck_assert(found[3].end == found[4].first.start && found[4].is_kernel && !*found[4].end);
+    ck_assert_uint_eq(function_mention(&found[4], "c").line, 10);
+    ck_assert(function_mention(&found[4], "x").kind == TOKEN_END);
+    free(functions.items);
 }
 END_TEST
 
@@ -127,7 +165,9 @@ void add_source_tests(TCase *tests)
                         (int)COUNT_OF(odd_includes));
     tcase_add_test(tests, names_that_a_macro_may_give_are_gathered);
     tcase_add_test(tests, line_marks_are_found);
-    tcase_add_test(tests, a_real_continuation_is_left_alone);
+    tcase_add_test(tests, only_a_false_backslash_swallows_a_line);
+    tcase_add_test(tests, raw_strings_give_the_text_of_cpp);
+    tcase_add_test(tests, functions_are_found);
     tcase_add_test(tests, broken_utf16_is_refused);
     tcase_add_test(tests, binary_of_rusticl_25_is_known);
     tcase_add_test(tests, only_awkward_macros_become_a_prelude);

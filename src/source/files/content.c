@@ -1,6 +1,6 @@
 #include "source/files/content.h"
 
-#include "base/unicode.h"
+#include "os/encoding.h"
 
 static bool has_at(const struct text *content, size_t offset, const char *bytes, size_t length)
 {
@@ -47,8 +47,7 @@ static bool is_clover_binary(const struct text *content)
     for (size_t i = 0; i < length; i++)
         if (!is_identifier_char(content->data[8 + i]))
             return false;
-    return !has_at(content, 0, "\xFF\xFE", 2) && !has_at(content, 0, "\xFE\xFF", 2) &&
-           word_at(content, 8 + length) < 0x100 && !(length == 1 && wide_encoding(content));
+    return word_at(content, 8 + length) < 0x100;
 }
 
 enum form content_form(const struct text *content)
@@ -69,69 +68,15 @@ enum form content_form(const struct text *content)
                                                                                : FORM_SOURCE;
 }
 
-/* `cat a.cl b.cl` leaves the second file's BOM at the start of a line. */
-static void remove_stray_boms(struct text *content, struct repairs *repairs)
-{
-    if (!contains(content->data, UTF8_BOM))
-        return;
-    size_t kept = 0;
-    for (size_t at = 0; at < content->length;) {
-        if ((!kept || line_ending(content->data + kept - 1)) &&
-            starts_with(content->data + at, UTF8_BOM)) {
-            if (!repairs->stray_bom_line)
-                repairs->stray_bom_line = line_at(content, kept);
-            at += strlen(UTF8_BOM);
-        } else {
-            content->data[kept++] = content->data[at++];
-        }
-    }
-    text_truncate(content, kept);
-}
-
-/*
- * In Shift-JIS, GBK and Big5 the second byte of a character can be 0x5C. At the end of a //
- * comment a compiler takes that for a backslash, and drops the next line.
- */
-static void remove_false_backslashes(struct text *content, struct repairs *repairs)
-{
-    if (utf8_valid(content->data, content->length))
-        return;
-    for (char *comment = strstr(content->data, "//"); comment; comment = strstr(comment, "//")) {
-        char *end = comment + strcspn(comment, "\r\n");
-        if (*end && end[-1] == '\\' && (unsigned char)end[-2] >= 0x80 &&
-            !utf8_valid(comment, (size_t)(end - comment))) {
-            end[-1] = '?';
-            if (!repairs->false_backslash_line)
-                repairs->false_backslash_line = line_at(content, (size_t)(comment - content->data));
-        }
-        comment = end;
-    }
-}
-
 bool content_clean(struct text *content, struct repairs *repairs, struct text *error)
 {
-    enum { DOS_END_MARK = 0x1A };
-    *repairs = (struct repairs){.encoding = wide_encoding(content)};
+    *repairs = (struct repairs){.encoding = utf16_encoding(content),
+                                .leading_bom = starts_with(content->data, UTF8_BOM)};
     text_extend(content, 0);
-    if (repairs->encoding && !convert_to_utf8(content, repairs->encoding))
-        return fail(error, "it starts as %s text, but is not valid as such", repairs->encoding);
-    repairs->leading_bom = strip_bom(content);
-    if (strlen(content->data) != content->length)
-        return fail(error,
-                    "line %zu has a NUL byte, so this is not OpenCL C text, nor is it SPIR-V or a "
-                    "known device binary",
-                    line_at(content, strlen(content->data)));
-    if (content->length && content->data[content->length - 1] == DOS_END_MARK) {
-        text_truncate(content, content->length - 1);
-        repairs->end_mark_line = line_at(content, content->length);
-    }
-    remove_stray_boms(content, repairs);
-    remove_false_backslashes(content, repairs);
-    return true;
+    return saved_text_to_utf8(content, error);
 }
 
 bool needs_copy(const struct repairs *repairs)
 {
-    return repairs->encoding || repairs->stray_bom_line || repairs->false_backslash_line ||
-           repairs->end_mark_line || repairs->raw_string;
+    return repairs->encoding || repairs->raw_string;
 }

@@ -1,4 +1,4 @@
-#include "source/files/host_program.h"
+#include "source/files/content.h"
 
 #include "source/scan/lexer.h"
 
@@ -21,9 +21,8 @@ static bool has_host_code(const char *text)
     size_t depth = 0;
     for (struct token token = lexer_next(&lexer); token.kind != TOKEN_END;
          before = token, token = lexer_next(&lexer)) {
-        if (before.mark == '#' && before.first_on_line) {
-            depth +=
-                token_is(&token, "if") || token_is(&token, "ifdef") || token_is(&token, "ifndef");
+        if (starts_directive(&before)) {
+            depth += token_among(&token, "if ifdef ifndef");
             depth -= depth && token_is(&token, "endif");
             if (!depth && token_is(&token, "include") && includes_host_header(&lexer))
                 return true;

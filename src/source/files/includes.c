@@ -1,7 +1,9 @@
 #include "source/files/includes.h"
 
+#include "base/path.h"
 #include "source/scan/lexer.h"
 
+/* The state of a search for #include lines, with the token in hand. */
 struct scanner {
     const char *text;
     struct lexer lexer;
@@ -16,7 +18,7 @@ static void advance(struct scanner *scanner)
 
 static bool is_path_part(const struct token *token)
 {
-    return token->kind == TOKEN_WORD || (token->mark && strchr("./-+", token->mark));
+    return token->kind == TOKEN_WORD || is_mark_among(token, ".-+" PATH_SEPARATORS);
 }
 
 /* Reads a string, or tokens that would make a path if they were turned into one. */
@@ -37,7 +39,7 @@ static char *take_path(struct scanner *scanner)
 /* "0.5f" has a dot too, but is a number. */
 static bool could_name_file(const char *path)
 {
-    return path[strspn(path, "0123456789.+-eEfF")] && strpbrk(path, "./");
+    return path[strspn(path, "0123456789.+-eEfF")] && strpbrk(path, "." PATH_SEPARATORS);
 }
 
 /* Reads the rest of a line that may name headers. If the macro is given, this is its body. */
@@ -45,14 +47,13 @@ static void take_possible_names(struct scanner *scanner, const char *macro)
 {
     for (bool first = true; !token_ends_line(&scanner->token); first = false) {
         const bool quoted = scanner->token.kind == TOKEN_STRING;
-        scanner->scan->computes_includes |= token_is(&scanner->token, "__has_include") ||
-                                            token_is(&scanner->token, "__has_include_next");
-        char *path = take_path(scanner);
+        scanner->scan->computes_includes |=
+            token_among(&scanner->token, "__has_include __has_include_next");
+        AUTO_FREE char *path = take_path(scanner);
         if (macro && first && *path && token_ends_line(&scanner->token))
             list_add_owned(&scanner->scan->path_macros, xformat("%s=%s", macro, path));
         if (*path && (quoted || could_name_file(path)))
             list_add(&scanner->scan->possible_names, path);
-        free(path);
     }
 }
 
@@ -61,10 +62,9 @@ static void scan_definition(struct scanner *scanner)
     advance(scanner);
     if (scanner->token.kind != TOKEN_WORD)
         return;
-    char *macro = token_spelling(&scanner->token);
+    AUTO_FREE char *macro = token_spelling(&scanner->token);
     advance(scanner);
     take_possible_names(scanner, macro);
-    free(macro);
 }
 
 static void scan_inclusion(struct scanner *scanner, bool is_plain_include)
@@ -83,7 +83,7 @@ static void scan_inclusion(struct scanner *scanner, bool is_plain_include)
         return;
     }
     const size_t length = (size_t)(reader.at++ - opening.start) - 1;
-    struct text name = {0};
+    AUTO(text_free) struct text name = {0};
     spell_source(&name, opening.start + 1, length);
     if (length && is_plain_include && name.length == length) {
         *APPEND(scan->includes, scan->include_count) = (struct directive){
@@ -92,16 +92,14 @@ static void scan_inclusion(struct scanner *scanner, bool is_plain_include)
         scan->computes_includes = true;
         list_add(&scan->possible_names, name.data);
     }
-    text_free(&name);
     scanner->lexer = reader;
 }
 
 static void scan_line_mark(struct scanner *scanner)
 {
-    char *digits = token_spelling(&scanner->token);
+    AUTO_FREE char *digits = token_spelling(&scanner->token);
     uint64_t number = 0;
     struct line_mark mark = {.number = parse_unsigned(digits, &number) ? (size_t)number : 0};
-    free(digits);
     for (; !token_ends_line(&scanner->token); advance(scanner)) {
         if (scanner->token.kind == TOKEN_STRING && !mark.file) {
             struct text file = {0};
@@ -117,16 +115,14 @@ static void scan_directive(struct scanner *scanner)
 {
     advance(scanner);
     const struct token name = scanner->token;
-    if (token_is(&name, "include") || token_is(&name, "import")) {
-        scan_inclusion(scanner, true);
-    } else if (token_is(&name, "include_next")) {
-        scan_inclusion(scanner, false);
+    if (token_among(&name, "include import include_next")) {
+        scan_inclusion(scanner, !token_is(&name, "include_next"));
     } else if (token_is(&name, "define")) {
         scan_definition(scanner);
-    } else if (token_is(&name, "if") || token_is(&name, "elif")) {
+    } else if (token_among(&name, "if elif")) {
         advance(scanner);
         take_possible_names(scanner, NULL);
-    } else if (token_is(&name, "warning") || token_is(&name, "error")) {
+    } else if (token_among(&name, "warning error")) {
         /* The message is plain text, in which nothing starts a comment. */
         lexer_skip_raw(&scanner->lexer, "");
     } else if (name.kind == TOKEN_WORD && (is_digit(*name.start) || token_is(&name, "line"))) {
@@ -148,9 +144,9 @@ void scan_includes(const char *text, struct include_scan *scan)
             scan_directive(&scanner);
         while (!token_ends_line(&scanner.token))
             advance(&scanner);
-        scan->ends_open = directive || scanner.lexer.ended_in_comment;
+        scan->ends_open = directive || scanner.lexer.line_comment;
     } while (scanner.token.kind != TOKEN_END);
-    /* After a backslash and a line's end, the user means it to go on. */
+    /* A text that ends in a backslash and a line ending is meant to go on. */
     if (*text && strchr("\r\n", scanner.lexer.at[-1]))
         scan->ends_open = false;
 }

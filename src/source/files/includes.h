@@ -5,6 +5,7 @@
 
 #include "base/list.h"
 
+/* An #include line that spells out its header. */
 struct directive {
     size_t line;
     /* Where the name is, between its quotes or angle brackets. */
@@ -15,13 +16,14 @@ struct directive {
 
 /* A #line, or the "# 12 "file"" that a preprocessor writes. */
 struct line_mark {
-    /* The line after it, and the number that it gives that one; 0 if a macro does. */
+    /* The line after the mark, and the number that it gets; 0 if a macro gives the number. */
     size_t next_line;
     size_t number;
-    /* NULL if it leaves the name as it is. */
+    /* NULL if the mark leaves the file's name as it is. */
     char *file;
 };
 
+/* What one text says about headers and line numbers. */
 struct include_scan {
     struct directive *includes;
     size_t include_count;

@@ -70,7 +70,7 @@ struct program {
     bool has_unsaved_text;
 };
 
-/* Something in a file's bytes that clprobe mends and an application would not. */
+/* Something in a file's bytes that its author cannot see, and that changes what a driver builds. */
 struct pitfall {
     const struct source_file *file;
     size_t line;
@@ -97,8 +97,9 @@ char *program_path_for(const struct program *program, const char *path) NEVER_NU
 bool program_may_include(const struct program *program);
 /* Whether one of its files or macros holds the word. */
 bool program_mentions(const struct program *program, const char *word);
-/* Where an application that passed the same bytes to the driver would get another result. */
 struct pitfalls find_pitfalls(const struct program *program);
+/* Adds only the lines that a comment in a legacy encoding swallows. */
+void find_swallowed_lines(struct pitfalls *pitfalls, const struct source_file *file);
 void pitfalls_free(struct pitfalls *pitfalls);
 void source_file_free(struct source_file *file);
 void program_free(struct program *program);

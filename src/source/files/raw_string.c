@@ -1,30 +1,18 @@
-#include "source/files/raw_string.h"
+#include "source/files/content.h"
 
+#include "source/files/includes.h"
 #include "source/scan/lexer.h"
 
 enum { LONGEST_DELIMITER = 16 };
 
-/* The contents of one string, as offsets in the text. */
-struct part {
-    size_t start;
-    size_t end;
-    /* A comma or a semicolon comes before it, so C++ does not join it to the last. */
-    bool is_separate;
+/* The state of the unwrapping of one text. */
+struct unwrapper {
+    struct lexer lexer;
+    struct text result;
+    /* Where the last string's contents start in the result, and where they end in the text. */
+    size_t last_start;
+    const char *last_end;
 };
-
-struct parts {
-    struct part *items;
-    size_t count;
-};
-
-/* The first token that is not a line's end. */
-static struct token next_token(struct lexer *lexer)
-{
-    struct token token = lexer_next(lexer);
-    while (token.kind == TOKEN_NEWLINE)
-        token = lexer_next(lexer);
-    return token;
-}
 
 /* The length of `R"delimiter(`, or 0 if the token starts no raw string. */
 static size_t opening_length(const struct token *token)
@@ -36,170 +24,129 @@ static size_t opening_length(const struct token *token)
     return length <= LONGEST_DELIMITER && quote[1 + length] == '(' ? token->length + length + 2 : 0;
 }
 
-bool is_raw_string(const char *text)
+static void add_blanks(struct text *result, const char *from, const char *to)
 {
-    struct lexer lexer = lexer_open(text);
-    const struct token first = next_token(&lexer);
-    return opening_length(&first) > 0;
+    for (; from < to; from++)
+        text_char(result, line_ending(from) ? *from : ' ');
 }
 
-static void blank(struct text *text, const char *from, const char *to)
+static size_t count_line_endings(const char *from, const char *to)
 {
-    for (char *at = text->data + (from - text->data); at < to; at++)
-        if (*at != '\r' && *at != '\n')
-            *at = ' ';
+    size_t count = 0;
+    for (; from < to; from++)
+        count += line_ending(from) == 1;
+    return count;
 }
 
-/* Where the contents end, or NULL. Moves the lexer past the string. */
-static const char *skip_string(struct lexer *lexer, const struct token *opening)
+/* Where the backslash is that only blanks follow in the first so many bytes; else that length. */
+static size_t final_backslash(const char *text, size_t length)
 {
-    const size_t length = opening_length(opening) - opening->length - 2;
-    char *closing = xformat(")%.*s\"", (int)length, opening->start + opening->length + 1);
-    const char *end = strstr(opening->start + opening_length(opening), closing);
-    for (const char *at = lexer->at; end && at < end; at++)
-        lexer->line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-    if (end)
-        lexer->at = end + strlen(closing);
-    free(closing);
-    return end;
+    size_t end = length;
+    while (end && (text[end - 1] == ' ' || text[end - 1] == '\t'))
+        end--;
+    if (end >= 3 && starts_with(text + end - 3, "?\?/"))
+        return end - 3;
+    return end && text[end - 1] == '\\' ? end - 1 : length;
 }
 
-static bool find_parts(const char *text, struct parts *parts, struct text *error)
+/* Whether the two meet at the end of a line, where blanks and empty lines change nothing. */
+static bool meet_between_lines(const struct text *before, const char *next)
 {
-    struct lexer lexer = lexer_open(text);
-    bool is_separate = false;
-    for (struct token token = next_token(&lexer); token.kind != TOKEN_END;
-         token = next_token(&lexer)) {
-        if (token.mark == ',' || token.mark == ';') {
-            is_separate = true;
+    size_t length = before->length;
+    length -= length && before->data[length - 1] == '\n';
+    length -= length && before->data[length - 1] == '\r';
+    const bool ends_line = length < before->length;
+    if (final_backslash(before->data, length) < length)
+        return ends_line && line_ending(next);
+    return ends_line || line_ending(next);
+}
+
+/* Whether a word, a comment or a directive of the last string would go on in the next. */
+static bool runs_on(const struct unwrapper *unwrapper, const char *next)
+{
+    const char *last = unwrapper->result.data + unwrapper->last_start;
+    AUTO(include_scan_free) struct include_scan scan = {0};
+    scan_includes(last, &scan);
+    return scan.ends_open ||
+           (*last && is_identifier_char(unwrapper->last_end[-1]) && is_identifier_char(*next));
+}
+
+/* Adds continued lines, which a compiler drops. A final backslash stays next to what follows it. */
+static void add_continuations(struct text *result, size_t count)
+{
+    const size_t backslash = final_backslash(result->data, result->length);
+    AUTO_FREE char *tail = xstrdup(result->data + backslash);
+    text_truncate(result, backslash);
+    while (count--)
+        text_put(result, "\\\n");
+    text_put(result, tail);
+}
+
+/* Adds what stands for the text between two strings. C++ joins them unless they are separate. */
+static void add_seam(struct unwrapper *unwrapper, const char *next, bool are_separate,
+                     struct repairs *repairs)
+{
+    struct text *result = &unwrapper->result;
+    const bool is_harmless = meet_between_lines(result, next);
+    size_t *line = are_separate ? &repairs->open_string_line : &repairs->joined_string_line;
+    if (!is_harmless && !*line && runs_on(unwrapper, next))
+        *line = line_at(result, result->length);
+    if (is_harmless || are_separate)
+        add_blanks(result, unwrapper->last_end, next);
+    else
+        add_continuations(result, count_line_endings(unwrapper->last_end, next));
+}
+
+/* Adds the contents of the string that the token opens, and moves past the string. */
+static bool add_string(struct unwrapper *unwrapper, const struct token *opening, struct text *error)
+{
+    const char *delimiter = opening->start + opening->length + 1;
+    const char *contents = opening->start + opening_length(opening);
+    AUTO_FREE char *closing = xformat(")%.*s\"", (int)(contents - 1 - delimiter), delimiter);
+    const char *end = strstr(contents, closing);
+    if (!end)
+        return fail(error, "the C++ raw string that starts on line %zu is not closed",
+                    opening->line);
+    unwrapper->last_start = unwrapper->result.length;
+    unwrapper->last_end = end;
+    text_add(&unwrapper->result, contents, (size_t)(end - contents));
+    unwrapper->lexer.line += count_line_endings(contents, end);
+    unwrapper->lexer.at = end + strlen(closing);
+    return true;
+}
+
+static bool add_strings(struct unwrapper *unwrapper, struct token token, struct repairs *repairs,
+                        struct text *error)
+{
+    for (bool are_separate = false; token.kind != TOKEN_END;
+         token = lexer_next_on_any_line(&unwrapper->lexer)) {
+        if (is_mark_among(&token, ",;")) {
+            are_separate = true;
             continue;
         }
         if (!opening_length(&token))
             return fail(error, "line %zu is outside the C++ raw string that wraps the rest",
                         token.line);
-        const char *contents = token.start + opening_length(&token);
-        const char *end = skip_string(&lexer, &token);
-        if (!end)
-            return fail(error, "the C++ raw string that starts on line %zu is not closed",
-                        token.line);
-        *APPEND(parts->items, parts->count) =
-            (struct part){(size_t)(contents - text), (size_t)(end - text), is_separate};
-        is_separate = false;
+        if (unwrapper->last_end)
+            add_seam(unwrapper, token.start + opening_length(&token), are_separate, repairs);
+        if (!add_string(unwrapper, &token, error))
+            return false;
+        are_separate = false;
     }
+    add_blanks(&unwrapper->result, unwrapper->last_end, token.start);
     return true;
-}
-
-static bool ends_in(const struct text *text, char character)
-{
-    return text->length && text->data[text->length - 1] == character;
-}
-
-/* Joins the parts of a blanked text. The lines between them stay, as continued ones. */
-static struct text join_parts(const struct text *text, const struct parts *parts, bool separate_too)
-{
-    struct text joined = {0};
-    size_t owed = 0;
-    size_t at = 0;
-    for (size_t i = 0; i < parts->count; i++) {
-        const struct part *part = &parts->items[i];
-        if (i && (separate_too || !part->is_separate)) {
-            /* A lone CR must not pair up with the next part's LF. */
-            text_put(&joined, ends_in(&joined, '\r') ? "\n" : "");
-            for (; at < part->start; at++)
-                owed += line_ending(text->data + at) == 1;
-        }
-        for (; at < part->end; at++) {
-            /* Neither a CRLF nor a backslash and its newline may be parted. */
-            for (; owed && !ends_in(&joined, '\\') && !ends_in(&joined, '\r'); owed--)
-                text_put(&joined, "\\\n");
-            text_char(&joined, text->data[at]);
-        }
-    }
-    text_put(&joined, text->data + at);
-    for (; owed; owed--)
-        text_put(&joined, " \n");
-    return joined;
-}
-
-/* The tokens that mean something to a compiler: a line's end does only in a directive. */
-struct reading {
-    struct lexer lexer;
-    struct token token;
-    bool in_directive;
-    /* The token touches the last, where a blank could change what the two mean. */
-    bool is_fused;
-};
-
-static bool stands_alone(const struct token *token)
-{
-    return token_ends_line(token) || (token->mark && strchr(",;()[]{}", token->mark));
-}
-
-static void read_on(struct reading *reading)
-{
-    const struct token last = reading->token;
-    const struct token token =
-        reading->in_directive ? lexer_next(&reading->lexer) : next_token(&reading->lexer);
-    const bool may_open_parameters =
-        reading->in_directive && last.kind == TOKEN_WORD && token.mark == '(';
-    reading->is_fused = !token.spaced && !token.first_on_line &&
-                        (may_open_parameters || (!stands_alone(&last) && !stands_alone(&token)));
-    reading->in_directive = !token_ends_line(&token) &&
-                            (reading->in_directive || (token.mark == '#' && token.first_on_line));
-    reading->token = token;
-}
-
-static bool read_alike(const struct reading *a, const struct reading *b)
-{
-    if (token_ends_line(&a->token) || token_ends_line(&b->token))
-        return token_ends_line(&a->token) && token_ends_line(&b->token);
-    char *first = token_spelling(&a->token);
-    char *second = token_spelling(&b->token);
-    const bool alike =
-        equal(first, second) && a->in_directive == b->in_directive && a->is_fused == b->is_fused;
-    free(first);
-    free(second);
-    return alike;
-}
-
-/* The line of the first text from which a compiler would read the two differently, or 0. */
-static size_t first_difference(const struct text *first, const struct text *second)
-{
-    struct reading a = {lexer_open(text_view(first))};
-    struct reading b = {lexer_open(text_view(second))};
-    do {
-        read_on(&a);
-        read_on(&b);
-        if (!read_alike(&a, &b))
-            return a.token.line;
-    } while (a.token.kind != TOKEN_END || b.token.kind != TOKEN_END);
-    return 0;
-}
-
-/* Blanks keep every column, so they stay wherever they mean the same as a join. */
-static void settle_seams(struct text *text, const struct parts *parts, struct repairs *repairs)
-{
-    struct text joined = join_parts(text, parts, false);
-    struct text all = join_parts(text, parts, true);
-    repairs->joined_string_line = first_difference(text, &joined);
-    repairs->open_string_line = first_difference(&joined, &all);
-    if (repairs->joined_string_line) {
-        text_truncate(text, 0);
-        text_add(text, joined.data, joined.length);
-    }
-    text_free(&joined);
-    text_free(&all);
 }
 
 bool unwrap_raw_strings(struct text *text, struct repairs *repairs, struct text *error)
 {
-    struct parts parts = {0};
-    const bool found = find_parts(text->data, &parts, error);
-    for (size_t i = 0; found && i <= parts.count; i++)
-        blank(text, text->data + (i ? parts.items[i - 1].end : 0),
-              text->data + (i < parts.count ? parts.items[i].start : text->length));
-    if (found && parts.count > 1)
-        settle_seams(text, &parts, repairs);
-    free(parts.items);
-    return found;
+    struct unwrapper unwrapper = {lexer_open(text->data)};
+    const struct token first = lexer_next_on_any_line(&unwrapper.lexer);
+    repairs->raw_string = opening_length(&first) > 0;
+    if (!repairs->raw_string)
+        return true;
+    add_blanks(&unwrapper.result, text->data, first.start + opening_length(&first));
+    const bool unwrapped = add_strings(&unwrapper, first, repairs, error);
+    text_free(text);
+    *text = unwrapper.result;
+    return unwrapped;
 }

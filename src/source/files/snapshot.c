@@ -2,8 +2,6 @@
 
 #include "os/file.h"
 #include "os/stamp.h"
-#include "source/files/host_program.h"
-#include "source/files/raw_string.h"
 
 struct snapshot *snapshot_new(void)
 {
@@ -19,6 +17,12 @@ char *location_of(const char *path)
     AUTO_FREE char *directory = path_directory(path);
     AUTO_FREE char *resolved = path_resolve(directory);
     return path_join(resolved, path_base(path));
+}
+
+bool names_descriptor(const char *path)
+{
+    return equal(path, "/dev/stdin") || path_is_below(path, "/dev/fd") ||
+           path_is_below(path, "/proc/self/fd");
 }
 
 uint64_t snapshot_note(struct snapshot *snapshot, const char *path)
@@ -74,14 +78,6 @@ static void refuse(struct source_text *text, struct text *reason)
     text_free(&text->bytes);
 }
 
-static bool clean(struct source_text *text, struct text *reason)
-{
-    if (!content_clean(&text->bytes, &text->repairs, reason))
-        return false;
-    text->repairs.raw_string = is_raw_string(text->bytes.data);
-    return !text->repairs.raw_string || unwrap_raw_strings(&text->bytes, &text->repairs, reason);
-}
-
 /* Fills in all that follows from the text's bytes. */
 static void examine(struct source_text *text, bool raw)
 {
@@ -92,7 +88,8 @@ static void examine(struct source_text *text, bool raw)
     if (text->form != FORM_SOURCE)
         return;
     text->host_kind = text->location ? host_program_kind(text->location, &text->bytes) : NULL;
-    if (!raw && !clean(text, &reason)) {
+    if (!raw && !(content_clean(&text->bytes, &text->repairs, &reason) &&
+                  unwrap_raw_strings(&text->bytes, &text->repairs, &reason))) {
         refuse(text, &reason);
         return;
     }
@@ -130,8 +127,7 @@ const struct source_text *snapshot_read(struct snapshot *snapshot, const char *p
         return named->pointer;
     const uint64_t stamp = equal(path, "-") ? 1 : snapshot_note(snapshot, path);
     const bool is_stream =
-        equal(path, "-") || (stamp && (!is_regular_file(path) || path_is_below(path, "/dev/fd") ||
-                                       equal(path, "/dev/stdin")));
+        equal(path, "-") || (stamp && (!is_regular_file(path) || names_descriptor(path)));
     AUTO_FREE char *location = is_stream ? NULL : location_of(path);
     struct map_entry *located = location ? map_put(by_path, location) : named;
     if (!located->pointer) {

@@ -79,5 +79,7 @@ void snapshot_free(struct snapshot *snapshot);
 
 /* What identifies a file. It may be a link itself: cc looks for headers beside the link. */
 char *location_of(const char *path) NEVER_NULL;
+/* Whether the path stands for something that is open already, and so is in no directory. */
+bool names_descriptor(const char *path);
 
 #endif

@@ -1,19 +1,13 @@
 #include "source/manifest/manifest.h"
 
 #include "base/shell.h"
+#include "os/encoding.h"
 #include "os/file.h"
-#include "source/files/content.h"
 #include "source/manifest/pattern.h"
 
 bool read_saved_words(const char *path, struct text *content, struct text *error)
 {
-    struct repairs repairs;
-    struct text reason = {0};
-    if (!file_read(path, 16 * MIB, content, error))
-        return false;
-    const bool is_text = content_clean(content, &repairs, &reason);
-    text_free(&reason);
-    return is_text || fail(error, "it is not text");
+    return file_read(path, 16 * MIB, content, error) && saved_text_to_utf8(content, error);
 }
 
 static bool count_variants(struct manifest_line *line, struct text *error)

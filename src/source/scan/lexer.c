@@ -87,14 +87,18 @@ static void skip_block_comment(struct lexer *lexer)
 
 static void skip_blanks(struct lexer *lexer)
 {
+    lexer->line_comment = NULL;
     for (char next = peek(lexer);; next = peek(lexer)) {
         if (next == ' ' || next == '\t' || next == '\f' || next == '\v') {
             lexer->at++;
+        } else if (next == *UTF8_BOM && starts_with(lexer->at, UTF8_BOM)) {
+            /* Joining files leaves these. A compiler complains, but they hide no kernel here. */
+            lexer->at += strlen(UTF8_BOM);
         } else if (next == '/' && take_pair(lexer, "/*")) {
             skip_block_comment(lexer);
         } else if (next == '/' && take_pair(lexer, "//")) {
+            lexer->line_comment = lexer->at;
             lexer_skip_raw(lexer, "");
-            lexer->ended_in_comment = !*lexer->at;
         } else {
             return;
         }
@@ -162,6 +166,14 @@ struct token lexer_next(struct lexer *lexer)
     return token;
 }
 
+struct token lexer_next_on_any_line(struct lexer *lexer)
+{
+    struct token token = lexer_next(lexer);
+    while (token.kind == TOKEN_NEWLINE)
+        token = lexer_next(lexer);
+    return token;
+}
+
 bool token_ends_line(const struct token *token)
 {
     return token->kind == TOKEN_END || token->kind == TOKEN_NEWLINE;
@@ -177,14 +189,18 @@ bool is_mark_among(const struct token *token, const char *marks)
     return token->mark && strchr(marks, token->mark);
 }
 
+static bool is_spelled(const struct token *token, const char *word, const char *end)
+{
+    struct lexer reader = lexer_open(token->start);
+    while (word < end && take(&reader) == *word)
+        word++;
+    return word == end && reader.at == token->start + token->length;
+}
+
 bool token_is(const struct token *token, const char *word)
 {
-    if (token->kind != TOKEN_WORD || *token->start != *word)
-        return false;
-    struct lexer reader = lexer_open(token->start);
-    while (*word && take(&reader) == *word)
-        word++;
-    return !*word && reader.at == token->start + token->length;
+    return token->kind == TOKEN_WORD && *token->start == *word &&
+           is_spelled(token, word, word + strlen(word));
 }
 
 void spell_source(struct text *text, const char *start, size_t length)
@@ -211,11 +227,9 @@ static char take_escape(const char **cursor)
     const size_t count = hexadecimal ? strspn(digits, "0123456789abcdefABCDEF")
                                      : size_min(3, strspn(digits, "01234567"));
     if (count) {
-        char *number = xstrndup(digits, count);
-        const unsigned long value = strtoul(number, NULL, hexadecimal ? 16 : 8);
-        free(number);
+        AUTO_FREE char *number = xstrndup(digits, count);
         *cursor = digits + count;
-        return (char)value;
+        return (char)strtoul(number, NULL, hexadecimal ? 16 : 8);
     }
     const char *letter = strchr(letters, *(*cursor)++);
     if (letter)
@@ -225,30 +239,22 @@ static char take_escape(const char **cursor)
 
 void token_decode_string(struct text *text, const struct token *token)
 {
-    char *spelling = token_spelling(token);
+    AUTO_FREE char *spelling = token_spelling(token);
     for (const char *at = spelling + (*spelling != '\0'); *at && *at != '"';) {
         char character = *at++;
         if (character == '\\' && *at)
             character = take_escape(&at);
         text_char(text, character);
     }
-    free(spelling);
 }
 
 bool token_among(const struct token *token, const char *words)
 {
-    enum { LONGEST_WORD = 32 };
-    char word[LONGEST_WORD];
     for (const char *at = words; token->kind == TOKEN_WORD && *at; at += *at == ' ') {
         const char *start = at;
         while (*at && *at != ' ')
             at++;
-        if (*start != *token->start)
-            continue;
-        const size_t length = size_min((size_t)(at - start), sizeof word - 1);
-        memcpy(word, start, length);
-        word[length] = '\0';
-        if (length <= token->length && token_is(token, word))
+        if (*start == *token->start && is_spelled(token, start, at))
             return true;
     }
     return false;

@@ -15,6 +15,7 @@ enum token_kind {
     TOKEN_MARK,
 };
 
+/* A piece of a text, into which it points. */
 struct token {
     /* As written, which may be with continued lines and trigraphs. */
     const char *start;
@@ -28,17 +29,20 @@ struct token {
     bool spaced;
 };
 
+/* A place in a text. A copy can read ahead. */
 struct lexer {
     const char *at;
     size_t line;
     bool line_has_token;
-    /* The text ends within a comment of the one-line kind. */
-    bool ended_in_comment;
+    /* The one-line comment that comes just before the last token, or NULL. */
+    const char *line_comment;
 };
 
 struct lexer lexer_open(const char *text);
 /* Skips blanks and comments. A literal that is not closed ends with its line. */
 struct token lexer_next(struct lexer *lexer);
+/* The same, but it passes over the ends of lines. */
+struct token lexer_next_on_any_line(struct lexer *lexer);
 /* Moves to just before the first of these characters or the line's ending, past comments too. */
 void lexer_skip_raw(struct lexer *lexer, const char *stops);
 
