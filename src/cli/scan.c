@@ -1,9 +1,10 @@
 #include "cli/scan.h"
 
 #include "cli/inputs.h"
+#include "model/finding.h"
 #include "render/build/scanned.h"
 #include "render/terminal/terminal.h"
-#include "source/scan/entries.h"
+#include "source/scan/scan.h"
 
 /* An option that would promise a file or a check which a scan cannot give, or NULL. */
 static const char *option_needing_build(const struct options *options)
@@ -46,23 +47,28 @@ static char *refusal_of(const struct request *request)
 /* A file that is refused costs only its own programs. False if there is one. */
 static bool scan_batch(struct scan *scan, struct report *report, const struct batch *batch)
 {
-    js *refusals = js_object();
-    for (size_t i = 0; i < batch->recipes.count; i++) {
-        const struct request *request = &batch->requests[i];
-        char *refusal = refusal_of(request);
+    AUTO(map_free) struct map refusals = {0};
+    EACH (request, batch->requests, batch->recipes.count) {
+        AUTO_FREE char *refusal = refusal_of(request);
         if (!refusal) {
-            scan_program(scan, &request->program, batch->snapshot);
-        } else if (!js_has(refusals, refusal)) {
-            js_set(refusals, refusal, NULL);
+            scan_one_of_many(scan, &request->program, batch->snapshot);
+        } else if (map_add(&refusals, refusal)) {
             complain("%s", refusal);
-            report_add_finding(report, "input-refused", "error", request->recipe->files.items[0],
-                               refusal);
+            finding_add(report, CODE_INPUT_REFUSED, SEVERITY_ERROR, request->recipe->files.items[0],
+                        "%s", refusal);
         }
-        free(refusal);
     }
-    const bool good = !js_count(refusals);
-    js_free(refusals);
-    return good;
+    return !map_count(&refusals);
+}
+
+static void warn_of_swallowed_lines(const struct scan *scan)
+{
+    AUTO(pitfalls_free) struct pitfalls pitfalls = {0};
+    for (size_t i = 0; i < scan->file_count; i++)
+        if (scan->files[i]->file)
+            find_swallowed_lines(&pitfalls, scan->files[i]->file);
+    EACH (pitfall, pitfalls.items, pitfalls.count)
+        put_warning("%s: %s", pitfall->file->path, pitfall->message);
 }
 
 static enum exit_status scan_and_show(const struct options *options, const struct batch *batch)
@@ -70,21 +76,22 @@ static enum exit_status scan_and_show(const struct options *options, const struc
     struct scan scan = {0};
     struct report *report = report_new(options->command->name);
     const bool good = scan_batch(&scan, report, batch);
-    const size_t files = report_scan(report, &scan);
-    scan_free(&scan);
+    if (!options->quiet)
+        warn_of_swallowed_lines(&scan);
+    scan_finish(&scan, report->scanned);
     if (options->json)
         put_report(report, true);
-    else if (files && !options->quiet)
-        render_scan(report, files);
+    else if (!options->quiet)
+        render_scan(report);
     report_free(report);
     return good ? STATUS_OK : STATUS_USAGE;
 }
 
 enum exit_status command_scan(const struct options *options)
 {
-    const char *clash = option_needing_build(options);
-    if (clash) {
-        complain("%s needs a build, and --scan makes none", clash);
+    const char *option = option_needing_build(options);
+    if (option) {
+        complain("%s needs a build, and --scan makes none", option);
         return STATUS_USAGE;
     }
     struct batch batch;
@@ -101,9 +108,9 @@ static bool failed_everywhere(const struct batch *batch, size_t request)
     bool failed = false;
     for (size_t c = 0; c < batch->compilers->count; c++) {
         const struct result *result = batch_result(batch, request, c);
-        if (result && result->outcome == OUTCOME_OK)
+        if (result && result->build.verdict.outcome == OUTCOME_OK)
             return false;
-        failed |= result && result->outcome != OUTCOME_SKIPPED;
+        failed |= result && result->build.verdict.outcome != OUTCOME_SKIPPED;
     }
     return failed;
 }
@@ -115,8 +122,7 @@ void scan_unbuilt(struct report *report, const struct batch *batch)
         const struct request *request = &batch->requests[i];
         if (!request->refusal && request->program.form == FORM_SOURCE &&
             failed_everywhere(batch, i))
-            scan_program(&scan, &request->program, batch->snapshot);
+            scan_one_of_many(&scan, &request->program, batch->snapshot);
     }
-    report_scan(report, &scan);
-    scan_free(&scan);
+    scan_finish(&scan, report->scanned);
 }

@@ -72,6 +72,7 @@ def test_line_that_a_comment_swallows_is_named(pocl, name):
     build = pocl.build(name)
     (warning,) = [d for d in build["diagnostics"] if "drops line 2" in d["message"]]
     assert arities(build) == {"kept": 1} and (warning["file"], warning["line"]) == ("k.cl", 2)
+    assert "drops line 2" in pocl.run("kernels", "--scan", name).err
 
 
 def test_bom_does_not_shift_columns(real):

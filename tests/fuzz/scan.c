@@ -1,8 +1,6 @@
 #include "fuzz/properties.h"
 
-#include "source/files/content.h"
-#include "source/scan/heads.h"
-#include "source/scan/variables.h"
+#include "source/scan/scan.h"
 
 static struct kernel_matches matches_in(const char *text)
 {
@@ -10,15 +8,13 @@ static struct kernel_matches matches_in(const char *text)
     struct macros macros = {0};
     macros_add(&macros, outline, 1);
     macros_sort(&macros);
-    struct prototypes prototypes = {.index = js_object()};
+    AUTO(map_free) struct map prototypes = {0};
     const struct kernel_matches found =
         find_heads(outline, &macros, 1, macros_may_generate(&macros), &prototypes);
     const struct kernel_matches declared = find_declared_heads(outline, &macros, 1, &prototypes);
     for (size_t i = 0; i < declared.count; i++)
         kernel_match_free(&declared.items[i]);
     free(declared.items);
-    free(prototypes.items);
-    js_free(prototypes.index);
     for (size_t i = 0; i < found.count; i++) {
         struct list conditions = {0};
         branch_conditions(outline->branches, found.items[i].branch, &conditions);
@@ -42,7 +38,16 @@ static void check_match(const struct text *text, const struct kernel_match *matc
     HOLDS(match->kind != MATCH_KERNEL || match->signature[match->parameters_offset] == '(');
 }
 
-/* Each sighting is where it says, once; and whatever comes before, a later kernel is found. */
+static void check_functions(const struct text *text)
+{
+    const struct defined_functions functions = outline_functions(text->data);
+    EACH (function, functions.items, functions.count)
+        HOLDS(function->first.start <= function->name.start &&
+              function->name.start < function->body.at && function->body.at <= function->end &&
+              function->end <= text->data + text->length);
+    free(functions.items);
+}
+
 static void check_sites(const struct text *text)
 {
     struct sites sites = find_sites(text->data, "last");
@@ -54,6 +59,7 @@ static void check_sites(const struct text *text)
     sites_free(&sites);
 }
 
+/* Each match is where it says, once; and whatever comes before, a later kernel is found. */
 void check_scan(const struct text *input)
 {
     struct text text = {0};
@@ -72,6 +78,7 @@ void check_scan(const struct text *input)
     for (size_t i = 0; i < found.count; i++)
         kernel_match_free(&found.items[i]);
     free(found.items);
+    check_functions(&text);
     check_sites(&text);
     text_free(&text);
 }

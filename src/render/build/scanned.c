@@ -1,6 +1,6 @@
 #include "render/build/scanned.h"
 
-#include "render/build/kernels.h"
+#include "model/scanned.h"
 #include "render/terminal/terminal.h"
 
 enum { INDENT = 4 };
@@ -11,64 +11,55 @@ static void put_remark(const char *words)
     put_wrapped(OUT, INDENT + 2, words);
 }
 
-static void put_match(const js *entry)
+static void put_name(const struct scanned_place *place, const char *name)
 {
-    put(OUT, CYAN, "%s:%zu: ", js_text_or(entry, "file", "?"),
-        (size_t)js_uint_or(entry, "line", 0));
-    put(OUT, BOLD, "%s", js_text_or(entry, "name", js_text_or(entry, "macro", "?")));
+    put(OUT, CYAN, "%s:%zu: ", place->file, place->line);
+    put(OUT, BOLD, "%s", name);
 }
 
-static void put_details(const js *entry)
+static void put_details(const struct scanned_place *place)
 {
-    put_remark(js_text_or(entry, "signature", ""));
-    JS_EACH (condition, js_get(entry, "conditions")) {
-        char *words = xformat("%s %s", condition_index ? "and" : "if", js_as_text(condition));
+    put_remark(place->signature);
+    for (size_t i = 0; i < place->conditions.count; i++) {
+        AUTO_FREE char *words = xformat("%s %s", i ? "and" : "if", place->conditions.items[i]);
         put_remark(words);
-        free(words);
     }
 }
 
-static void render_kernel(const js *kernel, const char *mark)
+static void render_all(const struct scanned *scanned, const char *mark)
 {
-    put_match(kernel);
-    put(OUT, PLAIN, "%s, ", js_flag(kernel, "name_is_guess") ? " (a guess at the name)" : "");
-    put_arity(kernel);
-    put_line(OUT, YELLOW, "%s", mark);
-    put_details(kernel);
+    static const char *const roles[] = {
+        [ROLE_GENERATES] = ", a macro, generates kernels that only a build can name",
+        [ROLE_NAMES] = ", a macro, makes a name that only a build can tell",
+        [ROLE_UNDEFINED] = " is not defined; if it stands for __kernel, say so with -D",
+    };
+    EACH (kernel, scanned->kernels, scanned->kernel_count) {
+        const size_t arity = (size_t)kernel->arity.value;
+        put_name(&kernel->place, kernel->name);
+        put(OUT, PLAIN, "%s, ", kernel->name_is_guess ? " (a guess at the name)" : "");
+        if (kernel->arity.known)
+            put(OUT, PLAIN, "%zu argument%s", arity, plural(arity));
+        else
+            put(OUT, PLAIN, "arity unknown");
+        put_line(OUT, YELLOW, "%s", mark);
+        put_details(&kernel->place);
+    }
+    EACH (macro, scanned->macros, scanned->macro_count) {
+        put_name(&macro->place, macro->name);
+        put_line(OUT, PLAIN, "%s", roles[macro->role]);
+        put_details(&macro->place);
+    }
 }
 
-static void render_macro(const js *macro)
+void render_scan(const struct report *report)
 {
-    put_match(macro);
-    if (js_is(macro, "role", "undefined"))
-        put_line(OUT, PLAIN, " is not defined; if it stands for __kernel, say so with -D");
-    else if (js_is(macro, "role", "names"))
-        put_line(OUT, PLAIN, ", a macro, makes a name that only a build can tell");
-    else
-        put_line(OUT, PLAIN, ", a macro, generates kernels that only a build can name");
-    put_details(macro);
-}
-
-static bool has_any(const struct report *report)
-{
-    return js_count(js_get(report->json, "scanned")) ||
-           js_count(js_get(report->json, "scanned_macros"));
-}
-
-static void render_all(const struct report *report, const char *mark)
-{
-    JS_EACH (kernel, js_get(report->json, "scanned"))
-        render_kernel(kernel, mark);
-    JS_EACH (macro, js_get(report->json, "scanned_macros"))
-        render_macro(macro);
-}
-
-void render_scan(const struct report *report, size_t files)
-{
-    const size_t kernels = js_count(js_get(report->json, "scanned"));
-    const size_t macros = js_count(js_get(report->json, "scanned_macros"));
-    render_all(report, "");
-    if (has_any(report))
+    const size_t kernels = report->scanned->kernel_count;
+    const size_t macros = report->scanned->macro_count;
+    const size_t files = report->scanned->searched_files.count;
+    if (!files)
+        return;
+    render_all(report->scanned, "");
+    if (kernels || macros)
         end_line(OUT);
     put(OUT, BOLD, "%zu kernel%s in the text of %zu file%s", kernels, plural(kernels), files,
         plural(files));
@@ -79,9 +70,9 @@ void render_scan(const struct report *report, size_t files)
 
 void render_unbuilt(const struct report *report)
 {
-    if (!has_any(report))
+    if (!report->scanned->kernel_count && !report->scanned->macro_count)
         return;
     end_line(OUT);
     put_line(OUT, BOLD, "In the text of what did not build:");
-    render_all(report, " (not built)");
+    render_all(report->scanned, " (not built)");
 }

@@ -4,8 +4,8 @@
 
 #include "model/report.h"
 
-/* For --scan, which searched that many files. */
-void render_scan(const struct report *report, size_t files);
+/* For --scan. Prints nothing if no file was searched. */
+void render_scan(const struct report *report);
 /* For the programs that did not build. Prints nothing if their text has no kernels. */
 void render_unbuilt(const struct report *report);
 

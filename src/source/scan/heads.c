@@ -1,21 +1,23 @@
 #include "source/scan/heads.h"
 
-/* Per qualifier. Each #if between it and the name doubles the ways to get there. */
+/* The work spent on one qualifier. Each #if between it and the name doubles the ways to the name.
+ */
 enum { MOST_STEPS = 1024 };
-/* Tokens before the qualifier that a signature shows. */
+/* How many tokens before the qualifier a signature shows. */
 enum { LONGEST_LEAD = 128 };
-/* Words after a possible name that are searched for a likelier one. */
+/* How many words after a possible name are searched for a likelier one. */
 enum { MOST_ATTRIBUTES = 8 };
 
+/* The state of a search for kernels in one outline. */
 struct finder {
     const struct outline *outline;
     const struct piece *pieces;
     struct macros *macros;
     size_t rank;
     struct kernel_matches matches;
-    /* NULL if they are not gathered. */
-    struct prototypes *prototypes;
-    /* By piece: it has been taken for a name already. */
+    /* NULL if prototypes are not gathered. */
+    struct map *prototypes;
+    /* For each piece, whether it has been taken for a name already. */
     bool *named;
 
     /* The head in hand. */
@@ -47,7 +49,7 @@ static size_t after_group(const struct finder *finder, size_t at, bool across_di
         const struct piece *piece = &finder->pieces[at];
         const char mark = piece->token.mark;
         if (piece->kind != PIECE_CODE || piece->token.kind == TOKEN_END ||
-            (mark && strchr(";{}", mark)) || starts_kernel(piece, finder->macros))
+            is_mark_among(&piece->token, ";{}") || starts_kernel(piece, finder->macros))
             return at;
         depth += mark == '(';
         if (mark == ')' && !--depth)
@@ -59,6 +61,12 @@ static void spell_pieces(struct finder *finder, size_t from, size_t to)
 {
     for (size_t at = code_from(finder, from); at < to; at = code_from(finder, at + 1))
         spell_token(&finder->signature, &finder->pieces[at].token);
+}
+
+static void start_signature(struct finder *finder, size_t from, size_t to)
+{
+    text_truncate(&finder->signature, 0);
+    spell_pieces(finder, size_max(from, to - size_min(to, LONGEST_LEAD)), to);
 }
 
 static struct kernel_match *add_match(struct finder *finder, enum kernel_match_kind kind,
@@ -76,13 +84,12 @@ static struct kernel_match *add_match(struct finder *finder, enum kernel_match_k
 
 static void add_prototype(const struct finder *finder, size_t at)
 {
-    struct prototypes *prototypes = finder->prototypes;
-    char *name = token_spelling(&finder->pieces[at].token);
-    if (!js_has(prototypes->index, name)) {
-        js_set_uint(prototypes->index, name, prototypes->count);
-        *APPEND(prototypes->items, prototypes->count) = (struct prototype){finder->outline, at};
+    AUTO_FREE char *name = token_spelling(&finder->pieces[at].token);
+    struct map_entry *prototype = map_put(finder->prototypes, name);
+    if (!prototype->pointer) {
+        prototype->pointer = (void *)finder->outline;
+        prototype->number = at;
     }
-    free(name);
 }
 
 static void take_declarator(struct finder *finder, size_t name, size_t opening, bool is_call)
@@ -280,8 +287,7 @@ static void find_written_heads(struct finder *finder)
             at = after_group(finder, at, false);
         has_type |= traits & MACRO_HAS_VOID || (is_word && token_is(token, "void"));
         if (is_keyword || presumed || traits & MACRO_QUALIFIES) {
-            text_truncate(&finder->signature, 0);
-            spell_pieces(finder, size_max(start, at - size_min(at, LONGEST_LEAD)), at);
+            start_signature(finder, start, at);
             finder->steps = 0;
             finder->is_guess = false;
             finder->presumed = presumed ? piece : NULL;
@@ -312,13 +318,13 @@ static void take_arguments(struct finder *finder, struct lexer *lexer)
     }
 }
 
-/* A use may end in a semicolon, so the outline need not have it. */
+/* Reads the text itself, since the outline drops a macro's use that ends in a semicolon. */
 static void find_generators(struct finder *finder)
 {
     struct lexer lexer = lexer_open(finder->outline->text);
     for (struct token token = lexer_next(&lexer); token.kind != TOKEN_END;
          token = lexer_next(&lexer)) {
-        if (token.mark == '#' && token.first_on_line) {
+        if (starts_directive(&token)) {
             skip_directive(&lexer);
         } else if (macro_traits(finder->macros, &token) & MACRO_GENERATES) {
             text_truncate(&finder->signature, 0);
@@ -337,71 +343,69 @@ static int compare_matches(const void *a, const void *b)
     return (first->offset > second->offset) - (first->offset < second->offset);
 }
 
-struct kernel_matches find_heads(const struct outline *outline, struct macros *macros, size_t rank,
-                                 bool may_generate, struct prototypes *prototypes)
+static struct finder finder_open(const struct outline *outline, struct macros *macros, size_t rank)
 {
-    struct finder finder = {.outline = outline,
-                            .pieces = outline->pieces,
-                            .macros = macros,
-                            .rank = rank,
-                            .prototypes = prototypes,
-                            .named = xcalloc(outline->piece_count, sizeof(bool))};
+    return (struct finder){outline, outline->pieces, macros, rank,
+                           .named = xcalloc(outline->piece_count, sizeof(bool))};
+}
+
+static struct kernel_matches finder_close(struct finder *finder)
+{
+    if (finder->matches.count)
+        qsort(finder->matches.items, finder->matches.count, sizeof(struct kernel_match),
+              compare_matches);
+    text_free(&finder->signature);
+    free(finder->named);
+    return finder->matches;
+}
+
+struct kernel_matches find_heads(const struct outline *outline, struct macros *macros, size_t rank,
+                                 bool may_generate, struct map *prototypes)
+{
+    struct finder finder = finder_open(outline, macros, rank);
+    finder.prototypes = prototypes;
     find_written_heads(&finder);
     if (may_generate)
         find_generators(&finder);
-    if (finder.matches.count)
-        qsort(finder.matches.items, finder.matches.count, sizeof(struct kernel_match),
-              compare_matches);
-    text_free(&finder.signature);
-    free(finder.named);
-    return finder.matches;
+    return finder_close(&finder);
 }
 
-/* Whether a compiler may have read the prototype when it comes to the piece. */
-static bool may_precede(const struct prototype *prototype, const struct outline *outline, size_t at)
+/* Whether a compiler may have read one piece when it comes to another. */
+static bool may_precede(const struct outline *outline, size_t earlier, size_t at)
 {
-    if (prototype->outline != outline)
-        return true;
     const struct branch *branches = outline->branches;
-    for (size_t i = outline->pieces[prototype->at].branch; i; i = branches[i].parent)
+    for (size_t i = outline->pieces[earlier].branch; i; i = branches[i].parent)
         if (branches[i].next && branches[branches[i].next].opening < at && at < branches[i].closing)
             return false;
-    return prototype->at < at;
+    return earlier < at;
 }
 
 /* The head starts at `start`, and its name may be at `at`. */
-static void take_declared(struct finder *finder, const struct prototypes *prototypes, size_t start,
+static void take_declared(struct finder *finder, const struct map *prototypes, size_t start,
                           size_t at)
 {
-    char *name = token_spelling(&finder->pieces[at].token);
-    const size_t index = (size_t)js_uint_or(prototypes->index, name, prototypes->count);
-    free(name);
-    if (index == prototypes->count || !may_precede(&prototypes->items[index], finder->outline, at))
+    AUTO_FREE char *name = token_spelling(&finder->pieces[at].token);
+    const struct map_entry *prototype = map_find(prototypes, name);
+    const bool is_here = prototype && prototype->pointer == finder->outline;
+    if (!prototype || (is_here && !may_precede(finder->outline, (size_t)prototype->number, at)))
         return;
-    const struct prototype *prototype = &prototypes->items[index];
     const size_t before = finder->matches.count;
-    text_truncate(&finder->signature, 0);
-    spell_pieces(finder, size_max(start, at - size_min(at, LONGEST_LEAD)), at + 1);
+    start_signature(finder, start, at + 1);
     take_declarator(finder, at, at + 1, false);
     /* A function that is always there may be a kernel only under the prototype's conditions. */
-    if (finder->matches.count > before && prototype->outline == finder->outline &&
-        !finder->pieces[at].branch)
-        finder->matches.items[before].branch = finder->pieces[prototype->at].branch;
+    if (finder->matches.count > before && is_here && !finder->pieces[at].branch)
+        finder->matches.items[before].branch = finder->pieces[prototype->number].branch;
 }
 
 struct kernel_matches find_declared_heads(const struct outline *outline, struct macros *macros,
-                                          size_t rank, const struct prototypes *prototypes)
+                                          size_t rank, const struct map *prototypes)
 {
-    struct finder finder = {.outline = outline,
-                            .pieces = outline->pieces,
-                            .macros = macros,
-                            .rank = rank,
-                            .named = xcalloc(outline->piece_count, sizeof(bool))};
+    struct finder finder = finder_open(outline, macros, rank);
     size_t start = 0;
     bool has_type = false;
     for (size_t at = 0; at + 1 < outline->piece_count; at++) {
         const struct piece *piece = &outline->pieces[at];
-        if (piece->kind != PIECE_CODE || (piece->token.mark && strchr(";{}", piece->token.mark))) {
+        if (piece->kind != PIECE_CODE || is_mark_among(&piece->token, ";{}")) {
             start = at + 1;
             has_type = false;
         } else if (piece->token.kind == TOKEN_WORD) {
@@ -411,9 +415,7 @@ struct kernel_matches find_declared_heads(const struct outline *outline, struct 
                        macro_traits(macros, &piece->token) & MACRO_HAS_VOID;
         }
     }
-    text_free(&finder.signature);
-    free(finder.named);
-    return finder.matches;
+    return finder_close(&finder);
 }
 
 void kernel_match_free(struct kernel_match *match)

@@ -3,7 +3,7 @@
 #ifndef CLPROBE_SOURCE_SCAN_HEADS_H
 #define CLPROBE_SOURCE_SCAN_HEADS_H
 
-#include "base/js.h"
+#include "base/map.h"
 #include "source/scan/parameter_list.h"
 
 enum kernel_match_kind {
@@ -33,32 +33,23 @@ struct kernel_match {
     size_t parameters_offset;
 };
 
+/* In the order of the text. */
 struct kernel_matches {
     struct kernel_match *items;
     size_t count;
 };
 
-/* A declaration with the qualifier, which makes a kernel of a later definition without it. */
-struct prototype {
-    const struct outline *outline;
-    /* The piece of its name. */
-    size_t at;
-};
-
-struct prototypes {
-    struct prototype *items;
-    size_t count;
-    /* From a name to the index of its first prototype. */
-    js *index;
-};
-
-/* In the order of the text. It also adds the prototypes. The rank is as for macros_add. */
+/*
+ * The matches in the order of the text. The rank is as for macros_add. A prototype with the
+ * qualifier makes a kernel of a later definition without it, so this also maps the name of each
+ * first one to its outline, as the pointer, and to the piece of its name, as the number.
+ */
 struct kernel_matches find_heads(const struct outline *outline, struct macros *macros, size_t rank,
-                                 bool may_generate, struct prototypes *prototypes);
+                                 bool may_generate, struct map *prototypes);
 /* The definitions of those prototypes, whether or not they repeat the qualifier. */
 struct kernel_matches find_declared_heads(const struct outline *outline, struct macros *macros,
-                                          size_t rank, const struct prototypes *prototypes);
-/* A text without any such word has no sightings. */
+                                          size_t rank, const struct map *prototypes);
+/* A text without any such word has no matches. */
 bool may_start_head(const struct token *word, struct macros *macros);
 void kernel_match_free(struct kernel_match *match);
 

@@ -1,14 +1,15 @@
 #include "source/scan/macros.h"
 
-#include "base/js.h"
+#include "base/map.h"
 
 enum { DEEPEST_MACRO = 200, MOST_DEFINITIONS_TRIED = 64 };
 
+/* One definition of a macro, and the text that it stands in. */
 struct macro {
     const struct definition *definition;
     const struct outline *outline;
     size_t rank;
-    /* On the first of each name: what holds for all of them. */
+    /* The first definition of each name keeps the traits of all. */
     bool judged;
     unsigned traits;
 };
@@ -19,7 +20,7 @@ struct body {
     size_t depth;
     bool has_name;
     bool has_brace;
-    struct token last;
+    char last_mark;
 };
 
 void macros_add(struct macros *macros, const struct outline *outline, size_t rank)
@@ -56,7 +57,7 @@ static bool is_named(const struct macros *macros, size_t index, const char *name
     return index < macros->count && equal(macros->items[index].definition->name, name);
 }
 
-/* The first of that name, or the count. */
+/* The index of the first definition of that name, or the count. */
 static size_t find(const struct macros *macros, const char *name)
 {
     size_t low = 0;
@@ -86,15 +87,14 @@ static size_t find_token(struct macros *macros, const struct token *token)
 static unsigned traits_at(struct macros *macros, size_t first, unsigned depth);
 
 /* Returns the first token of the body. */
-static struct token read_parameters(struct lexer *lexer, js *names, struct body *body)
+static struct token read_parameters(struct lexer *lexer, struct map *names, struct body *body)
 {
     struct token token = lexer_next(lexer);
     if (token.mark != '(' || token.spaced)
         return token;
     for (; token.mark != ')' && !token_ends_line(&token); token = lexer_next(lexer)) {
-        char *name = token_spelling(&token);
-        js_set(names, name, NULL);
-        free(name);
+        AUTO_FREE char *name = token_spelling(&token);
+        map_add(names, name);
         if (token.mark == '.')
             body->traits |= MACRO_HIDES_COMMAS;
     }
@@ -142,21 +142,20 @@ static void take_parameter(struct body *body)
 static unsigned traits_of_body(struct macros *macros, struct lexer lexer, unsigned depth)
 {
     struct body body = {.traits = MACRO_DEFINED | MACRO_MAY_LACK_TYPE};
-    js *parameters = js_object();
-    for (struct token token = read_parameters(&lexer, parameters, &body); !token_ends_line(&token);
+    AUTO(map_free) struct map parameters = {0};
+    for (struct token token = read_parameters(&lexer, &parameters, &body); !token_ends_line(&token);
          token = lexer_next(&lexer)) {
         if (token.kind != TOKEN_WORD)
             take_mark(&body, token.mark);
-        else if (js_has(parameters, spelled(macros, &token)))
+        else if (map_has(&parameters, spelled(macros, &token)))
             take_parameter(&body);
         else
             take_word(&body, &token, traits_at(macros, find_token(macros, &token), depth + 1));
-        body.last = token;
+        body.last_mark = token.mark;
     }
-    js_free(parameters);
     if (!body.has_name)
         return body.traits;
-    const bool is_prototype = body.last.mark == ';' && !body.has_brace;
+    const bool is_prototype = body.last_mark == ';' && !body.has_brace;
     if (body.traits & MACRO_QUALIFIES && !is_prototype)
         body.traits |= MACRO_GENERATES;
     return body.traits & ~(unsigned)(MACRO_QUALIFIES | MACRO_HAS_VOID);
@@ -204,7 +203,8 @@ bool macros_may_generate(struct macros *macros)
         const struct definition *definition = macros->items[i].definition;
         const unsigned traits =
             definition->has_head_word ? traits_at(macros, find(macros, definition->name), 0) : 0;
-        /* With a macro for void, one that has neither word can complete a head. */
+        /* Once a macro stands for void, a macro with neither `kernel` nor `void` can complete a
+         * head. */
         if (traits & (MACRO_GENERATES | MACRO_HAS_VOID))
             return true;
     }

@@ -1,5 +1,6 @@
 #include "source/scan/outline.h"
 
+/* The state of the reading of one text into its outline. */
 struct reader {
     struct outline *outline;
     struct lexer lexer;
@@ -16,7 +17,7 @@ static size_t add_piece(struct reader *reader, const struct token *token, enum p
     if (outline->piece_count == reader->room)
         (void)APPEND(outline->pieces, reader->room);
     outline->pieces[outline->piece_count] = (struct piece){*token, kind, reader->branch};
-    if (kind != PIECE_CODE || token->mark == ';' || token->mark == '{' || token->mark == '}')
+    if (kind != PIECE_CODE || is_mark_among(token, ";{}"))
         reader->statement = outline->piece_count + 1;
     return outline->piece_count++;
 }
@@ -145,13 +146,12 @@ static void mark_include_guard(struct outline *outline)
     if (!first || first->opening || first->next || first->closing + 2 != outline->piece_count)
         return;
     bool negated = false;
-    char *macro = tested_macro(first->test, &negated);
+    AUTO_FREE char *macro = tested_macro(first->test, &negated);
     for (size_t i = 0; macro && negated && i < outline->definition_count; i++) {
         const struct definition *definition = &outline->definitions[i];
         first->is_include_guard |= equal(definition->name, macro) && defines_flag(definition) &&
                                    outline_branch_at(outline, definition->line) == 1;
     }
-    free(macro);
 }
 
 struct outline *outline_new(const char *text)
@@ -162,7 +162,7 @@ struct outline *outline_new(const char *text)
     (void)APPEND(outline->branches, outline->branch_count);
     struct token token = lexer_next(&reader.lexer);
     for (; token.kind != TOKEN_END; token = lexer_next(&reader.lexer)) {
-        if (token.mark == '#' && token.first_on_line)
+        if (starts_directive(&token))
             read_directive(&reader);
         else if (token.kind != TOKEN_NEWLINE)
             read_code(&reader, &token);
@@ -190,8 +190,17 @@ size_t outline_branch_at(const struct outline *outline, size_t line)
     return last->kind == PIECE_ENDIF ? outline->branches[last->branch].parent : last->branch;
 }
 
+void outline_drop_pieces(struct outline *outline)
+{
+    free(outline->pieces);
+    outline->pieces = NULL;
+    outline->piece_count = 0;
+}
+
 void outline_free(struct outline *outline)
 {
+    if (!outline)
+        return;
     for (size_t i = 0; i < outline->branch_count; i++)
         free(outline->branches[i].test);
     for (size_t i = 0; i < outline->definition_count; i++)

@@ -49,7 +49,8 @@ enum { REMEMBERED_BRANCHES = 64 };
 /* A way through a text's code, in all branches. It starts as a lexer and zeros. */
 struct code_walk {
     struct lexer lexer;
-    /* After the last token. Each branch of an #if starts with the brackets that were open before. */
+    /* After the last token. Each branch of an #if starts with the brackets that were open before.
+     */
     struct nesting nesting;
     size_t open_branches;
     struct nesting nesting_at[REMEMBERED_BRANCHES];
@@ -89,6 +90,8 @@ enum piece_kind branch_directive_kind(const struct token *name);
 struct outline *outline_new(const char *text) NEVER_NULL;
 /* The innermost branch that holds the line. */
 size_t outline_branch_at(const struct outline *outline, size_t line);
+/* Frees the larger part, after which only the branches and the definitions are of use. */
+void outline_drop_pieces(struct outline *outline);
 void outline_free(struct outline *outline);
 
 #endif

@@ -9,42 +9,39 @@
 
 static struct scanned_file *known_file(const struct scan *scan, const struct source_text *text)
 {
-    char *key = xformat("%p", (const void *)text);
-    uint64_t index = 0;
-    const bool known = js_as_uint(js_get(scan->index, key), &index);
-    free(key);
-    return known ? scan->files[index] : NULL;
+    AUTO_FREE char *key = xformat("%p", (const void *)text);
+    return map_pointer(&scan->by_text, key);
 }
 
+/* The file for a text, with its whole outline. */
 static struct scanned_file *file_for(struct scan *scan, const struct source_text *text)
 {
-    struct scanned_file *file = known_file(scan, text);
-    if (file)
-        return file;
-    char *key = xformat("%p", (const void *)text);
-    js_set_uint(scan->index, key, scan->file_count);
-    free(key);
-    file = *APPEND(scan->files, scan->file_count) = xcalloc(1, sizeof *file);
-    file->outline = outline_new(text_view(&text->bytes));
+    AUTO_FREE char *key = xformat("%p", (const void *)text);
+    struct map_entry *entry = map_put(&scan->by_text, key);
+    if (!entry->pointer)
+        entry->pointer = *APPEND(scan->files, scan->file_count) =
+            xcalloc(1, sizeof(struct scanned_file));
+    struct scanned_file *file = entry->pointer;
+    if (!file->outline || !file->outline->pieces) {
+        outline_free(file->outline);
+        file->outline = outline_new(text_view(&text->bytes));
+    }
     return file;
 }
 
 static void add_headers_beside(struct scan *scan, struct macros *macros, struct snapshot *snapshot,
-                               const struct source_file *file, js *added)
+                               const struct source_file *file, struct map *added)
 {
     const struct list *names = &file->text->scan.possible_names;
-    char *directory = path_directory(file->text->location ? file->path : "");
+    AUTO_FREE char *directory = path_directory(file->text->location ? file->path : "");
     for (size_t i = 0; file->text->scan.computes_includes && i < names->count; i++) {
-        char *path = path_join(directory, path_base(names->items[i]));
-        if (strchr(names->items[i], '/') && !js_has(added, path) && is_regular_file(path)) {
+        AUTO_FREE char *path = path_join(directory, path_base(names->items[i]));
+        if (map_add(added, path) && path_has_directory(names->items[i]) && is_regular_file(path)) {
             const struct source_text *text = snapshot_read(snapshot, path, false);
             if (!text->refusal && text->form == FORM_SOURCE)
                 macros_add(macros, file_for(scan, text)->outline, 0);
         }
-        js_set(added, path, NULL);
-        free(path);
     }
-    free(directory);
 }
 
 static size_t rank_of(const struct source_file *file)
@@ -55,15 +52,14 @@ static size_t rank_of(const struct source_file *file)
 static void gather_macros(struct scan *scan, struct macros *macros, const struct program *program,
                           struct snapshot *snapshot)
 {
-    js *added = js_object();
+    AUTO(map_free) struct map added = {0};
     for (size_t i = 0; i < program->file_count; i++) {
         const struct source_file *file = program->files[i];
         macros_add(macros, file_for(scan, file->text)->outline, rank_of(file));
-        js_set(added, file->path, NULL);
+        map_add(&added, file->path);
     }
     for (size_t i = 0; snapshot && i < program->file_count; i++)
-        add_headers_beside(scan, macros, snapshot, program->files[i], added);
-    js_free(added);
+        add_headers_beside(scan, macros, snapshot, program->files[i], &added);
     macros_sort(macros);
 }
 
@@ -76,12 +72,12 @@ static struct kernel_match reconcile(struct kernel_match *old, struct kernel_mat
     }
     if (new->kind == old->kind)
         old->parameters.arity_known &=
-            new->parameters.arity_known &&new->parameters.arity == old->parameters.arity;
+            old->parameters.arity == new->parameters.arity &&new->parameters.arity_known;
     kernel_match_free(new);
     return *old;
 }
 
-/* Takes over the new ones. */
+/* Both are in the order of the text. It takes over the new matches. */
 static void merge_matches(struct kernel_matches *known, struct kernel_matches *new)
 {
     struct kernel_matches merged = {0};
@@ -110,39 +106,32 @@ static void note_defined(struct scan *scan, const struct outline *options,
 
 static void gather_words(struct scanned_file *file)
 {
-    js *seen = js_object();
-    struct lexer lexer = lexer_open(file->outline->text);
-    for (struct token token = lexer_next(&lexer); token.kind != TOKEN_END;
-         token = lexer_next(&lexer)) {
-        if (token.mark == '#' && token.first_on_line) {
-            skip_directive(&lexer);
-        } else if (token.kind == TOKEN_WORD && !is_digit(*token.start)) {
-            char *word = token_spelling(&token);
-            if (!js_has(seen, word))
-                *APPEND(file->words, file->word_count) = token;
-            js_set(seen, word, NULL);
-            free(word);
-        }
+    AUTO(map_free) struct map seen = {0};
+    struct code_walk walk = {.lexer = lexer_open(file->outline->text)};
+    for (struct token token; token = code_walk_next(&walk), token.kind != TOKEN_END;) {
+        AUTO_FREE char *word = token.kind == TOKEN_WORD ? token_spelling(&token) : NULL;
+        if (word && !is_digit(*word) && map_add(&seen, word))
+            *APPEND(file->words, file->word_count) = token;
     }
-    js_free(seen);
-    file->has_words = true;
+    /* The final token marks the words as gathered, also if there are none. */
+    (void)APPEND(file->words, file->word_count);
 }
 
 /* A thousand programs may share a header, and its words are far fewer than its tokens. */
 static bool may_have_heads(struct scanned_file *file, struct macros *macros)
 {
-    if (!file->has_words)
+    if (!file->words)
         gather_words(file);
-    for (size_t i = 0; i < file->word_count; i++)
+    for (size_t i = 0; file->words[i].kind != TOKEN_END; i++)
         if (may_start_head(&file->words[i], macros))
             return true;
     return false;
 }
 
 static void add_declared_heads(const struct scan *scan, const struct program *program,
-                               struct macros *macros, const struct prototypes *prototypes)
+                               struct macros *macros, const struct map *prototypes)
 {
-    for (size_t i = 0; prototypes->count && i < program->file_count; i++) {
+    for (size_t i = 0; map_count(prototypes) && i < program->file_count; i++) {
         const struct source_file *source = program->files[i];
         struct scanned_file *file = known_file(scan, source->text);
         struct kernel_matches found =
@@ -153,22 +142,21 @@ static void add_declared_heads(const struct scan *scan, const struct program *pr
 
 void scan_program(struct scan *scan, const struct program *program, struct snapshot *snapshot)
 {
-    if (!scan->index)
-        scan->index = js_object();
-    char *directives = compile_options_directives(program->options);
+    AUTO_FREE char *directives = compile_options_directives(program->options);
     struct outline *options = outline_new(directives);
-    struct macros macros = {0};
     struct outline *predefined = outline_new(PREDEFINED);
+    AUTO(macros_free) struct macros macros = {0};
     macros_add(&macros, predefined, 0);
     macros_add(&macros, options, 0);
     gather_macros(scan, &macros, program, snapshot);
     note_defined(scan, options, &macros);
 
-    struct prototypes prototypes = {.index = js_object()};
+    AUTO(map_free) struct map prototypes = {0};
     const bool may_generate = macros_may_generate(&macros);
     for (size_t i = 0; i < program->file_count; i++) {
         const struct source_file *source = program->files[i];
-        struct scanned_file *file = file_for(scan, source->text);
+        struct scanned_file *file = known_file(scan, source->text);
+        file->use_count++;
         if (source == program->preamble ||
             (file->file && !source->is_input && !may_have_heads(file, &macros)))
             continue;
@@ -179,27 +167,69 @@ void scan_program(struct scan *scan, const struct program *program, struct snaps
         merge_matches(&file->matches, &found);
     }
     add_declared_heads(scan, program, &macros, &prototypes);
-    js_free(prototypes.index);
-    free(prototypes.items);
-    macros_free(&macros);
     outline_free(predefined);
     outline_free(options);
-    free(directives);
+}
+
+void scan_one_of_many(struct scan *scan, const struct program *program, struct snapshot *snapshot)
+{
+    scan_program(scan, program, snapshot);
+    /* Most files are in one program only. One that comes again is outlined anew, and then kept. */
+    for (size_t i = 0; i < program->file_count; i++) {
+        struct scanned_file *file = known_file(scan, program->files[i]->text);
+        if (file->use_count == 1)
+            outline_drop_pieces(file->outline);
+    }
+}
+
+/* It takes over the strings of the match. */
+static void list_match(struct scanned *scanned, const struct outline *outline, const char *path,
+                       const struct kernel_match *match)
+{
+    static const enum macro_role roles[] = {[MATCH_GENERATOR] = ROLE_GENERATES,
+                                            [MATCH_NAMER] = ROLE_NAMES,
+                                            [MATCH_UNDEFINED] = ROLE_UNDEFINED};
+    const struct known_number arity = {match->parameters.arity_known, match->parameters.arity};
+    struct scanned_place place = {path, match->line, match->signature};
+    branch_conditions(outline->branches, match->branch, &place.conditions);
+    if (match->kind == MATCH_KERNEL)
+        *APPEND(scanned->kernels, scanned->kernel_count) =
+            (struct scanned_kernel){match->name, match->is_guess, arity, place};
+    else
+        *APPEND(scanned->macros, scanned->macro_count) =
+            (struct scanned_macro){match->name, roles[match->kind], place};
+}
+
+void scan_finish(struct scan *scan, struct scanned *scanned)
+{
+    codec_release(&scanned_codec, scanned);
+    scanned->was_made = true;
+    for (size_t i = 0; i < scan->file_count; i++) {
+        struct scanned_file *file = scan->files[i];
+        if (!file->file)
+            continue;
+        char *path = xstrdup(file->file->path);
+        list_add_owned(&scanned->searched_files, path);
+        EACH (match, file->matches.items, file->matches.count)
+            list_match(scanned, file->outline, path, match);
+        file->matches.count = 0;
+    }
+    scan_free(scan);
 }
 
 void scan_free(struct scan *scan)
 {
     for (size_t i = 0; i < scan->file_count; i++) {
         struct scanned_file *file = scan->files[i];
-        for (size_t s = 0; s < file->matches.count; s++)
-            kernel_match_free(&file->matches.items[s]);
+        EACH (match, file->matches.items, file->matches.count)
+            kernel_match_free(match);
         free(file->matches.items);
         free(file->words);
         outline_free(file->outline);
         free(file);
     }
     free(scan->files);
-    js_free(scan->index);
+    map_free(&scan->by_text);
     list_free(&scan->defined);
     *scan = (struct scan){0};
 }
@@ -235,12 +265,11 @@ static void add_open_conditions(const struct scan *scan, const struct scanned_fi
     const struct scanned_file *includer = includer_of(scan, file->file, &outer_branch);
     if (includer && includer->file)
         add_open_conditions(scan, includer, outer_branch, conditions);
-    struct list all = {0};
+    AUTO(list_free) struct list all = {0};
     branch_conditions(file->outline->branches, branch, &all);
     for (size_t i = 0; i < all.count; i++)
         if (test_truth(all.items[i], &scan->defined) != REACH_ALWAYS)
             list_add_once(conditions, all.items[i]);
-    list_free(&all);
 }
 
 void scan_open_conditions(const struct scan *scan, const struct scanned_file *file,

@@ -3,6 +3,7 @@
 #ifndef CLPROBE_SOURCE_SCAN_SCAN_H
 #define CLPROBE_SOURCE_SCAN_SCAN_H
 
+#include "model/scanned.h"
 #include "source/scan/heads.h"
 #include "source/scan/queries.h"
 
@@ -12,18 +13,20 @@ struct scanned_file {
     const struct source_file *file;
     struct outline *outline;
     struct kernel_matches matches;
+    /* How many programs have had it. */
+    size_t use_count;
     /* Each word outside its directives, once; gathered only for a header that programs share. */
     struct token *words;
     size_t word_count;
-    bool has_words;
 };
 
-/* It borrows from the programs, and from their snapshot. */
+/* What has been found so far. It starts as zeros, and borrows from the programs and their snapshot.
+ */
 struct scan {
     struct scanned_file **files;
     size_t file_count;
-    /* From a text's address to an index in `files`. */
-    js *index;
+    /* From a text's address to a pointer to its file. */
+    struct map by_text;
     /* Of the last program: the macros that its options define, and that nothing removes. */
     struct list defined;
 };
@@ -33,6 +36,10 @@ struct scan {
  * also looked for beside the file that includes it, for the sake of its macros.
  */
 void scan_program(struct scan *scan, const struct program *program, struct snapshot *snapshot);
+/* The same for a scan that is only to be listed. It keeps less, since it may have a whole tree. */
+void scan_one_of_many(struct scan *scan, const struct program *program, struct snapshot *snapshot);
+/* Moves the matches into the report's part, in place of any that it had, and frees the scan. */
+void scan_finish(struct scan *scan, struct scanned *scanned);
 void scan_free(struct scan *scan);
 
 /* The rest are for a scan of one program. They heed the #include lines that lead to the file. */
