@@ -74,7 +74,8 @@ char *offline_options(const struct program_spec *spec, size_t compilation)
 {
     AUTO_FREE char *options = compilation_options(spec, compilation);
     const char *embedded = program_spec_compilation(spec, compilation)->header_directory;
-    const char *quote = contains(embedded, " ") ? "\"" : "";
+    /* NVIDIA's compiler takes an apostrophe for a quote too. */
+    const char *quote = embedded && strpbrk(embedded, " \t'") ? "\"" : "";
     return embedded ? xformat("-I %s%s%s %s", quote, embedded, quote, options) : xstrdup(options);
 }
 

@@ -90,6 +90,24 @@ def test_undeclared_function_that_no_kernel_reaches_is_a_warning(clang):
     clang.run("k.cl", "--target=nvidia", "-Werror", status=1)
 
 
+def test_echo_of_the_source_is_not_taken_for_another_error(clang):
+    clang.write("k.cl", kernel("*o = 1;", 'void f(uint x) { printf("error: %u", absent(x)); }'))
+    assert clang.build("k.cl", "--target=nvidia")["status"] == "ok"
+
+
+def test_w_inside_single_quotes_is_no_option(clang):
+    clang.write("k.cl", kernel("*o = 1;", "#warning old"))
+    build = clang.build("k.cl", "--target=nvidia", "--options", "-DX='1 -w -1'")
+    assert [d["severity"] for d in build["diagnostics"]] == ["warning"]
+
+
+def test_embedded_headers_may_lie_below_an_apostrophe(clang):
+    clang.write("ann's/h.h", "#define ONE 1\n")
+    clang.write("k.cl", kernel("*o = ONE;", '#include "h.h"'))
+    clang.write("clprobe.manifest", 'k.cl --embed "ann\'s"\n')
+    assert clang.build("--target=nvidia")["status"] == "ok"
+
+
 def test_w_hides_warnings_and_no_error(clang):
     clang.write("k.cl", kernel("*o = 1;", "#warning old"))
     assert clang.build("k.cl", "--target=nvidia", "-w", "-Werror")["log"] == ""

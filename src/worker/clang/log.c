@@ -45,13 +45,17 @@ bool clang_log_sharpen(struct text *log, const char *const *refused, bool errors
 
 bool clang_log_find_undeclared(const char *log, struct map *names)
 {
-    for (const char *at = log; (at = strstr(at, "error: "));) {
-        at += strlen("error: ");
-        if (!starts_with(at, "use of undeclared identifier '") &&
-            !starts_with(at, "implicit declaration of function '"))
+    AUTO(list_free) struct list lines = {0};
+    list_split(&lines, log, "\n");
+    EACH (line, lines.items, lines.count) {
+        const char *error = find_label(*line, ": error: ");
+        if (!error)
+            continue;
+        if (!starts_with(error, ": error: use of undeclared identifier '") &&
+            !starts_with(error, ": error: implicit declaration of function '"))
             return false;
-        at = strchr(at, '\'') + 1;
-        AUTO_FREE char *name = xstrndup(at, strcspn(at, "'\n"));
+        const char *start = strchr(error, '\'') + 1;
+        AUTO_FREE char *name = xstrndup(start, strcspn(start, "'"));
         map_add(names, name);
     }
     return true;
