@@ -1,57 +1,5 @@
 #include "model/build_order.h"
 
-static js *encode_texts(const void *map)
-{
-    js *json = js_object();
-    MAP_EACH (entry, map)
-        js_set_text(json, entry->key, entry->text);
-    return json;
-}
-
-static js *encode_numbers(const void *map)
-{
-    js *json = js_object();
-    MAP_EACH (entry, map)
-        js_set_uint(json, entry->key, entry->number);
-    return json;
-}
-
-static void decode_map(void *map, const js *json)
-{
-    JS_MEMBERS (member, json) {
-        struct map_entry *entry = map_put(map, member.key);
-        entry->text = copy_string(js_as_text(member.value));
-        js_as_uint(member.value, &entry->number);
-    }
-}
-
-static void release_map(void *map)
-{
-    map_free(map);
-}
-
-static const struct codec texts_codec = {sizeof(struct map), .encode = encode_texts, decode_map,
-                                         release_map};
-const struct codec numbers_codec = {sizeof(struct map), .encode = encode_numbers, decode_map,
-                                    release_map};
-
-/* BRIDGE: the key may be a number. */
-static void decode_key(void *value, const js *json)
-{
-    struct text key = {0};
-    if (json)
-        js_join(&key, json, "");
-    *(char **)value = key.data;
-}
-
-static js *encode_key(const void *value)
-{
-    return js_string(*(char *const *)value);
-}
-
-static const struct codec key_codec = {sizeof(char *), .encode = encode_key, decode_key,
-                                       free_pointee};
-
 /* The order. */
 
 static const char *const form_names[] = {"source", "il", "il_khr", "binary"};
@@ -75,7 +23,7 @@ static const struct field compilation_fields[] = {
     FIELD_AS(struct compilation, form, "form", &form_codec, ALWAYS),
     FIELD(struct compilation, options, "options", ALWAYS),
     FIELD(struct compilation, directory, "directory", ALWAYS),
-    FIELD_AS(struct compilation, headers, "headers", &texts_codec, ALWAYS),
+    FIELD_AS(struct compilation, headers, "headers", &text_map_codec, ALWAYS),
     FIELD(struct compilation, header_directory, "header_directory", ALWAYS),
     FIELD_ARRAY(struct compilation, libraries, library_count, "libraries", &library_codec, ALWAYS),
     {0},
@@ -93,7 +41,7 @@ static const struct field spec_fields[] = {
     FIELD_ARRAY(struct program_spec, parts, part_count, "parts", &slice_codec, ALWAYS),
     FIELD_ARRAY(struct program_spec, compilations, compilation_count, "compilations",
                 &compilation_codec, ALWAYS),
-    FIELD_AS(struct program_spec, key, "key", &key_codec, ALWAYS),
+    FIELD(struct program_spec, key, "key", ALWAYS),
     {0},
 };
 const struct codec program_spec_codec = STRUCT_CODEC(struct program_spec, spec_fields);
@@ -169,7 +117,7 @@ static const struct field answer_fields[] = {
     FIELD_AS(struct build_answer, seconds, "build_seconds", &seconds_codec, OMIT_IF_EMPTY),
     FIELD(struct build_answer, failed_part, "failed_part", OMIT_IF_EMPTY),
     FIELD(struct build_answer, failed_library, "failed_library", OMIT_IF_EMPTY),
-    FIELD_AS(struct build_answer, opened, "opened", &numbers_codec, OMIT_IF_EMPTY),
+    FIELD_AS(struct build_answer, opened, "opened", &number_map_codec, OMIT_IF_EMPTY),
     FIELD_AS(struct build_answer, opens_complete, "opens_complete", &answer_codec, OMIT_IF_EMPTY),
     {0},
 };

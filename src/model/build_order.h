@@ -108,7 +108,7 @@ struct build_record {
     struct kernel kernel;
 };
 
-extern const struct codec numbers_codec, compilation_codec, program_spec_codec, build_order_codec,
+extern const struct codec compilation_codec, program_spec_codec, build_order_codec,
     order_failure_codec, build_answer_codec, build_record_codec;
 
 /* Appends the bytes to an order's data, as one more part of the program. */

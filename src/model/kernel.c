@@ -112,24 +112,6 @@ unsigned type_qualifiers_from_opencl(uint64_t bits)
     return set;
 }
 
-/* BRIDGE */
-void kernel_argument_bridge(struct kernel_argument *argument)
-{
-    if (argument->address_space)
-        argument->space = address_space_named(argument->address_space);
-    else
-        argument->address_space = copy_string(address_space_name(argument->space));
-    if (argument->access)
-        argument->access_qualifier = access_qualifier_named(argument->access);
-    else
-        argument->access = copy_string(access_qualifier_name(argument->access_qualifier));
-    for (const struct spelling *row = qualifiers; row->name; row++)
-        if (list_has(&argument->qualifiers, row->name))
-            argument->type_qualifiers |= row->value;
-        else if (argument->type_qualifiers & row->value)
-            list_add(&argument->qualifiers, row->name);
-}
-
 /* The codec. It is no table, since a list that is empty differs from one that is unknown. */
 
 static const char *const resource_keys[RESOURCE_COUNT] = {
@@ -152,7 +134,6 @@ static struct figure decode_figure(const js *object, const char *key)
 
 static js *encode_argument(const struct kernel_argument *argument)
 {
-    kernel_argument_bridge((struct kernel_argument *)argument); /* BRIDGE */
     js *json = js_object();
     js_set_text(json, "name", argument->name);
     js_set_text(json, "type", argument->type);
@@ -176,7 +157,6 @@ static struct kernel_argument decode_argument(const js *json)
     };
     JS_EACH (name, js_get(json, "qualifiers"))
         argument.type_qualifiers |= type_qualifier_named(js_as_text(name));
-    kernel_argument_bridge(&argument); /* BRIDGE */
     return argument;
 }
 
@@ -252,18 +232,6 @@ static void release_kernel(void *value)
 const struct codec kernel_codec = {sizeof(struct kernel), .encode = encode_kernel, decode_kernel,
                                    release_kernel};
 
-/* BRIDGE */
-const char *resource_key(enum resource resource)
-{
-    return resource_keys[resource];
-}
-
-/* BRIDGE */
-void kernels_add(struct kernels *kernels, const js *record)
-{
-    decode_kernel(APPEND(kernels->items, kernels->count), record);
-}
-
 /* Lists of kernels. */
 
 struct kernel *kernels_add_named(struct kernels *kernels, const char *name)
@@ -303,8 +271,6 @@ struct kernel *kernels_find(const struct kernels *kernels, const char *name)
 bool kernel_has_image_argument(const struct kernel *kernel)
 {
     EACH (argument, kernel->arguments, kernel->argument_count)
-        kernel_argument_bridge(argument); /* BRIDGE */
-    EACH (argument, kernel->arguments, kernel->argument_count)
         if (argument->access_qualifier != ACCESS_UNKNOWN &&
             argument->access_qualifier != ACCESS_NONE && argument->qualifiers_known &&
             !(argument->type_qualifiers & QUALIFIER_PIPE) && !ends_with(argument->type, "*"))
@@ -324,9 +290,6 @@ void kernel_drop_arguments(struct kernel *kernel)
     EACH (argument, kernel->arguments, kernel->argument_count) {
         free(argument->name);
         free(argument->type);
-        free(argument->address_space);    /* BRIDGE */
-        free(argument->access);           /* BRIDGE */
-        list_free(&argument->qualifiers); /* BRIDGE */
     }
     free(kernel->arguments);
     kernel->arguments = NULL;

@@ -32,10 +32,6 @@ struct kernel_argument {
     bool qualifiers_known;
     /* A set of enum type_qualifier. */
     unsigned type_qualifiers;
-    /* BRIDGE */
-    char *address_space;
-    char *access;
-    struct list qualifiers;
 };
 
 /* A number that a compiler may not have been asked for, or may not know. */
@@ -127,9 +123,6 @@ char *required_group_attribute(const struct kernel *kernel);
 void kernel_drop_arguments(struct kernel *kernel);
 void kernels_free(struct kernels *kernels);
 
-/* BRIDGE: fills whichever of the strings and the enums are missing. */
-void kernel_argument_bridge(struct kernel_argument *argument);
-const char *resource_key(enum resource resource);
-void kernels_add(struct kernels *kernels, const js *record);
+#define kernel_argument_bridge(argument) /* BRIDGE */
 
 #endif

@@ -27,7 +27,7 @@ const struct codec amd_settings_codec = STRUCT_CODEC(struct amd_settings, amd_se
 
 static const struct field ocloc_facts_fields[] = {
     FIELD(struct ocloc_facts, version, "version", ALWAYS),
-    FIELD_AS(struct ocloc_facts, chips, "chips", &numbers_codec, ALWAYS),
+    FIELD_AS(struct ocloc_facts, chips, "chips", &number_map_codec, ALWAYS),
     FIELD(struct ocloc_facts, disassembles, "disassembles", ALWAYS),
     {0},
 };

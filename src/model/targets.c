@@ -26,30 +26,13 @@ static const struct field all_fields[] = {
                 OMIT_IF_EMPTY),
     {0},
 };
-static const struct codec all_codec = STRUCT_CODEC(struct offline_targets, all_fields);
-
-/* A list of families has the key "targets" even if no compiler is installed. */
-static js *encode_if_any(const void *value)
-{
-    const struct offline_targets *targets = value;
-    return targets->count || targets->family_count ? codec_encode(&all_codec, value) : js_object();
-}
-
-static void decode_all(void *value, const js *json)
-{
-    codec_decode(&all_codec, value, json);
-}
-
-static void release_all(void *value)
-{
-    codec_release(&all_codec, value);
-}
-
-const struct codec offline_targets_codec = {sizeof(struct offline_targets), .encode = encode_if_any,
-                                            decode_all, release_all};
+static const struct field part_fields[] = {
+    FIELD_GROUP(struct offline_targets, is_reported, all_fields), {0}};
+const struct codec offline_targets_codec = STRUCT_CODEC(struct offline_targets, part_fields);
 
 void offline_targets_add(struct offline_targets *targets, const struct offline_target *target)
 {
+    targets->is_reported = true;
     AUTO_JS js *json = codec_encode(&offline_target_codec, target);
     codec_decode(&offline_target_codec, APPEND(targets->items, targets->count), json);
 }

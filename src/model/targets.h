@@ -30,6 +30,8 @@ struct offline_family {
 
 /* The targets of one command. Only `clprobe targets` lists families. */
 struct offline_targets {
+    /* Without it, the report has neither key. */
+    bool is_reported;
     struct offline_target *items;
     size_t count;
     struct offline_family *families;

@@ -48,14 +48,6 @@ const char *order_bytes(const struct order *order, struct slice slice, size_t *l
     return text_view(&order->data) + offset;
 }
 
-/* BRIDGE */
-const char *order_slice(const struct order *order, const js *part, size_t *length)
-{
-    return order_bytes(order,
-                       (struct slice){js_uint_or(part, "offset", 0), js_uint_or(part, "length", 0)},
-                       length);
-}
-
 static void send_frame(enum frame_kind kind, const char *text, const void *data, size_t length)
 {
     const struct frame_header header = {kind, (uint32_t)strlen(text), length};

@@ -21,8 +21,6 @@ void channel_open(void);
 bool channel_receive(struct order *order);
 /* The part of the order's data that the slice names, and the length of that part. */
 const char *order_bytes(const struct order *order, struct slice slice, size_t *length);
-/* BRIDGE */
-const char *order_slice(const struct order *order, const js *part, size_t *length);
 
 /* Names the call that comes next, with its subject if any, and restarts the parent's timeout. */
 void announce(const char *call, const char *subject);

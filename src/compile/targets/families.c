@@ -6,8 +6,6 @@ static const struct target_family *const families[] = {&amd_targets, &intel_targ
 
 static void search_free(struct target_search *search)
 {
-    EACH (target, search->targets->items, search->targets->count)              /* BRIDGE */
-        target->summary = codec_encode(&offline_target_codec, &target->entry); /* BRIDGE */
     EACH (ocloc, search->editions, EDITION_COUNT) {
         free(ocloc->library);
         codec_release(&ocloc_facts_codec, &ocloc->facts);
@@ -57,6 +55,7 @@ static void list_family(struct offline_targets *list, struct probe *probe,
 
 void targets_list(struct offline_targets *list, struct probe *probe, const char *name)
 {
+    list->is_reported = true;
     for (size_t i = 0; i < COUNT_OF(families); i++)
         if (!name || (!list->family_count && families[i]->claims(name)))
             list_family(list, probe, families[i]);

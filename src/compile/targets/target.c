@@ -43,9 +43,11 @@ bool offline_ask(struct probe *probe, struct team *team, js *order, const struct
     AUTO(job_free) struct job job = {.order = order};
     team_submit(team, &job);
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
+    AUTO(verdict_free) struct verdict fault = {0};
+    job_note_fault(&job, &fault);
     if (job.end != JOB_DONE)
         return fail(error, "it %s in %s: %s",
-                    job.end == JOB_TIMED_OUT ? "hung" : job_end_name(job.end),
+                    job.end == JOB_TIMED_OUT ? "hung" : outcome_name(fault.outcome),
                     string_or(job.call, JOB_FIRST_STEP), job.detail);
     struct order_failure failure = {0};
     codec_decode(&order_failure_codec, &failure, job.answer);
@@ -60,7 +62,6 @@ void targets_free(struct targets *targets)
 {
     EACH (target, targets->items, targets->count) {
         codec_release(&offline_target_codec, &target->entry);
-        js_free(target->summary); /* BRIDGE */
         js_free(target->address);
         js_free(target->device.entry);
         js_free(target->device.platform);

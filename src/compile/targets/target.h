@@ -5,8 +5,6 @@
 #include "device/probe.h"
 #include "model/targets.h"
 
-#define compiler_abilities abilities /* BRIDGE */
-
 /* What a compiler can do besides building OpenCL C. */
 struct compiler_abilities {
     bool takes_spirv;
@@ -20,7 +18,6 @@ struct compiler_abilities {
 struct target {
     /* What the report says of the target. */
     struct offline_target entry;
-    js *summary; /* BRIDGE */
     /* Owned, and in no report. A property that it lacks is one that the target cannot know. */
     struct device device;
     struct compiler_abilities abilities;

@@ -2,7 +2,6 @@
 
 #include "os/clock.h"
 #include "os/file.h"
-#include "os/stamp.h"
 #include "os/subprocess.h"
 #include "os/system.h"
 #include "worker/building.h"

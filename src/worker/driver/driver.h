@@ -114,6 +114,5 @@ void serve_launch(const struct order *order);
 /* BRIDGE */
 struct platform *platform_of(const js *order);
 struct device_handles *handles_of(const js *order);
-js *info_string(const struct info *info);
 
 #endif

@@ -42,10 +42,3 @@ char *info_text(const struct info *info)
     info_fetch(info, MIB, &value);
     return *text_view(&value) ? xstrdup(value.data) : NULL;
 }
-
-/* BRIDGE */
-js *info_string(const struct info *info)
-{
-    AUTO_FREE char *text = info_text(info);
-    return js_string(text);
-}

@@ -3,6 +3,7 @@
 #define CLPROBE_WORKER_INTEL_INTERNAL_H
 
 #include "model/offline.h"
+#include "worker/channel.h"
 
 /* ocloc_library.c: the commands of the ocloc tool, with their files in memory. */
 
@@ -18,8 +19,8 @@ struct ocloc_files {
     size_t count;
 };
 
-/* Loads the library for the rest of this worker's life. */
-bool ocloc_load(const char *name, struct text *error);
+/* Decodes the order's settings, and loads their library for good. False after sending a failure. */
+bool ocloc_open(const struct order *order, struct ocloc_settings *settings);
 /*
  * The words end with NULL, and leave out the tool's name. The inputs may be NULL. Adds to the
  * outputs, and to the log all but ocloc's remarks on its progress. Returns 0 or an error code.

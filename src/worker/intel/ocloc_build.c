@@ -348,10 +348,8 @@ void serve_ocloc_build(const struct order *order)
     struct ocloc_settings settings = {0};
     struct intel_build build = {order, &settings, "zebin"};
     AUTO(text_free) struct text binary = {0};
-    codec_decode(&ocloc_settings_codec, &settings, order->fields);
-    announce("ocloc", NULL);
-    if (!ocloc_load(settings.library, &build.log))
-        die("%s", text_view(&build.log));
+    if (!ocloc_open(order, &settings))
+        die("cannot load %s again", settings.library);
     const double started = clock_seconds();
     const bool made = make_binary(&build, &binary);
     send_answer((struct build_answer){.seconds = clock_seconds() - started});

@@ -48,7 +48,7 @@ static void list_chips(struct map *chips)
 }
 
 /* ocloc loads its front and back ends before it refuses an empty text, which takes no time. */
-static bool check_stages(const char *chip, struct text *error)
+static bool check_stages(const char *chip)
 {
     enum { STAGE_DID_NOT_LOAD = -6 };
     AUTO(ocloc_files_free) struct ocloc_files inputs = {0};
@@ -59,8 +59,8 @@ static bool check_stages(const char *chip, struct text *error)
         (const char *[]){"compile", "-file", "empty", "-device", chip, "-options", "-w", NULL},
         &inputs, &outputs, &log);
     return code != STAGE_DID_NOT_LOAD ||
-           fail(error, "libocloc cannot load libigc or libigdfcl: %.*s",
-                (int)strcspn(text_view(&log), "\n"), text_view(&log));
+           send_failure("libocloc cannot load libigc or libigdfcl: %.*s",
+                        (int)strcspn(text_view(&log), "\n"), text_view(&log));
 }
 
 /*
@@ -82,12 +82,12 @@ static bool provide_disassembler(const char *directory)
     return make_link(target, link);
 }
 
-static bool describe(struct ocloc_facts *facts, const char *directory, struct text *error)
+static bool describe(struct ocloc_facts *facts, const char *directory)
 {
     list_chips(&facts->chips);
     if (!map_count(&facts->chips))
-        return fail(error, "this libocloc lists no chips, and may be too old");
-    if (!check_stages(map_first(&facts->chips)->key, error))
+        return send_failure("this libocloc lists no chips, and may be too old");
+    if (!check_stages(map_first(&facts->chips)->key))
         return false;
     AUTO_FREE char *version = ask((const char *[]){"query", "OCL_DRIVER_VERSION", NULL});
     facts->version = version ? xstrndup(version, strcspn(version, "\n")) : xstrdup("unknown");
@@ -99,14 +99,8 @@ void serve_ocloc_describe(const struct order *order)
 {
     struct ocloc_settings settings = {0};
     struct ocloc_facts facts = {0};
-    AUTO(text_free) struct text error = {0};
-    codec_decode(&ocloc_settings_codec, &settings, order->fields);
-    announce("ocloc", NULL);
-    if (ocloc_load(settings.library, &error) &&
-        describe(&facts, settings.library_directory, &error))
+    if (ocloc_open(order, &settings) && describe(&facts, settings.library_directory))
         send_encoded(&ocloc_facts_codec, &facts);
-    else
-        send_failure("%s", text_view(&error));
     codec_release(&ocloc_facts_codec, &facts);
     codec_release(&ocloc_settings_codec, &settings);
 }
@@ -119,12 +113,7 @@ static char *query_chip(const char *chip, const char *query)
 void serve_ocloc_chip(const struct order *order)
 {
     struct ocloc_settings settings = {0};
-    struct text error = {0};
-    codec_decode(&ocloc_settings_codec, &settings, order->fields);
-    announce("ocloc", NULL);
-    if (!ocloc_load(settings.library, &error))
-        die("%s", text_view(&error));
-    struct ocloc_chip chip = {architecture_of(settings.chip)};
+    struct ocloc_chip chip = {ocloc_open(order, &settings) ? architecture_of(settings.chip) : 0};
     if (chip.architecture) {
         chip.extensions = query_chip(settings.chip, "CL_DEVICE_EXTENSIONS");
         chip.features = query_chip(settings.chip, "CL_DEVICE_OPENCL_C_FEATURES");

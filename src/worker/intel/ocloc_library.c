@@ -12,21 +12,23 @@ static int (*invoke)(unsigned word_count, const char **words, uint32_t input_cou
                      char ***output_names);
 static int (*free_output)(uint32_t *count, uint8_t ***outputs, uint64_t **lengths, char ***names);
 
-bool ocloc_load(const char *name, struct text *error)
+bool ocloc_open(const struct order *order, struct ocloc_settings *settings)
 {
+    codec_decode(&ocloc_settings_codec, settings, order->fields);
+    announce("ocloc", NULL);
     if (invoke)
         return true;
-    void *library = library_open(name, LIBRARY_PRIVATE);
+    void *library = library_open(settings->library, LIBRARY_PRIVATE);
     if (!library)
-        return fail(error, "%s", library_error());
+        return send_failure("%s", library_error());
     void *const symbols[] = {library_symbol(library, "oclocInvoke"),
                              library_symbol(library, "oclocFreeOutput")};
     if (!symbols[0] || !symbols[1])
-        return fail(error, "%s is not Intel's libocloc", name);
+        return send_failure("%s is not Intel's libocloc", settings->library);
     /* ocloc prints its command line after every failure, which would pass for the build's output.
      */
     if (!freopen("/dev/null", "w", stdout))
-        return fail(error, "cannot open /dev/null");
+        return send_failure("cannot open /dev/null");
     memcpy(&invoke, &symbols[0], sizeof invoke);
     memcpy(&free_output, &symbols[1], sizeof free_output);
     return true;
