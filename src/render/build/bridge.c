@@ -1,13 +1,5 @@
 /* BRIDGE: for callers that still hold JSON. */
 #include "render/build/diagnostics.h"
-#include "render/build/kernels.h"
-
-void put_arity(const js *kernel)
-{
-    AUTO_FREE char *text = arity_text(
-        (struct figure){true, js_get(kernel, "arity") != NULL, js_uint_or(kernel, "arity", 0)});
-    put(OUT, PLAIN, "%s", text);
-}
 
 static struct place place_in(const js *json)
 {

@@ -1,5 +1,5 @@
 /* Shows remarks as a compiler would, on standard error. */
-#include "os/width.h"
+#include "base/unicode.h"
 #include "render/build/remarks.h"
 
 enum { TAB_STOP = 8 };
@@ -118,10 +118,12 @@ static void put_remark(struct printer *printer, const struct remark *remark)
                  kind == REMARK_LOG ? "The log also says" : "The driver printed", build->device);
         put_block(ERR, "  ", remark->diagnostic.message);
     } else {
-        const bool names_file = one_file && kind != REMARK_ON_DRIVER && !equal(build_file(build), "-");
+        const bool names_file =
+            one_file && kind != REMARK_ON_DRIVER && !equal(build_file(build), "-");
         const bool names_devices = kind == REMARK_ON_DEVICE ||
                                    (map_count(&printer->devices) > 1 && kind != REMARK_ON_PROGRAM);
-        AUTO_FREE char *ids = names_devices ? devices_text(&remark->builds, &printer->devices) : NULL;
+        AUTO_FREE char *ids =
+            names_devices ? devices_text(&remark->builds, &printer->devices) : NULL;
         put_diagnostic(&remark->diagnostic, names_file ? build_file(build) : "clprobe",
                        kind == REMARK_HINT, ids);
         /* A program that is just one file is evident from the diagnostic. */
@@ -169,7 +171,8 @@ void render_build_diagnostics(const struct report *report, const struct builds *
     struct printer printer = {devices_of_builds(builds, 0, builds->count),
                               program_at(builds, 0).count < builds->count};
     size_t next = 0;
-    EACH_PROGRAM (program, builds) {
+    EACH_PROGRAM(program, builds)
+    {
         EACH (build, program.items, program.count)
             put_transcript(&printer, build, view);
         /* A remark follows the transcripts of its first program. */

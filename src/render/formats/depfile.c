@@ -1,6 +1,5 @@
-#include "render/formats/depfile.h"
-
 #include "base/path.h"
+#include "render/formats/formats.h"
 
 /* make drops each leading "./" before it looks at a name. */
 static const char *without_leading_dots(const char *name)
@@ -77,22 +76,4 @@ void depfile_add(struct text *text, const char *target, const struct map *paths)
         add_make_word(text, path->key, true);
         text_put(text, ":\n");
     }
-}
-
-/* BRIDGE */
-bool depfile_check(const char *target, const js *paths, struct text *error)
-{
-    AUTO(map_free) struct map set = {0};
-    JS_MEMBERS (path, paths)
-        map_add(&set, path.key);
-    return depfile_accepts(target, &set, error);
-}
-
-/* BRIDGE */
-void depfile_write(struct text *text, const char *target, const js *paths)
-{
-    AUTO(map_free) struct map set = {0};
-    JS_MEMBERS (path, paths)
-        map_add(&set, path.key);
-    depfile_add(text, target, &set);
 }

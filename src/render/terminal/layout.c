@@ -1,6 +1,5 @@
 /* Fits text to a width. */
 #include "base/unicode.h"
-#include "os/width.h"
 #include "render/terminal/terminal.h"
 
 size_t text_width(const char *string)

@@ -3,7 +3,6 @@
 #include "base/js_sequence.h"
 #include "base/unicode.h"
 #include "os/console.h"
-#include "os/width.h"
 
 #include <errno.h>
 #include <stdio.h>

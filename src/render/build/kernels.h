@@ -1,4 +1,0 @@
-/* BRIDGE */
-#include "render/build/summary.h"
-
-void put_arity(const js *kernel);
