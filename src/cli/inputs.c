@@ -1,12 +1,9 @@
 #include "cli/inputs.h"
 
-#include "cli/manifest.h"
 #include "cli/output_conflicts.h"
 #include "cli/outputs.h"
 #include "os/file.h"
-#include "os/stamp.h"
-#include "run/data_files.h"
-#include "source/manifest/naming.h"
+#include "run/options.h"
 
 static bool check_count(const struct options *options, size_t programs, struct text *error)
 {
@@ -23,17 +20,12 @@ static bool check_count(const struct options *options, size_t programs, struct t
 
 static void note_data_files(struct batch *batch, const struct run_options *options)
 {
-    struct list paths = {0};
+    AUTO(list_free) struct list paths = {0};
     data_files_of(&options->arguments, &paths);
     data_files_of(&options->expectations, &paths);
     list_extend(&paths, &batch->recipes.sources);
-    batch->data_stamps = js_object();
-    for (size_t i = 0; i < paths.count; i++) {
-        snapshot_note(batch->snapshot, paths.items[i]);
-        js_set(batch->data_stamps, paths.items[i],
-               js_share(js_get(batch->snapshot->stamps, paths.items[i])));
-    }
-    list_free(&paths);
+    EACH (path, paths.items, paths.count)
+        map_put(&batch->data_files, *path)->number = snapshot_note(batch->snapshot, *path);
 }
 
 static bool is_stream(const char *path)
@@ -44,10 +36,10 @@ static bool is_stream(const char *path)
 static bool check_watchable(const struct batch *batch, struct text *error)
 {
     const struct snapshot *snapshot = batch->snapshot;
-    JS_MEMBERS (path, batch->data_stamps)
-        if (is_stream(path.key))
+    MAP_EACH (path, &batch->data_files)
+        if (is_stream(path->key))
             return fail(error, "--watch cannot follow %s%s, which is no regular file",
-                        list_has(&batch->recipes.sources, path.key) ? "" : "@", path.key);
+                        list_has(&batch->recipes.sources, path->key) ? "" : "@", path->key);
     for (size_t i = 0; i < snapshot->text_count; i++)
         if (snapshot->texts[i]->is_stream)
             return fail(error, "--watch cannot follow standard input or a pipe");
@@ -56,7 +48,7 @@ static bool check_watchable(const struct batch *batch, struct text *error)
 
 static bool read_unsaved(struct batch *batch, const struct options *options, struct text *error)
 {
-    struct text reason = {0};
+    AUTO(text_free) struct text reason = {0};
     if (options->watch)
         return fail(error, "--watch cannot follow standard input or a pipe");
     batch->unsaved = xcalloc(1, sizeof *batch->unsaved);
@@ -64,14 +56,13 @@ static bool read_unsaved(struct batch *batch, const struct options *options, str
                       fail(error, "cannot read <stdin>: %s", text_view(&reason));
     snapshot_substitute(batch->snapshot, options->stdin_filename, batch->unsaved);
     snapshot_note(batch->snapshot, options->stdin_filename);
-    text_free(&reason);
     return good;
 }
 
 static bool gather_operands(struct batch *batch, const struct options *options, struct text *error)
 {
     struct recipes *recipes = &batch->recipes;
-    struct list operands = {0};
+    AUTO(list_free) struct list operands = {0};
     for (size_t i = 0; i < options->operands.count; i++) {
         const char *operand = options->operands.items[i];
         list_add(&operands, options->stdin_filename && equal(operand, "-") ? options->stdin_filename
@@ -79,15 +70,13 @@ static bool gather_operands(struct batch *batch, const struct options *options, 
     }
     const bool good = recipes_gather(recipes, batch->snapshot, &operands, options->each,
                                      &options->compile, error);
-    for (size_t i = 0; options->name && i < recipes->count; i++) {
-        free(recipes->items[i].name);
-        recipes->items[i].name = xstrdup(options->name);
-    }
-    list_free(&operands);
+    for (size_t i = 0; options->name && i < recipes->count; i++)
+        set_string(&recipes->items[i].name, options->name);
     return good;
 }
 
-/* The snapshot then knows every header, and no output can replace one. */
+/* Reads also the programs that --only leaves out, so that no output replaces one of their headers.
+ */
 static void read_all_programs(const struct batch *batch)
 {
     for (size_t i = 0; i < batch->recipes.count; i++) {
@@ -121,14 +110,13 @@ static bool gather(struct batch *batch, const struct options *options, struct te
 /* Only reading a program tells which headers it has. */
 static bool keep_users_of_unsaved(struct batch *batch, const char *path, struct text *error)
 {
-    bool *wanted = xcalloc(batch->recipes.count, sizeof *wanted);
+    AUTO_FREE bool *wanted = xcalloc(batch->recipes.count, sizeof *wanted);
     for (size_t i = 0; i < batch->recipes.count; i++) {
         struct request request = request_make(&batch->recipes.items[i], batch->snapshot);
         wanted[i] = request.program.has_unsaved_text;
         request_free(&request);
     }
     recipes_keep(&batch->recipes, wanted);
-    free(wanted);
     return batch->recipes.count ||
            fail(error, "no program uses %s, which --stdin-filename names", path);
 }

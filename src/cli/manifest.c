@@ -1,17 +1,17 @@
-#include "cli/manifest.h"
+#include "cli/inputs.h"
 
 #include "os/file.h"
 #include "source/manifest/manifest.h"
-#include "source/manifest/pattern.h"
 
 enum { MOST_PROGRAMS = 100000 };
 #define MOST_EXPANDED_BYTES (256 * MIB)
 
+/* The state of the reading of one manifest. */
 struct reader {
     struct recipes *recipes;
     struct snapshot *snapshot;
     const struct options *command_line;
-    /* The recipes' copy. */
+    /* The manifest's path, in the copy that the recipes own. */
     const char *path;
     char *directory;
     size_t line;
@@ -30,27 +30,24 @@ static bool check_count(const struct reader *reader, size_t programs)
 static bool parse_variant(const struct reader *reader, const struct list *patterns,
                           struct options *parsed)
 {
-    struct list words = {0};
+    AUTO(list_free) struct list words = {0};
     for (size_t i = 0; i < patterns->count; i++)
         list_add_owned(&words, pattern_word(patterns->items[i]));
     const bool good = options_parse_line(parsed, &words, reader->directory, reader->error);
     for (size_t i = 0; i < parsed->response_files.count; i++)
         list_add_once(&reader->recipes->sources, parsed->response_files.items[i]);
-    list_free(&words);
     return good;
 }
 
 /* The pattern with wildcards that an operand came from, or NULL. */
 static const char *wildcard_behind(const char *operand, const struct list *patterns)
 {
-    const char *found = NULL;
-    for (size_t i = 0; !found && strpbrk(operand, "*?") && i < patterns->count; i++) {
-        char *word = pattern_word(patterns->items[i]);
+    for (size_t i = 0; strpbrk(operand, "*?") && i < patterns->count; i++) {
+        AUTO_FREE char *word = pattern_word(patterns->items[i]);
         if (equal(word, operand) && pattern_has_wildcard(patterns->items[i]))
-            found = patterns->items[i];
-        free(word);
+            return patterns->items[i];
     }
-    return found;
+    return NULL;
 }
 
 static bool find_operand(const struct reader *reader, const char *operand,
@@ -61,8 +58,9 @@ static bool find_operand(const struct reader *reader, const char *operand,
     if (pattern) {
         if (!pattern_find_files(pattern, reader->directory, reader->snapshot, paths, reader->error))
             return false;
-        return paths->count > before || fail(reader->error, "no file matches %s%s",
-                                             *operand == '/' ? "" : reader->directory, operand);
+        return paths->count > before ||
+               fail(reader->error, "no file matches %s%s",
+                    path_is_absolute(operand) ? "" : reader->directory, operand);
     }
     if (equal(operand, "-") || !*operand)
         return fail(reader->error, "'%s' names no file", operand);
@@ -80,13 +78,12 @@ static void replace_item(char **item, char *replacement)
 
 static bool has_relative_search_flag(const struct compile_options *options)
 {
-    struct list directories = {0};
-    bool found = false;
+    AUTO(list_free) struct list directories = {0};
     compile_options_flag_directories(options, &directories);
-    for (size_t i = 0; i < directories.count; i++)
-        found |= *directories.items[i] != '/';
-    list_free(&directories);
-    return found;
+    EACH (directory, directories.items, directories.count)
+        if (!path_is_absolute(*directory))
+            return true;
+    return false;
 }
 
 static bool settle_directory(const struct reader *reader, char **directory)
@@ -108,18 +105,13 @@ static bool settle_paths(const struct reader *reader, struct compile_options *op
     for (size_t i = 0; i < options->part_count; i++)
         if (!settle_paths(reader, &options->parts[i]))
             return false;
-    for (size_t i = 0; i < options->include_directories.count; i++) {
-        char **item = &options->include_directories.items[i];
-        replace_item(item, path_join(reader->directory, *item));
-    }
-    for (size_t i = 0; i < options->forced_headers.count; i++) {
-        char **item = &options->forced_headers.items[i];
-        char *path = path_join(reader->directory, *item);
-        /* If it is not there, it is one to be found on the search path. */
+    EACH (directory, options->include_directories.items, options->include_directories.count)
+        replace_item(directory, path_join(reader->directory, *directory));
+    EACH (header, options->forced_headers.items, options->forced_headers.count) {
+        AUTO_FREE char *path = path_join(reader->directory, *header);
+        /* A header that is not beside the manifest is left to the search path. */
         if (snapshot_has_file(reader->snapshot, path))
-            replace_item(item, path);
-        else
-            free(path);
+            set_string(header, path);
     }
     return true;
 }
@@ -151,7 +143,7 @@ static bool add_programs(const struct reader *reader, struct options *parsed,
                          const struct list *patterns)
 {
     struct recipes *recipes = reader->recipes;
-    struct list paths = {0};
+    AUTO(list_free) struct list paths = {0};
     const size_t first = recipes->count;
     bool good =
         parsed->operands.count || fail(reader->error, "one variant of this line has no file");
@@ -174,7 +166,6 @@ static bool add_programs(const struct reader *reader, struct options *parsed,
         recipe->line = reader->line;
         requirements_extend(&recipe->requirements, &parsed->requirements);
     }
-    list_free(&paths);
     return good;
 }
 
@@ -182,13 +173,12 @@ static bool add_programs(const struct reader *reader, struct options *parsed,
 static bool try_variant(const struct reader *reader, const struct variants *own, size_t index,
                         bool *has_files)
 {
-    struct list patterns = {0};
+    AUTO(list_free) struct list patterns = {0};
     struct options parsed;
     variants_pick(own, index, &patterns);
     const bool good = parse_variant(reader, &patterns, &parsed);
     *has_files |= parsed.operands.count > 0;
     options_free(&parsed);
-    list_free(&patterns);
     return good;
 }
 
@@ -216,12 +206,11 @@ static bool survey(struct reader *reader, const struct manifest *manifest, bool 
         const size_t size = count_times(count, shared_bytes + bytes_of(line));
         if (size > MOST_EXPANDED_BYTES - bytes)
             return fail(reader->error, "with this line the variants take more than 256 MiB");
-        struct variants own = {0};
+        AUTO(variants_free) struct variants own = {0};
         bool good = true;
         variants_add(&own, line);
         for (size_t v = 0; good && !has_files[i] && v < line->variant_count; v++)
             good = try_variant(reader, &own, v, &has_files[i]);
-        variants_free(&own);
         if (!good || (has_files[i] && !check_count(reader, programs += count)))
             return false;
         bytes += has_files[i] ? size : 0;
@@ -243,13 +232,12 @@ static bool add_line(struct reader *reader, const struct manifest_line *line, bo
         return true;
     }
     for (size_t v = 0; good && v < count; v++) {
-        struct list patterns = {0};
+        AUTO(list_free) struct list patterns = {0};
         struct options parsed;
         variants_pick(&reader->variants, v, &patterns);
         good =
             parse_variant(reader, &patterns, &parsed) && add_programs(reader, &parsed, &patterns);
         options_free(&parsed);
-        list_free(&patterns);
     }
     variants_truncate(&reader->variants, shared_words);
     return good;
@@ -257,22 +245,20 @@ static bool add_line(struct reader *reader, const struct manifest_line *line, bo
 
 static bool add_lines(struct reader *reader, const char *text)
 {
-    struct manifest manifest;
+    AUTO(manifest_free) struct manifest manifest = {0};
     bool good = manifest_parse(&manifest, text, &reader->line, reader->error);
-    bool *has_files = xcalloc(manifest.count, sizeof *has_files);
+    AUTO_FREE bool *has_files = xcalloc(manifest.count, sizeof *has_files);
     good = good && survey(reader, &manifest, has_files);
     for (size_t i = 0; good && i < manifest.count; i++)
         good = add_line(reader, &manifest.lines[i], has_files[i]);
-    free(has_files);
-    manifest_free(&manifest);
     return good;
 }
 
 bool manifest_gather(struct recipes *recipes, struct snapshot *snapshot, const char *path,
                      const struct options *command_line, struct text *error)
 {
-    struct text content = {0};
-    struct text reason = {0};
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text reason = {0};
     const size_t before = recipes->count;
     list_add(&recipes->sources, path);
     recipes->each = true;
@@ -292,7 +278,5 @@ bool manifest_gather(struct recipes *recipes, struct snapshot *snapshot, const c
         fail(error, "%s: no line names a file", path);
     variants_free(&reader.variants);
     free(reader.directory);
-    text_free(&content);
-    text_free(&reason);
     return !error->length;
 }

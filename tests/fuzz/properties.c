@@ -2,13 +2,9 @@
 
 #include "base/shell.h"
 #include "base/unicode.h"
-#include "compile/log/parse.h"
-#include "run/values/compare.h"
-#include "run/values/npy.h"
-#include "source/files/content.h"
-#include "source/files/includes.h"
+#include "compile/log/log.h"
+#include "run/values/value.h"
 #include "source/manifest/manifest.h"
-#include "source/manifest/pattern.h"
 
 #include <stdio.h>
 
@@ -149,7 +145,7 @@ static void check_survives_npy(const struct value *value)
     struct value again = {0};
     npy_write(value, &file);
     HOLDS(npy_read(&file, &again, &error) && again.count == value->count);
-    HOLDS(!again.count || value_compare(&again, value, NULL, (struct tolerance){0}) == NULL);
+    HOLDS(!again.count || !compare_values(&again, value, NULL, (struct tolerance){0}).count);
     value_free(&again);
     text_free(&file);
 }

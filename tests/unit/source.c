@@ -115,6 +115,48 @@ START_TEST(functions_are_found)
 }
 END_TEST
 
+/* It leaves the snapshot and the program to the caller. */
+static struct snapshot *load_text(struct program *program, const char *source)
+{
+    static const struct compile_options options;
+    struct snapshot *snapshot = snapshot_new();
+    char path[] = "-";
+    snapshot_provide(snapshot, path, &(struct text){(char *)source, strlen(source)}, false);
+    ck_assert(program_load(program, snapshot, &(struct list){(char *[]){path}, 1}, &options, NULL));
+    return snapshot;
+}
+
+START_TEST(a_body_may_start_with_a_parenthesis)
+{
+    AUTO(program_free) struct program program = {0};
+    AUTO(list_free) struct list calls = {0};
+    struct snapshot *snapshot = load_text(
+        &program, "kernel void k(image2d_t image, int n) { (void)n; read_imagef(image, 0); }");
+    image_calls_of(&program, "k", "image", &calls);
+    ck_assert(calls.count == 1 && equal(calls.items[0], "read_imagef"));
+    snapshot_free(snapshot);
+}
+END_TEST
+
+START_TEST(axes_are_those_of_the_named_kernel)
+{
+    AUTO(program_free) struct program program = {0};
+    struct snapshot *snapshot =
+        load_text(&program, "#if A\nkernel void k(int a) {\n#else\nkernel void k(long a) "
+                            "{\n#endif\nget_global_id(0); }\n"
+                            "kernel void other(int k) { get_global_id(1); }");
+    ck_assert(find_axis_use(&program, "k").only_first && !find_axis_use(&program, "k").second);
+    ck_assert(find_axis_use(&program, "other").second);
+    snapshot_free(snapshot);
+}
+END_TEST
+
+START_TEST(a_call_may_open_on_the_next_line)
+{
+    ck_assert_uint_eq(count_call_arguments("f\n(1, 2); f(1);", 1, "f"), 2);
+}
+END_TEST
+
 START_TEST(broken_utf16_is_refused)
 {
     struct text text = {0};
@@ -168,6 +210,9 @@ void add_source_tests(TCase *tests)
     tcase_add_test(tests, only_a_false_backslash_swallows_a_line);
     tcase_add_test(tests, raw_strings_give_the_text_of_cpp);
     tcase_add_test(tests, functions_are_found);
+    tcase_add_test(tests, a_body_may_start_with_a_parenthesis);
+    tcase_add_test(tests, axes_are_those_of_the_named_kernel);
+    tcase_add_test(tests, a_call_may_open_on_the_next_line);
     tcase_add_test(tests, broken_utf16_is_refused);
     tcase_add_test(tests, binary_of_rusticl_25_is_known);
     tcase_add_test(tests, only_awkward_macros_become_a_prelude);

@@ -1,6 +1,7 @@
 #include "render/build/scanned.h"
 
 #include "model/scanned.h"
+#include "render/build/summary.h"
 #include "render/terminal/terminal.h"
 
 enum { INDENT = 4 };
@@ -34,13 +35,10 @@ static void render_all(const struct scanned *scanned, const char *mark)
         [ROLE_UNDEFINED] = " is not defined; if it stands for __kernel, say so with -D",
     };
     EACH (kernel, scanned->kernels, scanned->kernel_count) {
-        const size_t arity = (size_t)kernel->arity.value;
+        AUTO_FREE char *arity =
+            arity_text((struct figure){true, kernel->arity.known, kernel->arity.value});
         put_name(&kernel->place, kernel->name);
-        put(OUT, PLAIN, "%s, ", kernel->name_is_guess ? " (a guess at the name)" : "");
-        if (kernel->arity.known)
-            put(OUT, PLAIN, "%zu argument%s", arity, plural(arity));
-        else
-            put(OUT, PLAIN, "arity unknown");
+        put(OUT, PLAIN, "%s, %s", kernel->name_is_guess ? " (a guess at the name)" : "", arity);
         put_line(OUT, YELLOW, "%s", mark);
         put_details(&kernel->place);
     }

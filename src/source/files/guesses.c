@@ -41,7 +41,8 @@ static void expand(const struct guesses *guesses, const char *name, struct list 
         MAP_EACH (value, map_pointer(&guesses->macros, word)) {
             if (spellings->count == MOST_SPELLINGS)
                 break;
-            AUTO_FREE char *spelling = xformat("%.*s%s%s", (int)(start - name), name, value->key, end);
+            AUTO_FREE char *spelling =
+                xformat("%.*s%s%s", (int)(start - name), name, value->key, end);
             list_add_once(spellings, spelling);
         }
         start = end + (*end != '\0');
@@ -58,10 +59,10 @@ void guesses_add_names(struct guesses *guesses, const struct list *names)
             const char *name = spellings.items[s];
             if (strlen(name) > LONGEST_PATH)
                 continue;
-            AUTO_FREE char *first = xstrndup(name, path_is_absolute(name) ? 0 : strcspn(name, PATH_SEPARATORS));
+            AUTO_FREE char *first =
+                xstrndup(name, path_is_absolute(name) ? 0 : strcspn(name, PATH_SEPARATORS));
             add_to_set(&guesses->by_first_part, first, name);
             map_add(&guesses->snapshot->awaited_entries, first);
-            js_set(guesses->snapshot->awaited_names, first, NULL); /* BRIDGE */
             expand(guesses, name, &spellings);
         }
     }

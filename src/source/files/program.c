@@ -6,24 +6,17 @@
 /* clang's own limit. */
 enum { DEEPEST_INCLUDE = 200 };
 
+/* The state of the loading of one program. */
 struct loader {
     struct program *program;
     struct snapshot *snapshot;
-    /* From a location to an index in the program's files. */
-    js *by_location;
+    /* From a location to a pointer to the program's file. */
+    struct map *by_location;
     struct text *error;
     /* The program's, or those of the part that is being loaded. */
     const char *directory;
     const struct list *search_path;
 };
-
-static struct source_file *known_file(const struct loader *loader, const struct source_text *text)
-{
-    uint64_t index = 0;
-    return js_as_uint(js_get(loader->by_location, text->location), &index)
-               ? loader->program->files[index]
-               : NULL;
-}
 
 static struct source_file *add_file(const struct loader *loader, const struct source_text *text,
                                     const char *path)
@@ -39,7 +32,7 @@ static struct source_file *add_file(const struct loader *loader, const struct so
     };
     *APPEND(program->files, program->file_count) = file;
     if (text->location)
-        js_set_uint(loader->by_location, text->location, file->index);
+        map_put(loader->by_location, text->location)->pointer = file;
     program->fingerprint =
         hash_bytes(program->fingerprint, &text->fingerprint, sizeof text->fingerprint);
     program->total_bytes += text->bytes.length;
@@ -60,7 +53,8 @@ const char *input_directory(const struct program *program, size_t input)
                : program_directory(program);
 }
 
-/* An application says what it has, so a trace's names decide, whatever the bytes look like. */
+/* In a trace, a file's ending records what the application called it, whatever its bytes look like.
+ */
 enum form input_form(const struct program *program, size_t input)
 {
     const struct source_file *file = program->inputs[input];
@@ -98,38 +92,35 @@ static char *look_in_search_path(const struct loader *loader, const char *name)
     return found;
 }
 
+/* Whether the working directory has another file of the header's name. */
 static bool note_impostor(const struct loader *loader, const char *name, const char *header)
 {
-    char *path = look_in(loader, loader->directory, name);
+    AUTO_FREE char *path = look_in(loader, loader->directory, name);
     const bool found = path && !same_file(path, header);
     loader->program->has_impostor |= found;
-    free(path);
     return found;
 }
 
 static bool driver_finds(const struct loader *loader, const char *name, const char *header)
 {
-    char *path = look_in(loader, loader->directory, name);
+    AUTO_FREE char *path = look_in(loader, loader->directory, name);
     if (!path)
         path = look_in_search_path(loader, name);
-    char *found = path ? location_of(path) : NULL;
-    char *wanted = location_of(header);
-    const bool same = equal(found, wanted);
-    free(wanted);
-    free(found);
-    free(path);
-    return same;
+    AUTO_FREE char *found = path ? location_of(path) : NULL;
+    AUTO_FREE char *wanted = location_of(header);
+    return equal(found, wanted);
 }
 
 /* The path where cc would find a header or, failing that, where a driver may. Else NULL. */
-static char *search(const struct loader *loader, const struct source_file *from, const char *name,
-                    bool angled, enum route *route)
+static char *search(const struct loader *loader, const struct source_file *from,
+                    const struct directive *directive, enum route *route)
 {
-    char *beside = directory_beside(loader, from);
-    char *found = angled && *name != '/' ? NULL : look_in(loader, beside, name);
-    free(beside);
+    AUTO_FREE char *name = xstrndup(from->text->bytes.data + directive->start, directive->length);
+    AUTO_FREE char *beside = directory_beside(loader, from);
+    char *found =
+        directive->angled && !path_is_absolute(name) ? NULL : look_in(loader, beside, name);
     *route = ROUTE_SEARCH;
-    if (found && *name != '/')
+    if (found && !path_is_absolute(name))
         *route =
             from->is_input && !driver_finds(loader, name, found) ? ROUTE_BESIDE_ONLY : ROUTE_BESIDE;
     if (found)
@@ -140,9 +131,8 @@ static char *search(const struct loader *loader, const struct source_file *from,
     return found ? found : look_in(loader, loader->directory, name);
 }
 
-/* NULL, with the reason in the error, if the compiler must not be let read it. */
-static const struct source_text *read_header(const struct loader *loader, const char *path,
-                                             struct text *error)
+/* NULL, with the reason in the error, for a header that no compiler should get to read. */
+static const struct source_text *read_header(const struct loader *loader, const char *path)
 {
     const bool raw = loader->program->options->verbatim;
     /* Opening a pipe could wait for ever. */
@@ -150,11 +140,11 @@ static const struct source_text *read_header(const struct loader *loader, const 
     const struct source_text *text = readable ? snapshot_read(loader->snapshot, path, raw) : NULL;
     loader->program->has_unsaved_text |= text && text->unsaved;
     if (!text)
-        fail(error, "%s: a header must be a regular file", path);
+        fail(loader->error, "%s: a header must be a regular file", path);
     else if (text->refusal)
-        fail(error, "%s: %s", path, text->refusal);
+        fail(loader->error, "%s: %s", path, text->refusal);
     else if (text->form != FORM_SOURCE && !raw)
-        fail(error, "%s: a header must be text, and this is compiled code", path);
+        fail(loader->error, "%s: a header must be text, and this is compiled code", path);
     else
         return text;
     return NULL;
@@ -167,8 +157,8 @@ static struct source_file *load_header(const struct loader *loader, const char *
                                        const struct source_file *parent, size_t line,
                                        unsigned depth)
 {
-    const struct source_text *text = read_header(loader, path, loader->error);
-    struct source_file *header = text ? known_file(loader, text) : NULL;
+    const struct source_text *text = read_header(loader, path);
+    struct source_file *header = text ? map_pointer(loader->by_location, text->location) : NULL;
     if (!text || header)
         return header;
     header = add_file(loader, text, path);
@@ -186,9 +176,8 @@ static bool load_includes(const struct loader *loader, struct source_file *file,
     bool loaded = true;
     for (size_t i = 0; loaded && i < text->scan.include_count && depth < DEEPEST_INCLUDE; i++) {
         const struct directive *directive = &text->scan.includes[i];
-        char *name = xstrndup(text->bytes.data + directive->start, directive->length);
         enum route route = ROUTE_SEARCH;
-        char *path = search(loader, file, name, directive->angled, &route);
+        AUTO_FREE char *path = search(loader, file, directive, &route);
         const size_t files_before = program->file_count;
         program->total_lines = file->lines_before + added;
         struct source_file *header =
@@ -199,8 +188,6 @@ static bool load_includes(const struct loader *loader, struct source_file *file,
             header->inclusion_count++;
         file->inclusions[i] = (struct inclusion){header, route, added};
         loaded = header || !path;
-        free(path);
-        free(name);
     }
     program->total_lines = file->lines_before + added + text->line_count;
     return loaded;
@@ -209,16 +196,15 @@ static bool load_includes(const struct loader *loader, struct source_file *file,
 static void load_guesses(const struct loader *loader, struct guesses *guesses,
                          const struct source_file *from, const char *directory)
 {
-    struct list paths = {0};
+    AUTO(list_free) struct list paths = {0};
     guesses_find(guesses, directory, &paths);
     for (size_t i = 0; i < paths.count; i++) {
         if (*directory && starts_with(paths.items[i], directory)) {
             const char *name = paths.items[i] + strlen(directory);
-            note_impostor(loader, name + (*name == '/'), paths.items[i]);
+            note_impostor(loader, name + is_path_separator(*name), paths.items[i]);
         }
         load_header(loader, paths.items[i], from, 0, 0);
     }
-    list_free(&paths);
 }
 
 /* Any name in a macro may be what a computed #include means, so each that exists counts. */
@@ -237,38 +223,25 @@ static void load_possible_headers(const struct loader *loader)
         const struct source_file *file = program->files[f];
         if (!file->text->scan.computes_includes)
             continue;
-        char *beside = directory_beside(loader, file);
+        AUTO_FREE char *beside = directory_beside(loader, file);
         load_guesses(loader, &guesses, file, beside);
         for (size_t i = 0; i < program->search_path.count; i++)
             load_guesses(loader, &guesses, file, program->search_path.items[i]);
         load_guesses(loader, &guesses, file, program_directory(program));
-        free(beside);
     }
 }
 
-/* A header that is found so may name further ones. */
+/* Repeats the guessing, since a guessed header may name further ones. A bad guess is no error. */
 static void load_computed_headers(const struct loader *strict)
 {
     enum { MOST_PASSES = 8 };
-    struct text ignored = {0};
+    AUTO(text_free) struct text ignored = {0};
     struct loader loader = *strict;
     loader.error = &ignored;
     size_t known = 0;
     for (int pass = 0; pass < MOST_PASSES && known < loader.program->file_count; pass++) {
         known = loader.program->file_count;
         load_possible_headers(&loader);
-    }
-    text_free(&ignored);
-}
-
-/* For an input that an earlier one has included as a header. */
-static void mark_headers_beside(const struct loader *loader, struct source_file *file)
-{
-    for (size_t i = 0; i < file->text->scan.include_count; i++) {
-        const struct directive *directive = &file->text->scan.includes[i];
-        char *name = xstrndup(file->text->bytes.data + directive->start, directive->length);
-        free(search(loader, file, name, directive->angled, &file->inclusions[i].route));
-        free(name);
     }
 }
 
@@ -286,7 +259,7 @@ static bool load_input(const struct loader *loader, const char *path, bool alone
     if (text->refusal)
         return fail(loader->error, "%s%s: %s", text->unreadable ? "cannot read " : "", shown_as,
                     text->refusal);
-    struct source_file *file = known_file(loader, text);
+    struct source_file *file = map_pointer(loader->by_location, text->location);
     const bool is_new = !file;
     if (is_new)
         file = add_file(loader, text, shown_as);
@@ -296,8 +269,9 @@ static bool load_input(const struct loader *loader, const char *path, bool alone
     const enum form form = input_form(program, program->input_count - 1);
     if (program->input_count == 1 || form == FORM_SOURCE)
         program->form = form;
-    if (!is_new && !was_input)
-        mark_headers_beside(loader, file);
+    /* An earlier input has included this one, whose headers now take the routes of an input's. */
+    for (size_t i = 0; !is_new && !was_input && i < text->scan.include_count; i++)
+        free(search(loader, file, &text->scan.includes[i], &file->inclusions[i].route));
     if (form == FORM_SOURCE)
         return !is_new || load_includes(loader, file, 0);
     return alone || fail(loader->error, "%s: %s must be built alone, without other files or --link",
@@ -308,14 +282,13 @@ static bool load_preamble(const struct loader *loader)
 {
     struct program *program = loader->program;
     const struct list *names = &program->options->forced_headers;
-    struct text lines = {0};
+    AUTO(text_free) struct text lines = {0};
     for (size_t i = 0; i < names->count; i++)
         text_format(&lines, "#include \"%s\"\n",
                     strpbrk(names->items[i], "\"\r\n") ? "" : names->items[i]);
     struct source_file *preamble =
         add_file(loader, snapshot_invent(loader->snapshot, lines.data), COMMAND_LINE);
     program->preamble = preamble;
-    text_free(&lines);
     if (preamble->text->scan.include_count != names->count)
         return fail(loader->error, "-include: a name cannot stand in an #include line");
     if (!load_includes(loader, preamble, 0))
@@ -331,30 +304,27 @@ static bool load_preamble(const struct loader *loader)
 static void add_search_path(struct list *path, const struct compile_options *options,
                             const char *directory)
 {
-    struct list directories = {0};
+    AUTO(list_free) struct list directories = {0};
     if (options->embedded_directory)
         list_add(path, options->embedded_directory);
     list_extend(path, &options->include_directories);
     compile_options_flag_directories(options, &directories);
     for (size_t i = 0; i < directories.count; i++)
         list_add_owned(path, path_join(directory, directories.items[i]));
-    list_free(&directories);
 }
 
 /* The program's search path gains the part's, for what is looked up later in any of them. */
 static bool load_part(struct loader loader, const char *path, size_t index)
 {
     struct program *program = loader.program;
-    struct list search_path = {0};
+    AUTO(list_free) struct list search_path = {0};
     loader.directory = input_directory(program, index);
     loader.search_path = &search_path;
     add_search_path(&search_path, &program->options->parts[index], loader.directory);
     add_search_path(&search_path, program->options, loader.directory);
     for (size_t i = 0; i < search_path.count; i++)
         list_add_once(&program->search_path, search_path.items[i]);
-    const bool loaded = load_input(&loader, path, true);
-    list_free(&search_path);
-    return loaded;
+    return load_input(&loader, path, true);
 }
 
 bool program_load(struct program *program, struct snapshot *snapshot, const struct list *paths,
@@ -362,12 +332,12 @@ bool program_load(struct program *program, struct snapshot *snapshot, const stru
 {
     *program = (struct program){.options = options, .fingerprint = 1};
     add_search_path(&program->search_path, options, program_directory(program));
-    char *directives = compile_options_directives(options);
+    AUTO_FREE char *directives = compile_options_directives(options);
     scan_includes(directives, &program->macro_scan);
-    free(directives);
 
+    AUTO(map_free) struct map by_location = {0};
     const struct loader loader = {
-        program, snapshot, js_object(), error, program_directory(program), &program->search_path};
+        program, snapshot, &by_location, error, program_directory(program), &program->search_path};
     bool loaded = !options->forced_headers.count || load_preamble(&loader);
     for (size_t i = 0; loaded && i < paths->count; i++)
         loaded = i < options->part_count
@@ -377,28 +347,22 @@ bool program_load(struct program *program, struct snapshot *snapshot, const stru
         program->fingerprint = hash_bytes(program->fingerprint, error->data, error->length);
     else if (program->computes_includes)
         load_computed_headers(&loader);
-    js_free(loader.by_location);
     return loaded;
 }
 
 char *program_path_for(const struct program *program, const char *path)
 {
-    char *resolved = location_of(path);
-    char *typed = NULL;
-    for (size_t i = 0; !typed && i < program->input_count + program->search_path.count; i++) {
-        char *directory = i < program->input_count
-                              ? path_directory(program->inputs[i]->path)
-                              : xstrdup(program->search_path.items[i - program->input_count]);
-        char *real = path_resolve(directory);
-        if (starts_with(resolved, real) && resolved[strlen(real)] == '/')
-            typed = path_join(directory, resolved + strlen(real) + 1);
-        free(real);
-        free(directory);
+    AUTO_FREE char *resolved = location_of(path);
+    for (size_t i = 0; i < program->input_count + program->search_path.count; i++) {
+        AUTO_FREE char *directory =
+            i < program->input_count
+                ? path_directory(program->inputs[i]->path)
+                : xstrdup(program->search_path.items[i - program->input_count]);
+        AUTO_FREE char *real = path_resolve(directory);
+        if (path_is_below(resolved, real))
+            return path_join(directory, resolved + strlen(real) + 1);
     }
-    if (!typed)
-        typed = xstrdup(*path == '/' ? resolved : path);
-    free(resolved);
-    return typed;
+    return xstrdup(path_is_absolute(path) ? resolved : path);
 }
 
 bool program_may_include(const struct program *program)

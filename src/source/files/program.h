@@ -8,8 +8,6 @@
 /* Where the macros of -D and the files of -include are said to be. */
 #define COMMAND_LINE "<command-line>"
 
-struct source_file;
-
 /* How a header is found. A driver has an input's text, but does not know its directory. */
 enum route {
     ROUTE_SEARCH,
@@ -37,7 +35,7 @@ struct source_file {
     bool is_input;
     struct inclusion *inclusions;
 
-    /* Who first included it, and how many lines do. */
+    /* The file and the line that first included it, and how many lines include it. */
     const struct source_file *parent;
     size_t parent_line;
     size_t inclusion_count;
@@ -45,7 +43,7 @@ struct source_file {
     size_t lines_before;
 };
 
-/* It borrows its texts from a snapshot, and does not change once it is loaded. */
+/* The files of one build. It borrows its texts from a snapshot, and does not change once loaded. */
 struct program {
     const struct compile_options *options;
     enum form form;
@@ -56,7 +54,7 @@ struct program {
     struct source_file **files;
     size_t file_count;
     struct list search_path;
-    /* Of the macros of -D, as if they were a text. */
+    /* What the macros of -D say about headers. */
     struct include_scan macro_scan;
     /* Changes whenever one of the files does. */
     uint64_t fingerprint;
@@ -65,7 +63,7 @@ struct program {
     bool computes_includes;
     /* The working directory has a file that a driver would take for a header, and cc would not. */
     bool has_impostor;
-    /* Its name, if an #include line spells that out. */
+    /* That file's name, if an #include line spells it out. */
     char *impostor;
     bool has_unsaved_text;
 };
@@ -89,11 +87,12 @@ bool program_load(struct program *program, struct snapshot *snapshot, const stru
 const char *program_directory(const struct program *program);
 /* The same for one of its inputs, which may be a part with a directory of its own. */
 const char *input_directory(const struct program *program, size_t input);
-/* Only parts differ in this. The program's form is source if any of them is. */
+/* Only parts can differ in form. The program's form is source if any of them is. */
 enum form input_form(const struct program *program, size_t input);
-/* Names a header that only the compiler found by way of a directory that the user typed. */
+/* The path to show for a header that only the compiler found: through a directory that the user
+ * typed. */
 char *program_path_for(const struct program *program, const char *path) NEVER_NULL;
-/* Whether a compiler may look for a header of it. */
+/* Whether a compiler may look for any header of the program's. */
 bool program_may_include(const struct program *program);
 /* Whether one of its files or macros holds the word. */
 bool program_mentions(const struct program *program, const char *word);

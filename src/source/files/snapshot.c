@@ -5,11 +5,7 @@
 
 struct snapshot *snapshot_new(void)
 {
-    struct snapshot *snapshot = xcalloc(1, sizeof *snapshot);
-    /* BRIDGE */
-    *snapshot = (struct snapshot){
-        .stamps = js_object(), .listings = js_object(), .awaited_names = js_object()};
-    return snapshot;
+    return xcalloc(1, sizeof(struct snapshot));
 }
 
 char *location_of(const char *path)
@@ -31,7 +27,6 @@ uint64_t snapshot_note(struct snapshot *snapshot, const char *path)
     if (!noted) {
         noted = map_put(&snapshot->noted_paths, path);
         noted->number = file_stamp(path);
-        js_set_uint(snapshot->stamps, path, noted->number); /* BRIDGE */
     }
     return noted->number;
 }
@@ -67,7 +62,6 @@ const struct list *snapshot_list(struct snapshot *snapshot, const char *director
         listed->pointer = xcalloc(1, sizeof(struct list));
         snapshot_note(snapshot, path);
         directory_list(path, listed->pointer);
-        js_set(snapshot->listings, directory, NULL); /* BRIDGE */
     }
     return listed->pointer;
 }
@@ -191,11 +185,6 @@ void snapshot_free(struct snapshot *snapshot)
     map_free(&snapshot->listed_directories);
     map_free(&snapshot->awaited_entries);
     map_free(&snapshot->awaited_wildcards);
-    /* BRIDGE */
-    js_free(snapshot->stamps);
-    js_free(snapshot->listings);
-    js_free(snapshot->awaited_names);
-    list_free(&snapshot->awaited_patterns);
     free(snapshot->unsaved_location);
     free(snapshot);
 }

@@ -2,7 +2,6 @@
 #ifndef CLPROBE_SOURCE_FILES_SNAPSHOT_H
 #define CLPROBE_SOURCE_FILES_SNAPSHOT_H
 
-#include "base/js.h" /* BRIDGE */
 #include "base/map.h"
 #include "source/files/content.h"
 #include "source/files/includes.h"
@@ -46,12 +45,6 @@ struct snapshot {
     /* The location that standard input stands for, or NULL; and its bytes. */
     char *unsaved_location;
     const struct text *unsaved_bytes;
-
-    /* BRIDGE: the four maps above in their old form. */
-    js *stamps;
-    js *listings;
-    js *awaited_names;
-    struct list awaited_patterns;
 };
 
 struct snapshot *snapshot_new(void) NEVER_NULL;

@@ -1,5 +1,6 @@
 #include "source/manifest/compile_options.h"
 
+#include "base/map.h"
 #include "os/file.h"
 
 static bool leaves_comment_open(const char *value)
@@ -25,18 +26,16 @@ bool compile_options_add_macro(struct compile_options *options, char kind, const
                                struct text *error)
 {
     /* As in cc, a definition ends at its first newline. */
-    char *macro = xformat("%c%.*s", kind, (int)strcspn(argument, "\r\n"), argument);
+    AUTO_FREE char *macro = xformat("%c%.*s", kind, (int)strcspn(argument, "\r\n"), argument);
     const char *end = macro + 1;
     while (is_identifier_char(*end))
         end++;
     if (end == macro + 1 || is_digit(macro[1]) || (*end && (kind == 'U' || !strchr("=( ", *end))))
-        fail(error, "-%c '%s': a macro's name must be an identifier", kind, argument);
-    else if (leaves_comment_open(end))
-        fail(error, "-%c '%s': a comment is not closed", kind, argument);
-    else
-        list_add(&options->macros, macro);
-    free(macro);
-    return !error->length;
+        return fail(error, "-%c '%s': a macro's name must be an identifier", kind, argument);
+    if (leaves_comment_open(end))
+        return fail(error, "-%c '%s': a comment is not closed", kind, argument);
+    list_add(&options->macros, macro);
+    return true;
 }
 
 static void macro_as_directive(struct text *text, const char *macro)
@@ -63,21 +62,19 @@ static bool is_portable(const char *macro)
 void compile_options_place_macros(const struct compile_options *options, struct text *string,
                                   struct text *prelude)
 {
-    struct list in_prelude = {0};
+    AUTO(map_free) struct map in_prelude = {0};
     for (size_t i = 0; i < options->macros.count; i++) {
         const char *macro = options->macros.items[i];
-        char *name = xstrndup(macro + 1, strcspn(macro + 1, "=( "));
-        if (is_portable(macro) && !list_has(&in_prelude, name)) {
+        AUTO_FREE char *name = xstrndup(macro + 1, strcspn(macro + 1, "=( "));
+        if (is_portable(macro) && !map_has(&in_prelude, name)) {
             text_separate(string, " ");
             /* Without a blank: rusticl 22 aborts on a word of one letter. */
             text_format(string, "-%s", macro);
         } else {
             macro_as_directive(prelude, macro);
-            list_add(&in_prelude, name);
+            map_add(&in_prelude, name);
         }
-        free(name);
     }
-    list_free(&in_prelude);
 }
 
 static void spell(struct text *string, const char *kind, const char *name, size_t length,
@@ -91,9 +88,8 @@ static void spell(struct text *string, const char *kind, const char *name, size_
 /* The path starts at the working directory, where the compiler may not be. */
 static void spell_path(bool is_elsewhere, struct text *string, const char *kind, const char *path)
 {
-    char *whole = is_elsewhere ? path_resolve(path) : xstrdup(path);
+    AUTO_FREE char *whole = is_elsewhere ? path_resolve(path) : xstrdup(path);
     spell(string, kind, "", 0, whole);
-    free(whole);
 }
 
 void compile_options_spell(const struct compile_options *options, bool is_elsewhere,
@@ -113,30 +109,24 @@ void compile_options_spell(const struct compile_options *options, bool is_elsewh
 
 struct build_options compile_options_parse_flags(const struct compile_options *options)
 {
-    char *flags = list_join(&options->flags, " ");
-    char *string = xformat("%s %s", options->exact ? options->exact : "", flags);
-    const struct build_options parsed = build_options_parse(string);
-    free(string);
-    free(flags);
-    return parsed;
+    AUTO_FREE char *flags = list_join(&options->flags, " ");
+    AUTO_FREE char *string = xformat("%s %s", string_or(options->exact, ""), flags);
+    return build_options_parse(string);
 }
 
 static void add_directives(struct text *lines, const struct compile_options *options)
 {
-    struct build_options flags = compile_options_parse_flags(options);
+    AUTO(build_options_free) struct build_options flags = compile_options_parse_flags(options);
     for (size_t i = 0; i < options->part_count; i++)
         add_directives(lines, &options->parts[i]);
     for (size_t i = 0; i < options->macros.count; i++)
         macro_as_directive(lines, options->macros.items[i]);
-    for (size_t i = 0; i < flags.count; i++) {
-        const struct build_option *flag = &flags.items[i];
+    EACH (flag, flags.items, flags.count) {
         if (flag->kind != BUILD_OPTION_DEFINE && flag->kind != BUILD_OPTION_UNDEFINE)
             continue;
-        char *macro = xformat("%c%s", flag->name[1], flag->value);
+        AUTO_FREE char *macro = xformat("%c%s", flag->name[1], flag->value);
         macro_as_directive(lines, macro);
-        free(macro);
     }
-    build_options_free(&flags);
 }
 
 char *compile_options_directives(const struct compile_options *options)
@@ -157,11 +147,10 @@ bool compile_options_are_exact(const struct compile_options *options)
 void compile_options_flag_directories(const struct compile_options *options,
                                       struct list *directories)
 {
-    struct build_options flags = compile_options_parse_flags(options);
+    AUTO(build_options_free) struct build_options flags = compile_options_parse_flags(options);
     for (size_t i = 0; i < flags.count; i++)
         if (flags.items[i].kind == BUILD_OPTION_DIRECTORY)
             list_add(directories, flags.items[i].value);
-    build_options_free(&flags);
 }
 
 static void describe_each(struct list *phrases, const char *prefix, const struct list *items)
@@ -178,10 +167,9 @@ static void describe_if(struct list *phrases, const char *prefix, const char *va
 
 void compile_options_describe(const struct compile_options *options, struct list *phrases)
 {
-    struct build_options exact = build_options_parse(options->exact);
+    AUTO(build_options_free) struct build_options exact = build_options_parse(options->exact);
     for (size_t i = 0; i < exact.count; i++)
         list_add(phrases, exact.items[i].spelling);
-    build_options_free(&exact);
     describe_each(phrases, "--exact-on ", &options->exact_platforms);
     describe_each(phrases, "-", &options->macros);
     describe_each(phrases, "-I", &options->include_directories);

@@ -10,6 +10,7 @@ struct library {
     char *options;
 };
 
+/* The options of one program, or of one of its parts. */
 struct compile_options {
     /* An application's own string, which the driver gets first and as it is; or NULL. */
     char *exact;
@@ -18,7 +19,7 @@ struct compile_options {
     /* "DNAME=VALUE" and "UNAME", in the order given. */
     struct list macros;
     struct list include_directories;
-    /* Of -include. */
+    /* The files of -include. */
     struct list forced_headers;
     /* Where the application is taken to run, with its slash; NULL for the working directory. */
     char *directory;
@@ -60,7 +61,7 @@ struct build_options compile_options_parse_flags(const struct compile_options *o
 /* The directories that -I names inside the flags. */
 void compile_options_flag_directories(const struct compile_options *options,
                                       struct list *directories);
-/* Adds all of them, each as it would stand on a line of a manifest. */
+/* Adds all options, each as it would stand on a line of a manifest. */
 void compile_options_describe(const struct compile_options *options, struct list *phrases);
 /* Adds copies of the other's options after those that are there. */
 void compile_options_extend(struct compile_options *options, const struct compile_options *other);

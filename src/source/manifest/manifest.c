@@ -3,7 +3,6 @@
 #include "base/shell.h"
 #include "os/encoding.h"
 #include "os/file.h"
-#include "source/manifest/pattern.h"
 
 bool read_saved_words(const char *path, struct text *content, struct text *error)
 {
@@ -19,7 +18,7 @@ static bool count_variants(struct manifest_line *line, struct text *error)
     return line->variant_count > 0;
 }
 
-/* An editor does not show what tells this from a continued line. */
+/* A backslash with a blank after it looks like a continuation in an editor, and is none. */
 static bool check_ending(const struct list *patterns, const char *start, const char *end,
                          struct text *error)
 {
@@ -30,7 +29,7 @@ static bool check_ending(const struct list *patterns, const char *start, const c
            fail(error, "a blank follows the backslash, so it does not continue the line");
 }
 
-/* Text copied from a web page has these, and they look like blanks. */
+/* Text copied from a web page has no-break spaces, which look like blanks. */
 static bool check_blanks(const char *start, const char *end, struct text *error)
 {
     for (const char *at = start; at < end && !strchr("#'\"", *at); at++)
@@ -74,11 +73,8 @@ void manifest_free(struct manifest *manifest)
 
 void variants_add(struct variants *variants, const struct manifest_line *line)
 {
-    for (size_t i = 0; i < line->patterns.count; i++) {
-        struct list *choices = APPEND(variants->choices, variants->count);
-        *choices = (struct list){0};
-        pattern_expand(line->patterns.items[i], choices);
-    }
+    for (size_t i = 0; i < line->patterns.count; i++)
+        pattern_expand(line->patterns.items[i], APPEND(variants->choices, variants->count));
 }
 
 void variants_pick(const struct variants *variants, size_t index, struct list *patterns)

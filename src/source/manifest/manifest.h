@@ -2,10 +2,11 @@
 #ifndef CLPROBE_SOURCE_MANIFEST_MANIFEST_H
 #define CLPROBE_SOURCE_MANIFEST_MANIFEST_H
 
-#include "base/list.h"
+#include "source/files/snapshot.h"
 
 #define DEFAULT_MANIFEST "clprobe.manifest"
 
+/* One line with its continuations. */
 struct manifest_line {
     size_t number;
     /* As shell_split_patterns gives them. */
@@ -14,7 +15,7 @@ struct manifest_line {
     size_t variant_count;
 };
 
-/* Without the lines that hold no word. */
+/* The lines that hold a word. */
 struct manifest {
     struct manifest_line *lines;
     size_t count;
@@ -42,5 +43,22 @@ void variants_pick(const struct variants *variants, size_t index, struct list *p
 /* Keeps the first so many words. */
 void variants_truncate(struct variants *variants, size_t count);
 void variants_free(struct variants *variants);
+
+/* The rest expand the braces and wildcards of one pattern. */
+
+/* How many words the braces stand for; SIZE_MAX stands for any more. 0, with the reason, if they
+ * are unbalanced. */
+size_t pattern_count(const char *pattern, struct text *error);
+/* Adds those words in the shell's order, as patterns without braces. They must have been counted.
+ */
+void pattern_expand(const char *pattern, struct list *patterns);
+bool pattern_has_wildcard(const char *pattern);
+/* The word itself, without the backslashes. */
+char *pattern_word(const char *pattern) NEVER_NULL;
+/* Adds the paths that match, in sorted order. A relative pattern starts at the directory. */
+bool pattern_find_files(const char *pattern, const char *directory, struct snapshot *snapshot,
+                        struct list *paths, struct text *error);
+/* A product that stops at SIZE_MAX. */
+size_t count_times(size_t a, size_t b);
 
 #endif

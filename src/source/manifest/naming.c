@@ -1,59 +1,57 @@
-#include "source/manifest/naming.h"
+#include "source/manifest/recipe.h"
 
 #include "base/suggest.h"
 #include "os/file.h"
 
-/* As keys, in order: all that makes the program what it is, as the user would write it. */
-static js *traits_of(const struct recipe *recipe)
+/* All that makes the program what it is, in order and as the user would write it. */
+static struct map traits_of(const struct recipe *recipe)
 {
-    struct list phrases = {0};
-    js *traits = js_object();
+    AUTO(list_free) struct list phrases = {0};
+    struct map traits = {0};
     list_extend(&phrases, &recipe->files);
     compile_options_describe(&recipe->options, &phrases);
-    for (size_t i = 0; i < phrases.count; i++)
-        js_set(traits, phrases.items[i], NULL);
-    list_free(&phrases);
+    EACH (phrase, phrases.items, phrases.count)
+        map_add(&traits, *phrase);
     return traits;
 }
 
 void recipes_tell_apart(struct recipes *recipes)
 {
-    js *sizes = js_object();
-    js *families = js_object();
-    for (size_t i = 0; i < recipes->count; i++)
-        js_add_to(sizes, recipes->items[i].name, 1);
-    for (size_t i = 0; i < recipes->count; i++) {
-        const char *name = recipes->items[i].name;
-        if (js_uint_or(sizes, name, 0) == 1)
+    /* For each name: how many programs share it and, if several do, how many have each trait. */
+    AUTO(map_free) struct map families = {0};
+    EACH (recipe, recipes->items, recipes->count)
+        map_put(&families, recipe->name)->number++;
+    EACH (recipe, recipes->items, recipes->count) {
+        struct map_entry *family = map_find(&families, recipe->name);
+        if (family->number == 1)
             continue;
-        js *counts =
-            js_has(families, name) ? js_get(families, name) : js_set(families, name, js_object());
-        js *traits = traits_of(&recipes->items[i]);
-        JS_MEMBERS (trait, traits)
-            js_add_to(counts, trait.key, 1);
-        js_free(traits);
+        AUTO(map_free) struct map traits = traits_of(recipe);
+        if (!family->pointer)
+            family->pointer = xcalloc(1, sizeof(struct map));
+        MAP_EACH (trait, &traits)
+            map_put(family->pointer, trait->key)->number++;
     }
-    for (size_t i = 0; i < recipes->count; i++) {
-        struct recipe *recipe = &recipes->items[i];
-        const js *counts = js_get(families, recipe->name);
-        js *traits = counts ? traits_of(recipe) : NULL;
-        struct text name = {0};
+    EACH (recipe, recipes->items, recipes->count) {
+        const struct map_entry *family = map_find(&families, recipe->name);
+        AUTO(map_free) struct map traits = family->pointer ? traits_of(recipe) : (struct map){0};
+        AUTO(text_free) struct text name = {0};
         text_put(&name, recipe->name);
-        JS_MEMBERS (trait, traits)
-            if (js_uint_or(counts, trait.key, 0) < js_uint_or(sizes, recipe->name, 0))
-                text_format(&name, " %s", trait.key);
-        free(recipe->name);
-        recipe->name = text_take(&name);
-        js_free(traits);
+        MAP_EACH (trait, &traits)
+            if (map_number(family->pointer, trait->key, 0) < family->number)
+                text_format(&name, " %s", trait->key);
+        set_string(&recipe->name, text_view(&name));
     }
-    js_free(families);
-    js_free(sizes);
+    MAP_EACH (family, &families) {
+        if (family->pointer)
+            map_free(family->pointer);
+        free(family->pointer);
+    }
 }
 
 /* Any tail of the path that starts a name may match, so "k.cl" finds "src/k.cl". */
 static bool matches_path(const char *pattern, const char *path)
 {
-    for (const char *tail = path; tail; tail = strchr(tail, '/') ? strchr(tail, '/') + 1 : NULL)
+    for (const char *tail = path; tail; tail = path_next_tail(tail))
         if (wildcard_matches(pattern, tail))
             return true;
     return same_file(pattern, path);
@@ -62,12 +60,11 @@ static bool matches_path(const char *pattern, const char *path)
 static bool matches(const char *pattern, const struct recipe *recipe)
 {
     /* The name that a family of variants shares stands for all of them. */
-    char *family = xformat("%s *", pattern);
+    AUTO_FREE char *family = xformat("%s *", pattern);
     bool found = equal(pattern, recipe->name) || wildcard_matches(pattern, recipe->name) ||
                  wildcard_matches(family, recipe->name);
     for (size_t i = 0; !found && i < recipe->files.count; i++)
         found = matches_path(pattern, recipe->files.items[i]);
-    free(family);
     return found;
 }
 
@@ -94,19 +91,15 @@ static bool refuse_pattern(const struct recipes *recipes, const char *pattern, s
 
 bool recipes_keep_matching(struct recipes *recipes, const struct list *patterns, struct text *error)
 {
-    bool *wanted = xcalloc(recipes->count, sizeof *wanted);
-    bool good = true;
-    for (size_t i = 0; good && i < patterns->count; i++) {
-        char *anywhere = xformat("*%s*", patterns->items[i]);
-        good = mark_matches(recipes, patterns->items[i], wanted) ||
-               mark_matches(recipes, anywhere, wanted) ||
-               refuse_pattern(recipes, patterns->items[i], error);
-        free(anywhere);
+    AUTO_FREE bool *wanted = xcalloc(recipes->count, sizeof *wanted);
+    EACH (pattern, patterns->items, patterns->count) {
+        AUTO_FREE char *anywhere = xformat("*%s*", *pattern);
+        if (!mark_matches(recipes, *pattern, wanted) && !mark_matches(recipes, anywhere, wanted))
+            return refuse_pattern(recipes, *pattern, error);
     }
-    if (good && patterns->count)
+    if (patterns->count)
         recipes_keep(recipes, wanted);
-    free(wanted);
-    return good;
+    return true;
 }
 
 void recipes_keep(struct recipes *recipes, const bool *wanted)

@@ -1,8 +1,8 @@
-#include "source/manifest/pattern.h"
-
-#include <errno.h>
+#include "source/manifest/manifest.h"
 
 #include "os/file.h"
+
+#include <errno.h>
 
 enum { DEEPEST_BRACES = 32 };
 
@@ -50,12 +50,11 @@ size_t pattern_count(const char *pattern, struct text *error)
     const size_t count = count_sequence(&cursor, 0);
     if (count && !*cursor)
         return count;
-    char *word = pattern_word(pattern);
+    AUTO_FREE char *word = pattern_word(pattern);
     fail(error,
          "the braces in '%s' do not pair up; a choice holds no blank, and a literal brace needs "
          "quotes",
          word);
-    free(word);
     return 0;
 }
 
@@ -79,18 +78,17 @@ static void expand_braces(const char **cursor, unsigned depth, struct list *choi
     for (++*cursor, expand_sequence(cursor, depth + 1, choices); *(*cursor)++ == ','; commas++)
         expand_sequence(cursor, depth + 1, choices);
     for (size_t i = 0; !commas && i < choices->count; i++) {
-        char *inner = choices->items[i];
+        AUTO_FREE char *inner = choices->items[i];
         choices->items[i] = xformat("\\{%s\\}", inner);
-        free(inner);
     }
 }
 
 static void expand_sequence(const char **cursor, unsigned depth, struct list *words)
 {
-    struct list heads = {0};
+    AUTO(list_free) struct list heads = {0};
     list_add(&heads, "");
     while (!ends_choice(**cursor, depth)) {
-        struct list tails = {0};
+        AUTO(list_free) struct list tails = {0};
         const char *start = *cursor;
         while (!ends_choice(**cursor, depth) && **cursor != '{')
             *cursor = step(*cursor);
@@ -99,10 +97,8 @@ static void expand_sequence(const char **cursor, unsigned depth, struct list *wo
         else
             list_add_owned(&tails, xstrndup(start, (size_t)(*cursor - start)));
         multiply(&heads, &tails);
-        list_free(&tails);
     }
     list_extend(words, &heads);
-    list_free(&heads);
 }
 
 void pattern_expand(const char *pattern, struct list *patterns)
@@ -138,17 +134,14 @@ static bool find_entries(const char *part, const char *directory, struct snapsho
         return false;
     }
     if (!pattern_has_wildcard(part)) {
-        char *name = pattern_word(part);
-        char *path = path_join(directory, name);
+        AUTO_FREE char *name = pattern_word(part);
+        AUTO_FREE char *path = path_join(directory, name);
         snapshot_note(snapshot, path);
         if (path_exists(path))
             list_add(paths, path);
-        free(path);
-        free(name);
         return true;
     }
     map_add(&snapshot->awaited_wildcards, part);
-    list_add_once(&snapshot->awaited_patterns, part); /* BRIDGE */
     const struct list *entries = snapshot_list(snapshot, directory);
     EACH (entry, entries->items, entries->count)
         if (wildcard_matches(part, *entry) && (**entry != '.' || *part == '.'))
@@ -161,10 +154,11 @@ bool pattern_find_files(const char *pattern, const char *directory, struct snaps
                         struct list *paths, struct text *error)
 {
     bool good = true;
-    struct list parts = {0};
-    struct list found = {0};
-    list_split(&parts, pattern, "/");
-    list_add(&found, *pattern == '/' ? "/" : directory);
+    AUTO(list_free) struct list parts = {0};
+    AUTO(list_free) struct list found = {0};
+    AUTO_FREE char *root = xstrndup(pattern, path_root_length(pattern));
+    path_split(&parts, pattern);
+    list_add(&found, *root ? root : directory);
     for (size_t p = 0; p < parts.count; p++) {
         struct list deeper = {0};
         for (size_t i = 0; good && i < found.count; i++)
@@ -174,9 +168,7 @@ bool pattern_find_files(const char *pattern, const char *directory, struct snaps
         found = deeper;
     }
     for (size_t i = 0; i < found.count; i++)
-        if (!ends_with(pattern, "/") || is_directory(found.items[i]))
+        if (!path_ends_in_separator(pattern) || is_directory(found.items[i]))
             list_add(paths, found.items[i]);
-    list_free(&found);
-    list_free(&parts);
     return good;
 }

@@ -4,27 +4,25 @@
 
 #include <errno.h>
 
+/* The state of a search of directories for *.cl files. */
 struct search {
     struct snapshot *snapshot;
-    /* The directories entered so far, without links, as keys. */
-    js *seen;
+    /* The directories entered so far, without links. */
+    struct map seen;
     struct list *directories;
-    struct list *files;
-    /* The files that were passed over. */
-    struct list *others;
+    struct list files;
+    /* The files that were passed over before the first *.cl file. */
+    struct list others;
     struct text *error;
 };
 
-static bool gather_directory(const struct search *search, const char *directory)
+static bool gather_directory(struct search *search, const char *directory)
 {
     /* Links can lead to a directory twice, or in a circle. */
-    char *real = path_resolve(directory);
-    const bool repeated = js_has(search->seen, real);
-    js_set(search->seen, real, NULL);
-    free(real);
-    if (repeated)
+    AUTO_FREE char *real = path_resolve(directory);
+    if (!map_add(&search->seen, real))
         return true;
-    struct list names = {0};
+    AUTO(list_free) struct list names = {0};
     snapshot_note(search->snapshot, directory);
     bool good = directory_list(directory, &names) ||
                 fail(search->error, "cannot read %s: %s", directory, strerror(errno));
@@ -34,52 +32,43 @@ static bool gather_directory(const struct search *search, const char *directory)
         /* Hidden names are version control, and editors' locks and drafts. */
         if (*names.items[i] == '.')
             continue;
-        char *path = path_join(directory, names.items[i]);
+        AUTO_FREE char *path = path_join(directory, names.items[i]);
         if (is_directory(path))
             good = gather_directory(search, path);
         else if (ends_with(path, ".cl") && (is_regular_file(path) || !path_exists(path)))
-            list_add(search->files, path);
-        else if (!search->files->count)
-            list_add(search->others, path);
-        free(path);
+            list_add(&search->files, path);
+        else if (!search->files.count)
+            list_add(&search->others, path);
     }
-    list_free(&names);
     return good;
 }
 
 static bool may_hold_kernels(const char *path, const char *ending)
 {
-    struct text content = {0};
-    struct text error = {0};
-    const bool found = has_word(".opencl .ocl .clc .clcpp .CL .spv", ending) ||
-                       (has_word(".c .cc .cpp .h .hpp .clh .in .inc .kernel .py .txt", ending) &&
-                        is_regular_file(path) && file_read(path, MIB, &content, &error) &&
-                        contains(content.data, "__kernel"));
-    text_free(&content);
-    text_free(&error);
-    return found;
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text error = {0};
+    return has_word(".opencl .ocl .clc .clcpp .CL .spv", ending) ||
+           (has_word(".c .cc .cpp .h .hpp .clh .in .inc .kernel .py .txt", ending) &&
+            is_regular_file(path) && file_read(path, MIB, &content, &error) &&
+            contains(content.data, "__kernel"));
 }
 
 static bool refuse_without_files(const char *directory, const struct list *others,
                                  struct text *error)
 {
     enum { MOST_EXAMINED = 20000 };
-    js *counts = js_object();
+    AUTO(map_free) struct map counts = {0};
     for (size_t i = 0; i < size_min(others->count, MOST_EXAMINED); i++) {
         const char *ending = strrchr(path_base(others->items[i]), '.');
         if (ending && may_hold_kernels(others->items[i], ending))
-            js_add_to(counts, ending, 1);
+            map_put(&counts, ending)->number++;
     }
     fail(error, "there are no *.cl files in %s", directory);
-    const char *separator = "; kernels may be in its ";
-    JS_MEMBERS (ending, counts) {
-        text_format(error, "%s*%s (%zu)", separator, ending.key,
-                    (size_t)js_uint_or(counts, ending.key, 0));
-        separator = ", ";
-    }
-    if (js_count(counts))
+    MAP_EACH (ending, &counts)
+        text_format(error, "%s*%s (%zu)", ending->previous ? ", " : "; kernels may be in its ",
+                    ending->key, (size_t)ending->number);
+    if (map_count(&counts))
         text_put(error, " files: name those, or list them in a manifest");
-    js_free(counts);
     return false;
 }
 
@@ -95,40 +84,34 @@ static void add_recipe(struct recipes *recipes, const struct list *files,
 static void add_each(struct recipes *recipes, const struct list *files,
                      const struct compile_options *options)
 {
-    js *named = js_object();
-    for (size_t i = 0; i < files->count; i++) {
-        if (!js_has(named, files->items[i]))
-            add_recipe(recipes, &(struct list){&files->items[i], 1}, options);
-        js_set(named, files->items[i], NULL);
-    }
-    js_free(named);
+    AUTO(map_free) struct map named = {0};
+    EACH (file, files->items, files->count)
+        if (map_add(&named, *file))
+            add_recipe(recipes, &(struct list){file, 1}, options);
     recipes->each = true;
 }
 
 bool recipes_gather(struct recipes *recipes, struct snapshot *snapshot, const struct list *operands,
                     bool each, const struct compile_options *options, struct text *error)
 {
-    struct list files = {0};
-    struct list others = {0};
-    const struct search search = {snapshot, js_object(), &recipes->directories,
-                                  &files,   &others,     error};
+    struct search search = {snapshot, .directories = &recipes->directories, .error = error};
     bool good = true;
     for (size_t i = 0; good && i < operands->count; i++) {
         const char *operand = operands->items[i];
         if (!equal(operand, "-") && is_directory(operand))
             good = gather_directory(&search, operand);
         else
-            list_add(&files, operand);
+            list_add(&search.files, operand);
     }
-    if (good && !files.count)
-        good = refuse_without_files(operands->items[0], &others, error);
-    if (good && (each || js_count(search.seen)))
-        add_each(recipes, &files, options);
+    if (good && !search.files.count)
+        good = refuse_without_files(operands->items[0], &search.others, error);
+    if (good && (each || map_count(&search.seen)))
+        add_each(recipes, &search.files, options);
     else if (good)
-        add_recipe(recipes, &files, options);
-    js_free(search.seen);
-    list_free(&files);
-    list_free(&others);
+        add_recipe(recipes, &search.files, options);
+    map_free(&search.seen);
+    list_free(&search.files);
+    list_free(&search.others);
     return good;
 }
 

@@ -24,6 +24,7 @@ struct recipe {
     struct compile_options options;
 };
 
+/* All programs of one command. */
 struct recipes {
     struct recipe *items;
     size_t count;
@@ -41,6 +42,14 @@ struct recipes {
  */
 bool recipes_gather(struct recipes *recipes, struct snapshot *snapshot, const struct list *operands,
                     bool each, const struct compile_options *options, struct text *error);
+/* Adds to each name that several share the files and options in which they differ. */
+void recipes_tell_apart(struct recipes *recipes);
+/* Keeps the programs that one of the patterns of --only matches. Fails on a pattern that matches
+ * none. */
+bool recipes_keep_matching(struct recipes *recipes, const struct list *patterns,
+                           struct text *error);
+/* Frees the programs that are not wanted, and closes the gaps. */
+void recipes_keep(struct recipes *recipes, const bool *wanted);
 void requirements_extend(struct requirements *requirements, const struct requirements *more);
 void requirements_free(struct requirements *requirements);
 void recipe_free(struct recipe *recipe);

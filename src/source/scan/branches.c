@@ -2,7 +2,8 @@
 
 #include "source/scan/lexer.h"
 
-/* Without these, the words for a chain or a nest would grow with the square of its length. */
+/* Without these limits, the words for a chain or a nest would grow with the square of its length.
+ */
 enum { MOST_EARLIER_TESTS = 64, MOST_LEVELS = 64 };
 
 char *tested_macro(const char *test, bool *negated)
@@ -26,7 +27,7 @@ char *tested_macro(const char *test, bool *negated)
 static void put_negation(struct text *text, const char *test)
 {
     bool negated = false;
-    char *macro = tested_macro(test, &negated);
+    AUTO_FREE char *macro = tested_macro(test, &negated);
     const char *end = test;
     while (is_identifier_char(*end))
         end++;
@@ -34,7 +35,6 @@ static void put_negation(struct text *text, const char *test)
         text_format(text, "%sdefined(%s)", negated ? "" : "!", macro);
     else
         text_format(text, *end ? "!(%s)" : "!%s", test);
-    free(macro);
 }
 
 static char *condition_of(const struct branch *branches, size_t index)
@@ -78,10 +78,8 @@ enum reach test_truth(const char *test, const struct list *defined)
     if (equal(test, "0"))
         return REACH_NEVER;
     bool negated = false;
-    char *macro = tested_macro(test, &negated);
-    const bool known = macro && list_has(defined, macro);
-    free(macro);
-    if (!known)
+    AUTO_FREE char *macro = tested_macro(test, &negated);
+    if (!macro || !list_has(defined, macro))
         return REACH_MAYBE;
     return negated ? REACH_NEVER : REACH_ALWAYS;
 }
@@ -126,7 +124,7 @@ static void add_trimmed(struct list *terms, const char *start, const char *end)
 
 void add_terms(const char *condition, struct list *terms)
 {
-    struct list parts = {0};
+    AUTO(list_free) struct list parts = {0};
     const char *start = condition;
     size_t depth = 0;
     bool binds_loosely = false;
@@ -144,7 +142,6 @@ void add_terms(const char *condition, struct list *terms)
         list_add(terms, condition);
     else
         list_extend(terms, &parts);
-    list_free(&parts);
 }
 
 bool find_wanted_macros(const char *term, struct list *macros)

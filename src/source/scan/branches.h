@@ -4,16 +4,17 @@
 
 #include "base/list.h"
 
-/* Branches name each other by index. Number 0 is the text outside all of them. */
+/* One branch of an #if. Branches name each other by index. Number 0 is the text outside all of
+ * them. */
 struct branch {
     size_t parent;
-    /* Within one #if; 0 where there is none. */
+    /* Its neighbours within one #if; 0 where there is none. */
     size_t previous;
     size_t next;
     /* An expression, also for #ifdef. NULL for #else. */
     char *test;
     bool is_include_guard;
-    /* In the outline: its own directive, and the #endif. */
+    /* The outline's pieces of the branch's own directive, and of the #endif. */
     size_t opening;
     size_t closing;
 };

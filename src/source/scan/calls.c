@@ -8,8 +8,8 @@ struct call_site call_around(const char *text, const char *character)
     size_t depth = 0;
     struct token previous = {0};
     struct lexer lexer = lexer_open(text);
-    for (struct token token = lexer_next(&lexer);
-         token.kind != TOKEN_END && token.start < character; token = lexer_next(&lexer)) {
+    for (struct token token; token = lexer_next_on_any_line(&lexer),
+                             token.kind != TOKEN_END && token.start < character;) {
         if (token.mark == '(')
             open[++depth % DEEPEST_CALL] = (struct call_site){previous};
         else if (token.mark == ')' && depth)
@@ -18,8 +18,7 @@ struct call_site call_around(const char *text, const char *character)
             open[depth % DEEPEST_CALL].argument++;
         else if (token.mark == ';')
             depth = 0;
-        if (token.kind != TOKEN_NEWLINE)
-            previous = token;
+        previous = token;
     }
     const bool is_call = depth && depth < DEEPEST_CALL && open[depth].function.kind == TOKEN_WORD;
     return is_call ? open[depth] : (struct call_site){0};
@@ -31,8 +30,7 @@ size_t count_call_arguments(const char *text, size_t line, const char *function)
     size_t count = 0;
     size_t depth = 0;
     bool follows_name = false;
-    for (struct token token = lexer_next(&lexer); token.kind != TOKEN_END;
-         token = lexer_next(&lexer)) {
+    for (struct token token; token = lexer_next_on_any_line(&lexer), token.kind != TOKEN_END;) {
         if (token.mark == '(' && (depth || follows_name))
             count += !depth++;
         else if (token.mark == ')' && depth && !--depth)

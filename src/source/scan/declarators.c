@@ -2,29 +2,15 @@
 
 #define STATEMENT_WORDS "return goto else do case default break continue if for while switch sizeof"
 
-struct code code_read(const char *text)
+struct token *code_tokens(const char *text)
 {
-    struct code code = {0};
-    struct lexer lexer = lexer_open(text);
-    for (bool more = true; more;) {
-        const struct token token = lexer_next(&lexer);
-        more = token.kind != TOKEN_END;
-        if (token.mark == '#' && token.first_on_line) {
-            struct code_directive *directive = APPEND(code.directives, code.directive_count);
-            *directive = (struct code_directive){.position = code.count, .rest = lexer};
-            directive->name = lexer_next(&directive->rest);
-            skip_directive(&lexer);
-        } else if (token.kind != TOKEN_NEWLINE) {
-            *APPEND(code.tokens, code.count) = token;
-        }
-    }
-    return code;
-}
-
-void code_free(struct code *code)
-{
-    free(code->tokens);
-    free(code->directives);
+    struct code_walk walk = {.lexer = lexer_open(text)};
+    struct token *tokens = NULL;
+    size_t count = 0;
+    do
+        *APPEND(tokens, count) = code_walk_next(&walk);
+    while (tokens[count - 1].kind != TOKEN_END);
+    return tokens;
 }
 
 const struct token *skip_brackets(const struct token *opener)
@@ -60,13 +46,13 @@ static const struct token *read_record(const struct token *at, struct declaratio
     return skip_brackets(at);
 }
 
-/* It stops at the first declarator. A word is that only if a type has come and no word follows. */
+/* Returns the first declarator: a word after the type that no other word and no star follows. */
 static const struct token *read_specifiers(const struct token *at, struct declaration *declaration)
 {
     for (at = skip_attributes(at); at->kind == TOKEN_WORD; at = skip_attributes(at)) {
         if (token_among(at, STATEMENT_WORDS))
             return NULL;
-        if (token_among(at, "struct union enum")) {
+        if (is_record_keyword(at)) {
             at = read_record(at, declaration);
             continue;
         }

@@ -2,24 +2,10 @@
 #ifndef CLPROBE_SOURCE_SCAN_DECLARATORS_H
 #define CLPROBE_SOURCE_SCAN_DECLARATORS_H
 
-#include "source/scan/lexer.h"
+#include "base/map.h"
+#include "source/scan/outline.h"
 
-/* A #define, an #if or the like. */
-struct code_directive {
-    /* How many tokens of the code come before it. */
-    size_t position;
-    struct token name;
-    struct lexer rest;
-};
-
-/* A text's tokens, of all branches, with the directives set aside. The last is a TOKEN_END. */
-struct code {
-    struct token *tokens;
-    size_t count;
-    struct code_directive *directives;
-    size_t directive_count;
-};
-
+/* One of the names of a declaration. */
 struct declarator {
     const struct token *name;
     /* The comma or semicolon that ends it. */
@@ -29,6 +15,7 @@ struct declarator {
     bool has_initialiser;
 };
 
+/* A declaration of variables or of a type. It points into the tokens. */
 struct declaration {
     /* `struct`, `union` or `enum`, with its tag and its opening brace. Each may be NULL. */
     const struct token *keyword;
@@ -45,12 +32,18 @@ struct declaration {
     const struct token *end;
 };
 
-/* It borrows the text. */
-struct code code_read(const char *text);
-void code_free(struct code *code);
+/* The tokens of all branches without the directives, up to a TOKEN_END. The caller frees them. */
+struct token *code_tokens(const char *text) NEVER_NULL;
 /* The token after the bracket that closes this one, or the end of the code. */
 const struct token *skip_brackets(const struct token *opener);
-/* False if no declaration of data or of a type starts here. Else free its declarators. */
+/* False if no declaration of data or of a type starts here. Else the caller frees its declarators.
+ */
 bool declaration_read(const struct token *at, struct declaration *declaration);
+/*
+ * Adds the tokens from `start` to before `end`, with macros expanded. The map leads from a macro's
+ * name to its struct definition. The result is a guess, for a compiler to check.
+ */
+void expand_macros(struct text *expanded, const struct token *start, const struct token *end,
+                   const struct map *macros);
 
 #endif

@@ -4,9 +4,7 @@
 
 static bool ends_declarator(struct lexer lexer)
 {
-    struct token next = lexer_next(&lexer);
-    while (next.kind == TOKEN_NEWLINE)
-        next = lexer_next(&lexer);
+    const struct token next = lexer_next_on_any_line(&lexer);
     return is_mark_among(&next, "([=;,") || is_attribute_keyword(&next);
 }
 

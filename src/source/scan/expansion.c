@@ -1,34 +1,13 @@
-#include "source/scan/expansion.h"
+#include "source/scan/declarators.h"
 
-#include "base/list.h"
-
-/* These also end the expansion of a macro that names itself. */
+/* These limits also end the expansion of a macro that names itself. */
 enum { MOST_PASSES = 16, MOST_BYTES = 1 << 20 };
 
+/* The use of a macro that takes arguments. */
 struct call {
     struct list parameters;
     struct list arguments;
 };
-
-static bool same_word(const struct token *a, const struct token *b)
-{
-    return a->length == b->length && memcmp(a->start, b->start, a->length) == 0;
-}
-
-/* Leaves the lexer just after the macro's name. */
-static bool find_macro(const struct token *word, const struct code *codes, size_t count,
-                       struct lexer *definition)
-{
-    for (size_t i = 0; i < count; i++) {
-        for (size_t d = 0; d < codes[i].directive_count; d++) {
-            *definition = codes[i].directives[d].rest;
-            const struct token name = lexer_next(definition);
-            if (same_word(&name, word) && token_is(&codes[i].directives[d].name, "define"))
-                return true;
-        }
-    }
-    return false;
-}
 
 static void add_token(struct text *text, const struct token *token)
 {
@@ -59,7 +38,7 @@ static void add_body(struct text *text, struct lexer body, const struct call *ca
     bool pasted = false;
     for (struct token token = lexer_next(&body); !token_ends_line(&token);
          token = lexer_next(&body)) {
-        char *spelling = token_spelling(&token);
+        AUTO_FREE char *spelling = token_spelling(&token);
         const char *piece = spelling;
         for (size_t i = 0; i < size_min(call->parameters.count, call->arguments.count); i++)
             if (equal(spelling, call->parameters.items[i]))
@@ -67,23 +46,23 @@ static void add_body(struct text *text, struct lexer body, const struct call *ca
         if (token.mark != '#')
             text_format(text, "%s%s", pasted ? "" : " ", piece);
         pasted = token.mark == '#';
-        free(spelling);
     }
 }
 
-/* False if there was no macro to expand. */
+/* It also stops at the end of the tokens, for which `end` may be NULL. False if it met no macro. */
 static bool expand_once(struct text *text, const struct token *at, const struct token *end,
-                        const struct code *codes, size_t count)
+                        const struct map *macros)
 {
     bool expanded = false;
-    while (at < end && text->length < MOST_BYTES) {
-        struct lexer definition;
-        const bool is_macro = at->kind == TOKEN_WORD && find_macro(at, codes, count, &definition);
-        const bool takes_arguments = is_macro && *definition.at == '(';
-        if (!is_macro || (takes_arguments && at[1].mark != '(')) {
+    while (at->kind != TOKEN_END && (!end || at < end) && text->length < MOST_BYTES) {
+        AUTO_FREE char *name = token_spelling(at);
+        const struct definition *macro = map_pointer(macros, name);
+        const bool takes_arguments = macro && *macro->rest.at == '(';
+        if (!macro || (takes_arguments && at[1].mark != '(')) {
             add_token(text, at++);
             continue;
         }
+        struct lexer definition = macro->rest;
         struct call call = {0};
         if (takes_arguments)
             read_call(&call, &definition, at + 1);
@@ -97,14 +76,12 @@ static bool expand_once(struct text *text, const struct token *at, const struct 
 }
 
 void expand_macros(struct text *expanded, const struct token *start, const struct token *end,
-                   const struct code *codes, size_t code_count)
+                   const struct map *macros)
 {
-    bool more = expand_once(expanded, start, end, codes, code_count);
+    bool more = expand_once(expanded, start, end, macros);
     for (size_t pass = 1; more && pass < MOST_PASSES; pass++) {
-        char *before = text_take(expanded);
-        struct code code = code_read(before);
-        more = expand_once(expanded, code.tokens, code.tokens + code.count - 1, codes, code_count);
-        code_free(&code);
-        free(before);
+        AUTO_FREE char *before = text_take(expanded);
+        AUTO_FREE struct token *tokens = code_tokens(before);
+        more = expand_once(expanded, tokens, NULL, macros);
     }
 }

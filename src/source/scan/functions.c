@@ -4,7 +4,8 @@ static void pass_directive(struct code_walk *walk)
 {
     struct lexer ahead = walk->lexer;
     const struct token name = lexer_next(&ahead);
-    const struct nesting *before = &walk->nesting_at[(walk->open_branches - 1) % REMEMBERED_BRANCHES];
+    const struct nesting *before =
+        &walk->nesting_at[(walk->open_branches - 1) % REMEMBERED_BRANCHES];
     const enum piece_kind kind = branch_directive_kind(&name);
     if (kind == PIECE_IF) {
         walk->nesting_at[walk->open_branches++ % REMEMBERED_BRANCHES] = walk->nesting;
@@ -22,10 +23,9 @@ static void pass_directive(struct code_walk *walk)
 
 struct token code_walk_next(struct code_walk *walk)
 {
-    struct token token = lexer_next(&walk->lexer);
-    for (; token.kind == TOKEN_NEWLINE || starts_directive(&token); token = lexer_next(&walk->lexer))
-        if (token.kind != TOKEN_NEWLINE)
-            pass_directive(walk);
+    struct token token;
+    while (token = lexer_next_on_any_line(&walk->lexer), starts_directive(&token))
+        pass_directive(walk);
     struct nesting *nesting = &walk->nesting;
     nesting->braces += token.mark == '{';
     nesting->braces -= token.mark == '}' && nesting->braces;
@@ -40,6 +40,8 @@ struct finder {
     struct defined_functions functions;
     /* What the declaration in hand will be if a body follows. It is zeros between two. */
     struct defined_function head;
+    bool has_record_keyword;
+    /* The latest outermost brace opened a function. */
     bool in_function;
     /* The two tokens before the one in hand, the nearer first. */
     struct token before[2];
@@ -48,6 +50,7 @@ struct finder {
 static void end_declaration(struct finder *finder)
 {
     finder->head = (struct defined_function){0};
+    finder->has_record_keyword = false;
     if (!finder->walk.nesting.braces)
         finder->walk.nesting.parentheses = 0;
 }
@@ -71,6 +74,7 @@ static void take_outer_token(struct finder *finder, const struct token *token)
     /* Any name so far was that of a macro, since this is a type or a variable. */
     if (is_record_keyword(token) || token->mark == '=')
         head->name = (struct token){0};
+    finder->has_record_keyword |= is_record_keyword(token);
 }
 
 static void open_block(struct finder *finder)
@@ -80,7 +84,8 @@ static void open_block(struct finder *finder)
     if (head->is_kernel && !head->name.start)
         head->name = finder->before[0];
     head->body = finder->walk.lexer;
-    finder->in_function = head->name.start != NULL;
+    const bool follows_tag = finder->has_record_keyword && finder->before[0].kind == TOKEN_WORD;
+    finder->in_function = head->name.start && !follows_tag;
     if (finder->in_function)
         *APPEND(finder->functions.items, finder->functions.count) = *head;
 }
@@ -123,6 +128,14 @@ struct defined_functions outline_functions(const char *text)
         end = function->end = function->end ? function->end : end;
     }
     return finder.functions;
+}
+
+const struct defined_function *function_entered(const struct defined_functions *functions,
+                                                size_t *entered, const struct code_walk *walk)
+{
+    const bool enters =
+        *entered < functions->count && functions->items[*entered].body.at == walk->lexer.at;
+    return enters ? &functions->items[(*entered)++] : NULL;
 }
 
 struct token function_mention(const struct defined_function *function, const char *name)

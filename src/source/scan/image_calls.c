@@ -9,17 +9,16 @@
     "get_image_width get_image_height get_image_depth get_image_dim get_image_array_size " \
     "get_image_channel_order get_image_channel_data_type"
 
-enum { DEEPEST_BRANCH = 16 };
-
+/* The state of a search for a kernel's definition, and for what could change its meaning. */
 struct search {
     const char *kernel;
     const char *parameter;
-    /* The names of the program's macros, as keys. */
-    js *macros;
+    /* The names of the program's macros. */
+    struct map macros;
     /* A macro may change what the calls mean, or use the image itself. */
     bool is_obscured;
     bool pastes_tokens;
-    /* Of the kernel's name, in the code and in macros. */
+    /* How often the kernel's name occurs, in the code and in macros. */
     size_t mentions;
     size_t definitions;
     /* Just inside the last definition's body, and whether the compiler must come to it. */
@@ -27,49 +26,9 @@ struct search {
     bool is_always_compiled;
 };
 
-/* Goes through a text's code, and keeps track of its branches. */
-struct walk {
-    struct lexer lexer;
-    size_t branches;
-    size_t braces;
-    size_t braces_at[DEEPEST_BRANCH];
-    /* It passed an #include, or a branch whose braces do not pair. */
-    bool is_lost;
-};
-
-static void pass_directive(struct walk *walk)
-{
-    struct lexer ahead = walk->lexer;
-    const struct token name = lexer_next(&ahead);
-    if (token_among(&name, "if ifdef ifndef")) {
-        walk->braces_at[walk->branches++ % DEEPEST_BRANCH] = walk->braces;
-        walk->is_lost |= walk->branches > DEEPEST_BRANCH;
-    } else if (token_among(&name, "else elif elifdef elifndef endif")) {
-        walk->is_lost |= !walk->branches ||
-                         walk->braces_at[(walk->branches - 1) % DEEPEST_BRANCH] != walk->braces;
-        walk->branches -= walk->branches && token_is(&name, "endif");
-    } else {
-        walk->is_lost |= token_among(&name, "include include_next import");
-    }
-    skip_directive(&walk->lexer);
-}
-
-static struct token next_code(struct walk *walk)
-{
-    for (;;) {
-        const struct token token = lexer_next(&walk->lexer);
-        walk->braces += token.mark == '{';
-        walk->braces -= token.mark == '}' && walk->braces;
-        if (token.mark == '#' && token.first_on_line)
-            pass_directive(walk);
-        else if (token.kind != TOKEN_NEWLINE)
-            return token;
-    }
-}
-
 static void note_macro(struct search *search, const char *name, struct lexer rest)
 {
-    js_set(search->macros, name, js_bool(true));
+    map_add(&search->macros, name);
     search->is_obscured |= equal(name, search->kernel) || equal(name, search->parameter) ||
                            has_word(PIXEL_FUNCTIONS " " QUERY_FUNCTIONS, name);
     char previous = '\0';
@@ -92,9 +51,8 @@ static void note_options(struct search *search, const struct compile_options *op
     for (size_t i = 0; i < options->macros.count; i++) {
         const char *macro = options->macros.items[i] + 1;
         const size_t length = strcspn(macro, "=(");
-        char *name = xstrndup(macro, length);
+        AUTO_FREE char *name = xstrndup(macro, length);
         note_macro(search, name, lexer_open(macro + length));
-        free(name);
     }
     /* The macros and headers of an option string are the driver's to read. */
     search->is_obscured |= adds_text(options->exact);
@@ -106,82 +64,73 @@ static void note_options(struct search *search, const struct compile_options *op
         search->is_obscured |= adds_text(strchr(options->platform_flags.items[i], '=') + 1);
 }
 
-/* From just after a function's name. */
-static bool reach_body(struct walk *walk)
-{
-    struct token token = next_code(walk);
-    if (token.mark != '(')
-        return false;
-    while (token.kind != TOKEN_END && token.mark != ';' && token.mark != '{' && token.mark != '}')
-        token = next_code(walk);
-    return token.mark == '{';
-}
-
 static void note_file(struct search *search, const struct source_file *file)
 {
     const char *text = text_view(&file->text->bytes);
     struct outline *outline = outline_new(text);
-    for (size_t i = 0; i < outline->definition_count; i++)
-        note_macro(search, outline->definitions[i].name, outline->definitions[i].rest);
-    outline_free(outline);
+    EACH (definition, outline->definitions, outline->definition_count)
+        note_macro(search, definition->name, definition->rest);
 
-    struct walk walk = {.lexer = lexer_open(text)};
+    const struct defined_functions functions = outline_functions(text);
+    struct code_walk walk = {.lexer = lexer_open(text)};
+    size_t entered = 0;
+    /* The latest mention that follows `void`. A macro's argument could be any function's name. */
+    struct token name = {0};
     bool follows_void = false;
-    for (struct token token = next_code(&walk); token.kind != TOKEN_END; token = next_code(&walk)) {
-        if (token_is(&token, search->kernel)) {
-            struct walk ahead = walk;
-            search->mentions++;
-            if (follows_void && reach_body(&ahead)) {
-                search->definitions++;
-                search->body = ahead.lexer;
-                search->is_always_compiled = file->is_input && !walk.branches;
-                search->is_obscured |= ahead.branches != walk.branches;
-            }
+    for (struct token token; token = code_walk_next(&walk), token.kind != TOKEN_END;) {
+        const struct defined_function *function = function_entered(&functions, &entered, &walk);
+        if (function && name.start && name.start >= function->first.start) {
+            const size_t branch = outline_branch_at(outline, name.line);
+            search->definitions++;
+            search->body = function->body;
+            search->is_always_compiled = file->is_input && !branch;
+            search->is_obscured |= branch != outline_branch_at(outline, token.line);
         }
+        search->mentions += token_is(&token, search->kernel);
+        if (follows_void && token_is(&token, search->kernel))
+            name = token;
         follows_void = token_is(&token, "void");
     }
+    free(functions.items);
+    outline_free(outline);
 }
 
 static bool is_macro(const struct search *search, const struct token *token)
 {
-    char *name = token_spelling(token);
-    const bool found = token->kind == TOKEN_WORD && js_has(search->macros, name);
-    free(name);
-    return found;
+    AUTO_FREE char *name = token->kind == TOKEN_WORD ? token_spelling(token) : NULL;
+    return map_has(&search->macros, name);
 }
 
 /* False if the image goes anywhere else, or if the preprocessor may drop every call. */
 static bool read_body(const struct search *search, struct list *calls, bool *is_handed_on)
 {
-    struct walk walk = {.lexer = search->body, .braces = 1};
+    struct code_walk walk = {.lexer = search->body, .nesting.braces = 1};
     struct token function = {0};
     struct token previous = {0};
-    size_t parentheses = 0;
     /* The depth at which the arguments of the outermost macro lie, or 0. */
     size_t in_macro = 0;
     bool is_called = false;
-    while (walk.braces) {
-        const struct token token = next_code(&walk);
-        if (token.kind == TOKEN_END || walk.is_lost)
+    while (walk.nesting.braces) {
+        const struct token token = code_walk_next(&walk);
+        if (token.kind == TOKEN_END || walk.is_unsure)
             return false;
+        if (walk.nesting.parentheses < in_macro)
+            in_macro = 0;
+        const bool is_certain = !walk.open_branches && !in_macro;
         if (token.mark == '(') {
             function = previous;
-            parentheses++;
-            in_macro = !in_macro && is_macro(search, &previous) ? parentheses : in_macro;
-        } else if (token.mark == ')' && parentheses) {
-            in_macro = in_macro == parentheses ? 0 : in_macro;
-            parentheses--;
+            in_macro =
+                !in_macro && is_macro(search, &previous) ? walk.nesting.parentheses : in_macro;
         } else if (token_is(&token, search->parameter)) {
             if (previous.mark != '(' ||
                 !token_among(&function, PIXEL_FUNCTIONS " " QUERY_FUNCTIONS)) {
-                *is_handed_on = parentheses && !walk.branches && !in_macro;
+                *is_handed_on = walk.nesting.parentheses && is_certain;
                 return false;
             }
             if (token_among(&function, PIXEL_FUNCTIONS)) {
-                char *name = token_spelling(&function);
+                AUTO_FREE char *name = token_spelling(&function);
                 list_add_once(calls, name);
-                free(name);
-                is_called |= !walk.branches && !in_macro;
+                is_called |= is_certain;
             }
         }
         previous = token;
@@ -194,7 +143,7 @@ bool image_calls_of(const struct program *program, const char *kernel, const cha
 {
     if (program->form != FORM_SOURCE || program->computes_includes)
         return false;
-    struct search search = {.kernel = kernel, .parameter = parameter, .macros = js_object()};
+    struct search search = {.kernel = kernel, .parameter = parameter};
     note_options(&search, program->options);
     for (size_t i = 0; i < program->file_count; i++)
         note_file(&search, program->files[i]);
@@ -202,11 +151,10 @@ bool image_calls_of(const struct program *program, const char *kernel, const cha
     const bool is_the_kernel =
         search.definitions == 1 &&
         (search.is_always_compiled || (search.mentions == 1 && !search.pastes_tokens));
-    struct list found = {0};
+    AUTO(list_free) struct list found = {0};
     bool is_handed_on = false;
     if (is_the_kernel && !search.is_obscured && read_body(&search, &found, &is_handed_on))
         list_extend(calls, &found);
-    list_free(&found);
-    js_free(search.macros);
+    map_free(&search.macros);
     return is_handed_on;
 }

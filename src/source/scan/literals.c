@@ -12,22 +12,20 @@ static void add_lines(struct map *lines, const struct text *string)
 static void add_literals(struct map *lines, const char *text)
 {
     struct lexer lexer = lexer_open(text);
-    struct text joined = {0};
+    AUTO(text_free) struct text joined = {0};
     struct token token;
     do {
-        token = lexer_next(&lexer);
+        token = lexer_next_on_any_line(&lexer);
         if (token.kind == TOKEN_STRING) {
-            struct text string = {0};
+            AUTO(text_free) struct text string = {0};
             token_decode_string(&string, &token);
             add_lines(lines, &string);
             text_put(&joined, text_view(&string));
-            text_free(&string);
-        } else if (token.kind != TOKEN_NEWLINE && joined.length) {
+        } else if (joined.length) {
             add_lines(lines, &joined);
             text_truncate(&joined, 0);
         }
     } while (token.kind != TOKEN_END);
-    text_free(&joined);
 }
 
 void find_literal_lines(const struct program *program, struct map *lines)
@@ -39,15 +37,4 @@ void find_literal_lines(const struct program *program, struct map *lines)
         add_literals(lines, text_view(&program->files[i]->text->bytes));
     for (size_t i = 0; i < program->options->macros.count; i++)
         add_literals(lines, program->options->macros.items[i]);
-}
-
-/* BRIDGE */
-js *literal_lines(const struct program *program)
-{
-    AUTO(map_free) struct map lines = {0};
-    js *object = js_object();
-    find_literal_lines(program, &lines);
-    MAP_EACH (line, &lines)
-        js_set(object, line->key, NULL);
-    return object;
 }

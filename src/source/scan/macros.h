@@ -22,7 +22,7 @@ enum macro_trait {
 
 struct macro;
 
-/* It borrows the outlines. */
+/* The definitions of all macros of a program. It borrows the outlines. */
 struct macros {
     struct macro *items;
     size_t count;

@@ -82,6 +82,9 @@ struct defined_functions {
 struct defined_functions outline_functions(const char *text);
 /* The name in the function's head, as in `name(` or `MACRO(name`; else a TOKEN_END. */
 struct token function_mention(const struct defined_function *function, const char *name);
+/* The function whose opening brace the walk has just read, or NULL. `entered` counts them. */
+const struct defined_function *function_entered(const struct defined_functions *functions,
+                                                size_t *entered, const struct code_walk *walk);
 /* The next token outside the directives. */
 struct token code_walk_next(struct code_walk *walk);
 

@@ -1,6 +1,7 @@
 #include "source/scan/parameter_list.h"
 
-/* Beyond these the list is given up, since each of many heads could run on through all the rest. */
+/* Beyond these limits the list is given up, since each of many heads could run on through all the
+ * rest. */
 enum { DEEPEST_BRANCH = 32, MOST_BRANCHES = 128 };
 
 /* One parameter so far. It is a type and a name; a word beyond those is an unknown macro. */
@@ -15,7 +16,7 @@ struct shape {
 
 enum stage { IN_LIST, AFTER_LIST, DONE };
 
-/* What differs from branch to branch. */
+/* How far the list has been read on one way through the branches. */
 struct path {
     enum stage stage;
     size_t depth;
@@ -23,6 +24,7 @@ struct path {
     struct shape shape;
 };
 
+/* The state of the reading of one list. */
 struct reader {
     const struct outline *outline;
     struct macros *macros;

@@ -4,6 +4,7 @@
 
 #include "source/scan/macros.h"
 
+/* What the text shows of a function's parameters. */
 struct parameter_list {
     /* In some branch a body follows, so this is no prototype. */
     bool has_body;
@@ -18,8 +19,9 @@ struct parameter_list read_parameter_list(const struct outline *outline, struct 
                                           size_t opening, struct text *signature);
 /* Whether the head of another kernel starts at this piece. */
 bool starts_kernel(const struct piece *piece, struct macros *macros);
-/* As KERNEL is, in libraries whose host code defines it. The second also wants `void` next. */
+/* Whether it is an undefined word such as KERNEL, which the host code of some libraries defines. */
 bool is_named_like_qualifier(const struct token *word, unsigned traits);
+/* Whether it is such a word, and the head of a `void` function follows. */
 bool looks_like_qualifier(const struct piece *piece, unsigned traits);
 
 #endif

@@ -54,8 +54,6 @@ bool image_calls_of(const struct program *program, const char *kernel, const cha
 
 /* Adds each line of each string in the files and macros: what a compiler can be made to print. */
 void find_literal_lines(const struct program *program, struct map *lines);
-/* BRIDGE */
-js *literal_lines(const struct program *program) NEVER_NULL;
 
 /* A structure or one of its members. Where the text has several definitions, in branches, the
  * members of all are there, so a compiler must confirm them. */

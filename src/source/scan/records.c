@@ -1,14 +1,15 @@
 #include "source/scan/queries.h"
 
-#include "source/scan/expansion.h"
+#include "source/scan/declarators.h"
 
 /* Typedefs in different branches can name each other in a circle. */
 enum { DEEPEST = 32, MOST_STEPS = 20000 };
 
+/* The state of a search for the members of one type. */
 struct search {
-    struct code *codes;
-    size_t code_count;
-    /* Those of the program that define a type. */
+    /* From a macro's name to its first struct definition. */
+    struct map macros;
+    /* The program's declarations that define a type. */
     struct declaration *definitions;
     size_t definition_count;
     size_t depth;
@@ -41,12 +42,12 @@ static void read_declarator(struct search *search, struct record_member *member,
 static void read_members(struct search *search, struct record_member *record,
                          const struct declaration *definition)
 {
-    struct text body = {0};
-    expand_macros(&body, definition->body + 1, skip_brackets(definition->body) - 1, search->codes,
-                  search->code_count);
-    struct code code = code_read(text_view(&body));
+    AUTO(text_free) struct text body = {0};
+    expand_macros(&body, definition->body + 1, skip_brackets(definition->body) - 1,
+                  &search->macros);
+    AUTO_FREE struct token *tokens = code_tokens(text_view(&body));
     record->is_union = token_is(definition->keyword, "union");
-    for (const struct token *at = code.tokens; at->kind != TOKEN_END; at++) {
+    for (const struct token *at = tokens; at->kind != TOKEN_END; at++) {
         struct declaration declaration;
         if (!declaration_read(at, &declaration))
             continue;
@@ -59,8 +60,6 @@ static void read_members(struct search *search, struct record_member *record,
         at = declaration.end;
         free(declaration.declarators);
     }
-    code_free(&code);
-    text_free(&body);
 }
 
 static void read_named(struct search *search, struct record_member *member, const char *name,
@@ -90,22 +89,25 @@ static void read_type(struct search *search, struct record_member *member,
     if (declaration->body) {
         read_members(search, member, declaration);
     } else if (name) {
-        char *spelling = token_spelling(name);
+        AUTO_FREE char *spelling = token_spelling(name);
         if (!keyword && !member->type_word)
             member->type_word = xstrdup(spelling);
         read_named(search, member, spelling, keyword != NULL);
-        free(spelling);
     }
     search->depth--;
 }
 
-static void find_definitions(struct search *search, const struct code *code)
+static void find_definitions(struct search *search, const struct outline *outline,
+                             const struct token *tokens)
 {
-    for (const struct token *at = code->tokens; at->kind != TOKEN_END; at++) {
+    EACH (macro, outline->definitions, outline->definition_count)
+        if (!macro->is_removal && !map_has(&search->macros, macro->name))
+            map_put(&search->macros, macro->name)->pointer = macro;
+    for (const struct token *at = tokens; at->kind != TOKEN_END; at++) {
         struct declaration declaration;
         const bool starts =
-            token_is(at, "typedef") || (token_among(at, "struct union") &&
-                                        (at == code->tokens || !token_is(at - 1, "typedef")));
+            token_is(at, "typedef") ||
+            (token_among(at, "struct union") && (at == tokens || !token_is(at - 1, "typedef")));
         if (starts && declaration_read(at, &declaration))
             *APPEND(search->definitions, search->definition_count) = declaration;
     }
@@ -114,25 +116,28 @@ static void find_definitions(struct search *search, const struct code *code)
 struct record_member record_outline(const struct program *program, const char *type)
 {
     struct search search = {0};
-    char *macros = compile_options_directives(program->options);
-    *APPEND(search.codes, search.code_count) = code_read(macros);
-    for (size_t i = 0; i < program->file_count; i++)
-        *APPEND(search.codes, search.code_count) =
-            code_read(text_view(&program->files[i]->text->bytes));
-    for (size_t i = 0; i < search.code_count; i++)
-        find_definitions(&search, &search.codes[i]);
+    AUTO_FREE char *directives = compile_options_directives(program->options);
+    const size_t count = program->file_count + 1;
+    AUTO_FREE struct outline **outlines = xcalloc(count, sizeof(struct outline *));
+    AUTO_FREE struct token **tokens = xcalloc(count, sizeof(struct token *));
+    for (size_t i = 0; i < count; i++) {
+        outlines[i] = outline_new(i ? text_view(&program->files[i - 1]->text->bytes) : directives);
+        tokens[i] = code_tokens(outlines[i]->text);
+        find_definitions(&search, outlines[i], tokens[i]);
+    }
 
-    struct record_member outline = {0};
+    struct record_member record = {0};
     const char *blank = strrchr(type, ' ');
-    read_named(&search, &outline, blank ? blank + 1 : type, blank != NULL);
-    for (size_t i = 0; i < search.definition_count; i++)
-        free(search.definitions[i].declarators);
-    for (size_t i = 0; i < search.code_count; i++)
-        code_free(&search.codes[i]);
+    read_named(&search, &record, blank ? blank + 1 : type, blank != NULL);
+    EACH (definition, search.definitions, search.definition_count)
+        free(definition->declarators);
+    for (size_t i = 0; i < count; i++) {
+        outline_free(outlines[i]);
+        free(tokens[i]);
+    }
     free(search.definitions);
-    free(search.codes);
-    free(macros);
-    return outline;
+    map_free(&search.macros);
+    return record;
 }
 
 void record_member_free(struct record_member *member)

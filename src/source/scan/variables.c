@@ -2,32 +2,28 @@
 
 #include "source/scan/declarators.h"
 
-struct walk {
+/* The state of a search for sites. */
+struct search {
     const char *text;
-    const char *kernel;
-    struct code code;
     struct sites sites;
-    size_t depth;
+    /* These concern the latest function. */
+    const char *end;
     bool in_kernel;
     bool in_other_kernel;
-    /* The function has had a `goto` or a `switch`. */
+    /* It has had a `goto` or a `switch`. */
     bool has_jump;
-    /* The depth at each open #if, to which its #else goes back. */
-    size_t *depths;
-    size_t open_branches;
-    size_t next_directive;
 };
 
-static struct site *add_site(struct walk *walk, enum site_kind kind, const char *at,
+static struct site *add_site(struct search *search, enum site_kind kind, const char *at,
                              const struct token *name)
 {
     size_t column = 1;
     for (const char *before = name->start;
-         kind != SITE_DECLARATION && before > walk->text && !strchr("\r\n", before[-1]); before--)
+         kind != SITE_DECLARATION && before > search->text && !strchr("\r\n", before[-1]); before--)
         column++;
-    struct site *site = APPEND(walk->sites.items, walk->sites.count);
-    *site = (struct site){kind, (size_t)(at - walk->text), .line = name->line, .column = column,
-                          .in_kernel = walk->in_kernel};
+    struct site *site = APPEND(search->sites.items, search->sites.count);
+    *site = (struct site){kind, (size_t)(at - search->text), .line = name->line, .column = column,
+                          .in_kernel = search->in_kernel};
     return site;
 }
 
@@ -48,9 +44,8 @@ static bool mentions_local(const struct token *at, const struct token *end)
 {
     bool found = false;
     for (; at < end; at++) {
-        char *word = token_spelling(at);
+        AUTO_FREE char *word = token_spelling(at);
         found |= contains_nocase(word, "local") || contains_nocase(word, "shared");
-        free(word);
     }
     return found;
 }
@@ -63,15 +58,15 @@ static bool is_used_after_label(const struct token *at, const char *name)
         depth -= at->mark == '}';
         if (token_among(at, "case default"))
             after_label |= depth == 1;
-        else if (at->kind == TOKEN_WORD && at[1].mark == ':' && at[-1].mark)
-            after_label |= strchr(";{}", at[-1].mark) != NULL;
+        else if (at->kind == TOKEN_WORD && at[1].mark == ':')
+            after_label |= is_mark_among(at - 1, ";{}");
         if (after_label && token_is(at, name))
             return true;
     }
     return false;
 }
 
-static void add_declaration(struct walk *walk, const struct token *start)
+static void add_declaration(struct search *search, const struct token *start)
 {
     struct declaration declaration;
     if (!declaration_read(start, &declaration))
@@ -85,82 +80,52 @@ static void add_declaration(struct walk *walk, const struct token *start)
         has_pointers |= declarator->is_pointer && declarator->dimensions;
         if (declarator->is_pointer || declarator->has_initialiser)
             continue;
-        struct site *site = add_site(walk, SITE_UNSET, declarator->end->start, declarator->name);
+        struct site *site = add_site(search, SITE_UNSET, declarator->end->start, declarator->name);
         site->name = token_spelling(declarator->name);
         site->type = type_of(&declaration);
         site->is_local = mentions_local(start, declaration.declarators[0].name);
-        site->is_jumped_over = walk->has_jump && !walk->in_other_kernel &&
+        site->is_jumped_over = search->has_jump && !search->in_other_kernel &&
                                is_used_after_label(declaration.end, site->name);
     }
     if (has_data || has_pointers)
-        add_site(walk, SITE_DECLARATION, start->start, start)->type =
+        add_site(search, SITE_DECLARATION, start->start, start)->type =
             has_pointers ? NULL : type_of(&declaration);
     free(declaration.declarators);
 }
 
-static void pass_directives(struct walk *walk, size_t position)
+static void enter_function(struct search *search, const struct defined_function *function,
+                           const char *kernel)
 {
-    for (; walk->next_directive < walk->code.directive_count; walk->next_directive++) {
-        const struct code_directive *directive = &walk->code.directives[walk->next_directive];
-        if (directive->position > position)
-            return;
-        if (token_among(&directive->name, "if ifdef ifndef"))
-            walk->depths[walk->open_branches++] = walk->depth;
-        else if (walk->open_branches && token_is(&directive->name, "endif"))
-            walk->open_branches--;
-        else if (walk->open_branches && token_among(&directive->name, "else elif elifdef elifndef"))
-            walk->depth = walk->depths[walk->open_branches - 1];
-    }
+    const struct token name = function_mention(function, kernel);
+    search->end = function->end;
+    search->in_kernel = name.kind != TOKEN_END;
+    search->in_other_kernel = !search->in_kernel && function->is_kernel;
+    search->has_jump = false;
+    if (search->in_kernel)
+        add_site(search, SITE_KERNEL, function->body.at, &name);
 }
 
-/* The kernel's name in the head before this brace, as in `name(` or `MACRO(name`; or NULL. */
-static const struct token *kernel_before(const struct walk *walk, const struct token *brace)
-{
-    for (const struct token *at = brace - 1;
-         at > walk->code.tokens && at->mark != ';' && at->mark != '}'; at--)
-        if (token_is(at, walk->kernel) && (at[1].mark == '(' || at[-1].mark == '('))
-            return at;
-    return NULL;
-}
-
-static bool opens_kernel(const struct walk *walk, const struct token *brace)
+/* Whether a brace inside a function opens the members of a type. */
+static bool opens_members(const struct token *brace)
 {
     const struct token *at = brace - 1;
-    while (at > walk->code.tokens && at->mark != ';' && at->mark != '}' && !is_kernel_keyword(at))
+    while (at->kind == TOKEN_WORD && !is_record_keyword(at))
         at--;
-    return is_kernel_keyword(at);
+    return at->kind == TOKEN_WORD;
 }
 
-/* Whether the brace opens statements, and not members or the initialiser of a constant. */
-static bool opens_code(const struct walk *walk, const struct token *brace)
+/* Takes a token inside a function. Returns the next one that is no part of a type's definition. */
+static const struct token *take_token(struct search *search, const struct token *at)
 {
-    const struct token *at = brace;
-    if (!walk->depth)
-        return at > walk->code.tokens && at[-1].mark == ')';
-    while (at[-1].kind == TOKEN_WORD && !token_among(at - 1, "struct union enum"))
-        at--;
-    return at[-1].kind != TOKEN_WORD;
-}
-
-static const struct token *pass_token(struct walk *walk, const struct token *at)
-{
-    if (token_among(at, "struct union enum") && at[1].kind == TOKEN_WORD && at[2].mark == '(') {
+    if (is_mark_among(at - 1, ";{}") || (at[-1].mark == '(' && token_is(at - 2, "for")))
+        add_declaration(search, at);
+    if (is_record_keyword(at) && at[1].kind == TOKEN_WORD && at[2].mark == '(') {
         const struct token *next = skip_brackets(at + 2);
         next += next->kind == TOKEN_WORD;
         return next->mark == '{' ? skip_brackets(next) : next;
     }
-    if (at->mark == '{' && !opens_code(walk, at))
-        return skip_brackets(at);
-    walk->has_jump = walk->depth && (walk->has_jump || token_among(at, "goto switch"));
-    if (at->mark == '{' && !walk->depth++) {
-        const struct token *name = kernel_before(walk, at);
-        walk->in_kernel = name != NULL;
-        walk->in_other_kernel = !name && opens_kernel(walk, at);
-        if (name)
-            add_site(walk, SITE_KERNEL, at->start + at->length, name);
-    }
-    walk->depth -= at->mark == '}' && walk->depth;
-    return at + 1;
+    search->has_jump |= token_among(at, "goto switch");
+    return at->mark == '{' && opens_members(at) ? skip_brackets(at) : at + 1;
 }
 
 static int compare_sites(const void *a, const void *b)
@@ -174,20 +139,23 @@ static int compare_sites(const void *a, const void *b)
 
 struct sites find_sites(const char *text, const char *kernel)
 {
-    struct walk walk = {text, kernel, code_read(text)};
-    walk.depths = xcalloc(walk.code.directive_count, sizeof *walk.depths);
-    for (const struct token *at = walk.code.tokens; at->kind != TOKEN_END;
-         at = pass_token(&walk, at)) {
-        pass_directives(&walk, (size_t)(at - walk.code.tokens));
-        if (walk.depth && ((at[-1].mark && strchr(";{}", at[-1].mark)) ||
-                           (at[-1].mark == '(' && token_is(at - 2, "for"))))
-            add_declaration(&walk, at);
+    const struct defined_functions functions = outline_functions(text);
+    AUTO_FREE struct token *tokens = code_tokens(text);
+    struct code_walk code = {.lexer = lexer_open(text)};
+    struct search search = {.text = text, .end = text};
+    size_t entered = 0;
+    for (const struct token *at = tokens, *next = tokens; at->kind != TOKEN_END; at++) {
+        code_walk_next(&code);
+        const struct defined_function *function = function_entered(&functions, &entered, &code);
+        if (function)
+            enter_function(&search, function, kernel);
+        else if (at >= next && code.nesting.braces && at->start < search.end)
+            next = take_token(&search, at);
     }
-    if (walk.sites.count)
-        qsort(walk.sites.items, walk.sites.count, sizeof *walk.sites.items, compare_sites);
-    free(walk.depths);
-    code_free(&walk.code);
-    return walk.sites;
+    free(functions.items);
+    if (search.sites.count)
+        qsort(search.sites.items, search.sites.count, sizeof *search.sites.items, compare_sites);
+    return search.sites;
 }
 
 void sites_free(struct sites *sites)

@@ -1,2 +1,0 @@
-/* BRIDGE */
-#include "source/files/program.h"

@@ -1,2 +1,0 @@
-/* BRIDGE */
-#include "source/scan/scan.h"
