@@ -43,7 +43,7 @@ abilities_source.c: data/abilities.cl
 smoke_source.c: data/smoke.cl
 	$(AM_V_GEN)header=run/smoke/smoke.h name=smoke_source file=data/smoke.cl; $(embed)
 profiles_json.c: data/profiles.json
-	$(AM_V_GEN)header=compile/targets/profile.h name=profiles_json file=data/profiles.json; $(embed)
+	$(AM_V_GEN)header=compile/targets/target.h name=profiles_json file=data/profiles.json; $(embed)
 unset_header.c: data/unset.cl
 	$(AM_V_GEN)header=run/check/suspects.h name=unset_header file=data/unset.cl; $(embed)
 nvidia_header.c: data/nvidia.cl

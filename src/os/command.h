@@ -3,7 +3,6 @@
 #define CLPROBE_OS_COMMAND_H
 
 #include "os/process.h"
-#include "os/system.h" /* BRIDGE */
 
 /* Must come before anything changes the signals or the standard streams. */
 void command_note_inheritance(void);

@@ -1,6 +1,5 @@
 #include "os/file.h"
 
-#include "os/private.h"
 #include "os/requests.h"
 
 #include <sys/stat.h>

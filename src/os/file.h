@@ -29,6 +29,15 @@ bool directory_list(const char *path, struct list *names);
 /* Adds the paths below root that match a shell pattern, without the root, in sorted order. */
 void path_glob(const char *root, const char *pattern, struct list *paths);
 
+/* Keeps other users out of all that this process creates from now on. */
+void create_privately(void);
+/* Holds the directory until the process ends. False only if another process holds it. */
+bool directory_claim(const char *path);
+/* Whether some process has a lock on the file. */
+bool file_is_locked(const char *path);
+/* Creates the file if need be, and follows no link. Sets errno on failure. */
+bool file_append(const char *path, const void *bytes, size_t length);
+
 /* What a path leads to, found without opening it. */
 struct file_facts {
     bool is_regular;
@@ -45,6 +54,8 @@ struct file_facts file_facts_of(const char *path);
 uint64_t file_stamp(const char *path);
 bool path_exists(const char *path);
 bool is_directory(const char *path);
+/* Unlike is_directory, false for a link to one. */
+bool is_real_directory(const char *path);
 bool is_regular_file(const char *path);
 /* Whether the user may reach the directory's files by name and, if asked, list them. */
 bool directory_is_open(const char *path, bool to_list);

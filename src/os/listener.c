@@ -120,26 +120,3 @@ void caller_hang_up(struct byte_stream *caller)
 {
     stream_close(caller);
 }
-
-/* BRIDGE */
-static struct byte_stream *current;
-int listener_next(struct listener *listener, int milliseconds)
-{
-    current = listener_accept(listener, milliseconds);
-    return current ? 0 : -1;
-}
-bool listener_read(int connection, void *bytes, size_t length)
-{
-    (void)connection;
-    return caller_read(current, bytes, length);
-}
-bool listener_write(int connection, const void *bytes, size_t length)
-{
-    (void)connection;
-    return caller_write(current, bytes, length);
-}
-void listener_hang_up(int connection)
-{
-    (void)connection;
-    caller_hang_up(current);
-}

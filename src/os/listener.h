@@ -25,10 +25,4 @@ bool caller_read(struct byte_stream *caller, void *bytes, size_t length);
 bool caller_write(struct byte_stream *caller, const void *bytes, size_t length);
 void caller_hang_up(struct byte_stream *caller);
 
-/* BRIDGE */
-int listener_next(struct listener *listener, int milliseconds);
-bool listener_read(int connection, void *bytes, size_t length);
-bool listener_write(int connection, const void *bytes, size_t length);
-void listener_hang_up(int connection);
-
 #endif

@@ -34,10 +34,7 @@ void group_remove(int worker);
 bool path_names_descriptor(const char *path, int *own);
 bool descriptor_was_given_for_writing(int descriptor);
 
-/* Reports changes in directories. */
-struct notifier;
-
-/* One change. */
+/* One change in a watched directory. */
 struct notice {
     int watch;
     /* The entry that has changed. NULL if it is the directory itself, or if notices were lost. */
@@ -47,17 +44,14 @@ struct notice {
 
 enum { WATCH_NO_DIRECTORY = -1, WATCH_REFUSED = -2 };
 
-/* NULL if the system cannot report changes now. */
-struct notifier *notifier_open(void);
 /*
  * Returns the watch's id, which is the same for every path to one directory, or one of the two
  * failures above. Writes to the directory's files are reported once `contents` has been true.
  */
-int notifier_watch(struct notifier *notifier, const char *directory, bool contents);
-/* False if the time runs out first; -1 waits without limit. It may return early. */
-bool notifier_wait(const struct notifier *notifier, int milliseconds);
-/* False if no notice is waiting. The name lasts until the next call. */
-bool notifier_next(struct notifier *notifier, struct notice *notice);
-void notifier_close(struct notifier *notifier);
+int notifier_watch(const char *directory, bool contents);
+/* The name lasts until the next call. False if the time runs out; -1 waits without limit. */
+bool notifier_next(struct notice *notice, int milliseconds);
+/* Ends all watches. */
+void notifier_stop(void);
 
 #endif

@@ -1,11 +1,9 @@
-/* Child processes: the workers, and the programs of os/subprocess.h. */
 #include "os/process.h"
 
 #include "os/file.h"
 #include "os/loop.h"
 #include "os/parent.h"
 #include "os/requests.h"
-#include "os/subprocess.h"
 
 #define SUBPROCESS_OUTPUT_LIMIT (512 * MIB)
 

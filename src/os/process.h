@@ -1,4 +1,4 @@
-/* Starting and ending worker processes, and making sure that none outlives the program. */
+/* Child processes: workers, of which none outlives the program, and the programs that they run. */
 #ifndef CLPROBE_OS_PROCESS_H
 #define CLPROBE_OS_PROCESS_H
 
@@ -37,6 +37,23 @@ void processes_catch_up(void);
 const char *process_take(struct process *process, enum process_stream stream, size_t *length);
 /* NULL until its ending has been gathered. */
 const struct ending *process_ending(const struct process *process);
+
+/* What a program has written, and how it has ended. */
+struct subprocess {
+    struct text output;
+    struct text errors;
+    struct ending ending;
+};
+
+/*
+ * Runs a program to its end, in the caller's group. The first word is the program's path. False,
+ * with errno set, if it cannot be started.
+ */
+bool subprocess_run(const struct list *words, const char *input, size_t length,
+                    struct subprocess *result);
+void subprocess_free(struct subprocess *result);
+/* The path of an executable that PATH leads to, or NULL. The caller frees it. */
+char *find_program(const char *name);
 
 /* Such as "SIGSEGV (Segmentation fault)". The caller frees it. */
 char *signal_describe(int number);

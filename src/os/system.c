@@ -1,5 +1,6 @@
 #include "os/system.h"
 
+#include "os/console.h"
 #include "os/file.h"
 
 #include <time.h>
@@ -74,6 +75,11 @@ char *own_executable(void)
 {
     char path[4096];
     return uv_exepath(path, &(size_t){sizeof path}) == 0 ? xstrdup(path) : NULL;
+}
+
+bool console_is_terminal(FILE *stream)
+{
+    return uv_guess_handle(fileno(stream)) == UV_TTY;
 }
 
 uint64_t peak_memory_kib(void)

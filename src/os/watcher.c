@@ -26,14 +26,7 @@ struct walk {
 
 void watcher_open(struct watcher *watcher)
 {
-    *watcher = (struct watcher){.notifier = notifier_open()};
-}
-
-static void stop_notifier(struct watcher *watcher)
-{
-    if (watcher->notifier)
-        notifier_close(watcher->notifier);
-    watcher->notifier = NULL;
+    *watcher = (struct watcher){0};
 }
 
 static struct watch *watch_with_id(struct watcher *watcher, int id)
@@ -48,13 +41,14 @@ static struct watch *watch_with_id(struct watcher *watcher, int id)
 /* NULL if the directory that the walk has reached cannot be watched. */
 static struct watch *watch_reached(struct walk *walk, bool contents)
 {
-    if (!walk->watcher->notifier)
+    if (walk->watcher->is_polling)
         return NULL;
-    const int id =
-        notifier_watch(walk->watcher->notifier, *walk->reached ? walk->reached : ".", contents);
+    const int id = notifier_watch(*walk->reached ? walk->reached : ".", contents);
     /* The system is out of watches, or forbids this one. Looking is slower but misses nothing. */
-    if (id == WATCH_REFUSED)
-        stop_notifier(walk->watcher);
+    if (id == WATCH_REFUSED) {
+        notifier_stop();
+        walk->watcher->is_polling = true;
+    }
     if (id < 0)
         return NULL;
     struct watch *watch = watch_with_id(walk->watcher, id);
@@ -148,26 +142,26 @@ static bool notice_matters(struct watcher *watcher, const struct notice *notice)
 
 bool watcher_wait(struct watcher *watcher, int milliseconds)
 {
-    if (!watcher->notifier) {
+    if (watcher->is_polling) {
         clock_pause(milliseconds < 0 ? POLLING_MS : milliseconds);
         return milliseconds <= 0;
     }
     const double deadline = clock_seconds() + milliseconds / 1000.0;
-    for (int left = milliseconds; notifier_wait(watcher->notifier, left);) {
-        bool matters = false;
-        for (struct notice notice; notifier_next(watcher->notifier, &notice);)
-            matters |= notice_matters(watcher, &notice);
-        if (milliseconds >= 0)
-            left = (int)((deadline - clock_seconds()) * 1000);
-        if (matters || (milliseconds >= 0 && left < 0))
-            return matters;
+    bool matters = false;
+    struct notice notice;
+    /* Once something matters, the notices that have come with it are taken too. */
+    for (int left = milliseconds; notifier_next(&notice, left);) {
+        matters = matters || notice_matters(watcher, &notice);
+        const double seconds_left = matters ? 0 : deadline - clock_seconds();
+        if (matters || milliseconds >= 0)
+            left = seconds_left > 0 ? (int)(seconds_left * 1000) : 0;
     }
-    return false;
+    return matters;
 }
 
 void watcher_close(struct watcher *watcher)
 {
-    stop_notifier(watcher);
+    notifier_stop();
     MAP_EACH (entry, &watcher->watches) {
         struct watch *watch = entry->pointer;
         map_free(&watch->names);

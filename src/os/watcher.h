@@ -4,10 +4,10 @@
 
 #include "base/map.h"
 
-/* The directories that are watched, and which changes in them matter. */
+/* The directories that are watched, and which changes in them matter. A process has one. */
 struct watcher {
-    /* NULL where the system cannot notify; the watcher then looks a few times a second. */
-    struct notifier *notifier;
+    /* Where the system cannot notify, the caller is told to look a few times a second. */
+    bool is_polling;
     /* The names and the patterns that matter in every watched directory. */
     struct map names;
     struct map patterns;

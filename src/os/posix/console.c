@@ -20,11 +20,6 @@ void console_prepare(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
-bool console_is_terminal(FILE *stream)
-{
-    return isatty(fileno(stream));
-}
-
 size_t console_columns(FILE *stream)
 {
     struct winsize size = {0};

@@ -1,10 +1,11 @@
-/* What libuv's file calls leave: locks, patterns, and descriptors that have names. */
+/* What libuv's file calls leave: locks, permissions, patterns, and descriptors that have names. */
 #include "os/file.h"
-#include "os/private.h"
+#include "os/permissions.h"
 #include "os/requests.h"
 
 #include <fcntl.h>
 #include <glob.h>
+#include <grp.h>
 #include <limits.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -76,6 +77,30 @@ bool file_is_locked(const char *path)
     const bool is_locked = flock(descriptor, LOCK_EX | LOCK_NB) != 0;
     close(descriptor);
     return is_locked;
+}
+
+bool file_permissions(const char *path, struct permissions *permissions)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    *permissions = (struct permissions){
+        .mode = (unsigned)status.st_mode & 0777,
+        .group_id = status.st_gid,
+        .accessible = access(path, R_OK | W_OK) == 0,
+    };
+    return true;
+}
+
+const char *system_group_name(unsigned long id)
+{
+    const struct group *group = getgrgid((gid_t)id);
+    return group ? group->gr_name : NULL;
+}
+
+bool is_superuser(void)
+{
+    return geteuid() == 0;
 }
 
 static bool is_in_descriptor_table(const char *path, int *own)
