@@ -4,7 +4,7 @@
 #include "cli/rounds.h"
 #include "render/build/builds.h"
 #include "render/run/runs.h"
-#include "run/execute.h"
+#include "run/attempt.h"
 
 static void execute_and_save(struct invocation *invocation, struct run_plan *plan,
                              struct batch *batch)

@@ -1,26 +1,26 @@
 #include "model/launch_range.h"
 
-size_t scan_extent(const char **cursor, size_t extent[3])
+bool scan_range(const char **cursor, struct range *range)
 {
-    for (size_t count = 0; count < 3;) {
+    for (*range = (struct range){0}; range->axes < COUNT_OF(range->sizes); ++*cursor) {
         uint64_t number = 0;
         if (!scan_unsigned(cursor, &number) || number > SIZE_MAX)
-            return 0;
-        extent[count++] = (size_t)number;
+            return false;
+        range->sizes[range->axes++] = (size_t)number;
         if (**cursor != 'x' && **cursor != ',')
-            return count;
-        ++*cursor;
+            return true;
     }
-    return 0;
+    return false;
+}
+
+bool has_empty_axis(const struct range *range)
+{
+    return !range_size(range, 0) || !range_size(range, 1) || !range_size(range, 2);
 }
 
 bool parse_range(const char *spelling, bool may_be_zero, struct range *range)
 {
-    range->axes = scan_extent(&spelling, range->sizes);
-    bool good = range->axes && !*spelling;
-    for (size_t i = 0; i < range->axes && !may_be_zero; i++)
-        good = good && range->sizes[i];
-    return good;
+    return scan_range(&spelling, range) && !*spelling && (may_be_zero || !has_empty_axis(range));
 }
 
 void describe_range(struct text *text, const struct range *range)

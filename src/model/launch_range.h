@@ -1,4 +1,4 @@
-/* The global size, the local size or the offset of a launch. */
+/* The global size, the local size or the offset of a launch, or the size of an image. */
 #ifndef CLPROBE_MODEL_LAUNCH_RANGE_H
 #define CLPROBE_MODEL_LAUNCH_RANGE_H
 
@@ -14,9 +14,11 @@ struct range {
 /* An array, or null for a range without axes. */
 extern const struct codec range_codec;
 
-/* Reads "64", "4x4" or "4x4x2" at the cursor. Returns how many numbers it has, 0 if malformed. */
-size_t scan_extent(const char **cursor, size_t extent[3]);
+/* Reads "64", "4x4" or "4x4x2", and advances the cursor. A size may be 0. */
+bool scan_range(const char **cursor, struct range *range);
+/* The same for a whole string. */
 bool parse_range(const char *spelling, bool may_be_zero, struct range *range);
+bool has_empty_axis(const struct range *range);
 /* 1 for an axis that the range does not have. */
 size_t range_size(const struct range *range, size_t axis);
 /* The product of the sizes, which stops at SIZE_MAX. */

@@ -64,8 +64,10 @@ void run_free(struct run *run)
 
 void overrun_describe(struct text *text, const struct overrun *overrun)
 {
-text_format(text, "the kernel %s %s of argument %s, at byte %" PRId64 " of %zu", overrun->is_read ? "read" : "wrote",
-overrun->byte < 0 ? "before the start" : "past the end", overrun->argument, overrun->byte, overrun->size);
+    text_format(text, "the kernel %s %s of argument %s, at byte %" PRId64 " of %zu",
+                overrun->is_read ? "read" : "wrote",
+                overrun->byte < 0 ? "before the start" : "past the end", overrun->argument,
+                overrun->byte, overrun->size);
 }
 
 void mismatch_describe(struct text *text, const struct mismatch *mismatch)
@@ -154,10 +156,4 @@ void runs_publish(const struct report *report, struct runs *more)
         runs_free(report->runs);
     runs_extend(report->runs, more);
     codec_encode_into(report->json, &runs_codec, report->runs);
-}
-
-void describe_overrun(struct text *text, const js *json)
-{
-    AUTO_FREE char *name = xstrdup(js_text_or(json, "argument", "?"));
-    overrun_describe(text, &(struct overrun){name, js_uint_or(json, "size", 0), js_int_or(json, "byte", 0), js_flag(json, "read")});
 }

@@ -193,7 +193,7 @@ void runs_free(struct runs *runs);
 
 /* BRIDGE */
 void runs_publish(const struct report *report, struct runs *more);
-void describe_overrun(struct text *text, const js *overrun);
+
 void describe_run_failure(struct text *text, const js *run);
 
 enum exit_status status_of_runs(const js *runs);

@@ -68,16 +68,15 @@ static struct launch_image image_of(const struct parameter *parameter)
 {
     const struct value *image = &parameter->value;
     const bool is_write_only = parameter->declaration->access_qualifier == ACCESS_WRITE_ONLY;
-    return (struct launch_image){
-        .type = image_type_of(parameter),
-        .channel_order = image->type.width == 1   ? CL_R
-                         : image->type.width == 2 ? CL_RG
-                                                  : CL_RGBA,
-        .channel_type = channel_type_of(image),
-        .flags = parameter->read_only ? CL_MEM_READ_ONLY
-                 : is_write_only      ? CL_MEM_WRITE_ONLY
-                                      : CL_MEM_READ_WRITE,
-        .extent = {{image->extent[0], image->extent[1], image->extent[2]}, extent_axes(image)}};
+    return (struct launch_image){.type = image_type_of(parameter),
+                                 .channel_order = image->type.width == 1   ? CL_R
+                                                  : image->type.width == 2 ? CL_RG
+                                                                           : CL_RGBA,
+                                 .channel_type = channel_type_of(image),
+                                 .flags = parameter->read_only ? CL_MEM_READ_ONLY
+                                          : is_write_only      ? CL_MEM_WRITE_ONLY
+                                                               : CL_MEM_READ_WRITE,
+                                 .extent = image->extent};
 }
 
 static void add_argument(struct launch *launch, const struct parameter *parameter,
@@ -88,7 +87,7 @@ static void add_argument(struct launch *launch, const struct parameter *paramete
         [ROLE_LOCAL] = ARGUMENT_LOCAL,     [ROLE_IMAGE] = ARGUMENT_IMAGE,
         [ROLE_SAMPLER] = ARGUMENT_SAMPLER,
     };
-    struct text bytes = {0};
+    AUTO(text_free) struct text bytes = {0};
     size_t size = value->count;
     if (value->kind == VALUE_DATA || value->kind == VALUE_IMAGE) {
         size = device_bytes(value);
@@ -101,7 +100,6 @@ static void add_argument(struct launch *launch, const struct parameter *paramete
         value->kind == VALUE_NULL ? ARGUMENT_NULL : kinds[parameter->role];
     struct launch_argument *argument =
         launch_add_argument(launch, parameter->label, kind, size, bytes.data, bytes.length);
-    text_free(&bytes);
     argument->read_back = read_back;
     argument->writable = is_writable_data(parameter);
     argument->sampler = value->sampler;
@@ -120,8 +118,8 @@ static bool prepare(struct attempt *attempt, const struct run_plan *plan,
 {
     struct launch *launch = &attempt->launch;
     struct launch_order *order = &launch->order;
-    const struct text *bytes =
-        experiment->program ? experiment->program_bytes : &runner->built->launchable.bytes;
+    const struct launchable *program =
+        experiment->program ? experiment->program : &runner->built->launchable;
     *attempt = (struct attempt){.runner = runner,
                                 .outputs = xcalloc(plan->parameter_count, sizeof *attempt->outputs),
                                 .output_count = plan->parameter_count};
@@ -129,9 +127,8 @@ static bool prepare(struct attempt *attempt, const struct run_plan *plan,
     launch->run.is_users = true;
     launch->is_tentative = true;
     launch->log.patience = quirk_of(runner->device, QUIRK_REPORTS_ERRORS) ? FLOOD_SECONDS : 0;
-    order->program = program_spec_copy(experiment->program ? experiment->program
-                                                           : &runner->built->launchable.spec);
-    text_add(&launch->job.data, bytes->data, bytes->length);
+    order->program = program_spec_copy(&program->spec);
+    text_add(&launch->job.data, program->bytes.data, program->bytes.length);
     order->global = plan->global;
     order->local = runner_local_size(plan, runner);
     order->offset = plan->options->offset;

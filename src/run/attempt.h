@@ -1,11 +1,11 @@
-/* One launch of a plan on one device, and the values that come back. */
+/* Runs a plan on its devices, in as many attempts as it takes, and judges what comes back. */
 #ifndef CLPROBE_RUN_ATTEMPT_H
 #define CLPROBE_RUN_ATTEMPT_H
 
 #include "run/launch.h"
 #include "run/plan/plan.h"
 
-/* A launch of the plan as it stands. It must stay in place while the launch is under way. */
+/* One launch of the plan on one device. It must stay in place while the launch is under way. */
 struct attempt {
     struct launch launch;
     const struct runner *runner;
@@ -18,9 +18,8 @@ struct attempt {
 
 /* How a launch that only serves a check departs from the plan. Each member may be 0. */
 struct experiment {
-    /* Another program than the runner's, and the bytes of its parts. */
-    const struct program_spec *program;
-    const struct text *program_bytes;
+    /* Another program than the runner's. */
+    const struct launchable *program;
     /* By parameter: another value, where that has bytes. */
     const struct value *values;
     /* Whether to read back all that the kernel may write. */
@@ -28,6 +27,10 @@ struct experiment {
     /* The seconds after which the launch is cancelled. */
     double time_limit;
 };
+
+/* Runs the plan, and adds a run per runner to the report. `saves` has a text per --save, which gets
+ * its content if a device ran. */
+void run_execute(struct run_plan *plan, struct text *saves);
 
 /* Submits the launch that the user has asked for. Run the pool, and then collect the attempt. */
 void attempt_start(struct attempt *attempt, const struct run_plan *plan,
@@ -52,7 +55,8 @@ void attempt_free(struct attempt *attempt);
 void retry_until_settled(struct run_plan *plan, struct attempt *attempts);
 
 /* Tries each local size, and keeps the first attempt that fails, or else the fastest. */
-void sweep(struct attempt *kept, const struct run_plan *plan, const struct runner *runner);
+void sweep_local_sizes(struct attempt *kept, const struct run_plan *plan,
+                       const struct runner *runner);
 
 /* There is an attempt for each runner. True if the plan has changed, and needs another launch. */
 bool enlarge_guesses(struct run_plan *plan, const struct attempt *attempts);

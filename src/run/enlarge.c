@@ -29,7 +29,7 @@ static bool wants_room(const struct run_plan *plan, const struct overrun *overru
 
 static bool grow(const struct run_plan *plan, struct parameter *parameter, size_t growth)
 {
-    struct text error = {0};
+    AUTO(text_free) struct text error = {0};
     const size_t bytes = parameter_bytes(parameter);
     const size_t before = parameter->growth;
     parameter->growth = size_max(before, growth);
@@ -38,7 +38,6 @@ static bool grow(const struct run_plan *plan, struct parameter *parameter, size_
         parameter->growth = before;
         guess_value(plan, parameter, &error);
     }
-    text_free(&error);
     return parameter_bytes(parameter) > bytes;
 }
 
@@ -75,8 +74,7 @@ static size_t growth_for_signs(const struct run_plan *plan, const struct paramet
 {
     const bool has_crashed = has_reached_far(launch);
     if (parameter->role == ROLE_LOCAL)
-        return has_crashed || simulator_log_has(&launch->log, REPORT_LOCAL_ACCESS) ? BUFFER_STEP
-                                                                                   : 1;
+        return has_crashed || launch->log.kinds & REPORT_LOCAL_ACCESS ? BUFFER_STEP : 1;
     if (parameter->role == ROLE_BUFFER)
         return has_crashed && !holds_indices(parameter)
                    ? size_min(STEP_AFTER_CRASH, most_growth(plan, parameter))
@@ -84,7 +82,7 @@ static size_t growth_for_signs(const struct run_plan *plan, const struct paramet
     if (parameter->role != ROLE_IMAGE || parameter->read_only)
         return 1;
     return has_crashed ? 2
-           : simulator_log_has(&launch->log, REPORT_IMAGE_ACCESS)
+           : launch->log.kinds & REPORT_IMAGE_ACCESS
                ? size_min(2 * parameter->growth, MOST_IMAGE_GROWTH)
                : 1;
 }
@@ -92,9 +90,7 @@ static size_t growth_for_signs(const struct run_plan *plan, const struct paramet
 static bool has_strayed(const struct launch *launch)
 {
     return launch->run.overrun_count || has_reached_far(launch) ||
-           simulator_log_has(&launch->log, REPORT_LOCAL_ACCESS) ||
-           simulator_log_has(&launch->log, REPORT_ARRAY_INDEX) ||
-           simulator_log_has(&launch->log, REPORT_GLOBAL_ACCESS);
+           launch->log.kinds & (REPORT_LOCAL_ACCESS | REPORT_ARRAY_INDEX | REPORT_GLOBAL_ACCESS);
 }
 
 static bool has_random_integers(const struct parameter *parameter)
@@ -107,8 +103,7 @@ static bool has_random_integers(const struct parameter *parameter)
 static bool tame_integers(struct run_plan *plan)
 {
     bool changed = false;
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        struct parameter *parameter = &plan->parameters[i];
+    EACH (parameter, plan->parameters, plan->parameter_count) {
         if (has_random_integers(parameter)) {
             parameter->is_tamed = changed = true;
             grow(plan, parameter, 1);
@@ -122,9 +117,9 @@ static bool launch_fewer(struct run_plan *plan)
 {
     if (!shrink_global(plan))
         return false;
-    for (size_t i = 0; i < plan->parameter_count; i++)
-        if (plan->parameters[i].guess)
-            grow(plan, &plan->parameters[i], 1);
+    EACH (parameter, plan->parameters, plan->parameter_count)
+        if (parameter->guess)
+            grow(plan, parameter, 1);
     return true;
 }
 
@@ -143,10 +138,9 @@ bool enlarge_guesses(struct run_plan *plan, const struct attempt *attempts)
             changed |= grow_past(plan, overrun, launch->log.is_flood);
             lacks_room |= is_constant(&plan->parameters[overrun->index]);
         }
-        for (size_t i = 0; i < plan->parameter_count; i++)
-            if (is_resizable(&plan->parameters[i]))
-                changed |= grow(plan, &plan->parameters[i],
-                                growth_for_signs(plan, &plan->parameters[i], launch));
+        EACH (parameter, plan->parameters, plan->parameter_count)
+            if (is_resizable(parameter))
+                changed |= grow(plan, parameter, growth_for_signs(plan, parameter, launch));
     }
     return changed || (strays && tame_integers(plan)) || (lacks_room && launch_fewer(plan));
 }
@@ -154,8 +148,7 @@ bool enlarge_guesses(struct run_plan *plan, const struct attempt *attempts)
 void restore_guesses(struct run_plan *plan)
 {
     plan->has_crashed = false;
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        struct parameter *parameter = &plan->parameters[i];
+    EACH (parameter, plan->parameters, plan->parameter_count) {
         if (!parameter->guess)
             continue;
         parameter->is_tamed = false;
@@ -172,38 +165,32 @@ static void add_name(struct text *names, const char *name)
 
 static void name_guessed_numbers(const struct run_plan *plan, struct launch *launch)
 {
-    struct text names = {0};
+    AUTO(text_free) struct text names = {0};
     /* A private variable is unset whatever the sizes are. */
-    bool sizes_matter = !launch->log.report_count;
-    for (size_t i = 0; i < launch->log.report_count; i++)
-        sizes_matter |= launch->log.reports[i].kind != REPORT_UNSET_PRIVATE;
+    const bool sizes_matter = launch->log.kinds != REPORT_UNSET_PRIVATE;
     bool has_local_memory = plan->kernel->resources[RESOURCE_LOCAL_MEMORY].value > 0;
-    for (size_t i = 0; i < plan->parameter_count; i++)
-        has_local_memory |= plan->parameters[i].role == ROLE_LOCAL;
+    EACH (parameter, plan->parameters, plan->parameter_count)
+        has_local_memory |= parameter->role == ROLE_LOCAL;
     if (sizes_matter && !plan->options->global.axes)
         add_name(&names, "--global");
     if (sizes_matter && plan->guesses_local && has_local_memory)
         add_name(&names, "--local");
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        if (plan->parameters[i].guess &&
-            (plan->parameters[i].role == ROLE_VALUE || plan->parameters[i].is_tamed))
-            add_name(&names, plan->parameters[i].label);
-    }
+    EACH (parameter, plan->parameters, plan->parameter_count)
+        if (parameter->guess && (parameter->role == ROLE_VALUE || parameter->is_tamed))
+            add_name(&names, parameter->label);
     if (names.length)
         run_warn(
             &launch->run,
             "the fault may lie in what clprobe has guessed for %s; give your application's values",
             names.data);
-    text_free(&names);
 }
 
 static void name_changed_guesses(const struct run_plan *plan, struct launch *launch)
 {
-    struct text tamed = {0};
-    struct text enlarged = {0};
+    AUTO(text_free) struct text tamed = {0};
+    AUTO(text_free) struct text enlarged = {0};
     const char *symptom = plan->has_crashed ? "crashed" : "reached beyond its memory";
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        const struct parameter *parameter = &plan->parameters[i];
+    EACH (parameter, plan->parameters, plan->parameter_count) {
         if (parameter->is_tamed)
             add_name(&tamed, parameter->label);
         if (parameter_bytes(parameter) > parameter->first_bytes)
@@ -219,8 +206,6 @@ static void name_changed_guesses(const struct run_plan *plan, struct launch *lau
                  "with random integers in %s the launch %s, so they are "
                  "all 1; give your application's values to check for an overrun",
                  tamed.data, symptom);
-    text_free(&tamed);
-    text_free(&enlarged);
 }
 
 void explain_guesses(const struct run_plan *plan, struct attempt *attempt)
@@ -230,11 +215,11 @@ void explain_guesses(const struct run_plan *plan, struct attempt *attempt)
         const struct parameter *parameter = &plan->parameters[overrun->index];
         if (!wants_room(plan, overrun))
             continue;
-        char *reason = xformat("the kernel reaches beyond %s even as %s, the most that clprobe "
-                               "will guess; give it a value, or the kernel other sizes",
-                               parameter->label, parameter->guess);
+        AUTO_FREE char *reason =
+            xformat("the kernel reaches beyond %s even as %s, the most that clprobe "
+                    "will guess; give it a value, or the kernel other sizes",
+                    parameter->label, parameter->guess);
         launch_refuse(launch, reason);
-        free(reason);
         return;
     }
     const enum outcome outcome = launch->run.verdict.outcome;

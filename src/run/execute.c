@@ -1,6 +1,6 @@
-#include "run/execute.h"
-
+/* Runs a plan, and holds the results of its devices against each other. */
 #include "run/attempt.h"
+
 #include "run/smoke/smoke.h"
 #include "run/types/types.h"
 
@@ -108,8 +108,6 @@ void run_execute(struct run_plan *plan, struct text *saves)
     struct runs runs = execute_once(plan, saves);
     if (smoke_blames_layers(plan->probe, &runs)) {
         runs_free(&runs);
-        EACH (save, saves, plan->options->saves.count)
-            text_free(save);
         restore_guesses(plan);
         runs = execute_once(plan, saves);
     }

@@ -5,10 +5,12 @@ static void launch_all(const struct run_plan *plan, struct attempt *attempts)
 {
     const struct run_options *options = plan->options;
     const bool together = !options->sweep && !options->check;
-    for (size_t i = 0; i < plan->runner_count; i++)
-        (together         ? attempt_start
-         : options->sweep ? sweep
-                          : launch_alone)(&attempts[i], plan, &plan->runners[i]);
+    for (size_t i = 0; i < plan->runner_count; i++) {
+        if (options->sweep)
+            sweep_local_sizes(&attempts[i], plan, &plan->runners[i]);
+        else
+            (together ? attempt_start : launch_alone)(&attempts[i], plan, &plan->runners[i]);
+    }
     /* Devices that are timed take turns. */
     pool_run(plan->probe->pool, options->repeat ? ONE_JOB_IN_ALL : ONE_JOB_PER_TEAM);
     for (size_t i = 0; together && i < plan->runner_count; i++)
@@ -35,11 +37,11 @@ static enum misfit misfit_of(const struct attempt *attempt)
     const struct simulator_log *log = &attempt->launch.log;
     if (!run_is_ok(&attempt->launch.run) || log->is_fatal)
         return MISFIT_FAILURE;
-    if (simulator_log_has(log, REPORT_LOCAL_ACCESS) || simulator_log_has(log, REPORT_LOCAL_CLASH))
+    if (log->kinds & (REPORT_LOCAL_ACCESS | REPORT_LOCAL_CLASH))
         return MISFIT_ACCESS;
-    if (simulator_log_has(log, REPORT_UNSET_LOCAL))
+    if (log->kinds & REPORT_UNSET_LOCAL)
         return MISFIT_UNSET;
-    return simulator_log_has(log, REPORT_GLOBAL_RACE) ? MISFIT_OVERLAP : MISFIT_NONE;
+    return log->kinds & REPORT_GLOBAL_RACE ? MISFIT_OVERLAP : MISFIT_NONE;
 }
 
 /* Keeps the first of the sizes that suit the kernel best. */
@@ -69,13 +71,12 @@ static void try_other_groups(struct run_plan *plan, struct attempt *attempt)
     plan->local = best;
     if (range_items(&best) == range_items(&first))
         return;
-    struct text size = {0};
+    AUTO(text_free) struct text size = {0};
     describe_range(&size, &first);
     run_warn(&attempt->launch.run,
              "the kernel misuses local memory in work-groups of %s, so another size was taken; "
              "give your application's as --local",
              size.data);
-    text_free(&size);
 }
 
 void retry_until_settled(struct run_plan *plan, struct attempt *attempts)

@@ -71,6 +71,7 @@ void simulator_log_keep(struct simulator_log *log, struct simulator_report repor
     AUTO_FREE char *likeness = likeness_of(&report);
     AUTO_FREE char *key = xformat("%s in %" PRIu64, likeness, buffer_of(&report));
     log->total++;
+    log->kinds |= report.kind;
     if (!map_has(&log->alike, key)) {
         map_add(&log->alike, likeness);
         map_put(&log->alike, key)->number = log->report_count;
@@ -160,20 +161,6 @@ void simulator_log_merge(struct simulator_log *log, struct simulator_log *other)
             simulator_log_keep(log, *report);
     }
     other->report_count = 0;
-}
-
-bool simulator_log_has(const struct simulator_log *log, enum report_kind kind)
-{
-    for (size_t i = 0; i < log->report_count; i++)
-        if (log->reports[i].kind == kind)
-            return true;
-    return false;
-}
-
-bool simulator_log_has_race(const struct simulator_log *log)
-{
-    return simulator_log_has(log, REPORT_GLOBAL_RACE) ||
-           simulator_log_has(log, REPORT_LOCAL_RACE) || simulator_log_has(log, REPORT_LOCAL_CLASH);
 }
 
 void simulator_log_free(struct simulator_log *log)

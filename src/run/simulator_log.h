@@ -5,20 +5,23 @@
 #include "base/list.h"
 #include "base/map.h"
 
+/* Each is a bit. */
 enum report_kind {
-    REPORT_OTHER,
-    REPORT_GLOBAL_RACE,
-    REPORT_LOCAL_RACE,
+    REPORT_OTHER = 1,
+    REPORT_GLOBAL_RACE = 2,
+    REPORT_LOCAL_RACE = 4,
     /* A race between two writes to local memory. */
-    REPORT_LOCAL_CLASH,
-    REPORT_GLOBAL_ACCESS,
-    REPORT_IMAGE_ACCESS,
-    REPORT_LOCAL_ACCESS,
-    REPORT_ARRAY_INDEX,
+    REPORT_LOCAL_CLASH = 8,
+    REPORT_GLOBAL_ACCESS = 16,
+    REPORT_IMAGE_ACCESS = 32,
+    REPORT_LOCAL_ACCESS = 64,
+    REPORT_ARRAY_INDEX = 128,
     /* These two are clprobe's own. */
-    REPORT_UNSET_PRIVATE,
-    REPORT_UNSET_LOCAL,
+    REPORT_UNSET_PRIVATE = 256,
+    REPORT_UNSET_LOCAL = 512,
 };
+
+enum { REPORTS_OF_RACES = REPORT_GLOBAL_RACE | REPORT_LOCAL_RACE | REPORT_LOCAL_CLASH };
 
 /* A place in the program, by the compiler's name for its file. */
 struct simulator_place {
@@ -54,7 +57,10 @@ struct simulator_log {
     bool is_fatal;
     struct simulator_report *reports;
     size_t report_count;
+    /* With the repeats. */
     size_t total;
+    /* The set of their kinds. */
+    unsigned kinds;
 
     /* From what makes reports alike to the index of theirs. */
     struct map alike;
@@ -70,8 +76,6 @@ void simulator_log_end(struct simulator_log *log, bool timed_out);
 void simulator_log_keep(struct simulator_log *log, struct simulator_report report);
 /* Takes the reports that the log lacks from another launch's log. */
 void simulator_log_merge(struct simulator_log *log, struct simulator_log *other);
-bool simulator_log_has(const struct simulator_log *log, enum report_kind kind);
-bool simulator_log_has_race(const struct simulator_log *log);
 void simulator_log_free(struct simulator_log *log);
 
 #endif

@@ -103,7 +103,8 @@ static const char *find_drift(const struct attempt *a, const struct attempt *b,
 }
 
 /* The worker keeps the program, so it is built once. */
-void sweep(struct attempt *kept, const struct run_plan *plan, const struct runner *runner)
+void sweep_local_sizes(struct attempt *kept, const struct run_plan *plan,
+                       const struct runner *runner)
 {
     const struct sweep_sizes sizes = sweep_sizes(plan, runner);
     struct sweep_row *rows = NULL;

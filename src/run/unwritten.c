@@ -105,7 +105,7 @@ static void stop_watching(struct watched_output *watch)
 static bool launch_marked(const struct attempt *attempt, const struct run_plan *plan,
                           struct watched_output *watches, bool high)
 {
-    struct value *values = xcalloc(plan->parameter_count, sizeof *values);
+    AUTO_FREE struct value *values = xcalloc(plan->parameter_count, sizeof *values);
     bool is_needed = false;
     for (size_t i = 0; i < plan->parameter_count; i++) {
         if (watches[i].kept)
@@ -122,7 +122,6 @@ static bool launch_marked(const struct attempt *attempt, const struct run_plan *
         value_free(&values[i]);
     }
     attempt_free(&again);
-    free(values);
     return ran;
 }
 
@@ -159,10 +158,10 @@ static bool is_asked_for(const struct run_plan *plan, const struct parameter *pa
 
 void find_unwritten(struct attempt *attempt, const struct run_plan *plan)
 {
-    struct watched_output *watches = xcalloc(plan->parameter_count, sizeof *watches);
+    AUTO_FREE struct watched_output *watches = xcalloc(plan->parameter_count, sizeof *watches);
     size_t writable = 0;
-    for (size_t i = 0; i < plan->parameter_count; i++)
-        writable += is_writable_data(&plan->parameters[i]);
+    EACH (parameter, plan->parameters, plan->parameter_count)
+        writable += is_writable_data(parameter);
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const struct parameter *parameter = &plan->parameters[i];
         struct watched_output *watch = &watches[i];
@@ -186,5 +185,4 @@ void find_unwritten(struct attempt *attempt, const struct run_plan *plan)
             report(&attempt->launch.run, &watches[i], plan->parameters[i].label);
         stop_watching(&watches[i]);
     }
-    free(watches);
 }

@@ -250,3 +250,20 @@ def test_refused_size_is_not_tried(pocl):
     text = pocl.run("smoke", "--all", "--size=1025", status=2).out
     assert sorted(cell.split(" (")[0] for cell in cells(text)["basic"]) == ["not tried", "works"]
     assert "basic: not tried: --size is more than" in text and "BROKEN" not in text
+
+
+@pytest.mark.parametrize("junk", [None, "x", -1, 1e300, [], [[None]], {"x": {}}])
+def test_damaged_runs_are_shown_as_failures(machine, junk):
+    machine.add_fake("compute 1")
+    report = machine.report("smoke", status=1)
+    wrong = report["runs"][0]
+    mismatch = wrong["mismatches"][0]
+    ruined = {key: junk for key in [*wrong, "offered", "sweep", "unguarded", "diagnostics"]}
+    ruined |= {"device": wrong["device"], "size": 1}
+    parts = [junk, {key: junk for key in mismatch}, mismatch | {"first": [junk], "worst": [junk]}]
+    report["runs"] = [junk, ruined, wrong | {"mismatches": parts, "overruns": [junk]}]
+    machine.write("saved.json", json.dumps(report))
+    assert re.match(r"0:0 +failed", shown(machine))
+    report["runs"] += [run | {"feature": "fp64"} for run in reversed(report["runs"][1:])]
+    machine.write("saved.json", json.dumps(report))
+    assert cells(shown(machine))["fp64"] == ["BROKEN"]

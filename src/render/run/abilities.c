@@ -72,17 +72,16 @@ static void put_abilities(const struct map *rows, const struct device_labels *la
 /* Quotes the first line that speaks of an error, or else the first of all. */
 static void quote_driver(struct text *text, const char *said)
 {
-    struct list lines = {0};
+    AUTO(list_free) struct list lines = {0};
     list_split(&lines, said, "\n");
     size_t chosen = 0;
     while (chosen < lines.count && !contains_nocase(lines.items[chosen], "error"))
         chosen++;
     if (lines.count) {
-        char *line = shortened(lines.items[chosen % lines.count], LONGEST_QUOTE, LONGEST_QUOTE / 2);
+        AUTO_FREE char *line =
+            shortened(lines.items[chosen % lines.count], LONGEST_QUOTE, LONGEST_QUOTE / 2);
         text_format(text, "; the driver said: %s", line);
-        free(line);
     }
-    list_free(&lines);
 }
 
 static void describe_reason(struct text *text, const struct run *run)

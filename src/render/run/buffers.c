@@ -43,7 +43,7 @@ static void put_both_ends(const struct js_sequence *numbers, size_t width)
 {
     const size_t elements = numbers->count / width;
     const size_t at_each_end = size_max(2, SHOWN_AT_EACH_END / width);
-    struct text text = {0};
+    AUTO(text_free) struct text text = {0};
     for (size_t i = 0; i < elements; i++) {
         if (i == at_each_end && elements > 3 * at_each_end) {
             text_format(&text, " ... (%zu elements in all) ...", elements);
@@ -52,12 +52,11 @@ static void put_both_ends(const struct js_sequence *numbers, size_t width)
         add_element(&text, numbers, i, width);
     }
     put_wrapped(OUT, 2, text_view(&text));
-    text_free(&text);
 }
 
 static void put_whole(const struct js_sequence *numbers, size_t width)
 {
-    struct text piece = {0};
+    AUTO(text_free) struct text piece = {0};
     for (size_t i = 0; i < numbers->count / width; i++) {
         add_element(&piece, numbers, i, width);
         if (piece.length >= PIECE_BYTES) {
@@ -66,7 +65,6 @@ static void put_whole(const struct js_sequence *numbers, size_t width)
         }
     }
     put_line(OUT, PLAIN, "%s", text_view(&piece));
-    text_free(&piece);
 }
 
 void render_buffers(const struct run *run)

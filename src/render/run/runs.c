@@ -98,20 +98,6 @@ static void describe_problem(struct text *text, const struct report *report, con
         text_put(text, "; a kernel that reaches far outside its buffers does this");
 }
 
-/* BRIDGE */
-static void bridge_diagnostics(const struct report *report, const struct run *run)
-{
-    struct report view = *report;
-    view.json = js_object();
-    js_merge(view.json, report->json);
-    js *build = js_push(js_set(view.json, "builds", js_array()), js_object());
-    js_set_text(build, "device", run->device);
-    js_set_text(build, "status", "ok");
-    js_set(build, "diagnostics", codec_encode(&diagnostics_codec, run->diagnostics));
-    render_diagnostics(&view, 0, 1, &(struct diagnostic_view){.max_errors = ALL_ERRORS});
-    js_free(view.json);
-}
-
 static void render_problem(const struct report *report, const struct run *run, bool verbose)
 {
     AUTO(text_free) struct text text = {0};
@@ -122,7 +108,7 @@ static void render_problem(const struct report *report, const struct run *run, b
         put_block(ERR, "  ", run->log);
     const bool has_diagnostics = run->diagnostics && run->diagnostics->count;
     if (has_diagnostics)
-        bridge_diagnostics(report, run);
+        render_diagnostic_list(run->diagnostics->items, run->diagnostics->count);
     const bool is_digested = has_diagnostics && !was_stopped(run);
     if (*string_or(run->output, "") &&
         (verbose || (!is_digested && (!run_is_ok(run) || run->is_users)))) {

@@ -46,9 +46,9 @@ void launch_alone(struct attempt *attempt, const struct run_plan *plan, const st
         *attempt = sample;
         return;
     }
-    bool skips_races = simulator_log_has_race(&sample.launch.log);
+    bool skips_races = sample.launch.log.kinds & REPORTS_OF_RACES;
     launch_in_mode(attempt, plan, runner, skips_races ? 0 : OCLGRIND_RACES, false);
-    if (attempt->is_partial && !skips_races && simulator_log_has_race(&attempt->launch.log)) {
+    if (attempt->is_partial && !skips_races && (attempt->launch.log.kinds & REPORTS_OF_RACES)) {
         simulator_log_merge(&attempt->launch.log, &sample.launch.log);
         attempt_free(&sample);
         sample = *attempt;

@@ -49,7 +49,7 @@ static void spell_remark(struct text *log, const struct locator *locator,
 static void spell_report(struct text *log, const struct locator *locator,
                          const struct simulator_report *report, bool is_partial)
 {
-    struct text message = {0};
+    AUTO(text_free) struct text message = {0};
     text_put(&message, report->message);
     if (report->item)
         text_format(&message, ", by work-item %s", report->item);
@@ -59,7 +59,6 @@ static void spell_report(struct text *log, const struct locator *locator,
     spell_remark(log, locator, &report->places[0], "error", message.data);
     if (report->places[1].file)
         spell_remark(log, locator, &report->places[1], "note", "the other work-item was here");
-    text_free(&message);
 }
 
 static void locate(const struct attempt *attempt, const struct program *program,

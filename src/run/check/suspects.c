@@ -33,8 +33,7 @@ static void scan(struct suspects *suspects, const struct run_plan *plan, char *b
                                   .sites = find_sites(bytes, plan->kernel->name),
                                   .first_suspect = suspects->count};
     text->bytes = bytes;
-    for (size_t i = 0; i < text->sites.count; i++) {
-        const struct site *site = &text->sites.items[i];
+    EACH (site, text->sites.items, text->sites.count) {
         if (site->kind == SITE_UNSET)
             add_suspect(suspects, site, NULL, start);
         for (size_t p = 0; site->kind == SITE_KERNEL && p < plan->parameter_count; p++)
@@ -82,15 +81,12 @@ static void scan_headers(struct suspects *suspects, const struct run_plan *plan)
     }
     const struct list *temporaries = &suspects->runner->built->launchable.temporaries;
     for (size_t i = 0; i < temporaries->count; i++) {
-        struct text bytes = {0};
-        struct text error = {0};
-        char *target = link_target(temporaries->items[i]);
+        AUTO(text_free) struct text bytes = {0};
+        AUTO(text_free) struct text error = {0};
+        AUTO_FREE char *target = link_target(temporaries->items[i]);
         if (!target && is_regular_file(temporaries->items[i]) &&
             file_read(temporaries->items[i], SOURCE_LIMIT, &bytes, &error))
             scan_header(suspects, plan, temporaries->items[i], &bytes);
-        free(target);
-        text_free(&bytes);
-        text_free(&error);
     }
 }
 
@@ -110,8 +106,8 @@ struct suspects suspects_find(const struct run_plan *plan, const struct runner *
     }
     suspects.misses_local_memory =
         runner->kernel->resources[RESOURCE_LOCAL_MEMORY].value && !has_variable;
-    for (size_t i = 0; i < plan->parameter_count; i++)
-        suspects.misses_local_memory |= plan->parameters[i].role == ROLE_LOCAL && !has_parameter;
+    EACH (parameter, plan->parameters, plan->parameter_count)
+        suspects.misses_local_memory |= parameter->role == ROLE_LOCAL && !has_parameter;
     *APPEND(suspects.items, suspects.count) = (struct suspect){0};
     return suspects;
 }
@@ -143,8 +139,8 @@ static void spell_members(struct text *text, const struct suspect *suspect, cons
 static void spell_fill(struct text *text, const struct suspect *suspect, size_t number)
 {
     const struct parameter *parameter = suspect->parameter;
-    char *start = xformat("%s%s", parameter ? "" : "&", suspect->name);
-    char *size =
+    AUTO_FREE char *start = xformat("%s%s", parameter ? "" : "&", suspect->name);
+    AUTO_FREE char *size =
         parameter ? xformat("%zu", parameter->value.count) : xformat("sizeof %s", suspect->name);
     if (!parameter)
         text_format(text, ", *clprobe_%zu = (", number);
@@ -157,8 +153,6 @@ static void spell_fill(struct text *text, const struct suspect *suspect, size_t 
         text_put(text, "}");
     else
         text_format(text, "(__typeof__(clprobe_%zu))0; })", number);
-    free(start);
-    free(size);
 }
 
 static void spell_text(struct text *text, const struct suspects *suspects,
@@ -166,8 +160,7 @@ static void spell_text(struct text *text, const struct suspects *suspects,
 {
     size_t next = scanned->first_suspect;
     size_t copied = 0;
-    for (size_t i = 0; i < scanned->sites.count; i++) {
-        const struct site *site = &scanned->sites.items[i];
+    EACH (site, scanned->sites.items, scanned->sites.count) {
         text_add(text, scanned->bytes + copied, site->offset - copied);
         copied = site->offset;
         /* The compiler's own fill would stay in padding, and makes pointers that Oclgrind refuses.
@@ -182,12 +175,10 @@ static void spell_text(struct text *text, const struct suspects *suspects,
 
 static const char *write_temporary(struct suspects *suspects, const void *bytes, size_t length)
 {
-    struct text error = {0};
+    AUTO(text_free) struct text error = {0};
     char *path = scratch_path(".h");
     list_add_owned(&suspects->temporaries, path);
-    const bool written = file_replace(path, bytes, length, &error);
-    text_free(&error);
-    return written ? path : NULL;
+    return file_replace(path, bytes, length, &error) ? path : NULL;
 }
 
 static void remove_temporaries(struct suspects *suspects)

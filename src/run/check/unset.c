@@ -39,18 +39,19 @@ static bool launch_filled(struct unset_search *search, struct attempt *result, s
     for (size_t i = 0; i < search->suspects.count; i++)
         search->suspects.items[i].fill =
             i < count && search->states[i] != SUSPECT_CLOSED ? fill : 0;
-    AUTO(program_spec_free) struct program_spec program = {0};
-    AUTO(text_free) struct text bytes = {0};
+    struct launchable program = {0};
 
-    if (!suspects_program(&search->suspects, &program, &bytes))
+    if (!suspects_program(&search->suspects, &program.spec, &program.bytes))
         search->hindrance = "a temporary file could not be written";
     const bool ran = !search->hindrance &&
                      attempt_run_experiment(result, search->plan, search->attempt->runner,
                                             (struct experiment){.program = &program,
-                                                                .program_bytes = &bytes,
+
                                                                 .reads_all = true,
                                                                 .time_limit = search->time_limit});
 
+    program_spec_free(&program.spec);
+    text_free(&program.bytes);
     if (result->launch.job.end == JOB_TIMED_OUT)
         search->hindrance = "a launch outlasted --timeout";
     else if (count && (result->launch.run.stage == RUN_STAGE_BUILD || result->launch.log.is_fatal))
@@ -150,10 +151,9 @@ static bool may_be_padding(struct unset_search *search, size_t index)
                                           : NULL;
     if (!type || search->states[index] != SUSPECT_OPEN)
         return false;
-    struct text error = {0};
+    AUTO(text_free) struct text error = {0};
     search->states[index] = SUSPECT_ASKED_ABOUT;
     suspect->layout = members_learn(search->plan, type, &error);
-    text_free(&error);
     return suspect->layout != NULL;
 }
 

@@ -22,11 +22,10 @@ static struct range suggested_range(const struct run_plan *plan, size_t group_ax
 {
     size_t axes = size_max(1, size_max(group_axes, plan->options->offset.axes));
     size_t stated = 0;
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        const struct parameter *parameter = &plan->parameters[i];
-        const size_t *extent = parameter->value.extent;
+    EACH (parameter, plan->parameters, plan->parameter_count) {
+
         if (parameter->role == ROLE_IMAGE && parameter->has_value)
-            return (struct range){{extent[0], extent[1], extent[2]}, image_axes(parameter)};
+            return parameter->value.extent;
         if (!plan->options->local.axes && !plan->options->offset.axes)
             axes = size_max(axes, parameter->role == ROLE_IMAGE ? image_axes(parameter)
                                   : meaning_of(parameter, parameter->declared_type.width > 1) ==
@@ -57,8 +56,8 @@ static size_t common_multiple(size_t a, size_t b)
 static struct range common_group(const struct run_plan *plan)
 {
     struct range common = {{1, 1, 1}};
-    for (size_t r = 0; r < plan->runner_count; r++) {
-        const struct kernel *kernel = plan->runners[r].kernel;
+    EACH (runner, plan->runners, plan->runner_count) {
+        const struct kernel *kernel = runner->kernel;
         for (size_t i = 0; kernel && kernel->required_group[0] && i < 3; i++) {
             common.sizes[i] =
                 common_multiple(common.sizes[i], size_max(1, kernel->required_group[i]));
@@ -70,9 +69,9 @@ static struct range common_group(const struct run_plan *plan)
 
 static bool all_require(const struct run_plan *plan, const struct range *group)
 {
-    for (size_t i = 0; i < plan->runner_count; i++)
-        if (plan->runners[i].kernel &&
-            memcmp(plan->runners[i].kernel->required_group, group->sizes, sizeof group->sizes) != 0)
+    EACH (runner, plan->runners, plan->runner_count)
+        if (runner->kernel &&
+            memcmp(runner->kernel->required_group, group->sizes, sizeof group->sizes) != 0)
             return false;
     return true;
 }

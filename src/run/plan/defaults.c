@@ -37,8 +37,7 @@ static size_t grown(size_t size, const struct parameter *parameter)
 static size_t share_of(size_t bytes, const struct run_plan *plan, const struct parameter *parameter)
 {
     size_t sharers = 0;
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        const struct parameter *other = &plan->parameters[i];
+    EACH (other, plan->parameters, plan->parameter_count) {
         if (other->role != parameter->role || is_constant(other) != is_constant(parameter))
             continue;
         if (other->growth)
@@ -66,12 +65,12 @@ static size_t local_bytes(const struct run_plan *plan, const struct parameter *p
     size_t room = runners_least(plan, "CL_DEVICE_LOCAL_MEM_SIZE", UINT32_MAX);
     size_t declared = 0;
     size_t locals = 0;
-    for (size_t i = 0; i < plan->runner_count; i++)
-        if (plan->runners[i].kernel)
-            declared = size_max(
-                declared, (size_t)plan->runners[i].kernel->resources[RESOURCE_LOCAL_MEMORY].value);
-    for (size_t i = 0; i < plan->parameter_count; i++)
-        locals += plan->parameters[i].role == ROLE_LOCAL;
+    EACH (runner, plan->runners, plan->runner_count)
+        if (runner->kernel)
+            declared =
+                size_max(declared, (size_t)runner->kernel->resources[RESOURCE_LOCAL_MEMORY].value);
+    EACH (other, plan->parameters, plan->parameter_count)
+        locals += other->role == ROLE_LOCAL;
     room -= size_min(room, declared);
     room = size_min(share_of(room, plan, parameter),
                     grown(LOCAL_BYTES, parameter) / size_max(1, locals));
@@ -100,8 +99,7 @@ static void spell_buffer(struct text *spec, const struct run_plan *plan,
         size_max(work_items(plan),
                  is_guided(plan->options) ? 1 : size_min(ROOMY_ELEMENTS, ROOMY_BYTES / size));
     bool has_inputs = false;
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        const struct parameter *other = &plan->parameters[i];
+    EACH (other, plan->parameters, plan->parameter_count) {
         has_inputs |= other->read_only && other->role != ROLE_VALUE;
         if (!other->growth || other->expectation)
             elements = size_max(elements, stated_elements(other));
@@ -175,9 +173,8 @@ static char *spell_default(const struct run_plan *plan, const struct parameter *
 
 static bool check_all_typed(const struct run_plan *plan, struct text *error)
 {
-    struct text needed = {0};
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        const struct parameter *parameter = &plan->parameters[i];
+    AUTO(text_free) struct text needed = {0};
+    EACH (parameter, plan->parameters, plan->parameter_count) {
         if (parameter->has_value || (parameter->role != ROLE_UNKNOWN &&
                                      (parameter->role != ROLE_VALUE || element_size(parameter))))
             continue;
@@ -192,7 +189,6 @@ static bool check_all_typed(const struct run_plan *plan, struct text *error)
              plan->kernel->arguments_known ? "no compiler has told what these types are"
                                            : "the driver gives no signature",
              plan->kernel->name, needed.data);
-    text_free(&needed);
     return !error->length;
 }
 
@@ -215,10 +211,9 @@ bool choose_defaults(struct run_plan *plan, struct text *error)
     if (!check_all_typed(plan, error))
         return false;
     choose_ranges(plan);
-    for (size_t i = 0; i < plan->parameter_count; i++)
-        plan->parameters[i].growth = !plan->parameters[i].has_value;
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        struct parameter *parameter = &plan->parameters[i];
+    EACH (parameter, plan->parameters, plan->parameter_count)
+        parameter->growth = !parameter->has_value;
+    EACH (parameter, plan->parameters, plan->parameter_count) {
         if (parameter->growth && !guess_value(plan, parameter, error))
             return false;
         parameter->first_bytes = parameter_bytes(parameter);
@@ -240,8 +235,7 @@ void run_plan_defaults(const struct run_plan *plan, struct list *words)
         add_range(words, "--global", &plan->global);
     if (!plan->options->local.axes && plan->local.axes)
         add_range(words, "--local", &plan->local);
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        const struct parameter *parameter = &plan->parameters[i];
+    EACH (parameter, plan->parameters, plan->parameter_count) {
         if (!parameter->guess)
             continue;
         list_add(words, "-a");

@@ -40,18 +40,17 @@ const char *image_limit_name(const struct parameter *parameter, size_t axis)
 
 static bool check_image(const struct parameter *parameter, const js *device, struct text *error)
 {
-    const size_t axes = size_min(3, image_axes(parameter));
+    const struct range *extent = &parameter->value.extent;
     if (!device_can(device, "images") || device_version(device) < 102)
         return fail(error, "%s is an image, which needs image support and OpenCL 1.2",
                     parameter->label);
-    for (size_t i = 0; i < axes; i++) {
+    for (size_t i = 0; i < extent->axes; i++) {
         const char *limit = image_limit_name(parameter, i);
-        if (parameter->value.extent[i] > property_uint(device, limit, UINT64_MAX))
-            return fail(error,
-                        "image %s measures %zu in dimension %zu, and the device allows %" PRIu64
-                        " (%s)",
-                        parameter->label, parameter->value.extent[i], i,
-                        property_uint(device, limit, 0), limit);
+        if (extent->sizes[i] > property_uint(device, limit, UINT64_MAX))
+            return fail(
+                error,
+                "image %s measures %zu in dimension %zu, and the device allows %" PRIu64 " (%s)",
+                parameter->label, extent->sizes[i], i, property_uint(device, limit, 0), limit);
     }
     return true;
 }
@@ -59,8 +58,7 @@ static bool check_image(const struct parameter *parameter, const js *device, str
 static bool check_memory(const struct run_plan *plan, const js *device, struct text *error)
 {
     uint64_t global = 0;
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        const struct parameter *parameter = &plan->parameters[i];
+    EACH (parameter, plan->parameters, plan->parameter_count) {
         if (parameter->value.kind != VALUE_DATA && parameter->value.kind != VALUE_IMAGE)
             continue;
         const size_t bytes = device_bytes(&parameter->value);
@@ -92,9 +90,9 @@ static struct launch_needs needs_of(const struct run_plan *plan, const struct ru
         needs.local[i] = local->sizes[i];
         needs.required[i] = kernel->required_group[i];
     }
-    for (size_t i = 0; i < plan->parameter_count; i++)
-        if (plan->parameters[i].role == ROLE_LOCAL)
-            needs.local_memory += plan->parameters[i].value.count;
+    EACH (parameter, plan->parameters, plan->parameter_count)
+        if (parameter->role == ROLE_LOCAL)
+            needs.local_memory += parameter->value.count;
     return needs;
 }
 

@@ -15,7 +15,7 @@
 /* In lower case, from snake_case or camelCase. */
 static struct list words_of(const char *name)
 {
-    struct text spaced = {0};
+    AUTO(text_free) struct text spaced = {0};
     for (const char *at = name; *at; at++) {
         if (at > name && isupper((unsigned char)*at) && islower((unsigned char)at[-1]))
             text_char(&spaced, '_');
@@ -23,7 +23,6 @@ static struct list words_of(const char *name)
     }
     struct list words = {0};
     list_split(&words, text_view(&spaced), "_");
-    text_free(&spaced);
     return words;
 }
 
@@ -41,10 +40,9 @@ static bool is_size_along(const struct list *words, char axis)
     bool found = has_any(words, SIZE_WORDS) && has_any(words, (const char[]){axis, '\0'});
     for (size_t i = 0; i < words->count; i++) {
         const char *word = words->items[i];
-        char *start = xstrndup(word, strlen(word) - 1);
+        AUTO_FREE char *start = xstrndup(word, strlen(word) - 1);
         found |= *start && ((word[strlen(start)] == axis && has_word(SIZE_WORDS, start)) ||
                             (*word == axis && has_word(SIZE_WORDS, word + 1)));
-        free(start);
     }
     return found;
 }
@@ -92,13 +90,12 @@ enum meaning meaning_of(const struct parameter *parameter, size_t component)
         type.scalar->number_class == FLOATING_POINT || type.scalar->size == 1 ||
         component >= type.width)
         return MEANS_OTHER;
-    struct list words = words_of(parameter->label);
+    AUTO(list_free) struct list words = words_of(parameter->label);
     enum meaning meaning = meaning_of_words(&words);
     /* One number called `dim` is how many dimensions there are. */
     if ((meaning != MEANS_ORIGIN && has_any(&words, SMALL_THINGS)) ||
         (meaning == MEANS_COUNT && type.width == 1 && has_any(&words, "dim dims")))
         meaning = MEANS_OTHER;
-    list_free(&words);
     if (meaning != MEANS_COUNT || type.width == 1)
         return meaning;
     return component < 3 ? (enum meaning)(MEANS_WIDTH + component) : MEANS_OTHER;

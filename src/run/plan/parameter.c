@@ -92,7 +92,7 @@ size_t image_axes(const struct parameter *parameter)
 {
     const char *type = parameter->declaration->type;
     if (!starts_with(type, "image"))
-        return extent_axes(&parameter->value);
+        return size_max(1, parameter->value.extent.axes);
     return (contains(type, "3d") ? 3U : contains(type, "2d") ? 2U : 1U) + contains(type, "array");
 }
 
@@ -158,7 +158,7 @@ static bool check_role(struct parameter *parameter, struct text *error)
     if (parameter->role == ROLE_BUFFER)
         return check_learned_size(parameter, error);
 
-    return parameter->role != ROLE_IMAGE || extent_axes(value) == image_axes(parameter) ||
+    return parameter->role != ROLE_IMAGE || value->extent.axes == image_axes(parameter) ||
            fail(error, "the size of an %s has %zu number%s", parameter->declaration->type,
                 image_axes(parameter), plural(image_axes(parameter)));
 }
@@ -213,14 +213,12 @@ static bool assign_like_expected(const struct run_plan *plan, struct parameter *
                                  struct text *error)
 {
     const struct value *expected = &parameter->expected;
-    struct text spec = {0};
+    AUTO(text_free) struct text spec = {0};
     describe_pixel_type(&spec, expected);
     text_put(&spec, ":image:");
-    describe_extent(&spec, expected);
+    describe_range(&spec, &expected->extent);
     parameter->has_default_contents = true;
-    const bool good = parameter_assign(plan, parameter, spec.data, error);
-    text_free(&spec);
-    return good;
+    return parameter_assign(plan, parameter, spec.data, error);
 }
 
 bool parameter_expect(const struct run_plan *plan, struct parameter *parameter, const char *spec,

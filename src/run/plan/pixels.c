@@ -45,13 +45,11 @@ enum pixel_class pixels_wanted(const struct run_plan *plan, const struct paramet
 
     if (parameter->role != ROLE_IMAGE && parameter->role != ROLE_UNKNOWN)
         return PIXELS_UNKNOWN;
-    struct list calls = {0};
+    AUTO(list_free) struct list calls = {0};
     image_calls_of(plan->program, plan->kernel->name, parameter->label, &calls);
     if (!calls.count)
         calls_of_program(plan->program, &calls);
-    const enum pixel_class wanted = class_of_all(&calls);
-    list_free(&calls);
-    return wanted;
+    return class_of_all(&calls);
 }
 
 /* The type nearest to the image's own that suits the class. */
@@ -75,13 +73,12 @@ static void describe_clash(struct text *text, const char *subject,
                            const struct parameter *parameter, const struct list *calls,
                            const char *object)
 {
-    char *names = list_join(calls, " and ");
+    AUTO_FREE char *names = list_join(calls, " and ");
     text_format(text, "image %s has ", parameter->label);
     describe_pixel_type(text, &parameter->value);
     text_format(text, " pixels, and %s only calls %s%s, which is undefined for them", subject,
                 names, object);
     describe_remedy(text, &parameter->value, class_of_call(calls->items[0]));
-    free(names);
 }
 
 /* False if there are no calls. */

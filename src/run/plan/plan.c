@@ -9,7 +9,7 @@ static struct parameter *find_or_explain(const struct run_plan *plan, const char
     struct parameter *found = run_plan_find(plan, option);
     if (found)
         return found;
-    char *name = xstrndup(option, strcspn(option, "="));
+    AUTO_FREE char *name = xstrndup(option, strcspn(option, "="));
     struct suggestion suggestion = {.typed = name};
     fail(error, "%s: kernel %s has no parameter '%s'; it has%s", flag, plan->kernel->name, name,
          plan->parameter_count ? "" : " none");
@@ -21,7 +21,6 @@ static struct parameter *find_or_explain(const struct run_plan *plan, const char
     if (plan->parameter_count && !plan->kernel->arguments_known)
         text_put(error, " (the driver gives no names or types, so write INDEX=TYPE:VALUE)");
     suggestion_add(error, &suggestion);
-    free(name);
     return NULL;
 }
 
@@ -36,17 +35,15 @@ static bool check_outputs(const struct run_plan *plan, const char *flag, const s
     return true;
 }
 
-static bool take_given(const struct run_plan *plan, struct text *error)
+typedef bool value_taker(const struct run_plan *plan, struct parameter *parameter, const char *spec,
+                         struct text *error);
+
+static bool take_values(const struct run_plan *plan, const char *flag, const struct list *options,
+                        value_taker *take, struct text *error)
 {
-    const struct run_options *options = plan->options;
-    EACH (option, options->arguments.items, options->arguments.count) {
-        struct parameter *parameter = find_or_explain(plan, "-a", *option, error);
-        if (!parameter || !parameter_assign(plan, parameter, assigned_value(*option), error))
-            return false;
-    }
-    EACH (option, options->expectations.items, options->expectations.count) {
-        struct parameter *parameter = find_or_explain(plan, "--expect", *option, error);
-        if (!parameter || !parameter_expect(plan, parameter, assigned_value(*option), error))
+    EACH (option, options->items, options->count) {
+        struct parameter *parameter = find_or_explain(plan, flag, *option, error);
+        if (!parameter || !take(plan, parameter, assigned_value(*option), error))
             return false;
     }
     return true;
@@ -84,9 +81,11 @@ bool run_plan_resolve(struct run_plan *plan, struct text *error)
         parameter_declare(&plan->parameters[i], plan->kernel, i);
     plan->global = options->global;
     plan->local = options->local;
-    return types_learn(plan, error) && take_given(plan, error) && choose_defaults(plan, error) &&
-           check_pixels(plan, error) && check_axes("--local", &plan->local, &plan->global, error) &&
-           check_sweep(plan, error) &&
+    return types_learn(plan, error) &&
+           take_values(plan, "-a", &options->arguments, parameter_assign, error) &&
+           take_values(plan, "--expect", &options->expectations, parameter_expect, error) &&
+           choose_defaults(plan, error) && check_pixels(plan, error) &&
+           check_axes("--local", &plan->local, &plan->global, error) && check_sweep(plan, error) &&
            check_axes("--offset", &options->offset, &plan->global, error) &&
            check_outputs(plan, "--expect", &options->expectations, error) &&
            check_outputs(plan, "--print", &options->prints, error) &&
@@ -95,13 +94,13 @@ bool run_plan_resolve(struct run_plan *plan, struct text *error)
 
 void run_plan_free(struct run_plan *plan)
 {
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        free(plan->parameters[i].label);
-        free(plan->parameters[i].type_name);
-        free(plan->parameters[i].guess);
-        layout_free(plan->parameters[i].layout);
-        value_free(&plan->parameters[i].value);
-        value_free(&plan->parameters[i].expected);
+    EACH (parameter, plan->parameters, plan->parameter_count) {
+        free(parameter->label);
+        free(parameter->type_name);
+        free(parameter->guess);
+        layout_free(parameter->layout);
+        value_free(&parameter->value);
+        value_free(&parameter->expected);
     }
     free(plan->parameters);
 

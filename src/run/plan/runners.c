@@ -52,13 +52,12 @@ static bool explain_choice(const struct map *names, const char *wanted, struct t
 static char *plain_type(const char *type)
 {
     struct text plain = {0};
-    struct list words = {0};
+    AUTO(list_free) struct list words = {0};
     list_split(&words, type, " *");
     for (size_t i = 0; i < words.count; i++)
         if (!has_word("struct union enum signed const volatile restrict", words.items[i]))
             text_put(&plain, equal(words.items[i], "unsigned") ? "u" : words.items[i]);
     text_put(&plain, strchr(type, '*') ? "*" : "");
-    list_free(&words);
     return text_take(&plain);
 }
 
@@ -149,8 +148,8 @@ bool runners_choose_kernel(struct run_plan *plan, struct text *error)
 
 size_t runners_least(const struct run_plan *plan, const char *name, size_t bound)
 {
-    for (size_t i = 0; i < plan->runner_count; i++) {
-        const uint64_t value = property_uint(plan->runners[i].device->entry, name, bound);
+    EACH (runner, plan->runners, plan->runner_count) {
+        const uint64_t value = property_uint(runner->device->entry, name, bound);
         bound = value < bound ? (size_t)value : bound;
     }
     return bound;

@@ -94,8 +94,7 @@ static void judge_save(const struct run_plan *plan, const char *option, struct l
 void run_plan_warn(const struct run_plan *plan, struct list *warnings)
 {
     warn_of_pixels(plan, warnings);
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        const struct parameter *parameter = &plan->parameters[i];
+    EACH (parameter, plan->parameters, plan->parameter_count) {
         if (parameter->role == ROLE_BUFFER && parameter->value.kind == VALUE_DATA &&
             parameter->declared_type.scalar)
             judge_buffer(parameter, warnings);

@@ -129,17 +129,17 @@ static void set_up_profiling(struct launch *launch, const struct ability *abilit
 
 const struct ability abilities[] = {
     {"fp64", offer_of_fp64, set_up_words, "double", answer_fp64},
-    {"fp16", offer_of_fp16, set_up_words, "half", answer_fp16},
+    {"fp16", NULL, set_up_words, "half", answer_fp16, .capability = "fp16"},
     {"int64", offer_of_int64, set_up_words, "ulong", answer_int64, "CL_DEVICE_PROFILE"},
     {"atomics32", offer_of_atomics32, set_up_atomics, "uint", answer_atomics32,
      "CL_DEVICE_PROFILE CL_DEVICE_OPENCL_C_VERSION", .besides = ATOMIC_COUNTERS},
-    {"atomics64", offer_of_atomics64, set_up_atomics, "ulong", answer_atomics64,
-     .besides = ATOMIC_COUNTERS},
+    {"atomics64", NULL, set_up_atomics, "ulong", answer_atomics64,
+     .extension = "cl_khr_int64_base_atomics", .besides = ATOMIC_COUNTERS},
     {"local_memory", offer_of_local_memory, set_up_local_memory, "uint", answer_local_memory,
      "CL_DEVICE_LOCAL_MEM_SIZE"},
-    {"work_group", offer_of_all, set_up_work_group, "uint", answer_work_group},
-    {"images", offer_of_images, set_up_images, "uint", answer_images, "CL_DEVICE_IMAGE_SUPPORT",
-     .per_item = 4},
+    {"work_group", NULL, set_up_work_group, "uint", answer_work_group},
+    {"images", NULL, set_up_images, "uint", answer_images, "CL_DEVICE_IMAGE_SUPPORT",
+     .capability = "images", .per_item = 4},
     {"image3d_writes", offer_of_image3d_writes, set_up_image3d, "uint", answer_plain,
      "CL_DEVICE_IMAGE_SUPPORT", .per_item = 4},
     {"subgroups", offer_of_subgroups, set_up_subgroups, "uint", answer_subgroups,
@@ -151,7 +151,7 @@ const struct ability abilities[] = {
      printed_rightly},
     {"linking", offer_of_linking, set_up_words, "uint", answer_plain, "CL_DEVICE_LINKER_AVAILABLE",
      .form = AS_LINKED_PARTS},
-    {"binary", offer_of_all, set_up_words, "uint", answer_plain, .form = AS_BINARY},
+    {"binary", NULL, set_up_words, "uint", answer_plain, .form = AS_BINARY},
     {"profiling", offer_of_profiling, set_up_profiling, "uint", answer_plain,
      "CL_DEVICE_QUEUE_ON_HOST_PROPERTIES", clock_keeps_time},
 };
@@ -185,7 +185,7 @@ void ability_program(const struct ability *ability, const struct launch *launch,
         add_spirv(program, data, launch);
         return;
     }
-    program->options = copy_string(ability->offer(launch->device.entry).options);
+    program->options = copy_string(offer_of(ability, launch->device.entry).options);
     program->link = ability->form == AS_LINKED_PARTS;
     add_source(program, data, ability->name);
     if (program->link)

@@ -35,6 +35,7 @@ enum ability_form { AS_SOURCE, AS_LINKED_PARTS, AS_BINARY, AS_SPIRV };
 struct ability {
     /* As in the report's runs[].feature. */
     const char *name;
+    /* NULL where the capability or the extension below decides, or every device has it. */
     struct offer (*offer)(const js *device);
     /* Gives the launch its arguments and its range. */
     void (*set_up)(struct launch *launch, const struct ability *ability);
@@ -45,6 +46,8 @@ struct ability {
     const char *queries;
     /* Optional. False, with the reason, if something other than `out` is wrong. */
     bool (*also_holds)(const struct launch *launch, struct text *reason);
+    const char *capability;
+    const char *extension;
     enum ability_form form;
     /* The elements of `out`: so many for each work-item if not 1, and so many besides. */
     size_t per_item;
@@ -60,13 +63,11 @@ void ability_program(const struct ability *ability, const struct launch *launch,
 /* Completes the run of a launch that has ended. */
 void ability_judge(const struct ability *ability, struct launch *launch);
 
+struct offer offer_of(const struct ability *ability, const js *device);
 struct offer offer_of_fp64(const js *device);
-struct offer offer_of_fp16(const js *device);
 struct offer offer_of_int64(const js *device);
 struct offer offer_of_atomics32(const js *device);
-struct offer offer_of_atomics64(const js *device);
 struct offer offer_of_local_memory(const js *device);
-struct offer offer_of_images(const js *device);
 struct offer offer_of_image3d_writes(const js *device);
 struct offer offer_of_subgroups(const js *device);
 struct offer offer_of_svm(const js *device);
@@ -74,8 +75,6 @@ struct offer offer_of_spirv(const js *device);
 struct offer offer_of_printf(const js *device);
 struct offer offer_of_linking(const js *device);
 struct offer offer_of_profiling(const js *device);
-/* For what every device has. */
-struct offer offer_of_all(const js *device);
 
 uint32_t input_word(size_t index);
 /* Each gives an element of `out`, which is a whole number whatever its type. */

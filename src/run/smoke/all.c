@@ -57,7 +57,7 @@ static const char *hindrance_to(const struct ability_test *test)
 static void skip_unless_possible(struct ability_test *test)
 {
     struct run *run = &test->launch.run;
-    const struct offer offer = test->ability->offer(test->launch.device.entry);
+    const struct offer offer = offer_of(test->ability, test->launch.device.entry);
     const char *hindrance = offer.hindrance ? offer.hindrance : hindrance_to(test);
     const char *unanswered = unanswered_query(test);
     if (!offer.made) {

@@ -45,11 +45,6 @@ struct offer offer_of_fp64(const js *device)
     return offer_by_feature(device, "__opencl_c_fp64");
 }
 
-struct offer offer_of_fp16(const js *device)
-{
-    return offer_if(device_can(device, "fp16"));
-}
-
 struct offer offer_of_int64(const js *device)
 {
     if (has_full_profile(device) || device_has(device, "cles_khr_int64"))
@@ -68,19 +63,9 @@ struct offer offer_of_atomics32(const js *device)
                : offer_if(false);
 }
 
-struct offer offer_of_atomics64(const js *device)
-{
-    return offer_if(device_has(device, "cl_khr_int64_base_atomics"));
-}
-
 struct offer offer_of_local_memory(const js *device)
 {
     return offer_if(property_uint(device, "CL_DEVICE_LOCAL_MEM_SIZE", 0) > 0);
-}
-
-struct offer offer_of_images(const js *device)
-{
-    return offer_if(device_can(device, "images"));
 }
 
 struct offer offer_of_image3d_writes(const js *device)
@@ -136,8 +121,10 @@ struct offer offer_of_profiling(const js *device)
                                   "CL_QUEUE_PROFILING_ENABLE"));
 }
 
-struct offer offer_of_all(const js *device)
+struct offer offer_of(const struct ability *ability, const js *device)
 {
-    (void)device;
-    return offer_if(true);
+    if (ability->offer)
+        return ability->offer(device);
+    return offer_if((!ability->capability || device_can(device, ability->capability)) &&
+                    (!ability->extension || device_has(device, ability->extension)));
 }

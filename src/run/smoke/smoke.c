@@ -163,11 +163,10 @@ static void start_next(struct smoke *smoke)
     const uint64_t third =
         property_uint(smoke->device.entry, "CL_DEVICE_GLOBAL_MEM_SIZE", UINT64_MAX) / 3;
     if (bytes > largest || bytes > third) {
-        char *reason =
+        AUTO_FREE char *reason =
             xformat("--size is more than the device can allocate; the most is %llu",
                     (unsigned long long)((largest < third ? largest : third) / sizeof(float)));
         launch_refuse(launch, reason);
-        free(reason);
         return;
     }
 

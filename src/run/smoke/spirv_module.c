@@ -71,7 +71,7 @@ static void add_instruction(struct text *module, uint32_t *words, size_t count)
 static void add_entry_point(struct text *module, const char *name)
 {
     const size_t count = 3 + (strlen(name) / 4 + 1) + 1;
-    uint32_t *words = xcalloc(count, sizeof *words);
+    AUTO_FREE uint32_t *words = xcalloc(count, sizeof *words);
     words[0] = OP_ENTRY_POINT;
     words[1] = EXECUTION_MODEL_KERNEL;
     words[2] = KERNEL;
@@ -79,7 +79,6 @@ static void add_entry_point(struct text *module, const char *name)
         words[3 + i / 4] |= (uint32_t)(unsigned char)name[i] << (i % 4 * 8);
     words[count - 1] = GLOBAL_IDS;
     add_instruction(module, words, count);
-    free(words);
 }
 
 static void add_declarations(struct text *module, enum id size_type)

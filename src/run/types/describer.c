@@ -1,25 +1,23 @@
 /* The macros with which a compiler describes a type, and what their answers mean. */
 #include "run/types/question.h"
 
+/* Where each fact is among the bytes of a description. */
 enum { AT_SCALAR, AT_WIDTH, AT_ENUM, AT_SAMPLER, AT_SIZE };
 
-static const struct {
-    const char *name;
-    const char *condition;
-} scalars[] = {
-    {NULL, NULL},
-    {"char", "1"},
-    {"uchar", "1"},
-    {"short", "1"},
-    {"ushort", "1"},
-    {"int", "1"},
-    {"uint", "1"},
-    {"long", "1"},
-    {"ulong", "1"},
-    {"float", "1"},
-    {"double", "defined cl_khr_fp64"},
-    {"half", "defined cl_khr_fp16"},
-};
+/* The macro's name has the row of scalar_types, counted from 1. */
+static void spell_scalar_test(struct text *source, size_t row)
+{
+    const char *name = scalar_types[row - 1].name;
+    const bool is_half = equal(name, "half");
+    const char *condition = is_half                 ? "defined cl_khr_fp16"
+                            : equal(name, "double") ? "defined cl_khr_fp64"
+                                                    : "1";
+    /* Any device can point to a half. */
+    text_format(source,
+                "#if %s\n#define clprobe_as%zu(T) clprobe_width(T, %s)\n"
+                "#else\n#define clprobe_as%zu(T) clprobe_same(T, %s)\n#endif\n",
+                condition, row, name, row, is_half ? "half" : "void");
+}
 
 /* An enum is compatible with its integer type, as a typedef is, but not with another enum. */
 static const char declarations[] =
@@ -31,21 +29,15 @@ static const char declarations[] =
 
 void spell_describer(struct text *source)
 {
-    static const char *const widths[] = {"2", "3", "4", "8", "16"};
     text_put(source, declarations);
     text_put(source, "#define clprobe_width(T, S) (clprobe_same(T, S)");
-    for (size_t i = 0; i < COUNT_OF(widths); i++)
-        text_format(source, " + %s * clprobe_same(T, S##%s)", widths[i], widths[i]);
+    EACH (width, vector_widths, VECTOR_WIDTH_COUNT)
+        text_format(source, " + %zu * clprobe_same(T, S##%zu)", *width, *width);
     text_put(source, ")\n");
-    for (size_t i = 1; i < COUNT_OF(scalars); i++)
-        text_format(source,
-                    "#if %s\n#define clprobe_as%zu(T) clprobe_width(T, %s)\n"
-                    "#else\n#define clprobe_as%zu(T) clprobe_same(T, %s)\n#endif\n",
-                    scalars[i].condition, i, scalars[i].name, i,
-                    /* Any device can point to a half. */
-                    equal(scalars[i].name, "half") ? "half" : "void");
+    for (size_t i = 1; i <= SCALAR_TYPE_COUNT; i++)
+        spell_scalar_test(source, i);
     text_put(source, "#define clprobe_describe(T, B)");
-    for (size_t i = 1; i < COUNT_OF(scalars); i++)
+    for (size_t i = 1; i <= SCALAR_TYPE_COUNT; i++)
         text_format(source, " (B)[%d] += clprobe_as%zu(T) ? %zu : 0; (B)[%d] += clprobe_as%zu(T);",
                     AT_SCALAR, i, i, AT_WIDTH, i);
     text_format(source,
@@ -73,10 +65,9 @@ struct description answered_description(const char *answer)
                                       .is_enum = answer[AT_ENUM],
                                       .is_sampler = answer[AT_SAMPLER]};
     const size_t row = (unsigned char)answer[AT_SCALAR];
-    if (!row || row >= COUNT_OF(scalars))
+    if (!row || row > SCALAR_TYPE_COUNT)
         return description;
-    struct data_type type = data_type_of(scalars[row].name);
-    type.width = (unsigned char)answer[AT_WIDTH];
+    const struct data_type type = {&scalar_types[row - 1], (unsigned char)answer[AT_WIDTH]};
     /* A macro may have given "float" another meaning. */
     if (data_type_size(type) == description.size)
         description.type = type;

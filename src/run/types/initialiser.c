@@ -106,37 +106,30 @@ static void spell_statements(struct text *source, const char *list, size_t count
         "#endif");
 }
 
+static void spell_pragmas(struct text *source, const char *treatment, const char *warnings)
+{
+    AUTO(list_free) struct list names = {0};
+    list_split(&names, warnings, " ");
+    EACH (name, names.items, names.count)
+        text_format(source, "#pragma clang diagnostic %s \"-W%s\"\n", treatment, *name);
+}
+
 static void spell_declarations(struct text *source, const char *list)
 {
-    /* C only warns of these, and goes on with another value than was written. */
-    static const char *const losses[] = {"excess-initializers", "literal-conversion",
-                                         "constant-conversion", "literal-range",
-                                         "integer-overflow",    "initializer-overrides",
-                                         "sign-conversion",     "float-overflow-conversion"};
-
     /* In older compilers, such as NVIDIA's, only -Weverything covers excess elements. */
-    static const char *const harmless[] = {"unknown-warning-option",
-                                           "unknown-pragmas",
-                                           "all",
-                                           "extra",
-                                           "pedantic",
-                                           "gnu",
-                                           "conversion",
-                                           "double-promotion",
-                                           "assign-enum",
-                                           "braced-scalar-init",
-                                           "float-equal",
-                                           "padded",
-                                           "disabled-macro-expansion",
-                                           "missing-variable-declarations"};
     text_put(source, "#pragma clang diagnostic push\n"
-                     "#ifdef __has_warning\n#if !__has_warning(\"-Wexcess-initializers\")\n"
-                     "#pragma clang diagnostic error \"-Weverything\"\n");
-    for (size_t i = 0; i < COUNT_OF(harmless); i++)
-        text_format(source, "#pragma clang diagnostic ignored \"-W%s\"\n", harmless[i]);
+                     "#ifdef __has_warning\n#if !__has_warning(\"-Wexcess-initializers\")\n");
+    spell_pragmas(source, "error", "everything");
+    spell_pragmas(source, "ignored",
+                  "unknown-warning-option unknown-pragmas all extra pedantic gnu conversion "
+                  "double-promotion assign-enum braced-scalar-init float-equal padded "
+                  "disabled-macro-expansion missing-variable-declarations");
     text_put(source, "#endif\n#endif\n");
-    for (size_t i = 0; i < COUNT_OF(losses); i++)
-        text_format(source, "#pragma clang diagnostic error \"-W%s\"\n", losses[i]);
+    /* C only warns of these, and goes on with another value than was written. */
+    spell_pragmas(
+        source, "error",
+        "excess-initializers literal-conversion constant-conversion literal-range integer-overflow "
+        "initializer-overrides sign-conversion float-overflow-conversion");
     text_format(source,
                 "__constant clprobe_type0 clprobe_constant[] = {%s};\n"
                 "#pragma clang diagnostic pop\n",

@@ -24,21 +24,17 @@ static void spell_vector_macro(struct text *source, const char *name, size_t wid
 
 static void spell_reals(struct text *source)
 {
-    static const char *const scalars[] = {"char", "uchar", "short", "ushort", "int",   "uint",
-                                          "long", "ulong", "half",  "float",  "double"};
-    static const size_t widths[] = {2, 3, 4, 8, 16};
     text_put(source,
              "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
              "typedef double clprobe_real1;\n#else\ntypedef float clprobe_real1;\n#endif\n");
-    for (size_t w = 0; w < COUNT_OF(widths); w++) {
+    EACH (width, vector_widths, VECTOR_WIDTH_COUNT) {
         text_format(
             source,
             "typedef clprobe_real1 clprobe_real%zu __attribute__((ext_vector_type(%zu)));\n",
-            widths[w], widths[w]);
-        for (size_t s = 0; s < COUNT_OF(scalars); s++) {
-            char *name = xformat("%s%zu", scalars[s], widths[w]);
-            spell_vector_macro(source, name, widths[w]);
-            free(name);
+            *width, *width);
+        EACH (scalar, scalar_types, SCALAR_TYPE_COUNT) {
+            AUTO_FREE char *name = xformat("%s%zu", scalar->name, *width);
+            spell_vector_macro(source, name, *width);
         }
     }
 }
@@ -94,7 +90,7 @@ static void spell_twin_question(struct question *question, const struct paramete
 {
     const struct member *whole = &parameter->layout->whole;
     struct text *declarations = &question->declarations;
-    struct text path = {0};
+    AUTO(text_free) struct text path = {0};
     spell_reals(declarations);
     spell_aliases(declarations, whole);
     if (whole->type.width > 1 && !strchr(parameter->type_name, ' '))
@@ -112,7 +108,6 @@ static void spell_twin_question(struct question *question, const struct paramete
     text_put(&path, "clprobe_twins[clprobe_i]");
     const size_t numbers = count * spell_copies(&question->statements, whole, &path);
     question->answer_size = (1 + numbers) * SLOT;
-    text_free(&path);
 }
 
 static double as_real(const struct twin_reader *reader, double number)
@@ -161,10 +156,10 @@ static void check_member(struct twin_reader *reader, const struct member *member
         text_format(&reader->path, ".%s", member->name);
     for (size_t element = 0; element < member_elements(member); element++, bytes += member->size) {
         const size_t parts = type.scalar ? type.width : member->member_count;
-        struct text first = {0};
+        AUTO(text_free) struct text first = {0};
         size_t failures = 0;
         for (size_t i = 0; i < parts; i++) {
-            struct text reason = {0};
+            AUTO(text_free) struct text reason = {0};
             if (type.scalar)
                 check_number(reader, type.scalar, bytes + member->offset + i * type.scalar->size,
                              in_union, &reason);
@@ -173,11 +168,9 @@ static void check_member(struct twin_reader *reader, const struct member *member
                              &reason);
             if (reason.length && !failures++)
                 text_put(&first, reason.data);
-            text_free(&reason);
         }
         if (failures && !error->length && (!member->is_union || failures == parts))
             text_put(error, first.data);
-        text_free(&first);
     }
     text_truncate(&reader->path, length);
 }

@@ -33,8 +33,7 @@ static void ask_members(struct member_query *query, const struct record_member *
                         struct text *path)
 {
     const size_t length = path->length;
-    for (size_t i = 0; i < record->member_count; i++) {
-        const struct record_member *outline = &record->members[i];
+    EACH (outline, record->members, record->member_count) {
         if (is_absent(query, outline))
             continue;
         if (outline->name) {
@@ -111,8 +110,7 @@ static bool is_accounted_for(const struct member *record)
 {
     size_t end = record->offset;
     size_t alignment = record->alignment;
-    for (size_t i = 0; i < record->member_count; i++) {
-        const struct member *member = &record->members[i];
+    EACH (member, record->members, record->member_count) {
         if (member->offset >= end + member->alignment || member->offset < record->offset ||
             (!record->is_union && member->offset < end))
             return false;
@@ -126,8 +124,7 @@ static bool take_members(struct member_query *query, const struct record_member 
                          struct member *record)
 {
     record->is_union = outline->is_union;
-    for (size_t i = 0; i < outline->member_count; i++) {
-        const struct record_member *inner = &outline->members[i];
+    EACH (inner, outline->members, outline->member_count) {
         if (is_absent(query, inner))
             continue;
         struct member *member = APPEND(record->members, record->member_count);

@@ -9,8 +9,7 @@ static bool is_in_question(const struct parameter *parameter)
 
 static void adopt(const struct run_plan *plan, const char *name, struct description description)
 {
-    for (size_t i = 0; i < plan->parameter_count; i++) {
-        struct parameter *parameter = &plan->parameters[i];
+    EACH (parameter, plan->parameters, plan->parameter_count) {
         if (!is_in_question(parameter) || !equal(parameter->type_name, name))
             continue;
         if (description.is_sampler) {
@@ -80,15 +79,14 @@ static struct layout *find_layout(const struct run_plan *plan, const struct para
 
 bool types_learn(const struct run_plan *plan, struct text *error)
 {
-    struct list names = {0};
-    for (size_t i = 0; i < plan->parameter_count; i++)
-        if (is_in_question(&plan->parameters[i]))
-            list_add_once(&names, plan->parameters[i].type_name);
+    AUTO(list_free) struct list names = {0};
+    EACH (parameter, plan->parameters, plan->parameter_count)
+        if (is_in_question(parameter))
+            list_add_once(&names, parameter->type_name);
     /* One type without a size, such as a structure that is only declared, spoils the question. */
     if (names.count && ask_about(plan, names.items, names.count, error) == REPLY_MISSING)
         for (size_t i = 0; names.count > 1 && i < names.count && !error->length; i++)
             ask_about(plan, &names.items[i], 1, error);
-    list_free(&names);
     for (size_t i = 0; i < plan->parameter_count && !error->length; i++)
         plan->parameters[i].layout = find_layout(plan, &plan->parameters[i], error);
     return !error->length;

@@ -56,10 +56,9 @@ static bool is_text_of_numbers(const struct text *content)
     bool numbers = at < end;
     while (numbers && at < end) {
         at += strspn(at, separators);
-        char *word = xstrndup(at, strcspn(at, separators));
+        AUTO_FREE char *word = xstrndup(at, strcspn(at, separators));
         numbers = number_parse(word, &(struct number){0});
         at += strlen(word);
-        free(word);
     }
     return numbers;
 }

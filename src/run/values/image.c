@@ -98,14 +98,6 @@ static bool choose_channel_type(struct value *value, enum pixel_class pixels, st
     return fail(error, ":@FILE for reals (read_imagef), or %s:@FILE for integers", type->name);
 }
 
-static uint64_t count_pixels(const size_t extent[3], size_t axes)
-{
-    uint64_t pixels = 1;
-    for (size_t i = 0; i < axes; i++)
-        pixels = extent[i] && pixels > UINT64_MAX / extent[i] ? UINT64_MAX : pixels * extent[i];
-    return pixels;
-}
-
 static bool parse_pixels(const struct value_parser *parser, const char *contents)
 {
     if (parse_data(parser, contents))
@@ -142,34 +134,33 @@ static bool parse_sized(const struct value_parser *parser, const char *spec)
     struct value *value = parser->value;
     const struct value_context *context = parser->context;
     struct text *error = parser->error;
-    const size_t axes = scan_extent(&spec, value->extent);
-    if (!axes || (*spec && *spec != ':'))
+    if (!scan_range(&spec, &value->extent) || (*spec && *spec != ':'))
         return fail(error, SIZE_ADVICE);
     const bool has_channels = value->type.width > 1;
     if (!value->type.scalar)
         value->type = (struct data_type){working_type(context->pixels), 4};
     const size_t width = value->type.width;
-    const uint64_t pixels = count_pixels(value->extent, axes);
+    const size_t pixels = has_empty_axis(&value->extent) ? 0 : range_items(&value->extent);
     if (!check_pixel(value->type, error) || !parser_set_length(parser, pixels, true))
         return false;
-    char *contents = *spec ? xstrdup(spec + 1)
-                           : xformat("%s:%llu", context->random_pixels ? "random" : "zeros",
-                                     (unsigned long long)pixels);
+    AUTO_FREE char *contents =
+        *spec ? xstrdup(spec + 1)
+              : xformat("%s:%zu", context->random_pixels ? "random" : "zeros", pixels);
     /* An array is read number by number, so that its shape can be judged whole. */
     if (*contents == '@' && width != 2)
         value->type.width = 1;
     const bool good = parse_pixels(parser, contents);
-    free(contents);
+
     value->kind = VALUE_IMAGE;
     value->type.width = width;
     if (!good || (value->axes && !image_fit_shape(value, has_channels, error)))
         return false;
     return value->count == pixels * value->type.width ||
            fail(error,
-                "wrong count: the image has %llu pixel%s of %zu channel%s, and its contents %zu "
+                "wrong count: the image has %zu pixel%s of %zu channel%s, and its contents %zu "
                 "number%s",
-                (unsigned long long)pixels, plural(pixels), value->type.width,
-                plural(value->type.width), value->count, plural(value->count));
+                pixels, plural(pixels), value->type.width, plural(value->type.width), value->count,
+                plural(value->count));
 }
 
 bool parse_image(const struct value_parser *parser, const char *spec)

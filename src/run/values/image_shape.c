@@ -20,9 +20,8 @@ static struct array_shape shape_of_array(const struct value *array)
 static struct array_shape shape_of_image(const struct value *image)
 {
     struct array_shape shape = {0};
-    for (size_t i = 3; i--;)
-        if (image->extent[i])
-            shape.lengths[shape.axes++] = image->extent[i];
+    for (size_t i = image->extent.axes; i--;)
+        shape.lengths[shape.axes++] = image->extent.sizes[i];
     if (image->type.width > 1)
         shape.lengths[shape.axes++] = image->type.width;
     return shape;
@@ -33,17 +32,6 @@ static void describe_shape(struct text *text, const struct array_shape *shape)
     for (size_t i = 0; i < shape->axes; i++)
         text_format(text, "%s%zu", i ? ", " : "(", shape->lengths[i]);
     text_put(text, shape->axes == 1 ? ",)" : ")");
-}
-
-size_t extent_axes(const struct value *image)
-{
-    return image->extent[2] ? 3 : image->extent[1] ? 2 : 1;
-}
-
-void describe_extent(struct text *text, const struct value *image)
-{
-    for (size_t i = 0; i < 3 && image->extent[i]; i++)
-        text_format(text, "%s%zu", i ? "x" : "", image->extent[i]);
 }
 
 static void begin_refusal(struct text *error, const struct array_shape *shape)
@@ -89,8 +77,9 @@ bool image_take_shape(struct value *array, size_t axes, size_t channels, struct 
     }
     array->kind = VALUE_IMAGE;
     array->type.width = found;
+    array->extent.axes = axes;
     for (size_t i = 0; i < axes; i++)
-        array->extent[i] = shape.lengths[axes - 1 - i];
+        array->extent.sizes[i] = shape.lengths[axes - 1 - i];
     return true;
 }
 
@@ -118,7 +107,7 @@ static bool check_against(const struct value *image, const struct array_shape *s
         return true;
     begin_refusal(error, shape);
     text_put(error, ", and an image of ");
-    describe_extent(error, image);
+    describe_range(error, &image->extent);
     fail(error, " with %zu channel%s needs ", image->type.width, plural(image->type.width));
     describe_shape(error, &wanted);
     return false;
@@ -127,15 +116,12 @@ static bool check_against(const struct value *image, const struct array_shape *s
 bool image_fit_shape(struct value *image, bool has_channels, struct text *error)
 {
     const struct array_shape shape = shape_of_array(image);
-    const size_t axes = extent_axes(image);
-    size_t pixels = 1;
-    for (size_t i = 0; i < axes; i++)
-        pixels *= image->extent[i];
+    const size_t axes = image->extent.axes;
     if (!has_channels && shape.axes == axes + 1) {
         if (!check_channels(&shape, shape.lengths[axes], error))
             return false;
         image->type.width = shape.lengths[axes];
-    } else if (!has_channels && image->count == pixels) {
+    } else if (!has_channels && image->count == range_items(&image->extent)) {
         image->type.width = 1;
     }
     return check_against(image, &shape, error);

@@ -67,10 +67,9 @@ static void add_components(struct layout *layout, const struct member *member, s
 struct layout *layout_new(struct member whole)
 {
     struct layout *layout = xcalloc(1, sizeof *layout);
-    struct text path = {0};
+    AUTO(text_free) struct text path = {0};
     layout->whole = whole;
     add_components(layout, &whole, 0, SIZE_MAX, &path);
-    text_free(&path);
     return layout;
 }
 

@@ -164,9 +164,8 @@ static void write_shape(const struct value *value, struct text *header)
 {
     for (size_t i = 0; i < value->axes; i++)
         text_format(header, "%zu,", value->shape[i]);
-    for (int i = 2; !value->axes && value->kind == VALUE_IMAGE && i >= 0; i--)
-        if (value->extent[i])
-            text_format(header, "%zu,", value->extent[i]);
+    for (size_t i = value->axes ? 0 : value->extent.axes; i--;)
+        text_format(header, "%zu,", value->extent.sizes[i]);
     if (!value->axes && value->kind != VALUE_IMAGE)
         text_format(header, "%zu,", value_elements(value));
     if (value->is_complex ? !is_written_as_complex(value) : !value->axes && value->type.width > 1)
@@ -177,7 +176,7 @@ void npy_write(const struct value *value, struct text *content)
 {
     const struct scalar_type *type = value->type.scalar;
     const bool is_complex = is_written_as_complex(value);
-    struct text header = {0};
+    AUTO(text_free) struct text header = {0};
     text_format(&header, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
                 type->size == 1 ? '|' : HOST_ORDER,
                 is_complex ? 'c' : class_letters[type->number_class],
@@ -193,5 +192,4 @@ void npy_write(const struct value *value, struct text *content)
     text_add(content, lead, sizeof lead);
     text_put(content, header.data);
     text_add(content, value->bytes.data, value->bytes.length);
-    text_free(&header);
 }

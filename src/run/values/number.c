@@ -4,7 +4,9 @@
 #include <float.h>
 #include <math.h>
 
-static const struct scalar_type scalar_types[] = {
+const size_t vector_widths[VECTOR_WIDTH_COUNT] = {2, 3, 4, 8, 16};
+
+const struct scalar_type scalar_types[SCALAR_TYPE_COUNT] = {
     {"char", 1, SIGNED_INTEGER},     {"uchar", 1, UNSIGNED_INTEGER}, {"short", 2, SIGNED_INTEGER},
     {"ushort", 2, UNSIGNED_INTEGER}, {"int", 4, SIGNED_INTEGER},     {"uint", 4, UNSIGNED_INTEGER},
     {"long", 8, SIGNED_INTEGER},     {"ulong", 8, UNSIGNED_INTEGER}, {"half", 2, FLOATING_POINT},
@@ -19,8 +21,9 @@ struct data_type data_type_named(const char *name, size_t length)
     while (length < strlen(prefixes[p][0]) ||
            strncmp(name, prefixes[p][0], strlen(prefixes[p][0])) != 0)
         p++;
-    char *spelling = xformat("%s%.*s", prefixes[p][1], (int)(length - strlen(prefixes[p][0])),
-                             name + strlen(prefixes[p][0]));
+    AUTO_FREE char *spelling =
+        xformat("%s%.*s", prefixes[p][1], (int)(length - strlen(prefixes[p][0])),
+                name + strlen(prefixes[p][0]));
     struct data_type type = {0};
     for (size_t i = 0; i < COUNT_OF(scalar_types); i++) {
         const char *suffix = starts_with(spelling, scalar_types[i].name)
@@ -30,7 +33,6 @@ struct data_type data_type_named(const char *name, size_t length)
         if (!*suffix || (has_word("2 3 4 8 16", suffix) && parse_unsigned(suffix, &width)))
             type = (struct data_type){&scalar_types[i], (size_t)width};
     }
-    free(spelling);
     return type;
 }
 
@@ -222,12 +224,11 @@ js *number_to_js(const struct scalar_type *type, const void *bytes)
     if (fabs(number.real) < 1e15 && floor(number.real) >= number.real)
         digits = DBL_DIG;
     for (; digits < DBL_DECIMAL_DIG && isfinite(number.real); digits++) {
-        char *spelling = xformat("%.*g", digits, number.real);
+        AUTO_FREE char *spelling = xformat("%.*g", digits, number.real);
         union storage again = {.bits64 = 0};
         const bool same =
             number_store(type, (struct number){.real = strtod(spelling, NULL)}, &again) &&
             memcmp(&again, bytes, type->size) == 0;
-        free(spelling);
         if (same)
             break;
     }

@@ -28,6 +28,10 @@ struct number {
     double real;
 };
 
+enum { SCALAR_TYPE_COUNT = 11, VECTOR_WIDTH_COUNT = 5 };
+extern const struct scalar_type scalar_types[SCALAR_TYPE_COUNT];
+extern const size_t vector_widths[VECTOR_WIDTH_COUNT];
+
 /* By the first `length` bytes of a name such as "float4" or "unsigned int". */
 struct data_type data_type_named(const char *name, size_t length);
 struct data_type data_type_of(const char *name);

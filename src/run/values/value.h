@@ -31,8 +31,8 @@ struct value {
     /* Each element is a real and an imaginary part, which have no axis in the shape. */
     bool is_complex;
 
-    /* An image's width, height and depth; 0 for those not given. */
-    size_t extent[3];
+    /* An image's width, height and depth, as far as they are given. */
+    struct range extent;
     /* An image's integers stand for fractions. */
     bool normalized;
     struct launch_sampler sampler;
@@ -82,10 +82,6 @@ void value_pad(const struct value *value, struct text *padded);
 struct value value_from_device(const struct value *model, struct text *padded);
 void value_free(struct value *value);
 
-/* How many numbers an image's size has. */
-size_t extent_axes(const struct value *image);
-/* Such as "640x480". */
-void describe_extent(struct text *text, const struct value *image);
 /* As a TYPE is written: "unorm8x4" or "float2". */
 void describe_pixel_type(struct text *text, const struct value *image);
 /* Fails if the other, an array or an image, has its rows elsewhere. Axes may be merged. */

@@ -46,11 +46,10 @@ static bool send_places(const struct bound_kernel *bound, cl_kernel kernel)
 bool addresses_send(const struct bound_kernel *bound)
 {
     const struct device_handles *handles = bound->handles;
-    char *source = spell_kernel(bound->argument_count);
+    AUTO_FREE char *source = spell_kernel(bound->argument_count);
     cl_int status = CL_SUCCESS;
     cl_program program = CALL(clCreateProgramWithSource, handles->context, 1,
                               (const char *[]){source}, NULL, &status);
-    free(source);
     if (!succeeded(status))
         return false;
     cl_kernel kernel = NULL;

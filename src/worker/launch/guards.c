@@ -44,16 +44,12 @@ static unsigned char *zone_bytes(const struct argument *argument, bool after, en
 
 bool guard_write_part(const struct argument *argument, bool after, enum fill fill, size_t distance)
 {
-    unsigned char *zone = zone_bytes(argument, after, FILL_USUAL);
-    unsigned char *other = zone_bytes(argument, after, fill);
+    AUTO_FREE unsigned char *zone = zone_bytes(argument, after, FILL_USUAL);
+    AUTO_FREE unsigned char *other = zone_bytes(argument, after, fill);
     const size_t start = after ? 0 : argument->guard - distance;
     memcpy(zone + start, other + start, distance);
-    const bool written =
-        succeeded(CALL(clEnqueueWriteBuffer, argument->queue, argument->backing, CL_TRUE,
-                       zone_start(argument, after), argument->guard, zone, 0, NULL, NULL));
-    free(zone);
-    free(other);
-    return written;
+    return succeeded(CALL(clEnqueueWriteBuffer, argument->queue, argument->backing, CL_TRUE,
+                          zone_start(argument, after), argument->guard, zone, 0, NULL, NULL));
 }
 
 bool guards_write(struct argument *argument, enum fill fill)
@@ -77,8 +73,8 @@ void guard_report(struct argument *argument, bool after, size_t distance, bool i
 static bool find_change(const struct argument *argument, bool after, size_t *distance)
 {
     const size_t size = argument->guard;
-    unsigned char *wanted = zone_bytes(argument, after, argument->fill);
-    unsigned char *found = xcalloc(size, 1);
+    AUTO_FREE unsigned char *wanted = zone_bytes(argument, after, argument->fill);
+    AUTO_FREE unsigned char *found = xcalloc(size, 1);
     const bool fetched =
         succeeded(CALL(clEnqueueReadBuffer, argument->queue, argument->backing, CL_TRUE,
                        zone_start(argument, after), size, found, 0, NULL, NULL));
@@ -87,8 +83,6 @@ static bool find_change(const struct argument *argument, bool after, size_t *dis
         if (found[at] != wanted[at])
             break;
     }
-    free(wanted);
-    free(found);
     return fetched;
 }
 

@@ -105,7 +105,7 @@ static bool run_kernel(struct bound_kernel *bound)
         (repeat && !(bound_kernel_check_guards(bound) && run_silently(bound, repeat))))
         return false;
     if (bound->order.pause_ms) {
-        clock_sleep((int)bound->order.pause_ms);
+        clock_pause((int)bound->order.pause_ms);
         if (!run_once(bound, false))
             return false;
     }

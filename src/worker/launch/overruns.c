@@ -39,8 +39,7 @@ static void digest_free(struct digest *digest)
 static bool take_digest(const struct bound_kernel *bound, struct digest *digest)
 {
     digest_free(digest);
-    for (size_t i = 0; i < bound->argument_count; i++) {
-        const struct argument *argument = &bound->arguments[i];
+    EACH (argument, bound->arguments, bound->argument_count) {
         digest->block = SMALLEST_BLOCK;
         while (argument->spec->size / digest->block > MOST_BLOCKS && digest->block < LARGEST_BLOCK)
             digest->block *= 2;
