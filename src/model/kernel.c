@@ -66,11 +66,6 @@ const char *access_qualifier_name(enum access_qualifier access)
     return name_for(accesses, access);
 }
 
-const char *type_qualifier_name(enum type_qualifier qualifier)
-{
-    return name_for(qualifiers, qualifier);
-}
-
 enum address_space address_space_named(const char *word)
 {
     return value_named(spaces, word);

@@ -94,8 +94,7 @@ extern const struct codec kernel_codec;
 /* The names in the report, which are also keywords of OpenCL C. They are NULL for the unknown. */
 const char *address_space_name(enum address_space space);
 const char *access_qualifier_name(enum access_qualifier access);
-const char *type_qualifier_name(enum type_qualifier qualifier);
-/* These take such a name, also after "__". NULL and other words give the unknown, which is 0. */
+/* These take such a name, or a qualifier's, also after "__". NULL and other words give 0. */
 enum address_space address_space_named(const char *word);
 enum access_qualifier access_qualifier_named(const char *word);
 unsigned type_qualifier_named(const char *word);
@@ -122,7 +121,5 @@ bool kernel_has_image_argument(const struct kernel *kernel);
 char *required_group_attribute(const struct kernel *kernel);
 void kernel_drop_arguments(struct kernel *kernel);
 void kernels_free(struct kernels *kernels);
-
-#define kernel_argument_bridge(argument) /* BRIDGE */
 
 #endif

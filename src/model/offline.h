@@ -69,8 +69,7 @@ struct ocloc_settings {
     uint64_t register_size;
 };
 
-/* The answer to "clang-describe". "clang-processors" takes it, and answers with the last member
- * too. */
+/* The answer to "clang-describe". "clang-processors" takes it, and adds the last member. */
 struct clang_facts {
     char *path;
     char *version;

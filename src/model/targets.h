@@ -30,7 +30,7 @@ struct offline_family {
 
 /* The targets of one command. Only `clprobe targets` lists families. */
 struct offline_targets {
-    /* Without it, the report has neither key. */
+    /* Unless this is set, the report has no key for targets or families. */
     bool is_reported;
     struct offline_target *items;
     size_t count;

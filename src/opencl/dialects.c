@@ -7,8 +7,8 @@ static const struct ptx_rules ptx = {
     .instructions =
         "abs activemask add addc alloca and applypriority atom bar barrier bfe bfi bfind bmsk bra "
         "brev brkpt brx call cctl clusterlaunchcontrol clz cnot copysign cos cp createpolicy cvt "
-        "cvta "
-        "discard div dp2a dp4a elect ex2 exit fence fma fns getctarank griddepcontrol isspacep "
+        "cvta discard div dp2a dp4a elect ex2 exit fence fma fns getctarank griddepcontrol "
+        "isspacep "
         "istypep ld ldmatrix ldu lg2 lop3 mad mad24 madc mapa match max mbarrier membar min mma "
         "mov movmatrix mul mul24 multimem nanosleep neg not or pmevent popc prefetch prefetchu "
         "prmt rcp red redux rem ret rsqrt sad selp set setmaxnreg setp shf shfl shl shr sin slct "
@@ -24,14 +24,14 @@ static const struct ptx_rules ptx = {
                "__nv_erff __nv_fast_*",
     /* The driver keeps four of the 64 KiB for itself. */
     .constant_bytes = 65532,
-    /* The most that any of its chips takes. */
+    /* The most that any of NVIDIA's chips takes. */
     .local_bytes = 232448,
     .argument_bytes = 32764,
 };
 
 static const struct option_syntax nvidia_syntax = {.blanks = " ", .quotes = "\"'", .escaped = ""};
 
-/* Its compiler is clang 7, which knows nothing of C23. */
+/* NVIDIA's compiler is clang 7, which knows nothing of C23. */
 static const char *const nvidia_errors[] = {
     "variadic macros are a Clang extension",
     "label at end of compound statement",
@@ -47,7 +47,8 @@ static const struct dialect dialects[] = {
         .header = (const char *)nvidia_header,
         .triple_64 = "nvptx64-nvidia-nvcl",
         .triple_32 = "nvptx-nvidia-nvcl",
-        /* These give clang the warnings and errors of version 7, whatever CUDA is installed. */
+        /* These arguments give clang the warnings and errors of version 7, whatever CUDA is
+           installed. */
         .arguments = "-fasm --cuda-path=/dev/null -Wno-unknown-warning-option "
                      "-Wno-error=int-conversion -Wno-error=implicit-int "
                      "-Wno-error=incompatible-pointer-types -Wbitwise-op-parentheses "

@@ -6,17 +6,17 @@
 
 /* What NVIDIA's assembler and linker refuse. */
 struct ptx_rules {
-    /* The instructions, and those of them that need ".sync" from compute capability 7. */
+    /* The instructions, and those that need ".sync" from compute capability 7. */
     const char *instructions;
     const char *warp_instructions;
-    /* Patterns for the only functions that its library adds to the header's. */
+    /* Patterns for the only functions that NVIDIA's library adds to the header's. */
     const char *library;
     uint64_t constant_bytes;
     uint64_t local_bytes;
     uint64_t argument_bytes;
 };
 
-/* Lists are separated by blanks. Any member after `header` may be NULL. */
+/* One vendor's compiler. Blanks separate listed items. A member after `header` may be NULL. */
 struct dialect {
     /* A pattern for the platform's name. */
     const char *platform;
@@ -36,7 +36,7 @@ struct dialect {
     const char *own_options;
     const char *refused_options;
     const struct option_syntax *option_syntax;
-    /* The starts of clang's warnings that are errors there. A NULL ends them. */
+    /* The starts of clang's warnings that are errors to the vendor, up to a NULL. */
     const char *const *refused_warnings;
     /* A kernel's parameter may not lead to a pointer, whatever the version of the language. */
     bool refuses_nested_pointers;

@@ -32,8 +32,7 @@ void send_encoded(const struct codec *codec, const void *value);
 /* These two take over the JSON. */
 void send_record(js *record, const void *data, size_t length);
 void send_field(const char *key, js *value);
-/* Records that the order has failed in the call last announced. It returns false, as `fail` does.
- */
+/* Records that the order has failed in the call last announced, and returns false. */
 bool send_failure(const char *format, ...) PRINTF_LIKE(1, 2);
 void send_end(void);
 

@@ -57,6 +57,7 @@ void targets_list(struct offline_targets *list, struct probe *probe, const char 
 {
     list->is_reported = true;
     for (size_t i = 0; i < COUNT_OF(families); i++)
+        /* The first claim counts, since a file may have the name of a family too. */
         if (!name || (!list->family_count && families[i]->claims(name)))
             list_family(list, probe, families[i]);
 }

@@ -116,8 +116,7 @@ static void add_target(struct targets *targets, const struct ocloc *ocloc, const
     target->address = order_encode("ocloc-build", &ocloc_settings_codec, settings);
 }
 
-/* The library is asked, as it takes more names than it lists. STATUS_USAGE if it does not take
- * this. */
+/* ocloc takes more names than it lists, so it is asked. STATUS_USAGE if it refuses the name. */
 static enum exit_status add_chip(const struct target_search *search, const struct ocloc *ocloc,
                                  const char *name, struct text *error)
 {

@@ -50,8 +50,7 @@ static bool claims(const char *name)
     return is_profile(name) || names_report(name);
 }
 
-/* Asks clang what the targets do not know of it yet. False, with the reason, if it does not work.
- */
+/* Asks clang for the facts that the search lacks. False, with the reason, if clang fails. */
 static bool find_clang(struct target_search *search, bool with_processors, struct text *error)
 {
     struct clang_facts *clang = &search->clang;
@@ -83,9 +82,12 @@ static enum exit_status add_device(struct target_search *search, const char *id,
         text_put(error, "; " PACKAGES);
         return STATUS_NO_DEVICE;
     }
-    const struct target_facts facts = {
-        id,      name_of(model->entry),    "clang", search->clang.version, false,
-        "clang", driver_icd(model->driver)};
+    const struct target_facts facts = {id,
+                                       name_of(model->entry),
+                                       "clang",
+                                       search->clang.version,
+                                       .platform = "clang",
+                                       .icd = driver_icd(model->driver)};
     struct target *target = targets_add(search->targets, search->clang_team, &facts);
     if (target) {
         js_merge(owner_properties(target->device.entry), owner_properties(model->entry));
@@ -95,20 +97,6 @@ static enum exit_status add_device(struct target_search *search, const char *id,
         target->address = clang_address(&search->clang, model);
     }
     return STATUS_OK;
-}
-
-static enum exit_status add_profiles(struct target_search *search, const char *name,
-                                     struct text *error)
-{
-    struct report *report = load_profiles();
-    const struct devices devices = report_devices(report);
-    enum exit_status status = STATUS_OK;
-    for (size_t i = 0; status == STATUS_OK && i < devices.count; i++)
-        if (!name || equal(name, id_of(devices.items[i].entry)))
-            status = add_device(search, id_of(devices.items[i].entry), &devices.items[i], error);
-    free(devices.items);
-    report_free(report);
-    return status;
 }
 
 static enum exit_status refuse_device(const struct devices *devices, const char *wanted,
@@ -121,33 +109,34 @@ static enum exit_status refuse_device(const struct devices *devices, const char 
     return STATUS_USAGE;
 }
 
-static enum exit_status add_saved(struct target_search *search, const char *name,
-                                  struct text *error)
+/* Adds the device with the wanted id, or all for "". The targets' ids start with `lead`. */
+static enum exit_status add_devices(struct target_search *search, const struct report *report,
+                                    const char *lead, const char *wanted, struct text *error)
 {
-    AUTO_FREE char *path = xstrndup(name, report_path_length(name));
-    const char *wanted = name + strlen(path) + (name[strlen(path)] != '\0');
-    struct report *report = report_load(path, error);
-    const struct devices devices = report ? report_devices(report) : (struct devices){0};
-    enum exit_status status = report ? STATUS_OK : STATUS_USAGE;
-    size_t found = 0;
-    for (size_t i = 0; status == STATUS_OK && i < devices.count; i++) {
-        if (*wanted && !equal(wanted, id_of(devices.items[i].entry)))
-            continue;
-        AUTO_FREE char *id = xformat("%s:%s", path, id_of(devices.items[i].entry));
-        status = add_device(search, id, &devices.items[i], error);
-        found++;
-    }
-    if (report && !found)
+    const struct devices devices = report_devices(report);
+    enum exit_status status = STATUS_OK;
+    if (*wanted ? !report_device(report, wanted).entry : !devices.count)
         status = refuse_device(&devices, wanted, error);
+    EACH (device, devices.items, devices.count) {
+        AUTO_FREE char *id = xformat("%s%s", lead, id_of(device->entry));
+        if (status == STATUS_OK && (!*wanted || equal(wanted, id_of(device->entry))))
+            status = add_device(search, id, device, error);
+    }
     free(devices.items);
-    report_free(report);
     return status;
 }
 
 static enum exit_status add(struct target_search *search, const char *name, struct text *error)
 {
-    return !name || is_profile(name) ? add_profiles(search, name, error)
-                                     : add_saved(search, name, error);
+    const bool is_saved = name && !is_profile(name);
+    AUTO_FREE char *path = is_saved ? xstrndup(name, report_path_length(name)) : NULL;
+    AUTO_FREE char *lead = is_saved ? xformat("%s:", path) : xstrdup("");
+    const char *wanted = starts_with(name, lead) ? name + strlen(lead) : "";
+    struct report *report = is_saved ? report_load(path, error) : load_profiles();
+    const enum exit_status status =
+        report ? add_devices(search, report, lead, wanted, error) : STATUS_USAGE;
+    report_free(report);
+    return status;
 }
 
 const struct target_family profile_targets = {"clang, which checks only the language",

@@ -60,8 +60,7 @@ static enum comgr_language language_of(const struct build_options *asked, struct
     return COMGR_OPENCL_2_0;
 }
 
-/* Adds what the runtime passes on to clang, and leaves the options that are not OpenCL's in `own`.
- */
+/* Adds what the runtime passes on to clang. The options that are not OpenCL's go in `own`. */
 static void add_common_options(struct amd_options *options, const struct build_options *asked,
                                struct list *own, char *level, struct text *log)
 {

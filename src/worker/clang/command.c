@@ -10,8 +10,7 @@
 
 enum { FIRST_CLANG_WITH_3_1 = 23 };
 
-/* From clang 22, -cl-ext=-all takes these features from OpenCL C 2.0 too, where they are no option.
- */
+/* From clang 22, -cl-ext=-all also removes these features from OpenCL C 2.0, which needs them. */
 #define CORE_OF_2_0                                                                         \
     "-cl-ext=+__opencl_c_generic_address_space,+__opencl_c_program_scope_global_variables," \
     "+__opencl_c_pipes,+__opencl_c_device_enqueue,+__opencl_c_images,"                      \
@@ -60,9 +59,9 @@ static void add_options(struct clang_command *command, const char *string, struc
 {
     const struct dialect *dialect = command->dialect;
     AUTO(build_options_free)
-    struct build_options options =
-        dialect && dialect->option_syntax ? build_options_parse_as(string, dialect->option_syntax)
-                                          : build_options_parse(string);
+    struct build_options options = dialect && dialect->option_syntax
+                                       ? build_options_parse_as(string, dialect->option_syntax)
+                                       : build_options_parse(string);
     const char *standard = NULL;
     EACH (option, options.items, options.count)
         command->hides_warnings |=

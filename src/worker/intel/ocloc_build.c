@@ -13,7 +13,7 @@
 #define STRING_START "R\"===("
 #define ERROR_LABEL ": error: "
 
-/* Every chip has at least this much. */
+/* Every chip has at least this much local memory. */
 enum { LEAST_LOCAL_MEMORY = 64 * 1024 };
 
 /* One order while it is served. */
@@ -21,9 +21,9 @@ struct intel_build {
     const struct order *order;
     const struct ocloc_settings *settings;
     const char *format;
-    /* Whether the same messages have been sent before. */
+    /* Whether an earlier build has sent the same log. */
     bool is_repeat;
-    /* What is yet to be sent. */
+    /* The part of the log that is yet to be sent. */
     struct text log;
     /* The compilation under way or, for the steps that follow, the last. */
     size_t compilation;
@@ -60,8 +60,7 @@ static void enable_offers(struct text *options, const struct list *offers, const
             text_format(options, ",+%s", *name);
 }
 
-/* Releases that cannot be asked about a chip also set up the compiler otherwise than their runtime.
- */
+/* An old ocloc, which has these offers from clprobe, sets up the compiler unlike its runtime. */
 static char *internal_options(const struct list *offers, unsigned standard)
 {
     struct text options = {0};

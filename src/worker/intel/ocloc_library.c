@@ -25,8 +25,7 @@ bool ocloc_open(const struct order *order, struct ocloc_settings *settings)
                              library_symbol(library, "oclocFreeOutput")};
     if (!symbols[0] || !symbols[1])
         return send_failure("%s is not Intel's libocloc", settings->library);
-    /* ocloc prints its command line after every failure, which would pass for the build's output.
-     */
+    /* ocloc prints its command line after a failure, which would pass for the build's output. */
     if (!freopen("/dev/null", "w", stdout))
         return send_failure("cannot open /dev/null");
     memcpy(&invoke, &symbols[0], sizeof invoke);
