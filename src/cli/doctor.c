@@ -1,8 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/invocation.h"
-#include "doctor/examination.h"
-#include "doctor/findings.h"
+#include "doctor/doctor.h"
 #include "render/device/doctor.h"
 
 enum exit_status command_doctor(const struct options *options)
@@ -16,7 +15,7 @@ enum exit_status command_doctor(const struct options *options)
     const bool examined = invocation_mark_selected(&invocation);
     findings_about_drivers(invocation.report);
     findings_about_machine(invocation.report);
-    if (js_find(js_get(invocation.report->json, "findings"), "severity", "error"))
+    if (count_findings(invocation.report, SEVERITY_ERROR))
         invocation_fail(&invocation, STATUS_FAILED);
     if (!options->json)
         render_doctor(invocation.report, examined, options->quiet, options->verbose);

@@ -8,6 +8,7 @@
 /* Takes the name of a saved report. */
 #define PARTIAL_REPORT "%s lacks most properties; save it with 'clprobe info --json'"
 
+/* One run of a command. */
 struct invocation {
     const struct options *options;
     /* Not used for a report from --from. */

@@ -1,11 +1,11 @@
 #include "device/caches.h"
 
-#include "opencl/known.h"
+#include "device/quirks.h"
 #include "os/file.h"
 #include "os/scratch.h"
 
 /* The driver's own variable comes first, and names the directory itself. */
-static js *locate(const char *own_variable, const char *name)
+static struct driver_cache locate(const char *own_variable, const char *name)
 {
     const struct {
         const char *variable;
@@ -16,69 +16,54 @@ static js *locate(const char *own_variable, const char *name)
         {"XDG_CACHE_HOME", "/", name},
         {"HOME", "/.cache/", name},
     };
-    js *cache = js_object();
-    js_set(cache, "path", js_format("/tmp/%s", name));
-    js_set(cache, "variable", NULL);
-    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+    struct driver_cache cache = {0};
+    for (size_t i = 0; !cache.path && i < COUNT_OF(choices); i++) {
         const char *value = getenv(choices[i].variable);
         if (value && *value) {
-            js_set(cache, "path", js_format("%s%s%s", value, choices[i].between, choices[i].name));
-            js_set_text(cache, "variable", choices[i].variable);
-            break;
+            cache.path = xformat("%s%s%s", value, choices[i].between, choices[i].name);
+            cache.variable = xstrdup(choices[i].variable);
         }
     }
-    js_set(cache, "writable", js_bool(directory_can_be_filled(js_text(cache, "path"))));
+    if (!cache.path)
+        cache.path = path_join("/tmp", name);
+    cache.writable = directory_can_be_filled(cache.path);
     return cache;
 }
 
-js *describe_pocl_cache(void)
+struct driver_cache locate_pocl_cache(void)
 {
     return locate("POCL_CACHE_DIR", "pocl/kcache");
 }
 
-static bool comes_from(const js *driver, enum package package)
+static enum cache_problem problem_of(const struct driver_cache *cache, bool holds_code)
 {
-    const struct known_driver *known = known_driver_of(js_text(driver, "library"));
-    return known && known->package == package;
-}
-
-bool is_pocl(const js *driver)
-{
-    return comes_from(driver, PACKAGE_POCL);
-}
-
-static const char *problem_of(const js *cache, bool holds_code)
-{
-    char *directory = path_nearest_existing(js_text(cache, "path"));
-    const char *problem = NULL;
+    AUTO_FREE char *directory = path_nearest_existing(cache->path);
     if (directory_lacks_room(directory, COMPILER_ROOM_MIB))
-        problem = "full";
-    else if (holds_code && !js_flag(cache, "writable"))
-        problem = "unwritable";
-    else if (holds_code && !directory_allows_execution(directory))
-        problem = "noexec";
-    free(directory);
-    return problem;
+        return CACHE_IS_FULL;
+    if (holds_code && !cache->writable)
+        return CACHE_IS_UNWRITABLE;
+    return holds_code && !directory_allows_execution(directory) ? CACHE_IS_NOEXEC : CACHE_IS_SOUND;
 }
 
-bool blame_cache(js *driver, const char *detail)
+bool examine_cache(struct driver *driver, const char *detail)
 {
-    js *cache = NULL;
-    if (is_pocl(driver))
-        cache = describe_pocl_cache();
-    /* Mesa does without a cache, but dies of SIGBUS if the disk has no room for its mapped index.
-     */
-    else if (comes_from(driver, PACKAGE_MESA) && contains(detail, "SIGBUS"))
-        cache = locate("MESA_SHADER_CACHE_DIR", "mesa_shader_cache");
-    const char *problem = cache ? problem_of(cache, is_pocl(driver)) : NULL;
-    if (problem) {
-        const char *other = usual_temporary_directory();
-        js_set_text(cache, "problem", problem);
-        js_set(cache, "tmpdir_would_do",
-               js_bool(is_writable(other) && directory_allows_execution(other) &&
-                       !directory_lacks_room(other, COMPILER_ROOM_MIB)));
-        js_set(driver, "cache", js_share(cache));
+    const bool holds_code = library_has(driver->library, TRAIT_RUNS_CODE_FROM_CACHE);
+    if (!holds_code &&
+        !(library_has(driver->library, TRAIT_MAPS_CACHE_INDEX) && contains(detail, "SIGBUS")))
+        return false;
+    struct driver_cache cache =
+        holds_code ? locate_pocl_cache() : locate("MESA_SHADER_CACHE_DIR", "mesa_shader_cache");
+    cache.problem = problem_of(&cache, holds_code);
+    if (cache.problem == CACHE_IS_SOUND) {
+        codec_release(&driver_cache_codec, &cache);
+        return false;
     }
-    js_free(cache);
-    return problem != NULL;
+    const char *other = usual_temporary_directory();
+    cache.tmpdir_would_do = answer_of(is_writable(other) && directory_allows_execution(other) &&
+                                      !directory_lacks_room(other, COMPILER_ROOM_MIB));
+    if (!driver->cache)
+        driver->cache = xcalloc(1, sizeof cache);
+    codec_release(&driver_cache_codec, driver->cache);
+    *driver->cache = cache;
+    return true;
 }

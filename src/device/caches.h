@@ -2,15 +2,11 @@
 #ifndef CLPROBE_DEVICE_CACHES_H
 #define CLPROBE_DEVICE_CACHES_H
 
-#include "base/js.h"
+#include "model/driver.h"
 
-/* Its `path` for an application, the `variable` that decides it, and whether it is `writable`. */
-js *describe_pocl_cache(void) NEVER_NULL;
-bool is_pocl(const js *driver);
-/*
- * For the entry of a driver that has failed with this detail, which may be NULL. If the user's
- * cache explains that, the entry gets `cache` with the `problem`, and the result is true.
- */
-bool blame_cache(js *driver, const char *detail);
+/* Where an application's PoCL has its cache. */
+struct driver_cache locate_pocl_cache(void);
+/* Gives a driver its `cache` if that explains a failure with this detail, which may be NULL. */
+bool examine_cache(struct driver *driver, const char *detail);
 
 #endif

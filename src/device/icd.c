@@ -1,36 +1,26 @@
-#include "device/icd.h"
+/* Finds the registered drivers as a loader would, and those that it would pass over. */
+#include "device/loader.h"
 
-#include "base/unicode.h"
+#include "os/encoding.h"
 #include "os/file.h"
 #include "os/file_facts.h"
 
-js *icd_entry(const char *icd, const char *library, const char *source)
+/* Without a byte order mark, wide text shows by a zero byte in each of its first two units. */
+static bool is_wide(const struct text *content)
 {
-    js *entry = js_object();
-    js_set_text(entry, "icd", icd);
-    js_set_text(entry, "library", library);
-    js_set_text(entry, "path", NULL);
-    js_set_text(entry, "source", source);
-    js_set(entry, "visible", js_bool(true));
-    js_set_text(entry, "status", "ok");
-    js_set_text(entry, "call", NULL);
-    js_set_text(entry, "detail", NULL);
-    js_set_text(entry, "cause", NULL);
-    js_set_text(entry, "output", "");
-    return entry;
+    return utf16_encoding(content) ||
+           (content->length >= 4 && memchr(content->data, 0, 2) && memchr(content->data + 2, 0, 2));
 }
 
 /* Whether a loader that takes so many bytes for the library's name gets a sound one. */
 static bool check_name(const struct text *content, size_t length, struct text *error)
 {
     const char *name = text_view(content);
-    char *path = xstrndup(name, length);
+    AUTO_FREE char *path = xstrndup(name, length);
     /* However odd, the name of a file that is there is meant. */
-    const bool exists = strchr(path, '/') && is_regular_file(path);
-    free(path);
-    if (exists)
+    if (path_has_directory(path) && is_regular_file(path))
         return true;
-    if (starts_with(name, UTF8_BOM) || wide_encoding(content))
+    if (starts_with(name, UTF8_BOM) || is_wide(content))
         return fail(error, "byte 0 (0x%02x) starts %s", (unsigned char)*name,
                     starts_with(name, UTF8_BOM) ? "a byte order mark" : "UTF-16 or UTF-32 text");
     if (!length)
@@ -65,10 +55,9 @@ static size_t name_length(const struct text *content, bool first_line_only)
 /* The library that the author of a malformed file meant, or NULL. */
 static char *intended_library(struct text *content)
 {
-    const char *encoding = wide_encoding(content);
-    if (encoding)
-        convert_to_utf8(content, encoding);
-    strip_bom(content);
+    AUTO(text_free) struct text ignored = {0};
+    if (!saved_text_to_utf8(content, &ignored) && is_wide(content))
+        return NULL;
     for (const char *line = text_view(content); *(line += strspn(line, " \t\r\n"));
          line += strcspn(line, "\r\n")) {
         size_t length = strcspn(line, "#\t\r\n");
@@ -80,179 +69,143 @@ static char *intended_library(struct text *content)
     return NULL;
 }
 
-static void mark_malformed(js *entry, const char *detail, bool hangs)
+static struct driver *malformed(struct driver *driver, const char *detail, bool hangs_loader)
 {
-    js_set_text(entry, "status", "load_failed");
-    js_set_text(entry, "cause", "icd-malformed");
-    js_set_text(entry, "detail", detail);
-    if (hangs)
-        js_set(entry, "hangs_loader", js_bool(true));
+    verdict_set(&driver->verdict, OUTCOME_LOAD_FAILED, NULL, detail);
+    driver->cause = CODE_ICD_MALFORMED;
+    driver->hangs_loader = hangs_loader;
+    return driver;
 }
 
-/* ocl-icd waits for a FIFO. The others take an empty name for themselves, and wait for that. */
-static bool hangs_loader(const char *path, const struct text *content, bool ocl_icd)
+static struct driver *read_driver(const char *path, bool ocl_icd)
 {
-    if (ocl_icd)
-        return path_exists(path) && !is_regular_file(path) && !is_directory(path);
-    return is_regular_file(path) && !name_length(content, false) &&
-           file_facts_of(path).size == content->length;
-}
-
-static js *read_entry(const char *path, bool ocl_icd)
-{
-    struct text content = {0};
-    struct text error = {0};
-    struct text flaw = {0};
     /* Opening a FIFO would wait for ever, as it does in ocl-icd. */
     if (path_exists(path) && !is_regular_file(path))
-        fail(&error, "it is not a regular file");
-    else if (file_read(path, 16 * MIB, &content, &error) &&
-             check_name(&content, name_length(&content, ocl_icd), &error))
-        check_name(&content, name_length(&content, false), &flaw);
-
-    const bool hangs = hangs_loader(path, &content, ocl_icd);
-    char *library = error.length ? intended_library(&content)
-                                 : xstrndup(text_view(&content), name_length(&content, ocl_icd));
-    js *entry = icd_entry(path, library, "file");
-    if (error.length)
-        mark_malformed(entry, error.data, hangs);
-    else if (flaw.length)
-        js_set_text(entry, "flaw", flaw.data);
-    free(library);
-    text_free(&content);
-    text_free(&error);
-    text_free(&flaw);
-    return entry;
+        return malformed(driver_new(path, NULL, DRIVER_FROM_FILE), "it is not a regular file",
+                         ocl_icd && !is_directory(path));
+    struct driver *driver = driver_new(path, NULL, DRIVER_FROM_FILE);
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text error = {0};
+    if (file_read(path, 16 * MIB, &content, &error) &&
+        check_name(&content, name_length(&content, ocl_icd), &error)) {
+        driver->library = xstrndup(text_view(&content), name_length(&content, ocl_icd));
+        if (!check_name(&content, name_length(&content, false), &error))
+            driver->flaw = text_take(&error);
+        return driver;
+    }
+    /* Other loaders than ocl-icd take an empty name for themselves, and wait for their own lock. */
+    const bool hangs = !ocl_icd && is_regular_file(path) && !name_length(&content, false) &&
+                       file_facts_of(path).size == content.length;
+    driver->library = intended_library(&content);
+    return malformed(driver, error.data, hangs);
 }
 
-js *icd_read(const char *path)
+struct driver *icd_read(const char *path)
 {
-    return read_entry(path, false);
+    return read_driver(path, false);
 }
 
-static bool is_ocl_icd(const js *loader)
-{
-    return js_is(loader, "family", "ocl-icd");
-}
-
+/* NULL if the variable is empty too. */
 static const char *variable(const char *name)
 {
     const char *value = getenv(name);
     return value && *value ? value : NULL;
 }
 
-static bool reads(const js *loader, const char *name)
+static char *default_directory(const struct loader *loader, const char *root)
 {
-    return js_has_string(js_get(loader, "variables"), name);
-}
-
-static char *default_directory(const js *loader, const char *root)
-{
-    if (variable("OPENCL_VENDOR_PATH") && reads(loader, "OPENCL_VENDOR_PATH"))
+    if (variable("OPENCL_VENDOR_PATH") && loader_reads(loader, "OPENCL_VENDOR_PATH"))
         return xstrdup(variable("OPENCL_VENDOR_PATH"));
-    return xformat("%s%s", root, js_text_or(loader, "directory", "/etc/OpenCL/vendors"));
+    return xformat("%s%s", root, loader_directory(loader));
 }
 
-char *icd_directory(const js *loader, const char *root)
+char *icd_directory(const struct loader *loader, const char *root)
 {
     const char *vendors = getenv("OCL_ICD_VENDORS");
-    const bool ocl_icd = is_ocl_icd(loader);
-    if (!vendors || (ocl_icd && !*vendors) || !reads(loader, "OCL_ICD_VENDORS"))
+    const bool ocl_icd = loader->family == LOADER_OCL_ICD;
+    if (!vendors || (ocl_icd && !*vendors) || !loader_reads(loader, "OCL_ICD_VENDORS"))
         return default_directory(loader, root);
     /* CUDA's loader joins directory and file without a slash, as its default shows. */
     const bool lacks_slash =
-        !ocl_icd && ends_with(js_text(loader, "directory"), "/") && !ends_with(vendors, "/");
+        !ocl_icd && path_ends_in_separator(loader->directory) && !path_ends_in_separator(vendors);
     return is_directory(vendors) && !lacks_slash ? xstrdup(vendors) : NULL;
 }
 
-static void add_directory(js *entries, const js *loader, const char *directory)
+static void add_directory(struct drivers *drivers, bool ocl_icd, const char *directory)
 {
-    struct list names = {0};
+    AUTO(list_free) struct list names = {0};
     if (directory)
         directory_list(directory, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        if (!ends_with(names.items[i], ".icd") ||
-            (is_ocl_icd(loader) && equal(names.items[i], ".icd")))
-            continue;
-        char *path = path_join(directory, names.items[i]);
-        js_push(entries, read_entry(path, is_ocl_icd(loader)));
-        free(path);
+    EACH (name, names.items, names.count) {
+        AUTO_FREE char *path = path_join(directory, *name);
+        if (ends_with(*name, ".icd") && !(ocl_icd && equal(*name, ".icd")))
+            drivers_add(drivers, read_driver(path, ocl_icd));
     }
-    list_free(&names);
 }
 
-static void add_filenames(js *entries)
+static void add_filenames(struct drivers *drivers, bool is_read)
 {
-    struct list libraries = {0};
-    list_split(&libraries, variable("OCL_ICD_FILENAMES"), ":");
-    for (size_t i = 0; i < libraries.count; i++)
-        js_push(entries, icd_entry(NULL, libraries.items[i], "OCL_ICD_FILENAMES"));
-    list_free(&libraries);
-}
-
-/* A colon at the end is harmless. */
-static void add_empty_filename(js *entries)
-{
-    const char *names = variable("OCL_ICD_FILENAMES");
-    if (starts_with(names, ":") || contains(names, "::"))
-        mark_malformed(js_push(entries, icd_entry(NULL, NULL, "OCL_ICD_FILENAMES")),
-                       "it has an empty name before a colon", true);
+    const char *value = variable("OCL_ICD_FILENAMES");
+    AUTO(list_free) struct list libraries = {0};
+    path_list_split(&libraries, value);
+    EACH (library, libraries.items, libraries.count)
+        drivers_add(drivers, driver_new(NULL, *library, DRIVER_FROM_FILENAMES));
+    /* A separator at the end is harmless. */
+    if (is_read && (starts_with(value, PATH_LIST_SEPARATOR) ||
+                    contains(value, PATH_LIST_SEPARATOR PATH_LIST_SEPARATOR)))
+        drivers_add(drivers, malformed(driver_new(NULL, NULL, DRIVER_FROM_FILENAMES),
+                                       "it has an empty name before a colon", true));
 }
 
 /* OCL_ICD_VENDORS as ocl-icd takes it: a directory, an .icd file or a library. */
-static void add_vendors_variable(js *entries, const js *loader, const char *root)
+static void add_vendors_variable(struct drivers *drivers, const struct loader *loader,
+                                 const char *root)
 {
     const char *vendors = variable("OCL_ICD_VENDORS");
+    const bool ocl_icd = loader->family == LOADER_OCL_ICD;
     if (!vendors)
         return;
     if (is_directory(vendors)) {
-        add_directory(entries, loader, vendors);
+        add_directory(drivers, ocl_icd, vendors);
     } else if (ends_with(vendors, ".icd")) {
-        char *directory = default_directory(loader, root);
-        char *inside = path_join(directory, vendors);
-        js_push(entries, read_entry(!strchr(vendors, '/') && path_exists(inside) ? inside : vendors,
-                                    is_ocl_icd(loader)));
-        free(inside);
-        free(directory);
+        AUTO_FREE char *directory = default_directory(loader, root);
+        AUTO_FREE char *inside = path_join(directory, vendors);
+        const bool is_inside = !path_has_directory(vendors) && path_exists(inside);
+        drivers_add(drivers, read_driver(is_inside ? inside : vendors, ocl_icd));
     } else if (path_exists(vendors) || contains(path_base(vendors), ".so")) {
-        js_push(entries, icd_entry(NULL, vendors, "OCL_ICD_VENDORS"));
+        drivers_add(drivers, driver_new(NULL, vendors, DRIVER_FROM_VENDORS));
     }
 }
 
-static bool is_listed(const js *entries, const js *entry)
+static bool is_listed(const struct drivers *drivers, const struct driver *driver)
 {
-    const char *library = js_text(entry, "library");
-    JS_EACH (other, entries)
-        if (js_is(other, "library", library) && js_is(other, "status", js_text(entry, "status")))
+    EACH (other, drivers->items, drivers->count)
+        if (driver->library && equal((*other)->library, driver->library) &&
+            (*other)->verdict.outcome == driver->verdict.outcome)
             return true;
     return false;
 }
 
-js *icd_discover(const js *loader, const char *root)
+struct drivers icd_discover(const struct loader *loader, const char *root)
 {
-    const bool ocl_icd = is_ocl_icd(loader);
-    js *loaded = js_array();
-    js *passed_over = js_array();
-    if (!js_is(loader, "family", "vendor")) {
-        char *directory = icd_directory(loader, root);
-        add_filenames(reads(loader, "OCL_ICD_FILENAMES") ? loaded : passed_over);
-        if (reads(loader, "OCL_ICD_FILENAMES"))
-            add_empty_filename(loaded);
-        add_directory(loaded, loader, directory);
-        if (!directory)
-            add_vendors_variable(ocl_icd ? loaded : passed_over, loader, root);
-        if (!reads(loader, "OPENCL_VENDOR_PATH") && !variable("OCL_ICD_VENDORS"))
-            add_directory(passed_over, loader, variable("OPENCL_VENDOR_PATH"));
-        free(directory);
+    struct drivers loaded = {0};
+    if (loader->family == LOADER_VENDOR)
+        return loaded;
+    AUTO(drivers_free) struct drivers passed_over = {0};
+    AUTO_FREE char *directory = icd_directory(loader, root);
+    const bool ocl_icd = loader->family == LOADER_OCL_ICD;
+    const bool reads_filenames = loader_reads(loader, "OCL_ICD_FILENAMES");
+    add_filenames(reads_filenames ? &loaded : &passed_over, reads_filenames);
+    add_directory(&loaded, ocl_icd, directory);
+    if (!directory)
+        add_vendors_variable(ocl_icd ? &loaded : &passed_over, loader, root);
+    if (!loader_reads(loader, "OPENCL_VENDOR_PATH") && !variable("OCL_ICD_VENDORS"))
+        add_directory(&passed_over, ocl_icd, variable("OPENCL_VENDOR_PATH"));
+    EACH (driver, passed_over.items, passed_over.count) {
+        if (!is_listed(&loaded, *driver)) {
+            drivers_add(&loaded, *driver)->visible = ANSWER_NO;
+            *driver = NULL;
+        }
     }
-    js *drivers = js_array();
-    js_extend(drivers, loaded);
-    JS_EACH (entry, passed_over) {
-        js_set(entry, "visible", js_bool(false));
-        if (!is_listed(drivers, entry))
-            js_push(drivers, js_share(entry));
-    }
-    js_free(loaded);
-    js_free(passed_over);
-    return drivers;
+    return loaded;
 }

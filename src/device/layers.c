@@ -1,52 +1,40 @@
-#include "device/layers.h"
+/* The layers that a loader puts between a program and its drivers. */
+#include "device/loader.h"
 
 #include "os/file.h"
 #include "os/scratch.h"
 
-char *layer_directory(const js *loader, const char *root)
+static char *layer_directory(const struct loader *loader, const char *root)
 {
     const char *chosen = getenv("OPENCL_LAYER_PATH");
-    if (!js_text(loader, "layer_directory"))
+    if (!loader->layer_directory)
         return NULL;
     if (chosen && *chosen)
         return xstrdup(chosen);
-    if (chosen && !js_is(loader, "family", "ocl-icd"))
+    /* Only ocl-icd takes an empty value for none. */
+    if (chosen && loader->family != LOADER_OCL_ICD)
         return NULL;
-    return xformat("%s%s", root, js_text(loader, "layer_directory"));
+    return xformat("%s%s", root, loader->layer_directory);
 }
 
-static void add_layer(js *layers, const char *file, const char *library)
+void layers_discover(struct host *host, const char *root)
 {
-    js *layer = js_push(layers, js_object());
-    js_set_text(layer, "file", file);
-    js_set_text(layer, "library", library);
-}
-
-js *layers_discover(const js *loader, const char *directory)
-{
-    js *layers = js_array();
-    struct list names = {0};
-    if (directory)
-        directory_list(directory, &names);
+    host->layer_directory = layer_directory(&host->loader, root);
+    AUTO(list_free) struct list names = {0};
+    if (host->layer_directory)
+        directory_list(host->layer_directory, &names);
     list_sort(&names, 0);
-    for (size_t i = 0; i < names.count; i++) {
-        if (!ends_with(names.items[i], ".lay"))
+    EACH (name, names.items, names.count) {
+        if (!ends_with(*name, ".lay"))
             continue;
-        char *path = path_join(directory, names.items[i]);
-        char *library = file_first_line(path);
-        add_layer(layers, path, library);
-        free(library);
-        free(path);
+        char *file = path_join(host->layer_directory, *name);
+        *APPEND(host->layers, host->layer_count) = (struct layer){file, file_first_line(file)};
     }
-    list_free(&names);
-
-    struct list libraries = {0};
-    if (js_has_string(js_get(loader, "variables"), "OPENCL_LAYERS"))
-        list_split(&libraries, getenv("OPENCL_LAYERS"), ":");
-    for (size_t i = 0; i < libraries.count; i++)
-        add_layer(layers, NULL, libraries.items[i]);
-    list_free(&libraries);
-    return layers;
+    AUTO(list_free) struct list libraries = {0};
+    if (loader_reads(&host->loader, "OPENCL_LAYERS"))
+        path_list_split(&libraries, getenv("OPENCL_LAYERS"));
+    EACH (library, libraries.items, libraries.count)
+        APPEND(host->layers, host->layer_count)->library = xstrdup(*library);
 }
 
 void team_without_layers(struct team *team)
@@ -55,27 +43,33 @@ void team_without_layers(struct team *team)
     team_set_variable(team, "OPENCL_LAYER_PATH", "/dev/null/none");
 }
 
-void team_with_one_layer(struct team *team, const js *layer)
+/* The loader may choke on the file itself, so what cannot be copied, such as a FIFO, is linked. */
+static bool reproduce_file(const char *original, const char *path)
 {
-    team_without_layers(team);
-    if (!js_text(layer, "file")) {
-        team_set_variable(team, "OPENCL_LAYERS", js_text(layer, "library"));
-        return;
-    }
-    /* The loader gets the file itself, which may be what it chokes on. */
-    char *file = path_resolve(js_text(layer, "file"));
-    char *directory = scratch_path(".layers");
-    char *link = path_join(directory, "only.lay");
-    if (make_directory(directory) && make_link(file, link))
-        team_set_variable(team, "OPENCL_LAYER_PATH", directory);
-    free(link);
-    free(directory);
-    free(file);
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text error = {0};
+    if (is_regular_file(original) && file_read(original, MIB, &content, &error))
+        return file_replace(path, text_view(&content), content.length, &error);
+    AUTO_FREE char *target = path_resolve(original);
+    return make_link(target, path);
 }
 
-void team_with_all_layers(struct team *team, const char *directory)
+void team_with_one_layer(struct team *team, const struct layer *layer)
+{
+    team_without_layers(team);
+    if (!layer->file) {
+        team_set_variable(team, "OPENCL_LAYERS", layer->library);
+        return;
+    }
+    AUTO_FREE char *directory = scratch_path(".layers");
+    AUTO_FREE char *only = path_join(directory, "only.lay");
+    if (make_directory(directory) && reproduce_file(layer->file, only))
+        team_set_variable(team, "OPENCL_LAYER_PATH", directory);
+}
+
+void team_with_all_layers(struct team *team, const struct host *host)
 {
     team_set_variable(team, "OPENCL_LAYERS", getenv("OPENCL_LAYERS"));
     team_set_variable(team, "OPENCL_LAYER_PATH",
-                      directory ? directory : getenv("OPENCL_LAYER_PATH"));
+                      string_or(host->layer_directory, getenv("OPENCL_LAYER_PATH")));
 }

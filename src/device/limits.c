@@ -18,7 +18,7 @@ static bool allows_uneven_groups(const js *device, const char *options)
     return capable && options_allow_uneven_groups(options);
 }
 
-/* It stops at the largest number, and does not wrap. */
+/* The product stops at the largest number, and does not wrap. */
 static uint64_t product(const uint64_t *sizes, size_t count)
 {
     uint64_t result = 1;

@@ -6,6 +6,7 @@
 
 enum { LAUNCH_AXES = 3 };
 
+/* What one launch asks of a device. */
 struct launch_needs {
     size_t axes;
     uint64_t global[LAUNCH_AXES];
@@ -16,7 +17,7 @@ struct launch_needs {
     uint64_t required[LAUNCH_AXES];
     uint64_t kernel_group_limit;
     uint64_t local_memory;
-    /* Those that the program was built with. */
+    /* The options that the program was built with. */
     const char *options;
 };
 
@@ -40,6 +41,7 @@ enum {
     LIMITS_ALL = 2 * LIMIT_LOCAL_MEMORY - 1,
 };
 
+/* A limit that a launch breaks, and by how much. */
 struct violation {
     enum limit limit;
     /* For a limit on one axis. */

@@ -1,8 +1,7 @@
 #include "device/loader.h"
 
 #include "base/unicode.h"
-#include "device/layers.h"
-#include "model/report.h"
+#include "model/driver_order.h"
 #include "os/file.h"
 #include "os/scratch.h"
 
@@ -17,12 +16,12 @@ static bool holds(const struct text *image, const char *string)
 /* Whether the string ends in the name, with or without a slash after it. */
 static bool names_directory(const char *string, const char *name)
 {
-    const size_t length = strlen(string) - ends_with(string, "/");
+    const size_t length = strlen(string) - path_ends_in_separator(string);
     return length >= strlen(name) && starts_with(string + length - strlen(name), name);
 }
 
 /* The directory is compiled in: conda's loader, for one, reads its own prefix. */
-static js *compiled_in_directory(const struct text *image, const char *name)
+static char *compiled_in_directory(const struct text *image, const char *name)
 {
     for (size_t at = 0; at < image->length; at += strlen(image->data + at) + 1) {
         const char *string = image->data + at;
@@ -32,135 +31,128 @@ static js *compiled_in_directory(const struct text *image, const char *name)
         const char *start = string + strlen(string);
         while (start > string && (is_identifier_char(start[-1]) || strchr("/.-+@ ", start[-1])))
             start--;
-        return js_string(utf8_valid(string, strlen(string)) && *string == '/' ? string
-                                                                              : strchr(start, '/'));
+        return xstrdup(utf8_valid(string, strlen(string)) && path_is_absolute(string) ? string : strpbrk(start, PATH_SEPARATORS));
     }
-    return js_format("/etc/OpenCL%s", name);
+    return xformat(USUAL_REGISTRY "%s", name);
 }
 
 /* Old loaders do not say who they are, but each holds the names of the variables that it reads. */
-static void add_habits(js *loader)
+static void read_loader_file(struct loader *loader)
 {
     static const char *const variables[] = {
         "OCL_ICD_VENDORS",       "OCL_ICD_FILENAMES",        "OPENCL_VENDOR_PATH",
         "OCL_ICD_PLATFORM_SORT", "OCL_ICD_DEFAULT_PLATFORM", "OPENCL_LAYERS",
         "OPENCL_LAYER_PATH",
     };
-    struct text image = {0};
-    struct text error = {0};
-    file_read(js_text(loader, "path"), 16 * MIB, &image, &error);
-    js *reads = js_set(loader, "variables", js_array());
+    AUTO(text_free) struct text image = {0};
+    AUTO(text_free) struct text error = {0};
+    file_read(loader->path, 16 * MIB, &image, &error);
+    loader->was_read = true;
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         if (holds(&image, variables[i]))
-            js_push(reads, js_string(variables[i]));
-    const bool ocl_icd =
-        js_has_string(reads, "OPENCL_VENDOR_PATH") || js_has_string(reads, "OCL_ICD_PLATFORM_SORT");
-    const bool narrows =
-        js_has_string(reads, "OCL_ICD_VENDORS") || js_has_string(reads, "OCL_ICD_FILENAMES");
-    js_set_text(loader, "family", ocl_icd ? "ocl-icd" : narrows ? "khronos" : "vendor");
-    js_set(loader, "directory",
-           ocl_icd || narrows ? compiled_in_directory(&image, "/vendors") : NULL);
-    if (js_has_string(reads, "OPENCL_LAYER_PATH"))
-        js_set(loader, "layer_directory", compiled_in_directory(&image, "/layers"));
-    text_free(&image);
-    text_free(&error);
+            list_add(&loader->variables, variables[i]);
+    if (loader_reads(loader, "OPENCL_VENDOR_PATH") || loader_reads(loader, "OCL_ICD_PLATFORM_SORT"))
+        loader->family = LOADER_OCL_ICD;
+    else if (loader_reads(loader, "OCL_ICD_VENDORS") || loader_reads(loader, "OCL_ICD_FILENAMES"))
+        loader->family = LOADER_KHRONOS;
+    else
+        loader->family = LOADER_VENDOR;
+    if (loader->family != LOADER_VENDOR)
+        loader->directory = compiled_in_directory(&image, "/vendors");
+    if (loader_reads(loader, "OPENCL_LAYER_PATH"))
+        loader->layer_directory = compiled_in_directory(&image, "/layers");
 }
 
 static void ask(struct pool *pool, struct team *team, struct job *job, const char *operation)
 {
     job_free(job);
-    *job = (struct job){.order = js_object()};
-    js_set_text(job->order, "op", operation);
+    *job = (struct job){.order = order_encode(operation, NULL, NULL)};
     team_submit(team, job);
     pool_run(pool, ONE_JOB_PER_TEAM);
 }
 
-/* The worker ended before it touched the loader, so its first words are the best clue. */
-static js *worker_error(const struct job *job)
+static void examine(struct pool *pool, struct team *team, struct loader *loader)
 {
-    const char *said = text_view(&job->errors);
-    return js_format("%s%s%.*s", job->detail, *said ? ", after: " : "",
-                     (int)size_min(strcspn(said, "\n"), 400), said);
-}
-
-static void examine(struct pool *pool, struct team *team, js *loader, struct job *job)
-{
-    static const char *const fields[] = {"path",   "name",           "version",
-                                         "vendor", "opencl_version", "error"};
-    ask(pool, team, job, "loader");
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        js_set(loader, fields[i], js_share(js_get(job->answer, fields[i])));
-    if (job->end != JOB_DONE && equal(job->call, JOB_FIRST_STEP)) {
-        js_set(loader, "worker_error", worker_error(job));
+    AUTO(job_free) struct job job = {0};
+    ask(pool, team, &job, "loader");
+    AUTO(driver_answer_free) struct driver_answer answer = driver_answer_decode(job.answer);
+    loader->was_asked = true;
+    loader->path = copy_string(answer.path);
+    loader->name = copy_string(answer.name);
+    loader->version = copy_string(answer.version);
+    loader->vendor = copy_string(answer.vendor);
+    loader->opencl_version = copy_string(answer.opencl_version);
+    loader->error = copy_string(answer.error);
+    if (job.end != JOB_DONE && equal(job.call, JOB_FIRST_STEP)) {
+        /* The worker ended before it touched the loader, so its first words are the best clue. */
+        const char *said = text_view(&job.errors);
+        loader->worker_error = xformat("%s%s%.*s", job.detail, *said ? ", after: " : "",
+                                       (int)size_min(strcspn(said, "\n"), 400), said);
         return;
     }
-    if (js_text(loader, "path")) {
-        add_habits(loader);
-        /* The drivers that it loaded all the same may be to blame, and get their own turn. */
-        if (!js_has_string(js_get(loader, "variables"), "OCL_ICD_VENDORS"))
+    if (loader->path) {
+        read_loader_file(loader);
+        /* Such a loader has loaded its drivers, which may be to blame and get their own turn. */
+        if (!loader_reads(loader, "OCL_ICD_VENDORS"))
             return;
         /* Few programs ask a loader its name, but all ask for the platforms. */
-        if (job->end != JOB_TIMED_OUT)
-            ask(pool, team, job, "platforms");
+        if (job.end != JOB_TIMED_OUT)
+            ask(pool, team, &job, "platforms");
     }
-    if (job->end != JOB_DONE)
-        record_fault(loader, job_end_name(job->end), job->call, job->detail);
+    job_note_fault(&job, &loader->verdict);
+    loader->has_verdict = outcome_is_fault(loader->verdict.outcome);
 }
 
-js *loader_examine(struct pool *pool, const char *name)
+struct loader loader_examine(struct pool *pool, const char *name)
 {
     struct team *team = pool_add_team(pool, name, name, NULL);
     /* Asking a loader its name loads every driver, so it is shown none. */
     team_set_variable(team, "OCL_ICD_VENDORS", "/dev/null/none/");
     team_set_variable(team, "OCL_ICD_FILENAMES", NULL);
     team_without_layers(team);
-    js *loader = js_object();
-    js_set(loader, "path", NULL);
-    struct job job = {0};
+    struct loader loader = {.was_tried = true};
     if (pool_start_worker(pool, team))
-        examine(pool, team, loader, &job);
+        examine(pool, team, &loader);
     else
-        js_set_text(loader, "worker_error", strerror(errno));
-    if (is_fault(loader) && !js_text(loader, "path"))
-        js_set_text(loader, "requested", name);
+        loader.worker_error = xstrdup(strerror(errno));
+    if (loader.has_verdict && !loader.path)
+        loader.requested = xstrdup(name);
     pool_dismiss(pool, team);
-    job_free(&job);
     return loader;
 }
 
-/* Loaders follow readdir, so the files are made first and then filled in the order it gives. */
-static char *write_vendor_directory(const struct list *libraries)
+const char *loader_directory(const struct loader *loader)
 {
-    char *directory = scratch_path(".vendors/");
-    struct list names = {0};
-    bool written = make_directory(directory);
-    for (size_t i = 0; i < libraries->count; i++) {
-        char *path = xformat("%s%zu.icd", directory, i);
-        FILE *file = fopen(path, "w");
-        written = file && fclose(file) == 0 && written;
-        free(path);
-    }
-    written = written && directory_list(directory, &names) && names.count == libraries->count;
-    for (size_t i = 0; written && i < names.count; i++) {
-        char *path = path_join(directory, names.items[i]);
-        FILE *file = fopen(path, "w");
-        if (file)
-            fprintf(file, "%s\n", libraries->items[i]);
-        written = file && fclose(file) == 0;
-        free(path);
-    }
-    if (!written)
-        die("cannot write in %s: %s", directory, strerror(errno));
-    list_free(&names);
-    return directory;
+    return string_or(loader->directory, USUAL_REGISTRY "/vendors");
 }
 
+/* Writes in place, since a rename could change the order of the directory. */
+static bool write_line(const char *directory, const char *name, const char *line)
+{
+    AUTO_FREE char *path = path_join(directory, name);
+    FILE *file = fopen(path, "w");
+    if (file)
+        fprintf(file, "%s\n", line);
+    return file && fclose(file) == 0;
+}
+
+/* Loaders follow readdir, so the files are made first and then filled in the order it gives. */
 static void use_directory(struct team *team, const struct list *libraries)
 {
-    char *directory = write_vendor_directory(libraries);
+    AUTO_FREE char *directory = scratch_path(".vendors/");
+    AUTO(list_free) struct list names = {0};
+    bool written = make_directory(directory);
+    for (size_t i = 0; written && i < libraries->count; i++) {
+        AUTO_FREE char *name = xformat("%zu.icd", i);
+        written = write_line(directory, name, "");
+    }
+    written = written && directory_list(directory, &names) && names.count == libraries->count;
+    for (size_t i = 0; written && i < names.count; i++)
+        written = write_line(directory, names.items[i], libraries->items[i]);
+    if (!written)
+        die("cannot write in %s: %s", directory, strerror(errno));
     team_set_variable(team, "OCL_ICD_VENDORS", directory);
     team_set_variable(team, "OCL_ICD_FILENAMES", NULL);
-    free(directory);
 }
 
 struct team *team_for_driver(struct pool *pool, const char *loader, const char *label,
@@ -170,11 +162,10 @@ struct team *team_for_driver(struct pool *pool, const char *loader, const char *
     team_set_variable(team, "OCL_ICD_DEFAULT_PLATFORM", NULL);
     team_set_variable(team, "OCL_ICD_PLATFORM_SORT", "none");
     /* A loader would split such a name, or take it for something other than a library. */
-    if (strchr(library, ':') || ends_with(library, ".icd") || is_directory(library)) {
-        struct list alone = {0};
+    if (!path_fits_list(library) || ends_with(library, ".icd") || is_directory(library)) {
+        AUTO(list_free) struct list alone = {0};
         list_add(&alone, library);
         use_directory(team, &alone);
-        list_free(&alone);
     } else {
         team_set_variable(team, "OCL_ICD_VENDORS", library);
         team_set_variable(team, "OCL_ICD_FILENAMES", library);

@@ -1,7 +1,8 @@
-/* What an ICD loader is, and how it looks for drivers. */
+/* An ICD loader: what it is, and which drivers and layers it would load. */
 #ifndef CLPROBE_DEVICE_LOADER_H
 #define CLPROBE_DEVICE_LOADER_H
 
+#include "model/host.h"
 #include "pool/pool.h"
 
 #ifdef __APPLE__
@@ -9,18 +10,33 @@
 #else
 #define DEFAULT_LOADER "libOpenCL.so.1"
 #endif
+/* Where a loader looks, unless another place is compiled into it. */
+#define USUAL_REGISTRY "/etc/OpenCL"
 
-/*
- * Opens the loader in a worker, and describes it as a report's host.loader. If it does not
- * open, "path" is null and "error" says why. If it crashes or hangs even without drivers, it has a
- * fault as a driver has. If no worker starts, "worker_error" says why.
- */
-js *loader_examine(struct pool *pool, const char *name);
+/* Opens the loader in a worker that is shown no driver. */
+struct loader loader_examine(struct pool *pool, const char *name);
+/* The directory that the loader reads if no variable says otherwise. */
+const char *loader_directory(const struct loader *loader) NEVER_NULL;
 /* A team whose loader sees this one driver. */
 struct team *team_for_driver(struct pool *pool, const char *loader, const char *label,
                              const char *library);
 /* A team whose loader sees these drivers, and loads them in this order. */
 struct team *team_for_libraries(struct pool *pool, const char *loader, const char *label,
                                 const struct list *libraries);
+
+/* A root goes before the system's directories, and is "" on the real machine. */
+
+/* The registered drivers, not yet tried. Those that this loader would pass over come last. */
+struct drivers icd_discover(const struct loader *loader, const char *root);
+/* The directory that the loader reads in this environment, or NULL. The caller frees it. */
+char *icd_directory(const struct loader *loader, const char *root);
+/* The driver of one .icd file, as the strictest loader reads it. A malformed one has failed. */
+struct driver *icd_read(const char *path) NEVER_NULL;
+
+/* Gives the host the layers that its loader would load, and their directory. */
+void layers_discover(struct host *host, const char *root);
+void team_without_layers(struct team *team);
+void team_with_one_layer(struct team *team, const struct layer *layer);
+void team_with_all_layers(struct team *team, const struct host *host);
 
 #endif

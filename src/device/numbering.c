@@ -1,9 +1,12 @@
-#include "device/numbering.h"
+/* Gives platforms and devices their ids. */
+#include "device/survey.h"
 
 #include "model/device.h"
 
+/* A platform, with what decides its place among the others. */
 struct rank {
     js *platform;
+    const struct driver *driver;
     /* Larger comes first: seen by the loader, GPUs, CPUs, devices. */
     size_t keys[4];
     size_t position;
@@ -19,60 +22,50 @@ static int compare_ranks(const void *a, const void *b)
     return first->position < second->position ? -1 : 1;
 }
 
-static void count_kinds(struct rank *rank)
+void number_platforms(struct report *report, struct survey *const *surveys, bool sorted)
 {
-    JS_EACH (device, js_get(rank->platform, "devices")) {
-        rank->keys[1] += device_is(device, "GPU");
-        rank->keys[2] += device_is(device, "CPU");
-        rank->keys[3]++;
-    }
-}
-
-void number_platforms(struct report *report, struct driver *const *drivers, size_t driver_count,
-                      bool sorted)
-{
-    struct rank *ranks = NULL;
+    AUTO_FREE struct rank *ranks = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < driver_count; i++) {
-        JS_EACH (platform, drivers[i]->platforms) {
-            js_set_uint(platform, "driver", i);
-            struct rank rank = {platform, {js_flag(drivers[i]->entry, "visible")}, count};
-            if (sorted)
-                count_kinds(&rank);
+    EACH_DRIVER (driver, report) {
+        JS_EACH (platform, surveys[driver->index]->platforms) {
+            struct rank rank = {platform, driver, {driver_is_visible(driver)}, count};
+            JS_EACH (device, sorted ? platform_devices(platform) : NULL) {
+                rank.keys[1] += device_is(device, "GPU");
+                rank.keys[2] += device_is(device, "CPU");
+                rank.keys[3]++;
+            }
             *APPEND(ranks, count) = rank;
         }
     }
     if (count)
         qsort(ranks, count, sizeof *ranks, compare_ranks);
-    for (size_t i = 0; i < count; i++) {
-        js *platform = report_add(report->json, "platforms", js_share(ranks[i].platform));
-        js_set(platform, "id", js_format("%zu", i));
-        JS_EACH (device, js_get(platform, "devices"))
-            js_set(device, "id", js_format("%zu:%zu", i, device_index));
-    }
-    free(ranks);
+    EACH (rank, ranks, count)
+        driver_add_platform(report, rank->driver, js_share(rank->platform));
 }
 
-static js *renumbered(const struct driver *driver, const js *value)
+static js *renumbered(const struct survey *survey, const js *value, bool is_platform)
 {
     if (js_is_array(value)) {
         js *list = js_array();
         JS_EACH (item, value)
-            js_push(list, renumbered(driver, item));
+            js_push(list, renumbered(survey, item, is_platform));
         return list;
     }
-    const size_t platform = (size_t)js_uint_or(value, "platform", SIZE_MAX);
-    const js *owner = js_get(value, "device") ? js_at(js_at(driver->devices, platform),
-                                                      (size_t)js_uint_or(value, "device", SIZE_MAX))
-                                              : js_at(driver->platforms, platform);
-    return js_share(js_get(owner, "id"));
+    if (!js_is_object(value))
+        return js_share(value);
+    struct device_address address = {0};
+    codec_decode(&device_address_codec, &address, value);
+    const js *owner = is_platform ? js_at(survey->platforms, address.platform)
+                                  : js_at(js_at(survey->devices, address.platform), address.device);
+    return owner ? js_string(id_of(owner)) : NULL;
 }
 
-void number_handles(const struct driver *driver, const js *device)
+void number_handles(const struct survey *survey, js *device)
 {
-    for (size_t i = 0; i < query_count; i++) {
-        const js *value = property(device, queries[i].name);
-        if (value && queries[i].type >= AS_PLATFORM)
-            js_set(js_get(device, "properties"), queries[i].name, renumbered(driver, value));
+    for (const struct query *query = queries; query < queries + query_count; query++) {
+        const js *value = property(device, query->name);
+        if (value && query->type >= AS_PLATFORM)
+            set_property(device, query->name,
+                         renumbered(survey, value, query->type == AS_PLATFORM));
     }
 }

@@ -1,50 +1,53 @@
 #include "device/oclgrind.h"
 
-#include "device/icd.h"
 #include "os/file.h"
 
 #define LIBRARY "liboclgrind-rt-icd.so"
 /* Otherwise clang shortens a header's path by what it shares with the working directory. */
 #define WHOLE_PATHS "-fdebug-compilation-dir /"
 
-static void find_installed(struct list *found)
+/* The library beside a directory of programs, or NULL. */
+static char *find_installed(void)
 {
-    struct list directories = {0};
-    list_split(&directories, getenv("PATH"), ":");
-    list_split(&directories, "/usr/local/bin:/usr/bin", ":");
-    for (size_t i = 0; i < directories.count && !found->count; i++) {
-        struct list below = {0};
-        if (*directories.items[i] != '/')
+    AUTO(list_free) struct list directories = {0};
+    path_list_split(&directories, getenv("PATH"));
+    list_add(&directories, "/usr/local/bin");
+    list_add(&directories, "/usr/bin");
+    EACH (directory, directories.items, directories.count) {
+        if (!path_is_absolute(*directory))
             continue;
-        path_glob(directories.items[i], "/../lib*/" LIBRARY, &below);
-        path_glob(directories.items[i], "/../lib*/oclgrind/" LIBRARY, &below);
+        AUTO(list_free) struct list below = {0};
+        path_glob(*directory, "/../lib*/" LIBRARY, &below);
+        path_glob(*directory, "/../lib*/oclgrind/" LIBRARY, &below);
         if (below.count)
-            list_add_owned(found, xformat("%s%s", directories.items[i], below.items[0]));
-        list_free(&below);
+            return xformat("%s%s", *directory, below.items[0]);
     }
-    list_free(&directories);
+    return NULL;
 }
 
-js *oclgrind_alone(js *registered)
+static struct driver *find_oclgrind(const struct drivers *registered)
 {
-    js *alone = js_array();
     const char *named = getenv("CLPROBE_OCLGRIND");
-    struct list found = {0};
     if (named && *named)
-        list_add(&found, named);
-    JS_EACH (entry, found.count ? NULL : registered) {
-        const char *library = js_text_or(entry, "library", "");
-        if (!js_count(alone) && js_is(entry, "status", "ok") && ends_with(library, LIBRARY) &&
-            is_regular_file(library))
-            js_push(alone, js_share(entry));
+        return driver_new(NULL, named, DRIVER_FROM_SEARCH);
+    EACH (slot, registered->items, registered->count) {
+        struct driver *driver = *slot;
+        if (driver_is_sound(driver) && ends_with(driver->library, LIBRARY) &&
+            is_regular_file(driver->library)) {
+            *slot = NULL;
+            return driver;
+        }
     }
-    if (!js_count(alone) && !found.count)
-        find_installed(&found);
-    if (found.count)
-        js_push(alone, icd_entry(NULL, found.items[0], "search"));
-    list_free(&found);
-    js_free(registered);
-    return alone;
+    AUTO_FREE char *installed = find_installed();
+    return installed ? driver_new(NULL, installed, DRIVER_FROM_SEARCH) : NULL;
+}
+
+void keep_only_oclgrind(struct drivers *drivers)
+{
+    struct driver *oclgrind = find_oclgrind(drivers);
+    drivers_free(drivers);
+    if (oclgrind)
+        drivers_add(drivers, oclgrind);
 }
 
 void oclgrind_set_mode(struct team *team, unsigned mode)
@@ -53,8 +56,7 @@ void oclgrind_set_mode(struct team *team, unsigned mode)
     team_set_variable(team, "OCLGRIND_DATA_RACES", mode & OCLGRIND_RACES ? "1" : NULL);
     team_set_variable(team, "OCLGRIND_QUICK", mode & OCLGRIND_TWO_GROUPS ? "1" : NULL);
     team_set_variable(team, "OCLGRIND_NUM_THREADS", repeatable ? "1" : NULL);
-    /* An invalid read gives whatever the heap holds. With these, glibc clears all that it hands
-     * out. */
+    /* An invalid read gives whatever the heap holds. With these two, glibc clears it. */
     team_set_variable(team, "MALLOC_PERTURB_", repeatable ? "255" : NULL);
     team_set_variable(team, "GLIBC_TUNABLES", repeatable ? "glibc.malloc.tcache_count=0" : NULL);
 }
@@ -66,7 +68,7 @@ void oclgrind_equip(struct team *team, bool all_checks)
                                           "OCLGRIND_UNINITIALIZED"};
     for (size_t i = 0; i < COUNT_OF(harmful); i++)
         team_set_variable(team, harmful[i], NULL);
-    /* It counts per process, so any limit would let a warm worker's later runs pass. */
+    /* Oclgrind counts per process, so any limit would let a warm worker's later runs pass. */
     team_set_variable(team, "OCLGRIND_MAX_ERRORS", "2147483647");
     /* The optimiser removes reads of uninitialised values. */
     team_set_variable(team, "OCLGRIND_BUILD_OPTIONS",

@@ -2,10 +2,11 @@
 #ifndef CLPROBE_DEVICE_OCLGRIND_H
 #define CLPROBE_DEVICE_OCLGRIND_H
 
+#include "model/driver.h"
 #include "pool/pool.h"
 
-/* A list of its driver entry alone, or an empty one. It takes over the registered drivers. */
-js *oclgrind_alone(js *registered) NEVER_NULL;
+/* Replaces the registered drivers with Oclgrind, or with nothing if it is not installed. */
+void keep_only_oclgrind(struct drivers *drivers);
 /* Overrides the variables that would hide its reports. For all checks, it does not optimise. */
 void oclgrind_equip(struct team *team, bool all_checks);
 

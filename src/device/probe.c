@@ -1,10 +1,7 @@
 #include "device/probe.h"
 
-#include "device/icd.h"
 #include "device/layer_trial.h"
-#include "device/layers.h"
 #include "device/loader.h"
-#include "device/numbering.h"
 #include "device/oclgrind.h"
 #include "device/quirks.h"
 #include "model/device.h"
@@ -12,29 +9,14 @@
 #include "os/scratch.h"
 #include "os/system.h"
 
-struct driver *probe_driver(const struct probe *probe, const js *platform)
+struct team *probe_team(const struct probe *probe, const struct device *device)
 {
-    return probe->drivers[js_uint_or(platform, "driver", 0)];
+    return probe->surveys[device->driver->index]->team;
 }
 
-js *probe_order(const struct probe *probe, const char *operation, const struct device *device)
+struct device_address probe_address(const struct probe *probe, const struct device *device)
 {
-    return driver_order(probe_driver(probe, device->platform), operation, device->platform,
-                        device->entry);
-}
-
-void note_fault(const struct job *job, js *entry)
-{
-    js_set_text(entry, "status", job->end == JOB_TIMED_OUT ? "timed_out" : "crashed");
-    js_set_text(entry, "call", job->call);
-    js_set_text(entry, "detail", job->detail);
-}
-
-void probe_note_fault(const struct probe *probe, const struct device *device, const struct job *job,
-                      js *entry)
-{
-    note_fault(job, entry);
-    driver_note_fault(probe_driver(probe, device->platform), job);
+    return survey_address(probe->surveys[device->driver->index], device->platform, device->entry);
 }
 
 bool probe_moves_pocl_cache(const struct probe *probe)
@@ -44,25 +26,20 @@ bool probe_moves_pocl_cache(const struct probe *probe)
            directory_allows_execution(scratch_directory());
 }
 
-static void choose_layers(const struct probe *probe, struct team *team)
-{
-    const js *host = js_get(probe->report->json, "host");
-    if (probe->settings.layers == LAYERS_NONE)
-        team_without_layers(team);
-    else if (probe->settings.layers == LAYERS_ONE)
-        team_with_one_layer(team, js_at(js_get(host, "layers"), probe->settings.layer));
-    else if (*probe->settings.root && js_text(host, "layer_directory"))
-        team_set_variable(team, "OPENCL_LAYER_PATH", js_text(host, "layer_directory"));
-}
-
 void probe_equip(const struct probe *probe, struct team *team)
 {
-    choose_layers(probe, team);
-    if (probe->settings.scrutiny != SCRUTINY_AS_CONFIGURED)
-        oclgrind_equip(team, probe->settings.scrutiny == SCRUTINY_FULL);
-    const enum cache_policy policy = probe->settings.caches;
+    const struct probe_settings *settings = &probe->settings;
+    const struct host *host = &probe->report->host;
+    if (settings->layers == LAYERS_NONE)
+        team_without_layers(team);
+    else if (settings->layers == LAYERS_ONE)
+        team_with_one_layer(team, settings->layer);
+    else if (*settings->root && host->layer_directory)
+        team_set_variable(team, "OPENCL_LAYER_PATH", host->layer_directory);
+    if (settings->scrutiny != SCRUTINY_AS_CONFIGURED)
+        oclgrind_equip(team, settings->scrutiny == SCRUTINY_FULL);
     /* Which driver this is shows only once it runs. Each reads only its own variable. */
-    for (size_t i = 0; policy == CACHES_BYPASSED && i < quirk_row_count; i++)
+    for (size_t i = 0; settings->caches == CACHES_BYPASSED && i < quirk_row_count; i++)
         if (quirk_rows[i].quirk == QUIRK_CACHE_HAS_SWITCH)
             team_set_variable(team, quirk_rows[i].variable, quirk_rows[i].value);
     if (probe_moves_pocl_cache(probe)) {
@@ -71,112 +48,121 @@ void probe_equip(const struct probe *probe, struct team *team)
     }
 }
 
-struct team *probe_add_team(const struct probe *probe, const js *entry)
+struct team *probe_add_team(const struct probe *probe, const struct driver *driver)
 {
-    const char *library = js_text(entry, "library");
     const char *loader = probe->settings.loader;
-    struct team *team = library ? team_for_driver(probe->pool, loader, driver_label(entry), library)
-                                : pool_add_team(probe->pool, loader, loader, NULL);
+    struct team *team =
+        driver->library
+            ? team_for_driver(probe->pool, loader, driver_label(driver), driver->library)
+            : pool_add_team(probe->pool, loader, loader, NULL);
     probe_equip(probe, team);
     return team;
 }
 
-static struct driver *start_driver(const struct probe *probe, js *entry, bool with_layers)
+struct team *probe_add_team_of_sound_drivers(const struct probe *probe)
 {
-    if (!js_is(entry, "status", "ok"))
-        return survey_new(entry, NULL);
-    struct team *team = probe_add_team(probe, entry);
-    if (!with_layers)
-        team_without_layers(team);
-    struct driver *driver = survey_new(entry, team);
-    survey_enumerate(driver);
-    return driver;
-}
-
-/* A layer runs inside every worker, and its faults look like the driver's. */
-static void retry_without_layers(struct probe *probe)
-{
-    for (size_t i = 0; i < probe->driver_count; i++) {
-        struct driver *first = probe->drivers[i];
-        if (!first->team || (!is_fault(first->entry) && driver_device_count(first)))
+    const char *loader = probe->settings.loader;
+    AUTO(list_free) struct list sound = {0};
+    bool any_lost = false;
+    EACH_DRIVER (driver, probe->report) {
+        if (!driver->library || !driver_is_visible(driver))
             continue;
-        js *entry = icd_entry(js_text(first->entry, "icd"), js_text(first->entry, "library"),
-                              js_text(first->entry, "source"));
-        js_set(entry, "visible", js_share(js_get(first->entry, "visible")));
-        if (js_has(first->entry, "flaw"))
-            js_set_text(entry, "flaw", js_text(first->entry, "flaw"));
-        struct driver *second = start_driver(probe, entry, false);
-        pool_run(probe->pool, ONE_JOB_PER_TEAM);
-        const bool better =
-            !is_fault(entry) && (is_fault(first->entry) || driver_device_count(second));
-        if (better) {
-            struct text symptom = {0};
-            if (is_fault(first->entry))
-                describe_fault(&symptom, first->entry);
-            js_set_text(entry, "with_layers", symptom.length ? symptom.data : "offered no device");
-            text_free(&symptom);
-            probe->drivers[i] = second;
-        } else if (is_fault(entry)) {
-            js_set(first->entry, "fails_without_layers", js_bool(true));
-        }
-        pool_dismiss(probe->pool, (better ? first : second)->team);
-        survey_free(better ? first : second);
+        if (js_count(probe->surveys[driver->index]->platforms))
+            list_add(&sound, driver->library);
+        else
+            any_lost |= driver_has_faulted(driver);
     }
+    struct team *team = any_lost ? team_for_libraries(probe->pool, loader, loader, &sound)
+                                 : pool_add_team(probe->pool, loader, loader, NULL);
+    probe_equip(probe, team);
+    return team;
 }
 
-/* A library that no .icd file names was opened as the loader, and goes by that name. */
-static void blame_stand_in(struct probe *probe, js *loader)
+/* Queries are too quick to be worth a second worker for one driver. */
+static void run_queries(const struct probe *probe)
 {
-    if (probe->driver_count != 1)
-        return;
-    struct driver *only = probe->drivers[0];
-    if (!js_is(only->entry, "source", "loader") || !is_fault(only->entry) ||
-        js_count(only->platforms))
-        return;
-    copy_fault(loader, only->entry);
-    survey_free(only);
-    probe->driver_count = 0;
+    pool_run(probe->pool, ONE_JOB_PER_TEAM);
 }
 
-/* The first driver with the same library: this one, unless it is a repeat. */
-static size_t first_with_library(const struct probe *probe, size_t index)
+/* A layer's faults look like the driver's. Returns the better survey, and discards the other. */
+static struct survey *retry_without_layers(const struct probe *probe, struct survey *first)
 {
-    size_t first = 0;
-    while (first < index && !same_file(js_text(probe->drivers[first]->entry, "path"),
-                                       js_text(probe->drivers[index]->entry, "path")))
-        first++;
-    return first;
+    struct driver *layered = first->driver;
+    if (!first->team || (!driver_has_faulted(layered) && survey_device_count(first)))
+        return first;
+    struct driver *bare = driver_new(layered->icd, layered->library, layered->source);
+    bare->visible = layered->visible;
+    bare->flaw = copy_string(layered->flaw);
+    struct team *team = probe_add_team(probe, bare);
+    team_without_layers(team);
+    struct survey *second = survey_start(bare, team);
+    run_queries(probe);
+    if (driver_has_faulted(bare) ||
+        (!driver_has_faulted(layered) && !survey_device_count(second))) {
+        layered->fails_without_layers = driver_has_faulted(bare);
+        survey_discard(second, probe->pool);
+        return first;
+    }
+    struct text symptom = {0};
+    if (driver_has_faulted(layered))
+        verdict_describe_fault(&symptom, &layered->verdict);
+    else
+        text_put(&symptom, "offered no device");
+    bare->with_layers = text_take(&symptom);
+    survey_discard(first, probe->pool);
+    return second;
 }
 
-/* ocl-icd lists a library as often as it is registered; other loaders list it once. */
-static void publish_drivers(struct probe *probe, bool ocl_icd)
+/* False if the driver has no place in the report. */
+static bool prepare_for_report(struct report *report, struct survey *survey)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < probe->driver_count; i++) {
-        struct driver *driver = probe->drivers[kept] = probe->drivers[i];
-        const bool visible = js_flag(driver->entry, "visible");
-        const size_t first = first_with_library(probe, kept);
-        const bool repeat = first < kept;
-        const bool empty_stand_in = js_is(driver->entry, "source", "loader") &&
-                                    js_is(driver->entry, "status", "no_platforms") &&
-                                    !js_has(driver->entry, "with_layers");
-        if ((repeat && !visible) || empty_stand_in) {
-            survey_free(driver);
+    struct driver *driver = survey->driver;
+    if (driver->source == DRIVER_FROM_LOADER) {
+        /* The library was opened as the loader, and goes by that name if it offers nothing. */
+        if (driver_has_faulted(driver) && !js_count(survey->platforms)) {
+            loader_record_fault(&report->host.loader, &driver->verdict);
+            return false;
+        }
+        return driver->verdict.outcome != OUTCOME_NO_PLATFORMS || driver->with_layers;
+    }
+    EACH_DRIVER (earlier, report) {
+        if (!same_file(earlier->path, driver->path))
             continue;
+        driver->same_as = (struct known_number){true, earlier->index};
+        /* ocl-icd lists a library as often as it is registered; other loaders list it once. */
+        if (report->host.loader.family != LOADER_OCL_ICD) {
+            js_free(survey->platforms);
+            survey->platforms = js_array();
         }
-        if (repeat)
-            js_set_uint(driver->entry, "same_as", first);
-        if (repeat && !ocl_icd) {
-            js_free(driver->platforms);
-            driver->platforms = js_array();
-        }
-        report_add(probe->report->json, "drivers", js_share(driver->entry));
-        kept++;
+        return driver_is_visible(driver);
     }
-    probe->driver_count = kept;
+    return true;
 }
 
-static void describe_environment(js *host, const js *loader, const char *root)
+/* It takes over the drivers. */
+static void survey_drivers(struct probe *probe, struct drivers found)
+{
+    struct report *report = probe->report;
+    probe->surveys = xcalloc(found.count, sizeof(struct survey *));
+    for (size_t i = 0; i < found.count; i++) {
+        struct driver *driver = found.items[i];
+        probe->surveys[i] =
+            survey_start(driver, driver_is_sound(driver) ? probe_add_team(probe, driver) : NULL);
+    }
+    run_queries(probe);
+    for (size_t i = 0; i < found.count; i++) {
+        struct survey *survey = probe->surveys[i];
+        if (report->host.layer_count && probe->settings.layers != LAYERS_NONE)
+            survey = retry_without_layers(probe, survey);
+        if (prepare_for_report(report, survey))
+            probe->surveys[drivers_add(&report->drivers, survey->driver)->index] = survey;
+        else
+            survey_discard(survey, probe->pool);
+    }
+    free(found.items);
+}
+
+static void describe_environment(struct host *host, const char *root)
 {
     static const char *const names[] = {
         "OCL_ICD_VENDORS",       "OCL_ICD_FILENAMES",        "OPENCL_VENDOR_PATH",
@@ -185,23 +171,12 @@ static void describe_environment(js *host, const js *loader, const char *root)
         "ROCR_VISIBLE_DEVICES",  "GPU_DEVICE_ORDINAL",       "POCL_DEVICES",
         "ROC_ENABLE_PRE_VEGA",
     };
-    js *variables = js_set(host, "variables", js_object());
+    host->has_environment = true;
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (getenv(names[i]))
-            js_set_text(variables, names[i], getenv(names[i]));
-    char *directory = icd_directory(loader, root);
-    js_set_text(host, "vendor_directory", directory);
-    free(directory);
-    directory = layer_directory(loader, root);
-    js_set_text(host, "layer_directory", directory);
-    js_set(host, "layers", layers_discover(loader, directory));
-    free(directory);
-}
-
-/* Queries are too quick to be worth a second worker for one driver. */
-static void run_queries(struct probe *probe)
-{
-    pool_run(probe->pool, ONE_JOB_PER_TEAM);
+            map_put(&host->variables, names[i])->text = xstrdup(getenv(names[i]));
+    host->vendor_directory = icd_directory(&host->loader, root);
+    layers_discover(host, root);
 }
 
 void probe_open(struct probe *probe, const char *command, const struct probe_settings *settings)
@@ -211,176 +186,122 @@ void probe_open(struct probe *probe, const char *command, const struct probe_set
         .pool = pool_new(settings->timeouts, settings->observer),
         .report = report_new(command),
     };
-    js *host = js_get(probe->report->json, "host");
-    char *name = host_name();
-    js_set_text(host, "name", name);
-    free(name);
+    struct host *host = &probe->report->host;
+    host->name = host_name();
     if (settings->without_drivers)
         return;
-    js *loader = js_set(host, "loader", loader_examine(probe->pool, settings->loader));
-    if (!loader_works(loader))
+    host->loader = loader_examine(probe->pool, settings->loader);
+    if (!loader_works(&host->loader))
         return;
-    describe_environment(host, loader, settings->root);
+    describe_environment(host, settings->root);
 
-    js *entries = icd_discover(loader, settings->root);
+    struct drivers found = icd_discover(&host->loader, settings->root);
     /* Without any .icd file, the library may be a driver itself, as on Android and macOS. */
-    if (!js_count(entries) && !*settings->root)
-        js_push(entries, icd_entry(NULL, NULL, "loader"));
+    if (!found.count && !*settings->root)
+        drivers_add(&found, driver_new(NULL, NULL, DRIVER_FROM_LOADER));
     if (settings->scrutiny == SCRUTINY_FULL)
-        entries = oclgrind_alone(entries);
-    JS_EACH (entry, entries) {
-        struct driver *driver = start_driver(probe, js_share(entry), true);
-        *APPEND(probe->drivers, probe->driver_count) = driver;
-    }
-    js_free(entries);
-    run_queries(probe);
-    if (js_count(js_get(host, "layers")) && settings->layers != LAYERS_NONE)
-        retry_without_layers(probe);
-    blame_stand_in(probe, loader);
-
-    const bool ocl_icd = js_is(loader, "family", "ocl-icd");
-    publish_drivers(probe, ocl_icd);
-    number_platforms(probe->report, probe->drivers, probe->driver_count,
-                     ocl_icd && !equal(getenv("OCL_ICD_PLATFORM_SORT"), "none"));
+        keep_only_oclgrind(&found);
+    survey_drivers(probe, found);
+    number_platforms(probe->report, probe->surveys,
+                     host->loader.family == LOADER_OCL_ICD &&
+                         !equal(getenv("OCL_ICD_PLATFORM_SORT"), "none"));
 }
 
-static void ask_selection(struct probe *probe, const struct selection *selection,
+static void ask_selection(const struct probe *probe, const struct selection *selection,
                           enum query_level level, bool ungated)
 {
-    const struct devices *devices = &selection->devices;
     JS_EACH (platform, selection->platforms)
-        survey_ask(probe_driver(probe, platform), platform, NULL, level, ungated);
-    for (size_t i = 0; i < devices->count; i++) {
-        const struct device *device = &devices->items[i];
-        survey_ask(probe_driver(probe, device->platform), device->platform, device->entry, level,
+        survey_ask(probe->surveys[platform_driver(probe->report, platform)->index], platform, NULL,
+                   level, ungated);
+    EACH (device, selection->devices.items, selection->devices.count)
+        survey_ask(probe->surveys[device->driver->index], device->platform, device->entry, level,
                    ungated);
-    }
     run_queries(probe);
 }
 
-static bool has_untried_fault(const js *entry)
+/* The order in which the driver has faulted, unless that has been tried without layers. */
+static const js *untried_fatal_order(const struct probe *probe, const struct driver *driver)
 {
-    return is_fault(entry) && !js_has(entry, "fails_without_layers") &&
-           !js_has(entry, "with_layers");
+    return driver_has_faulted(driver) && !driver->fails_without_layers && !driver->with_layers
+               ? probe->surveys[driver->index]->fatal_order
+               : NULL;
 }
 
-static js *repeat_fatal_queries(void *context)
+static struct troubles repeat_fatal_queries(void *context)
 {
-    struct probe *probe = context;
-    js *troubles = js_array();
-    JS_EACH (entry, js_get(probe->report->json, "drivers")) {
-        const struct driver *driver = probe->drivers[entry_index];
-        if (!driver->fatal_order || !has_untried_fault(entry))
+    const struct probe *probe = context;
+    struct troubles troubles = {0};
+    EACH_DRIVER (driver, probe->report) {
+        AUTO(job_free) struct job job = {.order = js_share(untried_fatal_order(probe, driver))};
+        if (!job.order)
             continue;
-        struct job job = {.order = js_share(driver->fatal_order)};
-        team_submit(driver->team, &job);
+        team_submit(probe->surveys[driver->index]->team, &job);
         run_queries(probe);
         if (job.end != JOB_DONE)
-            add_trouble(troubles, entry, true, &(struct text){0});
-        job_free(&job);
+            troubles_add(&troubles, driver, true, &(struct text){0});
     }
     return troubles;
 }
 
 static bool layers_broke_queries(struct probe *probe)
 {
-    js *troubles = js_array();
-    for (size_t i = 0; i < probe->driver_count; i++) {
-        const struct driver *driver = probe->drivers[i];
-        if (!driver->fatal_order || !has_untried_fault(driver->entry))
+    AUTO(troubles_free) struct troubles troubles = {0};
+    EACH_DRIVER (driver, probe->report) {
+        if (!untried_fatal_order(probe, driver))
             continue;
         struct text symptom = {0};
-        describe_fault(&symptom, driver->entry);
-        add_trouble(troubles, driver->entry, true, &symptom);
+        verdict_describe_fault(&symptom, &driver->verdict);
+        troubles_add(&troubles, driver, true, &symptom);
     }
-    const bool broke = blame_layers(probe, troubles, repeat_fatal_queries, probe);
-    for (size_t i = 0; i < probe->driver_count; i++)
-        if (weigh_troubles(troubles, probe->drivers[i]->entry) &&
-            !is_fault(probe->drivers[i]->entry))
-            driver_forget_faults(probe->drivers[i]);
-    js_free(troubles);
+    const bool broke = layers_are_to_blame(probe, &troubles, repeat_fatal_queries, probe);
+    EACH_DRIVER (driver, probe->report)
+        if (troubles_concern(&troubles, driver) && !driver_has_faulted(driver))
+            survey_forget_faults(probe->surveys[driver->index]);
     return broke;
 }
 
 void probe_query(struct probe *probe, const struct selection *selection, enum query_level level,
                  bool ungated)
 {
-    const struct devices *devices = &selection->devices;
     ask_selection(probe, selection, level, ungated);
     if (layers_broke_queries(probe))
         ask_selection(probe, selection, level, ungated);
-    for (size_t i = 0; level == LEVEL_FULL && i < devices->count; i++)
-        number_handles(probe_driver(probe, devices->items[i].platform), devices->items[i].entry);
+    if (level == LEVEL_FULL)
+        EACH (device, selection->devices.items, selection->devices.count)
+            number_handles(probe->surveys[device->driver->index], device->entry);
 }
 
 void probe_image_formats(struct probe *probe, const struct devices *devices)
 {
-    struct job *jobs = xcalloc(devices->count, sizeof *jobs);
+    AUTO_FREE struct job *jobs = xcalloc(devices->count, sizeof *jobs);
     for (size_t i = 0; i < devices->count; i++) {
         const struct device *device = &devices->items[i];
         if (!device_can(device->entry, "images"))
             continue;
-        jobs[i].order = probe_order(probe, "formats", device);
-        js_set_uint(jobs[i].order, "version", device_version(device->entry));
-        team_submit(probe_driver(probe, device->platform)->team, &jobs[i]);
+        const struct formats_order order = {probe_address(probe, device),
+                                            device_version(device->entry)};
+        jobs[i].order = order_encode("formats", &formats_order_codec, &order);
+        team_submit(probe_team(probe, device), &jobs[i]);
     }
     run_queries(probe);
     for (size_t i = 0; i < devices->count; i++) {
         const struct device *device = &devices->items[i];
-        js_set(device->entry, "image_formats",
-               jobs[i].order ? js_share(js_get(jobs[i].answer, "formats")) : js_array());
-        if (jobs[i].end != JOB_DONE)
-            driver_note_fault(probe_driver(probe, device->platform), &jobs[i]);
-        if (!js_get(device->entry, "image_formats"))
-            js_set_text(js_get(device->entry, "errors"), "clGetSupportedImageFormats",
-                        js_text_or(jobs[i].answer, "error", jobs[i].detail));
+        AUTO(driver_answer_free) struct driver_answer answer = driver_answer_decode(jobs[i].answer);
+        if (!js_set(device->entry, "image_formats",
+                    jobs[i].order ? js_share(answer.formats) : js_array()))
+            set_query_error(device->entry, "clGetSupportedImageFormats",
+                            string_or(answer.error, jobs[i].detail));
+        driver_note_fault(device->driver, &jobs[i]);
         job_free(&jobs[i]);
     }
-    free(jobs);
 }
 
 void probe_close(struct probe *probe)
 {
     pool_free(probe->pool);
-    for (size_t i = 0; i < probe->driver_count; i++)
-        survey_free(probe->drivers[i]);
-    free(probe->drivers);
+    for (size_t i = 0; probe->surveys && i < probe->report->drivers.count; i++)
+        survey_free(probe->surveys[i]);
+    free(probe->surveys);
     probe->pool = NULL;
-    probe->drivers = NULL;
-    probe->driver_count = 0;
-}
-
-struct team *probe_team(const struct probe *probe, const struct device *device)
-{
-    return probe_driver(probe, device->platform)->team;
-}
-
-struct device_address probe_address(const struct probe *probe, const struct device *device)
-{
-    AUTO_JS js *order = probe_order(probe, "", device);
-    struct device_address address = {0};
-    codec_decode(&device_address_codec, &address, order);
-    return address;
-}
-
-struct team *probe_add_team_of_sound_drivers(const struct probe *probe)
-{
-    const char *loader = probe->settings.loader;
-    struct list sound = {0};
-    bool any_lost = false;
-    for (size_t i = 0; i < probe->driver_count; i++) {
-        const struct driver *driver = probe->drivers[i];
-        const char *library = js_text(driver->entry, "library");
-        if (!library || !js_flag(driver->entry, "visible"))
-            continue;
-        if (js_count(driver->platforms))
-            list_add(&sound, library);
-        else
-            any_lost |= is_fault(driver->entry);
-    }
-    struct team *team = any_lost ? team_for_libraries(probe->pool, loader, loader, &sound)
-                                 : pool_add_team(probe->pool, loader, loader, NULL);
-    probe_equip(probe, team);
-    list_free(&sound);
-    return team;
+    probe->surveys = NULL;
 }

@@ -4,7 +4,6 @@
 
 #include "device/select.h"
 #include "device/survey.h"
-#include "model/driver_order.h"
 
 /* What the drivers may do with their caches. */
 enum cache_policy {
@@ -21,6 +20,7 @@ enum scrutiny {
     SCRUTINY_FULL,    /* all its checks are on, and it is the only driver */
 };
 
+/* How a probe is to load the drivers. */
 struct probe_settings {
     const char *loader;
     /* Goes before the system's paths; "" for the real machine. */
@@ -29,23 +29,23 @@ struct probe_settings {
     enum cache_policy caches;
     enum scrutiny scrutiny;
     enum layer_policy layers;
-    /* For LAYERS_ONE: which of the host's layers. */
-    size_t layer;
+    /* For LAYERS_ONE: the layer. */
+    const struct layer *layer;
     /* Neither the loader nor any driver is opened. */
     bool without_drivers;
     /* May be NULL. */
     pool_observer *observer;
 };
 
+/* The workers of this machine's drivers, and the report of what they offer. */
 struct probe {
     struct probe_settings settings;
     struct pool *pool;
     struct report *report;
     /* A layer has broken a driver that had listed its devices. */
     bool layer_broke_late;
-    /* In the order of the report's drivers. */
-    struct driver **drivers;
-    size_t driver_count;
+    /* One for each of the report's drivers, by its index. */
+    struct survey **surveys;
 };
 
 /* Fills the report with every driver, platform and device, and their basic properties. */
@@ -62,19 +62,11 @@ struct team *probe_team(const struct probe *probe, const struct device *device);
 struct device_address probe_address(const struct probe *probe, const struct device *device);
 /* One process with all drivers, as a program has, but without those known to take it down. */
 struct team *probe_add_team_of_sound_drivers(const struct probe *probe);
-/* BRIDGE: these two. */
-struct driver *probe_driver(const struct probe *probe, const js *platform);
-js *probe_order(const struct probe *probe, const char *operation, const struct device *device);
 /* Adds what the policies for caches and layers ask for to the team's environment. */
 void probe_equip(const struct probe *probe, struct team *team);
-/* A new team for the driver of this entry, so equipped. */
-struct team *probe_add_team(const struct probe *probe, const js *entry);
+/* A new team for the driver, so equipped. */
+struct team *probe_add_team(const struct probe *probe, const struct driver *driver);
 /* Whether PoCL works in our temporary directory, and not in the user's cache. */
 bool probe_moves_pocl_cache(const struct probe *probe);
-/* Sets an entry's status, call and detail from a job that ended in a fault. */
-void note_fault(const struct job *job, js *entry);
-/* The same, and records the fault in the entry of the device's driver too. */
-void probe_note_fault(const struct probe *probe, const struct device *device, const struct job *job,
-                      js *entry);
 
 #endif

@@ -1,5 +1,6 @@
 #include "device/quirks.h"
 
+#include "base/path.h"
 #include "model/device.h"
 #include "opencl/queries.h"
 
@@ -77,6 +78,10 @@ const struct quirk_row quirk_rows[] = {
     {QUIRK_FASTER_UNOPTIMISED, POCL, NULL, "optimising a large kernel takes most of its build"},
     {QUIRK_FASTER_UNOPTIMISED, "Intel*", "CPU", "optimising takes most of any build"},
     {QUIRK_BINARY_IS_ASSEMBLY, "NVIDIA CUDA", NULL, "its binaries are PTX"},
+    {QUIRK_DEVICES_ARE_OPT_IN, "rusticl", NULL, "it offers only the Mesa drivers that are named",
+     "RUSTICL_ENABLE"},
+    {QUIRK_VARIABLE_LIMITS_DEVICES, POCL, NULL, "it offers only the kinds of device that are named",
+     "POCL_DEVICES"},
     {QUIRK_TAKES_ANY_LANGUAGE, "NVIDIA CUDA", NULL, "it takes -cl-std=CL2.0 without reporting it"},
     {QUIRK_TAKES_ANY_LANGUAGE, "rusticl", NULL, "it passes any -cl-std on to clang"},
     {QUIRK_DEFAULTS_TO_NEWEST_LANGUAGE, POCL, NULL, "without -cl-std it takes OpenCL C 3.0",
@@ -86,6 +91,20 @@ const struct quirk_row quirk_rows[] = {
 };
 
 const size_t quirk_row_count = COUNT_OF(quirk_rows);
+
+static const struct known_driver known_drivers[] = {
+    {"libnvidia-opencl", "nvidia", PACKAGE_NVIDIA},
+    {"libamdocl64", "amdocl64", PACKAGE_AMD},
+    {"libigdrcl", "intel", PACKAGE_INTEL},
+    {"libigdrcl_legacy1", "intel_legacy1", PACKAGE_NONE, TRAIT_SERVES_OLD_INTEL},
+    {"libintelocl", "intel-cpu", PACKAGE_NONE},
+    {"libRusticlOpenCL", "rusticl", PACKAGE_MESA, TRAIT_MAPS_CACHE_INDEX},
+    {"libMesaOpenCL", "mesa", PACKAGE_MESA, TRAIT_MAPS_CACHE_INDEX},
+    {"libpocl", "pocl", PACKAGE_POCL, TRAIT_RUNS_CODE_FROM_CACHE},
+    {"libmali", "mali", PACKAGE_NONE},
+    {"libPVROCL", "pvr", PACKAGE_NONE},
+    {"liboclgrind-rt-icd", "oclgrind", PACKAGE_NONE, TRAIT_HAS_LAUNCHER},
+};
 
 static bool covers_version(const struct quirk_row *row, const js *device)
 {
@@ -103,4 +122,44 @@ const struct quirk_row *quirk_of(const struct device *device, enum quirk quirk)
             return row;
     }
     return NULL;
+}
+
+const struct quirk_row *platform_quirk(js *platform, enum quirk quirk)
+{
+    return quirk_of(&(struct device){.platform = platform}, quirk);
+}
+
+const struct known_driver *known_driver_of(const char *library)
+{
+    const char *name = library ? path_base(library) : "";
+    for (size_t i = 0; i < COUNT_OF(known_drivers); i++)
+        if (starts_with(name, known_drivers[i].stem) &&
+            starts_with(name + strlen(known_drivers[i].stem), ".so"))
+            return &known_drivers[i];
+    return NULL;
+}
+
+enum package library_package(const char *library)
+{
+    const struct known_driver *known = known_driver_of(library);
+    return known ? known->package : PACKAGE_NONE;
+}
+
+bool library_has(const char *library, enum library_trait trait)
+{
+    const struct known_driver *known = known_driver_of(library);
+    return known && known->traits & trait;
+}
+
+bool libraries_are_alike(const char *a, const char *b)
+{
+    return (a && b && equal(path_base(a), path_base(b))) ||
+           (known_driver_of(a) && known_driver_of(a) == known_driver_of(b));
+}
+
+bool libraries_are_twins(const char *a, const char *b)
+{
+    /* Only AMD puts the word size into the name. */
+    return libraries_are_alike(a, b) || (a && b && starts_with(path_base(a), "libamdocl") &&
+                                         starts_with(path_base(b), "libamdocl"));
 }

@@ -34,11 +34,15 @@ enum quirk {
     QUIRK_MISLAYS_CONSTANTS,
     QUIRK_BINARY_IS_ASSEMBLY,
     QUIRK_REPORTS_ERRORS,
+    /* These two name a variable that decides which devices the platform offers. */
+    QUIRK_DEVICES_ARE_OPT_IN,
+    QUIRK_VARIABLE_LIMITS_DEVICES,
     /* These tell clang how to stand in for the driver. */
     QUIRK_TAKES_ANY_LANGUAGE,
     QUIRK_DEFAULTS_TO_NEWEST_LANGUAGE,
 };
 
+/* One quirk of the drivers that a platform's name and a version single out. */
 struct quirk_row {
     enum quirk quirk;
     /* A pattern for the platform's name, and the type of device if only one has the quirk. */
@@ -64,5 +68,49 @@ extern const size_t quirk_row_count;
 
 /* The row that gives the device this quirk, or NULL. */
 const struct quirk_row *quirk_of(const struct device *device, enum quirk quirk);
+const struct quirk_row *platform_quirk(js *platform, enum quirk quirk);
+
+/* What to install, whatever a distribution calls it. */
+enum package {
+    PACKAGE_NONE,
+    PACKAGE_LOADER,
+    PACKAGE_POCL,
+    PACKAGE_MESA,
+    PACKAGE_INTEL,
+    PACKAGE_AMD,
+    PACKAGE_NVIDIA,
+    PACKAGE_LINKER,
+    PACKAGE_COUNT
+};
+
+/* The quirks that matter for a driver that may offer no platform. Each is a bit. */
+enum library_trait {
+    TRAIT_RUNS_CODE_FROM_CACHE = 1,
+    /* It does without a cache, but dies of SIGBUS if the disk has no room for the index. */
+    TRAIT_MAPS_CACHE_INDEX = 2,
+    /* It serves the older GPUs of Intel, in place of PACKAGE_INTEL. */
+    TRAIT_SERVES_OLD_INTEL = 4,
+    /* It is meant to be started by a command of its own, and not to be registered. */
+    TRAIT_HAS_LAUNCHER = 8,
+};
+
+/* A driver that is known by the name of its library. */
+struct known_driver {
+    /* The library's name up to ".so". */
+    const char *stem;
+    /* The usual name of its .icd file, without the ending. */
+    const char *icd;
+    enum package package;
+    unsigned traits;
+};
+
+/* These take a library's name or path, which may be NULL. */
+const struct known_driver *known_driver_of(const char *library);
+enum package library_package(const char *library);
+bool library_has(const char *library, enum library_trait trait);
+/* Whether two libraries have the same file name, or are one known driver. */
+bool libraries_are_alike(const char *a, const char *b);
+/* The same, or they are one driver's builds for different word sizes. */
+bool libraries_are_twins(const char *a, const char *b);
 
 #endif

@@ -6,7 +6,7 @@
 
 /* Some of a report's devices, in its order. */
 struct selection {
-    /* Those that the devices belong to; in a selection of all, the ones without devices too. */
+    /* The platforms of the devices; in a selection of all, those without devices too. */
     js *platforms;
     struct devices devices;
 };
@@ -15,7 +15,7 @@ bool selector_matches(const char *selector, const struct device *device);
 /* Without selectors, every device is wanted. */
 bool selectors_want(const struct list *selectors, const struct device *device);
 /* Whether the selectors ask for this driver, whatever devices it managed to offer. */
-bool selectors_name_driver(const struct list *selectors, const js *driver);
+bool selectors_name_driver(const struct list *selectors, const struct driver *driver);
 /* The devices that some selector matches. Without selectors, all. */
 struct selection select_devices(const struct report *report, const struct list *selectors);
 struct selection select_all(const struct report *report);

@@ -1,284 +1,271 @@
 #include "device/survey.h"
 
-#include "model/report.h"
-
 /* Each fault costs a restart, or a whole timeout, so a driver gets only so many. */
 enum { MOST_CRASHES = 24, MOST_TIMEOUTS = 3, MOST_FAULTS_PER_PROPERTY = 2, KEPT_OUTPUT = 1 << 16 };
 
-struct question {
+/* One job of a survey, which frees itself when it is done. */
+struct survey_job {
     struct job job;
-    struct driver *driver;
+    struct survey *survey;
     js *platform;
     js *device;
-    js *names;
+    /* For a query: the properties that are wanted. */
+    struct list names;
 };
 
-struct driver *survey_new(js *entry, struct team *team)
+void survey_free(struct survey *survey)
 {
-    struct driver *driver = xcalloc(1, sizeof *driver);
-    *driver = (struct driver){.entry = entry,
-                              .team = team,
-                              .platforms = js_array(),
-                              .devices = js_array(),
-                              .property_faults = js_object()};
-    return driver;
+    js_free(survey->platforms);
+    js_free(survey->devices);
+    map_free(&survey->property_faults);
+    js_free(survey->fatal_order);
+    free(survey);
 }
 
-void survey_free(struct driver *driver)
+void survey_discard(struct survey *survey, struct pool *pool)
 {
-    js_free(driver->entry);
-    js_free(driver->platforms);
-    js_free(driver->devices);
-    js_free(driver->property_faults);
-    js_free(driver->fatal_order);
-    free(driver);
+    if (survey->team)
+        pool_dismiss(pool, survey->team);
+    driver_free(survey->driver);
+    survey_free(survey);
 }
 
-size_t driver_device_count(const struct driver *driver)
+size_t survey_device_count(const struct survey *survey)
 {
     size_t count = 0;
-    JS_EACH (devices, driver->devices)
+    JS_EACH (devices, survey->devices)
         count += js_count(devices);
     return count;
 }
 
+void survey_add_devices(const struct survey *survey, struct devices *devices)
+{
+    JS_EACH (platform, survey->platforms)
+        JS_EACH (entry, js_at(survey->devices, platform_index))
+            *APPEND(devices->items, devices->count) =
+                (struct device){entry, platform, survey->driver};
+}
+
+static size_t position_in(const js *array, const js *wanted)
+{
+    JS_EACH (item, array)
+        if (item == wanted)
+            return item_index;
+    return 0;
+}
+
+struct device_address survey_address(const struct survey *survey, const js *platform,
+                                     const js *device)
+{
+    const size_t position = position_in(survey->platforms, platform);
+    return (struct device_address){position, position_in(js_at(survey->devices, position), device)};
+}
+
+void survey_forget_faults(struct survey *survey)
+{
+    survey->crashes = survey->timeouts = 0;
+    map_free(&survey->property_faults);
+    /* A platform without devices keeps the error that says why it has none. */
+    AUTO(devices_free) struct devices devices = {0};
+    survey_add_devices(survey, &devices);
+    EACH (device, devices.items, devices.count) {
+        forget_query_errors(device->platform);
+        forget_query_errors(device->entry);
+    }
+}
+
 void driver_note_fault(struct driver *driver, const struct job *job)
 {
-    record_fault(driver->entry, job_end_name(job->end), job->call, job->detail);
+    if (!driver_has_faulted(driver))
+        job_note_fault(job, &driver->verdict);
 }
 
-js *driver_order(const struct driver *driver, const char *operation, const js *platform,
-                 const js *device)
+static bool is_spent(const struct survey *survey)
 {
-    js *order = js_object();
-    js_set_text(order, "op", operation);
-    JS_EACH (own, driver->platforms) {
-        if (own != platform)
-            continue;
-        js_set_uint(order, "platform", own_index);
-        JS_EACH (sibling, js_at(driver->devices, own_index))
-            if (sibling == device)
-                js_set_uint(order, "device", sibling_index);
-    }
-    return order;
+    return survey->crashes >= MOST_CRASHES || survey->timeouts >= MOST_TIMEOUTS;
 }
 
-void driver_forget_faults(struct driver *driver)
+/* Keeps what the driver printed and counts its fault, if any. True if the driver answered. */
+static bool settle(struct survey *survey, const struct job *job)
 {
-    driver->crashes = driver->timeouts = 0;
-    js_free(driver->property_faults);
-    driver->property_faults = js_object();
-    JS_EACH (platform, driver->platforms) {
-        JS_EACH (device, js_at(driver->devices, platform_index)) {
-            js_set(platform, "errors", js_object());
-            js_set(device, "errors", js_object());
-        }
-    }
-}
-
-static bool is_spent(const struct driver *driver)
-{
-    return driver->crashes >= MOST_CRASHES || driver->timeouts >= MOST_TIMEOUTS;
-}
-
-/* Keeps what the driver printed and counts its fault, if any. True if it answered. */
-static bool settle(struct driver *driver, const struct job *job)
-{
-    const char *before = js_text_or(driver->entry, "output", "");
-    if ((job->output.length || job->errors.length) && strlen(before) < KEPT_OUTPUT)
-        js_set(driver->entry, "output",
-               js_format("%s%.*s%s", before, KEPT_OUTPUT, text_view(&job->output),
-                         text_view(&job->errors)));
+    struct driver *driver = survey->driver;
+    if (driver->output.length < KEPT_OUTPUT)
+        text_format(&driver->output, "%.*s%s", KEPT_OUTPUT, text_view(&job->output),
+                    text_view(&job->errors));
     if (job->end == JOB_DONE || job->end == JOB_CANCELLED)
         return job->end == JOB_DONE;
-    if (!is_fault(driver->entry) && !driver->fatal_order)
-        driver->fatal_order = js_share(job->order);
+    if (!driver_has_faulted(driver) && !survey->fatal_order)
+        survey->fatal_order = js_share(job->order);
     driver_note_fault(driver, job);
-    ++*(job->end == JOB_TIMED_OUT ? &driver->timeouts : &driver->crashes);
+    ++*(job->end == JOB_TIMED_OUT ? &survey->timeouts : &survey->crashes);
     return false;
 }
 
-static js *fault_reason(const struct job *job)
+/* Why a job has left something unanswered, or NULL if it gave no reason. */
+static char *reason_of(const struct job *job, const struct driver_answer *answer)
 {
+    if (job->end == JOB_DONE)
+        return copy_string(answer->error);
     if (!job->detail)
-        return js_string("not asked: the driver had faulted too often");
-    return js_format("the driver %s: %s",
-                     job->end == JOB_TIMED_OUT ? "hung" : job_end_name(job->end), job->detail);
+        return xstrdup("not asked: the driver had faulted too often");
+    return xformat("the driver %s: %s", job->end == JOB_TIMED_OUT ? "hung" : job_end_name(job->end),
+                   job->detail);
 }
 
-static struct question *new_question(struct driver *driver, js *platform, js *device,
-                                     void (*on_done)(struct job *))
+static void submit(struct survey_job model)
 {
-    struct question *question = xcalloc(1, sizeof *question);
-    *question = (struct question){
-        {.context = question, .on_done = on_done}, driver, platform, device, NULL};
-    return question;
+    struct survey_job *own = xcalloc(1, sizeof *own);
+    *own = model;
+    own->job.context = own;
+    team_submit(own->survey->team, &own->job);
 }
 
-static void free_question(struct question *question)
+static void finish(struct survey_job *own)
 {
-    job_free(&question->job);
-    js_free(question->names);
-    free(question);
+    job_free(&own->job);
+    list_free(&own->names);
+    free(own);
 }
 
-static js *owner_of(const struct question *question)
+static js *owner_of(const struct survey_job *own)
 {
-    return question->device ? question->device : question->platform;
+    return own->device ? own->device : own->platform;
 }
 
 static bool is_settled(const js *owner, const char *name)
 {
-    return js_has(js_get(owner, "properties"), name) || js_has(js_get(owner, "errors"), name);
+    return js_has(owner_properties(owner), name) || query_has_failed(owner, name);
 }
 
 static bool prepare_query(struct job *job)
 {
-    struct question *question = job->context;
-    js *owner = owner_of(question);
-    js_free(job->order);
-    job->order = driver_order(question->driver, "query", question->platform, question->device);
-    js *wanted = js_set(job->order, "names", js_array());
-    JS_EACH (item, question->names) {
-        const char *name = js_as_text(item);
-        if (is_settled(owner, name))
+    const struct survey_job *own = job->context;
+    AUTO(query_order_free)
+    struct query_order order = {survey_address(own->survey, own->platform, own->device),
+                                own->device != NULL};
+    EACH (name, own->names.items, own->names.count) {
+        if (is_settled(owner_of(own), *name))
             continue;
-        if (js_uint_or(question->driver->property_faults, name, 0) < MOST_FAULTS_PER_PROPERTY)
-            js_push(wanted, js_share(item));
+        if (map_number(&own->survey->property_faults, *name, 0) < MOST_FAULTS_PER_PROPERTY)
+            list_add(&order.names, *name);
         else
-            js_set_text(js_get(owner, "errors"), name,
-                        "not asked: the driver faulted on it for other devices");
+            set_query_error(owner_of(own), *name,
+                            "not asked: the driver faulted on it for other devices");
     }
-    return !is_spent(question->driver);
+    js_free(job->order);
+    job->order = order_encode("query", &query_order_codec, &order);
+    return !is_spent(own->survey);
 }
 
-static bool take_answer(struct job *job, const js *record, const char *data, size_t length)
+static bool take_answer(struct job *job, const js *json, const char *data, size_t length)
 {
     (void)data;
     (void)length;
     js *owner = owner_of(job->context);
-    const char *name = js_text(record, "property");
-    if (!name)
+    AUTO(query_record_free) struct query_record record = {0};
+    codec_decode(&query_record_codec, &record, json);
+    if (!record.property)
         return false;
-    const bool failed = js_has(record, "error");
-    js *value = js_set(js_get(owner, failed ? "errors" : "properties"), name,
-                       js_share(js_get(record, failed ? "error" : "value")));
-    if (js_has(record, "packed"))
-        js_set(owner, "packed_ip_version", js_share(js_get(record, "packed")));
-    if (!failed && (equal(name, "CL_DEVICE_NAME") || equal(name, "CL_PLATFORM_NAME")))
-        js_set(owner, "name", js_share(value));
+    if (record.error)
+        set_query_error(owner, record.property, record.error);
+    else
+        set_property(owner, record.property, js_share(record.value));
+    if (record.packed)
+        js_set(owner, "packed_ip_version", js_share(record.packed));
     return true;
 }
 
 static void query_done(struct job *job)
 {
-    struct question *question = job->context;
-    struct driver *driver = question->driver;
-    js *owner = owner_of(question);
-    const bool answered = settle(driver, job);
-    JS_EACH (item, question->names) {
-        const char *name = js_as_text(item);
-        if (is_settled(owner, name))
+    struct survey_job *own = job->context;
+    const bool answered = settle(own->survey, job);
+    AUTO(driver_answer_free) struct driver_answer answer = driver_answer_decode(job->answer);
+    AUTO_FREE char *reason = reason_of(job, &answer);
+    EACH (name, own->names.items, own->names.count) {
+        if (is_settled(owner_of(own), *name))
             continue;
-        js_set(js_get(owner, "errors"), name,
-               answered ? js_share(js_get(job->answer, "error")) : fault_reason(job));
+        set_query_error(owner_of(own), *name, reason);
         /* Answers come in order, so the first one missing is the guilty one: go on after it. */
-        if (!answered && contains(job->call, name)) {
-            js_add_to(driver->property_faults, name, 1);
-            team_submit_first(driver->team, job);
+        if (!answered && contains(job->call, *name)) {
+            map_put(&own->survey->property_faults, *name)->number++;
+            team_submit_first(own->survey->team, job);
             return;
         }
     }
-    free_question(question);
+    finish(own);
 }
 
-void survey_ask(struct driver *driver, js *platform, js *device, enum query_level level,
+void survey_ask(struct survey *survey, js *platform, js *device, enum query_level level,
                 bool ungated)
 {
-    struct question *question = new_question(driver, platform, device, query_done);
-    const js *owner = owner_of(question);
+    const js *owner = device ? device : platform;
     const unsigned version =
         version_in(property_text(owner, device ? "CL_DEVICE_VERSION" : "CL_PLATFORM_VERSION"));
     const char *extensions =
         property_text(owner, device ? "CL_DEVICE_EXTENSIONS" : "CL_PLATFORM_EXTENSIONS");
-    question->names = js_array();
-    for (size_t i = 0; i < query_count; i++) {
-        const struct query *query = &queries[i];
+    struct list names = {0};
+    for (const struct query *query = queries; query < queries + query_count; query++)
         if ((query->group == GROUP_PLATFORM) == !device && query->level >= level &&
             !is_settled(owner, query->name) &&
             (ungated || query_is_offered(query, version, extensions)))
-            js_push(question->names, js_string(query->name));
-    }
-    question->job.prepare = prepare_query;
-    question->job.on_record = take_answer;
-    if (js_count(question->names))
-        team_submit(driver->team, &question->job);
-    else
-        free_question(question);
-}
-
-/* The id counts within the driver until the platforms are put in order. */
-static js *new_owner(js *id)
-{
-    js *owner = js_object();
-    js_set(owner, "id", id);
-    js_set(owner, "name", NULL);
-    js_set(owner, "properties", js_object());
-    js_set(owner, "errors", js_object());
-    return owner;
+            list_add(&names, query->name);
+    const struct job job = {
+        .prepare = prepare_query, .on_record = take_answer, .on_done = query_done};
+    if (names.count)
+        submit((struct survey_job){job, survey, platform, device, names});
 }
 
 static bool prepare_devices(struct job *job)
 {
-    const struct question *question = job->context;
-    job->order = driver_order(question->driver, "devices", question->platform, NULL);
-    return !is_spent(question->driver);
+    const struct survey_job *own = job->context;
+    const struct device_address address = survey_address(own->survey, own->platform, NULL);
+    job->order = order_encode("devices", &device_address_codec, &address);
+    return !is_spent(own->survey);
 }
 
 static void devices_done(struct job *job)
 {
-    struct question *question = job->context;
-    js *platform = question->platform;
-    if (!settle(question->driver, job))
-        js_set(js_get(platform, "errors"), "clGetDeviceIDs", fault_reason(job));
-    else if (js_has(job->answer, "error"))
-        js_set(js_get(platform, "errors"), "clGetDeviceIDs",
-               js_share(js_get(job->answer, "error")));
-    for (size_t i = 0; i < js_uint_or(job->answer, "count", 0); i++) {
-        js *device = js_push(js_get(platform, "devices"),
-                             new_owner(js_format("%s:%zu", id_of(platform), i)));
-        survey_ask(question->driver, platform, device, LEVEL_BASIC, false);
-    }
-    free_question(question);
+    struct survey_job *own = job->context;
+    settle(own->survey, job);
+    AUTO(driver_answer_free) struct driver_answer answer = driver_answer_decode(job->answer);
+    AUTO_FREE char *reason = reason_of(job, &answer);
+    if (reason)
+        set_query_error(own->platform, "clGetDeviceIDs", reason);
+    for (size_t i = 0; i < answer.count; i++)
+        survey_ask(own->survey, own->platform,
+                   platform_add_device(own->platform, owner_new(NULL, NULL)), LEVEL_BASIC, false);
+    finish(own);
 }
 
 static void platforms_done(struct job *job)
 {
-    struct question *question = job->context;
-    struct driver *driver = question->driver;
-    const uint64_t count = js_uint_or(job->answer, "count", 0);
-    if (settle(driver, job) && !count) {
-        js_set_text(driver->entry, "status",
-                    js_has(job->answer, "cause") ? "load_failed" : "no_platforms");
-        js_set_text(driver->entry, "cause", js_text(job->answer, "cause"));
-        js_set_text(driver->entry, "detail",
-                    js_text_or(job->answer, "detail", js_text(job->answer, "error")));
+    struct survey *survey = ((struct survey_job *)job->context)->survey;
+    struct driver *driver = survey->driver;
+    AUTO(driver_answer_free) struct driver_answer answer = driver_answer_decode(job->answer);
+    if (settle(survey, job) && !answer.count) {
+        verdict_set(&driver->verdict, answer.cause ? OUTCOME_LOAD_FAILED : OUTCOME_NO_PLATFORMS,
+                    NULL, string_or(answer.detail, answer.error));
+        driver->cause = answer.cause;
     }
-    js_set_text(driver->entry, "path", js_text(job->answer, "path"));
-    for (size_t i = 0; i < count; i++) {
-        js *platform = js_push(driver->platforms, new_owner(js_format("%zu", i)));
-        js_set(platform, "devices", js_share(js_push(driver->devices, js_array())));
-        survey_ask(driver, platform, NULL, LEVEL_BASIC, false);
-        struct question *next = new_question(driver, platform, NULL, devices_done);
-        next->job.prepare = prepare_devices;
-        team_submit(driver->team, &next->job);
+    set_string(&driver->path, answer.path);
+    for (size_t i = 0; i < answer.count; i++) {
+        /* The id counts within the driver until the platforms are put in order. */
+        AUTO_FREE char *id = xformat("%zu", i);
+        js *platform = js_push(survey->platforms, owner_new(id, NULL));
+        platform_set_devices(platform, js_share(js_push(survey->devices, js_array())));
+        survey_ask(survey, platform, NULL, LEVEL_BASIC, false);
+        submit((struct survey_job){
+            {.prepare = prepare_devices, .on_done = devices_done}, survey, platform});
     }
-    free_question(question);
+    finish(job->context);
 }
 
-void survey_enumerate(struct driver *driver)
+struct survey *survey_start(struct driver *driver, struct team *team)
 {
-    struct question *question = new_question(driver, NULL, NULL, platforms_done);
-    question->job.order = driver_order(driver, "platforms", NULL, NULL);
-    team_submit(driver->team, &question->job);
+    struct survey *survey = xcalloc(1, sizeof *survey);
+    *survey = (struct survey){driver, team, js_array(), js_array()};
+    if (team)
+        submit((struct survey_job){
+            {order_encode("platforms", NULL, NULL), .on_done = platforms_done}, survey});
+    return survey;
 }

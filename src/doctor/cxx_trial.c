@@ -1,118 +1,96 @@
-#include "doctor/cxx_trial.h"
+/*
+ * Tries drivers as a C++ program meets them. A process holds one libstdc++, and there the system's
+ * is loaded first, in place of any that a driver brings along.
+ */
+#include "doctor/trials.h"
 
 #include "doctor/facts.h"
-#include "doctor/retest.h"
-#include "doctor/trials.h"
-#include "model/run.h"
 #include "os/file.h"
 #include "pool/protocol.h"
 
-/* A run path leaves ".." in it. The file's own link stays, since that outlasts an upgrade. */
-static js *plain_path(const char *path)
-{
-    char *directory = path_directory(path);
-    char *resolved = path_resolve(directory);
-    js *plain = js_format("%s/%s", resolved, path_base(path));
-    free(resolved);
-    free(directory);
-    return plain;
-}
-
 /* The libstdc++ that a worker of the team has, or NULL. */
-static js *runtime_of(const struct probe *probe, struct team *team)
+static char *runtime_of(const struct probe *probe, struct team *team)
 {
-    struct job job = {.order = js_object()};
-    js_set_text(job.order, "op", "cxx-runtime");
+    AUTO(job_free) struct job job = {.order = order_encode("cxx-runtime", NULL, NULL)};
     team_submit(team, &job);
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
-    js *path = js_text(job.answer, "path") ? plain_path(js_text(job.answer, "path")) : NULL;
-    job_free(&job);
-    return path;
+    AUTO(driver_answer_free) struct driver_answer answer = driver_answer_decode(job.answer);
+    if (!answer.path)
+        return NULL;
+    /* A run path leaves ".." in the directory. The file's own link outlasts an upgrade, and stays.
+     */
+    AUTO_FREE char *directory = path_directory(answer.path);
+    AUTO_FREE char *resolved = path_resolve(directory);
+    return path_join(resolved, path_base(answer.path));
 }
 
 void note_cxx_runtimes(struct probe *probe)
 {
-    for (size_t i = 0; i < probe->driver_count; i++) {
-        const struct driver *driver = probe->drivers[i];
-        if (driver_works(probe->report, driver->entry))
-            js_set(driver->entry, "cxx_runtime", runtime_of(probe, driver->team));
+    EACH_DRIVER(driver, probe->report)
+    {
+        driver->cxx_runtime_is_known = driver_works(probe->report, driver);
+        if (driver->cxx_runtime_is_known)
+            driver->cxx_runtime = runtime_of(probe, probe->surveys[driver->index]->team);
     }
 }
 
-static void describe_symptom(struct text *symptom, const struct probe *probe, size_t index,
-                             struct driver *seen)
+/* The symptom is NULL if the driver does as well in `seen` as it has done before. */
+static struct cxx_failure compare(const struct probe *probe, const struct driver *driver,
+                                  struct survey *seen)
 {
-    const size_t devices = driver_device_count(probe->drivers[index]);
-    if (is_fault(seen->entry)) {
-        describe_fault(symptom, seen->entry);
-    } else if (js_is(seen->entry, "status", "load_failed")) {
-        text_format(symptom, "fails to load: %s", js_text_or(seen->entry, "detail", "no detail"));
-    } else if (driver_device_count(seen) < devices) {
-        text_format(symptom, "offers %zu of its %zu device%s", driver_device_count(seen), devices,
-                    plural(devices));
-    } else {
-        js *run = retest_devices(probe, &index, 1, seen);
-        if (run) {
-            text_put(symptom, "does not compute: ");
-            describe_run_failure(symptom, run);
-            js_set(seen->entry, "output",
-                   js_format("%s%s", js_text_or(run, "log", ""), js_text_or(run, "output", "")));
-        }
-        js_free(run);
-    }
-}
-
-/* What goes wrong with the driver of this index in a new process, or NULL. */
-static js *try_driver(const struct probe *probe, size_t index, bool in_cxx)
-{
-    struct team *team = probe_add_team(probe, probe->drivers[index]->entry);
-    team_set_variable(team, WORKER_AS_CXX, in_cxx ? "1" : NULL);
-    struct driver *seen = start_enumeration(probe, team);
-    pool_run(probe->pool, ONE_JOB_PER_TEAM);
+    const struct verdict *verdict = &seen->driver->verdict;
+    const size_t devices = survey_device_count(probe->surveys[driver->index]);
+    struct retest_failure retest = {0};
     struct text symptom = {0};
-    describe_symptom(&symptom, probe, index, seen);
-    js *failure = symptom.length ? js_object() : NULL;
-    if (failure) {
-        js_set_text(failure, "symptom", symptom.data);
-        js_set_text(failure, "cause", js_text(seen->entry, "cause"));
-        js_set_text(failure, "output", js_text_or(seen->entry, "output", ""));
-    }
-    text_free(&symptom);
-    pool_dismiss(probe->pool, team);
-    survey_free(seen);
-    return failure;
+    if (outcome_is_fault(verdict->outcome))
+        verdict_describe_fault(&symptom, verdict);
+    else if (verdict->outcome == OUTCOME_LOAD_FAILED)
+        text_format(&symptom, "fails to load: %s", string_or(verdict->detail, "no detail"));
+    else if (survey_device_count(seen) < devices)
+        text_format(&symptom, "offers %zu of its %zu device%s", survey_device_count(seen), devices,
+                    plural(devices));
+    else
+        retest = retest_devices(probe, &driver->index, 1, seen);
+    if (retest.device)
+        text_format(&symptom, "does not compute: %s", retest.description);
+    free(retest.description);
+    return (struct cxx_failure){symptom.data, seen->driver->cause,
+                                retest.device ? retest.output : text_take(&seen->driver->output)};
 }
 
-static bool fails(const struct probe *probe, size_t index, bool in_cxx)
+/* Whether the driver fails in a new process. If so, and `kept` is not NULL, it gets the failure. */
+static bool fails(const struct probe *probe, const struct driver *driver, bool in_cxx,
+                  struct cxx_failure **kept)
 {
-    js *failure = try_driver(probe, index, in_cxx);
-    const bool failed = failure != NULL;
-    js_free(failure);
+    struct team *team = probe_add_team(probe, driver);
+    team_set_variable(team, WORKER_AS_CXX, in_cxx ? "1" : NULL);
+    struct survey *seen = start_trial_survey(probe, team);
+    pool_run(probe->pool, ONE_JOB_PER_TEAM);
+    struct cxx_failure failure = compare(probe, driver, seen);
+    survey_discard(seen, probe->pool);
+    const bool failed = failure.symptom != NULL;
+    if (failed && kept)
+        *kept = memcpy(xcalloc(1, sizeof failure), &failure, sizeof failure);
+    else
+        codec_release(&cxx_failure_codec, &failure);
     return failed;
-}
-
-static js *find_system_runtime(const struct probe *probe)
-{
-    struct team *team = pool_add_team(probe->pool, "libstdc++", probe->settings.loader, NULL);
-    team_set_variable(team, WORKER_AS_CXX, "1");
-    js *path = runtime_of(probe, team);
-    pool_dismiss(probe->pool, team);
-    return path;
 }
 
 void try_in_cxx_programs(struct probe *probe)
 {
-    const char *system_runtime = js_as_text(
-        js_set(js_get(probe->report->json, "host"), "cxx_runtime", find_system_runtime(probe)));
-    for (size_t i = 0; system_runtime && i < probe->driver_count; i++) {
-        const struct driver *driver = probe->drivers[i];
-        if (!driver_works(probe->report, driver->entry) || js_has(driver->entry, "same_as") ||
-            same_file(system_runtime, js_text(driver->entry, "cxx_runtime")))
+    struct host *host = &probe->report->host;
+    struct team *team = pool_add_team(probe->pool, "libstdc++", probe->settings.loader, NULL);
+    team_set_variable(team, WORKER_AS_CXX, "1");
+    host->cxx_runtime_is_known = true;
+    host->cxx_runtime = runtime_of(probe, team);
+    pool_dismiss(probe->pool, team);
+    EACH_DRIVER(driver, probe->report)
+    {
+        if (!host->cxx_runtime || !driver_works(probe->report, driver) || driver->same_as.known ||
+            same_file(host->cxx_runtime, driver->cxx_runtime))
             continue;
         /* A device that was only busy must not pass for this, so the failure has to come back. */
-        js *failure =
-            fails(probe, i, true) && !fails(probe, i, false) ? try_driver(probe, i, true) : NULL;
-        if (failure)
-            js_set(driver->entry, "in_cxx", failure);
+        if (fails(probe, driver, true, NULL) && !fails(probe, driver, false, NULL))
+            fails(probe, driver, true, &driver->in_cxx);
     }
 }

@@ -1,31 +1,26 @@
-#include "doctor/examination.h"
+/* All that the doctor looks at and tries, before any rule judges it. */
+#include "doctor/doctor.h"
 
-#include "doctor/cxx_trial.h"
 #include "doctor/facts.h"
 #include "doctor/linux/inventory.h"
 #include "doctor/trials.h"
-#include "model/run.h"
 #include "os/scratch.h"
 #include "run/launch.h"
 #include "run/smoke/smoke.h"
 
 static void smoke_selected(struct probe *probe, const struct list *selectors)
 {
-    struct devices devices = report_devices(probe->report);
-    size_t kept = 0;
-    for (size_t i = 0; i < devices.count; i++) {
-        const bool wanted = selectors_want(selectors, &devices.items[i]) &&
-                            !has_other_byte_order(devices.items[i].entry);
-        /* A driver that has hung already would only keep the user waiting again. */
-        if (wanted && !js_is(devices.items[i].driver, "status", "timed_out"))
-            devices.items[kept++] = devices.items[i];
-    }
-    devices.count = kept;
-    smoke_as_loaded(probe, &devices, 0);
-    free(devices.items);
+    AUTO(selection_free) struct selection selection = select_devices(probe->report, selectors);
+    AUTO(devices_free) struct devices tried = {0};
+    /* A driver that has hung already would only keep the user waiting again. */
+    EACH (device, selection.devices.items, selection.devices.count)
+        if (!has_other_byte_order(device->entry) &&
+            driver_outcome(device->driver) != OUTCOME_TIMED_OUT)
+            *APPEND(tried.items, tried.count) = *device;
+    smoke_as_loaded(probe, &tried, 0);
 }
 
-/* Ours is elsewhere if not even a directory could be made in the usual one. */
+/* Our own directory is elsewhere if not even a directory could be made in the usual one. */
 static const char *full_directory(void)
 {
     const char *usual = usual_temporary_directory();
@@ -37,85 +32,84 @@ static const char *full_directory(void)
 
 static void try_drivers(struct probe *probe, const struct list *selectors)
 {
-    js *host = js_get(probe->report->json, "host");
-    const char *full = full_directory();
-    js_set_text(host, "full_directory", full);
+    struct host *host = &probe->report->host;
+    host->room_is_known = true;
+    host->full_directory = copy_string(full_directory());
     /* These trials write .icd files. */
-    if (!equal(full, scratch_parent()))
-        probe_together(probe);
-    struct selection all = select_all(probe->report);
+    if (!equal(host->full_directory, scratch_parent()))
+        try_together(probe);
+    AUTO(selection_free) struct selection all = select_all(probe->report);
     probe_query(probe, &all, LEVEL_FULL, false);
-    selection_free(&all);
     smoke_selected(probe, selectors);
     note_cxx_runtimes(probe);
-    probe_unload(probe);
+    try_unloading(probe);
+}
+
+void examine_files(const struct probe *probe)
+{
+    inventory_host(&probe->report->host, probe->settings.root);
+    inventory_needs(probe->report, probe->settings.root);
 }
 
 static void examine(struct probe *probe, const struct list *selectors)
 {
-    js *host = js_get(probe->report->json, "host");
-    inventory_hardware(host, probe->settings.root);
-    inventory_software(host, probe->settings.root);
-    if (loader_works(js_get(host, "loader")))
+    inventory_host(&probe->report->host, probe->settings.root);
+    if (loader_works(&probe->report->host.loader))
         try_drivers(probe, selectors);
     inventory_needs(probe->report, probe->settings.root);
 }
 
-static js *same_driver(const struct report *report, const js *driver)
+/* The report's driver with the same registration as a driver of another report, or NULL. */
+static const struct driver *counterpart(const struct report *report, const struct driver *driver)
 {
-    JS_EACH (other, js_get(report->json, "drivers"))
-        if (js_equal(js_get(other, "icd"), js_get(driver, "icd")) &&
-            js_equal(js_get(other, "library"), js_get(driver, "library")))
-            return other;
+    EACH_DRIVER(other, report)
+    if (equal(string_or(other->icd, ""), string_or(driver->icd, "")) &&
+        equal(string_or(other->library, ""), string_or(driver->library, "")))
+        return other;
     return NULL;
 }
 
-/* What went wrong with one of the report's drivers, or NULL. The caller frees it. */
-static char *trouble_of(const struct report *report, const js *driver)
+static bool has_trouble(const struct report *report, const struct driver *driver)
 {
-    struct text trouble = {0};
-    if (js_text(driver, "with_layers"))
-        text_put(&trouble, js_text(driver, "with_layers"));
-    else if (is_fault(driver))
-        describe_fault(&trouble, driver);
-    JS_EACH (run, js_get(report->json, "runs")) {
-        if (!trouble.length && !js_is(run, "status", "ok") &&
-            report_device(report, js_text(run, "device")).driver == driver) {
-            text_put(&trouble, "did not compute: ");
-            describe_run_failure(&trouble, run);
-        }
-    }
-    return trouble.data;
+    return driver &&
+           (driver->with_layers || driver_has_faulted(driver) || first_failed_run(report, driver));
 }
 
-static bool has_trouble(const struct report *report, const js *driver)
+static char *describe_trouble(const struct report *report, const struct driver *driver)
 {
-    char *trouble = trouble_of(report, driver);
-    const bool found = trouble != NULL;
-    free(trouble);
-    return found;
+    struct text trouble = {0};
+    if (driver->with_layers) {
+        text_put(&trouble, driver->with_layers);
+    } else if (driver_has_faulted(driver)) {
+        verdict_describe_fault(&trouble, &driver->verdict);
+    } else {
+        text_put(&trouble, "did not compute: ");
+        run_describe_failure(&trouble, first_failed_run(report, driver));
+    }
+    return text_take(&trouble);
 }
 
 /* A driver that had trouble in listing its devices has been tried without layers already. */
 static bool has_late_trouble(const struct probe *probe)
 {
-    for (size_t i = 0; i < probe->driver_count; i++) {
-        const struct driver *driver = probe->drivers[i];
-        if (js_count(driver->platforms) && !js_has(driver->entry, "with_layers") &&
-            has_trouble(probe->report, driver->entry))
-            return true;
-    }
+    EACH_DRIVER(driver, probe->report)
+    if (js_count(probe->surveys[driver->index]->platforms) && !driver->with_layers &&
+        has_trouble(probe->report, driver))
+        return true;
     return false;
 }
 
-static void examine_again(struct probe *again, const struct probe *first,
-                          const struct list *selectors, enum layer_policy layers, size_t layer)
+/* A second examination, with only this layer, or with none for NULL. */
+static struct probe examine_again(const struct probe *first, const struct list *selectors,
+                                  const struct layer *layer)
 {
     struct probe_settings settings = first->settings;
-    settings.layers = layers;
+    settings.layers = layer ? LAYERS_ONE : LAYERS_NONE;
     settings.layer = layer;
-    probe_open(again, js_text(first->report->json, "command"), &settings);
-    examine(again, selectors);
+    struct probe again;
+    probe_open(&again, "doctor", &settings);
+    examine(&again, selectors);
+    return again;
 }
 
 static void discard(struct probe *probe)
@@ -127,15 +121,14 @@ static void discard(struct probe *probe)
 /* Replaces the probe with one without layers, if some driver does better in that. */
 static void try_without_layers(struct probe *probe, const struct list *selectors)
 {
-    struct probe bare;
-    examine_again(&bare, probe, selectors, LAYERS_NONE, 0);
-    JS_EACH (driver, js_get(bare.report->json, "drivers")) {
-        char *trouble = trouble_of(probe->report, same_driver(probe->report, driver));
-        if (trouble && !has_trouble(bare.report, driver))
-            js_set_text(driver, "with_layers", trouble);
-        free(trouble);
+    struct probe bare = examine_again(probe, selectors, NULL);
+    EACH_DRIVER(driver, bare.report)
+    {
+        const struct driver *layered = counterpart(probe->report, driver);
+        if (has_trouble(probe->report, layered) && !has_trouble(bare.report, driver))
+            driver->with_layers = describe_trouble(probe->report, layered);
     }
-    if (layers_are_broken(&bare)) {
+    if (first_layers_victim(bare.report)) {
         discard(probe);
         *probe = bare;
     } else {
@@ -145,28 +138,25 @@ static void try_without_layers(struct probe *probe, const struct list *selectors
 
 static void find_guilty_layers(const struct probe *probe, const struct list *selectors)
 {
-    JS_EACH (layer, host_fact(probe->report, "layers")) {
-        struct probe alone;
-        bool broken = false;
-        examine_again(&alone, probe, selectors, LAYERS_ONE, layer_index);
-        JS_EACH (driver, js_get(probe->report->json, "drivers"))
-            broken |= js_has(driver, "with_layers") &&
-                      has_trouble(alone.report, same_driver(alone.report, driver));
-        js_set(layer, "broken", js_bool(broken));
-        discard(&alone);
+    EACH (layer, probe->report->host.layers, probe->report->host.layer_count) {
+        AUTO(discard) struct probe alone = examine_again(probe, selectors, layer);
+        layer->broken = ANSWER_NO;
+        EACH_DRIVER(driver, probe->report)
+        if (driver->with_layers && has_trouble(alone.report, counterpart(alone.report, driver)))
+            layer->broken = ANSWER_YES;
     }
 }
 
 void examine_machine(struct probe *probe, const struct list *selectors)
 {
-    const size_t layer_count = js_count(host_fact(probe->report, "layers"));
+    const size_t layer_count = probe->report->host.layer_count;
     examine(probe, selectors);
     if (layer_count && has_late_trouble(probe))
         try_without_layers(probe, selectors);
-    if (layer_count > 1 && layers_are_broken(probe))
+    if (layer_count > 1 && first_layers_victim(probe->report))
         find_guilty_layers(probe, selectors);
-    if (!probe->driver_count)
+    if (!probe->report->drivers.count)
         return;
-    probe_compute_together(probe);
+    try_computing_together(probe);
     try_in_cxx_programs(probe);
 }

@@ -1,86 +1,119 @@
 #include "doctor/facts.h"
 
-PRINTF_LIKE(5, 0)
-static js *add(struct report *report, const char *code, const char *severity, const char *subject,
-               const char *format, va_list arguments)
-{
-    char *message = xvformat(format, arguments);
-    js *added = report_add_finding(report, code, severity, subject, message);
-    free(message);
-    return added;
-}
-
-js *finding(struct report *report, const char *code, const char *severity, const char *subject,
-            const char *format, ...)
+struct finding *driver_finding(struct report *report, const struct driver *driver,
+                               enum problem_code code, enum severity severity, const char *format,
+                               ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    js *added = add(report, code, severity, subject, format, arguments);
+    AUTO_FREE char *message = xvformat(format, arguments);
     va_end(arguments);
+    const char *subject = string_or(driver->icd, string_or(driver->library, driver_label(driver)));
+    const bool is_error = severity == SEVERITY_ERROR;
+    struct finding *added =
+        is_error && !driver_is_visible(driver)
+            ? finding_add(report, code, SEVERITY_WARNING, subject,
+                          "this loader never loads %s, but for programs with another loader, %s",
+                          driver_label(driver), message)
+            : finding_add(report, code,
+                          is_error && driver->selected == ANSWER_NO ? SEVERITY_WARNING : severity,
+                          subject, "%s", message);
+    added->driver = (struct known_number){true, driver->index};
     return added;
 }
 
-js *driver_finding(struct report *report, size_t driver, const char *code, const char *severity,
-                   const char *format, ...)
+void add_reason(struct finding *finding, const char *reason)
 {
-    const js *entry = js_at(js_get(report->json, "drivers"), driver);
-    const bool unseen = js_has(entry, "visible") && !js_flag(entry, "visible");
-    const bool left_out = unseen || (js_has(entry, "selected") && !js_flag(entry, "selected"));
-    va_list arguments;
-    va_start(arguments, format);
-    js *added = add(report, code, left_out && equal(severity, "error") ? "warning" : severity,
-                    js_text_or(entry, "icd", js_text_or(entry, "library", "the OpenCL library")),
-                    format, arguments);
-    va_end(arguments);
-    js_set_uint(added, "driver", driver);
-    if (unseen && equal(severity, "error"))
-        js_set(added, "message",
-               js_format("this loader never loads %s, but for programs with another loader, %s",
-                         driver_label(entry), js_text(added, "message")));
-    return added;
+    AUTO_FREE char *start = finding->message;
+    finding->message = xformat("%s: %s", start, reason);
 }
 
-void advise(js *finding, const char *format, ...)
+const struct driver *driver_of_finding(const struct report *report, const struct finding *finding)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *sentence = xvformat(format, arguments);
-    va_end(arguments);
-    const char *before = js_text(finding, "advice");
-    js_set(finding, "advice", before ? js_format("%s %s", before, sentence) : js_string(sentence));
-    free(sentence);
-}
-
-const js *host_fact(const struct report *report, const char *key)
-{
-    return js_get(js_get(report->json, "host"), key);
+    return finding->driver.known ? report_driver(report, (size_t)finding->driver.value) : NULL;
 }
 
 const char *host_variable(const struct report *report, const char *name)
 {
-    return js_text(host_fact(report, "variables"), name);
+    return map_text(&report->host.variables, name);
 }
 
-size_t count_devices(const struct report *report, bool visible_only)
+bool has_visible_device(const struct report *report)
 {
-    size_t count = 0;
-    JS_EACH (platform, js_get(report->json, "platforms"))
-        if (!visible_only || js_flag(platform_driver(report, platform), "visible"))
-            count += js_count(js_get(platform, "devices"));
-    return count;
+    JS_EACH (platform, report_platforms(report))
+        if (driver_is_visible(platform_driver(report, platform)) &&
+            js_count(platform_devices(platform)))
+            return true;
+    return false;
 }
 
-bool driver_works(const struct report *report, const js *driver)
+const struct run *first_failed_run(const struct report *report, const struct driver *driver)
 {
-    size_t devices = 0;
-    JS_EACH (platform, js_get(report->json, "platforms")) {
-        if (platform_driver(report, platform) != driver)
-            continue;
-        devices += js_count(js_get(platform, "devices"));
-        JS_EACH (run, js_get(report->json, "runs"))
-            if (js_find(js_get(platform, "devices"), "id", js_text(run, "device")) &&
-                !js_is(run, "status", "ok"))
-                return false;
-    }
-    return devices && !is_fault(driver);
+    EACH (run, report->runs->items, report->runs->count)
+        if (!run_is_ok(run) && report_device(report, run->device).driver == driver)
+            return run;
+    return NULL;
+}
+
+bool driver_works(const struct report *report, const struct driver *driver)
+{
+    JS_EACH (platform, report_platforms(report))
+        if (platform_driver(report, platform) == driver && js_count(platform_devices(platform)))
+            return !driver_has_faulted(driver) && !first_failed_run(report, driver);
+    return false;
+}
+
+const struct driver *first_layers_victim(const struct report *report)
+{
+    EACH_DRIVER (driver, report)
+        if (driver->with_layers)
+            return driver;
+    return NULL;
+}
+
+bool driver_lacks_library(const struct driver *driver)
+{
+    return driver->cause == CODE_LIBRARY_MISSING || driver->cause == CODE_WRONG_ARCHITECTURE;
+}
+
+bool driver_is_forbidden(const struct driver *driver)
+{
+    return contains(driver->verdict.detail, "Permission denied");
+}
+
+bool runs_in(const struct report *report, enum host_kind kind)
+{
+    EACH (own, report->host.kinds, report->host.kind_count)
+        if (*own == kind)
+            return true;
+    return false;
+}
+
+bool in_sandbox(const struct report *report)
+{
+    return runs_in(report, HOST_FLATPAK) || runs_in(report, HOST_SNAP);
+}
+
+bool is_enclosed(const struct report *report)
+{
+    return report->host.is_container || in_sandbox(report);
+}
+
+bool system_is_changeable(const struct report *report)
+{
+    const struct host *host = &report->host;
+    if (in_sandbox(report) || runs_in(report, HOST_NIXOS) ||
+        (host->is_container && host->is_read_only))
+        return false;
+    /* Apptainer lets no process gain rights, so sudo does not work there. */
+    return !runs_in(report, HOST_APPTAINER) || host->is_superuser;
+}
+
+const char *where_changes_go(const struct report *report)
+{
+    if (in_sandbox(report))
+        return "where the application is packaged, since the sandbox is read-only";
+    return report->host.is_container
+               ? "where the image is built, since it cannot be changed from inside"
+               : "through configuration.nix";
 }

@@ -1,21 +1,43 @@
-/* Reads the facts in a report, and adds findings to it. */
+/* What the rules ask of a report. */
 #ifndef CLPROBE_DOCTOR_FACTS_H
 #define CLPROBE_DOCTOR_FACTS_H
 
-#include "model/report.h"
+#include "device/quirks.h"
+#include "model/finding.h"
+#include "model/run.h"
 
-/* Adds a finding with a formatted message. */
-js *finding(struct report *report, const char *code, const char *severity, const char *subject,
-            const char *format, ...) PRINTF_LIKE(5, 6);
-/* The same about a driver. An error is a warning in one that -d or the loader leaves out. */
-js *driver_finding(struct report *report, size_t driver, const char *code, const char *severity,
-                   const char *format, ...) PRINTF_LIKE(5, 6);
-/* Adds a sentence to the finding's advice. */
-void advise(js *finding, const char *format, ...) PRINTF_LIKE(2, 3);
-const js *host_fact(const struct report *report, const char *key);
+/* Adds a finding about a driver. An error is a warning in one that -d or the loader leaves out. */
+struct finding *driver_finding(struct report *report, const struct driver *driver,
+                               enum problem_code code, enum severity severity, const char *format,
+                               ...) PRINTF_LIKE(5, 6);
+/* Continues the message after a colon. */
+void add_reason(struct finding *finding, const char *reason);
+/* NULL if the finding is about no driver. */
+const struct driver *driver_of_finding(const struct report *report, const struct finding *finding);
+
+/* NULL if the variable is not set. */
 const char *host_variable(const struct report *report, const char *name);
-size_t count_devices(const struct report *report, bool visible_only);
-/* Whether it offers a device, has not faulted, and has no run that went wrong. */
-bool driver_works(const struct report *report, const js *driver);
+/* Whether programs that use this loader get any device. */
+bool has_visible_device(const struct report *report);
+/* The first run on one of the driver's devices that is not ok, or NULL. */
+const struct run *first_failed_run(const struct report *report, const struct driver *driver);
+/* Whether the driver offers a device, has not faulted, and has no run that went wrong. */
+bool driver_works(const struct report *report, const struct driver *driver);
+/* The first driver that works only without the layers, or NULL. */
+const struct driver *first_layers_victim(const struct report *report);
+/* Whether no library for this architecture is where the registration says. */
+bool driver_lacks_library(const struct driver *driver);
+/* Whether the driver has failed to load because the user may not read a file. */
+bool driver_is_forbidden(const struct driver *driver);
+
+bool runs_in(const struct report *report, enum host_kind kind);
+/* Flatpak or Snap. */
+bool in_sandbox(const struct report *report);
+/* In a sandbox or a container. */
+bool is_enclosed(const struct report *report);
+/* False where no command changes the system for good: a sandbox, a read-only image, NixOS. */
+bool system_is_changeable(const struct report *report);
+/* For a system that is not: the end of a sentence that says where a change is made instead. */
+const char *where_changes_go(const struct report *report);
 
 #endif

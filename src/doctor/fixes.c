@@ -1,42 +1,53 @@
 #include "doctor/fixes.h"
 
 #include "base/shell.h"
-#include "doctor/facts.h"
 #include "doctor/gpus.h"
-#include "doctor/linux/host_environment.h"
 #include "os/file.h"
+
+void advise(struct finding *finding, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    AUTO_FREE char *sentence = xvformat(format, arguments);
+    va_end(arguments);
+    AUTO_FREE char *before = finding->advice;
+    finding->advice = before ? xformat("%s %s", before, sentence) : xstrdup(sentence);
+}
+
+void advise_on_timeout(struct finding *finding, const struct verdict *verdict)
+{
+    if (verdict->outcome == OUTCOME_TIMED_OUT)
+        advise(finding, "If it is only slow, raise --timeout.");
+}
 
 const char *sudo(const struct report *report)
 {
-    return js_as_bool(host_fact(report, "superuser")) || runs_in(report, HOST_TERMUX) ? ""
-                                                                                      : "sudo ";
+    return report->host.is_superuser || runs_in(report, HOST_TERMUX) ? "" : "sudo ";
 }
 
 static const char *application_name(const struct report *report)
 {
-    const char *name = js_text_or(js_get(report->json, "host"), "application", "");
-    /* It goes into a command, and no real name needs quotes. */
+    const char *name = string_or(report->host.application, "");
+    /* The name goes into a command, and no real name needs quotes. */
     bool plain = is_identifier_char(*name);
     for (const char *at = name; *at; at++)
         plain &= is_identifier_char(*at) || *at == '.' || *at == '-';
     return plain ? name : "APPLICATION";
 }
 
-void fix_with(js *finding, const char *format, ...)
+void fix_with(struct finding *finding, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *command = xvformat(format, arguments);
+    AUTO_FREE char *command = xvformat(format, arguments);
     va_end(arguments);
-    js_set_text(finding, "fix", survives_display(command) ? command : NULL);
-    free(command);
+    set_string(&finding->fix, survives_display(command) ? command : NULL);
 }
 
 static void put_word(struct text *text, const char *word)
 {
-    char *quoted = shell_pasteable(word);
+    AUTO_FREE char *quoted = shell_pasteable(word);
     text_format(text, " %s", quoted);
-    free(quoted);
 }
 
 static void put_command(struct text *text, const struct report *report, const char *command,
@@ -56,9 +67,9 @@ static void put_new_icd(struct text *text, const struct report *report, const ch
     put_command(text, report, "sh -c 'set -C; printf \"%s\\n\" \"$1\" >\"$2\"'", library, path);
 }
 
-/* Where the command cannot work, the verb and the path say what has to happen. */
-static void finish(const struct report *report, js *finding, struct text *command, const char *verb,
-                   const char *path)
+/* Takes over the command. Where it cannot work, the verb and the path say what has to happen. */
+static void finish(const struct report *report, struct finding *finding, struct text *command,
+                   const char *verb, const char *path)
 {
     if (system_is_changeable(report))
         fix_with(finding, "%s", command->data);
@@ -67,8 +78,8 @@ static void finish(const struct report *report, js *finding, struct text *comman
     text_free(command);
 }
 
-void fix_command(const struct report *report, js *finding, const char *command, const char *first,
-                 const char *second)
+void fix_command(const struct report *report, struct finding *finding, const char *command,
+                 const char *first, const char *second)
 {
     struct text text = {0};
     put_command(&text, report, command, first, second);
@@ -87,55 +98,48 @@ static char *unused_path(const char *start, const char *end)
 
 static void put_setting_aside(struct text *text, const struct report *report, const char *icd)
 {
-    char *start = xformat("%s.disabled", icd);
-    char *disabled = unused_path(start, "");
+    AUTO_FREE char *start = xformat("%s.disabled", icd);
+    AUTO_FREE char *disabled = unused_path(start, "");
     put_command(text, report, "mv -n", icd, disabled);
-    free(disabled);
-    free(start);
 }
 
-void advise_on_timeout(js *finding, const js *entry)
+void fix_drop_paths(const struct report *report, struct finding *finding, const char *variable,
+                    const struct list *dropped)
 {
-    if (js_is(entry, "status", "timed_out"))
-        advise(finding, "If it is only slow, raise --timeout.");
-}
-
-/* The variable's other drivers stay. */
-static void fix_drop_filename(const struct report *report, js *finding, const char *library)
-{
-    struct list named = {0};
-    struct text kept = {0};
-    list_split(&named, host_variable(report, "OCL_ICD_FILENAMES"), ":");
-    for (size_t i = 0; i < named.count; i++) {
-        if (equal(named.items[i], library))
-            continue;
-        text_separate(&kept, ":");
-        text_put(&kept, named.items[i]);
-    }
-    if (kept.length)
-        fix_export(report, finding, "OCL_ICD_FILENAMES", kept.data);
+    AUTO(list_free) struct list named = {0};
+    AUTO(list_free) struct list kept = {0};
+    path_list_split(&named, host_variable(report, variable));
+    EACH (path, named.items, named.count)
+        if (!list_has(dropped, *path))
+            list_add(&kept, *path);
+    AUTO_FREE char *value = path_list_join(&kept);
+    if (kept.count)
+        fix_export(report, finding, variable, value);
     else
-        fix_with(finding, "unset OCL_ICD_FILENAMES");
-    text_free(&kept);
-    list_free(&named);
+        fix_with(finding, "unset %s", variable);
 }
 
-void fix_disable(const struct report *report, js *finding, const js *driver)
+void fix_set_aside(const struct report *report, struct finding *finding, const char *path)
 {
     struct text text = {0};
-    if (js_text(driver, "icd")) {
-        put_setting_aside(&text, report, js_text(driver, "icd"));
-        finish(report, finding, &text, "Leave out", js_text(driver, "icd"));
-    } else if (js_is(driver, "source", "loader")) {
-        advise(finding, "Update or reinstall the driver.");
-    } else if (js_is(driver, "source", "OCL_ICD_VENDORS")) {
-        fix_with(finding, "unset OCL_ICD_VENDORS");
-    } else {
-        fix_drop_filename(report, finding, js_text(driver, "library"));
-    }
+    put_setting_aside(&text, report, path);
+    finish(report, finding, &text, "Leave out", path);
 }
 
-void fix_rewrite_icd(const struct report *report, js *finding, const char *path,
+void fix_disable(const struct report *report, struct finding *finding, const struct driver *driver)
+{
+    char *library = driver->library;
+    if (driver->icd)
+        fix_set_aside(report, finding, driver->icd);
+    else if (driver->source == DRIVER_FROM_LOADER)
+        advise(finding, "Update or reinstall the driver.");
+    else if (driver->source == DRIVER_FROM_VENDORS)
+        fix_with(finding, "unset OCL_ICD_VENDORS");
+    else
+        fix_drop_paths(report, finding, "OCL_ICD_FILENAMES", &(struct list){&library, 1});
+}
+
+void fix_rewrite_icd(const struct report *report, struct finding *finding, const char *path,
                      const char *library)
 {
     struct text text = {0};
@@ -144,55 +148,53 @@ void fix_rewrite_icd(const struct report *report, js *finding, const char *path,
     finish(report, finding, &text, "Correct", path);
 }
 
-void fix_rename_icd(const struct report *report, js *finding, const char *path)
+void fix_rename_icd(const struct report *report, struct finding *finding, const char *path)
 {
     const char *base = path_base(path);
     const int stem = (int)strcspn(base, ".");
-    char *start = xformat("%.*s%s", (int)(base - path) + stem, path, stem ? "" : "driver");
-    char *renamed = unused_path(start, ".icd");
+    AUTO_FREE char *start =
+        xformat("%.*s%s", (int)(base - path) + stem, path, stem ? "" : "driver");
+    AUTO_FREE char *renamed = unused_path(start, ".icd");
     fix_command(report, finding, "mv -n", path, renamed);
-    free(renamed);
-    free(start);
 }
 
-static void fix_vendors_variable(const struct report *report, js *finding, const char *value)
+static void fix_vendors_variable(const struct report *report, struct finding *finding,
+                                 const char *value)
 {
-    if (count_devices(report, true))
+    if (has_visible_device(report))
         advise(finding, "This hides the drivers that programs get now.");
     fix_export(report, finding, "OCL_ICD_VENDORS", value);
 }
 
-void fix_use_directory(const struct report *report, js *finding, const char *icd)
+void fix_use_directory(const struct report *report, struct finding *finding, const char *icd)
 {
-    char *directory = path_directory(icd);
+    AUTO_FREE char *directory = path_directory(icd);
     advise(finding, "Point the loader at that directory.");
     fix_vendors_variable(report, finding, directory);
-    free(directory);
 }
 
-static void fix_name_library(const struct report *report, js *finding, const char *library)
+static void fix_name_library(const struct report *report, struct finding *finding,
+                             const char *library)
 {
     advise(finding, "No .icd file can be added here, so name the library in a variable.");
-    if (js_is(host_fact(report, "loader"), "family", "ocl-icd") ||
-        host_variable(report, "OCL_ICD_FILENAMES"))
+    if (report->host.loader.family == LOADER_OCL_ICD || host_variable(report, "OCL_ICD_FILENAMES"))
         fix_vendors_variable(report, finding, library);
     else
         fix_export(report, finding, "OCL_ICD_FILENAMES", library);
 }
 
-void fix_register(const struct report *report, js *finding, const char *library)
+void fix_register(const struct report *report, struct finding *finding, const char *library)
 {
     if (!system_is_changeable(report)) {
         fix_name_library(report, finding, library);
         return;
     }
-    const js *host = js_get(report->json, "host");
+
     const struct known_driver *known = known_driver_of(library);
-    const char *in_use = js_text(host, "vendor_directory");
-    const char *directory =
-        in_use ? in_use : js_text_or(host, "default_vendor_directory", "/etc/OpenCL/vendors");
-    char *start = path_join(directory, known ? known->icd : "driver");
-    char *path = unused_path(start, ".icd");
+    const char *in_use = report->host.vendor_directory;
+    const char *directory = string_or(in_use, report->host.default_vendor_directory);
+    AUTO_FREE char *start = path_join(directory, known ? known->icd : "driver");
+    AUTO_FREE char *path = unused_path(start, ".icd");
     struct text text = {0};
     put_command(&text, report, "mkdir -p", directory, NULL);
     put_new_icd(&text, report, path, library);
@@ -200,21 +202,25 @@ void fix_register(const struct report *report, js *finding, const char *library)
     if (!in_use && host_variable(report, "OCL_ICD_VENDORS"))
         text_put(&text, " && unset OCL_ICD_VENDORS");
     finish(report, finding, &text, "Add", path);
-    free(path);
-    free(start);
 }
 
-void fix_export(const struct report *report, js *finding, const char *variable, const char *value)
+void fix_set_variable(struct finding *finding, const char *variable, const char *value)
 {
-    char *quoted = shell_pasteable(value);
+    AUTO_FREE char *quoted = shell_pasteable(value);
     fix_with(finding, "export %s=%s", variable, quoted);
+}
+
+void fix_export(const struct report *report, struct finding *finding, const char *variable,
+                const char *value)
+{
+    AUTO_FREE char *quoted = shell_pasteable(value);
+    fix_set_variable(finding, variable, value);
     if (runs_in(report, HOST_FLATPAK))
         advise(finding, "To keep that, run 'flatpak override --user --env=%s=%s %s' on the host.",
                variable, quoted, application_name(report));
-    free(quoted);
 }
 
-void fix_pass_gpu(const struct report *report, js *finding, uint64_t vendor_id)
+void fix_pass_gpu(const struct report *report, struct finding *finding, uint64_t vendor_id)
 {
     const bool nvidia = vendor_id == VENDOR_NVIDIA;
     const bool amd = vendor_id == VENDOR_AMD;

@@ -1,14 +1,16 @@
-#include "doctor/gpu_blockers.h"
+/* What stands between a GPU and its being an OpenCL device. */
+#include "doctor/gpus.h"
 
-#include "doctor/facts.h"
-#include "doctor/linux/host_environment.h"
-#include "doctor/linux/rocm.h"
+#include "doctor/linux/inventory.h"
+
+/* Whether the library is a driver of some kind for the family's GPUs. */
+typedef bool library_test(const char *library, const struct gpu_family *family);
 
 static size_t count_nodes(const struct report *report, const char *pattern)
 {
     size_t count = 0;
-    JS_EACH (node, host_fact(report, "nodes"))
-        count += wildcard_matches(pattern, js_text_or(node, "path", ""));
+    EACH (node, report->host.nodes, report->host.node_count)
+        count += wildcard_matches(pattern, node->path);
     return count;
 }
 
@@ -20,47 +22,38 @@ bool has_node(const struct report *report, const char *pattern)
 /* Under WSL, the GPU may be any vendor's. */
 static bool is_vendors_driver(const char *library, const struct gpu_family *family)
 {
-    const struct known_driver *known = known_driver_of(library);
-    if (!known)
-        return false;
-    return known->package == family->package ||
-           (family->package == PACKAGE_INTEL && starts_with(known->stem, "libigdrcl")) ||
-           (family->vendor_id == VENDOR_MICROSOFT && known->package == PACKAGE_AMD);
+    return library_package(library) == family->package ||
+           (family->package == PACKAGE_INTEL && library_has(library, TRAIT_SERVES_OLD_INTEL)) ||
+           (family->vendor_id == VENDOR_MICROSOFT && library_package(library) == PACKAGE_AMD);
 }
 
 static bool can_serve(const char *library, const struct gpu_family *family)
 {
-    const struct known_driver *known = known_driver_of(library);
     return is_vendors_driver(library, family) ||
-           (known && known->package == PACKAGE_MESA && family->rusticl_name);
-}
-
-static bool works(const js *driver)
-{
-    return !is_fault(driver) && !js_is(driver, "status", "load_failed");
+           (library_package(library) == PACKAGE_MESA && family->rusticl_name);
 }
 
 static bool has_working(const struct report *report, const struct gpu_family *family,
-                        bool (*fits)(const char *library, const struct gpu_family *family))
+                        library_test *fits)
 {
-    JS_EACH (driver, js_get(report->json, "drivers"))
-        if (works(driver) && fits(js_text(driver, "library"), family))
+    EACH_DRIVER (driver, report)
+        if (driver_is_sound(driver) && fits(driver->library, family))
             return true;
     return false;
 }
 
 static const char *first_library(const struct report *report, const struct gpu_family *family,
-                                 bool (*fits)(const char *library, const struct gpu_family *family))
+                                 library_test *fits)
 {
-    JS_EACH (driver, js_get(report->json, "drivers"))
-        if (fits(js_text(driver, "library"), family))
-            return js_text(driver, "library");
-    JS_EACH (ignored, host_fact(report, "ignored_icds"))
-        if (fits(js_text(ignored, "library"), family))
-            return js_text(ignored, "library");
-    JS_EACH (library, host_fact(report, "driver_libraries"))
-        if (fits(js_text(library, "path"), family))
-            return js_text(library, "path");
+    EACH_DRIVER (driver, report)
+        if (fits(driver->library, family))
+            return driver->library;
+    EACH (ignored, report->host.ignored_icds, report->host.ignored_count)
+        if (fits(ignored->library, family))
+            return ignored->library;
+    EACH (library, report->host.libraries, report->host.library_count)
+        if (fits(library->path, family))
+            return library->path;
     return NULL;
 }
 
@@ -78,21 +71,19 @@ const char *unusable_driver(const struct report *report, const struct gpu_family
 static bool lets_missing_gpu_through(const struct report *report, const struct gpu_family *family,
                                      const char *value)
 {
-    struct list items = {0};
+    AUTO(list_free) struct list items = {0};
     list_split(&items, value, ", ");
     size_t gpus = 0;
     size_t named = 0;
-    JS_EACH (gpu, host_fact(report, "gpus")) {
+    EACH (gpu, report->host.gpus, report->host.gpu_count) {
         if (family_of(report, gpu) != family)
             continue;
-        char *number = xformat("%zu", gpus++);
+        AUTO_FREE char *number = xformat("%zu", gpus++);
         named += list_has(&items, number);
-        free(number);
     }
-    list_free(&items);
     /* A driver numbers only the GPUs that it sees, so "1" alone may well hide the only one. */
-    const size_t matched = count_matched(report, family, NULL);
-    return named == gpus || (matched && named > matched && !in_container(report));
+    const size_t matched = count_matched(report, family);
+    return named == gpus || (matched && named > matched && !report->host.is_container);
 }
 
 const char *hiding_variable(const struct report *report, const struct gpu_family *family)
@@ -111,40 +102,39 @@ const char *hiding_variable(const struct report *report, const struct gpu_family
     return NULL;
 }
 
-bool is_rusticl(const struct report *report, const js *platform)
+bool is_rusticl(const struct report *report, js *platform)
 {
-    return js_is(platform, "name", "rusticl") && !is_fault(platform_driver(report, platform));
+    return platform_quirk(platform, QUIRK_DEVICES_ARE_OPT_IN) &&
+           !driver_has_faulted(platform_driver(report, platform));
 }
 
 /* RUSTICL_ENABLE is a list of NAME or NAME:INDEX. */
 static bool rusticl_enables(const struct report *report, const struct gpu_family *family,
                             bool by_index)
 {
-    struct list items = {0};
+    AUTO(list_free) struct list items = {0};
     list_split(&items, host_variable(report, "RUSTICL_ENABLE"), ",");
     bool named = false;
     for (size_t i = 0; family->rusticl_name && i < items.count; i++)
         named |= starts_with(items.items[i], family->rusticl_name) &&
                  items.items[i][strlen(family->rusticl_name)] == (by_index ? ':' : '\0');
-    list_free(&items);
     return named;
 }
 
 static bool has_rusticl_for(const struct report *report, const struct gpu_family *family)
 {
-    JS_EACH (platform, js_get(report->json, "platforms"))
+    JS_EACH (platform, report_platforms(report))
         if (family->rusticl_name && is_rusticl(report, platform))
             return true;
     return false;
 }
 
-static const char *node_pattern(const js *gpu, const struct gpu_family *family)
+static const char *node_pattern(const struct gpu *gpu, const struct gpu_family *family)
 {
     if (family->vendor_id == VENDOR_NVIDIA)
         return "/dev/nvidia*";
-    return family->vendor_id == VENDOR_MICROSOFT
-               ? "/dev/dxg"
-               : js_text_or(gpu, "render_node", "/dev/dri/renderD*");
+    return family->vendor_id == VENDOR_MICROSOFT ? "/dev/dxg"
+                                                 : string_or(gpu->render_node, "/dev/dri/renderD*");
 }
 
 static bool needs_kfd(const struct report *report, const struct gpu_family *family)
@@ -152,80 +142,80 @@ static bool needs_kfd(const struct report *report, const struct gpu_family *fami
     return family->vendor_id == VENDOR_AMD && has_working(report, family, is_vendors_driver);
 }
 
-static bool needs_node(const struct report *report, const js *gpu, const char *path)
+static bool needs_node(const struct report *report, const struct gpu *gpu, const char *path)
 {
     const struct gpu_family *family = family_of(report, gpu);
     return wildcard_matches(node_pattern(gpu, family), path) ||
            (equal(path, "/dev/kfd") && needs_kfd(report, family));
 }
 
-static bool is_forbidden(const struct report *report, const js *gpu)
+static bool is_forbidden(const struct report *report, const struct gpu *gpu)
 {
-    JS_EACH (node, host_fact(report, "nodes"))
-        if (!js_flag(node, "accessible") && needs_node(report, gpu, js_text_or(node, "path", "")))
+    EACH (node, report->host.nodes, report->host.node_count)
+        if (!node->accessible && needs_node(report, gpu, node->path))
             return true;
     return false;
 }
 
-static bool is_passed(const struct report *report, const js *gpu, const struct gpu_family *family)
+static bool is_passed(const struct report *report, const struct gpu *gpu,
+                      const struct gpu_family *family)
 {
-    if (!in_container(report) && !in_sandbox(report))
+    if (!is_enclosed(report))
         return true;
     /* Which of NVIDIA's nodes is whose is not known, but there is one for each GPU. */
     if (family->vendor_id == VENDOR_NVIDIA)
-        return count_nodes(report, "/dev/nvidia[0-9]*") > count_matched(report, family, NULL);
+        return count_nodes(report, "/dev/nvidia[0-9]*") > count_matched(report, family);
     if (family->vendor_id == VENDOR_MICROSOFT && has_working(report, family, is_vendors_driver) &&
-        !js_as_bool(host_fact(report, "wsl_libraries")))
+        !report->host.has_wsl_libraries)
         return false;
     return has_node(report, node_pattern(gpu, family)) &&
            (has_node(report, "/dev/kfd") || !needs_kfd(report, family));
 }
 
 /* A further function in the slot of a device, such as a virtual one, is no further GPU. */
-static bool shares_slot_with_device(const struct report *report, const js *gpu)
+static bool shares_slot_with_device(const struct report *report, const struct gpu *gpu)
 {
-    const char *address = js_text_or(gpu, "address", "");
-    JS_EACH (other, host_fact(report, "gpus"))
-        if (js_text(other, "matched_by") &&
-            !strncmp(js_text_or(other, "address", ""), address, strcspn(address, ".") + 1))
+    const char *address = gpu->address;
+    EACH (other, report->host.gpus, report->host.gpu_count)
+        if (other->matched_by && !strncmp(other->address, address, strcspn(address, ".") + 1))
             return true;
     return false;
 }
 
-/* Whoever gives out only some of a vendor's GPUs means to. */
-static bool is_left_out(const struct report *report, const js *gpu, const struct gpu_family *family)
+/* If some of a vendor's GPUs are devices, the others are taken to be withheld on purpose. */
+static bool is_left_out(const struct report *report, const struct gpu *gpu,
+                        const struct gpu_family *family)
 {
-    return count_matched(report, family, NULL) &&
-           (!is_passed(report, gpu, family) || js_is(gpu, "kernel_driver", "vfio-pci") ||
+    return count_matched(report, family) &&
+           (!is_passed(report, gpu, family) || equal(gpu->kernel_driver, "vfio-pci") ||
             hiding_variable(report, family) || rusticl_enables(report, family, true) ||
             shares_slot_with_device(report, gpu));
 }
 
-static bool lacks_kernel_driver(const js *gpu, const struct gpu_family *family)
+static bool lacks_kernel_driver(const struct gpu *gpu, const struct gpu_family *family)
 {
     return family->vendor_id != VENDOR_MICROSOFT &&
-           (!js_text(gpu, "kernel_driver") ||
-            has_word("vfio-pci nouveau", js_text(gpu, "kernel_driver")));
+           (!gpu->kernel_driver || has_word("vfio-pci nouveau", gpu->kernel_driver));
 }
 
 static bool lacks_uvm(const struct report *report, const struct gpu_family *family)
 {
-    return family->vendor_id == VENDOR_NVIDIA && !count_matched(report, family, NULL) &&
-           host_fact(report, "kernel_modules") && !has_node(report, "/dev/nvidia-uvm");
+    return family->vendor_id == VENDOR_NVIDIA && !count_matched(report, family) &&
+           report->host.kernel_modules && !has_node(report, "/dev/nvidia-uvm");
 }
 
-static bool awaits_pre_vega_switch(const struct report *report, const js *gpu)
+static bool awaits_pre_vega_switch(const struct report *report, const struct gpu *gpu)
 {
-    const js *is_read = js_get(host_fact(report, "needs"), "pre_vega_switch");
+
     const char *value = host_variable(report, PRE_VEGA_SWITCH);
-    return is_pre_vega(gpu) && (!is_read || js_as_bool(is_read)) &&
+    return is_pre_vega(gpu) && report->host.needs.pre_vega_switch != ANSWER_NO &&
            !(equal(value, "1") || equal(value, "true"));
 }
 
-enum gpu_blocker blocker_of(const struct report *report, const js *gpu)
+enum gpu_blocker blocker_of(const struct report *report, const struct gpu *gpu)
 {
     const struct gpu_family *family = family_of(report, gpu);
-    if (!gpu_is_unserved(report, gpu) || is_left_out(report, gpu, family))
+    if (!family || gpu->matched_by || is_left_out(report, gpu, family))
         return BLOCKER_NONE;
     if (!is_passed(report, gpu, family))
         return BLOCKER_NOT_PASSED;
@@ -246,15 +236,14 @@ enum gpu_blocker blocker_of(const struct report *report, const js *gpu)
     if (has_rusticl && !rusticl_enables(report, family, false))
         return BLOCKER_RUSTICL;
     /* A driver that is not known by its name shows by the family's other devices. */
-    return has_rusticl || has_working(report, family, can_serve) ||
-                   count_matched(report, family, NULL)
+    return has_rusticl || has_working(report, family, can_serve) || count_matched(report, family)
                ? BLOCKER_UNKNOWN
                : BLOCKER_NO_DRIVER;
 }
 
-const js *gpu_with_blocker(const struct report *report, enum gpu_blocker blocker)
+const struct gpu *gpu_with_blocker(const struct report *report, enum gpu_blocker blocker)
 {
-    JS_EACH (gpu, host_fact(report, "gpus"))
+    EACH (gpu, report->host.gpus, report->host.gpu_count)
         if (blocker_of(report, gpu) == blocker)
             return gpu;
     return NULL;
@@ -262,41 +251,41 @@ const js *gpu_with_blocker(const struct report *report, enum gpu_blocker blocker
 
 bool any_gpu_is_missing(const struct report *report)
 {
-    JS_EACH (gpu, host_fact(report, "gpus"))
+    EACH (gpu, report->host.gpus, report->host.gpu_count)
         if (blocker_of(report, gpu) != BLOCKER_NONE)
             return true;
     return false;
 }
 
-static const char *library_of(const struct report *report, const js *finding)
+static const char *library_of(const struct report *report, const struct finding *finding)
 {
-    const char *subject = js_text_or(finding, "subject", "");
-    if (js_has(finding, "driver"))
-        return js_text(
-            js_at(js_get(report->json, "drivers"), (size_t)js_uint_or(finding, "driver", 0)),
-            "library");
-    return js_text_or(js_find(host_fact(report, "ignored_icds"), "path", subject), "library",
-                      subject);
+    if (driver_of_finding(report, finding))
+        return driver_of_finding(report, finding)->library;
+    EACH (ignored, report->host.ignored_icds, report->host.ignored_count)
+        if (ignored->library && equal(ignored->path, finding->subject))
+            return ignored->library;
+    return finding->subject;
 }
 
-bool is_blocker(const struct report *report, const js *cause, const js *gpu_finding)
+bool is_blocker(const struct report *report, const struct finding *cause, const char *address)
 {
-    const js *gpu =
-        js_find(host_fact(report, "gpus"), "address", js_text_or(gpu_finding, "subject", ""));
-    switch (blocker_of(report, gpu)) {
+    const struct gpu *gpu = NULL;
+    EACH (candidate, report->host.gpus, report->host.gpu_count)
+        if (equal(candidate->address, address))
+            gpu = candidate;
+    switch (gpu ? blocker_of(report, gpu) : BLOCKER_NONE) {
     case BLOCKER_PERMISSION:
-        return js_is(cause, "code", "device-permission") &&
-               needs_node(report, gpu, js_text_or(cause, "subject", ""));
+        return cause->code == CODE_DEVICE_PERMISSION && needs_node(report, gpu, cause->subject);
     case BLOCKER_DRIVER_UNUSABLE:
-        return !js_is(cause, "code", "rusticl-disabled") &&
+        return cause->code != CODE_RUSTICL_DISABLED &&
                known_driver_of(library_of(report, cause)) ==
                    known_driver_of(unusable_driver(report, family_of(report, gpu)));
     case BLOCKER_UVM:
-        return js_is(cause, "code", "module-missing");
+        return cause->code == CODE_MODULE_MISSING;
     case BLOCKER_RUSTICL:
-        return js_is(cause, "code", "rusticl-disabled");
+        return cause->code == CODE_RUSTICL_DISABLED;
     case BLOCKER_NO_DRIVER:
-        return has_word("sandboxed vendor-library-unused", js_text_or(cause, "code", "?"));
+        return cause->code == CODE_SANDBOXED || cause->code == CODE_VENDOR_LIBRARY_UNUSED;
     default:
         return false;
     }

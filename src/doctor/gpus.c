@@ -1,7 +1,5 @@
 #include "doctor/gpus.h"
 
-#include "doctor/facts.h"
-#include "doctor/linux/host_environment.h"
 #include "model/device.h"
 
 #include <inttypes.h>
@@ -16,16 +14,40 @@ static const struct gpu_family families[] = {
     {"paravirtual", VENDOR_MICROSOFT, "", PACKAGE_INTEL, NULL},
 };
 
-const struct gpu_family *family_of(const struct report *report, const js *gpu)
+const struct gpu_family *family_of(const struct report *report, const struct gpu *gpu)
 {
-    const uint64_t vendor = js_uint_or(gpu, "vendor_id", UINT64_MAX);
+    const uint64_t vendor = gpu->vendor_id.known ? gpu->vendor_id.value : UINT64_MAX;
     if (vendor == VENDOR_MICROSOFT && !runs_in(report, HOST_WSL))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(families); i++)
         if (vendor == families[i].vendor_id ||
-            has_word(families[i].kernel_drivers, js_text_or(gpu, "kernel_driver", "-")))
+            has_word(families[i].kernel_drivers, string_or(gpu->kernel_driver, "-")))
             return &families[i];
     return NULL;
+}
+
+bool is_pre_vega(const struct gpu *gpu)
+{
+    /* These ids are from the table of Linux's amdgpu driver. */
+    static const struct {
+        uint64_t first;
+        uint64_t last;
+    } chips[] = {
+        {0x67C0, 0x67FF}, /* Polaris 10 and 11 */
+        {0x6900, 0x6907}, /* Topaz */
+        {0x6920, 0x6939}, /* Tonga */
+        {0x694C, 0x694F}, /* Vega M, which is a Polaris */
+        {0x6980, 0x699F}, /* Polaris 12 */
+        {0x6FDF, 0x6FDF}, /* Polaris 10 */
+        {0x7300, 0x730F}, /* Fiji */
+        {0x9870, 0x9877}, /* Carrizo */
+        {0x98E4, 0x98E4}, /* Stoney */
+    };
+    const uint64_t id = gpu->device_id.value;
+    for (size_t i = 0; i < COUNT_OF(chips); i++)
+        if (id >= chips[i].first && id <= chips[i].last)
+            return gpu->vendor_id.value == VENDOR_AMD;
+    return false;
 }
 
 /* Simulators claim to be CPUs too. */
@@ -36,8 +58,8 @@ static bool is_gpu(const js *device)
 
 bool has_gpu_device(const struct report *report)
 {
-    JS_EACH (platform, js_get(report->json, "platforms"))
-        JS_EACH (device, js_get(platform, "devices"))
+    JS_EACH (platform, report_platforms(report))
+        JS_EACH (device, platform_devices(platform))
             if (is_gpu(device))
                 return true;
     return false;
@@ -67,22 +89,21 @@ char *pci_address_pattern(const js *device)
 }
 
 /* NULL unless exactly one GPU has the device's address. */
-static js *gpu_behind(const struct report *report, const js *device)
+static struct gpu *gpu_behind(const struct report *report, const js *device)
 {
-    char *pattern = is_gpu(device) ? pci_address_pattern(device) : NULL;
-    js *found = NULL;
+    AUTO_FREE char *pattern = is_gpu(device) ? pci_address_pattern(device) : NULL;
+    struct gpu *found = NULL;
     size_t count = 0;
-    JS_EACH (gpu, host_fact(report, "gpus")) {
-        if (pattern && wildcard_matches(pattern, js_text_or(gpu, "address", ""))) {
+    EACH (gpu, report->host.gpus, report->host.gpu_count) {
+        if (pattern && wildcard_matches(pattern, gpu->address)) {
             found = gpu;
             count++;
         }
     }
-    free(pattern);
     return count == 1 ? found : NULL;
 }
 
-/* WSL hides every vendor, and the GPU of a system on a chip is no maker's of PCI cards. */
+/* Under WSL any device may be the GPU. One on a chip comes from no maker of PCI cards. */
 static bool may_be_of(const js *device, const struct gpu_family *family)
 {
     const uint64_t vendor = property_uint(device, "CL_DEVICE_VENDOR_ID", 0);
@@ -93,22 +114,21 @@ static bool may_be_of(const js *device, const struct gpu_family *family)
 
 /* The tiles of one card are several devices with one address. */
 static void add_gpus_of(const struct report *report, const js *platform,
-                        const struct gpu_family *family, struct list *distinct)
+                        const struct gpu_family *family, struct map *distinct)
 {
-    JS_EACH (device, js_get(platform, "devices"))
+    JS_EACH (device, platform_devices(platform)) {
+        const struct gpu *gpu = gpu_behind(report, device);
         if (is_gpu(device) && may_be_of(device, family))
-            list_add_once(distinct,
-                          js_text_or(gpu_behind(report, device), "address", id_of(device)));
+            map_add(distinct, gpu ? gpu->address : id_of(device));
+    }
 }
 
 size_t most_gpus_offered(const struct report *report, const struct gpu_family *family)
 {
-    struct list distinct = {0};
-    JS_EACH (platform, js_get(report->json, "platforms"))
+    AUTO(map_free) struct map distinct = {0};
+    JS_EACH (platform, report_platforms(report))
         add_gpus_of(report, platform, family, &distinct);
-    const size_t count = distinct.count;
-    list_free(&distinct);
-    return count;
+    return map_count(&distinct);
 }
 
 /* Two drivers may offer the same GPU, so platforms do not add up. Under WSL each has one driver. */
@@ -120,39 +140,37 @@ static size_t gpus_offered(const struct report *report, const struct gpu_family 
     if (!family->vendor_id)
         return most_gpus_offered(report, family) ? SIZE_MAX : 0;
     size_t most = 0;
-    JS_EACH (platform, js_get(report->json, "platforms")) {
-        struct list distinct = {0};
+    JS_EACH (platform, report_platforms(report)) {
+        AUTO(map_free) struct map distinct = {0};
         add_gpus_of(report, platform, family, &distinct);
-        most = size_max(most, distinct.count);
-        list_free(&distinct);
+        most = size_max(most, map_count(&distinct));
     }
     return most;
 }
 
 static void match_by_count(const struct report *report, bool bound)
 {
-    JS_EACH (gpu, host_fact(report, "gpus")) {
+    EACH (gpu, report->host.gpus, report->host.gpu_count) {
         const struct gpu_family *family = family_of(report, gpu);
-        const bool is_bound =
-            js_text(gpu, "kernel_driver") && !js_is(gpu, "kernel_driver", "vfio-pci");
-        if (is_bound == bound && gpu_is_unserved(report, gpu) &&
-            count_matched(report, family, NULL) < gpus_offered(report, family))
-            js_set_text(gpu, "matched_by", "count");
+        const bool is_bound = gpu->kernel_driver && !equal(gpu->kernel_driver, "vfio-pci");
+        if (is_bound == bound && family && !gpu->matched_by &&
+            count_matched(report, family) < gpus_offered(report, family))
+            gpu->matched_by = GPU_MATCHED_BY_COUNT;
     }
 }
 
 void match_gpus(struct report *report)
 {
-    JS_EACH (gpu, host_fact(report, "gpus")) {
-        js_set(gpu, "matched_by", NULL);
-        js_set(gpu, "device", NULL);
+    EACH (gpu, report->host.gpus, report->host.gpu_count) {
+        gpu->matched_by = GPU_UNMATCHED;
+        set_string(&gpu->device, NULL);
     }
-    JS_EACH (platform, js_get(report->json, "platforms")) {
-        JS_EACH (device, js_get(platform, "devices")) {
-            js *gpu = gpu_behind(report, device);
-            if (gpu && !js_text(gpu, "device")) {
-                js_set_text(gpu, "matched_by", "address");
-                js_set_text(gpu, "device", id_of(device));
+    JS_EACH (platform, report_platforms(report)) {
+        JS_EACH (device, platform_devices(platform)) {
+            struct gpu *gpu = gpu_behind(report, device);
+            if (gpu && !gpu->device) {
+                gpu->matched_by = GPU_MATCHED_BY_ADDRESS;
+                gpu->device = xstrdup(id_of(device));
             }
         }
     }
@@ -161,16 +179,10 @@ void match_gpus(struct report *report)
     match_by_count(report, false);
 }
 
-bool gpu_is_unserved(const struct report *report, const js *gpu)
-{
-    return family_of(report, gpu) && !js_text(gpu, "matched_by");
-}
-
-size_t count_matched(const struct report *report, const struct gpu_family *family, const char *way)
+size_t count_matched(const struct report *report, const struct gpu_family *family)
 {
     size_t count = 0;
-    JS_EACH (gpu, host_fact(report, "gpus"))
-        count += family_of(report, gpu) == family && js_text(gpu, "matched_by") &&
-                 (!way || js_is(gpu, "matched_by", way));
+    EACH (gpu, report->host.gpus, report->host.gpu_count)
+        count += family_of(report, gpu) == family && gpu->matched_by;
     return count;
 }

@@ -1,11 +1,10 @@
-#include "doctor/packages.h"
+/* What is installed, and the fixes that install something where that can be done. */
+#include "doctor/fixes.h"
 
 #include "base/shell.h"
-#include "doctor/facts.h"
-#include "doctor/fixes.h"
 #include "doctor/gpus.h"
-#include "doctor/linux/host_environment.h"
 
+/* A package manager, and its names for the packages. */
 static const struct distribution {
     const char *ids;
     const char *install;
@@ -77,27 +76,22 @@ static const struct distribution *distribution_of(const struct report *report)
 {
     if (runs_in(report, HOST_TERMUX))
         return &termux;
-    JS_EACH (id, host_fact(report, "distribution"))
-        for (size_t i = 0; js_as_text(id) && i < COUNT_OF(distributions); i++)
-            if (has_word(distributions[i].ids, js_as_text(id)))
+    EACH (id, report->host.distribution.items, report->host.distribution.count)
+        for (size_t i = 0; i < COUNT_OF(distributions); i++)
+            if (has_word(distributions[i].ids, *id))
                 return &distributions[i];
     return NULL;
 }
 
-static bool belongs_to(const char *library, enum package package)
-{
-    const struct known_driver *known = known_driver_of(library);
-    return known && package != PACKAGE_NONE && known->package == package;
-}
-
 bool is_installed(const struct report *report, enum package package)
 {
-    JS_EACH (driver, js_get(report->json, "drivers"))
-        if (belongs_to(js_text(driver, "library"), package) &&
-            !has_word("library-missing wrong-architecture", js_text_or(driver, "cause", "-")))
+    if (package == PACKAGE_NONE)
+        return false;
+    EACH_DRIVER (driver, report)
+        if (library_package(driver->library) == package && !driver_lacks_library(driver))
             return true;
-    JS_EACH (library, host_fact(report, "driver_libraries"))
-        if (belongs_to(js_text(library, "path"), package))
+    EACH (library, report->host.libraries, report->host.library_count)
+        if (library_package(library->path) == package)
             return true;
     return false;
 }
@@ -109,7 +103,7 @@ enum package package_here(const struct report *report, enum package package)
     return name && equal(distribution->packages[PACKAGE_MESA], name) ? PACKAGE_MESA : package;
 }
 
-static void advise_nixos(js *finding, enum package package, bool again)
+static void advise_nixos(struct finding *finding, enum package package, bool again)
 {
     if (again)
         advise(finding, "Update the system with nixos-rebuild.");
@@ -124,8 +118,8 @@ static void advise_nixos(js *finding, enum package package, bool again)
                nix_packages[package] ? nix_packages[package] : descriptions[package]);
 }
 
-static void fix_with_manager(const struct report *report, js *finding, enum package package,
-                             bool again)
+static void fix_with_manager(const struct report *report, struct finding *finding,
+                             enum package package, bool again)
 {
     const struct distribution *distribution = distribution_of(report);
     if (distribution && distribution->packages[package])
@@ -138,7 +132,8 @@ static void fix_with_manager(const struct report *report, js *finding, enum pack
     advise(finding, "%s %s.", again ? "Reinstall" : "Install", descriptions[package]);
 }
 
-void fix_install(const struct report *report, js *finding, enum package package, bool again)
+void fix_install(const struct report *report, struct finding *finding, enum package package,
+                 bool again)
 {
     const enum package offered = package_here(report, package);
     if (again && offered != package) {
@@ -147,10 +142,10 @@ void fix_install(const struct report *report, js *finding, enum package package,
     } else if (!again && is_installed(report, offered)) {
         advise(finding, "This machine already has %s; what it prints under -v may tell more.",
                descriptions[offered]);
-    } else if (package == PACKAGE_NVIDIA && in_container(report)) {
+    } else if (package == PACKAGE_NVIDIA && report->host.is_container) {
         advise(finding, "NVIDIA's libraries must be the host's, which the runtime mounts.");
         fix_pass_gpu(report, finding, VENDOR_NVIDIA);
-    } else if (runs_in(report, HOST_NIXOS) && !in_sandbox(report) && !in_container(report)) {
+    } else if (runs_in(report, HOST_NIXOS) && !is_enclosed(report)) {
         advise_nixos(finding, package, again);
     } else if (!system_is_changeable(report)) {
         advise(finding, "%s %s, %s.", again ? "Update" : "Add", descriptions[offered],
@@ -160,7 +155,7 @@ void fix_install(const struct report *report, js *finding, enum package package,
     }
 }
 
-void fix_find_package(const struct report *report, js *finding, const char *file)
+void fix_find_package(const struct report *report, struct finding *finding, const char *file)
 {
     if (!system_is_changeable(report)) {
         advise(finding, "Add the package that provides %s %s.", file, where_changes_go(report));
@@ -168,10 +163,9 @@ void fix_find_package(const struct report *report, js *finding, const char *file
     }
     const struct distribution *distribution = distribution_of(report);
     const char *command = distribution ? distribution->find_file : NULL;
-    char *quoted = shell_pasteable(file);
+    AUTO_FREE char *quoted = shell_pasteable(file);
     if (command)
         fix_with(finding, "%s %s", command, quoted);
     advise(finding, "Install the package that provides %s%s.", file,
            command ? "; this command names it" : "");
-    free(quoted);
 }

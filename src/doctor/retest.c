@@ -1,7 +1,16 @@
-#include "doctor/retest.h"
+/* Repeats the smoke test in another process than the one in which a device has passed it. */
+#include "doctor/trials.h"
 
+#include "device/loader.h"
 #include "doctor/facts.h"
 #include "run/smoke/smoke.h"
+
+struct survey *start_trial_survey(const struct probe *probe, struct team *team)
+{
+    if (first_layers_victim(probe->report))
+        team_without_layers(team);
+    return survey_start(driver_new(NULL, NULL, DRIVER_FROM_LOADER), team);
+}
 
 static bool are_alike(const struct device *a, const struct device *b)
 {
@@ -11,78 +20,67 @@ static bool are_alike(const struct device *a, const struct device *b)
                     property(b->platform, "CL_PLATFORM_VERSION"));
 }
 
-static void add_devices(struct devices *devices, const struct driver *driver)
-{
-    JS_EACH (platform, driver->platforms)
-        JS_EACH (device, js_get(platform, "devices"))
-            *APPEND(devices->items, devices->count) =
-                (struct device){device, platform, driver->entry};
-}
-
 /* Fills the drivers' devices, and returns the twin of each in `seen`, with a NULL entry if none. */
 static struct device *pair_devices(const struct probe *probe, const size_t *drivers, size_t count,
-                                   const struct driver *seen, struct devices *originals)
+                                   const struct survey *seen, struct devices *originals)
 {
-    struct devices unpaired = {0};
-    if (!is_fault(seen->entry))
-        add_devices(&unpaired, seen);
-    for (size_t i = 0; i < count; i++)
-        add_devices(originals, probe->drivers[drivers[i]]);
+    AUTO(devices_free) struct devices unpaired = {0};
+    if (!driver_has_faulted(seen->driver))
+        survey_add_devices(seen, &unpaired);
+    EACH (index, drivers, count)
+        survey_add_devices(probe->surveys[*index], originals);
     struct device *twins = xcalloc(originals->count, sizeof *twins);
     for (size_t i = 0; i < originals->count; i++) {
-        for (size_t j = 0; !twins[i].entry && j < unpaired.count; j++) {
-            if (unpaired.items[j].entry && are_alike(&originals->items[i], &unpaired.items[j])) {
-                twins[i] = unpaired.items[j];
-                unpaired.items[j].entry = NULL;
+        EACH (other, unpaired.items, unpaired.count) {
+            if (!twins[i].entry && other->entry && are_alike(&originals->items[i], other)) {
+                twins[i] = *other;
+                other->entry = NULL;
             }
         }
     }
-    free(unpaired.items);
     return twins;
 }
 
-js *find_lost_devices(const struct probe *probe, const size_t *drivers, size_t count,
-                      const struct driver *seen)
+void find_lost_devices(const struct probe *probe, const size_t *drivers, size_t count,
+                       struct survey *seen, struct list *lost)
 {
-    struct devices originals = {0};
-    struct device *twins = pair_devices(probe, drivers, count, seen, &originals);
-    js *lost = js_array();
+    AUTO(devices_free) struct devices originals = {0};
+    AUTO_FREE struct device *twins = pair_devices(probe, drivers, count, seen, &originals);
     for (size_t i = 0; i < originals.count; i++)
         if (!twins[i].entry)
-            js_push(lost, js_string(id_of(originals.items[i].entry)));
-    free(twins);
-    free(originals.items);
-    return lost;
+            list_add(lost, id_of(originals.items[i].entry));
 }
 
-static js *retest(const struct probe *probe, struct driver *seen, struct device *device)
+static struct retest_failure retest(const struct probe *probe, struct survey *seen,
+                                    struct device *twin, const char *id)
 {
-    struct probe other = {
-        .pool = probe->pool, .report = report_new("doctor"), .drivers = &seen, .driver_count = 1};
-    smoke_as_loaded(&other, &(struct devices){device, 1}, 0);
-    js *failure = NULL;
-    JS_EACH (run, js_get(other.report->json, "runs"))
-        if (!failure && !js_is(run, "status", "ok"))
-            failure = js_share(run);
+    struct probe other = {.pool = probe->pool, .report = report_new("doctor"), .surveys = &seen};
+    smoke_as_loaded(&other, &(struct devices){twin, 1}, 0);
+    struct retest_failure failure = {0};
+    EACH (run, other.report->runs->items, other.report->runs->count) {
+        if (failure.device || run_is_ok(run))
+            continue;
+        struct text description = {0};
+        run_describe_failure(&description, run);
+        failure = (struct retest_failure){
+            id, text_take(&description),
+            xformat("%s%s", string_or(run->log, ""), string_or(run->output, ""))};
+    }
     report_free(other.report);
     return failure;
 }
 
-js *retest_devices(const struct probe *probe, const size_t *drivers, size_t count,
-                   struct driver *seen)
+struct retest_failure retest_devices(const struct probe *probe, const size_t *drivers, size_t count,
+                                     struct survey *seen)
 {
-    struct devices originals = {0};
-    struct device *twins = pair_devices(probe, drivers, count, seen, &originals);
-    js *failure = NULL;
-    for (size_t i = 0; !failure && i < originals.count; i++) {
+    AUTO(devices_free) struct devices originals = {0};
+    AUTO_FREE struct device *twins = pair_devices(probe, drivers, count, seen, &originals);
+    struct retest_failure failure = {0};
+    for (size_t i = 0; !failure.device && i < originals.count; i++) {
         const char *id = id_of(originals.items[i].entry);
-        if (twins[i].entry && js_find(js_get(probe->report->json, "runs"), "device", id) &&
+        if (twins[i].entry && runs_find(probe->report->runs, id) &&
             driver_works(probe->report, originals.items[i].driver))
-            failure = retest(probe, seen, &twins[i]);
-        if (failure)
-            js_set_text(failure, "device", id);
+            failure = retest(probe, seen, &twins[i], id);
     }
-    free(twins);
-    free(originals.items);
     return failure;
 }

@@ -1,284 +1,236 @@
 #include "doctor/trials.h"
 
-#include "device/layers.h"
 #include "device/loader.h"
-#include "doctor/retest.h"
-#include "model/run.h"
 #include "os/capacity.h"
 #include "os/file.h"
 
 enum { MOST_PAIRS = 66 };
 
-/* Some drivers in one process. */
-struct trial {
-    struct driver *seen;
-    /* Indices into the probe's drivers, in loading order. */
-    size_t *members;
-    size_t member_count;
-    /* The devices also run the smoke test. */
-    bool computes;
-};
-
 static bool takes_part(const struct driver *driver)
 {
-    return js_flag(driver->entry, "visible") && driver->team && !is_fault(driver->entry) &&
-           !js_is(driver->entry, "status", "load_failed");
+    return driver_is_visible(driver) && driver_is_sound(driver);
 }
 
-bool layers_are_broken(const struct probe *probe)
+static struct joint_trial trial_of_all(const struct report *report)
 {
-    for (size_t i = 0; i < probe->driver_count; i++)
-        if (js_has(probe->drivers[i]->entry, "with_layers"))
-            return true;
-    return false;
+    struct joint_trial all = {0};
+    EACH_DRIVER(driver, report)
+    if (takes_part(driver))
+        *APPEND(all.drivers, all.driver_count) = driver->index;
+    return all;
 }
 
 /* Whether a loader may be left to the real environment, where a known fault would only recur. */
 static bool environment_is_safe(const struct probe *probe)
 {
-    for (size_t i = 0; i < probe->driver_count; i++) {
-        const js *entry = probe->drivers[i]->entry;
-        if (is_fault(entry) || js_is(entry, "cause", "icd-malformed") ||
-            js_is(entry, "cause", "not-a-driver"))
-            return false;
-    }
+    EACH_DRIVER(driver, probe->report)
+    if (driver_has_faulted(driver) || driver->cause == CODE_ICD_MALFORMED ||
+        driver->cause == CODE_NOT_A_DRIVER)
+        return false;
     return !*probe->settings.root;
 }
 
-struct driver *start_enumeration(const struct probe *probe, struct team *team)
-{
-    if (layers_are_broken(probe))
-        team_without_layers(team);
-    js *entry = js_object();
-    js_set_text(entry, "status", "ok");
-    struct driver *seen = survey_new(entry, team);
-    survey_enumerate(seen);
-    return seen;
-}
-
-static struct driver *enumerate_with(const struct probe *probe, struct team *team)
-{
-    probe_equip(probe, team);
-    return start_enumeration(probe, team);
-}
-
-static void start_trial(struct probe *probe, struct trial *trial, bool as_configured)
+static struct survey *start_trial(const struct probe *probe, const struct joint_trial *trial,
+                                  bool as_configured)
 {
     static const char label[] = "the drivers together";
     const char *loader = probe->settings.loader;
-    struct list libraries = {0};
-    for (size_t i = 0; i < trial->member_count; i++)
-        list_add(&libraries, js_text_or(probe->drivers[trial->members[i]]->entry, "library", ""));
-    trial->seen = enumerate_with(
-        probe, as_configured ? pool_add_team(probe->pool, label, loader, NULL)
-                             : team_for_libraries(probe->pool, loader, label, &libraries));
-    list_free(&libraries);
+    AUTO(list_free) struct list libraries = {0};
+    EACH (index, trial->drivers, trial->driver_count)
+        list_add(&libraries, string_or(report_driver(probe->report, *index)->library, ""));
+    struct team *team = as_configured ? pool_add_team(probe->pool, label, loader, NULL)
+                                      : team_for_libraries(probe->pool, loader, label, &libraries);
+    probe_equip(probe, team);
+    return start_trial_survey(probe, team);
 }
 
-static void end_trial(struct probe *probe, struct trial *trial)
+/* If it `computes`, the devices also run the smoke test. */
+static void conclude_trial(const struct probe *probe, struct joint_trial *trial,
+                           struct survey *seen, bool computes)
 {
-    pool_dismiss(probe->pool, trial->seen->team);
-    survey_free(trial->seen);
-    free(trial->members);
+    verdict_copy(&trial->verdict, &seen->driver->verdict);
+    trial->cause = seen->driver->cause;
+    trial->has_detail = trial->verdict.outcome != OUTCOME_OK;
+    trial->has_cause = trial->has_detail && !driver_has_faulted(seen->driver);
+    trial->output = seen->driver->output.length ? text_take(&seen->driver->output) : NULL;
+    find_lost_devices(probe, trial->drivers, trial->driver_count, seen, &trial->lost);
+    if (!computes || trial->lost.count)
+        return;
+    const struct retest_failure failure =
+        retest_devices(probe, trial->drivers, trial->driver_count, seen);
+    if (!failure.device)
+        return;
+    list_add(&trial->lost, failure.device);
+    trial->failure = failure.description;
+    free(trial->output);
+    trial->output = failure.output;
 }
 
-static js *conclude_trial(const struct probe *probe, const struct trial *trial)
+static bool lost_a_device(const struct report *report, size_t index)
 {
-    js *result = js_object();
-    js_merge(result, trial->seen->entry);
-    js_remove(result, "path");
-    js *members = js_set(result, "drivers", js_array());
-    for (size_t i = 0; i < trial->member_count; i++)
-        js_push(members, js_uint(trial->members[i]));
-    js *lost = js_set(result, "lost",
-                      find_lost_devices(probe, trial->members, trial->member_count, trial->seen));
-    js *run = trial->computes && !js_count(lost)
-                  ? retest_devices(probe, trial->members, trial->member_count, trial->seen)
-                  : NULL;
-    if (run) {
-        struct text failure = {0};
-        describe_run_failure(&failure, run);
-        js_set_text(result, "failure", failure.data);
-        js_set(result, "output",
-               js_format("%s%s", js_text_or(run, "log", ""), js_text_or(run, "output", "")));
-        js_push(lost, js_share(js_get(run, "device")));
-        text_free(&failure);
-    }
-    js_free(run);
-    return result;
+    const struct joint_trial *together = report->host.together;
+    EACH (id, together->lost.items, together->lost.count)
+        if (report_device(report, *id).driver == report_driver(report, index))
+            return true;
+    return outcome_is_fault(together->verdict.outcome);
 }
 
-static bool went_wrong(const js *result)
+/* Adds to the host's conflicts the pairs of drivers that go wrong as all of them have. */
+static void find_pairs(const struct probe *probe, bool computes)
 {
-    return is_fault(result) || js_count(js_get(result, "lost"));
-}
-
-static bool lost_a_device(const struct driver *driver, const js *together)
-{
-    JS_EACH (platform, driver->platforms)
-        JS_EACH (device, js_get(platform, "devices"))
-            if (js_has_string(js_get(together, "lost"), id_of(device)))
-                return true;
-    return is_fault(together);
-}
-
-static void find_pairs(struct probe *probe, const struct trial *all, const js *together,
-                       js *conflicts)
-{
-    struct trial *pairs = NULL;
+    struct host *host = &probe->report->host;
+    const size_t *all = host->together->drivers;
+    struct joint_trial pairs[MOST_PAIRS] = {0};
+    struct survey *seen[MOST_PAIRS] = {0};
     size_t count = 0;
-    for (size_t second = 1; second < all->member_count; second++) {
+    for (size_t second = 1; second < host->together->driver_count; second++) {
         for (size_t first = 0; first < second && count < MOST_PAIRS; first++) {
-            if (!lost_a_device(probe->drivers[all->members[first]], together) &&
-                !lost_a_device(probe->drivers[all->members[second]], together))
+            if (!lost_a_device(probe->report, all[first]) &&
+                !lost_a_device(probe->report, all[second]))
                 continue;
-            struct trial *pair = APPEND(pairs, count);
-            pair->computes = all->computes;
-            *APPEND(pair->members, pair->member_count) = all->members[first];
-            *APPEND(pair->members, pair->member_count) = all->members[second];
+            struct joint_trial *pair = &pairs[count++];
+            *APPEND(pair->drivers, pair->driver_count) = all[first];
+            *APPEND(pair->drivers, pair->driver_count) = all[second];
         }
     }
-    /* In batches, since each pair's worker stays until its trial ends. */
+    /* The pairs go in batches, since each one's worker stays until its trial ends. */
     const size_t batch = size_max(4, usable_cores());
     for (size_t start = 0; start < count; start += batch) {
         const size_t end = size_min(count, start + batch);
         for (size_t i = start; i < end; i++)
-            start_trial(probe, &pairs[i], false);
+            seen[i] = start_trial(probe, &pairs[i], false);
         pool_run(probe->pool, ONE_JOB_PER_TEAM);
         for (size_t i = start; i < end; i++) {
-            js *result = conclude_trial(probe, &pairs[i]);
-            if (went_wrong(result))
-                js_push(conflicts, js_share(result));
-            js_free(result);
-            end_trial(probe, &pairs[i]);
+            conclude_trial(probe, &pairs[i], seen[i], computes);
+            survey_discard(seen[i], probe->pool);
+            if (joint_trial_went_wrong(&pairs[i]))
+                *APPEND(host->conflicts, host->conflict_count) = pairs[i];
+            else
+                codec_release(&joint_trial_codec, &pairs[i]);
         }
     }
-    free(pairs);
 }
 
-static void record_view(js *loader, const struct driver *seen)
+static void record_view(struct loader *loader, const struct survey *seen)
 {
-    if (is_fault(seen->entry)) {
-        copy_fault(loader, seen->entry);
+    loader_record_fault(loader, &seen->driver->verdict);
+    if (driver_has_faulted(seen->driver))
         return;
-    }
-    js_set_text(loader, "status", js_text(seen->entry, "status"));
-    js *names = js_set(loader, "devices", js_array());
+    loader->has_verdict = loader->devices_are_known = true;
+    loader->verdict.outcome = driver_outcome(seen->driver);
     JS_EACH (platform, seen->platforms)
-        JS_EACH (device, js_get(platform, "devices"))
-            js_push(names, js_string(name_of(device)));
+        JS_EACH (device, platform_devices(platform))
+            list_add(&loader->devices, name_of(device));
+}
+
+static void view_through(const struct probe *probe, struct loader *loader, const char *path)
+{
+    struct team *team = pool_add_team(probe->pool, path, path, NULL);
+    AUTO_FREE char *rooted =
+        xformat("%s%s/", probe->settings.root, string_or(loader->directory, ""));
+    if (*probe->settings.root && !getenv("OCL_ICD_VENDORS"))
+        team_set_variable(team, "OCL_ICD_VENDORS", rooted);
+    probe_equip(probe, team);
+    struct survey *seen = start_trial_survey(probe, team);
+    pool_run(probe->pool, ONE_JOB_PER_TEAM);
+    record_view(loader, seen);
+    survey_discard(seen, probe->pool);
 }
 
 /* Which loader a program gets depends on its run path and on the linker's order. */
-static void compare_loaders(struct probe *probe, js *host, const struct driver *seen_by_ours)
+static void compare_loaders(const struct probe *probe, const struct survey *seen_by_ours)
 {
-    const js *ours = js_get(host, "loader");
-    js *views = js_array();
-    js *own_view = js_push(views, js_object());
-    js_merge(own_view, ours);
-    record_view(own_view, seen_by_ours);
-    JS_EACH (found, js_get(host, "loaders")) {
-        const char *path = js_text(found, "path");
-        if (same_file(path, js_text(ours, "path")))
-            continue;
-        js *view = loader_examine(probe->pool, path);
-        if (is_fault(view)) {
-            js_push(views, js_share(view));
-        } else if (js_text(view, "path")) {
-            struct team *team = pool_add_team(probe->pool, path, path, NULL);
-            char *rooted =
-                xformat("%s%s/", probe->settings.root, js_text_or(view, "directory", ""));
-            if (*probe->settings.root && !getenv("OCL_ICD_VENDORS"))
-                team_set_variable(team, "OCL_ICD_VENDORS", rooted);
-            free(rooted);
-            struct driver *seen = enumerate_with(probe, team);
-            pool_run(probe->pool, ONE_JOB_PER_TEAM);
-            record_view(js_push(views, js_share(view)), seen);
-            pool_dismiss(probe->pool, team);
-            survey_free(seen);
-        }
-        js_free(view);
+    struct host *host = &probe->report->host;
+    AUTO_FREE struct loader *installed = host->loaders;
+    const size_t count = host->loader_count;
+    host->loaders = NULL;
+    host->loader_count = 0;
+    AUTO_JS js *ours = codec_encode(&loader_codec, &host->loader);
+    codec_decode(&loader_codec, APPEND(host->loaders, host->loader_count), ours);
+    record_view(host->loaders, seen_by_ours);
+    EACH (found, installed, count) {
+        struct loader view = {0};
+        if (!same_file(found->path, host->loader.path))
+            view = loader_examine(probe->pool, found->path);
+        if (loader_works(&view))
+            view_through(probe, &view, found->path);
+        if (view.has_verdict)
+            *APPEND(host->loaders, host->loader_count) = view;
+        else
+            codec_release(&loader_codec, &view);
+        codec_release(&loader_codec, found);
     }
-    js_set(host, "loaders", views);
 }
 
-void probe_together(struct probe *probe)
+void try_together(struct probe *probe)
 {
-    js *host = js_get(probe->report->json, "host");
-    js *conflicts = js_set(host, "conflicts", js_array());
-    struct trial all = {0};
+    struct host *host = &probe->report->host;
+    host->conflicts_are_known = true;
     bool any_fault = false;
-    for (size_t i = 0; i < probe->driver_count; i++) {
-        any_fault |= is_fault(probe->drivers[i]->entry) ||
-                     js_is(probe->drivers[i]->entry, "cause", "icd-malformed") ||
-                     js_has(probe->drivers[i]->entry, "flaw");
-        if (takes_part(probe->drivers[i]))
-            *APPEND(all.members, all.member_count) = i;
-    }
-    if (any_fault && !all.member_count)
+    EACH_DRIVER(driver, probe->report)
+    any_fault |= driver_has_faulted(driver) || driver->cause == CODE_ICD_MALFORMED || driver->flaw;
+    struct joint_trial all = trial_of_all(probe->report);
+    if (any_fault && !all.driver_count)
         return;
-    start_trial(probe, &all, environment_is_safe(probe));
+    struct survey *seen = start_trial(probe, &all, environment_is_safe(probe));
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
-    /* A conflict takes two. */
-    if (all.member_count < 2 && is_fault(all.seen->entry)) {
-        copy_fault(js_get(host, "loader"), all.seen->entry);
+    /* A conflict takes two drivers. */
+    if (all.driver_count < 2 && driver_has_faulted(seen->driver)) {
+        loader_record_fault(&host->loader, &seen->driver->verdict);
+        free(all.drivers);
     } else {
-        const js *together = js_set(host, "together", conclude_trial(probe, &all));
-        if (went_wrong(together))
-            find_pairs(probe, &all, together, conflicts);
+        conclude_trial(probe, &all, seen, false);
+        host->together = xcalloc(1, sizeof all);
+        *host->together = all;
+        if (joint_trial_went_wrong(&all))
+            find_pairs(probe, false);
         else if (!any_fault)
-            compare_loaders(probe, host, all.seen);
+            compare_loaders(probe, seen);
     }
-    end_trial(probe, &all);
+    survey_discard(seen, probe->pool);
 }
 
-void probe_compute_together(struct probe *probe)
+void try_computing_together(struct probe *probe)
 {
-    js *host = js_get(probe->report->json, "host");
-    if (!js_get(host, "together") || went_wrong(js_get(host, "together")))
+    struct joint_trial *together = probe->report->host.together;
+    if (!together || joint_trial_went_wrong(together))
         return;
-    struct trial all = {.computes = true};
-    size_t with_devices = 0;
-    for (size_t i = 0; i < probe->driver_count; i++) {
-        if (!takes_part(probe->drivers[i]))
-            continue;
-        *APPEND(all.members, all.member_count) = i;
-        with_devices += driver_device_count(probe->drivers[i]) > 0;
+    struct joint_trial all = trial_of_all(probe->report);
+    size_t devices = 0;
+    EACH (index, all.drivers, all.driver_count)
+        devices += survey_device_count(probe->surveys[*index]);
+    if (all.driver_count > 1 && devices) {
+        struct survey *seen = start_trial(probe, &all, environment_is_safe(probe));
+        pool_run(probe->pool, ONE_JOB_PER_TEAM);
+        conclude_trial(probe, &all, seen, true);
+        /* The worker ends before the pairs start, since a device may admit only one process. */
+        survey_discard(seen, probe->pool);
     }
-    if (all.member_count < 2 || !with_devices) {
-        free(all.members);
+    if (!joint_trial_went_wrong(&all)) {
+        codec_release(&joint_trial_codec, &all);
         return;
     }
-    start_trial(probe, &all, environment_is_safe(probe));
-    pool_run(probe->pool, ONE_JOB_PER_TEAM);
-    js *together = conclude_trial(probe, &all);
-    /* A device may admit only one process at a time. */
-    pool_dismiss(probe->pool, all.seen->team);
-    if (went_wrong(together))
-        find_pairs(probe, &all, js_set(host, "together", js_share(together)),
-                   js_get(host, "conflicts"));
-    js_free(together);
-    end_trial(probe, &all);
+    codec_release(&joint_trial_codec, together);
+    *together = all;
+    find_pairs(probe, true);
 }
 
-void probe_unload(struct probe *probe)
+void try_unloading(struct probe *probe)
 {
-    struct job *jobs = xcalloc(probe->driver_count, sizeof *jobs);
-    for (size_t i = 0; i < probe->driver_count; i++) {
-        const struct driver *driver = probe->drivers[i];
-        if (!driver->team || is_fault(driver->entry) ||
-            js_is(driver->entry, "status", "load_failed"))
+    AUTO_FREE struct job *jobs = xcalloc(probe->report->drivers.count, sizeof *jobs);
+    EACH_DRIVER(driver, probe->report)
+    {
+        if (!driver_is_sound(driver))
             continue;
-        jobs[i].order = driver_order(driver, "exit", NULL, NULL);
-        team_submit(driver->team, &jobs[i]);
+        jobs[driver->index].order = order_encode("exit", NULL, NULL);
+        team_submit(probe->surveys[driver->index]->team, &jobs[driver->index]);
     }
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
-    for (size_t i = 0; i < probe->driver_count; i++) {
-        const bool clean =
-            jobs[i].end == JOB_EXITED && jobs[i].exit_status == 0 && equal(jobs[i].call, "exit");
-        if (jobs[i].order && !clean)
-            driver_note_fault(probe->drivers[i], &jobs[i]);
-        job_free(&jobs[i]);
+    EACH_DRIVER(driver, probe->report)
+    {
+        struct job *job = &jobs[driver->index];
+        if (job->end != JOB_EXITED || job->exit_status || !equal(job->call, "exit"))
+            driver_note_fault(driver, job);
+        job_free(job);
     }
-    free(jobs);
 }

@@ -1,7 +1,7 @@
 #include "model/device.h"
 
+#include "base/path.h"
 #include "opencl/queries.h"
-#include "os/file.h"
 
 unsigned device_version(const js *device)
 {
@@ -42,10 +42,8 @@ bool device_language_is_known(const js *device)
 
 bool device_is(const js *device, const char *type)
 {
-    char *name = xformat("CL_DEVICE_TYPE_%s", type);
-    const bool found = js_has_string(property(device, "CL_DEVICE_TYPE"), name);
-    free(name);
-    return found;
+    AUTO_FREE char *name = xformat("CL_DEVICE_TYPE_%s", type);
+    return js_has_string(property(device, "CL_DEVICE_TYPE"), name);
 }
 
 void describe_type(struct text *text, const js *device)
@@ -69,7 +67,7 @@ bool device_has(const js *device, const char *name)
 bool device_answers_to(const struct device *device, const char *name)
 {
     const char *id = id_of(device->entry);
-    const char *icd = js_text(device->driver, "icd");
+    const char *icd = driver_icd(device->driver);
     /* Only a target shares its id with its platform. What precedes a colon names its family. */
     const bool names_target = equal(id, id_of(device->platform)) && starts_with_nocase(id, name) &&
                               (!id[strlen(name)] || id[strlen(name)] == ':');
@@ -80,8 +78,7 @@ bool device_answers_to(const struct device *device, const char *name)
 
 uint64_t device_group_limit(const js *device)
 {
-    /* With this extension the standard query gives only the limit of a kernel that asks for none.
-     */
+    /* With this extension, the standard query gives only the default limit. */
     return property_uint(device,
                          device_has(device, "cl_amd_device_attribute_query")
                              ? "CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD"
@@ -134,9 +131,8 @@ const struct capability capabilities[] = {
 
 bool capabilities_are_known(const js *device)
 {
-    const js *errors = js_get(device, "errors");
     for (const struct capability *known = capabilities; known->name; known++)
-        if (js_has(errors, known->query) || js_has(errors, "CL_DEVICE_VERSION"))
+        if (query_has_failed(device, known->query) || query_has_failed(device, "CL_DEVICE_VERSION"))
             return false;
     return true;
 }

@@ -24,17 +24,18 @@ bool device_answers_to(const struct device *device, const char *name);
 /* The most work-items in a group of any kernel; UINT64_MAX if that is unknown. */
 uint64_t device_group_limit(const js *device);
 
+/* Something that a device may be able to do, by its name in `require` and its label. */
 struct capability {
     const char *name;
     const char *label;
     bool (*present)(const js *device);
-    /* Without an answer to this, an absent capability may only be unknown. */
+    /* If this query has failed, a capability that seems absent is only unknown. */
     const char *query;
 };
 
 /* fp64, fp16, images, svm, subgroups and spirv, then a row without a name. */
 extern const struct capability capabilities[];
-/* False if a query behind them failed, so that an absent one may only be unknown. */
+/* False if the query of any capability has failed. */
 bool capabilities_are_known(const js *device);
 bool device_can(const js *device, const char *capability);
 

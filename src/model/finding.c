@@ -1,12 +1,8 @@
 #include "model/finding.h"
 
-static const char *const severity_names[] = {
-    [SEVERITY_ERROR] = "error", [SEVERITY_WARNING] = "warning", [SEVERITY_NOTE] = "note"};
-static const struct codec finding_severity_codec = ENUM_CODEC(severity_names, SEVERITY_NOTE);
-
 static const struct field finding_fields[] = {
     FIELD_AS(struct finding, code, "code", &code_codec, ALWAYS),
-    FIELD_AS(struct finding, severity, "severity", &finding_severity_codec, ALWAYS),
+    FIELD_AS(struct finding, severity, "severity", &severity_codec, ALWAYS),
     FIELD(struct finding, subject, "subject", ALWAYS),
     FIELD(struct finding, message, "message", ALWAYS),
     FIELD(struct finding, evidence, "evidence", ALWAYS),
@@ -27,13 +23,26 @@ const struct codec findings_codec = STRUCT_CODEC(struct findings, findings_field
 struct finding *finding_add(struct report *report, enum problem_code code, enum severity severity,
                             const char *subject, const char *format, ...)
 {
+    struct finding *added = APPEND(report->findings->items, report->findings->count);
     va_list arguments;
     va_start(arguments, format);
-    AUTO_FREE char *message = xvformat(format, arguments);
+    *added = (struct finding){code, severity, copy_string(subject), xvformat(format, arguments)};
     va_end(arguments);
-    /* BRIDGE */
-    report_add_finding(report, code_name(code), severity_names[severity], subject, message);
-    return &report->findings->items[report->findings->count - 1];
+    return added;
+}
+
+void findings_truncate(struct findings *findings, size_t count)
+{
+    while (findings->count > count)
+        codec_release(&finding_codec, &findings->items[--findings->count]);
+}
+
+size_t count_findings(const struct report *report, enum severity severity)
+{
+    size_t count = 0;
+    EACH (finding, report->findings->items, report->findings->count)
+        count += finding->severity == severity;
+    return count;
 }
 
 const struct finding *finding_with_code(const struct report *report, enum problem_code code)
@@ -44,17 +53,11 @@ const struct finding *finding_with_code(const struct report *report, enum proble
     return NULL;
 }
 
-js *report_add_finding(struct report *report, const char *code, const char *severity,
-                       const char *subject, const char *message)
+/* BRIDGE */
+void report_add_finding(struct report *report, const char *code, const char *severity,
+                        const char *subject, const char *message)
 {
-    js *finding = report_add(report->json, "findings", js_object());
-    js_set_text(finding, "code", code);
-    js_set_text(finding, "severity", severity);
-    js_set_text(finding, "subject", subject);
-    js_set_text(finding, "message", message);
-    js_set(finding, "evidence", NULL);
-    js_set(finding, "fix", NULL);
-    js_set(finding, "advice", NULL);
-    codec_decode(&finding_codec, APPEND(report->findings->items, report->findings->count), finding);
-    return finding;
+    (void)code;
+    (void)severity;
+    finding_add(report, CODE_INPUT_REFUSED, SEVERITY_ERROR, subject, "%s", message);
 }

@@ -35,6 +35,8 @@ extern const struct codec findings_codec;
 struct finding *finding_add(struct report *report, enum problem_code code, enum severity severity,
                             const char *subject, const char *format, ...) PRINTF_LIKE(5, 6)
     NEVER_NULL;
+void findings_truncate(struct findings *findings, size_t count);
+size_t count_findings(const struct report *report, enum severity severity);
 /* The first finding with the code, or NULL. */
 const struct finding *finding_with_code(const struct report *report, enum problem_code code);
 

@@ -8,6 +8,13 @@
 #include "model/targets.h"
 #include "model/trace.h"
 
+static const struct field machine_fields[] = {
+    FIELD_AS(struct report, host, "host", &host_codec, ALWAYS),
+    FIELD_INLINE(struct report, drivers, &drivers_codec),
+    {0},
+};
+static const struct codec machine_codec = STRUCT_CODEC(struct report, machine_fields);
+
 static void *decoded(const struct codec *codec, const js *document)
 {
     void *part = xcalloc(1, codec->size);
@@ -17,18 +24,33 @@ static void *decoded(const struct codec *codec, const js *document)
 
 struct report *report_decode(js *document)
 {
-    struct report *report = xcalloc(1, sizeof *report);
-    *report = (struct report){
-        .json = document,
-        .builds = decoded(&builds_codec, NULL),
-        .runs = decoded(&runs_codec, document),
-        .findings = decoded(&findings_codec, document),
-        .scanned = decoded(&scanned_codec, NULL),
-        .trace = decoded(&trace_summary_codec, NULL),
-        .loader = xcalloc(1, sizeof *report->loader),
-        .targets = decoded(&offline_targets_codec, NULL),
-    };
+    struct report *report = decoded(&machine_codec, document);
+    report->json = document;
+    report->runs = decoded(&runs_codec, document);
+    report->findings = decoded(&findings_codec, document);
+    /* No command reads these back, and the document keeps them for printing. */
+    report->builds = decoded(&builds_codec, NULL);
+    report->scanned = decoded(&scanned_codec, NULL);
+    report->trace = decoded(&trace_summary_codec, NULL);
+    report->targets = decoded(&offline_targets_codec, NULL);
     return report;
+}
+
+struct report *report_new(const char *command)
+{
+    /* The empty members only set the order of the keys. */
+    static const char *const keys[] = {"host", "drivers", "platforms"};
+    js *document = js_object();
+    js_set_text(document, "format", "clprobe");
+    js_set_uint(document, "format_version", REPORT_FORMAT_VERSION);
+    js_set_text(document, "program_version", PACKAGE_VERSION);
+    js_set_text(document, "command", command);
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        js_set(document, keys[i], js_array());
+    /* BRIDGE */
+    js_set(document, "builds", js_array());
+    js_set(document, "runs", js_array());
+    return report_decode(document);
 }
 
 static void encode_part(js *document, const struct codec *codec, const void *part)
@@ -41,8 +63,15 @@ static void encode_part(js *document, const struct codec *codec, const void *par
 
 js *report_encode(const struct report *report)
 {
+    /* The selection is all that a command changes in the drivers of a saved report. */
+    JS_EACH (saved, js_get(report->json, "drivers")) {
+        const struct driver *driver = report_driver(report, saved_index);
+        if (driver->selected != ANSWER_UNKNOWN && js_is_object(saved))
+            js_set(saved, "selected", js_bool(driver_is_selected(driver)));
+    }
     js *document = js_object();
     js_merge(document, report->json);
+    encode_part(document, &machine_codec, report);
     encode_part(document, &builds_codec, report->builds);
     encode_part(document, &runs_codec, report->runs);
     encode_part(document, &findings_codec, report->findings);
@@ -68,41 +97,20 @@ void report_free(struct report *report)
     free_part(&scanned_codec, report->scanned);
     free_part(&trace_summary_codec, report->trace);
     free_part(&offline_targets_codec, report->targets);
-    free_part(&loader_codec, report->loader);
-    js_free(report->checkpoint);
     js_free(report->json);
-    free(report);
-}
-
-struct report *report_new(const char *command)
-{
-    static const char *const lists[] = {"drivers", "platforms", "builds", "runs", "findings"};
-    js *document = js_object();
-    js_set_text(document, "format", "clprobe");
-    js_set_uint(document, "format_version", REPORT_FORMAT_VERSION);
-    js_set_text(document, "program_version", PACKAGE_VERSION);
-    js_set_text(document, "command", command);
-    js *host = js_set(document, "host", js_object());
-    js_set(host, "name", NULL);
-    js_set(host, "loader", NULL);
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        js_set(document, lists[i], js_array());
-    return report_decode(document);
+    free_part(&machine_codec, report);
 }
 
 void report_checkpoint(struct report *report)
 {
-    report->checkpoint = js_object();
-    js_extend(js_set(report->checkpoint, "findings", js_array()), js_get(report->json, "findings"));
-    JS_EACH (driver, js_get(report->json, "drivers"))
-        js_merge(report_add(report->checkpoint, "drivers", js_object()), driver);
+    report->findings_at_checkpoint = report->findings->count;
+    EACH_DRIVER (driver, report)
+        verdict_copy(&driver->checkpoint, &driver->verdict);
 }
 
 void report_rewind(struct report *report)
 {
-    JS_EACH (fresh, js_get(report->checkpoint, "drivers"))
-        js_merge(report_driver(report, fresh_index), fresh);
-    js_extend(js_set(report->json, "findings", js_array()), js_get(report->checkpoint, "findings"));
-    codec_release(&findings_codec, report->findings);
-    codec_decode(&findings_codec, report->findings, report->json);
+    findings_truncate(report->findings, report->findings_at_checkpoint);
+    EACH_DRIVER (driver, report)
+        verdict_copy(&driver->verdict, &driver->checkpoint);
 }

@@ -1,5 +1,6 @@
 """Each finding, on replayed machines and on real drivers."""
 
+import json
 import os
 import re
 import shutil
@@ -390,6 +391,28 @@ def test_gpu_known_only_from_drm(replay):
     (device / "driver").symlink_to(replay.put("sys/bus/platform/drivers/panfrost/bind").parent)
     (replay.put("sys/class/drm/renderD128/dev").parent / "device").symlink_to(device)
     assert "Mali GPU at ff9a0000.gpu" in replay.finding("gpu-without-driver")["message"]
+    assert replay.finding("gpu-without-driver")["evidence"] == "kernel driver panfrost"
+
+
+@pytest.mark.parametrize("kind, bit", [("cpu", 2), ("gpu", 4), ("accelerator", 8)])
+def test_type_of_device_selects_no_driver_by_its_name(machine, kind, bit):
+    machine.add_fake(f"type {bit}")
+    machine.add_fake("fault load * crash", name=kind)
+    drivers = machine.report("list", "-d", kind)["drivers"]
+    assert [driver["status"] for driver in drivers if driver["selected"]] == ["ok"]
+
+
+def test_saved_report_keeps_the_keys_of_a_later_release(replay):
+    replay.add_fake("compute")
+    saved = replay.doctor("-d", "nosuch", status=3)
+    saved["findings"] = [{"code": "later", "severity": "grave", "later": 1}]
+    for part in (saved, saved["host"], saved["host"]["loader"], saved["drivers"][0]):
+        part["later"] = [None]
+    saved["drivers"][0].update(selected=False, cause="later")
+    replay.write("saved.json", json.dumps(saved))
+    shown = json.loads(replay.run("info", "--from", "saved.json", "--json").out)
+    saved["drivers"][0]["selected"] = True
+    assert shown == {**saved, "command": "info"}
 
 
 @produces("smoke-failed")
@@ -407,3 +430,13 @@ def test_input_refused(machine):
     names = machine.write("nul.cl", b"\n\0"), machine.write("empty.cl", "")
     (finding,) = machine.report("build", "--each", *names, status=2)["findings"]
     assert finding["subject"] == "nul.cl" and "line 2 has a NUL" in finding["message"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32"])
+def test_icd_in_wide_text_that_is_not_converted(replay, encoding):
+    library = replay.add_fake("compute")
+    (replay.vendors / "wide.icd").write_bytes(f"{library}\n".encode(encoding))
+    finding = replay.first("icd-malformed")
+    assert finding["evidence"].endswith("starts UTF-16 or UTF-32 text")
+    replay.apply(finding)
+    assert replay.doctor()["findings"] == []

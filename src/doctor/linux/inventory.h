@@ -4,11 +4,13 @@
 
 #include "model/report.h"
 
-/* Adds the surroundings, GPUs, device nodes and kernel modules to a report's host. */
-void inventory_hardware(js *host, const char *root);
-/* Adds the loaders, driver libraries and .icd files that lie about. */
-void inventory_software(js *host, const char *root);
-/* Adds to the host what the report's drivers need from the system. Call it after the others. */
+#define PRE_VEGA_SWITCH "ROC_ENABLE_PRE_VEGA"
+
+/* Adds what clprobe runs in, the hardware, and the libraries and .icd files that lie about. */
+void inventory_host(struct host *host, const char *root);
+/* Adds what the drivers need from the system. Call it after the other, and after any trials. */
 void inventory_needs(struct report *report, const char *root);
+/* The release of ROCm that a path names, as major * 100 + minor; or 0. */
+unsigned rocm_release(const char *path);
 
 #endif

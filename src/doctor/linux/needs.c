@@ -1,64 +1,43 @@
 /* What drivers need from the system, besides the libraries that they link. */
+#include "doctor/linux/parts.h"
+
 #include "device/caches.h"
 #include "doctor/facts.h"
-#include "doctor/linux/inventory.h"
-#include "doctor/linux/rocm.h"
-#include "doctor/linux/rooted.h"
-#include "opencl/known.h"
-#include "os/file.h"
 
-/* Older releases call it libnvidia-compiler. */
-static bool has_nvidia_compiler(const char *directory)
+/* Older releases call the library libnvidia-compiler. */
+static bool nvidia_compiler_is_beside(const char *file)
 {
-    struct list names = {0};
+    AUTO_FREE char *directory = path_directory(file);
+    AUTO(list_free) struct list names = {0};
     directory_list(directory, &names);
-    bool found = false;
-    for (size_t i = 0; i < names.count; i++)
-        found |= starts_with(names.items[i], "libnvidia-nvvm.so") ||
-                 starts_with(names.items[i], "libnvidia-compiler.so");
-    list_free(&names);
-    return found;
+    EACH (name, names.items, names.count)
+        if (has_pattern_for("libnvidia-nvvm.so* libnvidia-compiler.so*", *name))
+            return true;
+    return false;
 }
 
-static bool nvidia_compiler_is_beside(const js *libraries)
+static bool has_nvidia_compiler(const char *library)
 {
-    bool found = false;
-    JS_EACH (library, libraries) {
-        char *directory = path_directory(js_text_or(library, "path", ""));
-        char *target = path_resolve(js_text_or(library, "path", "/"));
-        char *true_directory = path_directory(target);
-        found |= has_nvidia_compiler(directory) || has_nvidia_compiler(true_directory);
-        free(true_directory);
-        free(target);
-        free(directory);
-    }
-    return found;
-}
-
-/* The file of the ROCm driver that has loaded, or NULL. */
-static const char *loaded_rocm(const struct report *report)
-{
-    JS_EACH (driver, js_get(report->json, "drivers")) {
-        const struct known_driver *known = known_driver_of(js_text(driver, "library"));
-        if (known && known->package == PACKAGE_AMD && js_text(driver, "path"))
-            return js_text(driver, "path");
-    }
-    return NULL;
+    AUTO_FREE char *target = library ? path_resolve(library) : NULL;
+    return library && (nvidia_compiler_is_beside(library) || nvidia_compiler_is_beside(target));
 }
 
 void inventory_needs(struct report *report, const char *root)
 {
     static const char linker[] = "/usr/bin/ld";
-    js *host = js_get(report->json, "host");
-    js *needs = js_set(host, "needs", js_object());
-    js_set(needs, "pocl_cache", describe_pocl_cache());
-    JS_EACH (driver, js_get(report->json, "drivers"))
-        if (!js_is(driver, "status", "load_failed") && !driver_works(report, driver))
-            blame_cache(driver, js_text(driver, "detail"));
-    if (loaded_rocm(report))
-        js_set(needs, "pre_vega_switch", rocm_reads_switch(loaded_rocm(report)));
-    js_set(needs, "linker", rooted_exists(root, linker) ? js_string(linker) : NULL);
-    js_set(needs, "nvidia_compiler",
-           js_bool(nvidia_compiler_is_beside(js_get(report->json, "drivers")) ||
-                   nvidia_compiler_is_beside(js_get(host, "driver_libraries"))));
+    struct driver_needs *needs = &report->host.needs;
+    needs->pocl_cache = locate_pocl_cache();
+    needs->linker = rooted_exists(root, linker) ? xstrdup(linker) : NULL;
+    EACH_DRIVER(driver, report)
+    {
+        if (driver_outcome(driver) != OUTCOME_LOAD_FAILED && !driver_works(report, driver))
+            examine_cache(driver, driver->verdict.detail);
+        if (!needs->has_rocm && driver->path && library_package(driver->library) == PACKAGE_AMD) {
+            needs->has_rocm = true;
+            needs->pre_vega_switch = rocm_reads_switch(driver->path);
+        }
+        needs->nvidia_compiler |= has_nvidia_compiler(driver->path);
+    }
+    EACH (library, report->host.libraries, report->host.library_count)
+        needs->nvidia_compiler |= has_nvidia_compiler(library->path);
 }

@@ -1,9 +1,8 @@
-#include "device/icd.h"
-#include "doctor/linux/inventory.h"
-#include "doctor/linux/rocm.h"
-#include "doctor/linux/rooted.h"
-#include "opencl/known.h"
-#include "os/file.h"
+/* The loaders, driver libraries and .icd files that lie about. */
+#include "doctor/linux/parts.h"
+
+#include "device/loader.h"
+#include "device/quirks.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -11,17 +10,14 @@
 static void read_linker_configuration(const char *root, const char *pattern,
                                       struct list *directories)
 {
-    struct list files = {0};
+    AUTO(list_free) struct list files = {0};
+    AUTO(list_free) struct list lines = {0};
     path_glob(root, pattern, &files);
-    for (size_t i = 0; i < files.count; i++) {
-        struct list lines = {0};
-        rooted_lines(root, files.items[i], &lines);
-        for (size_t j = 0; j < lines.count; j++)
-            if (*lines.items[j] == '/')
-                list_add_once(directories, lines.items[j]);
-        list_free(&lines);
-    }
-    list_free(&files);
+    EACH (file, files.items, files.count)
+        rooted_lines(root, *file, &lines);
+    EACH (line, lines.items, lines.count)
+        if (path_is_absolute(*line))
+            list_add_once(directories, *line);
 }
 
 static void library_directories(const char *root, struct list *directories)
@@ -44,7 +40,7 @@ static void library_directories(const char *root, struct list *directories)
         "/run/opengl-driver/lib",
     };
     if (!*root)
-        list_split(directories, getenv("LD_LIBRARY_PATH"), ":");
+        path_list_split(directories, getenv("LD_LIBRARY_PATH"));
     if (!*root && getenv("CONDA_PREFIX"))
         list_add_owned(directories, path_join(getenv("CONDA_PREFIX"), "lib"));
     read_linker_configuration(root, "/etc/ld.so.conf", directories);
@@ -66,73 +62,75 @@ static bool has_our_word_size(const char *path)
     return complete && header[4] == (sizeof(void *) == 8 ? 2 : 1);
 }
 
-static void add_library(js *host, const char *root, const char *directory, const char *name)
+static void add_library(struct host *host, const char *directory, const char *name)
 {
-    const struct known_driver *known = known_driver_of(name);
-    if (!known && !equal(name, "libOpenCL.so.1"))
+    const bool is_loader = equal(name, DEFAULT_LOADER);
+    if (!is_loader && !known_driver_of(name))
         return;
-    char *path = xformat("%s%s%s%s", root, directory, ends_with(directory, "/") ? "" : "/", name);
-    js *list = js_get(host, known ? "driver_libraries" : "loaders");
-    bool repeated = !has_our_word_size(path);
-    JS_EACH (entry, list)
-        repeated |= same_file(js_text(entry, "path"), path) ||
-                    (known && known_driver_of(js_text(entry, "path")) == known);
-    if (!repeated)
-        js_set_text(js_push(list, js_object()), "path", path);
-    free(path);
+    AUTO_FREE char *path = path_join(directory, name);
+    if (!has_our_word_size(path))
+        return;
+    if (is_loader) {
+        EACH (other, host->loaders, host->loader_count)
+            if (same_file(other->path, path))
+                return;
+        *APPEND(host->loaders, host->loader_count) = (struct loader){true, xstrdup(path)};
+        return;
+    }
+    EACH (other, host->libraries, host->library_count)
+        if (same_file(other->path, path) || libraries_are_alike(other->path, path))
+            return;
+    APPEND(host->libraries, host->library_count)->path = xstrdup(path);
 }
 
-static void find_libraries(js *host, const char *root)
+static void find_libraries(struct host *host, const char *root)
 {
-    struct list directories = {0};
+    AUTO(list_free) struct list directories = {0};
     library_directories(root, &directories);
-    js_set(host, "driver_libraries", js_array());
-    js_set(host, "loaders", js_array());
-    for (size_t i = 0; i < directories.count; i++) {
-        char *rooted = xformat("%s%s", root, directories.items[i]);
-        struct list names = {0};
+    EACH (directory, directories.items, directories.count) {
+        AUTO_FREE char *rooted = xformat("%s%s", root, *directory);
+        AUTO(list_free) struct list names = {0};
         directory_list(rooted, &names);
         list_sort(&names, 0);
-        /* The bare .so is a development link, which an upgrade may take away; prefer a numbered
-         * name. */
+        /* Numbered names go first, since an upgrade may take the bare development link away. */
         for (int bare = 0; bare <= 1; bare++)
-            for (size_t j = 0; j < names.count; j++)
-                if (ends_with(names.items[j], ".so") == bare)
-                    add_library(host, root, directories.items[i], names.items[j]);
-        list_free(&names);
-        free(rooted);
+            EACH (name, names.items, names.count)
+                if (ends_with(*name, ".so") == bare)
+                    add_library(host, rooted, *name);
     }
-    list_free(&directories);
 }
 
-static void add_ignored(js *ignored, const char *path, const char *library, const char *reason)
+static void add_ignored(struct host *host, const char *path, const char *library,
+                        enum ignored_reason reason)
 {
-    js *entry = js_push(ignored, js_object());
-    js_set_text(entry, "path", path);
-    js_set_text(entry, "library", library);
-    js_set_text(entry, "reason", reason);
+    EACH (known, host->ignored_icds, host->ignored_count)
+        if (equal(known->path, path))
+            return;
+    *APPEND(host->ignored_icds, host->ignored_count) =
+        (struct ignored_icd){xstrdup(path), copy_string(library), reason};
 }
 
-static void scan_for_ignored(js *ignored, const char *directory, bool is_read)
+/* In the directory that the loader reads, only a name is amiss; in any other, only the place. */
+static void scan_for_ignored(struct host *host, const char *directory, bool is_read)
 {
-    struct list names = {0};
+    AUTO(list_free) struct list names = {0};
     if (!directory_list(directory, &names) && is_read && errno == EACCES)
-        add_ignored(ignored, directory, NULL, "unreadable");
+        add_ignored(host, directory, NULL, IGNORED_AS_UNREADABLE);
     list_sort(&names, 0);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
-        const bool well_named = ends_with(name, ".icd") && !equal(name, ".icd");
-        char *path = path_join(directory, name);
-        js *entry = well_named != is_read && is_regular_file(path) ? icd_read(path) : NULL;
-        if (contains(js_text(entry, "library"), ".so") && !js_find(ignored, "path", path))
-            add_ignored(ignored, path, js_text(entry, "library"), is_read ? "name" : "directory");
-        js_free(entry);
-        free(path);
+    EACH (name, names.items, names.count) {
+        const bool well_named = ends_with(*name, ".icd") && !equal(*name, ".icd");
+        AUTO_FREE char *path = path_join(directory, *name);
+        if (well_named == is_read || !is_regular_file(path))
+            continue;
+        struct driver *driver = icd_read(path);
+        if (contains(driver->library, ".so"))
+            add_ignored(host, path, driver->library,
+                        is_read ? IGNORED_FOR_NAME : IGNORED_FOR_DIRECTORY);
+        driver_free(driver);
     }
-    list_free(&names);
 }
 
-static js *find_ignored_icds(const js *host, const char *root)
+static void find_ignored_icds(struct host *host, const char *root)
 {
     static const char *const usual[] = {
         "/etc/OpenCL/vendors",
@@ -143,76 +141,50 @@ static js *find_ignored_icds(const js *host, const char *root)
         "/usr/etc/OpenCL/vendors",
         "/run/opengl-driver/etc/OpenCL/vendors",
     };
-    const char *in_use = js_text(host, "vendor_directory");
-    js *ignored = js_array();
-    struct list others = {0};
+    AUTO(list_free) struct list others = {0};
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         list_add_owned(&others, xformat("%s%s", root, usual[i]));
     if (!*root && getenv("CONDA_PREFIX"))
         list_add_owned(&others, path_join(getenv("CONDA_PREFIX"), "etc/OpenCL/vendors"));
-    if (in_use)
-        scan_for_ignored(ignored, in_use, true);
-    for (size_t i = 0; i < others.count; i++)
-        if (!same_file(others.items[i], in_use))
-            scan_for_ignored(ignored, others.items[i], false);
-    list_free(&others);
-    return ignored;
-}
-
-static js *find_missing_layers(void)
-{
-    struct list layers = {0};
-    list_split(&layers, getenv("OPENCL_LAYERS"), ":");
-    js *missing = js_array();
-    for (size_t i = 0; i < layers.count; i++)
-        if (strchr(layers.items[i], '/') && !path_exists(layers.items[i]))
-            js_push(missing, js_string(layers.items[i]));
-    list_free(&layers);
-    return missing;
+    if (host->vendor_directory)
+        scan_for_ignored(host, host->vendor_directory, true);
+    EACH (other, others.items, others.count)
+        if (!same_file(*other, host->vendor_directory))
+            scan_for_ignored(host, *other, false);
 }
 
 /* Android has no loader. Programs open the vendor's driver, under whichever name it has. */
-static js *find_vendor_library(const char *root)
+static char *find_vendor_library(const char *root)
 {
     static const char *const names[] = {
         "libOpenCL.so",    "egl/libGLES_mali.so", "egl/*/libGLES_mali.so",
         "libGLES_mali.so", "libPVROCL.so",        "libOpenCL_adreno.so",
     };
     static const char *const partitions[] = {"/vendor", "/system/vendor", "/odm", "/system"};
-    struct list found = {0};
+    AUTO(list_free) struct list found = {0};
     for (size_t n = 0; n < COUNT_OF(names); n++) {
         for (size_t p = 0; p < COUNT_OF(partitions); p++) {
-            char *pattern =
+            AUTO_FREE char *pattern =
                 xformat("%s/lib%s/%s", partitions[p], sizeof(void *) == 8 ? "64" : "", names[n]);
             path_glob(root, pattern, &found);
-            free(pattern);
         }
     }
-    js *library = found.count ? js_format("%s%s", root, found.items[0]) : NULL;
-    list_free(&found);
-    return library;
+    return found.count ? xformat("%s%s", root, found.items[0]) : NULL;
 }
 
-/* The host's registrations, where a Flatpak or a Snap may look at them. */
-static js *find_outside_icds(const char *root)
+void inventory_software(struct host *host, const char *root)
 {
-    struct list paths = {0};
-    path_glob(root, "/run/host/etc/OpenCL/vendors/*.icd", &paths);
-    path_glob(root, "/var/lib/snapd/hostfs/etc/OpenCL/vendors/*.icd", &paths);
-    js *icds = js_from_list(&paths);
-    list_free(&paths);
-    return icds;
-}
-
-void inventory_software(js *host, const char *root)
-{
-    js_set(host, "default_vendor_directory",
-           js_format("%s%s", root,
-                     js_text_or(js_get(host, "loader"), "directory", "/etc/OpenCL/vendors")));
-    js_set(host, "vendor_library", find_vendor_library(root));
-    js_set(host, "outside_icds", find_outside_icds(root));
-    js_set(host, "wsl_libraries", js_bool(rooted_exists(root, "/usr/lib/wsl/lib")));
+    host->default_vendor_directory = xformat("%s%s", root, loader_directory(&host->loader));
+    host->vendor_library = find_vendor_library(root);
+    /* A Flatpak or a Snap may look at the host's registrations here. */
+    path_glob(root, "/run/host/etc/OpenCL/vendors/*.icd", &host->outside_icds);
+    path_glob(root, "/var/lib/snapd/hostfs/etc/OpenCL/vendors/*.icd", &host->outside_icds);
+    host->has_wsl_libraries = rooted_exists(root, "/usr/lib/wsl/lib");
     find_libraries(host, root);
-    js_set(host, "ignored_icds", find_ignored_icds(host, root));
-    js_set(host, "missing_layers", find_missing_layers());
+    find_ignored_icds(host, root);
+    AUTO(list_free) struct list layers = {0};
+    path_list_split(&layers, getenv("OPENCL_LAYERS"));
+    EACH (layer, layers.items, layers.count)
+        if (path_has_directory(*layer) && !path_exists(*layer))
+            list_add(&host->missing_layers, *layer);
 }

@@ -2,125 +2,116 @@
 #include "doctor/rules/rules.h"
 
 #include "base/shell.h"
-#include "doctor/facts.h"
-#include "doctor/fixes.h"
 #include "os/file.h"
 #include "os/library.h"
 
-static void rule_fault(struct report *report, size_t index, const js *driver)
+static void rule_fault(struct report *report, const struct driver *driver)
 {
-    struct text what = {0};
-    describe_fault(&what, driver);
-    js *added = driver_finding(
-        report, index, js_is(driver, "status", "timed_out") ? "driver-hung" : "driver-crashed",
-        "error", "%s (%s) %s", driver_label(driver),
-        js_text_or(driver, "library", "the OpenCL library"), what.data);
-    /* The end of what it printed is where a failed assertion is. */
-    const char *output = js_text_or(driver, "output", "");
-    js_set_text(added, "evidence",
-                *output ? output + strlen(output) - size_min(strlen(output), 400) : what.data);
-    advise_on_timeout(added, driver);
-    if (!js_is(driver, "source", "loader"))
+    AUTO(text_free) struct text what = {0};
+    verdict_describe_fault(&what, &driver->verdict);
+    struct finding *added = driver_finding(
+        report, driver,
+        driver_outcome(driver) == OUTCOME_TIMED_OUT ? CODE_DRIVER_HUNG : CODE_DRIVER_CRASHED,
+        SEVERITY_ERROR, "%s (%s) %s", driver_label(driver),
+        string_or(driver->library, "the OpenCL library"), what.data);
+    /* A failed assertion stands at the end of what the driver has printed. */
+    const size_t length = driver->output.length;
+added->evidence = xstrdup(length ? driver->output.data + length - size_min(length, 400) : what.data);
+    advise_on_timeout(added, &driver->verdict);
+    if (driver->source != DRIVER_FROM_LOADER)
         advise(added, "Until the driver is updated, this spares other programs.");
     fix_disable(report, added, driver);
-    text_free(&what);
 }
 
-static bool twin_loads(const struct report *report, const js *driver)
+static bool twin_loads(const struct report *report, const struct driver *driver)
 {
-    const char *library = js_text_or(driver, "library", "");
-    JS_EACH (other, js_get(report->json, "drivers")) {
-        const char *name = path_base(js_text_or(other, "library", ""));
-        const bool alike =
-            equal(name, path_base(library)) ||
-            (starts_with(name, "libamdocl") && starts_with(path_base(library), "libamdocl")) ||
-            (known_driver_of(name) && known_driver_of(name) == known_driver_of(library));
-        if (alike && !js_is(other, "status", "load_failed"))
+    EACH_DRIVER (other, report)
+        if (libraries_are_twins(other->library, driver->library) &&
+            driver_outcome(other) != OUTCOME_LOAD_FAILED)
             return true;
-    }
     return false;
 }
 
 /* Either a library is missing, or one lacks a symbol or a version. */
-static js *rule_dependency(struct report *report, size_t index, const js *driver)
+static struct finding *rule_dependency(struct report *report, const struct driver *driver)
 {
-    const char *detail = js_text_or(driver, "detail", "");
-    const char *library = js_text_or(driver, "library", "");
-    char *needed = library_not_found(detail);
-    js *added = driver_finding(report, index, "dependency-missing", "error",
-                               needed ? "%s: %s needs %s, which is not installed"
-                                      : "%s: %s does not fit the installed libraries: %s",
-                               driver_label(driver), library, needed ? needed : detail);
-    char *quoted = shell_pasteable(library);
+    const char *detail = string_or(driver->verdict.detail, "");
+    const char *library = string_or(driver->library, "");
+    AUTO_FREE char *needed = library_not_found(detail);
+    struct finding *added =
+        driver_finding(report, driver, CODE_DEPENDENCY_MISSING, SEVERITY_ERROR,
+                       needed ? "%s: %s needs %s, which is not installed"
+                              : "%s: %s does not fit the installed libraries: %s",
+                       driver_label(driver), library, needed ? needed : detail);
+    AUTO_FREE char *quoted = shell_pasteable(library);
     if (needed) {
         fix_find_package(report, added, path_base(needed));
     } else {
         advise(added, "This shows which library is too old.");
         fix_with(added, "ldd -r %s", quoted);
     }
-    free(quoted);
-    free(needed);
     return added;
 }
 
-static js *rule_missing(struct report *report, size_t index, const js *driver)
+static struct finding *rule_missing(struct report *report, const struct driver *driver)
 {
-    const char *library = js_text(driver, "library");
-    const struct known_driver *known = known_driver_of(library);
-    const bool forbidden = contains(js_text(driver, "detail"), "Permission denied");
-    js *added = driver_finding(report, index, "library-missing", "error", "%s names %s, which %s",
-                               driver_label(driver), library,
-                               forbidden                ? "this user may not read"
-                               : contains(library, "/") ? "is not installed"
-                                                        : "the dynamic linker does not find");
+    const char *library = driver->library;
+    const enum package package = library_package(library);
+    const bool forbidden = driver_is_forbidden(driver);
+    struct finding *added =
+        driver_finding(report, driver, CODE_LIBRARY_MISSING, SEVERITY_ERROR,
+                       "%s names %s, which %s", driver_label(driver), library,
+                       forbidden                     ? "this user may not read"
+                       : path_has_directory(library) ? "is not installed"
+                                                     : "the dynamic linker does not find");
     if (forbidden)
         advise(added, "Let this user read the library, and enter each directory above it.");
-    /* No package corrects a variable, or a stale file beside its own. */
-    else if (known && known->package != PACKAGE_NONE && js_text(driver, "icd") &&
-             !twin_loads(report, driver))
-        fix_install(report, added, known->package, true);
+    /* Reinstalling corrects neither a variable, nor a stale file beside the package's own. */
+    else if (package != PACKAGE_NONE && driver->icd && !twin_loads(report, driver))
+        fix_install(report, added, package, true);
     return added;
 }
 
-static void rule_load_failure(struct report *report, size_t index, const js *driver)
+static void rule_load_failure(struct report *report, const struct driver *driver)
 {
-    const char *cause = js_text_or(driver, "cause", "not-a-driver");
+    const enum problem_code cause = driver->cause;
     const char *label = driver_label(driver);
-    const char *library = js_text(driver, "library");
-    const char *detail = js_text_or(driver, "detail", "");
-    const struct known_driver *known = known_driver_of(library);
-    js *added = NULL;
-    if (equal(cause, "library-missing")) {
-        added = rule_missing(report, index, driver);
-    } else if (equal(cause, "dependency-missing")) {
-        added = rule_dependency(report, index, driver);
-    } else if (equal(cause, "wrong-architecture") && twin_loads(report, driver)) {
+    const char *library = driver->library;
+    const char *detail = string_or(driver->verdict.detail, "");
+    const enum package package = library_package(library);
+    struct finding *added = NULL;
+    if (cause == CODE_LIBRARY_MISSING) {
+        added = rule_missing(report, driver);
+    } else if (cause == CODE_DEPENDENCY_MISSING) {
+        added = rule_dependency(report, driver);
+    } else if (cause == CODE_WRONG_ARCHITECTURE && twin_loads(report, driver)) {
         added = driver_finding(
-            report, index, cause, "note",
+            report, driver, cause, SEVERITY_NOTE,
             "%s is for programs of another architecture; that is harmless, since its twin loads",
             label);
         advise(added, "There is nothing to do.");
-    } else if (equal(cause, "wrong-architecture")) {
-        added = driver_finding(report, index, cause, "error",
+    } else if (cause == CODE_WRONG_ARCHITECTURE) {
+        added = driver_finding(report, driver, cause, SEVERITY_ERROR,
                                "%s names %s, which is built for another architecture or word size",
                                label, library);
-        fix_install(report, added, known ? known->package : PACKAGE_NONE, false);
+        fix_install(report, added, package, false);
     } else {
-        added = driver_finding(report, index, "not-a-driver", "error",
+        added = driver_finding(report, driver, CODE_NOT_A_DRIVER, SEVERITY_ERROR,
                                "%s names %s, which is no OpenCL driver: %s", label,
-                               library ? library : "a file", detail);
+                               string_or(library, "a file"), detail);
     }
-    js_set_text(added, "evidence", detail);
-    if (!js_get(added, "fix") && !js_get(added, "advice"))
+    added->evidence = copy_string(detail);
+    if (!added->fix && !added->advice)
         fix_disable(report, added, driver);
 }
 
 void rules_for_drivers(struct report *report)
 {
-    JS_EACH (driver, js_get(report->json, "drivers")) {
-        if (is_fault(driver))
-            rule_fault(report, driver_index, driver);
-        else if (js_is(driver, "status", "load_failed") && !js_is(driver, "cause", "icd-malformed"))
-            rule_load_failure(report, driver_index, driver);
+    EACH_DRIVER (driver, report) {
+        if (driver_has_faulted(driver))
+            rule_fault(report, driver);
+        else if (driver_outcome(driver) == OUTCOME_LOAD_FAILED &&
+                 driver->cause != CODE_ICD_MALFORMED)
+            rule_load_failure(report, driver);
     }
 }

@@ -1,36 +1,35 @@
 /* GPUs that are no OpenCL devices. */
 #include "doctor/rules/rules.h"
 
-#include "doctor/facts.h"
-#include "doctor/fixes.h"
-#include "doctor/gpu_blockers.h"
-#include "doctor/linux/host_environment.h"
-#include "doctor/linux/rocm.h"
+#include "doctor/linux/inventory.h"
 
 #include <inttypes.h>
 
+/* It stands in for the address of a GPU that no bus shows. */
+#define WSL_NODE "/dev/dxg"
+
 /* Each of these gives the finding its remedy, and returns the reason. */
 
-static js *explain_not_passed(const struct report *report, js *added,
-                              const struct gpu_family *family)
+static char *explain_not_passed(const struct report *report, struct finding *added,
+                                const struct gpu_family *family)
 {
     fix_pass_gpu(report, added, family->vendor_id);
     if (family->vendor_id != VENDOR_MICROSOFT)
-        return js_format("this %s was not given the GPU's device nodes",
-                         in_sandbox(report) ? "sandbox" : "container");
+        return xformat("this %s was not given the GPU's device nodes",
+                       in_sandbox(report) ? "sandbox" : "container");
     advise(added, "That helps Intel's and AMD's GPUs; NVIDIA offers no OpenCL under WSL.");
-    return js_format("under WSL, drivers reach it through /dev/dxg and /usr/lib/wsl, and this "
-                     "container lacks %s",
-                     has_node(report, "/dev/dxg") ? "/usr/lib/wsl" : "/dev/dxg");
+    return xformat("under WSL, drivers reach it through /dev/dxg and /usr/lib/wsl, and this "
+                   "container lacks %s",
+                   has_node(report, "/dev/dxg") ? "/usr/lib/wsl" : "/dev/dxg");
 }
 
-static js *explain_kernel_driver(const struct report *report, js *added, const js *gpu,
-                                 const struct gpu_family *family)
+static char *explain_kernel_driver(const struct report *report, struct finding *added,
+                                   const struct gpu *gpu, const struct gpu_family *family)
 {
     const bool nvidia = family->vendor_id == VENDOR_NVIDIA;
-    if (js_is(gpu, "kernel_driver", "vfio-pci")) {
+    if (equal(gpu->kernel_driver, "vfio-pci")) {
         advise(added, "vfio-pci keeps it for a virtual machine. To use it here, unbind it.");
-    } else if (in_container(report) || in_sandbox(report)) {
+    } else if (is_enclosed(report)) {
         advise(added, "Only the host can change that: run clprobe doctor there.");
     } else if (nvidia && !is_installed(report, PACKAGE_NVIDIA)) {
         fix_install(report, added, PACKAGE_NVIDIA, false);
@@ -42,48 +41,46 @@ static js *explain_kernel_driver(const struct report *report, js *added, const j
         fix_with(added, "%sdmesg | grep -iE '%s'", sudo(report),
                  nvidia ? "nvidia|nvrm|nouveau" : "amdgpu|i915|firmware");
     }
-    return js_format("its kernel driver is %s", js_text_or(gpu, "kernel_driver", "missing"));
+    return xformat("its kernel driver is %s", string_or(gpu->kernel_driver, "missing"));
 }
 
-static js *explain_pre_vega(const struct report *report, js *added)
+static char *explain_pre_vega(const struct report *report, struct finding *added)
 {
     advise(added, "First try this. If the GPU is still missing, run clprobe doctor again.");
     fix_export(report, added, PRE_VEGA_SWITCH, "1");
-    return js_string(js_get(host_fact(report, "needs"), "pre_vega_switch")
-                         ? "this ROCm offers chips older than Vega only with " PRE_VEGA_SWITCH "=1"
-                         : "ROCm 5 offers chips older than Vega only with " PRE_VEGA_SWITCH
-                           "=1; whether this release reads that variable is unknown");
+    return xstrdup(report->host.needs.pre_vega_switch == ANSWER_YES
+                       ? "this ROCm offers chips older than Vega only with " PRE_VEGA_SWITCH "=1"
+                       : "ROCm 5 offers chips older than Vega only with " PRE_VEGA_SWITCH
+                         "=1; whether this release reads that variable is unknown");
 }
 
-static js *explain_dropped_chip(const struct report *report, js *added)
-{
-    fix_install(report, added, PACKAGE_MESA, false);
-    return js_string("it is older than Vega; ROCm 7 has dropped such chips, and some earlier "
-                     "builds leave them out");
-}
-
-static js *explain_no_driver(const struct report *report, js *added, const js *gpu,
-                             const struct gpu_family *family)
+static char *explain_no_driver(const struct report *report, struct finding *added,
+                               const struct gpu *gpu, const struct gpu_family *family)
 {
     if (family->vendor_id != VENDOR_MICROSOFT) {
         fix_install(report, added, is_pre_vega(gpu) ? PACKAGE_MESA : family->package, false);
-        return js_format("no OpenCL driver for it was found%s",
-                         in_container(report) ? " in this container" : "");
+        return xformat("no OpenCL driver for it was found%s",
+                       report->host.is_container ? " in this container" : "");
     }
     advise(added, "WSL does not show the GPU's vendor; what follows is for Intel's.");
     fix_install(report, added, PACKAGE_INTEL, false);
-    return js_string("under WSL, NVIDIA's driver offers no OpenCL, and Intel's and AMD's need "
-                     "their Linux runtime as well as the Windows driver");
+    return xstrdup("under WSL, NVIDIA's driver offers no OpenCL, and Intel's and AMD's need "
+                   "their Linux runtime as well as the Windows driver");
 }
 
-static js *guess(const struct report *report, js *added, const js *gpu,
-                 const struct gpu_family *family)
+static char *guess(const struct report *report, struct finding *added, const struct gpu *gpu,
+                   const struct gpu_family *family)
 {
+    if (is_pre_vega(gpu) && is_installed(report, PACKAGE_AMD) &&
+        !is_installed(report, PACKAGE_MESA)) {
+        fix_install(report, added, PACKAGE_MESA, false);
+        return xstrdup("it is older than Vega; ROCm 7 has dropped such chips, and some earlier "
+                       "builds leave them out");
+    }
     if (family->vendor_id == VENDOR_MICROSOFT) {
         advise(added, "If the GPU is that vendor's, a newer Windows driver may help.");
-        return js_string("the installed driver does not offer it, and why is unknown; under WSL it "
-                         "may be another "
-                         "vendor's, and NVIDIA offers no OpenCL there");
+        return xstrdup("the installed driver does not offer it, and why is unknown; under WSL it "
+                       "may be another vendor's, and NVIDIA offers no OpenCL there");
     }
     if (family->vendor_id == VENDOR_NVIDIA) {
         advise(added, "This shows whether the module and the library match.");
@@ -97,13 +94,14 @@ static js *guess(const struct report *report, js *added, const js *gpu,
     } else {
         advise(added, "Another version of the driver may support it.");
     }
-    return js_format("the installed driver does not offer it, and why is unknown; %s",
-                     family->vendor_id == VENDOR_INTEL
-                         ? "before 12th-generation graphics, it may need Intel's legacy package"
-                         : "it may not support this model, or not match the kernel module");
+    return xformat("the installed driver does not offer it, and why is unknown; %s",
+                   family->vendor_id == VENDOR_INTEL
+                       ? "before 12th-generation graphics, it may need Intel's legacy package"
+                       : "it may not support this model, or not match the kernel module");
 }
 
-static js *explain(const struct report *report, js *added, const js *gpu, enum gpu_blocker blocker)
+static char *explain(const struct report *report, struct finding *added, const struct gpu *gpu,
+                     enum gpu_blocker blocker)
 {
     const struct gpu_family *family = family_of(report, gpu);
     switch (blocker) {
@@ -112,79 +110,89 @@ static js *explain(const struct report *report, js *added, const js *gpu, enum g
     case BLOCKER_KERNEL_DRIVER:
         return explain_kernel_driver(report, added, gpu, family);
     case BLOCKER_PERMISSION:
-        return js_string("this user may not open its device node");
+        return xstrdup("this user may not open its device node");
     case BLOCKER_DRIVER_UNUSABLE:
         advise(added, "See the finding about that driver; -v shows the fixes of notes too.");
-        return js_format("programs do not get its driver, %s", unusable_driver(report, family));
+        return xformat("programs do not get its driver, %s", unusable_driver(report, family));
     case BLOCKER_VARIABLE:
         fix_with(added, "unset %s", hiding_variable(report, family));
-        return js_format("%s may hide it", hiding_variable(report, family));
+        return xformat("%s may hide it", hiding_variable(report, family));
     case BLOCKER_UVM:
-        return js_string("there is no /dev/nvidia-uvm");
+        return xstrdup("there is no /dev/nvidia-uvm");
     case BLOCKER_PRE_VEGA:
         return explain_pre_vega(report, added);
     case BLOCKER_RUSTICL:
-        return js_format("RUSTICL_ENABLE does not name %s", family->rusticl_name);
+        return xformat("RUSTICL_ENABLE does not name %s", family->rusticl_name);
     case BLOCKER_NO_DRIVER:
         return explain_no_driver(report, added, gpu, family);
     default:
-        return is_pre_vega(gpu) && is_installed(report, PACKAGE_AMD) &&
-                       !is_installed(report, PACKAGE_MESA)
-                   ? explain_dropped_chip(report, added)
-                   : guess(report, added, gpu, family);
+        return guess(report, added, gpu, family);
     }
 }
 
 /* False unless the count of devices leaves open whether any GPU is missing. */
-static bool rule_unknown_gpu(struct report *report, const js *gpu, const struct gpu_family *family)
+static bool rule_unknown_gpu(struct report *report, const struct gpu *gpu,
+                             const struct gpu_family *family)
 {
-    const char *address = js_text_or(gpu, "address", "?");
-    const size_t matched = count_matched(report, family, NULL);
-    js *added = NULL;
+    const size_t matched = count_matched(report, family);
+    struct finding *added = NULL;
     if (matched && family->vendor_id == VENDOR_MICROSOFT)
-        added = finding(report, "gpu-without-driver", "note", address,
+        added =
+            finding_add(report, CODE_GPU_WITHOUT_DRIVER, SEVERITY_NOTE, gpu->address,
                         "WSL shows more graphics adapters than there are GPU devices, and what the "
                         "others are is unknown; NVIDIA offers no OpenCL under WSL");
     else if (most_gpus_offered(report, family) > matched)
-        added = finding(report, "gpu-without-driver", "warning", address,
+        added =
+            finding_add(report, CODE_GPU_WITHOUT_DRIVER, SEVERITY_WARNING, gpu->address,
                         "whether each %s GPU is an OpenCL device is unknown: devices without a PCI "
                         "address may be different GPUs, or one under several drivers",
                         family->name);
     else
         return false;
-    js_set(added, "evidence", js_format("no device is known to be the GPU at %s", address));
+    added->evidence = xformat("no device is known to be the GPU at %s", gpu->address);
     advise(added, "Compare the devices' names with this machine's GPUs.");
     fix_with(added, "clprobe list");
     return true;
 }
 
-static void rule_gpu(struct report *report, const js *gpu)
+/* Devices without an address do not say which GPUs they are. */
+static bool is_matched_by_count(const struct report *report, const struct gpu_family *family)
+{
+    EACH (gpu, report->host.gpus, report->host.gpu_count)
+        if (family_of(report, gpu) == family && gpu->matched_by == GPU_MATCHED_BY_COUNT)
+            return true;
+    return false;
+}
+
+static char *describe_gpu(const struct gpu *gpu)
+{
+    if (equal(gpu->address, WSL_NODE))
+        return xstrdup("the container has a render node and a GPU driver");
+    struct text text = {0};
+    /* The GPU of a system on a chip has no PCI id. */
+    if (gpu->vendor_id.known && gpu->device_id.known)
+        text_format(&text, "id %04" PRIx64 ":%04" PRIx64 ", ", gpu->vendor_id.value,
+                    gpu->device_id.value);
+    text_format(&text, "kernel driver %s", string_or(gpu->kernel_driver, "none"));
+    return text_take(&text);
+}
+
+static void rule_gpu(struct report *report, const struct gpu *gpu)
 {
     const enum gpu_blocker blocker = blocker_of(report, gpu);
-    if (blocker == BLOCKER_NONE)
-        return;
     const struct gpu_family *family = family_of(report, gpu);
-    if (blocker == BLOCKER_UNKNOWN && rule_unknown_gpu(report, gpu, family))
+    if (blocker == BLOCKER_NONE ||
+        (blocker == BLOCKER_UNKNOWN && rule_unknown_gpu(report, gpu, family)))
         return;
-    const char *address = js_text_or(gpu, "address", "?");
-    js *added = report_add_finding(report, "gpu-without-driver", "warning", address, "");
-    js *why = explain(report, added, gpu, blocker);
-    /* Devices without an address do not say which GPUs they are. */
-    const bool unsure = blocker != BLOCKER_KERNEL_DRIVER && count_matched(report, family, "count");
-    js_set(
-        added, "message",
-        js_format(
-            unsure
-                ? "one %s GPU, perhaps that at %s, is no OpenCL device (which one is unknown): %s"
-                : "the %s GPU at %s is no OpenCL device: %s",
-            family->name, address, js_as_text(why)));
-    js_set(added, "evidence",
-           js_has(gpu, "device_id")
-               ? js_format("id %04" PRIx64 ":%04" PRIx64 ", kernel driver %s",
-                           js_uint_or(gpu, "vendor_id", 0), js_uint_or(gpu, "device_id", 0),
-                           js_text_or(gpu, "kernel_driver", "none"))
-               : js_string("the container has a render node and a GPU driver"));
-    js_free(why);
+    struct finding *added = finding_add(
+        report, CODE_GPU_WITHOUT_DRIVER, SEVERITY_WARNING, gpu->address,
+        blocker != BLOCKER_KERNEL_DRIVER && is_matched_by_count(report, family)
+            ? "one %s GPU, perhaps that at %s, is no OpenCL device (which one is unknown)"
+            : "the %s GPU at %s is no OpenCL device",
+        family->name, gpu->address);
+    AUTO_FREE char *why = explain(report, added, gpu, blocker);
+    add_reason(added, why);
+    added->evidence = describe_gpu(gpu);
 }
 
 /* Without a bus to look at, a render node and a driver show that a GPU was meant to be here. */
@@ -194,27 +202,26 @@ static void rule_unlisted_wsl_gpu(struct report *report)
         !has_node(report, "/dev/dri/*") ||
         !(is_installed(report, PACKAGE_INTEL) || is_installed(report, PACKAGE_AMD)))
         return;
-    js *gpu = js_object();
-    js_set_text(gpu, "address", "/dev/dxg");
-    js_set_uint(gpu, "vendor_id", VENDOR_MICROSOFT);
-    if (blocker_of(report, gpu) == BLOCKER_NOT_PASSED)
-        rule_gpu(report, gpu);
-    js_free(gpu);
+    char address[] = WSL_NODE;
+    const struct gpu gpu = {address, {true, VENDOR_MICROSOFT}};
+    if (blocker_of(report, &gpu) == BLOCKER_NOT_PASSED)
+        rule_gpu(report, &gpu);
 }
 
 static void rule_uvm(struct report *report)
 {
     if (!gpu_with_blocker(report, BLOCKER_UVM))
         return;
-    const bool loaded = module_is_loaded(report, "nvidia_uvm");
+    const bool loaded = list_has(report->host.kernel_modules, "nvidia_uvm");
     const char *command = loaded ? "nvidia-modprobe -u -c=0" : "modprobe nvidia_uvm";
-    js *added = finding(report, "module-missing", "warning", "nvidia_uvm",
-                        "NVIDIA's driver cannot compute without %s",
-                        loaded ? "/dev/nvidia-uvm, the node of its kernel module nvidia_uvm"
-                               : "the kernel module nvidia_uvm, which is not loaded");
-    js_set(added, "evidence",
-           js_format("no /dev/nvidia-uvm; /proc/modules %s nvidia_uvm", loaded ? "has" : "lacks"));
-    if (in_container(report) || in_sandbox(report)) {
+    struct finding *added =
+        finding_add(report, CODE_MODULE_MISSING, SEVERITY_WARNING, "nvidia_uvm",
+                    "NVIDIA's driver cannot compute without %s",
+                    loaded ? "/dev/nvidia-uvm, the node of its kernel module nvidia_uvm"
+                           : "the kernel module nvidia_uvm, which is not loaded");
+    added->evidence =
+        xformat("no /dev/nvidia-uvm; /proc/modules %s nvidia_uvm", loaded ? "has" : "lacks");
+    if (is_enclosed(report)) {
         advise(added, "On the host, run '%s' as root.", command);
         fix_pass_gpu(report, added, VENDOR_NVIDIA);
     } else {
@@ -228,7 +235,7 @@ static void rule_uvm(struct report *report)
 void rules_for_gpus(struct report *report)
 {
     rule_uvm(report);
-    JS_EACH (gpu, host_fact(report, "gpus"))
+    EACH (gpu, report->host.gpus, report->host.gpu_count)
         rule_gpu(report, gpu);
     rule_unlisted_wsl_gpu(report);
 }

@@ -1,48 +1,49 @@
 /* What stands between a program and its drivers: the loader and the .icd files. */
 #include "doctor/rules/rules.h"
 
-#include "base/shell.h"
-#include "doctor/facts.h"
-#include "doctor/fixes.h"
 #include "os/file.h"
 
 static void rule_worker(struct report *report, const char *error)
 {
-    js *added = finding(report, "worker-failed", "error", "clprobe",
-                        "clprobe cannot start a worker process, so it knows nothing about OpenCL "
-                        "on this machine: %s",
-                        error);
-    js_set_text(added, "evidence", error);
+    struct finding *added =
+        finding_add(report, CODE_WORKER_FAILED, SEVERITY_ERROR, "clprobe",
+                    "clprobe cannot start a worker process, so it knows nothing about OpenCL "
+                    "on this machine: %s",
+                    error);
+    added->evidence = copy_string(error);
     advise(added, "clprobe executes its own file again. Start it directly, from a place where "
                   "programs may be executed, and check the limits on processes and open files.");
 }
 
-/* One that does not even open cannot tell its path. */
-static void rule_loader_fault(struct report *report, const js *loader, bool in_use)
+static const char *installed_loader(const struct report *report)
 {
-    const char *name = js_text_or(loader, "path", js_text_or(loader, "requested", "libOpenCL"));
-    const char *likely =
-        strchr(name, '/') ? NULL : js_text(js_at(host_fact(report, "loaders"), 0), "path");
-    struct text what = {0};
-    describe_fault(&what, loader);
-    js *added =
-        finding(report, "loader-broken", in_use ? "error" : "warning", name,
-                "the %sloader %s%s%s%s %s", in_use ? "" : "other ", name,
-                likely ? " (probably " : "", likely ? likely : "", likely ? ")" : "", what.data);
-    js_set(added, "evidence", js_format("it %s", what.data));
-    advise_on_timeout(added, loader);
-    advise(added, in_use ? "Replace that library, or try another loader with --loader."
-                         : "Programs that get this loader fail; replace or remove it.");
-    text_free(&what);
+    return report->host.loader_count ? report->host.loaders[0].path : NULL;
 }
 
-static void rule_no_loader(struct report *report, const js *loader)
+/* A loader that does not even open cannot tell its path. */
+static void rule_loader_fault(struct report *report, const struct loader *loader, bool in_use)
 {
-    js *added = finding(report, "no-loader", "error", "the ICD loader",
-                        "the OpenCL ICD loader cannot be loaded: %s",
-                        js_text_or(loader, "error", "no detail"));
-    js_set_text(added, "evidence", js_text(loader, "error"));
-    const char *installed = js_text(js_at(host_fact(report, "loaders"), 0), "path");
+    const char *name = string_or(loader->path, string_or(loader->requested, "libOpenCL"));
+    const char *likely = path_has_directory(name) ? NULL : installed_loader(report);
+    AUTO(text_free) struct text what = {0};
+    verdict_describe_fault(&what, &loader->verdict);
+    struct finding *added = finding_add(
+        report, CODE_LOADER_BROKEN, in_use ? SEVERITY_ERROR : SEVERITY_WARNING, name,
+        "the %sloader %s%s%s%s %s", in_use ? "" : "other ", name, likely ? " (probably " : "",
+        likely ? likely : "", likely ? ")" : "", what.data);
+    added->evidence = xformat("it %s", what.data);
+    advise_on_timeout(added, &loader->verdict);
+    advise(added, in_use ? "Replace that library, or try another loader with --loader."
+                         : "Programs that get this loader fail; replace or remove it.");
+}
+
+static void rule_no_loader(struct report *report, const struct loader *loader)
+{
+    struct finding *added = finding_add(report, CODE_NO_LOADER, SEVERITY_ERROR, "the ICD loader",
+                                        "the OpenCL ICD loader cannot be loaded: %s",
+                                        string_or(loader->error, "no detail"));
+    added->evidence = copy_string(loader->error);
+    const char *installed = installed_loader(report);
     if (installed)
         advise(added,
                "There is a loader at %s. Name it with --loader; other programs need its directory "
@@ -52,90 +53,84 @@ static void rule_no_loader(struct report *report, const js *loader)
         fix_install(report, added, PACKAGE_LOADER, false);
 }
 
-static void fix_filenames(const struct report *report, js *added)
+/* Splitting the list and joining it again leaves out the empty names. */
+static void fix_filenames(const struct report *report, struct finding *added)
 {
-    struct list names = {0};
-    list_split(&names, host_variable(report, "OCL_ICD_FILENAMES"), ":");
-    char *joined = list_join(&names, ":");
-    char *quoted = shell_pasteable(joined);
-    fix_with(added, "export OCL_ICD_FILENAMES=%s", quoted);
-    free(quoted);
-    free(joined);
-    list_free(&names);
+    AUTO(list_free) struct list names = {0};
+    path_list_split(&names, host_variable(report, "OCL_ICD_FILENAMES"));
+    AUTO_FREE char *joined = path_list_join(&names);
+    fix_set_variable(added, "OCL_ICD_FILENAMES", joined);
 }
 
-/* A link without a target, or a name in OCL_ICD_VENDORS. */
-static void rule_absent_file(struct report *report, size_t index, const js *driver)
+/* The file is a link without a target, or only a name in OCL_ICD_VENDORS. */
+static void rule_absent_file(struct report *report, const struct driver *driver)
 {
-    const char *icd = js_text(driver, "icd");
-    const bool in_directory = host_fact(report, "vendor_directory");
-    js *added = driver_finding(report, index, "icd-malformed", "error",
-                               in_directory ? "%s is a link to a file that does not exist"
-                                            : "OCL_ICD_VENDORS names %s, which does not exist",
-                               icd);
-    js_set_text(added, "evidence", js_text(driver, "detail"));
+    const bool in_directory = report->host.vendor_directory;
+    struct finding *added =
+        driver_finding(report, driver, CODE_ICD_MALFORMED, SEVERITY_ERROR,
+                       in_directory ? "%s is a link to a file that does not exist"
+                                    : "OCL_ICD_VENDORS names %s, which does not exist", driver->icd);
+    added->evidence = copy_string(driver->verdict.detail);
     if (in_directory)
         fix_disable(report, added, driver);
     else
         fix_with(added, "unset OCL_ICD_VENDORS");
 }
 
-static void rule_malformed(struct report *report, size_t index, const js *driver)
+static void rule_malformed(struct report *report, const struct driver *driver)
 {
-    const char *icd = js_text(driver, "icd");
-    const char *detail = js_text_or(driver, "detail", "");
-    js *added =
-        driver_finding(report, index, "icd-malformed", "error", "%s is malformed, so %s: %s",
-                       icd ? driver_label(driver) : "OCL_ICD_FILENAMES",
-                       js_flag(driver, "hangs_loader") && js_flag(driver, "visible")
-                           ? "programs can hang in the loader"
-                           : "the loader loses its driver",
-                       detail);
-    js_set_text(added, "evidence", detail);
+    const char *icd = driver->icd;
+    const char *detail = driver->verdict.detail;
+    struct finding *added = driver_finding(
+        report, driver, CODE_ICD_MALFORMED, SEVERITY_ERROR, "%s is malformed, so %s: %s",
+        icd ? driver_label(driver) : "OCL_ICD_FILENAMES",
+        driver->hangs_loader && driver_is_visible(driver) ? "programs can hang in the loader"
+                                                          : "the loader loses its driver",
+        detail);
+    added->evidence = copy_string(detail);
     if (!icd)
         fix_filenames(report, added);
-    else if (contains(detail, "Permission denied"))
+    else if (driver_is_forbidden(driver))
         fix_command(report, added, "chmod a+r", icd, NULL);
-    else if (js_text(driver, "library"))
-        fix_rewrite_icd(report, added, icd, js_text(driver, "library"));
+    else if (driver->library)
+        fix_rewrite_icd(report, added, icd, driver->library);
     else
         fix_disable(report, added, driver);
 }
 
 void rules_for_loader(struct report *report)
 {
-    const js *loader = host_fact(report, "loader");
-    if (js_text(loader, "worker_error"))
-        rule_worker(report, js_text(loader, "worker_error"));
-    else if (is_fault(loader))
+    const struct loader *loader = &report->host.loader;
+    if (loader->worker_error)
+        rule_worker(report, loader->worker_error);
+    else if (outcome_is_fault(loader->verdict.outcome))
         rule_loader_fault(report, loader, true);
-    else if (!js_text(loader, "path"))
+    else if (!loader->path)
         rule_no_loader(report, loader);
-    JS_EACH (driver, js_get(report->json, "drivers")) {
-        if (!js_is(driver, "cause", "icd-malformed"))
+    EACH_DRIVER (driver, report) {
+        if (driver->cause != CODE_ICD_MALFORMED)
             continue;
-        if (js_text(driver, "icd") && !path_exists(js_text(driver, "icd")) &&
-            !contains(js_text(driver, "detail"), "Permission denied"))
-            rule_absent_file(report, driver_index, driver);
+        if (driver->icd && !path_exists(driver->icd) && !driver_is_forbidden(driver))
+            rule_absent_file(report, driver);
         else
-            rule_malformed(report, driver_index, driver);
+            rule_malformed(report, driver);
     }
 }
 
 void rules_for_other_loaders(struct report *report)
 {
-    JS_EACH (loader, host_fact(report, "loaders"))
-        if (is_fault(loader))
+    EACH (loader, report->host.loaders, report->host.loader_count)
+        if (outcome_is_fault(loader->verdict.outcome))
             rule_loader_fault(report, loader, false);
-    JS_EACH (driver, js_get(report->json, "drivers")) {
-        if (!js_text(driver, "flaw"))
+    EACH_DRIVER (driver, report) {
+        if (!driver->flaw)
             continue;
-        js *added = driver_finding(report, driver_index, "icd-malformed", "warning",
-                                   "%s has more than one line; this loader reads only the first, "
-                                   "but the Khronos loader and CUDA's lose its driver",
-                                   driver_label(driver));
-        js_set_text(added, "evidence", js_text(driver, "flaw"));
-        fix_rewrite_icd(report, added, js_text_or(driver, "icd", ""),
-                        js_text_or(driver, "library", ""));
+        struct finding *added =
+            driver_finding(report, driver, CODE_ICD_MALFORMED, SEVERITY_WARNING,
+                           "%s has more than one line; this loader reads only the first, "
+                           "but the Khronos loader and CUDA's lose its driver",
+                           driver_label(driver));
+        added->evidence = copy_string(driver->flaw);
+        fix_rewrite_icd(report, added, driver->icd, driver->library);
     }
 }

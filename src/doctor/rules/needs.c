@@ -1,75 +1,75 @@
 /* Drivers that fail because the system withholds something from them. */
 #include "doctor/rules/rules.h"
 
-#include "device/caches.h"
-#include "doctor/facts.h"
-#include "doctor/fixes.h"
-
-static js *add_cache_finding(struct report *report, size_t index, const js *driver, const js *cache)
+static struct finding *add_cache_full(struct report *report, const struct driver *driver,
+                                      bool is_pocl)
 {
-    const char *path = js_text_or(cache, "path", "");
-    const char *variable = js_text_or(cache, "variable", "HOME");
-    if (js_is(cache, "problem", "full"))
-        return driver_finding(report, index, "cache-full", "error",
-                              "the disk of %s's cache, %s, is full, so programs cannot build",
-                              is_pocl(driver) ? "PoCL" : "Mesa", path);
-    if (js_is(cache, "problem", "noexec"))
-        return driver_finding(report, index, "cache-unwritable", "error",
-                              "PoCL runs kernels from its cache, %s, and that file system is "
-                              "mounted noexec; check %s",
-                              path, variable);
-    return driver_finding(
-        report, index, "cache-unwritable", count_devices(report, true) ? "warning" : "error",
-        "PoCL cannot create or write its cache, %s, and does not work without it; check %s", path,
-        variable);
+    struct finding *added =
+        driver_finding(report, driver, CODE_CACHE_FULL, SEVERITY_ERROR,
+                       "the disk of %s's cache, %s, is full, so programs cannot build",
+                       is_pocl ? "PoCL" : "Mesa", driver->cache->path);
+    advise(added, "Make room there, or %s.",
+           is_pocl ? "set POCL_CACHE_DIR to a directory on another disk"
+                   : "turn the cache off with MESA_SHADER_CACHE_DISABLE=true");
+    return added;
 }
 
-js *rule_for_cache(struct report *report, size_t index)
+static struct finding *add_cache_unusable(struct report *report, const struct driver *driver)
 {
-    const js *driver = js_at(js_get(report->json, "drivers"), index);
-    const js *cache = js_get(driver, "cache");
-    if (!cache)
-        return NULL;
-    js *added = add_cache_finding(report, index, driver, cache);
-    const char *variable = js_text_or(cache, "variable", "HOME");
-    js_set(added, "evidence",
-           js_text(cache, "variable") ? js_format("%s decides that path", variable)
-                                      : js_string("HOME is not set"));
-    if (js_is(cache, "problem", "full"))
-        advise(added, "Make room there, or %s.",
-               is_pocl(driver) ? "set POCL_CACHE_DIR to a directory on another disk"
-                               : "turn the cache off with MESA_SHADER_CACHE_DISABLE=true");
-    else if (js_is(cache, "problem", "noexec"))
+    const char *variable = string_or(driver->cache->variable, "HOME");
+    const bool noexec = driver->cache->problem == CACHE_IS_NOEXEC;
+    struct finding *added = driver_finding(
+        report, driver, CODE_CACHE_UNWRITABLE,
+        noexec || !has_visible_device(report) ? SEVERITY_ERROR : SEVERITY_WARNING,
+        noexec
+            ? "PoCL runs kernels from its cache, %s, and that file system is mounted noexec; "
+              "check %s"
+            : "PoCL cannot create or write its cache, %s, and does not work without it; check %s",
+        driver->cache->path, variable);
+    if (noexec)
         advise(added, "Set POCL_CACHE_DIR to a directory where programs may be executed.");
     else if (equal(variable, "POCL_CACHE_DIR"))
         advise(added, "Set POCL_CACHE_DIR to a directory that this user may write.");
     else
         advise(added, "Set %s, or POCL_CACHE_DIR, to a directory that this user may write.",
                variable);
-    if (!is_pocl(driver))
+    return added;
+}
+
+struct finding *rule_for_cache(struct report *report, const struct driver *driver)
+{
+    const struct driver_cache *cache = driver->cache;
+    const bool is_pocl = library_has(driver->library, TRAIT_RUNS_CODE_FROM_CACHE);
+    struct finding *added = cache->problem == CACHE_IS_FULL
+                                ? add_cache_full(report, driver, is_pocl)
+                                : add_cache_unusable(report, driver);
+    added->evidence = cache->variable ? xformat("%s decides that path", cache->variable)
+                                      : xstrdup("HOME is not set");
+    if (!is_pocl)
         fix_export(report, added, "MESA_SHADER_CACHE_DISABLE", "true");
-    else if (js_flag(cache, "tmpdir_would_do"))
+    else if (cache->tmpdir_would_do == ANSWER_YES)
         fix_with(added, "export POCL_CACHE_DIR=\"$(mktemp -d)\"");
     return added;
 }
 
-static void rule_sysfs(struct report *report, size_t index, const js *driver)
+static void rule_sysfs(struct report *report, const struct driver *driver)
 {
-    const char *output = js_text(driver, "output");
+    const char *output = text_view(&driver->output);
     if (!contains(output, "hwloc") || !contains(output, "sysfs") || driver_works(report, driver))
         return;
-    js *added = driver_finding(report, index, "sysfs-missing", "warning",
-                               "%s cannot find the processors, since /sys is not mounted here",
-                               driver_label(driver));
-    js_set(added, "evidence", js_format("%.400s", output));
+    struct finding *added = driver_finding(
+        report, driver, CODE_SYSFS_MISSING, SEVERITY_WARNING,
+        "%s cannot find the processors, since /sys is not mounted here", driver_label(driver));
+    added->evidence = xformat("%.400s", output);
     advise(added, "Mount /sys. A chroot or a sandbox may need that done from outside.");
     fix_with(added, "%smount -t sysfs sysfs /sys", sudo(report));
 }
 
 void rules_for_needs(struct report *report)
 {
-    JS_EACH (driver, js_get(report->json, "drivers")) {
-        rule_for_cache(report, driver_index);
-        rule_sysfs(report, driver_index, driver);
+    EACH_DRIVER (driver, report) {
+        if (driver->cache)
+            rule_for_cache(report, driver);
+        rule_sysfs(report, driver);
     }
 }

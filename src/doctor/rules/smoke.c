@@ -1,24 +1,15 @@
 /* Devices that are listed and do not compute. */
 #include "doctor/rules/rules.h"
 
-#include "doctor/facts.h"
-#include "doctor/fixes.h"
-#include "doctor/linux/host_environment.h"
-#include "model/run.h"
-
+/* A run that has failed, and the finding about it. */
 struct failure {
     const struct report *report;
-    const js *run;
+    const struct run *run;
     struct device device;
     /* The build log and what the driver printed. */
     const char *said;
-    js *finding;
+    struct finding *finding;
 };
-
-static const js *need(const struct failure *failure, const char *key)
-{
-    return js_get(host_fact(failure->report, "needs"), key);
-}
 
 /* The first file in the text whose name has this ending, without its directory. */
 static char *file_ending_in(const char *text, const char *ending)
@@ -50,7 +41,7 @@ static char *libclc_lacks_file(const struct failure *failure)
     if (!contains(failure->said, "libclc") && !contains(failure->said, "/clc/") &&
         !contains(failure->said, "-mesa3d"))
         return NULL;
-    char *file = file_ending_in(failure->said, "mesa3d.bc");
+    AUTO_FREE char *file = file_ending_in(failure->said, "mesa3d.bc");
     const bool for_one_chip = file != NULL;
     if (!file)
         file = file_ending_in(failure->said, ".spv");
@@ -59,9 +50,7 @@ static char *libclc_lacks_file(const struct failure *failure)
     fix_find_package(failure->report, failure->finding, file);
     if (for_one_chip)
         advise(failure->finding, "If none does, Clover is too old for this GPU; try rusticl.");
-    char *cause = xformat("the driver needs libclc's %s", file);
-    free(file);
-    return cause;
+    return xformat("the driver needs libclc's %s", file);
 }
 
 static char *linker_lacks_file(const struct failure *failure)
@@ -72,46 +61,43 @@ static char *linker_lacks_file(const struct failure *failure)
         return NULL;
     name += strlen(marker);
     const int length = (int)strcspn(name, ": \n");
-    char *file = starts_with(name, "-l") ? xformat("lib%.*s.so", length - 2, name + 2)
-                                         : xformat("%.*s", length, name);
+    AUTO_FREE char *file = starts_with(name, "-l") ? xformat("lib%.*s.so", length - 2, name + 2)
+                                                   : xformat("%.*s", length, name);
     fix_find_package(failure->report, failure->finding, file);
-    char *cause = xformat("the linker, which the driver runs for each kernel, needs %s", file);
-    free(file);
-    return cause;
+    return xformat("the linker, which the driver runs for each kernel, needs %s", file);
 }
 
 static char *no_linker(const struct failure *failure)
 {
     if (!contains(failure->said, "unable to execute command") || !contains(failure->said, "linker"))
         return NULL;
-    if (!need(failure, "linker")) {
+    if (!failure->report->host.needs.linker) {
         fix_install(failure->report, failure->finding, PACKAGE_LINKER, false);
         return xstrdup("the driver needs the linker, ld, which is not installed");
     }
     advise(failure->finding, "The linker is %s. Put its directory on the PATH.",
-           js_as_text(need(failure, "linker")));
+           failure->report->host.needs.linker);
     fix_with(failure->finding, "export PATH=\"$PATH:/usr/bin\"");
     return xstrdup("the driver needs the linker, ld, and does not find it on the PATH");
 }
 
 static char *no_nvidia_compiler(const struct failure *failure)
 {
-    const struct known_driver *known = known_driver_of(js_text(failure->device.driver, "library"));
-    if (!known || known->package != PACKAGE_NVIDIA || !js_is(failure->run, "stage", "build") ||
-        js_as_bool(need(failure, "nvidia_compiler")))
-        return NULL;
     const struct report *report = failure->report;
+    if (library_package(failure->device.driver->library) != PACKAGE_NVIDIA ||
+        failure->run->stage != RUN_STAGE_BUILD || report->host.needs.nvidia_compiler)
+        return NULL;
     if (runs_in(report, HOST_APPTAINER))
         advise(failure->finding,
                "On the host, add libnvidia-nvvm.so to Apptainer's nvliblist.conf and start the "
                "container with --nv again, or bind that library into /.singularity.d/libs.");
-    else if (in_container(report))
+    else if (report->host.is_container)
         advise(failure->finding, "On the host, update NVIDIA's container toolkit, or mount "
                                  "libnvidia-nvvm.so.4 beside the driver.");
     else
         fix_find_package(report, failure->finding, "libnvidia-nvvm.so");
     return xformat("%s NVIDIA's compiler, libnvidia-nvvm",
-                   in_container(report) ? "this container lacks" : "it probably lacks");
+                   report->host.is_container ? "this container lacks" : "it probably lacks");
 }
 
 static char *diagnose(const struct failure *failure)
@@ -128,36 +114,32 @@ static char *diagnose(const struct failure *failure)
     return NULL;
 }
 
-static void rule_smoke(struct report *report, const js *run)
+static void rule_smoke(struct report *report, const struct run *run)
 {
-    const char *log = js_text_or(run, "log", "");
-    const char *output = js_text_or(run, "output", "");
-    char *said = xformat("%s\n%s", log, output);
-    struct failure failure = {report, run, report_device(report, js_text(run, "device")), said};
+    const char *log = string_or(run->log, "");
+    const char *output = string_or(run->output, "");
+    AUTO_FREE char *said = xformat("%s\n%s", log, output);
+    struct failure failure = {report, run, report_device(report, run->device), said};
     failure.finding =
-        driver_finding(report, (size_t)js_uint_or(failure.device.platform, "driver", 0),
-                       "smoke-failed", "error", "device %s (%s) is listed but does not compute",
-                       id_of(failure.device.entry), name_of(failure.device.entry));
-    struct text what = {0};
-    describe_run_failure(&what, run);
-    advise_on_timeout(failure.finding, run);
-    char *cause = diagnose(&failure);
-    js_set(failure.finding, "message",
-           js_format("%s: %s", js_text(failure.finding, "message"), cause ? cause : what.data));
-    js_set(failure.finding, "evidence",
-           *log || *output ? js_format("%.400s%.400s", log, output) : js_string(what.data));
-    free(cause);
-    text_free(&what);
-    free(said);
+        driver_finding(report, failure.device.driver, CODE_SMOKE_FAILED, SEVERITY_ERROR,
+                       "device %s (%s) is listed but does not compute", id_of(failure.device.entry),
+                       name_of(failure.device.entry));
+    AUTO(text_free) struct text what = {0};
+    run_describe_failure(&what, run);
+    advise_on_timeout(failure.finding, &run->verdict);
+    AUTO_FREE char *cause = diagnose(&failure);
+    add_reason(failure.finding, string_or(cause, what.data));
+    failure.finding->evidence =
+        *log || *output ? xformat("%.400s%.400s", log, output) : text_take(&what);
 }
 
 void rules_for_smoke(struct report *report)
 {
     const char *reported = NULL;
-    JS_EACH (run, js_get(report->json, "runs")) {
-        if (js_is(run, "status", "ok") || js_is(run, "device", reported))
+    EACH (run, report->runs->items, report->runs->count) {
+        if (run_is_ok(run) || equal(run->device, reported))
             continue;
-        reported = js_text(run, "device");
+        reported = run->device;
         rule_smoke(report, run);
     }
 }
