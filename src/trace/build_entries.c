@@ -1,7 +1,7 @@
 /* Makes one of the report's builds from what a driver says of a build inside the application. */
 #include "trace/builds.h"
 
-#include "compile/log/locate.h"
+#include "compile/log/log.h"
 #include "compile/option_search.h"
 #include "compile/verdict.h"
 #include "device/quirks.h"
@@ -107,10 +107,8 @@ static void read_log(struct build *build, const struct text *log, struct transla
     if (!unit->program.input_count)
         return;
     struct span span = {unit->program.inputs[0], 0, 1, 1};
-    AUTO_JS js *embedded = js_object(); /* BRIDGE */
-    MAP_EACH (copy, &unit->embedded)
-        js_set_text(embedded, copy->key, copy->text);
-    const struct submission submission = {.spans = &span, .span_count = 1, .embedded = embedded};
+    const struct submission submission = {
+        .spans = &span, .span_count = 1, .embedded_headers = unit->embedded};
     read_logs(&(struct logs){log, &(struct log_part){0}, 1}, &unit->program, &submission,
               &build->diagnostics, &build->other_lines);
     text_add(&build->log, log->data, log->length);

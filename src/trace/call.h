@@ -10,7 +10,7 @@
 
 /* One event of the application, which waits until it is released. */
 struct traced_call {
-    void *connection; /* BRIDGE */
+    struct byte_stream *connection;
     struct trace_event event;
     /* The application is gone or silent, so every further question fails. */
     bool broken;

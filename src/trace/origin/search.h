@@ -3,7 +3,7 @@
 #define CLPROBE_TRACE_ORIGIN_SEARCH_H
 
 #include "base/map.h"
-#include "compile/log/excerpt.h"
+#include "compile/log/log.h"
 
 /*
  * A text without what changes on its way from a file to a driver: blanks, line endings, and the

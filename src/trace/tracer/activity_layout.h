@@ -14,7 +14,7 @@ enum {
 
 /* A call that has not returned. */
 struct pending_call {
-    /* Later calls have larger ones. 0 if the place is free. */
+    /* Later calls have larger serials. 0 if the place is free. */
     _Atomic uint64_t serial;
     /* The dispatch table of the call's object, which tells the drivers apart. */
     uint64_t table;
@@ -25,7 +25,7 @@ struct pending_call {
 struct pending_launch {
     uint64_t queue;
     uint64_t is_in_order;
-    /* The handle_serial of the latest one's kernel. */
+    /* The handle_serial of the latest launch's kernel. */
     uint64_t kernel_serial;
     /* Launches are numbered from 1 in each process. */
     uint64_t first;
@@ -41,6 +41,7 @@ struct pending_launch {
     char kernel[KERNEL_NAME_ROOM];
 };
 
+/* The whole file. */
 struct activity {
     /* The process holds a lock on the file from now until it ends. */
     _Atomic uint32_t is_attached;

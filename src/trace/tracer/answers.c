@@ -1,6 +1,6 @@
-#include "trace/tracer/answers.h"
+/* Answers clprobe's questions from the application's memory and its driver. */
+#include "trace/tracer/channel.h"
 
-#include "trace/tracer/arguments.h"
 #include "trace/tracer/basics.h"
 #include "trace/tracer/handles.h"
 #include "trace/tracer/pending_launches.h"
@@ -30,7 +30,8 @@ static cl_int query(const struct trace_question *question, size_t room, void *va
     void *device = pointer_from(question->detail);
     const cl_uint code = question->code;
     const cl_icd_dispatch *next = next_for(object);
-    /* A loader calls a missing function of the driver without looking. */
+    /* A loader would call a function that the driver lacks, so the driver's own table is checked.
+     */
     const cl_icd_dispatch *own = !object                 ? next
                                  : loaders_table(object) ? loaders_table(object)
                                                          : own_table(object);

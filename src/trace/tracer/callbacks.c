@@ -8,6 +8,22 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct awaited_build *awaited;
 static uint64_t last_ticket;
 
+/* Another thread may hold the lock at a fork, and the child's next build would wait for ever. */
+static void hold_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void release_lock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+__attribute__((constructor)) static void prepare_for_forks(void)
+{
+    pthread_atfork(hold_lock, release_lock, release_lock);
+}
+
 static struct awaited_build *unlink_at(struct awaited_build **place)
 {
     struct awaited_build *build = place ? *place : NULL;
@@ -16,7 +32,8 @@ static struct awaited_build *unlink_at(struct awaited_build **place)
     return build;
 }
 
-/* A link can call back before it has returned its program. 0 rules the build out. */
+/* How well the build fits a callback, or 0. A link can call back before it has returned its
+ * program. */
 static int likelihood(const struct awaited_build *build, cl_program program)
 {
     if (build->program && build->program != program)
@@ -27,13 +44,13 @@ static int likelihood(const struct awaited_build *build, cl_program program)
 static void call_back(build_callback callback, cl_program program, void *data)
 {
     struct awaited_build **best = NULL;
-    pthread_mutex_lock(&lock);
+    hold_lock();
     for (struct awaited_build **place = &awaited; *place; place = &(*place)->next)
         if ((*place)->callback == callback && (*place)->data == data &&
             likelihood(*place, program) > (best ? likelihood(*best, program) : 0))
             best = place;
     struct awaited_build *build = unlink_at(best);
-    pthread_mutex_unlock(&lock);
+    release_lock();
     if (build)
         build->on_end(build, program);
     callback(program, data);
@@ -52,7 +69,7 @@ static _Atomic build_callback originals[STAND_IN_COUNT];
     }
 EACH_STAND_IN(DEFINE_STAND_IN)
 
-/* NULL if all stand for other functions. */
+/* NULL if all stand-ins are taken by other functions. */
 static build_callback stand_in_for(build_callback callback)
 {
 #define NAME_STAND_IN(n) stand_in_##n,
@@ -65,7 +82,7 @@ static build_callback stand_in_for(build_callback callback)
     return NULL;
 }
 
-/* For an application with more functions than that: one per function and data, kept for good. */
+/* What serves an application with more callbacks than stand-ins. Each is kept for good. */
 struct forwarding {
     build_callback callback;
     void *data;
@@ -81,7 +98,7 @@ static void forward(cl_program program, void *data)
 static struct forwarding *forwarding_for(build_callback callback, void *data)
 {
     static struct forwarding *all;
-    pthread_mutex_lock(&lock);
+    hold_lock();
     struct forwarding *found = all;
     while (found && (found->callback != callback || found->data != data))
         found = found->next;
@@ -89,7 +106,7 @@ static struct forwarding *forwarding_for(build_callback callback, void *data)
         *found = (struct forwarding){callback, data, all};
         all = found;
     }
-    pthread_mutex_unlock(&lock);
+    release_lock();
     return found;
 }
 
@@ -104,11 +121,11 @@ uint64_t callback_await(struct awaited_build *build, build_callback *callback, v
     build->thread = pthread_self();
     *callback = stand_in ? stand_in : forward;
     *data = stand_in ? *data : forwarding;
-    pthread_mutex_lock(&lock);
+    hold_lock();
     const uint64_t ticket = build->ticket = ++last_ticket;
     build->next = awaited;
     awaited = build;
-    pthread_mutex_unlock(&lock);
+    release_lock();
     return ticket;
 }
 
@@ -122,30 +139,30 @@ static struct awaited_build **place_of(uint64_t ticket)
 
 void callback_note_return(uint64_t ticket, cl_program program)
 {
-    pthread_mutex_lock(&lock);
+    hold_lock();
     struct awaited_build *build = *place_of(ticket);
     if (build) {
         build->program = program;
         build->has_returned = true;
     }
-    pthread_mutex_unlock(&lock);
+    release_lock();
 }
 
 struct awaited_build *callback_withdraw(uint64_t ticket)
 {
-    pthread_mutex_lock(&lock);
+    hold_lock();
     struct awaited_build *build = unlink_at(place_of(ticket));
-    pthread_mutex_unlock(&lock);
+    release_lock();
     return build;
 }
 
 struct awaited_build *callback_withdraw_earlier(cl_program program)
 {
-    pthread_mutex_lock(&lock);
+    hold_lock();
     struct awaited_build **place = &awaited;
     while (*place && !((*place)->has_returned && (*place)->program == program))
         place = &(*place)->next;
     struct awaited_build *build = unlink_at(place);
-    pthread_mutex_unlock(&lock);
+    release_lock();
     return build;
 }

@@ -11,11 +11,11 @@
 
 typedef void (*build_callback)(cl_program program, void *data);
 
-/* Its owner fills in the first two members. */
+/* A build whose callback has yet to come. Its owner fills in the first two members. */
 struct awaited_build {
-    /* NULL until a link has returned it. */
+    /* For a link, it is NULL until the call has returned. */
     cl_program program;
-    /* Runs before the application's callback, at most once. The record is then its own. */
+    /* Runs before the application's callback, at most once, and takes the record back. */
     void (*on_end)(struct awaited_build *build, cl_program program);
     build_callback callback;
     void *data;
@@ -25,8 +25,8 @@ struct awaited_build {
     struct awaited_build *next;
 };
 
-/* Takes the record, and changes the two to what the driver must get. Returns a ticket for it, or 0
- * if there is no memory. */
+/* Takes the record, and changes the callback and its data to what the driver must get. Returns a
+ * ticket for the record, or 0 if there is no memory. */
 uint64_t callback_await(struct awaited_build *build, build_callback *callback, void **data);
 void callback_note_return(uint64_t ticket, cl_program program);
 /* Gives the record back. NULL if the driver has called back. */

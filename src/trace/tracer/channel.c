@@ -1,7 +1,5 @@
 #include "trace/tracer/channel.h"
 
-#include "trace/tracer/answers.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -21,7 +19,7 @@ enum { SLICE_MS = 100, PATIENT_SLICES = 300 };
 
 static struct sockaddr_un address;
 static uint64_t load_time;
-/* clprobe has kept us waiting, so it gets no more time until it has caught up. */
+/* clprobe has kept this process waiting, so it gets no more time until it has caught up. */
 static atomic_bool stalled;
 
 bool channel_prepare(void)
@@ -53,6 +51,7 @@ int channel_open_file(enum channel_file file, int flags)
     return address.sun_family ? open(path, flags | O_CLOEXEC) : -1;
 }
 
+/* How long clprobe has shown no sign of life during one wait. */
 struct patience {
     int idle_slices;
     time_t last_sign;

@@ -1,12 +1,10 @@
-/* The way to clprobe. Whatever happens to it, the application goes on, with its errno and its
+/* The way to clprobe. Whatever happens to clprobe, the application goes on, with its errno and its
  * signals as they were. */
 #ifndef CLPROBE_TRACE_TRACER_CHANNEL_H
 #define CLPROBE_TRACE_TRACER_CHANNEL_H
 
-#include "trace/tracer/protocol.h"
-
-#include <stdbool.h>
-#include <stddef.h>
+#include "trace/tracer/activity_layout.h"
+#include "trace/tracer/dispatch.h"
 
 enum channel_file { CHANNEL_ACTIVITY, CHANNEL_OPENS };
 
@@ -16,5 +14,22 @@ bool channel_prepare(void);
 bool channel_tell(struct trace_event *event, enum instruction *instruction);
 /* One of the files that clprobe has made for this process, or -1. */
 int channel_open_file(enum channel_file file, int flags);
+
+/* What the answers to one event's questions hold on to. It starts as zeros. */
+struct loans {
+    void *buffer;
+    cl_kernel *kernels;
+    cl_uint kernel_count;
+    union {
+        uint64_t state;
+        struct trace_holdings holdings;
+        char kernel[KERNEL_NAME_ROOM];
+    } fact;
+};
+
+/* `input` is what followed the question, or NULL. The bytes last until the next question. */
+struct trace_answer answer_question(const struct trace_question *question, const char *input,
+                                    struct loans *loans, const void **bytes);
+void loans_return(struct loans *loans);
 
 #endif

@@ -12,13 +12,13 @@
 
 /* The table that an object points to. */
 cl_icd_dispatch *own_table(const void *object);
-/* Whether it is of a driver of cl_khr_icd 2.0, whose own table may be empty. */
+/* Whether the object is of a driver of cl_khr_icd 2.0, whose own table may be empty. */
 bool is_icd2(const void *object);
 /* The table that a loader has filled for such a driver, or NULL. */
 cl_icd_dispatch *loaders_table(const void *object);
-/* For a call on this object. */
+/* The table through which a hook passes on a call on this object. */
 const cl_icd_dispatch *next_for(const void *object);
-/* Only the first layer's counts. False if the drivers' tables are in use instead. */
+/* Only the first layer's target counts. False if the drivers' tables are in use instead. */
 bool dispatch_through_layer(const cl_icd_dispatch *target, size_t entries);
 /* A copy of the table as it first was. NULL if a layer is in use, or there is no room. */
 const cl_icd_dispatch *dispatch_through_driver(const cl_icd_dispatch *table, size_t entries);

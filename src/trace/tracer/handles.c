@@ -1,10 +1,22 @@
 #include "trace/tracer/handles.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
-/* Handles are aligned, so the low bit is free. Such a slot lasts until another object needs it. */
+/* An object's slot is among a few neighbours, which start at the hash of its handle. */
+enum {
+    HASH_BITS = 14,
+    HANDLE_NEIGHBOURS = 16,
+    HANDLE_SLOTS = (1 << HASH_BITS) + HANDLE_NEIGHBOURS
+};
+/* Handles are aligned, so the low bit can mark a released one, until another object needs the slot.
+ */
 enum { RELEASED = 1 };
 
+/* OpenCL lets only one thread at a time set a kernel's arguments, so these need no lock. */
+static uint8_t argument_sets[HANDLE_SLOTS][TRACKED_KERNEL_ARGUMENTS / 8];
+
+/* What is known of one object. */
 static struct handle_record {
     _Atomic uintptr_t handle;
     _Atomic uint64_t note;
@@ -15,7 +27,7 @@ static struct handle_record {
 static struct handle_record *home_of(enum handle_kind kind, const void *handle)
 {
     const uint64_t hash = (uint64_t)(uintptr_t)handle * UINT64_C(0x9E3779B97F4A7C15);
-    return &slots[kind][hash >> (64 - HANDLE_SLOT_BITS)];
+    return &slots[kind][hash >> (64 - HASH_BITS)];
 }
 
 static struct handle_record *find(enum handle_kind kind, const void *handle, uintptr_t mark)
@@ -63,7 +75,7 @@ void handle_retained(enum handle_kind kind, const void *handle)
     struct handle_record *slot = find(kind, handle, 0);
     if (slot)
         slot->holders++;
-    else /* Another object has kept it alive. */
+    else /* If the handle counts as released, another object has kept it alive. */
         vacate(kind, handle, RELEASED);
 }
 
@@ -80,12 +92,6 @@ enum handle_state handle_state(enum handle_kind kind, const void *handle)
     if (find(kind, handle, 0))
         return HANDLE_HELD;
     return find(kind, handle, RELEASED) ? HANDLE_RELEASED : HANDLE_UNKNOWN;
-}
-
-ptrdiff_t handle_slot(enum handle_kind kind, const void *handle)
-{
-    const struct handle_record *slot = find(kind, handle, 0);
-    return slot ? slot - slots[kind] : -1;
 }
 
 uint64_t handle_note(enum handle_kind kind, const void *handle)
@@ -112,4 +118,28 @@ struct trace_holdings handle_holdings(enum handle_kind kind, uint64_t note)
         }
     }
     return holdings;
+}
+
+uint8_t *arguments_set(const void *kernel)
+{
+    const struct handle_record *slot = find(HANDLE_KERNEL, kernel, 0);
+    return slot ? argument_sets[slot - slots[HANDLE_KERNEL]] : NULL;
+}
+
+void kernel_created(const void *kernel, uint64_t program, const void *original)
+{
+    handle_created(HANDLE_KERNEL, kernel, program);
+    const uint8_t *model = arguments_set(original);
+    uint8_t *set = arguments_set(kernel);
+    if (set && model)
+        memmove(set, model, sizeof *argument_sets);
+    else if (set) /* The clone of an unknown kernel may have any argument set. */
+        memset(set, original ? UINT8_MAX : 0, sizeof *argument_sets);
+}
+
+void arguments_note(const void *kernel, uint32_t index)
+{
+    uint8_t *set = arguments_set(kernel);
+    if (set && index < TRACKED_KERNEL_ARGUMENTS)
+        set[index / 8] |= (uint8_t)(1U << index % 8);
 }

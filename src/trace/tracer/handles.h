@@ -8,28 +8,28 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum {
-    HANDLE_SLOT_BITS = 14,
-    HANDLE_NEIGHBOURS = 16,
-    HANDLE_SLOTS = (1 << HANDLE_SLOT_BITS) + HANDLE_NEIGHBOURS
-};
-
 /* For a new object. The note is a buffer's size, a kernel's program or a queue's order. */
 void handle_created(enum handle_kind kind, const void *handle, uint64_t note);
 void handle_retained(enum handle_kind kind, const void *handle);
-/* Before the driver's release, after which the address may be used again. False if not held. */
+/* Call it before the driver's release, which frees the address. False if the object is not held. */
 bool handle_releasing(enum handle_kind kind, const void *handle);
-/* When it is no longer clear whether the application holds it. */
+/* For an object of which it is no longer clear whether the application holds it. */
 void handle_forget(enum handle_kind kind, const void *handle);
 
 enum handle_state handle_state(enum handle_kind kind, const void *handle);
-/* Below HANDLE_SLOTS, and its own while it is held; else -1. */
-ptrdiff_t handle_slot(enum handle_kind kind, const void *handle);
-/* 0 unless it is held. */
+/* These two give 0 unless the object is held. Its serial tells it from earlier ones at its address.
+ */
 uint64_t handle_note(enum handle_kind kind, const void *handle);
-/* Tells it from the objects that had its address before. 0 unless it is held. */
 uint64_t handle_serial(enum handle_kind kind, const void *handle);
-/* Of the held objects with this note, or with any if it is 0. */
+/* Adds up the held objects with this note, or with any if it is 0. */
 struct trace_holdings handle_holdings(enum handle_kind kind, uint64_t note);
+
+/* For a new kernel, in place of handle_created. `original` is the kernel that it clones, or NULL.
+ */
+void kernel_created(const void *kernel, uint64_t program, const void *original);
+/* OpenCL cannot be asked which arguments have been set, so the tracer remembers that. */
+void arguments_note(const void *kernel, uint32_t index);
+/* One bit per argument, from the low bit of the first byte. NULL if the kernel is not held. */
+uint8_t *arguments_set(const void *kernel);
 
 #endif

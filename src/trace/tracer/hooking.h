@@ -1,5 +1,4 @@
-/* What the files of hooks share: writing a function from a list of types, and putting it in a
- * table. */
+/* The hooks that stand in for OpenCL's functions, and the ways of putting them in place. */
 #ifndef CLPROBE_TRACE_TRACER_HOOKING_H
 #define CLPROBE_TRACE_TRACER_HOOKING_H
 
@@ -31,7 +30,7 @@
 #define NUMBER(value) ((uint64_t)(uintptr_t)(value))
 #define EVENT_OF(name, ...) ((struct trace_event){.function = #name, .arguments = {__VA_ARGS__}})
 
-/* Passes a call on to the object's driver, and has it on the board meanwhile. */
+/* Passes a call on to the object's driver, and lists it as pending meanwhile. */
 #define PASS_ON(result, name, object, ...)                \
     do {                                                  \
         const size_t place_ = call_begins(#name, object); \
@@ -39,7 +38,7 @@
         call_returns(place_);                             \
     } while (0)
 
-/* Only within the table's length, and where there is something to call next. */
+/* Installs a hook, but only within the table's length and where there is something to call next. */
 #define INSTALL(table, entries, name)                                                  \
     if (offsetof(cl_icd_dispatch, name) < (entries) * sizeof(void *) && (table)->name) \
         (table)->name = hook_##name;
@@ -49,5 +48,13 @@ void report_failure(struct trace_event event, cl_int status);
 void install_hooks(cl_icd_dispatch *table, size_t entries, bool is_layer);
 void install_kernel_hooks(cl_icd_dispatch *table, size_t entries);
 void install_program_hooks(cl_icd_dispatch *table, size_t entries);
+/* Hooks the table of a platform's driver, unless the loader has yet to make it. It may be repeated.
+ */
+void tables_hook(cl_platform_id platform, bool loader_makes_tables);
+
+/* Between these, the files that the object's driver compiles from are noted. Such spans may
+ * overlap. */
+void opens_watch(const void *object);
+void opens_unwatch(void);
 
 #endif

@@ -1,28 +1,8 @@
-/* The hooks that follow kernels, their arguments and their launches. */
+/* The hooks that launch a kernel, or create several. */
 #include "trace/tracer/hooking.h"
 
-#include "trace/tracer/arguments.h"
 #include "trace/tracer/handles.h"
 #include "trace/tracer/pending_launches.h"
-
-static void follow(cl_kernel kernel, uint64_t program, cl_kernel original)
-{
-    handle_created(HANDLE_KERNEL, kernel, program);
-    arguments_start(kernel, original);
-}
-
-static cl_kernel hook_clCreateKernel(cl_program program, const char *name, cl_int *status)
-{
-    cl_int own_status = CL_SUCCESS;
-    status = status ? status : &own_status;
-    cl_kernel kernel = NULL;
-    PASS_ON(kernel, clCreateKernel, program, program, name, status);
-    if (kernel)
-        follow(kernel, NUMBER(program), NULL);
-    else if (*status != CL_SUCCESS)
-        report_failure(EVENT_OF(clCreateKernel, NUMBER(program), NUMBER(name)), *status);
-    return kernel;
-}
 
 static cl_int hook_clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *kernels,
                                             cl_uint *count)
@@ -34,44 +14,7 @@ static cl_int hook_clCreateKernelsInProgram(cl_program program, cl_uint room, cl
     if (status != CL_SUCCESS)
         report_failure(EVENT_OF(clCreateKernelsInProgram, NUMBER(program), room), status);
     for (cl_uint i = 0; status == CL_SUCCESS && kernels && i < *count && i < room; i++)
-        follow(kernels[i], NUMBER(program), NULL);
-    return status;
-}
-
-static cl_kernel hook_clCloneKernel(cl_kernel original, cl_int *status)
-{
-    cl_int own_status = CL_SUCCESS;
-    status = status ? status : &own_status;
-    cl_kernel kernel = NULL;
-    PASS_ON(kernel, clCloneKernel, original, original, status);
-    if (kernel)
-        follow(kernel, handle_note(HANDLE_KERNEL, original), original);
-    else if (*status != CL_SUCCESS)
-        report_failure(EVENT_OF(clCloneKernel, NUMBER(original)), *status);
-    return kernel;
-}
-
-static cl_int hook_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
-{
-    cl_int status = CL_SUCCESS;
-    PASS_ON(status, clSetKernelArg, kernel, kernel, index, size, value);
-    if (status == CL_SUCCESS)
-        arguments_note(kernel, index);
-    else
-        report_failure(EVENT_OF(clSetKernelArg, NUMBER(kernel), index, size, NUMBER(value)),
-                       status);
-    return status;
-}
-
-static cl_int hook_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer)
-{
-    cl_int status = CL_SUCCESS;
-    PASS_ON(status, clSetKernelArgSVMPointer, kernel, kernel, index, pointer);
-    if (status == CL_SUCCESS)
-        arguments_note(kernel, index);
-    else
-        report_failure(EVENT_OF(clSetKernelArgSVMPointer, NUMBER(kernel), index, NUMBER(pointer)),
-                       status);
+        kernel_created(kernels[i], NUMBER(program), NULL);
     return status;
 }
 
@@ -85,7 +28,8 @@ static struct launch_sizes sizes_of(cl_uint dimensions, const size_t *global, co
     return sizes;
 }
 
-/* A kernel may crash before its launch returns. One that is not held may be no kernel at all. */
+/* A kernel may crash before its launch returns, so the launch is noted first. But a handle that is
+ * not held may be no kernel at all, and is noted only once the driver has taken it. */
 static uint64_t launch_begins(cl_command_queue queue, cl_kernel kernel,
                               const struct launch_sizes *sizes)
 {
@@ -127,11 +71,7 @@ LAUNCHING_HOOK(clEnqueueTask, a5, a4, sizes_of(1, &one, &one), 5, cl_command_que
 
 void install_kernel_hooks(cl_icd_dispatch *table, size_t entries)
 {
-    INSTALL(table, entries, clCreateKernel)
     INSTALL(table, entries, clCreateKernelsInProgram)
-    INSTALL(table, entries, clCloneKernel)
     INSTALL(table, entries, clEnqueueNDRangeKernel)
     INSTALL(table, entries, clEnqueueTask)
-    INSTALL(table, entries, clSetKernelArg)
-    INSTALL(table, entries, clSetKernelArgSVMPointer)
 }

@@ -1,7 +1,6 @@
 /* The way in where the loader has layers. */
 #include "trace/tracer/hooking.h"
 
-#include "trace/tracer/activity.h"
 #include "trace/tracer/channel.h"
 #include "trace/tracer/libraries.h"
 
@@ -46,7 +45,8 @@ static cl_int start_layer(const void *loader, cl_uint entries, const cl_icd_disp
     const size_t size = count * sizeof(void *);
     memcpy(table, target, size);
     if (channel_prepare() && dispatch_through_layer(target, count)) {
-        /* The hooks keep calling it, even if the application closes it and opens another. */
+        /* The hooks keep calling the loader, even if the application closes it and opens another.
+         */
         library_pin(loader);
         install_hooks(table, count, table_count == 1);
         tell(&(struct trace_event){.kind = EVENT_HOOKED});
@@ -62,7 +62,7 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_
     return start_layer(__builtin_return_address(0), entries, target, own_entries, own);
 }
 
-/* Khronos's loader takes no layer without this one. */
+/* Khronos's loader takes no layer without this function. */
 cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
                                  cl_uint *own_entries, const cl_icd_dispatch **own,
                                  const cl_ulong *properties)

@@ -18,6 +18,7 @@
 
 enum { LONGEST_PATH = 4096 };
 
+/* The library that holds an address. */
 struct loaded_library {
     uintptr_t address;
     uintptr_t base;
@@ -42,7 +43,7 @@ static int take_if_wanted(struct dl_phdr_info *info, size_t size, void *data)
     return loaded->segments != NULL;
 }
 
-/* It has no segments if the address is in no library. */
+/* The result has no segments if the address is in no library. */
 static struct loaded_library library_at(const void *address)
 {
     struct loaded_library loaded = {(uintptr_t)address};
@@ -82,7 +83,7 @@ static uintptr_t dynamic_value(const struct loaded_library *loaded, long tag)
     return 0;
 }
 
-/* glibc adds the base to these, and other C libraries do not. */
+/* glibc adds the base to the addresses in the dynamic section, and other C libraries do not. */
 static const char *dynamic_pointer(const struct loaded_library *loaded, long tag)
 {
     const uintptr_t value = dynamic_value(loaded, tag);
@@ -132,7 +133,7 @@ const char *library_pin(const void *library)
     Dl_info info;
     if (!dladdr(library, &info))
         return NULL;
-    /* It fails for the program itself, which needs no pin. */
+    /* dlopen fails for the program itself, which needs no pin. */
     if (!dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD))
         dlerror();
     return info.dli_fname;
@@ -158,6 +159,7 @@ unsigned long long libraries_loaded(void)
     return count;
 }
 
+/* A place in the list of loaded libraries, and what is there. */
 struct cursor {
     size_t to_skip;
     const void *address;
@@ -184,7 +186,7 @@ void libraries_visit(void (*visit)(const void *library, void *data), void *data)
         struct cursor cursor = {.to_skip = index};
         if (!dl_iterate_phdr(take_next, &cursor))
             return;
-        /* This waits until another thread has finished loading it, and keeps it from going. */
+        /* Opening waits for a thread that is still loading the library, and keeps it loaded. */
         void *handle = dlopen(*cursor.name ? cursor.name : NULL, RTLD_LAZY | RTLD_NOLOAD);
         if (!handle) {
             dlerror();

@@ -2,11 +2,9 @@
  * Follows a loader as it opens its drivers, by standing in for some functions that it imports. That
  * shows the very drivers that it takes, and why it passes over the others.
  */
-#include "trace/tracer/activity.h"
 #include "trace/tracer/channel.h"
 #include "trace/tracer/hooking.h"
 #include "trace/tracer/libraries.h"
-#include "trace/tracer/tables.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -24,14 +22,14 @@ typedef cl_int (*platform_lister)(cl_uint room, cl_platform_id *platforms, cl_ui
 static struct {
     pthread_t thread;
     bool needs_tables;
-    /* It makes a table of its own for a driver of cl_khr_icd 2.0. */
+    /* The loader makes a table of its own for a driver of cl_khr_icd 2.0. */
     bool makes_tables;
-    /* It is no part of a larger program, whose own calls of dlerror must not be spoilt. */
+    /* The loader is no part of a larger program, whose own calls of dlerror must not be spoilt. */
     bool stands_alone;
     bool has_platform;
     /* The loader has called dlopen, and what came of it is yet to be fetched. */
     atomic_bool is_opening;
-    /* The one that it is examining. */
+    /* The driver that the loader is examining. */
     void *driver;
 } search;
 
@@ -79,7 +77,7 @@ static void hook_platforms(platform_lister lister, cl_uint count)
     free(platforms);
 }
 
-/* Returns whether it has a platform. */
+/* Returns whether the driver has a platform. */
 static bool examine_driver(void *driver)
 {
     const char *name = library_path(driver);

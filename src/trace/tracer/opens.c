@@ -1,8 +1,8 @@
-#include "trace/tracer/opens.h"
 
-#include "trace/tracer/activity.h"
+/* Notes the files that a driver's compiler opens, since only those headers may be saved. */
+#include "trace/tracer/hooking.h"
+
 #include "trace/tracer/channel.h"
-#include "trace/tracer/dispatch.h"
 #include "trace/tracer/libraries.h"
 
 #include <dlfcn.h>
@@ -15,14 +15,14 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-/* Each compiler has this text of LLVM's, and the application's own code is left alone. */
+/* Every compiler has this text of LLVM's. Libraries without it are left alone. */
 #define SIGN_OF_A_COMPILER "LLVM ERROR"
 
 static atomic_size_t watchers;
 static const void *_Atomic driver;
 static atomic_ullong libraries_seen;
 
-/* Beyond that limit a write would end the application with SIGXFSZ. */
+/* Beyond the limit on a file's size, a write would end the application with SIGXFSZ. */
 static bool has_room(int file, size_t length)
 {
     struct rlimit limit;

@@ -11,8 +11,9 @@
 enum { EVENT_SLOTS = 4093 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic uint64_t last_number;
-/* An event that has lost its slot, or has an older event's, only lets fewer launches land. */
+_Atomic uint64_t last_launch_number;
+/* The command behind an event. If a note is overwritten or stale, launches only stay listed longer.
+ */
 static struct event_note {
     cl_event event;
     uint64_t queue;
@@ -45,7 +46,7 @@ static void ask_name(cl_kernel kernel, char name[KERNEL_NAME_ROOM])
     free(whole);
 }
 
-/* Once the board is half full, sizes no longer count, so that other kernels still find room. */
+/* Once the list is half full, sizes no longer count, so that other kernels still find room. */
 static struct pending_launch *find_like(struct activity *own, const struct pending_launch *launch)
 {
     const bool is_crowded = own->launch_count >= MOST_PENDING_LAUNCHES / 2;
@@ -65,12 +66,13 @@ static struct pending_launch *find_like(struct activity *own, const struct pendi
 
 static uint64_t next_number(void)
 {
-    const uint64_t number = last_number + 1;
-    atomic_store_explicit(&last_number, number, memory_order_relaxed);
+    const uint64_t number = last_launch_number + 1;
+    atomic_store_explicit(&last_launch_number, number, memory_order_relaxed);
     return number;
 }
 
-/* Most launches repeat one that is there, and then the driver need not be asked. 0 if none is. */
+/* Most launches repeat a listed one, and the driver need not be asked for a name. Else it gives 0.
+ */
 static uint64_t repeat(struct activity *own, cl_command_queue queue, uint64_t kernel_serial,
                        const struct launch_sizes *sizes)
 {
@@ -134,11 +136,6 @@ void launches_withdraw(uint64_t number)
         if (own->launches[i].last == number && !--own->launches[i].count)
             remove_launch(own, i);
     pthread_mutex_unlock(&lock);
-}
-
-uint64_t launches_mark(void)
-{
-    return last_number;
 }
 
 static struct event_note *slot_of(cl_event event)

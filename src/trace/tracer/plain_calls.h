@@ -1,8 +1,17 @@
 /*
- * The calls whose hooks are all alike: the name, the number of parameters and their types. It
- * is included once per meaning of HOOK and CREATING_HOOK, which the other macros stand for.
+ * The calls whose hooks are all alike. A row ends with the number of parameters and their types,
+ * and a1 is the last argument. plain_hooks.c includes it twice: to define the hooks, and to install
+ * them.
  */
 /* clang-format off */
+COUNTING_HOOKS(Context, cl_context, HANDLE_CONTEXT)
+COUNTING_HOOKS(CommandQueue, cl_command_queue, HANDLE_QUEUE)
+COUNTING_HOOKS(MemObject, cl_mem, HANDLE_MEMORY)
+COUNTING_HOOKS(Kernel, cl_kernel, HANDLE_KERNEL)
+CREATING_HOOK(cl_kernel, clCreateKernel, a3, kernel_created(result, NUMBER(a3), NULL), 3, cl_program, const char *, cl_int *)
+CREATING_HOOK(cl_kernel, clCloneKernel, a2, kernel_created(result, handle_note(HANDLE_KERNEL, a2), a2), 2, cl_kernel, cl_int *)
+HOOK(clSetKernelArg, a4, arguments_note(a4, a3), false, 4, cl_kernel, cl_uint, size_t, const void *)
+HOOK(clSetKernelArgSVMPointer, a3, arguments_note(a3, a2), false, 3, cl_kernel, cl_uint, const void *)
 CALL(clRetainSampler, 1, cl_sampler)
 CALL(clReleaseSampler, 1, cl_sampler)
 CALL(clRetainProgram, 1, cl_program)
@@ -55,7 +64,7 @@ HOOK(clWaitForEvents, a2 && a1 ? *a1 : NULL, launches_events_finished(a2, a1), f
 HOOK(clGetEventInfo, a5, note_event_status(a5, a4, a2), is_unoffered_query(status), 5, cl_event, cl_uint, size_t, void *, size_t *)
 HOOK(clGetProgramInfo, a5, note_binaries(a5, a4, a2), is_unoffered_query(status), 5, cl_program, cl_uint, size_t, void *, size_t *)
 HOOK(clGetDeviceIDs, a5, NOTHING, is_absent_device(status) || status == CL_INVALID_VALUE, 5, cl_platform_id, cl_device_type, cl_uint, cl_device_id *, cl_uint *)
-/* Without room for devices, it only asks whether the device can be divided. */
+/* Without room for devices, the call only asks whether the device can be divided. */
 HOOK(clCreateSubDevices, a5, NOTHING, !a2, 5, cl_device_id, const cl_device_partition_property *, cl_uint, cl_device_id *, cl_uint *)
 QUERY(clGetPlatformInfo, 5, cl_platform_id, cl_uint, size_t, void *, size_t *)
 QUERY(clGetSamplerInfo, 5, cl_sampler, cl_uint, size_t, void *, size_t *)

@@ -22,14 +22,14 @@ void report_failure(struct trace_event event, cl_int status)
     tell(&event);
 }
 
-/* That is how an application finds out what a driver offers. */
+/* An application finds out by these errors what a driver offers, so they are no failures. */
 static bool is_unoffered_query(cl_int status)
 {
     return status == CL_INVALID_VALUE || status == CL_INVALID_OPERATION ||
            status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
 }
 
-/* That is how it finds out which kinds of device there are. */
+/* By these errors it finds out which kinds of device there are. */
 static bool is_absent_device(cl_int status)
 {
     return status == CL_DEVICE_NOT_FOUND || status == CL_INVALID_DEVICE_TYPE;
@@ -87,11 +87,12 @@ static void note_binaries(cl_program program, cl_uint code, const void *value)
                                    .arguments = {NUMBER(program), NUMBER(value)}});
 }
 
-/* `on_success` may use `mark`, and in a creating hook also `result`. */
+/* `object` decides which driver gets the call. `on_success` may use `mark`, the number of the
+ * latest launch before the call, and in a creating hook also `result`. */
 #define HOOK(name, object, on_success, is_normal, n, ...)                             \
     static cl_int hook_##name(EACH_##n(AS_PARAMETER, __VA_ARGS__))                    \
     {                                                                                 \
-        const uint64_t mark = launches_mark();                                        \
+        const uint64_t mark = last_launch_number;                                     \
         cl_int status = CL_SUCCESS;                                                   \
         PASS_ON(status, name, object, EACH_##n(AS_ARGUMENT, __VA_ARGS__));            \
         if (status == CL_SUCCESS)                                                     \
@@ -106,7 +107,7 @@ static void note_binaries(cl_program program, cl_uint code, const void *value)
 #define CREATING_HOOK(type, name, object, on_success, n, ...)                      \
     static type hook_##name(EACH_##n(AS_PARAMETER, __VA_ARGS__))                   \
     {                                                                              \
-        const uint64_t mark = launches_mark();                                     \
+        const uint64_t mark = last_launch_number;                                  \
         cl_int status = CL_SUCCESS;                                                \
         type result = NULL;                                                        \
         a1 = a1 ? a1 : &status;                                                    \
@@ -146,10 +147,6 @@ static void note_binaries(cl_program program, cl_uint code, const void *value)
 #include "trace/tracer/plain_calls.h"
 
 /* clang-format off */
-COUNTING_HOOKS(Context, cl_context, HANDLE_CONTEXT)
-COUNTING_HOOKS(CommandQueue, cl_command_queue, HANDLE_QUEUE)
-COUNTING_HOOKS(MemObject, cl_mem, HANDLE_MEMORY)
-COUNTING_HOOKS(Kernel, cl_kernel, HANDLE_KERNEL)
 CREATING_HOOK(cl_context, clCreateContextFromType, owner_of_context(a5, 0, NULL), follow_context(result),
               5, const cl_context_properties *, cl_device_type, context_callback, void *, cl_int *)
 /* clang-format on */
@@ -173,20 +170,16 @@ void install_hooks(cl_icd_dispatch *table, size_t entries, bool is_layer)
 {
 #undef HOOK
 #undef CREATING_HOOK
+#undef COUNTING_HOOKS
+#define COUNTING_HOOKS(noun, ...) \
+    INSTALL(table, entries, clRetain##noun) INSTALL(table, entries, clRelease##noun)
 #define HOOK(name, ...) INSTALL(table, entries, name)
 #define CREATING_HOOK(type, name, ...) INSTALL(table, entries, name)
 #include "trace/tracer/plain_calls.h"
-    INSTALL(table, entries, clRetainContext)
-    INSTALL(table, entries, clReleaseContext)
-    INSTALL(table, entries, clRetainCommandQueue)
-    INSTALL(table, entries, clReleaseCommandQueue)
-    INSTALL(table, entries, clRetainMemObject)
-    INSTALL(table, entries, clReleaseMemObject)
-    INSTALL(table, entries, clRetainKernel)
-    INSTALL(table, entries, clReleaseKernel)
     INSTALL(table, entries, clSVMAlloc)
     INSTALL(table, entries, clSVMFree)
-    /* Its arguments need not say which driver is meant. */
+    /* This call's arguments need not say which driver is meant, so a driver's table cannot take it.
+     */
     if (is_layer) {
         INSTALL(table, entries, clCreateContextFromType)
     }

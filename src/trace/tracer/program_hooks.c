@@ -2,7 +2,6 @@
 #include "trace/tracer/hooking.h"
 
 #include "trace/tracer/callbacks.h"
-#include "trace/tracer/opens.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -10,8 +9,9 @@
 #include <string.h>
 #include <time.h>
 
+/* A call that creates or builds a program, from its beginning until clprobe is told of its end. */
 struct program_call {
-    /* It comes first, so that it leads back to the passage. */
+    /* It comes first, so that a pointer to it is one to the whole. */
     struct awaited_build awaited;
     struct trace_event event;
     enum instruction instruction;
@@ -82,6 +82,7 @@ static void on_built(struct awaited_build *build, cl_program program)
     end_half(begun);
 }
 
+/* A call that builds. Its ticket is 0 unless a callback is awaited. */
 struct build_call {
     struct program_call *begun;
     uint64_t ticket;
@@ -106,7 +107,7 @@ static struct build_call begin_build(struct trace_event event, cl_program progra
 
 static void end_build(const struct build_call *call, cl_int status, cl_program program)
 {
-    /* After an error no callback need come, but PoCL has made it already. */
+    /* After an error no callback need come, though PoCL has called back already. */
     if (!call->ticket || (status != CL_SUCCESS && callback_withdraw(call->ticket))) {
         end(call->begun, status, program);
         return;

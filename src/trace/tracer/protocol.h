@@ -20,7 +20,7 @@
 #define TRACE_ACTIVITY_FORMAT "%s.%llx"
 #define TRACE_OPENS_FORMAT "%s.%llx.opens"
 
-/* Changes with these structures. */
+/* TRACE_MAGIC changes with these structures. */
 enum { TRACE_MAGIC = 0x636C7404, MOST_CALL_ARGUMENTS = 14, TRACKED_KERNEL_ARGUMENTS = 256 };
 enum { FUNCTION_NAME_ROOM = 48 };
 
@@ -29,7 +29,8 @@ enum event_kind {
     EVENT_HELLO,
     /* A loader begins to look for drivers. The arguments are its path, and whether that is seen. */
     EVENT_LOADER,
-    /* It has tried one. The arguments are its name, and why it gives no platform or else NULL. */
+    /* It has tried a driver. The arguments are the name, and why it gives no platform or else NULL.
+     */
     EVENT_DRIVER,
     /* The hooks are in place. */
     EVENT_HOOKED,
@@ -48,6 +49,7 @@ enum event_kind {
     EVENT_FAILURE,
 };
 
+/* What the tracer tells first on each connection. */
 struct trace_event {
     uint32_t magic;
     uint32_t kind;
@@ -70,9 +72,10 @@ enum trial_kind { TRIAL_BUILD, TRIAL_COMPILE, TRIAL_LINK };
 
 /* The objects that the library follows from their creation to their last release. */
 enum handle_kind { HANDLE_CONTEXT, HANDLE_QUEUE, HANDLE_MEMORY, HANDLE_KERNEL, HANDLE_KIND_COUNT };
-/* An unknown one may be no object at all, or one that an extension has made. */
+/* An unknown handle may be no object at all, or one that an extension has made. */
 enum handle_state { HANDLE_UNKNOWN, HANDLE_HELD, HANDLE_RELEASED };
 
+/* How many objects of a kind the application holds, and the sum of their handle_note. */
 struct trace_holdings {
     uint64_t count;
     uint64_t sum;
@@ -85,15 +88,13 @@ enum question_kind {
     ASK_BYTES,
     ASK_STRING,
     ASK_DIRECTORY,
-    /* The handles of all kernels of the program `object`, which last until the library is let go.
-     */
+    /* Handles for all kernels of the program `object`. They last until the release. */
     ASK_KERNELS,
     /* One bit per argument of the kernel `object`, set if that has a value. */
     ASK_ARGUMENTS_SET,
     /* The handle_state of `object`, whose handle_kind is `code`. */
     ASK_STATE,
-    /* The trace_holdings of all buffers, with their bytes; or of the kernels of the program
-       `object`. */
+    /* The trace_holdings of all buffers, and of the kernels of the program `object`. */
     ASK_BUFFERS_HELD,
     ASK_KERNELS_HELD,
     /* The name of the last kernel that may be unfinished on the queue `object`. */
@@ -118,6 +119,7 @@ enum question_kind {
     ASK_EVENT,
 };
 
+/* What clprobe asks. The kind says what the other members mean. */
 struct trace_question {
     uint32_t kind;
     uint32_t code;
@@ -127,7 +129,7 @@ struct trace_question {
     uint64_t length;
 };
 
-/* `length` bytes follow. */
+/* The tracer's answer, which `length` bytes follow. */
 struct trace_answer {
     int64_t status;
     uint64_t length;

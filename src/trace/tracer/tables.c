@@ -1,6 +1,6 @@
-#include "trace/tracer/tables.h"
 
-#include "trace/tracer/activity.h"
+/* The way in where the loader has no layers, such as CUDA's: hooks in the drivers' dispatch tables.
+ */
 #include "trace/tracer/hooking.h"
 #include "trace/tracer/libraries.h"
 
