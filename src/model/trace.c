@@ -18,21 +18,10 @@ static const struct field driver_fields[] = {
 };
 static const struct codec failed_driver_codec = STRUCT_CODEC(struct failed_driver, driver_fields);
 
-static js *encode_extent(const void *value)
-{
-    const struct launch_extent *extent = value;
-    js *sizes = js_array();
-    for (size_t i = 0; i < extent->axes; i++)
-        js_push(sizes, js_uint(extent->sizes[i]));
-    return sizes;
-}
-
-static const struct codec extent_codec = {sizeof(struct launch_extent), .encode = encode_extent};
-
 static const struct field launch_fields[] = {
     FIELD(struct unfinished_launch, kernel, "kernel", ALWAYS),
-    FIELD_AS(struct unfinished_launch, global, "global", &extent_codec, NULL_IF_EMPTY),
-    FIELD_AS(struct unfinished_launch, local, "local", &extent_codec, NULL_IF_EMPTY),
+    FIELD_AS(struct unfinished_launch, global, "global", &range_codec, ALWAYS),
+    FIELD_AS(struct unfinished_launch, local, "local", &range_codec, ALWAYS),
     FIELD(struct unfinished_launch, count, "count", ALWAYS),
     {0},
 };
@@ -57,9 +46,11 @@ static const struct field trace_fields[] = {
     FIELD(struct trace_summary, refused_binaries, "refused_binaries", ALWAYS),
     FIELD(struct trace_summary, losses, "losses", ALWAYS),
     FIELD(struct trace_summary, unhooked_loaders, "unhooked_loaders", ALWAYS),
-    FIELD_ARRAY(struct trace_summary, failed_drivers, failed_driver_count, "failed_drivers", &failed_driver_codec, ALWAYS),
+    FIELD_ARRAY(struct trace_summary, failed_drivers, failed_driver_count, "failed_drivers",
+                &failed_driver_codec, ALWAYS),
     FIELD_AS(struct trace_summary, last_activity, "in_flight", &kernel_names_codec, ALWAYS),
-    FIELD_ARRAY(struct trace_summary, last_activity.launches, last_activity.launch_count, "launches", &launch_codec, ALWAYS),
+    FIELD_ARRAY(struct trace_summary, last_activity.launches, last_activity.launch_count,
+                "launches", &launch_codec, ALWAYS),
     FIELD(struct trace_summary, last_activity.call, "fatal_call", ALWAYS),
     FIELD(struct trace_summary, added_options, "added_options", OMIT_IF_EMPTY),
     FIELD(struct trace_summary, command, "command", ALWAYS),
@@ -67,7 +58,8 @@ static const struct field trace_fields[] = {
     FIELD(struct trace_summary, signal, "signal", ALWAYS),
     FIELD(struct trace_summary, last_activity.hint, "fatal_hint", OMIT_IF_EMPTY),
     FIELD(struct trace_summary, last_activity.other_calls, "other_calls", OMIT_IF_EMPTY),
-    FIELD(struct trace_summary, last_activity.unlisted_launches, "unlisted_launches", OMIT_IF_EMPTY),
+    FIELD(struct trace_summary, last_activity.unlisted_launches, "unlisted_launches",
+          OMIT_IF_EMPTY),
     FIELD(struct trace_summary, last_activity.driver, "fatal_driver", OMIT_IF_EMPTY),
     FIELD(struct trace_summary, saved_files, "saved_files", ALWAYS),
     {0},
@@ -80,18 +72,8 @@ static const struct field top_fields[] = {
     {"trace", &trace_codec, SHAPE_VALUE, ALWAYS, .size = sizeof(struct trace_summary)},
     {0},
 };
-static const struct codec top_codec = STRUCT_CODEC(struct trace_summary, top_fields);
-
-static js *encode_summary(const void *value)
-{
-    const struct trace_summary *summary = value;
-    return summary->command.count ? codec_encode(&top_codec, summary) : js_object();
-}
-
-static void release_summary(void *summary)
-{
-    codec_release(&top_codec, summary);
-}
-
-const struct codec trace_summary_codec = {sizeof(struct trace_summary), .encode = encode_summary,
-                                          .release = release_summary};
+static const struct field summary_fields[] = {
+    FIELD_GROUP(struct trace_summary, is_present, top_fields),
+    {0},
+};
+const struct codec trace_summary_codec = STRUCT_CODEC(struct trace_summary, summary_fields);

@@ -2,7 +2,7 @@
 #ifndef CLPROBE_MODEL_TRACE_H
 #define CLPROBE_MODEL_TRACE_H
 
-#include "base/codec.h"
+#include "model/launch_range.h"
 
 /* The calls of one function that have failed with one error, on one kernel. */
 struct call_failure {
@@ -22,18 +22,12 @@ struct failed_driver {
     char *detail;
 };
 
-/* A launch's global or local size. */
-struct launch_extent {
-    /* 0 if the driver chooses the size, or the launches differ in it. */
-    size_t axes;
-    uint64_t sizes[3];
-};
-
 /* Launches of one kernel that a process had not seen finish when it ended. */
 struct unfinished_launch {
     char *kernel;
-    struct launch_extent global;
-    struct launch_extent local;
+    /* They have no axes if the launches differ in size, or the driver chooses the local one. */
+    struct range global;
+    struct range local;
     uint64_t count;
 };
 
@@ -45,7 +39,7 @@ struct last_activity {
     char *call;
     struct list other_calls;
     char *hint;
-    /* The oldest comes first. `unlisted_launches` counts later ones, for which there was no room. */
+    /* The oldest comes first. There was no room for the unlisted ones, which came later. */
     struct unfinished_launch *launches;
     size_t launch_count;
     uint64_t unlisted_launches;
@@ -53,7 +47,9 @@ struct last_activity {
 
 /* The traced command, what came of its loaders and calls, and how it ended. */
 struct trace_summary {
-    /* Only the command's name, since its arguments may be private. Empty unless it was traced. */
+    /* False in the report of any other command. */
+    bool is_present;
+    /* Only the command's name, since its arguments may be private. */
     struct list command;
     char *directory;
     uint64_t saved_files;

@@ -53,7 +53,8 @@ static const struct known_option {
 
 static const struct known_option *find_known(const char *word)
 {
-    for (const struct known_option *known = known_options; known < known_options + COUNT_OF(known_options); known++)
+    for (const struct known_option *known = known_options;
+         known < known_options + COUNT_OF(known_options); known++)
         if (known->value & JOINED ? starts_with(word, known->name) : equal(word, known->name))
             return known;
     return NULL;
@@ -171,7 +172,8 @@ unsigned options_standard(const char *string)
     EACH (option, options.items, options.count)
         if (option->kind == BUILD_OPTION_STANDARD)
             name = option->value;
-    const unsigned version = starts_with_nocase(name, "CL") && is_digit(name[2]) ? version_in(name) : 0;
+    const unsigned version =
+        starts_with_nocase(name, "CL") && is_digit(name[2]) ? version_in(name) : 0;
     return name && !version ? OTHER_LANGUAGE : version;
 }
 

@@ -1,7 +1,6 @@
 #include "trace/archive.h"
 
 #include "os/file.h"
-#include "os/private.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -42,7 +41,8 @@ static bool is_as_written(const struct archive *archive, const char *name, const
     AUTO_FREE char *target = link_target(path);
     if (target || !is_regular_file(path) || !file_read(path, 1024 * MIB, &content, &error))
         return false;
-    AUTO_FREE char *entry = content_entry(name, hash_bytes(HASH_START, content.data, content.length));
+    AUTO_FREE char *entry =
+        content_entry(name, hash_bytes(HASH_START, content.data, content.length));
     /* A write that failed may have left an empty file. */
     return !content.length || map_has(&archive->inventory, entry);
 }
@@ -124,7 +124,8 @@ static bool add_entry(struct archive *archive, const char *entry)
 {
     AUTO_FREE char *inventory = path_join(archive->location, INVENTORY);
     return map_has(&archive->inventory, entry) ||
-           (file_append(inventory, entry, strlen(entry) + 1) && map_add(&archive->inventory, entry));
+           (file_append(inventory, entry, strlen(entry) + 1) &&
+            map_add(&archive->inventory, entry));
 }
 
 /* Lists the name, and its coming content if there is any. Returns the path, or NULL on failure. */

@@ -21,7 +21,8 @@ static void find_devices(const struct traced_builds *builds, struct traced_call 
 {
     const uint64_t *arguments = call->event.arguments;
     const bool of_context = creates(&call->event) || call_is(call, "clLinkProgram");
-    AUTO_NUMBERS valid = (of_context ? ask_context_devices : ask_program_devices)(call, arguments[0]);
+    AUTO_NUMBERS valid =
+        (of_context ? ask_context_devices : ask_program_devices)(call, arguments[0]);
     AUTO_NUMBERS named = read_numbers(call, creates(&call->event) ? 0 : arguments[2], arguments[1]);
     EACH (handle, valid.items, valid.count)
         if (!named.count || numbers_have(&named, *handle))
@@ -144,8 +145,9 @@ static bool has_any_failed(const struct pending_build *pending, int returned)
 static void enter_text(struct traced_builds *builds, struct pending_build *pending)
 {
     if (!pending->program && pending->text && pending->device_count)
-        pending->program = programs_enter_text(&builds->programs, pending->text,
-                                               string_or(pending->binary_options, ""), &pending->devices->device);
+        pending->program =
+            programs_enter_text(&builds->programs, pending->text,
+                                string_or(pending->binary_options, ""), &pending->devices->device);
 }
 
 static void ask_devices(struct traced_builds *builds, struct pending_build *pending,
@@ -159,7 +161,8 @@ static void ask_devices(struct traced_builds *builds, struct pending_build *pend
     if (!pending->program)
         return;
     if (call->event.result)
-        map_put(&builds->programs.by_handle, HANDLE_KEY(call, call->event.result))->pointer = pending->program;
+        map_put(&builds->programs.by_handle, HANDLE_KEY(call, call->event.result))->pointer =
+            pending->program;
     take_headers(builds, pending, call, !has_any_failed(pending, returned));
     EACH (device, pending->devices, pending->device_count)
         if (!has_failed_on(pending, device, returned))
@@ -180,7 +183,8 @@ static int judge_devices(struct traced_builds *builds, struct pending_build *pen
         return returned;
     const int status = returned || is_good ? returned : failures[pending->program->step];
     EACH (device, pending->devices, pending->device_count) {
-        const enum outcome outcome = has_failed_on(pending, device, returned) ? OUTCOME_FAILED : OUTCOME_OK;
+        const enum outcome outcome =
+            has_failed_on(pending, device, returned) ? OUTCOME_FAILED : OUTCOME_OK;
         const struct build_ending ending = {outcome, status, NULL, pending->seconds, call};
         enter_build(builds, pending, device, &ending);
     }
@@ -217,7 +221,8 @@ static bool end_creation(struct traced_builds *builds, struct pending_build *pen
     if (call->event.result) {
         const struct number_key key = number_key(call->event.process, call->event.result);
         map_put(&programs->texts.by_handle, key.text)->pointer = pending->text;
-        map_put(&programs->by_handle, key.text)->pointer = program_of_binary(programs, pending->text);
+        map_put(&programs->by_handle, key.text)->pointer =
+            program_of_binary(programs, pending->text);
     } else if (is_text_refused(pending->text, refusal.status)) {
         enter_text(builds, pending);
     }
@@ -245,8 +250,9 @@ void build_is_cut_off(struct traced_builds *builds, struct pending_build *pendin
                       enum outcome outcome, const char *detail)
 {
     /* A driver may also call back for a call that it refuses, and leave the states untouched. */
-    if (pending->is_over && (devices_in_state(pending, CL_BUILD_ERROR) ||
-                             devices_in_state(pending, CL_BUILD_SUCCESS) == pending->device_count)) {
+    if (pending->is_over &&
+        (devices_in_state(pending, CL_BUILD_ERROR) ||
+         devices_in_state(pending, CL_BUILD_SUCCESS) == pending->device_count)) {
         judge_devices(builds, pending, NULL, CL_SUCCESS);
         return;
     }
@@ -254,7 +260,8 @@ void build_is_cut_off(struct traced_builds *builds, struct pending_build *pendin
     enter_text(builds, pending);
     if (!pending->program)
         return;
-    const struct build_ending ending = {pending->is_over ? OUTCOME_TIMED_OUT : outcome, .detail = detail, .seconds = -1};
+    const struct build_ending ending = {pending->is_over ? OUTCOME_TIMED_OUT : outcome,
+                                        .detail = detail, .seconds = -1};
     EACH (device, pending->devices, pending->device_count) {
         text_truncate(&device->log, 0);
         enter_build(builds, pending, device, &ending);

@@ -6,7 +6,7 @@
 #include "trace/processes.h"
 #include "trace/programs.h"
 
-/* One device of a build, and what its driver says. That can be asked only while the program lives. */
+/* One device of a build, and what its driver said while the program was alive. */
 struct build_device {
     uint64_t handle;
     struct device device;

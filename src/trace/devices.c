@@ -15,7 +15,8 @@ static void ask_level(struct traced_call *call, js *owner, bool of_device, uint6
         if ((query->group == GROUP_PLATFORM) == of_device || query->level < level ||
             query->type >= AS_STRING_POINTERS || query->drifts || property(owner, query->name) ||
             !query_is_offered(query, version, extensions) ||
-            !ask(call, QUESTION(of_device ? ASK_DEVICE : ASK_PLATFORM, query->code, handle), &bytes))
+            !ask(call, QUESTION(of_device ? ASK_DEVICE : ASK_PLATFORM, query->code, handle),
+                 &bytes))
             continue;
         js *value = decode_value(query, text_view(&bytes), bytes.length, &error);
         if (value)
@@ -32,7 +33,8 @@ static js *enter(struct report *report, js *platform, struct traced_call *call, 
     JS_EACH (known, platform ? platform_devices(platform) : report_platforms(report))
         if (js_equal(owner_properties(known), owner_properties(asked)))
             return known;
-    js *owner = owner_new(NULL, property_text(asked, platform ? "CL_DEVICE_NAME" : "CL_PLATFORM_NAME"));
+    js *owner =
+        owner_new(NULL, property_text(asked, platform ? "CL_DEVICE_NAME" : "CL_PLATFORM_NAME"));
     js_merge(owner_properties(owner), owner_properties(asked));
     return platform ? platform_add_device(platform, owner) : report_add_platform(report, owner);
 }
@@ -43,7 +45,8 @@ struct device traced_device(struct traced_devices *devices, struct traced_call *
     struct report *report = devices->report;
     struct map_entry *id = map_put(&devices->ids, HANDLE_KEY(call, handle));
     if (!id->text) {
-        const uint64_t platform = ask_number(call, QUESTION(ASK_DEVICE, CL_DEVICE_PLATFORM, handle), 0);
+        const uint64_t platform =
+            ask_number(call, QUESTION(ASK_DEVICE, CL_DEVICE_PLATFORM, handle), 0);
         id->text = xstrdup(id_of(enter(report, enter(report, NULL, call, platform), call, handle)));
     }
     return report_device(report, id->text);

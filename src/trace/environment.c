@@ -47,8 +47,7 @@ static void set_list(struct list *settings, const char *name, const char *first,
                                      string_or(second, "")));
 }
 
-/* The library comes last in the list, since another, such as a sanitizer's, may need to be first.
- */
+/* The library comes last, since another, such as a sanitizer's, may need to be first. */
 static void add_preload(struct list *settings)
 {
     AUTO_FREE char *preload = find_library(PRELOAD);

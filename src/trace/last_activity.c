@@ -1,5 +1,4 @@
-/* Says what a process was doing when it ended. It may have overwritten its file, so nothing in that
- * is trusted. */
+/* Says what a process was doing when it ended, from a file that it may have damaged. */
 #include "trace/processes.h"
 
 #include "os/command.h"
@@ -25,7 +24,8 @@ static void add_calls(struct last_activity *last, const struct traced_devices *d
 {
     struct pending_call *calls = process->activity->calls;
     qsort(calls, MOST_PENDING_CALLS, sizeof *calls, latest_call_first);
-    for (struct pending_call *call = calls; call < calls + MOST_PENDING_CALLS && call->serial; call++) {
+    for (struct pending_call *call = calls; call < calls + MOST_PENDING_CALLS && call->serial;
+         call++) {
         call->function[sizeof call->function - 1] = '\0';
         if (!last->call)
             last->call = xstrdup(call->function);
@@ -38,12 +38,10 @@ static void add_calls(struct last_activity *last, const struct traced_devices *d
     }
 }
 
-static struct launch_extent extent_of(const uint64_t *sizes, uint64_t dimensions)
+static struct range range_of(const uint64_t *sizes, uint64_t dimensions)
 {
-    struct launch_extent extent = {0};
-    extent.axes = *sizes ? size_min((size_t)dimensions, COUNT_OF(extent.sizes)) : 0;
-    memcpy(extent.sizes, sizes, sizeof extent.sizes);
-    return extent;
+    return (struct range){{(size_t)sizes[0], (size_t)sizes[1], (size_t)sizes[2]},
+                          *sizes ? size_min((size_t)dimensions, 3) : 0};
 }
 
 static void add_launches(struct last_activity *last, struct activity *activity)
@@ -54,8 +52,8 @@ static void add_launches(struct last_activity *last, struct activity *activity)
         const struct launch_sizes *sizes = &launch->sizes;
         launch->kernel[sizeof launch->kernel - 1] = '\0';
         *APPEND(last->launches, last->launch_count) = (struct unfinished_launch){
-            xstrdup(launch->kernel), extent_of(sizes->global, sizes->dimensions),
-            extent_of(sizes->local, sizes->dimensions), launch->count};
+            xstrdup(launch->kernel), range_of(sizes->global, sizes->dimensions),
+            range_of(sizes->local, sizes->dimensions), launch->count};
     }
     last->unlisted_launches = activity->unlisted_launches;
 }

@@ -72,12 +72,13 @@ static const char *tail_from(const struct translation_unit *unit, size_t index,
     if (!tail || (!index && path_is_absolute(file->spelling) && path_has_directory(tail) &&
                   !is_all_named(unit, tail)))
         return NULL;
-    return !directory->file || directory->is_used || starts_with(tail, directory->file) ? tail : NULL;
+    return !directory->file || directory->is_used || starts_with(tail, directory->file) ? tail
+                                                                                        : NULL;
 }
 
 /* The shortest way to the file, or NULL. `nearest` gets the index of its search directory. */
-static const char *shortest_tail(const struct translation_unit *unit, const struct opened_file *file,
-                                 size_t *nearest)
+static const char *shortest_tail(const struct translation_unit *unit,
+                                 const struct opened_file *file, size_t *nearest)
 {
     const char *shortest = NULL;
     for (size_t i = 0; i < unit->directory_count; i++) {
@@ -100,8 +101,8 @@ static bool may_be_header(const struct translation_unit *unit, size_t directory,
         return true;
     /* Macros can paste a name together. But a driver's cache is hidden, or holds no text, or holds
      * the unit's own. */
-    return (unit->program.computes_includes || unit_has_bytes(unit, "##")) && !path_is_hidden(tail) &&
-           strlen(text_view(bytes)) == bytes->length &&
+    return (unit->program.computes_includes || unit_has_bytes(unit, "##")) &&
+           !path_is_hidden(tail) && strlen(text_view(bytes)) == bytes->length &&
            !equal(text_view(bytes), text_view(&unit->text->bytes));
 }
 
@@ -125,8 +126,9 @@ static char *fixed_name(const struct translation_unit *unit, const char *path)
         for (size_t i = 0; i < text->scan.include_count; i++) {
             char *name = xstrndup(text->bytes.data + text->scan.includes[i].start,
                                   text->scan.includes[i].length);
-            if (path_is_absolute(name) ? equal(path, name)
-                                       : *name && !(*file)->inclusions[i].header && path_ends_with(path, name))
+            if (path_is_absolute(name)
+                    ? equal(path, name)
+                    : *name && !(*file)->inclusions[i].header && path_ends_with(path, name))
                 return name;
             free(name);
         }
@@ -135,13 +137,16 @@ static char *fixed_name(const struct translation_unit *unit, const char *path)
 }
 
 /* The source names the header in full, or a variable leads there. A replay must change neither. */
-static void add_fixed(struct translation_unit *unit, const char *name, const struct opened_file *file)
+static void add_fixed(struct translation_unit *unit, const char *name,
+                      const struct opened_file *file)
 {
-    AUTO_FREE char *caveat = xformat("This header does not travel, and must be in its place: %s", name);
+    AUTO_FREE char *caveat =
+        xformat("This header does not travel, and must be in its place: %s", name);
     if (!map_add(&unit->caveats, caveat) || !path_is_absolute(name))
         return;
     char *directory = path_directory(file->path);
-    *APPEND(unit->directories, unit->directory_count) = (struct search_directory){directory, path_resolve(directory)};
+    *APPEND(unit->directories, unit->directory_count) =
+        (struct search_directory){directory, path_resolve(directory)};
     add_header(unit, unit->directory_count - 1, path_base(file->path), &file->bytes);
 }
 
@@ -244,7 +249,8 @@ void headers_assume(struct translation_unit *unit)
     for (size_t i = 0; i < unit->program.file_count; i++) {
         const struct source_file *file = unit->program.files[i];
         if (is_certain[i] && !file->is_input && !unit_embeds(unit, file))
-            take_file(unit, file->path + (starts_with(file->path, directory) ? strlen(directory) : 0));
+            take_file(unit,
+                      file->path + (starts_with(file->path, directory) ? strlen(directory) : 0));
     }
     note_misses(unit);
 }

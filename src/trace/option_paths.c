@@ -23,7 +23,8 @@ static bool starts_absolute_path(const char *word, const char *at)
     if (!path_is_absolute(at) || (continues_expression && !(*word == '-' && at == word + 2)))
         return false;
     const size_t root = path_root_length(at);
-    AUTO_FREE char *top = xstrndup(at, root + strcspn(at + root, PATH_SEPARATORS "\\>),;" QUOTES BLANKS));
+    AUTO_FREE char *top =
+        xstrndup(at, root + strcspn(at + root, PATH_SEPARATORS "\\>),;" QUOTES BLANKS));
     return top[root] && top[root] != '.' && is_directory(top);
 }
 
@@ -64,7 +65,8 @@ static const char *read_word(struct option_paths *paths, const char *string, con
     const char *last_end = last ? string + last->start + last->length : NULL;
     char quote = '\0';
     const char *at = pass_quotes(word, &quote);
-    AUTO(build_option_free) const struct build_option option =
+    AUTO(build_option_free)
+    const struct build_option option =
         build_option_read(&(const char *){at}, &(struct option_syntax){BLANKS, "", ""});
     if (option.path_use != NO_PATH) {
         paths->adds_header |= option.path_use == PATH_TO_HEADER;

@@ -2,7 +2,6 @@
 
 #include "os/command.h"
 #include "os/file.h"
-#include "os/private.h"
 
 #include <stdio.h>
 

@@ -12,7 +12,7 @@ struct traced_process {
     uint64_t id;
     char *activity_path;
     char *opens_path;
-    /* The path of its latest loader, or NULL; and whether the tracer sees the drivers that it tries. */
+    /* The path of its latest loader, or NULL; and whether that loader's attempts are seen. */
     char *loader;
     bool is_followed;
     bool has_platform;

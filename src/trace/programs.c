@@ -83,7 +83,8 @@ static struct traced_program *link_input(struct traced_programs *programs, struc
     if (input || !handle)
         return input;
     struct traced_text *text = texts_of_program(&programs->texts, call, handle);
-    return text && text->form == FORM_BINARY ? programs_enter_text(programs, text, "", device) : NULL;
+    return text && text->form == FORM_BINARY ? programs_enter_text(programs, text, "", device)
+                                             : NULL;
 }
 
 static size_t count_good_builds(const struct traced_program *program)
@@ -100,7 +101,8 @@ static struct traced_program *enter_link(struct traced_programs *programs, struc
 {
     AUTO_NUMBERS handles = read_numbers(call, call->event.arguments[5], call->event.arguments[4]);
     AUTO_FREE char *options = read_string(call, call->event.arguments[3]);
-    AUTO_FREE struct traced_program **inputs = xcalloc(handles.count, sizeof(struct traced_program *));
+    AUTO_FREE struct traced_program **inputs =
+        xcalloc(handles.count, sizeof(struct traced_program *));
     uint64_t identity = hash_string(HASH_START, string_or(options, ""));
     for (size_t i = 0; i < handles.count; i++) {
         inputs[i] = link_input(programs, call, handles.items[i], device);
@@ -108,7 +110,8 @@ static struct traced_program *enter_link(struct traced_programs *programs, struc
             return NULL;
         identity = hash_bytes(identity, &inputs[i]->index, sizeof inputs[i]->index);
     }
-    struct traced_program *link = handles.count ? find_or_add(programs, STEP_LINK, identity, device) : NULL;
+    struct traced_program *link =
+        handles.count ? find_or_add(programs, STEP_LINK, identity, device) : NULL;
     if (!link || link->input_count)
         return link;
     link->link_options = xstrdup(string_or(options, ""));

@@ -5,7 +5,6 @@
 #include "os/command.h"
 #include "os/file.h"
 #include "os/listener.h"
-#include "os/private.h"
 #include "os/scratch.h"
 
 #include <errno.h>
@@ -17,6 +16,7 @@ bool trace_open(struct trace *trace, const struct trace_request *request, struct
 {
     struct report *report = report_new("trace");
     report_set_partial(report, true);
+    report->trace->is_present = true;
     report->trace->added_options = request->options->count > 0;
     scratch_keep_short();
     char *path = scratch_path(".socket");
@@ -73,7 +73,7 @@ static char *describe_end(struct trace *trace)
 {
     const double deadline = clock_seconds() + 0.25;
     while (!trace->has_ended && clock_seconds() < deadline) {
-        clock_sleep(1);
+        clock_pause(1);
         trace->has_ended = command_ended(&trace->ending);
     }
     if (!trace->has_ended)

@@ -65,8 +65,9 @@ static bool has_bytes(const struct text *text, const char *bytes)
 bool unit_may_include(const struct translation_unit *unit)
 {
     return unit->text->form == FORM_SOURCE &&
-           (unit->program.file_count > 1 || unit->program.computes_includes || unit->paths.adds_header ||
-            has_bytes(&unit->text->bytes, "include") || has_bytes(&unit->text->bytes, "import"));
+           (unit->program.file_count > 1 || unit->program.computes_includes ||
+            unit->paths.adds_header || has_bytes(&unit->text->bytes, "include") ||
+            has_bytes(&unit->text->bytes, "import"));
 }
 
 bool unit_embeds(const struct translation_unit *unit, const struct source_file *file)

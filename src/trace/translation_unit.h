@@ -110,8 +110,8 @@ struct unit_source {
 };
 
 /* The text must be in the archive. */
-struct translation_unit *unit_load(const struct unit_source *source,
-                                   const struct archive *archive) NEVER_NULL;
+struct translation_unit *unit_load(const struct unit_source *source, const struct archive *archive)
+    NEVER_NULL;
 /* Whether a compiler could read any file for the unit. */
 bool unit_may_include(const struct translation_unit *unit);
 /* Whether the file is one of the unit's embedded headers. */

@@ -24,9 +24,10 @@ static void explain_loaders(const struct trace_summary *summary)
     if (summary->without_platform) {
         put_note("%s found no OpenCL platform. %s",
                  summary->contexts ? "a process of the command" : "the command",
-                 summary->failed_driver_count ? "These drivers failed in its process:"
-                              : "Its loader named no driver that failed; 'clprobe doctor' shows "
-                                "which are registered.");
+                 summary->failed_driver_count
+                     ? "These drivers failed in its process:"
+                     : "Its loader named no driver that failed; 'clprobe doctor' shows "
+                       "which are registered.");
         put_failed_drivers(summary);
     } else if (summary->failed_driver_count && !summary->contexts) {
         put_note("these drivers gave the command no platform:");
@@ -36,7 +37,8 @@ static void explain_loaders(const struct trace_summary *summary)
 
 static void explain_silence(const struct trace_summary *summary)
 {
-    if (summary->unhooked_loaders.count || summary->without_platform || summary->last_activity.driver)
+    if (summary->unhooked_loaders.count || summary->without_platform ||
+        summary->last_activity.driver)
         return;
     if (!summary->hooked_processes)
         put_note("no OpenCL call was seen. The command may make none, or be out of reach: a driver "
@@ -49,22 +51,15 @@ static void explain_silence(const struct trace_summary *summary)
                      : " It may have found no device that suits it.");
 }
 
-static void put_extent(const char *before, const struct launch_extent *extent)
-{
-    for (size_t i = 0; i < extent->axes; i++)
-        put(ERR, PLAIN, "%s%" PRIu64, i ? "x" : before, extent->sizes[i]);
-}
-
 static void put_launch(const struct unfinished_launch *launch)
 {
+    AUTO(text_free) struct text sizes = {0};
+    text_put(&sizes, "global ");
+    describe_range(&sizes, &launch->global);
+    text_put(&sizes, launch->local.axes ? ", local " : ", local left to the driver");
+    describe_range(&sizes, &launch->local);
     put(ERR, BOLD, "    %s", launch->kernel);
-    put_extent("  global ", &launch->global);
-    if (!launch->global.axes)
-        put(ERR, PLAIN, "  of several sizes");
-    else if (!launch->local.axes)
-        put(ERR, PLAIN, ", local left to the driver");
-    else
-        put_extent(", local ", &launch->local);
+    put(ERR, PLAIN, "  %s", launch->global.axes ? sizes.data : "of several sizes");
     if (launch->count > 1)
         put(ERR, PLAIN, "  (%" PRIu64 " times)", launch->count);
     end_line(ERR);
@@ -76,7 +71,8 @@ static void put_last_activity(const struct last_activity *last)
         put_line(ERR, PLAIN, "  It was loading the driver %s.", last->driver);
     if (last->call) {
         AUTO_FREE char *others = list_join(&last->other_calls, ", ");
-        put_line(ERR, PLAIN, "  It was in %s%s%s.", last->call, *others ? ", and also in " : "", others);
+        put_line(ERR, PLAIN, "  It was in %s%s%s.", last->call, *others ? ", and also in " : "",
+                 others);
     }
     if (last->hint) {
         pad_to(ERR, 2, 0);

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "model/build_form.h"
-#include "render/build/diagnostics.h"
+#include "render/build/builds.h"
 #include "render/terminal/terminal.h"
 
 #include <inttypes.h>
@@ -40,12 +40,11 @@ void render_traced_failures(const struct report *report, const struct builds *bu
 {
     if (!builds->count)
         return;
-    AUTO_FREE struct build *finished = NULL;
-    size_t finished_count = 0;
+    struct builds finished = {0};
     EACH (build, builds->items, builds->count) {
         put_headline(report, build);
         if (!is_unfinished(build))
-            *APPEND(finished, finished_count) = *build;
+            *APPEND(finished.items, finished.count) = *build;
     }
     const struct build *first = builds->items;
     AUTO_FREE char *files = list_join(&first->files, " ");
@@ -54,14 +53,9 @@ void render_traced_failures(const struct report *report, const struct builds *bu
         put_line(ERR, DIM, "  options  %s", first->options);
     if (first->link_options && *first->link_options)
         put_line(ERR, DIM, "  link options  %s", first->link_options);
-    /* BRIDGE */
-    struct builds typed = {finished, finished_count};
-    struct report view = *report;
-    view.builds = &typed;
-    view.json = report_encode(&view);
-    if (finished_count)
-        render_diagnostics(&view, 0, finished_count, &(struct diagnostic_view){0});
-    js_free(view.json);
+    if (finished.count)
+        render_build_diagnostics(report, &finished, &(struct diagnostic_view){0});
+    free(finished.items);
 }
 
 static void put_indented(size_t indent, const char *words)

@@ -1,5 +1,4 @@
-/* Counts the calls that fail, and says why the first of each kind did, from the values it was
- * given. */
+/* Counts the calls that fail, and explains the first of each kind by its arguments. */
 #ifndef CLPROBE_TRACE_EXPLAIN_EXPLAIN_H
 #define CLPROBE_TRACE_EXPLAIN_EXPLAIN_H
 
@@ -11,8 +10,7 @@ struct call_failures {
     struct traced_devices *devices;
     /* From function, error and kernel to an index among the summary's failures. */
     struct map by_kind;
-    /* A new failure that has yet to be shown, or NULL. It stays in place until the next is added.
-     */
+    /* A new failure that has yet to be shown, or NULL. It lasts until the next is added. */
     const struct call_failure *news;
 };
 

@@ -130,11 +130,12 @@ char *argument_type(const struct failed_call *failed, uint64_t kernel, uint64_t 
     return argument_text(failed, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
 }
 
-uint64_t argument_space(const struct failed_call *failed, uint64_t kernel, uint64_t index)
+enum address_space argument_space(const struct failed_call *failed, uint64_t kernel, uint64_t index)
 {
     const struct trace_question space = {ASK_KERNEL_ARGUMENT, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
                                          kernel, index};
-    return describes_argument(failed, kernel, index) ? ask_number(failed->call, space, 0) : 0;
+    return address_space_from_opencl(
+        describes_argument(failed, kernel, index) ? ask_number(failed->call, space, 0) : 0);
 }
 
 void say_argument(const struct failed_call *failed, uint64_t kernel, uint64_t index)

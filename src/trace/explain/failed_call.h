@@ -3,6 +3,7 @@
 #ifndef CLPROBE_TRACE_EXPLAIN_FAILED_CALL_H
 #define CLPROBE_TRACE_EXPLAIN_FAILED_CALL_H
 
+#include "model/kernel.h"
 #include "trace/devices.h"
 
 #include <inttypes.h>
@@ -20,8 +21,7 @@ struct failed_call {
 
 enum { MOST_RULE_ERRORS = 5 };
 
-/* One possible cause. A table ends with zeros, and the first rule that explains a failure counts.
- */
+/* One possible cause. A table ends with zeros, and its first rule that explains counts. */
 struct call_rule {
     /* Patterns of function names, separated by blanks. */
     const char *calls;
@@ -55,8 +55,7 @@ bool read_sizes(const struct failed_call *failed, uint64_t address, uint64_t *si
 
 /* The arguments of a call that creates a memory object, from its flags on. */
 const uint64_t *from_flags(const struct failed_call *failed);
-/* Whether the bytes reach beyond the end of a held buffer, which the hint then calls by the noun.
- */
+/* Whether the bytes reach beyond the end of a held buffer. The hint calls it by the noun. */
 bool passes_end(const struct failed_call *failed, const char *noun, uint64_t buffer,
                 uint64_t offset, uint64_t size);
 
@@ -76,7 +75,7 @@ uint64_t context_limit(const struct failed_call *failed, const char *name);
 void say_argument(const struct failed_call *failed, uint64_t kernel, uint64_t index);
 /* NULL where the driver does not tell. The caller frees it. */
 char *argument_type(const struct failed_call *failed, uint64_t kernel, uint64_t index);
-/* A CL_KERNEL_ARG_ADDRESS_ value, or 0. */
-uint64_t argument_space(const struct failed_call *failed, uint64_t kernel, uint64_t index);
+enum address_space argument_space(const struct failed_call *failed, uint64_t kernel,
+                                  uint64_t index);
 
 #endif

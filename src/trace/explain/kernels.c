@@ -129,9 +129,9 @@ static uint64_t size_of_type(const char *type)
     return 0;
 }
 
-static bool is_memory(uint64_t space)
+static bool is_memory(enum address_space space)
 {
-    return space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    return space == SPACE_GLOBAL || space == SPACE_CONSTANT;
 }
 
 static bool has_wrong_size(const struct failed_call *failed)
@@ -139,11 +139,11 @@ static bool has_wrong_size(const struct failed_call *failed)
     const uint64_t kernel = failed->arguments[0];
     const uint64_t index = failed->arguments[1];
     const uint64_t size = failed->arguments[2];
-    const uint64_t space = argument_space(failed, kernel, index);
+    const enum address_space space = argument_space(failed, kernel, index);
     AUTO_FREE char *type = argument_type(failed, kernel, index);
     const uint64_t expected = is_memory(space) ? sizeof(cl_mem) : size_of_type(type);
     say_argument(failed, kernel, index);
-    if (space == CL_KERNEL_ARG_ADDRESS_LOCAL && !size)
+    if (space == SPACE_LOCAL && !size)
         return SAY(failed, " is __local memory, whose size cannot be 0");
     if (!expected)
         return SAY(failed, " does not take the %" PRIu64 " byte%s that it was given", size,
@@ -155,10 +155,11 @@ static bool has_wrong_size(const struct failed_call *failed)
 
 static bool has_wrong_pointer(const struct failed_call *failed)
 {
-    const uint64_t space = argument_space(failed, failed->arguments[0], failed->arguments[1]);
+    const enum address_space space =
+        argument_space(failed, failed->arguments[0], failed->arguments[1]);
     const uint64_t value = failed->arguments[3];
     say_argument(failed, failed->arguments[0], failed->arguments[1]);
-    if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
+    if (space == SPACE_LOCAL)
         return value &&
                SAY(failed, " is __local memory, so it takes a size and NULL for the value");
     if (value || is_memory(space))

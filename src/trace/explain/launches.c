@@ -117,8 +117,7 @@ static bool breaks(const struct failed_call *failed, unsigned limits)
     }
 }
 
-/* These extensions set arguments through functions that the application gets straight from the
- * driver. */
+/* These extensions set arguments through functions that bypass the loader. */
 static const char *unseen_extension(const js *device)
 {
     static const char *const extensions[] = {"cl_intel_unified_shared_memory",
@@ -147,8 +146,8 @@ static bool may_be_pointers(const struct failed_call *failed, uint64_t kernel,
                             const struct numbers *indices)
 {
     EACH (index, indices->items, indices->count) {
-        const uint64_t space = argument_space(failed, kernel, *index);
-        if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE && space != CL_KERNEL_ARG_ADDRESS_LOCAL)
+        const enum address_space space = argument_space(failed, kernel, *index);
+        if (space != SPACE_PRIVATE && space != SPACE_LOCAL)
             return true;
     }
     return false;

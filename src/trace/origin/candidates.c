@@ -3,7 +3,6 @@
 
 #include "os/encoding.h"
 #include "os/file.h"
-#include "os/private.h"
 #include "trace/archive.h"
 #include "trace/call.h"
 

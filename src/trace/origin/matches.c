@@ -13,8 +13,7 @@ enum {
     /* What may be alike by chance beyond the true ends of a match. */
     CHANCE_BYTES = 32,
     MOST_RIVALS = 256,
-    /* Scanning is so many times faster than reading, and a seed that is found costs so many bytes.
-     */
+    /* Scanning is so many times faster than reading, and each hit costs so many bytes. */
     SCANNING_SPEEDUP = 32,
     COST_OF_A_HIT = 4,
 };
@@ -167,8 +166,7 @@ static const char *scan_for(const struct match_search *search, const struct text
     return hit;
 }
 
-/* Files copy functions from each other. A plain file that went into the text left more than that.
- */
+/* Files copy functions from each other. A plain file that is in the text left more there. */
 static bool may_be_origin(const struct match_search *search, const struct text_match *match)
 {
     enum { SAMPLES = 32, SAMPLE_BYTES = 16 };

@@ -69,13 +69,12 @@ struct candidate_files {
     size_t count;
 };
 
-/* Reads the known files, then those below the resolved directories of --sources, then the others'.
- */
+/* Reads the known files, then those below --sources, which is resolved, then the other ones. */
 struct candidate_files candidates_gather(const struct map *known, const struct list *named,
                                          const struct list *others, struct search_budget *budget);
 void candidates_free(struct candidate_files *candidates);
 
-/* The positions of a function's definition, and of its name. */
+/* Where a function's definition starts, and where its name stands, as positions. */
 struct function_span {
     size_t start;
     size_t name_start;

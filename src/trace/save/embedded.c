@@ -1,6 +1,7 @@
 #include "trace/programs.h"
 
-const char *embedded_save(struct traced_programs *programs, struct traced_call *call, struct map *copies)
+const char *embedded_save(struct traced_programs *programs, struct traced_call *call,
+                          struct map *copies)
 {
     const uint64_t *arguments = call->event.arguments;
     AUTO_NUMBERS handles = read_numbers(call, arguments[5], arguments[4]);

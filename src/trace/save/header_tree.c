@@ -33,8 +33,7 @@ static char *follow_way(struct map *ties, const struct translation_unit *unit,
     return directory;
 }
 
-/* The saved options then need no `..` that the application's lacked, which confuses Intel's
- * compiler. */
+/* This adds no `..` to the application's options, since that can confuse Intel's compiler. */
 static void keep_below_working_directory(struct map *ties, const struct translation_unit *unit)
 {
     AUTO_FREE char *top = path_join(unit->directories->resolved, "");

@@ -47,7 +47,7 @@ struct redaction redaction_open(void)
     return redaction;
 }
 
-/* The longest key that stands here, and that `goes_on` does not find to be part of a longer word. */
+/* The longest key that stands here, unless `goes_on` finds it to start a longer word. */
 static const struct map_entry *longest_at(const struct map *map, const char *at,
                                           bool (*goes_on)(const char *end))
 {
@@ -69,13 +69,16 @@ static bool file_name_goes_on(const char *end)
     return is_identifier_char(*end) || (*end && strchr(".-+", *end) && is_identifier_char(end[1]));
 }
 
-const struct map_entry *private_name_at(const struct redaction *redaction, const char *text, const char *at)
+const struct map_entry *private_name_at(const struct redaction *redaction, const char *text,
+                                        const char *at)
 {
-    return at > text && is_alphanumeric(at[-1]) ? NULL : longest_at(&redaction->names, at, name_goes_on);
+    return at > text && is_alphanumeric(at[-1]) ? NULL
+                                                : longest_at(&redaction->names, at, name_goes_on);
 }
 
 /* The path or the name at this place that must be replaced, or NULL. */
-static const struct map_entry *find_at(const struct redaction *redaction, const char *text, const char *at)
+static const struct map_entry *find_at(const struct redaction *redaction, const char *text,
+                                       const char *at)
 {
     const char before = (char)(at > text ? at[-1] : ' ');
     if (path_is_absolute(at) || starts_with(at, "../")) {
@@ -121,7 +124,8 @@ js *redact(const struct redaction *redaction, const js *value)
         js_push(copy, redact(redaction, item));
     JS_MEMBERS (member, value)
         js_set(copy, member.key,
-               has_word(OWN_WORDS, member.key) ? js_share(member.value) : redact(redaction, member.value));
+               has_word(OWN_WORDS, member.key) ? js_share(member.value)
+                                               : redact(redaction, member.value));
     return copy;
 }
 

@@ -1,4 +1,4 @@
-/* What goes in a trace's directory, which users pass on to others. So it must hold nothing private. */
+/* What goes in a trace's directory. Users pass that on, so it must hold nothing private. */
 #ifndef CLPROBE_TRACE_SAVE_SAVE_H
 #define CLPROBE_TRACE_SAVE_SAVE_H
 
@@ -12,20 +12,22 @@ struct traced_programs;
 struct header_tree {
     size_t number;
     size_t numbered_directories;
-    /* From a directory of the user's to its name in the archive, with its `enum tie` as the number. */
+    /* From a user's directory to its name in the archive. The number is its `enum tie`. */
     struct map directories;
     /* As a unit's, for all units in the tree. */
     struct map looked_for;
 };
 
 /* Saves the unit's headers and names its search directories, unless nothing is new. */
-void header_tree_add(struct header_tree *tree, struct translation_unit *unit, struct archive *archive);
+void header_tree_add(struct header_tree *tree, struct translation_unit *unit,
+                     struct archive *archive);
 void header_tree_free(struct header_tree *tree);
 /*
  * Saves the headers that the call gives to clCompileProgram, and enters in `copies` the path of
  * each name's copy. Returns their directory in the archive, or NULL if there are none.
  */
-const char *embedded_save(struct traced_programs *programs, struct traced_call *call, struct map *copies);
+const char *embedded_save(struct traced_programs *programs, struct traced_call *call,
+                          struct map *copies);
 
 /* What tells who made a trace, and where. */
 struct redaction {
@@ -42,7 +44,8 @@ struct redaction redaction_open(void);
 /* The first replacement for a path counts. */
 void redaction_add_path(struct redaction *redaction, const char *path, const char *replacement);
 /* The longest of the names that stands at this place of the text as a word of its own, or NULL. */
-const struct map_entry *private_name_at(const struct redaction *redaction, const char *text, const char *at);
+const struct map_entry *private_name_at(const struct redaction *redaction, const char *text,
+                                        const char *at);
 char *redact_text(const struct redaction *redaction, const char *text) NEVER_NULL;
 /* A copy of the value. Members that hold clprobe's own words, such as a status, are not changed. */
 js *redact(const struct redaction *redaction, const js *value);
@@ -53,7 +56,8 @@ void redaction_close(struct redaction *redaction);
  * paths and private names keep only their shape, and no other byte changes. The unit's headers must
  * be saved.
  */
-char *saved_options(const struct traced_programs *programs, const struct translation_unit *unit) NEVER_NULL;
+char *saved_options(const struct traced_programs *programs, const struct translation_unit *unit)
+    NEVER_NULL;
 char *saved_link_options(const struct traced_programs *programs, const char *options) NEVER_NULL;
 
 /* Brings a program's caveats and manifest lines up to date. Returns whether the lines are new. */
@@ -61,6 +65,7 @@ bool replay_update(const struct traced_programs *programs, struct traced_program
 
 /* Changes the members of a program's builds that may be private. The summary shows none of them. */
 void builds_make_private(const struct traced_programs *programs, struct traced_program *program);
-void report_save(const struct report *report, struct traced_programs *programs, const struct list *command);
+void report_save(const struct report *report, struct traced_programs *programs,
+                 const struct list *command);
 
 #endif

@@ -17,14 +17,16 @@ void builds_make_private(const struct traced_programs *programs, struct traced_p
 {
     const struct translation_unit *unit = *program->units;
     AUTO_FREE char *options = saved_options(programs, unit);
-    AUTO_FREE char *link_options = program->link_options ? saved_link_options(programs, program->link_options) : NULL;
+    AUTO_FREE char *link_options =
+        program->link_options ? saved_link_options(programs, program->link_options) : NULL;
     EACH (build, program->builds.items, program->builds.count) {
         set_string(&build->options, options);
         set_string(&build->link_options, link_options);
         list_free(&build->search_path);
         EACH (directory, unit->directories, unit->directory_count)
             if (directory->option && directory->saved_as && !directory->file)
-                list_add_owned(&build->search_path, path_join(programs->archive->location, directory->saved_as));
+                list_add_owned(&build->search_path,
+                               path_join(programs->archive->location, directory->saved_as));
         EACH (diagnostic, build->diagnostics.items, build->diagnostics.count) {
             drop_foreign_excerpt(&diagnostic->place, program);
             EACH (note, diagnostic->notes, diagnostic->note_count)
@@ -41,11 +43,13 @@ static bool is_below_here(const char *path)
     return here[path_root_length(here)] && path_is_below(path, here) && !list_has(&steps, "..");
 }
 
-static void hide_unit(struct redaction *redaction, const struct translation_unit *unit, const char *archive)
+static void hide_unit(struct redaction *redaction, const struct translation_unit *unit,
+                      const char *archive)
 {
     EACH (directory, unit->directories, unit->directory_count) {
         const char *saved_as = directory->saved_as;
-        AUTO_FREE char *path = path_join(directory->path, saved_as ? "" : string_or(directory->file, ""));
+        AUTO_FREE char *path =
+            path_join(directory->path, saved_as ? "" : string_or(directory->file, ""));
         AUTO_FREE char *replacement = saved_as ? path_join(archive, saved_as) : xstrdup("...");
         if (is_below_here(path))
             continue;
@@ -69,11 +73,13 @@ static void hide_argument(struct redaction *redaction, const char *word)
     if (!path)
         return;
     /* A file keeps its own name, so that an error in it can be found. */
-    AUTO_FREE char *replacement = is_directory(path) ? xstrdup("...") : xformat(".../%s", path_base(path));
+    AUTO_FREE char *replacement =
+        is_directory(path) ? xstrdup("...") : xformat(".../%s", path_base(path));
     redaction_add_path(redaction, path, replacement);
 }
 
-void report_save(const struct report *report, struct traced_programs *programs, const struct list *command)
+void report_save(const struct report *report, struct traced_programs *programs,
+                 const struct list *command)
 {
     struct redaction *redaction = &programs->redaction;
     AUTO_FREE char *archive = redact_text(redaction, programs->archive->path);

@@ -30,8 +30,7 @@ static cl_int query(const struct trace_question *question, size_t room, void *va
     void *device = pointer_from(question->detail);
     const cl_uint code = question->code;
     const cl_icd_dispatch *next = next_for(object);
-    /* A loader would call a function that the driver lacks, so the driver's own table is checked.
-     */
+    /* A loader would call a function that the driver lacks, so check the driver's table. */
     const cl_icd_dispatch *own = !object                 ? next
                                  : loaders_table(object) ? loaders_table(object)
                                                          : own_table(object);

@@ -32,8 +32,7 @@ static struct awaited_build *unlink_at(struct awaited_build **place)
     return build;
 }
 
-/* How well the build fits a callback, or 0. A link can call back before it has returned its
- * program. */
+/* How well the build fits a callback, or 0. A link may call back before it returns. */
 static int likelihood(const struct awaited_build *build, cl_program program)
 {
     if (build->program && build->program != program)

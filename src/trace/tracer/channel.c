@@ -173,15 +173,19 @@ static bool answer(int channel, const struct trace_question *question, struct lo
            send_all(channel, bytes, (size_t)reply.length);
 }
 
-static bool converse(int channel, const struct trace_event *event, enum instruction *instruction)
+static bool converse(const struct trace_event *event, enum instruction *instruction)
 {
+    const int channel = open_socket();
+    if (channel < 0)
+        return false;
     struct loans loans = {0};
     struct trace_question question = {.kind = ASK_BYTES};
-    bool good = send_all(channel, event, sizeof *event);
+    bool good = reach_clprobe(channel) && send_all(channel, event, sizeof *event);
     while (good && (good = receive_all(channel, &question, sizeof question)) &&
            question.kind != ASK_NOTHING)
         good = answer(channel, &question, &loans);
     loans_return(&loans);
+    close(channel);
     if (good)
         *instruction = question.code;
     return good;
@@ -205,16 +209,6 @@ static bool is_worth_trying(void)
     return !stalled;
 }
 
-static bool tell_in_turn(const struct trace_event *event, enum instruction *instruction)
-{
-    const int channel = open_socket();
-    if (channel < 0)
-        return false;
-    const bool is_told = reach_clprobe(channel) && converse(channel, event, instruction);
-    close(channel);
-    return is_told;
-}
-
 bool channel_tell(struct trace_event *event, enum instruction *instruction)
 {
     const int problem = errno;
@@ -226,7 +220,7 @@ bool channel_tell(struct trace_event *event, enum instruction *instruction)
     /* A driver may call itself for an answer, and such a call is none of the application's. */
     bool is_told = refusal == EDEADLK;
     if (!refusal) {
-        is_told = tell_in_turn(event, instruction);
+        is_told = converse(event, instruction);
         pthread_mutex_unlock(&turn);
     }
     pthread_setcancelstate(cancel_state, &cancel_state);

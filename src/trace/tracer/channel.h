@@ -1,5 +1,4 @@
-/* The way to clprobe. Whatever happens to clprobe, the application goes on, with its errno and its
- * signals as they were. */
+/* The way to clprobe. If that fails, the application goes on, with its errno and signals intact. */
 #ifndef CLPROBE_TRACE_TRACER_CHANNEL_H
 #define CLPROBE_TRACE_TRACER_CHANNEL_H
 

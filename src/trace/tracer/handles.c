@@ -9,8 +9,7 @@ enum {
     HANDLE_NEIGHBOURS = 16,
     HANDLE_SLOTS = (1 << HASH_BITS) + HANDLE_NEIGHBOURS
 };
-/* Handles are aligned, so the low bit can mark a released one, until another object needs the slot.
- */
+/* Handles are aligned, so the low bit can mark one as released until its slot is needed. */
 enum { RELEASED = 1 };
 
 /* OpenCL lets only one thread at a time set a kernel's arguments, so these need no lock. */

@@ -17,15 +17,13 @@ bool handle_releasing(enum handle_kind kind, const void *handle);
 void handle_forget(enum handle_kind kind, const void *handle);
 
 enum handle_state handle_state(enum handle_kind kind, const void *handle);
-/* These two give 0 unless the object is held. Its serial tells it from earlier ones at its address.
- */
+/* These give 0 unless the object is held. The serial tells apart objects at one address. */
 uint64_t handle_note(enum handle_kind kind, const void *handle);
 uint64_t handle_serial(enum handle_kind kind, const void *handle);
 /* Adds up the held objects with this note, or with any if it is 0. */
 struct trace_holdings handle_holdings(enum handle_kind kind, uint64_t note);
 
-/* For a new kernel, in place of handle_created. `original` is the kernel that it clones, or NULL.
- */
+/* Stands for handle_created. `original` is the kernel that the new one clones, or NULL. */
 void kernel_created(const void *kernel, uint64_t program, const void *original);
 /* OpenCL cannot be asked which arguments have been set, so the tracer remembers that. */
 void arguments_note(const void *kernel, uint32_t index);

@@ -48,12 +48,10 @@ void report_failure(struct trace_event event, cl_int status);
 void install_hooks(cl_icd_dispatch *table, size_t entries, bool is_layer);
 void install_kernel_hooks(cl_icd_dispatch *table, size_t entries);
 void install_program_hooks(cl_icd_dispatch *table, size_t entries);
-/* Hooks the table of a platform's driver, unless the loader has yet to make it. It may be repeated.
- */
+/* Hooks the table of a platform's driver, if the loader has made it. It may be repeated. */
 void tables_hook(cl_platform_id platform, bool loader_makes_tables);
 
-/* Between these, the files that the object's driver compiles from are noted. Such spans may
- * overlap. */
+/* Between these, the files that the object's compiler opens are noted. Spans may overlap. */
 void opens_watch(const void *object);
 void opens_unwatch(void);
 

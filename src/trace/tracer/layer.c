@@ -45,8 +45,7 @@ static cl_int start_layer(const void *loader, cl_uint entries, const cl_icd_disp
     const size_t size = count * sizeof(void *);
     memcpy(table, target, size);
     if (channel_prepare() && dispatch_through_layer(target, count)) {
-        /* The hooks keep calling the loader, even if the application closes it and opens another.
-         */
+        /* The hooks keep calling the loader, even after the application closes it. */
         library_pin(loader);
         install_hooks(table, count, table_count == 1);
         tell(&(struct trace_event){.kind = EVENT_HOOKED});

@@ -12,8 +12,7 @@ enum { EVENT_SLOTS = 4093 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 _Atomic uint64_t last_launch_number;
-/* The command behind an event. If a note is overwritten or stale, launches only stay listed longer.
- */
+/* The command behind an event. A lost or stale note only keeps launches listed longer. */
 static struct event_note {
     cl_event event;
     uint64_t queue;
@@ -71,8 +70,7 @@ static uint64_t next_number(void)
     return number;
 }
 
-/* Most launches repeat a listed one, and the driver need not be asked for a name. Else it gives 0.
- */
+/* Counts a launch that repeats a listed one, without asking the driver. 0 if there is none. */
 static uint64_t repeat(struct activity *own, cl_command_queue queue, uint64_t kernel_serial,
                        const struct launch_sizes *sizes)
 {
@@ -176,14 +174,9 @@ static void remove_finished(const struct event_note *end, bool is_whole_queue)
     pthread_mutex_unlock(&lock);
 }
 
-void launches_queue_finished(const void *queue, uint64_t mark)
+void launches_finished(const void *queue, uint64_t mark, bool is_whole_queue)
 {
-    remove_finished(&(struct event_note){.queue = (uintptr_t)queue, .mark = mark}, true);
-}
-
-void launches_command_finished(const void *queue, uint64_t mark)
-{
-    remove_finished(&(struct event_note){.queue = (uintptr_t)queue, .mark = mark}, false);
+    remove_finished(&(struct event_note){.queue = (uintptr_t)queue, .mark = mark}, is_whole_queue);
 }
 
 void launches_events_finished(cl_uint count, const cl_event *finished)

@@ -18,9 +18,8 @@ extern _Atomic uint64_t last_launch_number;
 /* `event` is where the launch with that mark, or a later command, has put its event; or NULL. */
 void launches_note_event(const cl_event *event, const void *queue, uint64_t mark, bool is_launch);
 
-/* These take what the application has seen to finish: a queue, one command, and some events. */
-void launches_queue_finished(const void *queue, uint64_t mark);
-void launches_command_finished(const void *queue, uint64_t mark);
+/* These take what the application saw finish: a command or its whole queue, and events. */
+void launches_finished(const void *queue, uint64_t mark, bool is_whole_queue);
 void launches_events_finished(cl_uint count, const cl_event *finished);
 
 /* Names the kernel of the queue's latest pending launch. False if there is none. */

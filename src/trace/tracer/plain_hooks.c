@@ -70,7 +70,7 @@ static void note_command(cl_command_queue queue, cl_bool has_waited, const cl_ev
                          uint64_t mark)
 {
     if (has_waited)
-        launches_command_finished(queue, mark);
+        launches_finished(queue, mark, false);
     launches_note_event(event, queue, mark, false);
 }
 
@@ -178,8 +178,7 @@ void install_hooks(cl_icd_dispatch *table, size_t entries, bool is_layer)
 #include "trace/tracer/plain_calls.h"
     INSTALL(table, entries, clSVMAlloc)
     INSTALL(table, entries, clSVMFree)
-    /* This call's arguments need not say which driver is meant, so a driver's table cannot take it.
-     */
+    /* Its arguments need not say which driver is meant, so only a layer can take this call. */
     if (is_layer) {
         INSTALL(table, entries, clCreateContextFromType)
     }

@@ -29,8 +29,7 @@ enum event_kind {
     EVENT_HELLO,
     /* A loader begins to look for drivers. The arguments are its path, and whether that is seen. */
     EVENT_LOADER,
-    /* It has tried a driver. The arguments are the name, and why it gives no platform or else NULL.
-     */
+    /* It has tried a driver. The arguments are its name, and why it failed or else NULL. */
     EVENT_DRIVER,
     /* The hooks are in place. */
     EVENT_HOOKED,

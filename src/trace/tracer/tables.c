@@ -1,6 +1,5 @@
 
-/* The way in where the loader has no layers, such as CUDA's: hooks in the drivers' dispatch tables.
- */
+/* The way in where the loader has no layers, like CUDA's: hooks in the drivers' own tables. */
 #include "trace/tracer/hooking.h"
 #include "trace/tracer/libraries.h"
 
