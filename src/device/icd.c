@@ -3,13 +3,12 @@
 
 #include "os/encoding.h"
 #include "os/file.h"
-#include "os/file_facts.h"
 
-/* Without a byte order mark, wide text shows by a zero byte in each of its first two units. */
+/* UTF-32, and UTF-16 without a mark, show by zeros among the first four bytes. */
 static bool is_wide(const struct text *content)
 {
-    return utf16_encoding(content) ||
-           (content->length >= 4 && memchr(content->data, 0, 2) && memchr(content->data + 2, 0, 2));
+    return utf16_encoding(content) || (content->length >= 4 && memchr(content->data, 0, 4) &&
+                                       memcmp(content->data, "\0\0\0", 4) != 0);
 }
 
 /* Whether a loader that takes so many bytes for the library's name gets a sound one. */

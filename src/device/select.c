@@ -23,20 +23,20 @@ bool selectors_name_driver(const struct list *selectors, const struct driver *dr
 
 bool selector_matches(const char *selector, const struct device *device)
 {
-if (equal_nocase(selector, "all") || equal(selector, id_of(device->entry)) ||
+    if (equal_nocase(selector, "all") || equal(selector, id_of(device->entry)) ||
         equal(selector, id_of(device->platform)))
         return true;
-    if (type_named(selector)) return device_is(device->entry, type_named(selector));
+    if (type_named(selector))
+        return device_is(device->entry, type_named(selector));
     /* "2" and "2:0" are ids even where they are absent; "4090" is part of a name. */
     const size_t digits = strspn(selector, "0123456789");
     if ((!selector[digits] && digits < 3) || (digits && selector[digits] == ':'))
         return false;
-    return name_contains(device->entry, selector) ||
-           name_contains(device->platform, selector) ||
+    return name_contains(device->entry, selector) || name_contains(device->platform, selector) ||
            contains_nocase(driver_label(device->driver), selector);
 }
 
-bool selectors_want(const struct list *selectors, const struct device *device)
+static bool selectors_want(const struct list *selectors, const struct device *device)
 {
     for (size_t i = 0; i < selectors->count; i++)
         if (selector_matches(selectors->items[i], device))

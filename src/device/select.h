@@ -12,8 +12,6 @@ struct selection {
 };
 
 bool selector_matches(const char *selector, const struct device *device);
-/* Without selectors, every device is wanted. */
-bool selectors_want(const struct list *selectors, const struct device *device);
 /* Whether the selectors ask for this driver, whatever devices it managed to offer. */
 bool selectors_name_driver(const struct list *selectors, const struct driver *driver);
 /* The devices that some selector matches. Without selectors, all. */

@@ -1,8 +1,8 @@
 #include "doctor/trials.h"
 
 #include "device/loader.h"
-#include "os/capacity.h"
 #include "os/file.h"
+#include "os/system.h"
 
 enum { MOST_PAIRS = 66 };
 
@@ -14,19 +14,19 @@ static bool takes_part(const struct driver *driver)
 static struct joint_trial trial_of_all(const struct report *report)
 {
     struct joint_trial all = {0};
-    EACH_DRIVER(driver, report)
-    if (takes_part(driver))
-        *APPEND(all.drivers, all.driver_count) = driver->index;
+    EACH_DRIVER (driver, report)
+        if (takes_part(driver))
+            *APPEND(all.drivers, all.driver_count) = driver->index;
     return all;
 }
 
 /* Whether a loader may be left to the real environment, where a known fault would only recur. */
 static bool environment_is_safe(const struct probe *probe)
 {
-    EACH_DRIVER(driver, probe->report)
-    if (driver_has_faulted(driver) || driver->cause == CODE_ICD_MALFORMED ||
-        driver->cause == CODE_NOT_A_DRIVER)
-        return false;
+    EACH_DRIVER (driver, probe->report)
+        if (driver_has_faulted(driver) || driver->cause == CODE_ICD_MALFORMED ||
+            driver->cause == CODE_NOT_A_DRIVER)
+            return false;
     return !*probe->settings.root;
 }
 
@@ -167,8 +167,9 @@ void try_together(struct probe *probe)
     struct host *host = &probe->report->host;
     host->conflicts_are_known = true;
     bool any_fault = false;
-    EACH_DRIVER(driver, probe->report)
-    any_fault |= driver_has_faulted(driver) || driver->cause == CODE_ICD_MALFORMED || driver->flaw;
+    EACH_DRIVER (driver, probe->report)
+        any_fault |=
+            driver_has_faulted(driver) || driver->cause == CODE_ICD_MALFORMED || driver->flaw;
     struct joint_trial all = trial_of_all(probe->report);
     if (any_fault && !all.driver_count)
         return;
@@ -218,16 +219,14 @@ void try_computing_together(struct probe *probe)
 void try_unloading(struct probe *probe)
 {
     AUTO_FREE struct job *jobs = xcalloc(probe->report->drivers.count, sizeof *jobs);
-    EACH_DRIVER(driver, probe->report)
-    {
+    EACH_DRIVER (driver, probe->report) {
         if (!driver_is_sound(driver))
             continue;
         jobs[driver->index].order = order_encode("exit", NULL, NULL);
         team_submit(probe->surveys[driver->index]->team, &jobs[driver->index]);
     }
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
-    EACH_DRIVER(driver, probe->report)
-    {
+    EACH_DRIVER (driver, probe->report) {
         struct job *job = &jobs[driver->index];
         if (job->end != JOB_EXITED || job->exit_status || !equal(job->call, "exit"))
             driver_note_fault(driver, job);

@@ -52,12 +52,3 @@ const struct finding *finding_with_code(const struct report *report, enum proble
             return finding;
     return NULL;
 }
-
-/* BRIDGE */
-void report_add_finding(struct report *report, const char *code, const char *severity,
-                        const char *subject, const char *message)
-{
-    (void)code;
-    (void)severity;
-    finding_add(report, CODE_INPUT_REFUSED, SEVERITY_ERROR, subject, "%s", message);
-}

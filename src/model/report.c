@@ -175,38 +175,3 @@ void forget_query_errors(js *owner)
 {
     js_set(owner, "errors", js_object());
 }
-
-js *report_add(js *object, const char *list, js *item)
-{
-    if (!js_is_array(js_get(object, list)))
-        js_set(object, list, js_array());
-    return js_push(js_get(object, list), item);
-}
-
-bool is_fault(const js *entry)
-{
-    return js_is(entry, "status", "crashed") || js_is(entry, "status", "timed_out") ||
-           js_is(entry, "status", "exited");
-}
-
-enum exit_status status_of_all(const js *entries)
-{
-    enum exit_status status = STATUS_OK;
-    JS_EACH (entry, entries)
-        if (!js_is(entry, "status", "ok") && !js_is(entry, "status", "skipped"))
-            status = status_worst(status, is_fault(entry) ? STATUS_DRIVER_FAULT : STATUS_FAILED);
-    return status;
-}
-
-void describe_fault(struct text *text, const js *entry)
-{
-    const char *detail = js_text_or(entry, "detail", "no detail");
-    if (!js_text(entry, "call")) {
-        text_format(text, "was %s", detail);
-        return;
-    }
-    const char *verb = js_is(entry, "status", "timed_out") ? "hung"
-                       : starts_with(detail, "exit")       ? "exited"
-                                                           : "crashed";
-    text_format(text, "%s in %s: %s", verb, js_text(entry, "call"), detail);
-}

@@ -108,11 +108,5 @@ void forget_query_errors(js *owner);
 #define report_loader(report) (&(report)->host.loader)
 #define report_host_name(report) ((report)->host.name)
 #define report_has_layers(report) ((report)->host.layer_count > 0)
-js *report_add(js *object, const char *list, js *item);
-void report_add_finding(struct report *report, const char *code, const char *severity,
-                        const char *subject, const char *message);
-bool is_fault(const js *entry);
-enum exit_status status_of_all(const js *entries);
-void describe_fault(struct text *text, const js *entry);
 
 #endif
