@@ -89,13 +89,6 @@ void send_encoded(const struct codec *codec, const void *value)
     send_record(codec_encode(codec, value), NULL, 0);
 }
 
-void send_field(const char *key, js *value)
-{
-    js *record = js_object();
-    js_set(record, key, value);
-    send_record(record, NULL, 0);
-}
-
 bool send_failure(const char *format, ...)
 {
     va_list arguments;

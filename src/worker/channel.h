@@ -29,9 +29,8 @@ void announce_compiler(const char *call);
 
 /* Sends a structure as one record. */
 void send_encoded(const struct codec *codec, const void *value);
-/* These two take over the JSON. */
+/* Sends a record with bytes, and takes over the JSON. */
 void send_record(js *record, const void *data, size_t length);
-void send_field(const char *key, js *value);
 /* Records that the order has failed in the call last announced, and returns false. */
 bool send_failure(const char *format, ...) PRINTF_LIKE(1, 2);
 void send_end(void);

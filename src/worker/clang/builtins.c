@@ -1,5 +1,5 @@
 /* Tells the symbols that a driver supplies from those that the program must define. */
-#include "os/subprocess.h"
+#include "os/process.h"
 #include "worker/clang/internal.h"
 
 /* What clang turns built-ins and operators into. */

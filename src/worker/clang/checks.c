@@ -1,5 +1,5 @@
 /* Finds what a driver's later stages would refuse in a program that clang has compiled. */
-#include "os/subprocess.h"
+#include "os/process.h"
 #include "worker/clang/internal.h"
 
 #define INLINE_FUNCTION "\ndefine available_externally "

@@ -2,7 +2,7 @@
 
 #include "os/clock.h"
 #include "os/file.h"
-#include "os/subprocess.h"
+#include "os/process.h"
 #include "os/system.h"
 #include "worker/building.h"
 #include "worker/clang/internal.h"

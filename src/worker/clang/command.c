@@ -1,7 +1,7 @@
 /* Makes the command line with which clang compiles as the target's compiler would. */
 #include "opencl/queries.h"
 #include "os/file.h"
-#include "os/subprocess.h"
+#include "os/process.h"
 #include "worker/building.h"
 #include "worker/clang/internal.h"
 

@@ -1,6 +1,6 @@
 /* Finds clang, and says what it is. */
 #include "model/offline.h"
-#include "os/subprocess.h"
+#include "os/process.h"
 #include "worker/clang/clang.h"
 
 #include <errno.h>

@@ -140,15 +140,3 @@ bool open_context(struct device_handles *handles)
         handles->context = context;
     return handles->context != NULL;
 }
-
-/* BRIDGE */
-struct platform *platform_of(const js *order)
-{
-    return platform_at((struct device_address){js_uint_or(order, "platform", 0)});
-}
-
-struct device_handles *handles_of(const js *order)
-{
-    return handles_at(
-        (struct device_address){js_uint_or(order, "platform", 0), js_uint_or(order, "device", 0)});
-}

@@ -111,8 +111,4 @@ void serve_null_platform(const struct order *order);
 void serve_build(const struct order *order);
 void serve_launch(const struct order *order);
 
-/* BRIDGE */
-struct platform *platform_of(const js *order);
-struct device_handles *handles_of(const js *order);
-
 #endif

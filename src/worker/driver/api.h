@@ -1,2 +1,0 @@
-/* BRIDGE */
-#include "worker/driver/driver.h"
