@@ -176,7 +176,6 @@ void mismatch_free(struct mismatch *mismatch);
 void run_describe_cause(struct text *text, const struct run *run);
 /* The same after "KERNEL failed at the STAGE stage: ". */
 void run_describe_failure(struct text *text, const struct run *run);
-
 void overrun_describe(struct text *text, const struct overrun *overrun);
 void mismatch_describe(struct text *text, const struct mismatch *mismatch);
 

@@ -40,7 +40,7 @@ static void compare_devices(struct attempt *attempt, const struct run_plan *plan
         run->compared_with = xstrdup(other);
 }
 
-/* This takes the outputs away, so it comes last. */
+/* Printing takes the outputs away from the attempt, so it comes last. */
 static void keep_prints(struct attempt *attempt, const struct run_plan *plan)
 {
     struct run *run = &attempt->launch.run;

@@ -163,8 +163,7 @@ static void spell_text(struct text *text, const struct suspects *suspects,
     EACH (site, scanned->sites.items, scanned->sites.count) {
         text_add(text, scanned->bytes + copied, site->offset - copied);
         copied = site->offset;
-        /* The compiler's own fill would stay in padding, and makes pointers that Oclgrind refuses.
-         */
+        /* The compiler's fill would stay in padding, and Oclgrind cannot take it for pointers. */
         if (site->kind == SITE_DECLARATION && !(site->type && data_type_of(site->type).scalar))
             text_put(text, " __attribute__((uninitialized)) ");
         for (; suspects->items[next].site == site; next++)
@@ -222,12 +221,12 @@ bool suspects_program(struct suspects *suspects, struct program_spec *program, s
 void suspects_free(struct suspects *suspects)
 {
     remove_temporaries(suspects);
-    for (size_t i = 0; i < suspects->text_count; i++) {
-        free(suspects->texts[i].bytes);
-        sites_free(&suspects->texts[i].sites);
+    EACH (text, suspects->texts, suspects->text_count) {
+        free(text->bytes);
+        sites_free(&text->sites);
     }
-    for (size_t i = 0; i < suspects->count; i++)
-        layout_free(suspects->items[i].layout);
+    EACH (suspect, suspects->items, suspects->count)
+        layout_free(suspect->layout);
     free(suspects->texts);
     free(suspects->items);
 }

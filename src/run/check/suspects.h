@@ -12,17 +12,21 @@
 extern const unsigned char unset_header[];
 extern const size_t unset_header_length;
 
+/* An open suspect may yet be at fault. Its layout is asked for once, before it is convicted. */
+enum suspect_state { SUSPECT_OPEN, SUSPECT_ASKED_ABOUT, SUSPECT_CLOSED };
+
 /* A variable, a local parameter, or else all the variables that the text does not show. */
 struct suspect {
     /* Both are NULL for the last kind, and the site is the kernel's for a parameter. */
     const char *name;
     const struct site *site;
     const struct parameter *parameter;
-    /* Its file is borrowed. */
+    /* The file's name is borrowed. */
     struct simulator_place place;
     /* If the layout is known, the padding stays zeros. */
     struct layout *layout;
     unsigned char fill;
+    enum suspect_state state;
 };
 
 struct scanned_text;

@@ -13,14 +13,11 @@ enum { MOST_CULPRITS = 8 };
 /* A launch that takes this much longer than with zeros is looping on an unset value. */
 enum { SPARE_SECONDS = 5, SPARE_FACTOR = 10 };
 
-enum suspect_state { SUSPECT_OPEN, SUSPECT_ASKED_ABOUT, SUSPECT_CLOSED };
-
 /* The search for one attempt's unset values. */
 struct unset_search {
     const struct run_plan *plan;
     struct attempt *attempt;
     struct suspects suspects;
-    enum suspect_state *states;
     /* The launch with zeros in all suspects. */
     struct attempt baseline;
     double time_limit;
@@ -36,20 +33,17 @@ struct unset_search {
 static bool launch_filled(struct unset_search *search, struct attempt *result, size_t count,
                           unsigned char fill)
 {
+    struct suspect *suspects = search->suspects.items;
     for (size_t i = 0; i < search->suspects.count; i++)
-        search->suspects.items[i].fill =
-            i < count && search->states[i] != SUSPECT_CLOSED ? fill : 0;
+        suspects[i].fill = i < count && suspects[i].state != SUSPECT_CLOSED ? fill : 0;
     struct launchable program = {0};
-
     if (!suspects_program(&search->suspects, &program.spec, &program.bytes))
         search->hindrance = "a temporary file could not be written";
     const bool ran = !search->hindrance &&
                      attempt_run_experiment(result, search->plan, search->attempt->runner,
                                             (struct experiment){.program = &program,
-
                                                                 .reads_all = true,
                                                                 .time_limit = search->time_limit});
-
     program_spec_free(&program.spec);
     text_free(&program.bytes);
     if (result->launch.job.end == JOB_TIMED_OUT)
@@ -89,7 +83,6 @@ static bool describe_output_change(struct unset_search *search, const struct att
             continue;
         if (sets_one_channel(&search->plan->parameters[i], attempt_output(result, i), wanted)) {
             search->narrow_image = search->plan->parameters[i].label;
-
             continue;
         }
         const struct wrong_number *first = mismatch.first;
@@ -131,7 +124,7 @@ static bool changes_result(struct unset_search *search, size_t count, unsigned c
 }
 
 /* All suspects together change the result. Finds one that makes the difference. */
-static size_t find_culprit(struct unset_search *search, unsigned char fill)
+static struct suspect *find_culprit(struct unset_search *search, unsigned char fill)
 {
     size_t harmless = 0;
     size_t harmful = search->suspects.count;
@@ -139,27 +132,25 @@ static size_t find_culprit(struct unset_search *search, unsigned char fill)
         const size_t count = (harmless + harmful) / 2;
         *(changes_result(search, count, fill) ? &harmful : &harmless) = count;
     }
-    return harmless;
+    return &search->suspects.items[harmless];
 }
 
 /* Padding that is copied into a buffer of another type looks like data there. */
-static bool may_be_padding(struct unset_search *search, size_t index)
+static bool may_be_padding(struct unset_search *search, struct suspect *suspect)
 {
-    struct suspect *suspect = &search->suspects.items[index];
     const char *type = suspect->parameter ? suspect->parameter->type_name
                        : suspect->site    ? suspect->site->type
                                           : NULL;
-    if (!type || search->states[index] != SUSPECT_OPEN)
+    if (!type || suspect->state != SUSPECT_OPEN)
         return false;
     AUTO(text_free) struct text error = {0};
-    search->states[index] = SUSPECT_ASKED_ABOUT;
+    suspect->state = SUSPECT_ASKED_ABOUT;
     suspect->layout = members_learn(search->plan, type, &error);
     return suspect->layout != NULL;
 }
 
-static void convict(struct unset_search *search, size_t index)
+static void convict(struct unset_search *search, struct suspect *suspect)
 {
-    const struct suspect *suspect = &search->suspects.items[index];
     const bool is_local = suspect->parameter || (suspect->site && suspect->site->is_local);
     struct simulator_report report = {is_local ? REPORT_UNSET_LOCAL : REPORT_UNSET_PRIVATE,
                                       .count = 1};
@@ -175,14 +166,14 @@ static void convict(struct unset_search *search, size_t index)
                                  search->effect.data);
     }
     simulator_log_keep(&search->attempt->launch.log, report);
-    search->states[index] = SUSPECT_CLOSED;
+    suspect->state = SUSPECT_CLOSED;
 }
 
 /* Local memory that a missing barrier lets be read too early has been reported as a race. */
 static bool is_raced_for(const struct simulator_log *log, const char *name)
 {
     EACH (report, log->reports, log->report_count) {
-        if (report->kind != REPORT_LOCAL_RACE && report->kind != REPORT_LOCAL_CLASH)
+        if (!(report->kind & (REPORT_LOCAL_RACE | REPORT_LOCAL_CLASH)))
             continue;
         const char *source = text_view(&report->source);
         for (const char *at = strstr(source, name); at; at = strstr(at + 1, name))
@@ -196,13 +187,10 @@ static bool is_raced_for(const struct simulator_log *log, const char *name)
 static bool take_baseline(struct unset_search *search, bool from_text)
 {
     search->suspects = suspects_find(search->plan, search->attempt->runner, from_text);
-    search->states = xcalloc(search->suspects.count, sizeof *search->states);
-    for (size_t i = 0; i < search->suspects.count; i++) {
-        const struct suspect *suspect = &search->suspects.items[i];
+    EACH (suspect, search->suspects.items, search->suspects.count)
         if (suspect->name && (suspect->parameter || suspect->site->is_local) &&
             is_raced_for(&search->attempt->launch.log, suspect->name))
-            search->states[i] = SUSPECT_CLOSED;
-    }
+            suspect->state = SUSPECT_CLOSED;
     const double started = clock_seconds();
     search->time_limit = 0;
     const bool ran = launch_filled(search, &search->baseline, 0, 0);
@@ -214,7 +202,6 @@ static void drop_baseline(struct unset_search *search)
 {
     attempt_free(&search->baseline);
     suspects_free(&search->suspects);
-    free(search->states);
 }
 
 static void try_fills(struct unset_search *search)
@@ -224,7 +211,7 @@ static void try_fills(struct unset_search *search)
         /* The compiler has one fill, and it has been tried with the first of ours. */
         const size_t count = search->suspects.count - (i > 0);
         while (count && culprits < MOST_CULPRITS && changes_result(search, count, fills[i])) {
-            const size_t culprit = find_culprit(search, fills[i]);
+            struct suspect *culprit = find_culprit(search, fills[i]);
             if (!culprits && changes_result(search, 0, 0))
                 search->hindrance = "the results vary from launch to launch";
             if (search->hindrance)
@@ -240,14 +227,12 @@ static void try_fills(struct unset_search *search)
 /* A fill is part of the declaration, so a jump passes it too. */
 static void warn_of_jumps(const struct unset_search *search)
 {
-    for (size_t i = 0; i < search->suspects.count; i++) {
-        const struct suspect *suspect = &search->suspects.items[i];
-        if (suspect->site && suspect->site->is_jumped_over && search->states[i] != SUSPECT_CLOSED)
+    EACH (suspect, search->suspects.items, search->suspects.count)
+        if (suspect->site && suspect->site->is_jumped_over && suspect->state != SUSPECT_CLOSED)
             run_warn(&search->attempt->launch.run,
                      "whether '%s' is read before it is set is unknown: a jump can pass its "
                      "declaration on line %zu",
                      suspect->name, suspect->place.line);
-    }
 }
 
 void find_unset_values(struct attempt *attempt, const struct run_plan *plan)

@@ -23,7 +23,6 @@ static struct range suggested_range(const struct run_plan *plan, size_t group_ax
     size_t axes = size_max(1, size_max(group_axes, plan->options->offset.axes));
     size_t stated = 0;
     EACH (parameter, plan->parameters, plan->parameter_count) {
-
         if (parameter->role == ROLE_IMAGE && parameter->has_value)
             return parameter->value.extent;
         if (!plan->options->local.axes && !plan->options->offset.axes)

@@ -157,7 +157,6 @@ static bool check_role(struct parameter *parameter, struct text *error)
                         : wanted[parameter->role]);
     if (parameter->role == ROLE_BUFFER)
         return check_learned_size(parameter, error);
-
     return parameter->role != ROLE_IMAGE || value->extent.axes == image_axes(parameter) ||
            fail(error, "the size of an %s has %zu number%s", parameter->declaration->type,
                 image_axes(parameter), plural(image_axes(parameter)));

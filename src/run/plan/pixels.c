@@ -42,7 +42,6 @@ static void calls_of_program(const struct program *program, struct list *calls)
 
 enum pixel_class pixels_wanted(const struct run_plan *plan, const struct parameter *parameter)
 {
-
     if (parameter->role != ROLE_IMAGE && parameter->role != ROLE_UNKNOWN)
         return PIXELS_UNKNOWN;
     AUTO(list_free) struct list calls = {0};

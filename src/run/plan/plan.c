@@ -103,6 +103,5 @@ void run_plan_free(struct run_plan *plan)
         value_free(&parameter->expected);
     }
     free(plan->parameters);
-
     free(plan->runners);
 }

@@ -11,7 +11,7 @@ enum role { ROLE_UNKNOWN, ROLE_VALUE, ROLE_BUFFER, ROLE_LOCAL, ROLE_IMAGE, ROLE_
 struct parameter {
     /* Empty where no driver describes it. */
     const struct kernel_argument *declaration;
-    /* Its name, or else its index. */
+    /* The parameter's name, or else its index. */
     char *label;
     enum role role;
     /* The type of the value or of the elements; NULL unless a compiler can be asked about it. */
@@ -22,16 +22,17 @@ struct parameter {
     size_t learned_size;
     /* Where the numbers of that type lie, or NULL if that is not known. */
     struct layout *layout;
-    /* It was given an initialiser whose numbers could not be held against its members. */
+    /* The numbers of its initialiser could not be held against the type's members. */
     bool is_unchecked;
     bool is_enum;
-    /* Its value was given as structures, so an expectation counts in them too. */
+    /* The value was given as structures, so an expectation counts in them too. */
     bool holds_structures;
     bool read_only;
     bool has_value;
     struct value value;
     /* What clprobe has chosen, as -a would write it, or NULL. */
     char *guess;
+    /* The user has not said what the buffer or the image holds. */
     bool has_default_contents;
     /* Random integers have led the kernel astray, so the guess is all ones. */
     bool is_tamed;
@@ -49,7 +50,6 @@ struct parameter {
 struct runner {
     const struct device *device;
     const struct result *built;
-
     /* As this device's compiler describes it; NULL if the program lacks it there. */
     const struct kernel *kernel;
 };

@@ -18,7 +18,6 @@ void runners_gather(struct run_plan *plan, const struct batch *batch)
         if (built && built->build.verdict.outcome == OUTCOME_OK)
             *APPEND(plan->runners, plan->runner_count) = (struct runner){device, built};
     }
-
     const uint64_t share = usable_memory() / COPIES_OF_A_VALUE;
     plan->program = plan->runner_count ? &batch->requests[0].program : NULL;
     plan->device_limit = largest < SIZE_MAX / 2 ? (size_t)largest : SIZE_MAX / 2;

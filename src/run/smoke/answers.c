@@ -118,7 +118,6 @@ uint64_t answer_subgroups(const struct ability_output *output, size_t index)
 bool printed_rightly(const struct launch *launch, struct text *reason)
 {
     enum { MOST_QUOTED = 60 };
-
     const uint32_t small = input_word(0) & 15;
     AUTO_FREE char *line =
         xformat("clprobe -%" PRIu32 " %#" PRIx32 " %" PRIu32 ".25 %" PRIu32 ",%" PRIu32 "\n", small,

@@ -169,7 +169,6 @@ static void start_next(struct smoke *smoke)
         launch_refuse(launch, reason);
         return;
     }
-
     launch_submit(launch);
 }
 

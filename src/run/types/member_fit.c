@@ -208,6 +208,5 @@ bool check_member_fit(const struct run_plan *plan, struct parameter *parameter, 
                          error);
         text_free(&reader.path);
     }
-
     return !error->length;
 }

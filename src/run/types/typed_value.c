@@ -30,7 +30,7 @@ static bool parse_elements(const struct run_plan *plan, struct parameter *parame
 {
     const char *list = initialisers_in(spec);
     const size_t size = element_size(parameter);
-    /* They repeat to fill the elements. */
+    /* The bytes repeat to fill the elements. */
     AUTO(text_free) struct text bytes = {0};
     uint64_t count = 0;
     if ((list != spec && !take_count(spec, &count, error)) ||

@@ -60,7 +60,6 @@ static enum reply ask_about(const struct run_plan *plan, char *const *names, siz
         else if (memcmp(answers[0].data + at, answers[1].data + at, DESCRIPTION_BYTES) != 0)
             explain_division(&question, names[i], at, error);
     }
-
     return reply;
 }
 

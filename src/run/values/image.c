@@ -150,7 +150,6 @@ static bool parse_sized(const struct value_parser *parser, const char *spec)
     if (*contents == '@' && width != 2)
         value->type.width = 1;
     const bool good = parse_pixels(parser, contents);
-
     value->kind = VALUE_IMAGE;
     value->type.width = width;
     if (!good || (value->axes && !image_fit_shape(value, has_channels, error)))

@@ -19,7 +19,7 @@ struct member {
     size_t alignment;
     size_t lengths[MOST_DIMENSIONS];
     size_t dimensions;
-    /* It has either a type or members. */
+    /* A member has either a type or members of its own. */
     struct data_type type;
     bool is_union;
     struct member *members;
@@ -32,13 +32,13 @@ struct component {
     char *path;
     size_t offset;
     const struct scalar_type *type;
-    /* It reaches past a smaller member of its union, which a kernel may have set instead. */
+    /* The number lies past a smaller member of its union, which a kernel may have set instead. */
     bool is_optional;
 };
 
 /* The members of a type, and a flat list of its numbers. */
 struct layout {
-    /* Its holders beyond the first. */
+    /* How many holders the layout has beyond the first. */
     size_t shares;
     struct member whole;
     struct component *components;

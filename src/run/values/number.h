@@ -19,8 +19,7 @@ struct data_type {
     size_t width;
 };
 
-/* A number of any type. Integers are kept as such, since a double cannot hold every 64-bit value.
- */
+/* A number of any type. An integer stays one, since a double cannot hold every 64-bit value. */
 struct number {
     bool is_integer;
     bool negative;

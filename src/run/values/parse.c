@@ -36,7 +36,6 @@ static bool parse_sampler(const char *spec, struct launch_sampler *sampler, stru
 bool value_parse(const char *spec, const struct value_context *context, struct value *value,
                  struct text *error)
 {
-
     const size_t first = strcspn(spec, ":");
     const struct data_type named =
         spec[first] ? data_type_named(spec, first) : (struct data_type){0};

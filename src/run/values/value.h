@@ -58,8 +58,7 @@ struct value_context {
 /* Asks for the relative tolerance that suits the type. */
 #define DEFAULT_TOLERANCE (-1.0)
 
-/* How far numbers may differ. They match if they are within either; only reals have a relative one.
- */
+/* How far numbers may differ: within either limit. Only reals have a relative one. */
 struct tolerance {
     double relative;
     double absolute;

@@ -11,8 +11,7 @@ static bool is_top_byte(size_t offset, size_t word_size)
 
 /*
  * The byte varies with the place and the argument, so no plausible write or copy leaves it as it
- * was. Reals get a middling exponent: a huge one would absorb a sum, and a tiny one would pass any
- * clamp.
+ * was. Reals get a middling exponent: a huge one absorbs a sum, and a tiny one passes any clamp.
  */
 static unsigned char usual_byte(const struct argument *argument, size_t offset)
 {

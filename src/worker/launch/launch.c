@@ -36,7 +36,6 @@ static bool send_stamps(cl_event event, double before, double after)
 
 static bool run_once(struct bound_kernel *bound, bool timed)
 {
-
     if (!bound_kernel_restore(bound))
         return false;
     cl_event event = NULL;

@@ -93,7 +93,6 @@ static bool confirm(struct read_search *search, enum fill fill, bool *confirmed)
     *confirmed = false;
     for (size_t i = 0; i < search->usual.count; i++)
         *confirmed |= search->follows[i] = other.hashes[i] != search->usual.hashes[i];
-
     bool good = true;
     for (unsigned round = 0; good && *confirmed && round < CONFIRMATIONS; round++) {
         /* The parity of the round has no period that a kernel's own state could share. */
@@ -104,7 +103,6 @@ static bool confirm(struct read_search *search, enum fill fill, bool *confirmed)
         for (size_t i = 0; good && i < wanted->count; i++)
             *confirmed |= search->follows[i] &= search->latest.hashes[i] == wanted->hashes[i];
     }
-
     return good;
 }
 
@@ -112,7 +110,6 @@ static bool confirm(struct read_search *search, enum fill fill, bool *confirmed)
 static bool try_zone(struct read_search *search, struct argument *argument, bool after,
                      enum fill fill)
 {
-
     if (!guard_write_part(argument, after, fill, argument->guard) || !launch_again(search))
         return false;
     if (!has_changed(search))
