@@ -1,6 +1,5 @@
 /* Chooses what builds: the devices of -d, and the targets of --target. */
 #include "cli/rounds.h"
-#include "compile/targets/families.h"
 #include "model/device.h"
 #include "render/terminal/terminal.h"
 
@@ -14,10 +13,6 @@ static enum exit_status add_targets(struct invocation *invocation, struct target
         if (target->entry.warning && map_add(&warned, target->entry.warning))
             put_warning("%s", target->entry.warning);
         offline_targets_add(invocation->report->targets, &target->entry);
-        if (!js_get(invocation->report->json, "targets")) /* BRIDGE */
-            js_set(invocation->report->json, "targets", js_array());
-        js_push(js_get(invocation->report->json, "targets"),
-                codec_encode(&offline_target_codec, &target->entry));
     }
     return status;
 }

@@ -1,6 +1,5 @@
 #include "cli/output_conflicts.h"
 
-#include "compile/targets/profile.h"
 #include "os/destination.h"
 #include "os/file.h"
 #include "run/options.h"

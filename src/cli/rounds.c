@@ -8,7 +8,7 @@
 #include "os/clock.h"
 #include "os/scratch.h"
 #include "os/system.h"
-#include "render/build/watch_status.h"
+#include "render/build/builds.h"
 #include "render/terminal/terminal.h"
 
 /* Cancelling costs the warm worker, so a short build may finish although it is outdated. */
@@ -125,8 +125,7 @@ static void reset_report(struct report *report)
     report_rewind(report);
     builds_free(report->builds);
     runs_free(report->runs);
-    js_set(report->json, "runs", js_array());   /* BRIDGE */
-    js_set(report->json, "builds", js_array()); /* BRIDGE */
+    js_set(report->json, "runs", js_array()); /* BRIDGE */
 }
 
 /* For a result that may be NULL: the MiB that must be free for its failure to have another cause.
@@ -207,8 +206,6 @@ static void report_builds(struct invocation *invocation, const struct batch *bat
         for (size_t c = 0; !request->refusal && c < batch->compilers->count; c++) {
             const struct build build = batch_build(batch, r, c);
             *APPEND(builds->items, builds->count) = build;
-            js_push(js_get(invocation->report->json, "builds"),
-                    codec_encode(&build_codec, &build)); /* BRIDGE */
             driver_record_fault(batch->compilers->items[c].device.driver, &build.verdict);
         }
     }

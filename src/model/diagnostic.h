@@ -39,7 +39,7 @@ struct diagnostic {
     char *flag;
     struct note *notes;
     size_t note_count;
-    /* It is about an undefined function, and its place is clprobe's addition. */
+    /* It is about an undefined function, and any place is clprobe's addition. */
     bool from_linker;
     /* It is clprobe's and no compiler's. It may then have the code of a hint that says the same. */
     bool is_own;
@@ -70,8 +70,7 @@ struct diagnostics {
 };
 
 extern const struct codec severity_codec;
-/* These two only encode a struct diagnostics: as an array, and as the counts of what is omitted.
- * The first releases it too. */
+/* These encode a struct diagnostics, and its counts of the omitted. The first also releases. */
 extern const struct codec diagnostics_codec, omissions_codec;
 
 /* Tells lines apart, whatever blanks they have. */

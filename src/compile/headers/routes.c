@@ -66,7 +66,7 @@ static char *relative_path(const char *from, const char *to)
     return text_take(&path);
 }
 
-/* Drivers differ on quotes, so a path for -I must need none. Often only a common parent would. */
+/* A path for -I must need no quotes. A relative one avoids an odd name above the project. */
 static char *path_for_option(struct header_routes *routes, const char *directory)
 {
     AUTO_FREE char *absolute = path_resolve(directory);
@@ -97,7 +97,7 @@ static void add_directory(struct header_routes *routes, const char *directory)
     list_add_once(&routes->directories, path);
 }
 
-/* With `all_beside`, also the lines change that the working directory or -I would serve. */
+/* Points #include lines at their headers; with `all_beside`, even where a search would do. */
 static void add_redirected(struct header_routes *routes, const struct source_file *file,
                            bool all_beside, struct text *text)
 {

@@ -1,7 +1,7 @@
 /* Kernels that an application cannot create or launch, or that the driver describes wrongly. */
 #include "compile/kernels/kernels.h"
 #include "compile/hints/rules.h"
-#include "compile/targets/intel_chips.h"
+#include "compile/targets/target.h"
 #include "device/quirks.h"
 #include "opencl/queries.h"
 
@@ -23,11 +23,12 @@ void hint_shared_data(const struct evidence *evidence, const struct diagnostic *
         build_add_hint(evidence->build, CODE_LOCAL_MEMORY, "%s", message);
 }
 
-static const struct intel_generation *generation_of(const js *device)
+/* NULL if no name is known for it. */
+static const char *chip_of(const js *device)
 {
     const unsigned version = version_in(property_text(device, "CL_DEVICE_IP_VERSION_INTEL"));
     /* Release 22.43 gives Xe-HPG and Xe-HPC these numbers, which no chip has later. */
-    return intel_generation_of(version == 1207 ? 1255 : version == 1208 ? 1260 : version);
+    return intel_chip_for(version == 1207 ? 1255 : version == 1208 ? 1260 : version);
 }
 
 void hint_resources(const struct evidence *evidence)
@@ -36,12 +37,12 @@ void hint_resources(const struct evidence *evidence)
     if (!equal(build->error, "CL_OUT_OF_RESOURCES") || build->diagnostics.kept[SEVERITY_ERROR] ||
         !quirk_of(evidence->device, QUIRK_HIDES_WHAT_RAN_OUT) || build->form == FORM_BINARY)
         return;
-    const struct intel_generation *generation = generation_of(evidence->device->entry);
+    const char *chip = chip_of(evidence->device->entry);
     build_add_hint(build, CODE_OUT_OF_RESOURCES,
                    "this driver does not say what ran out, which may be local memory; its offline "
                    "compiler shows what the kernels need, with 'kernels --resources --target "
                    "intel%s%s'",
-                   generation ? ":" : "", generation ? generation->chip : "");
+                   chip ? ":" : "", string_or(chip, ""));
 }
 
 static bool has_signed_argument(const struct kernels *kernels)
