@@ -169,18 +169,11 @@ static void save(struct invocation *invocation, struct batch *batch, const char 
                  const struct text *content)
 {
     AUTO(list_free) struct list updated = {0};
-    JS_MEMBERS (data, batch->data_stamps) /* BRIDGE */
-        if (same_file(data.key, path))
-            list_add(&updated, data.key);
     MAP_EACH (file, &batch->data_files)
         if (same_file(file->key, path))
             list_add(&updated, file->key);
-    if (!write_output(invocation, path, content))
-        return;
-    EACH (name, updated.items, updated.count)
-        if (batch->data_stamps) /* BRIDGE */
-            js_set_uint(batch->data_stamps, *name, file_stamp(*name));
-        else
+    if (write_output(invocation, path, content))
+        EACH (name, updated.items, updated.count)
             map_put(&batch->data_files, *name)->number = file_stamp(*name);
 }
 

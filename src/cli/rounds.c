@@ -3,7 +3,7 @@
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/watch.h"
-#include "doctor/findings.h"
+#include "doctor/doctor.h"
 #include "model/run.h"
 #include "os/clock.h"
 #include "os/scratch.h"

@@ -59,7 +59,6 @@ bool batch_equals(const struct batch *a, const struct batch *b)
 {
     bool same = a->recipes.count == b->recipes.count &&
                 map_count(&a->data_files) == map_count(&b->data_files) &&
-                js_equal(a->data_stamps, b->data_stamps) && /* BRIDGE */
                 (a->refusal == b->refusal || equal(a->refusal, b->refusal));
     for (size_t i = 0; same && i < a->recipes.count; i++)
         same = a->requests[i].identity == b->requests[i].identity;
@@ -138,7 +137,6 @@ void batch_free(struct batch *batch)
     free(batch->results);
     free(batch->requests);
     free(batch->refusal);
-    js_free(batch->data_stamps); /* BRIDGE */
     map_free(&batch->data_files);
     recipes_free(&batch->recipes);
     snapshot_free(batch->snapshot);

@@ -16,7 +16,6 @@ struct batch {
     bool may_be_mended;
     /* From each manifest, and each file that `run` reads values from, to its stamp. */
     struct map data_files;
-    js *data_stamps; /* BRIDGE */
     /* What --stdin-filename has read, or NULL. */
     struct text *unsaved;
 

@@ -10,7 +10,7 @@ static void add_range(struct option_search *search, size_t first, size_t count)
     *APPEND(search->ranges, search->range_count) = (struct option_range){first, count};
 }
 
-bool(option_search_start)(struct option_search *search, const struct build *failed)
+bool option_search_start(struct option_search *search, const struct build *failed)
 {
     search->is_of_link = failed->link_options && equal(failed->verdict.call, "clLinkProgram");
     if (build_has_error_in_text(failed) ||
@@ -70,7 +70,7 @@ static void add_hints(const struct option_search *search, struct build *failed)
         build_drop_hints(failed, UNREPORTED_STANDARD);
 }
 
-bool(option_search_step)(struct option_search *search, bool built, struct build *failed)
+bool option_search_step(struct option_search *search, bool built, struct build *failed)
 {
     const size_t position = search->current++;
     const struct option_range range = search->ranges[position];

@@ -3,7 +3,6 @@
 #include "device/quirks.h"
 #include "model/device.h"
 #include "os/file.h"
-#include "os/private.h"
 #include "os/system.h"
 
 #include <time.h>

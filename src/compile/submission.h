@@ -36,7 +36,6 @@ struct submission {
     struct header_routes routes;
     /* From the name of each embedded header to the path of its copy, as `text`. */
     struct map embedded_headers;
-    js *embedded; /* BRIDGE */
 };
 
 void submission_prepare(struct submission *submission, const struct program *program,

@@ -3,7 +3,7 @@
 #define CLPROBE_COMPILE_VERDICT_H
 
 #include "compile/hints/hints.h"
-#include "compile/result.h"
+#include "model/build_order.h"
 #include "pool/job.h"
 
 /* The build has its located diagnostics and its kernels, and gets all the rest. */
@@ -12,6 +12,5 @@ void judge_build(const struct evidence *evidence, const struct job *job,
 /* For an application's own build, whose outcome is settled, and which gets no warnings of ours. */
 void complete_build(struct build *build, const struct program *program,
                     const struct device *device);
-#define complete_result(a, b, c) complete_build(AS_BUILD(a), b, c) /* BRIDGE */
 
 #endif

@@ -1,4 +1,3 @@
-#define WITHOUT_BUILD_BRIDGE
 #include "model/build.h"
 
 #include "model/finding.h"

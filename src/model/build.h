@@ -126,6 +126,4 @@ void describe_omissions(struct text *text, const struct build *build);
 void describe_build_fault(struct text *text, const struct report *report,
                           const struct build *build);
 
-#include "model/build_bridge.h" /* BRIDGE */
-
 #endif

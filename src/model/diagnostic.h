@@ -7,6 +7,9 @@
 
 enum { MOST_DIAGNOSTICS = 100000, MOST_NOTES = 200000 };
 
+/* The message of a diagnostic's note that says how a header was reached. */
+#define INCLUDED_FROM "in the file included from here"
+
 enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE, SEVERITY_COUNT };
 
 /* Where something is. Lines and columns count from 1, and 0 means unknown. */

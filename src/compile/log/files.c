@@ -42,9 +42,6 @@ static void adopt(struct log_files *files, const char *path, const char *locatio
 static const char *embedded_copy(const struct log_files *files, const char *path)
 {
     for (const char *tail = path; tail; tail = path_next_tail(tail))
-        if (js_text(files->submission->embedded, tail)) /* BRIDGE */
-            return js_text(files->submission->embedded, tail);
-    for (const char *tail = path; tail; tail = path_next_tail(tail))
         if (map_has(&files->submission->embedded_headers, tail))
             return map_text(&files->submission->embedded_headers, tail);
     return path;
