@@ -200,6 +200,17 @@ def test_what_the_search_passes_over(machine):
     assert blame_oops(machine, BLUR)["file"] == "blur.cl"
 
 
+def test_search_ends_after_so_many_bytes(machine):
+    """The files are read in the order of their names, and only 64 MiB of them."""
+    machine.write("z/blur.cl", BLUR)
+    for number in range(7):
+        machine.write(f"{number}.cl", " " * (8 << 20))
+    assert blame_oops(machine, BLUR)["file"] == "z/blur.cl"
+    machine.write("7.cl", " " * (8 << 20))
+    assert blame_oops(machine, BLUR)["file"] == SAVED
+    assert blame_oops(machine, BLUR, "--sources", "z")["file"] == "z/blur.cl"
+
+
 def test_flood_of_errors(machine):
     count = 5000
     machine.write("big.cl", "".join(f"int f{i}(void) {{ return oops; }}\n" for i in range(count)))

@@ -125,6 +125,21 @@ def test_name_within_a_longer_word_is_not_the_sources(quick, home):
     assert manifest(quick).endswith(" '-Iheaders/1 -DA=xxxxxxxx'\n")
 
 
+def test_name_that_starts_with_another_is_masked_whole(quick, home):
+    quick.env["LOGNAME"] = f"{USER}-admin"
+    quick.trace_run(BUILDER, "text", KERNEL, "build", f"-DA={USER}-admin -DB={USER}")
+    assert manifest(quick).endswith(" '-DA=xxxxxxxx-xxxxx -DB=xxxxxxxx'\n")
+
+
+@pytest.mark.parametrize(
+    "options, exact", [("-Imy-include -DA=b-imacros", True), ("-Xclang -include -Xclang a", False)]
+)
+def test_only_an_option_that_includes_makes_a_replay_doubtful(machine, options, exact):
+    machine.add_fake()
+    (build,) = machine.trace_run(BUILDER, "text", KERNEL, "build", options).report["builds"]
+    assert ("replay_caveats" not in build) == exact
+
+
 def test_rest_of_an_origins_line_is_not_saved(pocl):
     source = "kernel void blur(global float *out, int width) { out[width] = oops; }"
     pocl.write("app.py", f'password = "hunter2"; source = "{source}"\n')

@@ -18,6 +18,7 @@ static const struct {
     {"-D \"A=1 -w", "?-D"},
     {"-cl-std=CL2.0 -create-library", "S-cl-std=[CL2.0] L-create-library"},
     {"-include a.h -isystem b -x spir", "H-include[a.h] Y-isystem[b] V-x[spir]"},
+    {"-iquote a -imacrosb.h -includec.h", "V-iquote[a] V-imacros[b.h] V-include[c.h]"},
 };
 
 START_TEST(strings_are_read_as_a_driver_reads_them)
@@ -53,8 +54,25 @@ START_TEST(a_value_is_not_taken_for_an_option)
 }
 END_TEST
 
+START_TEST(an_option_says_where_its_path_starts)
+{
+    AUTO(build_options_free)
+    struct build_options options =
+        build_options_parse("-Ia -I  \"b c\" \"-isystemd\" -include e -Df");
+    static const char *const values[] = {"a", "\"b c\"", "d\"", "e", "f"};
+    static const enum path_use uses[] = {PATH_TO_DIRECTORY, PATH_TO_DIRECTORY, PATH_TO_DIRECTORY,
+                                         PATH_TO_HEADER, NO_PATH};
+    ck_assert_uint_eq(options.count, COUNT_OF(values));
+    for (size_t i = 0; i < options.count; i++) {
+        ck_assert_str_eq(options.items[i].spelling + options.items[i].value_start, values[i]);
+        ck_assert_int_eq(options.items[i].path_use, uses[i]);
+    }
+}
+END_TEST
+
 void add_option_tests(TCase *tests)
 {
+    tcase_add_test(tests, an_option_says_where_its_path_starts);
     tcase_add_loop_test(tests, strings_are_read_as_a_driver_reads_them, 0, COUNT_OF(strings));
     tcase_add_test(tests, a_value_is_not_taken_for_an_option);
 }

@@ -7,7 +7,7 @@
 #include "trace/call.h"
 
 /* What it takes to look at a directory's entry and to open a file, as bytes of the budget. */
-enum { COST_OF_AN_ENTRY = 640, COST_OF_A_FILE = 1024 };
+enum { COST_OF_AN_ENTRY = 640, COST_OF_A_FILE = 768 };
 #define LARGEST_FILE (8 * MIB)
 
 /* Backups and logs hold the same text, and are never the file to edit. */
@@ -83,7 +83,7 @@ static void read_candidate(struct candidate_files *candidates, const char *path,
                            const struct list *named, struct search_budget *budget)
 {
     /* A file that is no text needs no normalizing, which takes most of the time. */
-    enum { SPEEDUP_WITHOUT_TEXT = 8 };
+    enum { SPEEDUP_WITHOUT_TEXT = 24 };
     struct text content = {0};
     AUTO(text_free) struct text error = {0};
     const bool is_text = is_regular_file(path) && file_read(path, LARGEST_FILE, &content, &error) &&

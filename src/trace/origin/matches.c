@@ -14,7 +14,7 @@ enum {
     CHANCE_BYTES = 32,
     MOST_RIVALS = 256,
     /* Scanning is so many times faster than reading, and each hit costs so many bytes. */
-    SCANNING_SPEEDUP = 32,
+    SCANNING_SPEEDUP = 48,
     COST_OF_A_HIT = 4,
 };
 

@@ -29,7 +29,7 @@ struct origin_search {
 /* The application waits, and a tuner may fail a thousand builds. So later searches get less. */
 static int64_t budget_per_stage(const struct origins *origins)
 {
-    enum { FIRST = 64 * MIB, LEAST = 4 * MIB, SPENT_PER_BYTE_LESS = 13 };
+    enum { FIRST = 64 * MIB, LEAST = 8 * MIB, SPENT_PER_BYTE_LESS = 20 };
     const int64_t budget = FIRST - origins->spent / SPENT_PER_BYTE_LESS;
     return budget > LEAST ? budget : LEAST;
 }
