@@ -20,7 +20,7 @@ static void ask_level(struct traced_call *call, js *owner, bool of_device, uint6
             continue;
         js *value = decode_value(query, text_view(&bytes), bytes.length, &error);
         if (value)
-            js_set(owner_properties(owner), query->name, value);
+            set_property(owner, query->name, value);
     }
 }
 

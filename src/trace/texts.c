@@ -26,14 +26,6 @@ static bool read_strings(struct traced_call *call, uint64_t count, uint64_t stri
     return addresses.count > 0;
 }
 
-/* Only the first device's binary is read. */
-static bool read_binary(struct traced_call *call, uint64_t count, uint64_t binaries,
-                        uint64_t lengths, struct text *bytes)
-{
-    const uint64_t address = count && lengths ? read_number(call, binaries) : 0;
-    return address && ask(call, QUESTION(ASK_BYTES, 0, address, read_number(call, lengths)), bytes);
-}
-
 struct traced_text *texts_capture(struct traced_texts *texts, struct traced_call *call)
 {
     const uint64_t *arguments = call->event.arguments;
@@ -44,8 +36,12 @@ struct traced_text *texts_capture(struct traced_texts *texts, struct traced_call
     if (call_is(call, "clCreateProgramWithIL") &&
         ask(call, QUESTION(ASK_BYTES, 0, arguments[1], arguments[2]), &bytes))
         return intern(texts, FORM_SPIRV, &bytes);
-    if (call_is(call, "clCreateProgramWithBinary") &&
-        read_binary(call, arguments[1], arguments[4], arguments[3], &bytes))
+    /* Only the first device's binary is read. */
+    if (call_is(call, "clCreateProgramWithBinary") && arguments[1] && arguments[3] &&
+        ask(call,
+            QUESTION(ASK_BYTES, 0, read_number(call, arguments[4]),
+                     read_number(call, arguments[3])),
+            &bytes))
         return intern(texts, FORM_BINARY, &bytes);
     return NULL;
 }

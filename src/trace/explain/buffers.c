@@ -26,6 +26,7 @@ static void say_flags(const struct failed_call *failed, uint64_t flags)
     }
 }
 
+/* At most one flag of each choice may be set. */
 static bool has_clashing_flags(const struct failed_call *failed)
 {
     static const uint64_t choices[] = {

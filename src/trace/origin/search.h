@@ -74,7 +74,7 @@ struct candidate_files candidates_gather(const struct map *known, const struct l
                                          const struct list *others, struct search_budget *budget);
 void candidates_free(struct candidate_files *candidates);
 
-/* Where a function's definition starts, and where its name stands, as positions. */
+/* The positions of a function's definition, and of its name. */
 struct function_span {
     size_t start;
     size_t name_start;
@@ -99,6 +99,7 @@ struct text_match {
     size_t length;
 };
 
+/* The matches around one place, or those that have won at several. */
 struct text_matches {
     struct text_match *items;
     size_t count;

@@ -8,6 +8,10 @@
 
 #include <stddef.h>
 
+typedef const size_t *size_array;
+/* The types of a command's last parameters: its wait list and its event. */
+#define WAITS cl_uint, const cl_event *, cl_event *
+
 /* The arguments are named from the last, so a1 is where a creating function puts its status. */
 #define EACH_1(F, type) F(type, 1)
 #define EACH_2(F, type, ...) F(type, 2), EACH_1(F, __VA_ARGS__)

@@ -47,9 +47,6 @@ static void launch_returns(uint64_t number, cl_int status, cl_command_queue queu
                             true);
 }
 
-#define RANGE_TYPES                                                                                \
-    cl_command_queue, cl_kernel, cl_uint, const size_t *, const size_t *, const size_t *, cl_uint, \
-        const cl_event *, cl_event *
 #define LAUNCHING_HOOK(name, queue, kernel, sizes, n, ...)                            \
     static cl_int hook_##name(EACH_##n(AS_PARAMETER, __VA_ARGS__))                    \
     {                                                                                 \
@@ -65,9 +62,10 @@ static void launch_returns(uint64_t number, cl_int status, cl_command_queue queu
 
 static const size_t one = 1;
 
-LAUNCHING_HOOK(clEnqueueNDRangeKernel, a9, a8, sizes_of(a7, a5, a4), 9, RANGE_TYPES)
+LAUNCHING_HOOK(clEnqueueNDRangeKernel, a9, a8, sizes_of(a7, a5, a4), 9, cl_command_queue, cl_kernel,
+               cl_uint, size_array, size_array, size_array, WAITS)
 LAUNCHING_HOOK(clEnqueueTask, a5, a4, sizes_of(1, &one, &one), 5, cl_command_queue, cl_kernel,
-               cl_uint, const cl_event *, cl_event *)
+               WAITS)
 
 void install_kernel_hooks(cl_icd_dispatch *table, size_t entries)
 {

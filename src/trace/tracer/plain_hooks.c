@@ -4,7 +4,6 @@
 #include "trace/tracer/handles.h"
 #include "trace/tracer/pending_launches.h"
 
-typedef const size_t *sizes;
 typedef void (*event_callback)(cl_event event, cl_int status, void *data);
 typedef void (*context_callback)(const char *message, const void *details, size_t size, void *data);
 typedef void (*context_end_callback)(cl_context context, void *data);
@@ -12,8 +11,6 @@ typedef void (*program_callback)(cl_program program, void *data);
 typedef void (*memory_callback)(cl_mem memory, void *data);
 typedef void (*free_callback)(cl_command_queue queue, cl_uint count, void **pointers, void *data);
 typedef void (*native_kernel)(void *arguments);
-
-#define WAITS cl_uint, const cl_event *, cl_event *
 
 void report_failure(struct trace_event event, cl_int status)
 {

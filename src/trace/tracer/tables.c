@@ -29,8 +29,10 @@ static size_t entries_of(const cl_icd_dispatch *table, cl_platform_id platform)
     return sizeof *table / sizeof(void *);
 }
 
-static void hook_table(cl_icd_dispatch *table, cl_platform_id platform)
+void tables_hook(cl_platform_id platform, bool loader_makes_tables)
 {
+    const bool uses_loaders = loader_makes_tables && is_icd2(platform);
+    cl_icd_dispatch *table = uses_loaders ? loaders_table(platform) : own_table(platform);
     const size_t entries = table && table->clGetPlatformInfo ? entries_of(table, platform) : 0;
     const cl_icd_dispatch *original = entries ? dispatch_through_driver(table, entries) : NULL;
     if (!original)
@@ -39,11 +41,4 @@ static void hook_table(cl_icd_dispatch *table, cl_platform_id platform)
     install_hooks(&hooked, entries, false);
     if (overwrite(table, &hooked, entries * sizeof(void *)))
         tell(&(struct trace_event){.kind = EVENT_HOOKED});
-}
-
-void tables_hook(cl_platform_id platform, bool loader_makes_tables)
-{
-    hook_table(loader_makes_tables && is_icd2(platform) ? loaders_table(platform)
-                                                        : own_table(platform),
-               platform);
 }
