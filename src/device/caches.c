@@ -1,6 +1,6 @@
-#include "device/caches.h"
-
+/* The cache directories that drivers fail over: PoCL builds in its own, and Mesa maps its index. */
 #include "device/quirks.h"
+
 #include "os/file.h"
 #include "os/scratch.h"
 

@@ -113,4 +113,9 @@ bool libraries_are_alike(const char *a, const char *b);
 /* The same, or they are one driver's builds for different word sizes. */
 bool libraries_are_twins(const char *a, const char *b);
 
+/* Where an application's PoCL has its cache. */
+struct driver_cache locate_pocl_cache(void);
+/* Gives a driver its `cache` if that explains a failure with this detail, which may be NULL. */
+bool examine_cache(struct driver *driver, const char *detail);
+
 #endif

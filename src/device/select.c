@@ -80,7 +80,7 @@ void selection_show_only(const struct selection *selection, struct report *repor
 void selection_free(struct selection *selection)
 {
     js_free(selection->platforms);
-    free(selection->devices.items);
+    devices_free(&selection->devices);
     *selection = (struct selection){0};
 }
 

@@ -1,6 +1,5 @@
 #include "doctor/doctor.h"
 
-#include "device/caches.h"
 #include "doctor/rules/rules.h"
 
 void findings_about_drivers(struct report *report)

@@ -177,10 +177,16 @@ static void fix_name_library(const struct report *report, struct finding *findin
                              const char *library)
 {
     advise(finding, "No .icd file can be added here, so name the library in a variable.");
-    if (report->host.loader.family == LOADER_OCL_ICD || host_variable(report, "OCL_ICD_FILENAMES"))
+    AUTO(list_free) struct list named = {0};
+    path_list_split(&named, host_variable(report, "OCL_ICD_FILENAMES"));
+    /* ocl-icd ignores that list, and so does the loader that misses a library which is in it. */
+    if (report->host.loader.family == LOADER_OCL_ICD || list_has(&named, library)) {
         fix_vendors_variable(report, finding, library);
-    else
-        fix_export(report, finding, "OCL_ICD_FILENAMES", library);
+        return;
+    }
+    list_add(&named, library);
+    AUTO_FREE char *value = path_list_join(&named);
+    fix_export(report, finding, "OCL_ICD_FILENAMES", value);
 }
 
 void fix_register(const struct report *report, struct finding *finding, const char *library)
@@ -189,7 +195,6 @@ void fix_register(const struct report *report, struct finding *finding, const ch
         fix_name_library(report, finding, library);
         return;
     }
-
     const struct known_driver *known = known_driver_of(library);
     const char *in_use = report->host.vendor_directory;
     const char *directory = string_or(in_use, report->host.default_vendor_directory);

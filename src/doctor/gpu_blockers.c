@@ -206,7 +206,6 @@ static bool lacks_uvm(const struct report *report, const struct gpu_family *fami
 
 static bool awaits_pre_vega_switch(const struct report *report, const struct gpu *gpu)
 {
-
     const char *value = host_variable(report, PRE_VEGA_SWITCH);
     return is_pre_vega(gpu) && report->host.needs.pre_vega_switch != ANSWER_NO &&
            !(equal(value, "1") || equal(value, "true"));

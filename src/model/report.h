@@ -6,9 +6,6 @@
 
 enum { REPORT_FORMAT_VERSION = 1 };
 
-/* The message of a diagnostic's note that says how a header was reached. */
-#define INCLUDED_FROM "in the file included from here"
-
 /* A device of a report, with what it belongs to. */
 struct device {
     js *entry;

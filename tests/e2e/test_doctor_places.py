@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from harness import CLPROBE, devices, findings
+from harness import CLPROBE, devices, find_library, findings
 from replay import GPU, Replay, produces, remedy
 
 
@@ -567,3 +567,16 @@ def test_variable_names_one_file_and_the_fix_keeps_the_others(replay, library, i
     assert str(replay.vendors) in finding["fix"]
     assert "Fake Device" in devices_after(replay, finding)
     assert unread.read_text() == "/opt/mine/driver\n"
+
+
+def test_library_joins_those_that_the_variable_names_already(replay):
+    furnish(replay, FLATPAK)
+    named = replay.make_fake("compute", "name Named")
+    replay.env["OCL_ICD_FILENAMES"] = str(named)
+    library = replay.put("usr/lib/libpocl.so.2")
+    library.write_bytes(named.read_bytes())
+    loader = ("--loader", find_library("cuda_loader"))
+    finding = replay.finding("driver-unregistered", *loader)
+    assert finding["fix"] == f"export OCL_ICD_FILENAMES={named}:{library}"
+    replay.env["OCL_ICD_FILENAMES"] += f":{library}"
+    assert len(devices(replay.report("list", "--root", replay.root, *loader))) == 2

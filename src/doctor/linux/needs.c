@@ -1,7 +1,6 @@
 /* What drivers need from the system, besides the libraries that they link. */
 #include "doctor/linux/parts.h"
 
-#include "device/caches.h"
 #include "doctor/facts.h"
 
 /* Older releases call the library libnvidia-compiler. */
@@ -28,8 +27,7 @@ void inventory_needs(struct report *report, const char *root)
     struct driver_needs *needs = &report->host.needs;
     needs->pocl_cache = locate_pocl_cache();
     needs->linker = rooted_exists(root, linker) ? xstrdup(linker) : NULL;
-    EACH_DRIVER(driver, report)
-    {
+    EACH_DRIVER (driver, report) {
         if (driver_outcome(driver) != OUTCOME_LOAD_FAILED && !driver_works(report, driver))
             examine_cache(driver, driver->verdict.detail);
         if (!needs->has_rocm && driver->path && library_package(driver->library) == PACKAGE_AMD) {

@@ -23,7 +23,7 @@ static void rule_registered_twice(struct report *report, const struct driver *dr
         "%s and %s name the same driver, so programs that use ocl-icd see its devices twice",
         driver_label(first), driver_label(driver));
     added->evidence = xformat("both load %s", driver->path);
-    /* Without its target, a link would be lost too. */
+    /* If one file is a link to the other, the link goes, since it would not outlast its target. */
     const bool first_leads_here = links_to(first->icd, driver->icd);
     fix_disable(report, added, first_leads_here ? first : driver);
 }
@@ -58,7 +58,7 @@ static const char *release_of(const struct device *device)
     return string_or(property_text(device->entry, "CL_DRIVER_VERSION"), "unknown");
 }
 
-/* By the numbers in front, as in ROCm's "3581.0 (HSA1.1,LC)". */
+/* Compares the numbers in front, as in ROCm's "3581.0 (HSA1.1,LC)". */
 static bool has_lower_number(const char *a, const char *b)
 {
     uint64_t first = 0;

@@ -31,8 +31,7 @@ static void fix_group(const struct report *report, struct finding *added,
 static void fix_permission(const struct report *report, struct finding *added,
                            const struct device_node *node)
 {
-    const char *mode = node->mode;
-    const bool group_may = strlen(mode) == 4 && mode[2] >= '6';
+    const bool group_may = strlen(node->mode) == 4 && node->mode[2] >= '6';
     const bool enclosed = is_enclosed(report);
     /* Joining root's group would grant far more than the device. */
     const bool may_join = enclosed || (node->group && !equal(node->group, "root"));
@@ -106,7 +105,6 @@ static bool rule_rusticl(struct report *report, js *platform)
 
 static void rule_platform(struct report *report, js *platform)
 {
-
     const char *error = query_error(platform, "clGetDeviceIDs");
     if (is_rusticl(report, platform) && !error && rule_rusticl(report, platform))
         return;
@@ -120,32 +118,26 @@ static void rule_platform(struct report *report, js *platform)
                        error ? "platform %s (%s) fails to list its devices"
                              : "platform %s (%s) finds no hardware of its own here",
                        id_of(platform), name_of(platform));
-    added->evidence = xformat("clGetDeviceIDs: %s", error ? error : "CL_DEVICE_NOT_FOUND");
+    added->evidence = xformat("clGetDeviceIDs: %s", string_or(error, "CL_DEVICE_NOT_FOUND"));
     if (restricted)
         fix_with(added, "unset %s", limit->variable);
     else
         advise(added, "There is nothing to do, unless this machine has hardware for it.");
 }
 
-void rules_for_hardware(struct report *report)
+static void rule_no_platforms(struct report *report, const struct driver *driver)
 {
-    rule_permissions(report);
-    JS_EACH (platform, report_platforms(report))
-        if (!driver_has_faulted(platform_driver(report, platform)))
-            rule_platform(report, platform);
-    EACH_DRIVER (driver, report) {
-        if (driver_outcome(driver) != OUTCOME_NO_PLATFORMS)
-            continue;
-        struct finding *added =
-            driver_finding(report, driver, CODE_NO_PLATFORMS, SEVERITY_NOTE,
-                           "%s loads but offers no platform, as a driver does without its hardware",
-                           driver_label(driver));
-        added->evidence =
-            xformat("clGetPlatformIDs: %s", string_or(driver->verdict.detail, "no platforms"));
-        advise(added, "There is nothing to do, unless this machine has hardware for it.");
-    }
-    if (has_visible_device(report) || count_findings(report, SEVERITY_ERROR))
-        return;
+    struct finding *added =
+        driver_finding(report, driver, CODE_NO_PLATFORMS, SEVERITY_NOTE,
+                       "%s loads but offers no platform, as a driver does without its hardware",
+                       driver_label(driver));
+    added->evidence =
+        xformat("clGetPlatformIDs: %s", string_or(driver->verdict.detail, "no platforms"));
+    advise(added, "There is nothing to do, unless this machine has hardware for it.");
+}
+
+static void rule_no_devices(struct report *report)
+{
     struct finding *added =
         finding_add(report, CODE_NO_DEVICES, SEVERITY_ERROR, "this machine",
                     "drivers are registered, but none of them finds a device, so programs get %s",
@@ -154,4 +146,17 @@ void rules_for_hardware(struct report *report)
     added->evidence =
         xformat("%zu driver%s, 0 devices", report->drivers.count, plural(report->drivers.count));
     fix_install(report, added, PACKAGE_POCL, false);
+}
+
+void rules_for_hardware(struct report *report)
+{
+    rule_permissions(report);
+    JS_EACH (platform, report_platforms(report))
+        if (!driver_has_faulted(platform_driver(report, platform)))
+            rule_platform(report, platform);
+    EACH_DRIVER (driver, report)
+        if (driver_outcome(driver) == OUTCOME_NO_PLATFORMS)
+            rule_no_platforms(report, driver);
+    if (!has_visible_device(report) && !count_findings(report, SEVERITY_ERROR))
+        rule_no_devices(report);
 }
