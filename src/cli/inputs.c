@@ -75,14 +75,17 @@ static bool gather_operands(struct batch *batch, const struct options *options, 
     return good;
 }
 
-/* Reads also the programs that --only leaves out, so that no output replaces one of their headers.
+/* Reads every program, since only that tells which headers it has. Marks those with unsaved text.
  */
-static void read_all_programs(const struct batch *batch)
+static bool *read_programs(const struct batch *batch)
 {
+    bool *has_unsaved_text = xcalloc(batch->recipes.count, sizeof *has_unsaved_text);
     for (size_t i = 0; i < batch->recipes.count; i++) {
+        AUTO(request_free)
         struct request request = request_make(&batch->recipes.items[i], batch->snapshot);
-        request_free(&request);
+        has_unsaved_text[i] = request.program.has_unsaved_text;
     }
+    return has_unsaved_text;
 }
 
 static bool gather(struct batch *batch, const struct options *options, struct text *error)
@@ -102,20 +105,15 @@ static bool gather(struct batch *batch, const struct options *options, struct te
     for (size_t i = 0; i < recipes->count; i++)
         requirements_extend(&recipes->items[i].requirements, &options->requirements);
     recipes_tell_apart(recipes);
+    /* No output may replace a header of a program that --only leaves out. */
     if (options->only.count && output_conflicts_are_possible(options))
-        read_all_programs(batch);
+        free(read_programs(batch));
     return recipes_keep_matching(recipes, &options->only, error);
 }
 
-/* Only reading a program tells which headers it has. */
 static bool keep_users_of_unsaved(struct batch *batch, const char *path, struct text *error)
 {
-    AUTO_FREE bool *wanted = xcalloc(batch->recipes.count, sizeof *wanted);
-    for (size_t i = 0; i < batch->recipes.count; i++) {
-        struct request request = request_make(&batch->recipes.items[i], batch->snapshot);
-        wanted[i] = request.program.has_unsaved_text;
-        request_free(&request);
-    }
+    AUTO_FREE bool *wanted = read_programs(batch);
     recipes_keep(&batch->recipes, wanted);
     return batch->recipes.count ||
            fail(error, "no program uses %s, which --stdin-filename names", path);

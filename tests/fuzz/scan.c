@@ -7,7 +7,6 @@ static struct kernel_matches matches_in(const char *text)
     struct outline *outline = outline_new(text);
     struct macros macros = {0};
     macros_add(&macros, outline, 1);
-    macros_sort(&macros);
     AUTO(map_free) struct map prototypes = {0};
     const struct kernel_matches found =
         find_heads(outline, &macros, 1, macros_may_generate(&macros), &prototypes);

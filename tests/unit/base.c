@@ -5,7 +5,6 @@
 #include "os/encoding.h"
 #include "os/file.h"
 #include "os/scratch.h"
-#include "os/stamp.h"
 #include "os/system.h"
 #include "unit/suites.h"
 

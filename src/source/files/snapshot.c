@@ -1,7 +1,6 @@
 #include "source/files/snapshot.h"
 
 #include "os/file.h"
-#include "os/stamp.h"
 
 struct snapshot *snapshot_new(void)
 {

@@ -1,6 +1,4 @@
-#include "source/scan/branches.h"
-
-#include "source/scan/lexer.h"
+#include "source/scan/outline.h"
 
 /* Without these limits, the words for a chain or a nest would grow with the square of its length.
  */

@@ -321,18 +321,14 @@ static void take_arguments(struct finder *finder, struct lexer *lexer)
 /* Reads the text itself, since the outline drops a macro's use that ends in a semicolon. */
 static void find_generators(struct finder *finder)
 {
-    struct lexer lexer = lexer_open(finder->outline->text);
-    for (struct token token = lexer_next(&lexer); token.kind != TOKEN_END;
-         token = lexer_next(&lexer)) {
-        if (starts_directive(&token)) {
-            skip_directive(&lexer);
-        } else if (macro_traits(finder->macros, &token) & MACRO_GENERATES) {
-            text_truncate(&finder->signature, 0);
-            spell_token(&finder->signature, &token);
-            take_arguments(finder, &lexer);
-            add_match(finder, MATCH_GENERATOR, &token,
-                      outline_branch_at(finder->outline, token.line));
-        }
+    struct code_walk walk = {.lexer = lexer_open(finder->outline->text)};
+    for (struct token token; token = code_walk_next(&walk), token.kind != TOKEN_END;) {
+        if (!(macro_traits(finder->macros, &token) & MACRO_GENERATES))
+            continue;
+        text_truncate(&finder->signature, 0);
+        spell_token(&finder->signature, &token);
+        take_arguments(finder, &walk.lexer);
+        add_match(finder, MATCH_GENERATOR, &token, outline_branch_at(finder->outline, token.line));
     }
 }
 

@@ -4,7 +4,68 @@
 #define CLPROBE_SOURCE_SCAN_HEADS_H
 
 #include "base/map.h"
-#include "source/scan/parameter_list.h"
+#include "source/scan/outline.h"
+
+/* What a macro may do to the head of a kernel. Nothing is expanded: a macro has a trait if any of
+ * its definitions has, in whatever branch. */
+enum macro_trait {
+    MACRO_DEFINED = 1,
+    /* It stands for the qualifier of a kernel, perhaps with attributes. */
+    MACRO_QUALIFIES = 2,
+    MACRO_HAS_VOID = 4,
+    /* It holds the head of a kernel, with the name. */
+    MACRO_GENERATES = 8,
+    MACRO_HIDES_COMMAS = 16,
+    /* It has a word besides any attributes. */
+    MACRO_MAY_NAME = 32,
+    /* It may be no more than qualifiers and attributes. */
+    MACRO_MAY_LACK_TYPE = 64,
+    MACRO_HAS_INTEGER_WORD = 128,
+};
+
+/* The definitions of all macros of a program. It starts as zeros, and borrows the outlines. */
+struct macros {
+    struct macro *items;
+    size_t count;
+    /* From a name to the position of its first definition, counted from 1. */
+    struct map by_name;
+    /* The names that some #undef has. */
+    struct map removed;
+    /* The word in hand. */
+    struct text spelling;
+};
+
+/* `rank` orders the input files from 1. It is 0 for a header, which may come anywhere. */
+void macros_add(struct macros *macros, const struct outline *outline, size_t rank);
+/* 0 for a token that is no macro. */
+unsigned macro_traits(struct macros *macros, const struct token *token);
+/* Whether it may be a macro at its own place, which is in a text of that rank. */
+bool macro_precedes(struct macros *macros, const struct token *token, const struct outline *outline,
+                    size_t rank);
+/* False if no macro has MACRO_GENERATES. */
+bool macros_may_generate(struct macros *macros);
+void macros_free(struct macros *macros);
+
+/* What the text shows of a function's parameters. */
+struct parameter_list {
+    /* In some branch a body follows, so this is no prototype. */
+    bool has_body;
+    bool arity_known;
+    size_t arity;
+    /* It has no #if, and no macro in the place of a parameter's name. */
+    bool is_plain;
+};
+
+/* Reads from the piece of the opening parenthesis, through all branches and on to the body. It adds
+ * the list to the signature. */
+struct parameter_list read_parameter_list(const struct outline *outline, struct macros *macros,
+                                          size_t opening, struct text *signature);
+/* Whether the head of another kernel starts at this piece. */
+bool starts_kernel(const struct piece *piece, struct macros *macros);
+/* Whether it is an undefined word such as KERNEL, which the host code of some libraries defines. */
+bool is_named_like_qualifier(const struct token *word, unsigned traits);
+/* Whether it is such a word, and the head of a `void` function follows. */
+bool looks_like_qualifier(const struct piece *piece, unsigned traits);
 
 enum kernel_match_kind {
     /* A kernel whose name is written out. */

@@ -1,6 +1,4 @@
-#include "source/scan/macros.h"
-
-#include "base/map.h"
+#include "source/scan/heads.h"
 
 enum { DEEPEST_MACRO = 200, MOST_DEFINITIONS_TRIED = 64 };
 
@@ -9,7 +7,10 @@ struct macro {
     const struct definition *definition;
     const struct outline *outline;
     size_t rank;
-    /* The first definition of each name keeps the traits of all. */
+    /* The index of the next definition of that name, or 0. */
+    size_t next;
+    /* The first definition of each name keeps these for all. */
+    size_t last;
     bool judged;
     unsigned traits;
 };
@@ -25,50 +26,34 @@ struct body {
 
 void macros_add(struct macros *macros, const struct outline *outline, size_t rank)
 {
-    for (size_t i = 0; i < outline->definition_count; i++)
+    EACH (definition, outline->definitions, outline->definition_count) {
+        if (definition->is_removal) {
+            map_add(&macros->removed, definition->name);
+            continue;
+        }
+        const size_t index = macros->count;
         *APPEND(macros->items, macros->count) =
-            (struct macro){&outline->definitions[i], outline, rank};
-}
-
-/* Of one name, those that a compiler may read first come first, and removals last. */
-static int compare_macros(const void *a, const void *b)
-{
-    const struct macro *first = a;
-    const struct macro *second = b;
-    const int order = strcmp(first->definition->name, second->definition->name);
-    if (order)
-        return order;
-    if (first->definition->is_removal != second->definition->is_removal)
-        return first->definition->is_removal ? 1 : -1;
-    if (first->rank != second->rank)
-        return first->rank > second->rank ? 1 : -1;
-    return (first->definition->line > second->definition->line) -
-           (first->definition->line < second->definition->line);
-}
-
-void macros_sort(struct macros *macros)
-{
-    if (macros->count)
-        qsort(macros->items, macros->count, sizeof *macros->items, compare_macros);
-}
-
-static bool is_named(const struct macros *macros, size_t index, const char *name)
-{
-    return index < macros->count && equal(macros->items[index].definition->name, name);
-}
-
-/* The index of the first definition of that name, or the count. */
-static size_t find(const struct macros *macros, const char *name)
-{
-    size_t low = 0;
-    for (size_t high = macros->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (strcmp(macros->items[middle].definition->name, name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
+            (struct macro){definition, outline, rank, .last = index};
+        struct map_entry *first = map_put(&macros->by_name, definition->name);
+        if (first->number) {
+            struct macro *head = &macros->items[first->number - 1];
+            head->last = macros->items[head->last].next = index;
+        } else {
+            first->number = macros->count;
+        }
     }
-    return is_named(macros, low, name) ? low : macros->count;
+}
+
+static struct macro *next_definition(const struct macros *macros, const struct macro *macro)
+{
+    return macro->next ? &macros->items[macro->next] : NULL;
+}
+
+/* The first definition of that name, or NULL. */
+static struct macro *find(const struct macros *macros, const char *name)
+{
+    const uint64_t number = map_number(&macros->by_name, name, 0);
+    return number ? &macros->items[number - 1] : NULL;
 }
 
 static const char *spelled(struct macros *macros, const struct token *token)
@@ -78,13 +63,12 @@ static const char *spelled(struct macros *macros, const struct token *token)
     return text_view(&macros->spelling);
 }
 
-static size_t find_token(struct macros *macros, const struct token *token)
+static struct macro *find_token(struct macros *macros, const struct token *token)
 {
-    return macros->count && token->kind == TOKEN_WORD ? find(macros, spelled(macros, token))
-                                                      : macros->count;
+    return token->kind == TOKEN_WORD ? find(macros, spelled(macros, token)) : NULL;
 }
 
-static unsigned traits_at(struct macros *macros, size_t first, unsigned depth);
+static unsigned traits_at(struct macros *macros, struct macro *first, unsigned depth);
 
 /* Returns the first token of the body. */
 static struct token read_parameters(struct lexer *lexer, struct map *names, struct body *body)
@@ -161,20 +145,16 @@ static unsigned traits_of_body(struct macros *macros, struct lexer lexer, unsign
     return body.traits & ~(unsigned)(MACRO_QUALIFIES | MACRO_HAS_VOID);
 }
 
-static unsigned traits_at(struct macros *macros, size_t first, unsigned depth)
+static unsigned traits_at(struct macros *macros, struct macro *first, unsigned depth)
 {
-    if (first == macros->count)
-        return 0;
-    struct macro *macro = &macros->items[first];
-    if (macro->judged)
-        return macro->traits;
+    if (!first || first->judged)
+        return first ? first->traits : 0;
     if (depth == DEEPEST_MACRO)
         return MACRO_DEFINED | MACRO_HIDES_COMMAS | MACRO_MAY_NAME;
-    macro->judged = true;
-    for (size_t i = first; is_named(macros, i, macro->definition->name); i++)
-        if (!macros->items[i].definition->is_removal)
-            macro->traits |= traits_of_body(macros, macros->items[i].definition->rest, depth);
-    return macro->traits;
+    first->judged = true;
+    for (const struct macro *macro = first; macro; macro = next_definition(macros, macro))
+        first->traits |= traits_of_body(macros, macro->definition->rest, depth);
+    return first->traits;
 }
 
 unsigned macro_traits(struct macros *macros, const struct token *token)
@@ -185,15 +165,12 @@ unsigned macro_traits(struct macros *macros, const struct token *token)
 bool macro_precedes(struct macros *macros, const struct token *token, const struct outline *outline,
                     size_t rank)
 {
-    const size_t first = find_token(macros, token);
-    const char *name = text_view(&macros->spelling);
-    for (size_t i = first; i < first + MOST_DEFINITIONS_TRIED && is_named(macros, i, name); i++) {
-        const struct macro *macro = &macros->items[i];
-        const bool earlier = macro->outline == outline ? macro->definition->line < token->line
-                                                       : !rank || macro->rank < rank;
-        if (earlier && !macro->definition->is_removal)
+    const struct macro *macro = find_token(macros, token);
+    for (size_t i = 0; macro && i < MOST_DEFINITIONS_TRIED;
+         i++, macro = next_definition(macros, macro))
+        if (macro->outline == outline ? macro->definition->line < token->line
+                                      : !rank || macro->rank < rank)
             return true;
-    }
     return false;
 }
 
@@ -211,16 +188,10 @@ bool macros_may_generate(struct macros *macros)
     return false;
 }
 
-bool macro_is_removed(const struct macros *macros, const char *name)
-{
-    for (size_t i = find(macros, name); is_named(macros, i, name); i++)
-        if (macros->items[i].definition->is_removal)
-            return true;
-    return false;
-}
-
 void macros_free(struct macros *macros)
 {
     free(macros->items);
+    map_free(&macros->by_name);
+    map_free(&macros->removed);
     text_free(&macros->spelling);
 }

@@ -1,4 +1,4 @@
-#include "source/scan/parameter_list.h"
+#include "source/scan/heads.h"
 
 /* Beyond these limits the list is given up, since each of many heads could run on through all the
  * rest. */

@@ -60,7 +60,6 @@ static void gather_macros(struct scan *scan, struct macros *macros, const struct
     }
     for (size_t i = 0; snapshot && i < program->file_count; i++)
         add_headers_beside(scan, macros, snapshot, program->files[i], &added);
-    macros_sort(macros);
 }
 
 /* Keeps the one of two readings of a place that says more. Other options may give another arity. */
@@ -100,7 +99,7 @@ static void note_defined(struct scan *scan, const struct outline *options,
 {
     list_free(&scan->defined);
     for (size_t i = 0; i < options->definition_count; i++)
-        if (!macro_is_removed(macros, options->definitions[i].name))
+        if (!map_has(&macros->removed, options->definitions[i].name))
             list_add(&scan->defined, options->definitions[i].name);
 }
 

@@ -1,2 +1,0 @@
-/* BRIDGE */
-#include "base/unicode.h"
