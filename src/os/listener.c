@@ -13,26 +13,13 @@ struct listener {
     uv_pipe_t pipe;
     char *path;
     time_t last_touched;
-    /* The head of the queue. Behind it libuv holds one more caller, and the system the rest. */
-    struct byte_stream *next;
-    bool libuv_has_caller;
+    bool has_caller;
 };
 
-static void advance_queue(struct listener *listener)
-{
-    if (listener->next || !listener->libuv_has_caller)
-        return;
-    listener->libuv_has_caller = false;
-    listener->next = stream_new(listener->pipe.loop);
-    uv_accept((uv_stream_t *)listener, (uv_stream_t *)stream_handle(listener->next));
-    stream_start(listener->next);
-}
-
+/* libuv takes no further caller until this one is accepted. */
 static void on_caller(uv_stream_t *handle, int result)
 {
-    struct listener *listener = (struct listener *)handle;
-    listener->libuv_has_caller = result == 0;
-    advance_queue(listener);
+    ((struct listener *)handle)->has_caller = result == 0;
     loop_note_news();
 }
 
@@ -57,13 +44,18 @@ struct listener *listener_open(const char *path)
 
 struct byte_stream *listener_accept(struct listener *listener, int milliseconds)
 {
-    advance_queue(listener);
-    if (!listener->next)
+    if (!listener->has_caller)
         loop_wait(milliseconds);
-    struct byte_stream *caller = listener->next;
-    listener->next = NULL;
+    if (!listener->has_caller)
+        return NULL;
+    listener->has_caller = false;
+    struct byte_stream *caller = stream_new(listener->pipe.loop);
+    uv_accept((uv_stream_t *)listener, (uv_stream_t *)stream_handle(caller));
+    /* A caller writes as it connects, so most are served without a turn of the loop. */
+    stream_read_ahead(caller);
+    stream_start(caller);
     const time_t now = time(NULL);
-    if (caller && now != listener->last_touched) {
+    if (now != listener->last_touched) {
         FS(utime, listener->path, (double)now, (double)now);
         listener->last_touched = now;
     }
@@ -74,7 +66,6 @@ void listener_close(struct listener *listener)
 {
     if (!listener)
         return;
-    stream_close(listener->next);
     free(listener->path);
     loop_release(listener);
 }

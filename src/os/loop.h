@@ -28,6 +28,8 @@ struct byte_stream;
 struct byte_stream *stream_new(uv_loop_t *loop) NEVER_NULL;
 uv_pipe_t *stream_handle(struct byte_stream *stream);
 void stream_start(struct byte_stream *stream);
+/* Before the start: stores what has arrived already, where the system allows. */
+void stream_read_ahead(struct byte_stream *stream);
 /* Takes at most so many of the bytes that have arrived. They last until the loop runs again. */
 const char *stream_take(struct byte_stream *stream, size_t most, size_t *length);
 /* Whether the other end has closed, and all is taken. */

@@ -7,10 +7,14 @@
 
 #include "base/text.h"
 
+struct uv_pipe_s;
+
 /* Sets errno from a result of libuv's that is negative, and returns false for such a result. */
 bool uv_succeeded(int result);
 /* Whether so many more descriptors could be opened. Sets errno if not. */
 bool descriptors_are_left(int count);
+/* Reads what has arrived, without the loop, and returns how many bytes. It may always read none. */
+size_t pipe_read_at_once(const struct uv_pipe_s *pipe, void *bytes, size_t room);
 
 /* Between these two no signal ends the process, or reaches a thread that starts. They nest. */
 void signals_hold(void);

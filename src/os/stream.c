@@ -61,6 +61,12 @@ void stream_start(struct byte_stream *stream)
     stream->is_closed_by_peer = uv_read_start((uv_stream_t *)stream, lend_buffer, on_read) < 0;
 }
 
+void stream_read_ahead(struct byte_stream *stream)
+{
+    char bytes[4096];
+    text_add(&stream->received, bytes, pipe_read_at_once(&stream->pipe, bytes, sizeof bytes));
+}
+
 const char *stream_take(struct byte_stream *stream, size_t most, size_t *length)
 {
     const char *bytes = text_view(&stream->received) + stream->taken;

@@ -2,8 +2,8 @@
 
 #include "os/file.h"
 #include "os/listener.h"
+#include "os/process.h"
 #include "os/scratch.h"
-#include "os/subprocess.h"
 #include "os/system.h"
 #include "unit/suites.h"
 

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#include <uv.h>
 
 static int holds;
 static sigset_t mask_before_holds;
@@ -28,6 +29,14 @@ bool descriptors_are_left(int count)
     const bool are_left = descriptors_are_left(count - 1);
     close(descriptor);
     return are_left;
+}
+
+size_t pipe_read_at_once(const uv_pipe_t *pipe, void *bytes, size_t room)
+{
+    int descriptor = -1;
+    uv_fileno((const uv_handle_t *)pipe, &descriptor);
+    const ssize_t count = read(descriptor, bytes, room);
+    return count > 0 ? (size_t)count : 0;
 }
 
 void signals_hold(void)
