@@ -4,6 +4,5 @@
 
 double clock_seconds(void);
 void clock_pause(int milliseconds);
-#define clock_sleep clock_pause /* BRIDGE */
 
 #endif

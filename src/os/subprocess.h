@@ -1,2 +1,0 @@
-/* BRIDGE */
-#include "os/process.h"
