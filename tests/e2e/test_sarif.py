@@ -175,3 +175,11 @@ def test_table_of_codes_agrees_with_the_manual(machine):
     sarif = json.loads(machine.run(machine.write("k.cl", KERNEL), "--sarif", "-").out)
     rules = [rule["id"] for rule in sarif["runs"][0]["tool"]["driver"]["rules"]]
     assert rules == re.findall(r"`(opencl-[\w-]+)`", (SOURCE / "doc/outputs.md").read_text())
+
+
+def test_no_code_is_spelled_outside_its_table(machine):
+    """fp16 and fp64 are also the names of conditions."""
+    names = {*codes(machine, "finding"), *codes(machine, "hint")} - {"fp16", "fp64"}
+    spelling = re.compile('"(?:' + "|".join(names) + ')"')
+    paths = [path for path in (SOURCE / "src").rglob("*.[ch]") if spelling.search(path.read_text())]
+    assert paths == [SOURCE / "src/model/codes.c"]

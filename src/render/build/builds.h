@@ -39,6 +39,4 @@ void render_diagnostic_list(const struct diagnostic *diagnostics, size_t count);
 void render_failing(const struct report *report, const char *other);
 void render_all_well(const struct report *report, bool again);
 
-#include "render/build/diagnostics.h" /* BRIDGE */
-
 #endif

@@ -63,8 +63,8 @@ static bool find_look_alikes(const struct report *report, const struct device_la
 static void tell_apart(const struct report *report, const struct device_labels *labels)
 {
     AUTO_FREE bool *has_double = xcalloc(labels->count, sizeof *has_double);
-    for (size_t i = 0; i < labels->count; i++)
-        has_double[i] = find_look_alikes(report, labels, &labels->items[i]);
+    EACH (label, labels->items, labels->count)
+        has_double[label - labels->items] = find_look_alikes(report, labels, label);
     EACH (label, labels->items, labels->count) {
         if (has_double[label - labels->items]) {
             AUTO_FREE char *driver = label->driver;

@@ -69,8 +69,7 @@ static void add_failed_runs(struct list *lines, const struct runs *runs)
 
 static void add_faulty_drivers(struct list *lines, const struct report *report)
 {
-    for (size_t i = 0; i < report_driver_count(report); i++) {
-        const driver_entry *driver = report_driver(report, i);
+    EACH_DRIVER (driver, report) {
         if (driver_has_faulted(driver) && driver_is_selected(driver)) {
             struct text text = {0};
             driver_describe_fault(&text, driver, NULL);

@@ -1,2 +1,0 @@
-/* BRIDGE */
-#include "render/terminal/terminal.h"
