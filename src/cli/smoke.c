@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/invocation.h"
-#include "doctor/findings.h"
+#include "doctor/doctor.h"
 #include "os/scratch.h"
 #include "render/run/runs.h"
 #include "render/terminal/terminal.h"
@@ -42,7 +42,6 @@ static void excuse_runs(struct invocation *invocation)
             run_fail(run, OUTCOME_FAILED, RUN_STAGE_CHECK, detail);
         invocation_fail(invocation, STATUS_USAGE);
     }
-    runs_publish(invocation->report, &(struct runs){0});
 }
 
 static void run_tests(struct invocation *invocation)
@@ -52,7 +51,7 @@ static void run_tests(struct invocation *invocation)
     excuse_runs(invocation);
     if (!options->all)
         return;
-    struct devices tried = {0};
+    AUTO(devices_free) struct devices tried = {0};
     EACH (device, invocation->selection.devices.items, invocation->selection.devices.count) {
         const struct run *first = runs_find(invocation->report->runs, id_of(device->entry));
         if (!first || first->stage != RUN_STAGE_CHECK)
@@ -60,7 +59,6 @@ static void run_tests(struct invocation *invocation)
     }
     smoke_abilities(&invocation->probe, &tried);
     excuse_runs(invocation);
-    free(tried.items);
 }
 
 /* False if -d asks for a device that has no saved run. Without -d, that is only worth a warning. */
@@ -82,20 +80,11 @@ static bool check_all_were_tried(const struct invocation *invocation)
 static bool take_saved_runs(const struct invocation *invocation)
 {
     const struct options *options = invocation->options;
-    struct report *report = invocation->report;
-    struct runs kept = {0};
-    bool has_results = false;
-    EACH (run, report->runs->items, report->runs->count) {
-        if (!report_device(report, run->device).entry)
-            continue;
-        /* Only the vector addition has a size, which tells these runs from those of `run`. */
-        has_results |= options->all ? run->feature != NULL : run->size > 0;
-        runs_add(&kept, run);
-    }
-    runs_free(report->runs);
-    runs_publish(report, &kept);
-    if (has_results)
-        return check_all_were_tried(invocation);
+    runs_drop_unlisted(invocation->report);
+    /* Only the vector addition has a size, which tells these runs from those of `run`. */
+    EACH (run, invocation->report->runs->items, invocation->report->runs->count)
+        if (options->all ? run->feature != NULL : run->size > 0)
+            return check_all_were_tried(invocation);
     complain("the report %s has no such results; save one with 'clprobe smoke%s --json'",
              options->from, options->all ? " --all" : "");
     return false;
@@ -105,12 +94,11 @@ static void conclude_smoke(struct invocation *invocation)
 {
     const struct options *options = invocation->options;
     const struct report *report = invocation->report;
-    
+
     invocation_judge_runs(invocation);
     /* Applications get the layer, so no device computes for them. */
-    for (size_t i = 0; i < report_driver_count(report); i++)
-        if (driver_is_layers_victim(report_driver(report, i)) &&
-            driver_is_selected(report_driver(report, i)))
+    EACH_DRIVER (driver, report)
+        if (driver_is_layers_victim(driver) && driver_is_selected(driver))
             invocation_fail(invocation, STATUS_DRIVER_FAULT);
     /* In the table a crash is one more way to be broken, and leaves nothing out. */
     if (has_abilities(report->runs) && runs_exit_status(report->runs) != STATUS_OK)

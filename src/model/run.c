@@ -127,33 +127,24 @@ enum exit_status runs_exit_status(const struct runs *runs)
     return status;
 }
 
+void runs_drop_unlisted(struct report *report)
+{
+    /* The report prints its saved runs as they came, with what a decoded run lacks. */
+    AUTO_JS js *saved = js_share(js_get(report->json, "runs"));
+    js *kept = js_set(report->json, "runs", js_array());
+    AUTO(runs_free) struct runs all = *report->runs;
+    *report->runs = (struct runs){0};
+    for (size_t i = 0; i < all.count; i++) {
+        if (!report_device(report, all.items[i].device).entry)
+            continue;
+        js_push(kept, js_share(js_at(saved, i)));
+        runs_add(report->runs, &all.items[i]);
+    }
+}
+
 void runs_free(struct runs *runs)
 {
     codec_release(&runs_codec, runs);
 }
 
 /* BRIDGE */
-
-/* BRIDGE */
-void describe_run_failure(struct text *text, const js *json)
-{
-    AUTO(run_free) struct run run = {0};
-    codec_decode(&run_codec, &run, json);
-    run_describe_failure(text, &run);
-}
-
-enum exit_status status_of_runs(const js *json)
-{
-    AUTO(runs_free) struct runs runs = {0};
-    JS_EACH (run, json)
-        codec_decode(&run_codec, APPEND(runs.items, runs.count), run);
-    return runs_exit_status(&runs);
-}
-
-void runs_publish(const struct report *report, struct runs *more)
-{
-    if (!js_count(js_get(report->json, "runs")))
-        runs_free(report->runs);
-    runs_extend(report->runs, more);
-    codec_encode_into(report->json, &runs_codec, report->runs);
-}

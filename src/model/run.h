@@ -151,7 +151,7 @@ struct runs {
     size_t count;
 };
 
-/* A run is decoded without its diagnostics. */
+/* A run is decoded without its diagnostics and its printed buffers. */
 extern const struct codec run_stage_codec, mismatch_codec, run_codec;
 /* Its key stands at the top of the report. */
 extern const struct codec runs_codec;
@@ -187,14 +187,9 @@ void runs_extend(struct runs *runs, struct runs *others);
 const struct run *runs_find(const struct runs *runs, const char *device);
 /* A run that was refused before it started counts as wrong usage. */
 enum exit_status runs_exit_status(const struct runs *runs);
+/* Drops the runs of a loaded report whose devices the report does not list. */
+void runs_drop_unlisted(struct report *report);
 /* Leaves no runs. */
 void runs_free(struct runs *runs);
-
-/* BRIDGE */
-void runs_publish(const struct report *report, struct runs *more);
-
-void describe_run_failure(struct text *text, const js *run);
-
-enum exit_status status_of_runs(const js *runs);
 
 #endif

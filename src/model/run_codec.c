@@ -151,12 +151,6 @@ static void decode_run(void *value, const js *json)
     codec_decode(&run_fields_codec, run, json);
     run->is_users = js_has(json, "defaults");
     run->unwritten_is_known = js_has(json, "unwritten");
-    JS_MEMBERS (output, js_get(json, "outputs"))
-        *APPEND(run->buffers, run->buffer_count) = (struct printed_buffer){
-            xstrdup(output.key), js_share(output.value),
-            js_share(js_get(js_get(json, "structures"), output.key)),
-            copy_string(js_text(js_get(json, "texts"), output.key)),
-            (size_t)js_uint_or(js_get(json, "vector_widths"), output.key, 1)};
 }
 
 static void release_run(void *value)

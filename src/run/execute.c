@@ -111,5 +111,5 @@ void run_execute(struct run_plan *plan, struct text *saves)
         restore_guesses(plan);
         runs = execute_once(plan, saves);
     }
-    runs_publish(plan->probe->report, &runs);
+    runs_extend(plan->probe->report->runs, &runs);
 }

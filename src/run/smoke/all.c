@@ -197,10 +197,9 @@ static struct runs try_abilities(struct probe *probe, const struct devices *devi
     }
     AUTO(runs_free) struct runs by_ability = {0};
     for (size_t rank = 0; by_ability.count < devices->count * ability_count; rank++) {
-        const struct devices together = devices_of_rank(devices, rank);
+        AUTO(devices_free) struct devices together = devices_of_rank(devices, rank);
         EACH (ability, abilities, ability_count)
             try_ability(probe, ability, &together, &by_ability);
-        free(together.items);
     }
     struct runs by_device = {0};
     EACH (device, devices->items, devices->count)
@@ -213,5 +212,5 @@ static struct runs try_abilities(struct probe *probe, const struct devices *devi
 void smoke_abilities(struct probe *probe, const struct devices *devices)
 {
     struct runs runs = test_past_layers(probe, try_abilities, devices, 0);
-    runs_publish(probe->report, &runs);
+    runs_extend(probe->report->runs, &runs);
 }

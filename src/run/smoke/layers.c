@@ -46,6 +46,6 @@ struct runs test_past_layers(struct probe *probe, device_test *test, const struc
         runs_free(&runs);
         runs = test(probe, devices, size);
     }
-    free(again.devices.items);
+    devices_free(&again.devices);
     return runs;
 }

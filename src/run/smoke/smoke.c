@@ -199,28 +199,27 @@ static struct runs test_devices(struct probe *probe, const struct devices *devic
 void smoke_as_loaded(struct probe *probe, const struct devices *devices, uint32_t size)
 {
     struct runs runs = test_devices(probe, devices, size);
-    runs_publish(probe->report, &runs);
+    runs_extend(probe->report->runs, &runs);
 }
 
 void smoke_devices(struct probe *probe, const struct devices *devices, uint32_t size)
 {
     struct runs runs = test_past_layers(probe, test_devices, devices, size);
-    runs_publish(probe->report, &runs);
+    runs_extend(probe->report->runs, &runs);
 }
 
 bool smoke_blames_layers(struct probe *probe, const struct runs *runs)
 {
-    struct devices faulted = {0};
-    EACH (run, runs->items, report_has_layers(probe->report) ? runs->count : 0) {
+    AUTO(devices_free) struct devices faulted = {0};
+    EACH (run, runs->items, probe->report->host.layer_count ? runs->count : 0) {
         const struct device device = report_device(probe->report, run->device);
         if (outcome_is_fault(run->verdict.outcome) && !driver_is_layers_victim(device.driver))
             *APPEND(faulted.items, faulted.count) = device;
     }
     struct runs tests_run = test_past_layers(probe, test_devices, &faulted, 0);
     runs_free(&tests_run);
-    bool blames = false;
     EACH (device, faulted.items, faulted.count)
-        blames |= driver_is_layers_victim(device->driver);
-    free(faulted.items);
-    return blames;
+        if (driver_is_layers_victim(device->driver))
+            return true;
+    return false;
 }

@@ -1,2 +1,0 @@
-/* BRIDGE */
-#include "run/options.h"

@@ -1,2 +1,0 @@
-/* BRIDGE */
-#include "run/values/value.h"
