@@ -22,9 +22,4 @@ size_t line_ending(const char *at);
 /* The line that holds the byte at this offset, counted from 1. */
 size_t line_at(const struct text *text, size_t offset);
 
-/* BRIDGE */
-#define wide_encoding utf16_encoding
-bool convert_to_utf8(struct text *text, const char *encoding);
-bool strip_bom(struct text *text);
-
 #endif

@@ -41,16 +41,3 @@ bool saved_text_to_utf8(struct text *content, struct text *error)
                 "BOM, or UTF-32: save it as UTF-8",
                 line_at(content, before_nul));
 }
-
-/* BRIDGE */
-bool convert_to_utf8(struct text *text, const char *encoding)
-{
-    (void)encoding;
-    return strip_bom(text);
-}
-
-bool strip_bom(struct text *text)
-{
-    AUTO(text_free) struct text ignored = {0};
-    return saved_text_to_utf8(text, &ignored);
-}
