@@ -39,7 +39,7 @@ struct listener *listener_open(const char *path)
         result = uv_listen((uv_stream_t *)listener, SOMAXCONN, on_caller);
     if (result < 0)
         listener_close(listener);
-    return uv_succeeded(result) ? listener : NULL;
+    return libuv_succeeded(result) ? listener : NULL;
 }
 
 struct byte_stream *listener_accept(struct listener *listener, int milliseconds)

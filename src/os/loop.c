@@ -10,8 +10,8 @@ uv_loop_t *loop_get(void)
     /* libuv aborts if it cannot open the first few of its descriptors. */
     enum { DESCRIPTORS_OF_A_LOOP = 8 };
     if (!is_made && descriptors_are_left(DESCRIPTORS_OF_A_LOOP))
-        is_made =
-            uv_succeeded(uv_loop_init(&the_loop)) && uv_succeeded(uv_timer_init(&the_loop, &timer));
+        is_made = libuv_succeeded(uv_loop_init(&the_loop)) &&
+                  libuv_succeeded(uv_timer_init(&the_loop, &timer));
     return is_made ? &the_loop : NULL;
 }
 

@@ -13,8 +13,7 @@
 uv_loop_t *loop_get(void);
 /* For a callback: something has happened that should end a wait. */
 void loop_note_news(void);
-/* Runs the loop until there is news that no earlier wait has returned. False if the time runs out.
- */
+/* Runs the loop until there is news since the last wait. False if the time runs out. */
 bool loop_wait(int milliseconds);
 /* Stores all that has happened up to now, without waiting. */
 void loop_catch_up(void);

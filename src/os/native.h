@@ -10,7 +10,7 @@
 struct uv_pipe_s;
 
 /* Sets errno from a result of libuv's that is negative, and returns false for such a result. */
-bool uv_succeeded(int result);
+bool libuv_succeeded(int result);
 /* Whether so many more descriptors could be opened. Sets errno if not. */
 bool descriptors_are_left(int count);
 /* Reads what has arrived, without the loop, and returns how many bytes. It may always read none. */
@@ -24,8 +24,7 @@ void ignore_broken_pipes(void);
 
 /* The file to execute for a worker. The caller frees it. */
 char *worker_executable(void) NEVER_NULL;
-/* A worker's group is the worker and all that it starts. Groups are killed when the program ends.
- */
+/* A worker's group is the worker and all that it starts. Groups end with the program. */
 void group_add(int worker);
 void group_kill(int worker);
 /* Kills what is left of the group. Call it as soon as the worker has ended. */

@@ -48,10 +48,10 @@ static void process_free(struct process *process)
 static bool connect_output(struct byte_stream *stream, uv_stdio_container_t *child_end)
 {
     uv_file ends[2];
-    if (!uv_succeeded(uv_pipe(ends, UV_NONBLOCK_PIPE, 0)))
+    if (!libuv_succeeded(uv_pipe(ends, UV_NONBLOCK_PIPE, 0)))
         return false;
     *child_end = (uv_stdio_container_t){UV_INHERIT_FD, .data.fd = ends[1]};
-    if (uv_succeeded(uv_pipe_open(stream_handle(stream), ends[0])))
+    if (libuv_succeeded(uv_pipe_open(stream_handle(stream), ends[0])))
         return true;
     FS(close, ends[0]);
     return false;
@@ -85,7 +85,7 @@ static struct process *spawn(uv_process_options_t options, int channel)
     if (connect_output(process->streams[PROCESS_OUTPUT], &ends[OUTPUT]) &&
         connect_output(process->streams[PROCESS_ERRORS], &ends[ERRORS])) {
         uv_process_t *handle = xcalloc(1, sizeof *handle);
-        if (uv_succeeded(uv_spawn(loop, handle, &options)))
+        if (libuv_succeeded(uv_spawn(loop, handle, &options)))
             process->handle = handle;
         else
             loop_release(handle);

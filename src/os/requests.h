@@ -17,7 +17,7 @@
         const int errno_before = errno;                                       \
         const int fs_result = uv_fs_##call(NULL, request, __VA_ARGS__, NULL); \
         errno = errno_before;                                                 \
-        uv_succeeded(fs_result);                                              \
+        libuv_succeeded(fs_result);                                           \
     })
 
 /* The same for a call that has no other result. */
@@ -29,8 +29,7 @@
 
 enum { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR };
 
-/* The descriptor, which no child inherits; or -1, with errno set. A new file is the user's alone.
- */
+/* -1, with errno set, on failure. No child inherits the descriptor, and a new file is private. */
 static inline int open_descriptor(const char *path, int flags)
 {
     REQUEST request = {0};

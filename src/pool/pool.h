@@ -39,8 +39,7 @@ struct team *pool_add_team(struct pool *pool, const char *label, const char *loa
                            const char *library) NEVER_NULL;
 /* Changes the environment of the workers yet to start. A value of NULL unsets. */
 void team_set_variable(struct team *team, const char *name, const char *value);
-/* Starts a worker ahead of its job. On failure it sets errno, where a step would end the program.
- */
+/* Starts a worker ahead of its job. A failure sets errno, and does not end the program. */
 bool pool_start_worker(struct pool *pool, struct team *team);
 /* The caller owns the job, which must stay in place until it has its verdict. */
 void team_submit(struct team *team, struct job *job);

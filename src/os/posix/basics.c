@@ -12,7 +12,7 @@
 static int holds;
 static sigset_t mask_before_holds;
 
-bool uv_succeeded(int result)
+bool libuv_succeeded(int result)
 {
     if (result < 0)
         errno = -result;

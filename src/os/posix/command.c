@@ -120,7 +120,7 @@ int command_start(const struct list *words, const struct list *settings)
     uv_file ends[2];
     uv_loop_t *loop = loop_get();
     witness_start(passed_signals, COUNT_OF(passed_signals));
-    if (!loop || !uv_succeeded(uv_pipe(ends, 0, 0)))
+    if (!loop || !libuv_succeeded(uv_pipe(ends, 0, 0)))
         return errno;
     /* The command's end cuts short a wait for its next call. */
     uv_signal_init(loop, &child_signal);
