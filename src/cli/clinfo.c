@@ -133,7 +133,7 @@ static enum exit_status report_as_clinfo(const struct options *options,
     struct invocation invocation;
     if (!invocation_open(&invocation, options, CACHES_UNTOUCHED))
         return STATUS_FAILED;
-    const struct loader *loader = report_loader(invocation.report);
+    const struct loader *loader = &invocation.report->host.loader;
     if (!view->list || view->json) {
         invocation_query_all(&invocation, view->all);
         if (!view->filter || contains(KERNEL_MULTIPLE, view->filter))

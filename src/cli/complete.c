@@ -3,12 +3,9 @@
 
 #include "base/map.h"
 #include "cli/invocation.h"
-#include "compile/targets/amd.h"
-#include "compile/targets/intel.h"
-#include "compile/targets/profile.h"
+#include "compile/targets/target.h"
 #include "model/device.h"
 #include "model/explanation.h"
-#include "model/load.h"
 #include "opencl/queries.h"
 #include "render/terminal/terminal.h"
 
@@ -51,7 +48,7 @@ static void offer_codes(struct typed typed)
 }
 
 /* Only the installed compiler knows its chips. */
-static void offer_chips(struct typed typed, const struct family *family)
+static void offer_chips(struct typed typed, const char *family)
 {
     enum { PATIENCE_SECONDS = 5 };
     const struct options options = {
@@ -59,34 +56,28 @@ static void offer_chips(struct typed typed, const struct family *family)
     struct invocation invocation;
     if (!invocation_open(&invocation, &options, CACHES_BYPASSED))
         return;
-    struct targets targets = {0};
-    AUTO(text_free) struct text error = {0};
-    family->add(&targets, &invocation.probe, NULL, &error);
-    for (size_t i = 0; i < targets.count; i++)
-        offer(typed, targets.items[i].entry.id);
-    targets_free(&targets);
+    struct offline_targets *targets = invocation.report->targets;
+    targets_list(targets, &invocation.probe, family);
+    EACH (target, targets->items, targets->count)
+        offer(typed, target->id);
     invocation_finish(&invocation);
 }
 
 static void offer_profiles(struct typed typed)
 {
-    AUTO(text_free) struct text content = {0};
-    AUTO(text_free) struct text error = {0};
-    text_add(&content, profiles_json, profiles_json_length);
-    struct report *report = report_parse(&content, &error);
-    const struct devices devices = report_devices(report);
-    for (size_t i = 0; i < devices.count; i++)
-        offer(typed, id_of(devices.items[i].entry));
-    free(devices.items);
+    struct report *report = load_profiles();
+    AUTO(devices_free) struct devices devices = report_devices(report);
+    EACH (device, devices.items, devices.count)
+        offer(typed, id_of(device->entry));
     report_free(report);
 }
 
 static void offer_targets(struct typed typed)
 {
     if (starts_with(typed.text, "amd:")) {
-        offer_chips(typed, &amd_family);
+        offer_chips(typed, "amd");
     } else if (starts_with(typed.text, "intel:")) {
-        offer_chips(typed, &intel_family);
+        offer_chips(typed, "intel");
     } else {
         offer_words(typed, "amd amd: intel intel:");
         offer_profiles(typed);

@@ -55,7 +55,7 @@ static struct report *load(const char *path, enum exit_status *status)
     if (!report) {
         complain("%s", text_view(&error));
         *status = STATUS_USAGE;
-    } else if (!report_loader(report)->was_tried && !js_count(report_platforms(report))) {
+    } else if (!report->host.loader.was_tried && !js_count(report_platforms(report))) {
         put_warning("%s describes no machine; save one with 'clprobe info --json'", path);
     }
     return report;
@@ -71,7 +71,7 @@ static enum exit_status gather(struct fleet *fleet, const struct options *option
         struct report *report = paths->count == 2 && i ? second : load(paths->items[i], &status);
         /* On one machine, another UUID or address means that a card was swapped or moved. */
         if (!i && report && second)
-            scope.identifying |= equal(report_host_name(report), report_host_name(second));
+            scope.identifying |= equal(report->host.name, second->host.name);
         if (report)
             enrol(fleet, paths->items[i], report, scope);
         report_free(report);

@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
 #include "compile/requirements.h"
-#include "render/build/diagnostics.h"
+#include "render/build/builds.h"
 #include "render/terminal/terminal.h"
 
 #include <math.h>

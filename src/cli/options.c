@@ -3,7 +3,7 @@
 #include "base/shell.h"
 #include "base/suggest.h"
 #include "os/file.h"
-#include "run/values/compare.h"
+#include "run/values/value.h"
 #include "source/manifest/manifest.h"
 
 enum { MOST_RESPONSE_FILES = 100 };

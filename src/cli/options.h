@@ -3,7 +3,7 @@
 #define CLPROBE_CLI_OPTIONS_H
 
 #include "base/status.h"
-#include "run/plan.h"
+#include "run/plan/plan.h"
 #include "source/manifest/recipe.h"
 
 enum command_bit {

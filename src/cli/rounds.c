@@ -125,7 +125,6 @@ static void reset_report(struct report *report)
     report_rewind(report);
     builds_free(report->builds);
     runs_free(report->runs);
-    js_set(report->json, "runs", js_array()); /* BRIDGE */
 }
 
 /* For a result that may be NULL: the MiB that must be free for its failure to have another cause.

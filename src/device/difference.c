@@ -95,7 +95,7 @@ static js *loader_values(const struct loader *loader)
     return values;
 }
 
-static js *driver_values(const driver_entry *driver)
+static js *driver_values(const struct driver *driver)
 {
     js *values = js_object();
     js_set_text(values, "status", outcome_name(driver_outcome(driver)));
@@ -112,8 +112,8 @@ struct machine_parts machine_parts_of(const struct report *report, struct compar
 {
     struct machine_parts parts = {.is_partial = report_is_partial(report)};
     AUTO(map_free) struct map counts = {0};
-    add_part(&parts, &counts, PART_LOADER, "", "ICD loader", loader_values(report_loader(report)));
-    for (size_t i = 0; i < report_driver_count(report); i++)
+    add_part(&parts, &counts, PART_LOADER, "", "ICD loader", loader_values(&report->host.loader));
+    for (size_t i = 0; i < report->drivers.count; i++)
         add_part(&parts, &counts, PART_DRIVER, "", driver_label(report_driver(report, i)),
                  driver_values(report_driver(report, i)));
 

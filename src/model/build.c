@@ -75,7 +75,7 @@ const struct codec build_codec = {sizeof(struct build), .encode = encode_build,
                                   .release = release_build};
 
 static const struct field builds_fields[] = {
-    FIELD_ARRAY(struct builds, items, count, "builds", &build_codec, OMIT_IF_EMPTY),
+    FIELD_ARRAY(struct builds, items, count, "builds", &build_codec, ALWAYS),
     {0},
 };
 const struct codec builds_codec = STRUCT_CODEC(struct builds, builds_fields);

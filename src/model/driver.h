@@ -76,9 +76,6 @@ struct drivers {
     size_t count;
 };
 
-/* BRIDGE */
-typedef struct driver driver_entry;
-
 extern const struct codec driver_cache_codec, cxx_failure_codec;
 /* Its key stands at the top of the report. */
 extern const struct codec drivers_codec;

@@ -100,10 +100,4 @@ const char *query_error(const js *owner, const char *name);
 void set_query_error(js *owner, const char *name, const char *reason);
 void forget_query_errors(js *owner);
 
-/* BRIDGE: all from here on. */
-#define report_driver_count(report) ((report)->drivers.count)
-#define report_loader(report) (&(report)->host.loader)
-#define report_host_name(report) ((report)->host.name)
-#define report_has_layers(report) ((report)->host.layer_count > 0)
-
 #endif

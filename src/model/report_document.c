@@ -47,9 +47,6 @@ struct report *report_new(const char *command)
     js_set_text(document, "command", command);
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         js_set(document, keys[i], js_array());
-    /* BRIDGE */
-    js_set(document, "builds", js_array());
-    js_set(document, "runs", js_array());
     return report_decode(document);
 }
 

@@ -146,5 +146,3 @@ void runs_free(struct runs *runs)
 {
     codec_release(&runs_codec, runs);
 }
-
-/* BRIDGE */

@@ -61,19 +61,3 @@ void targets_list(struct offline_targets *list, struct probe *probe, const char 
         if (!name || (!list->family_count && families[i]->claims(name)))
             list_family(list, probe, families[i]);
 }
-
-/* BRIDGE: all from here on. */
-#include "compile/targets/amd.h"
-static void add_amd(struct targets *targets, struct probe *probe, const char *name,
-                    struct text *error)
-{
-    AUTO(search_free) struct target_search search = {targets, probe};
-    amd_targets.add(&search, name, error);
-}
-static void add_intel(struct targets *targets, struct probe *probe, const char *name,
-                      struct text *error)
-{
-    AUTO(search_free) struct target_search search = {targets, probe};
-    intel_targets.add(&search, name, error);
-}
-const struct family amd_family = {add_amd}, intel_family = {add_intel};

@@ -217,7 +217,7 @@ static void put_loader_note(const struct printer *printer, const struct loader *
 static void put_loader(const struct printer *printer, bool framed)
 {
     const struct clinfo_view *view = printer->view;
-    const struct loader *loader = report_loader(printer->report);
+    const struct loader *loader = &printer->report->host.loader;
     if (!loader->name || (!framed && !view->filter))
         return;
     if (!view->raw) {
@@ -270,7 +270,7 @@ static js *json_properties(const struct printer *printer, const js *owner, const
 
 static void put_document(const struct printer *printer)
 {
-    const struct loader *loader = report_loader(printer->report);
+    const struct loader *loader = &printer->report->host.loader;
     AUTO_JS js *document = js_object();
     js *devices = NULL;
     js *platforms = js_set(document, "platforms", js_array());

@@ -139,7 +139,7 @@ static void render_groups(const js *owner)
                      string_or(query_error(owner, error.key), "no detail"));
 }
 
-static void put_title(const char *kind, const js *owner, const driver_entry *driver)
+static void put_title(const char *kind, const js *owner, const struct driver *driver)
 {
     put(OUT, BOLD, "%s %s  %s", kind, id_of(owner), name_of(owner));
     if (!driver_is_visible(driver))
@@ -169,7 +169,7 @@ void render_info(const struct report *report)
         end_line(OUT);
     }
     free(devices.items);
-    render_loader(report_loader(report));
+    render_loader(&report->host.loader);
     JS_EACH (platform, report_platforms(report)) {
         if (platform_index)
             end_line(OUT);

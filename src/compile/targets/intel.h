@@ -1,2 +1,0 @@
-/* BRIDGE */
-#include "compile/targets/target.h"

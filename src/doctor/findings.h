@@ -1,2 +1,0 @@
-/* BRIDGE */
-#include "doctor/doctor.h"

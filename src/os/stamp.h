@@ -1,2 +1,0 @@
-/* BRIDGE */
-#include "os/file.h"

@@ -1,2 +1,0 @@
-/* BRIDGE */
-#include "render/build/builds.h"

@@ -1,2 +1,0 @@
-/* BRIDGE */
-#include "run/plan/plan.h"
