@@ -121,11 +121,6 @@ void js_set_uint(js *object, const char *key, uint64_t value)
     js_set(object, key, js_uint(value));
 }
 
-void js_add_to(js *object, const char *key, uint64_t more)
-{
-    js_set_uint(object, key, js_uint_or(object, key, 0) + more);
-}
-
 void js_merge(js *object, const js *members)
 {
     JS_MEMBERS (member, members)
@@ -256,20 +251,6 @@ size_t js_size_at(const js *array, size_t index, size_t fallback)
 {
     uint64_t value = 0;
     return js_as_uint(js_at(array, index), &value) ? (size_t)value : fallback;
-}
-
-int64_t js_int_or(const js *object, const char *key, int64_t fallback)
-{
-    const js *value = js_get(object, key);
-    return json_object_is_type(value, json_type_int) ? json_object_get_int64(value) : fallback;
-}
-
-double js_real_or(const js *object, const char *key, double fallback)
-{
-    const js *value = js_get(object, key);
-    return js_is_real(value) || json_object_is_type(value, json_type_int)
-               ? json_object_get_double(value)
-               : fallback;
 }
 
 bool js_flag(const js *object, const char *key)

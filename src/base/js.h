@@ -57,8 +57,6 @@ js *js_set(js *object, const char *key, js *value);
 js *js_push(js *array, js *value);
 void js_set_text(js *object, const char *key, const char *string);
 void js_set_uint(js *object, const char *key, uint64_t value);
-/* A member that is absent counts as 0. */
-void js_add_to(js *object, const char *key, uint64_t more);
 void js_merge(js *object, const js *members);
 void js_extend(js *array, const js *items);
 void js_remove(js *object, const char *key);
@@ -87,8 +85,6 @@ const char *js_text(const js *object, const char *key);
 const char *js_text_or(const js *object, const char *key, const char *fallback);
 uint64_t js_uint_or(const js *object, const char *key, uint64_t fallback);
 size_t js_size_at(const js *array, size_t index, size_t fallback);
-int64_t js_int_or(const js *object, const char *key, int64_t fallback);
-double js_real_or(const js *object, const char *key, double fallback);
 bool js_flag(const js *object, const char *key);
 bool js_is(const js *object, const char *key, const char *string);
 bool js_has_string(const js *array, const char *string);

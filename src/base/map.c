@@ -30,9 +30,8 @@ struct map_entry *map_put(struct map *map, const char *key)
     const size_t size = strlen(key) + 1;
     entry = xcalloc(1, sizeof *entry + size);
     entry->key = memcpy(entry + 1, key, size);
-    entry->previous = entry_of(map->table->tail);
-    if (entry->previous)
-        entry->previous->next = entry;
+    if (map->table->tail)
+        entry_of(map->table->tail)->next = entry;
     if (lh_table_insert(map->table, entry->key, entry) != 0)
         die("out of memory");
     return entry;
@@ -53,18 +52,6 @@ void map_extend(struct map *map, const struct map *other)
         to->pointer = from->pointer;
         set_string(&to->text, from->text);
     }
-}
-
-void map_remove(struct map *map, const char *key)
-{
-    const struct map_entry *entry = map_find(map, key);
-    if (!entry)
-        return;
-    if (entry->previous)
-        entry->previous->next = entry->next;
-    if (entry->next)
-        entry->next->previous = entry->previous;
-    lh_table_delete(map->table, key);
 }
 
 void map_free(struct map *map)

@@ -12,11 +12,10 @@ struct map_entry {
     char *text;
     void *pointer;
     /* The map's own: its order. */
-    struct map_entry *previous;
     struct map_entry *next;
 };
 
-/* It starts as zeros. An entry stays in place until it is removed. */
+/* It starts as zeros. An entry stays in place as more are added. */
 struct map {
     struct lh_table *table;
 };
@@ -32,7 +31,6 @@ struct map_entry *map_put(struct map *map, const char *key) NEVER_NULL;
 bool map_add(struct map *map, const char *key);
 /* Adds copies of the other's entries, which replace those with the same keys. */
 void map_extend(struct map *map, const struct map *other);
-void map_remove(struct map *map, const char *key);
 void map_free(struct map *map);
 
 /* These take NULL for the map and for the key, and find nothing. */

@@ -2,9 +2,6 @@
 
 enum { ALL_OPTIONS, NO_OPTIONS, MOST_BUILDS = 40 };
 
-#define UNREPORTED_STANDARD CODE_CL_STD_UNSUPPORTED
-#define NO_LOG CODE_NO_LINK_LOG
-
 static void add_range(struct option_search *search, size_t first, size_t count)
 {
     *APPEND(search->ranges, search->range_count) = (struct option_range){first, count};
@@ -14,8 +11,9 @@ bool option_search_start(struct option_search *search, const struct build *faile
 {
     search->is_of_link = failed->link_options && equal(failed->verdict.call, "clLinkProgram");
     if (build_has_error_in_text(failed) ||
-        failed->hint_count >
-            (size_t)build_has_hint(failed, search->is_of_link ? NO_LOG : UNREPORTED_STANDARD))
+        failed->hint_count > (size_t)build_has_hint(failed, search->is_of_link
+                                                                ? CODE_NO_LINK_LOG
+                                                                : CODE_CL_STD_UNSUPPORTED))
         return false;
     search->options =
         build_options_parse(search->is_of_link ? failed->link_options : failed->options);
@@ -55,7 +53,7 @@ static void add_hints(const struct option_search *search, struct build *failed)
                            "with %s, not even an empty kernel links here; leave it out of the "
                            "link options",
                            option->spelling);
-        else if (!is_standard || !build_has_hint(failed, UNREPORTED_STANDARD))
+        else if (!is_standard || !build_has_hint(failed, CODE_CL_STD_UNSUPPORTED))
             build_add_hint(failed, CODE_REFUSED_OPTION,
                            "with %s, not even an empty kernel builds here; leave it out%s",
                            option->spelling,
@@ -64,10 +62,10 @@ static void add_hints(const struct option_search *search, struct build *failed)
                                : "");
     }
     if (search->is_of_link && build_has_hint(failed, CODE_REFUSED_OPTION))
-        build_drop_hints(failed, NO_LOG);
+        build_drop_hints(failed, CODE_NO_LINK_LOG);
     /* Some drivers take a version that they do not report. */
     if (!refuses_standard && search->current < MOST_BUILDS)
-        build_drop_hints(failed, UNREPORTED_STANDARD);
+        build_drop_hints(failed, CODE_CL_STD_UNSUPPORTED);
 }
 
 bool option_search_step(struct option_search *search, bool built, struct build *failed)

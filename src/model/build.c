@@ -71,8 +71,8 @@ static void release_build(void *build)
     build_free(build);
 }
 
-const struct codec build_codec = {sizeof(struct build), .encode = encode_build,
-                                  .release = release_build};
+static const struct codec build_codec = {sizeof(struct build), .encode = encode_build,
+                                         .release = release_build};
 
 static const struct field builds_fields[] = {
     FIELD_ARRAY(struct builds, items, count, "builds", &build_codec, ALWAYS),

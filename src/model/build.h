@@ -80,8 +80,8 @@ struct tally {
     size_t refused;
 };
 
-/* These only encode and release. The key of the second stands at the top of the report. */
-extern const struct codec build_codec, builds_codec;
+/* It only encodes and releases. Its key stands at the top of the report. */
+extern const struct codec builds_codec;
 
 /* Copies the strings, which may be NULL. A build that has failed has no kernels. */
 void build_fail(struct build *build, enum outcome outcome, const char *error, const char *call,

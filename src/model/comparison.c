@@ -31,7 +31,7 @@ static const struct field group_fields[] = {
     FIELD_ARRAY(struct report_group, changes, change_count, "differences", &change_codec, ALWAYS),
     {0},
 };
-const struct codec report_group_codec = STRUCT_CODEC(struct report_group, group_fields);
+static const struct codec report_group_codec = STRUCT_CODEC(struct report_group, group_fields);
 
 static const struct field groups_fields[] = {
     FIELD_ARRAY(struct report_groups, items, count, "groups", &report_group_codec, ALWAYS),

@@ -35,8 +35,8 @@ struct report_groups {
     size_t count;
 };
 
-/* The key of the second stands at the top of the report. */
-extern const struct codec report_group_codec, report_groups_codec;
+/* Its key stands at the top of the report. */
+extern const struct codec report_groups_codec;
 
 const char *part_kind_name(enum part_kind kind);
 const char *change_kind_name(enum change_kind kind);

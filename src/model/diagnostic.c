@@ -74,7 +74,7 @@ void diagnostics_recount(struct diagnostics *list)
     list->omitted_hash_count = 0;
 }
 
-bool same_place(const struct place *a, const struct place *b)
+static bool same_place(const struct place *a, const struct place *b)
 {
     return a->line == b->line && a->column == b->column &&
            (a->file == b->file || equal(a->file, b->file));

@@ -100,6 +100,5 @@ void diagnostics_free(struct diagnostics *list);
 void diagnostic_drop_note(struct diagnostic *diagnostic, size_t index);
 void diagnostic_free(struct diagnostic *diagnostic);
 void note_free(struct note *note);
-bool same_place(const struct place *a, const struct place *b);
 
 #endif

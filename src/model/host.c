@@ -105,28 +105,6 @@ static const struct field trial_fields[] = {
 };
 const struct codec joint_trial_codec = STRUCT_CODEC(struct joint_trial, trial_fields);
 
-static js *encode_variables(const void *value)
-{
-    js *object = js_object();
-    MAP_EACH (variable, value)
-        js_set_text(object, variable->key, variable->text);
-    return object;
-}
-
-static void decode_variables(void *value, const js *json)
-{
-    JS_MEMBERS (member, json)
-        set_string(&map_put(value, member.key)->text, js_as_text(member.value));
-}
-
-static void release_variables(void *value)
-{
-    map_free(value);
-}
-
-static const struct codec variables_codec = {sizeof(struct map), .encode = encode_variables,
-                                             decode_variables, release_variables};
-
 static const struct field inventory_fields[] = {
     FIELD(struct host, distribution, "distribution", ALWAYS),
     FIELD_ARRAY(struct host, kinds, kind_count, "surroundings", &kind_codec, ALWAYS),
@@ -154,7 +132,7 @@ static const struct field host_fields[] = {
     FIELD(struct host, name, "name", ALWAYS),
     FIELD_AS(struct host, loader, "loader", &loader_codec, NULL_IF_EMPTY),
     GROUP(struct host, has_environment,
-          FIELD_AS(struct host, variables, "variables", &variables_codec, ALWAYS),
+          FIELD_AS(struct host, variables, "variables", &text_map_codec, ALWAYS),
           FIELD(struct host, vendor_directory, "vendor_directory", ALWAYS),
           FIELD(struct host, layer_directory, "layer_directory", ALWAYS),
           FIELD_ARRAY(struct host, layers, layer_count, "layers", &layer_codec, ALWAYS)),

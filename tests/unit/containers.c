@@ -10,24 +10,19 @@ START_TEST(a_map_keeps_its_order_and_its_entries_as_it_grows)
 {
     AUTO(map_free) struct map map = {0};
     const struct map_entry *first = map_put(&map, "first");
-    for (unsigned i = 0; i < 1000; i++) {
+    for (unsigned i = 1; i < 1000; i++) {
         AUTO_FREE char *key = xformat("%u", i);
         map_put(&map, key)->number = i;
     }
     ck_assert_ptr_eq(map_put(&map, "first"), first);
-    map_remove(&map, "first");
-    map_remove(&map, "500");
-    map_remove(&map, "999");
     ck_assert(!map_add(&map, "7") && map_add(&map, "last") && !map_has(&map, NULL));
-    map_put(&map, "last")->number = 999;
+    map_put(&map, "last")->number = 1000;
     uint64_t expected = 0;
-    MAP_EACH (entry, &map) {
-        expected += expected == 500;
+    MAP_EACH (entry, &map)
         ck_assert_uint_eq(entry->number, expected++);
-    }
-    ck_assert_uint_eq(expected, 1000);
-    ck_assert_uint_eq(map_count(&map), 999);
-    ck_assert_uint_eq(map_number(&map, "500", 3), 3);
+    ck_assert_uint_eq(expected, 1001);
+    ck_assert_uint_eq(map_count(&map), 1001);
+    ck_assert_uint_eq(map_number(&map, "absent", 3), 3);
 }
 END_TEST
 

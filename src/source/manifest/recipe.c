@@ -65,8 +65,9 @@ static bool refuse_without_files(const char *directory, const struct list *other
     }
     fail(error, "there are no *.cl files in %s", directory);
     MAP_EACH (ending, &counts)
-        text_format(error, "%s*%s (%zu)", ending->previous ? ", " : "; kernels may be in its ",
-                    ending->key, (size_t)ending->number);
+        text_format(error, "%s*%s (%zu)",
+                    ending == map_first(&counts) ? "; kernels may be in its " : ", ", ending->key,
+                    (size_t)ending->number);
     if (map_count(&counts))
         text_put(error, " files: name those, or list them in a manifest");
     return false;
