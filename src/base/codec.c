@@ -127,6 +127,12 @@ void codec_decode(const struct codec *codec, void *value, const js *json)
         codec->decode(value, json);
 }
 
+void codec_copy(const struct codec *codec, void *copy, const void *value)
+{
+    AUTO_JS js *json = codec_encode(codec, value);
+    codec_decode(codec, copy, json);
+}
+
 static void release_field(const struct field *field, char *owner)
 {
     if (field->shape == SHAPE_GROUP) {

@@ -119,6 +119,8 @@ js *codec_encode(const struct codec *codec, const void *value);
 void codec_encode_into(js *object, const struct codec *codec, const void *value);
 /* The value must be zeros. Whatever is absent or has the wrong type in the JSON stays so. */
 void codec_decode(const struct codec *codec, void *value, const js *json);
+/* Copies what the codec encodes into a value that is zeros. */
+void codec_copy(const struct codec *codec, void *copy, const void *value);
 /* Frees what the fields hold, but no other member and not the value itself. It leaves zeros. */
 void codec_release(const struct codec *codec, void *value);
 

@@ -49,7 +49,8 @@ bool fail(struct text *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    text_vformat(error, format, arguments);
+    if (error)
+        text_vformat(error, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -84,6 +85,12 @@ void text_free(struct text *text)
 {
     free(text->data);
     *text = (struct text){0};
+}
+
+const char *variable_value(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
 }
 
 bool equal(const char *string, const char *other)

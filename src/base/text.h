@@ -28,13 +28,16 @@ const char *text_view(const struct text *text) NEVER_NULL;
 char *text_take(struct text *text) NEVER_NULL;
 void text_free(struct text *text);
 
-/* Adds a message to error and returns false, for `return fail(error, ...)`. */
+/* Adds a message to error, which may be NULL, and returns false, for `return fail(error, ...)`. */
 bool fail(struct text *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
 static inline const char *string_or(const char *string, const char *fallback)
 {
     return string ? string : fallback;
 }
+
+/* The value of an environment variable; NULL if it is not set, or is empty. */
+const char *variable_value(const char *name);
 
 /* The predicates take NULL for their first argument, and answer false. */
 bool equal(const char *string, const char *other);

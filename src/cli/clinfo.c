@@ -113,18 +113,18 @@ static void add_kernel_multiples(struct invocation *invocation)
 static enum exit_status finish_and_print(struct invocation *invocation,
                                          const struct clinfo_view *view)
 {
-    struct report *report = report_decode(report_encode(invocation->report));
+    struct report *report = invocation->report;
     const bool tries_null_platform = !view->raw && !view->json && !view->list &&
                                      !view->one_device && js_count(report_platforms(report));
     AUTO(null_answers_free) struct null_answers answers = {0};
     if (tries_null_platform)
         answers = probe_null_platform(&invocation->probe);
-    const enum exit_status status = invocation_finish(invocation);
+    invocation_close(invocation);
     scratch_remove();
     command_restore_pipe_signal();
     render_clinfo(report, tries_null_platform ? &answers : NULL, view);
     report_free(report);
-    return status;
+    return invocation->status;
 }
 
 static enum exit_status report_as_clinfo(const struct options *options,

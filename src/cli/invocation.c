@@ -294,7 +294,7 @@ void invocation_name_layers(struct invocation *invocation)
     invocation_fail(invocation, STATUS_DRIVER_FAULT);
 }
 
-enum exit_status invocation_finish(struct invocation *invocation)
+void invocation_close(struct invocation *invocation)
 {
     invocation_name_layers(invocation);
     /* doctor has tried without layers itself. */
@@ -303,6 +303,11 @@ enum exit_status invocation_finish(struct invocation *invocation)
                     "'clprobe doctor' tries without layers");
     probe_close(&invocation->probe);
     selection_free(&invocation->selection);
+}
+
+enum exit_status invocation_finish(struct invocation *invocation)
+{
+    invocation_close(invocation);
     if (invocation->options->json && !invocation->options->watch)
         put_report(invocation->report, true);
     report_free(invocation->report);

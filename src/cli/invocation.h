@@ -37,7 +37,9 @@ void invocation_judge_runs(struct invocation *invocation);
 /* Names a layer that has broken a driver since the listing, and fails as a driver's fault does. */
 void invocation_name_layers(struct invocation *invocation);
 void invocation_fail(struct invocation *invocation, enum exit_status status);
-/* Prints the JSON if that was asked for, frees all, and gives the exit status. */
+/* Says what is left to say of layers, and ends the workers. The report stays. */
+void invocation_close(struct invocation *invocation);
+/* Closes it, prints the JSON if that was asked for, frees the report, and gives the exit status. */
 enum exit_status invocation_finish(struct invocation *invocation);
 
 #endif

@@ -114,8 +114,7 @@ static bool check_alone(const struct output *output, const struct outputs *outpu
 static bool holds_binary(const char *path)
 {
     AUTO(text_free) struct text content = {0};
-    AUTO(text_free) struct text error = {0};
-    return !file_read(path, SOURCE_LIMIT, &content, &error) ||
+    return !file_read(path, SOURCE_LIMIT, &content, NULL) ||
            strlen(text_view(&content)) < content.length ||
            contains(text_view(&content), "\n.target ");
 }

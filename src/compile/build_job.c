@@ -303,7 +303,7 @@ static void explain_headers(const struct build_job *task, const struct build_ans
 /* A new worker would have to build the program again, from the same temporary files. */
 static void keep_for_launch(struct submission *submission, struct launchable *launchable)
 {
-    launchable->spec = program_spec_copy(&submission->spec);
+    codec_copy(&program_spec_codec, &launchable->spec, &submission->spec);
     text_add(&launchable->bytes, submission->data.data, submission->data.length);
     launchable->temporaries = submission->routes.temporaries;
     submission->routes.temporaries = (struct list){0};

@@ -17,15 +17,9 @@ static bool lacks_only_kernels(const struct build *build, const char *error,
 static void take_outcome(const struct evidence *evidence, const struct job *job,
                          const struct build_answer *answer)
 {
-    static const enum outcome faults[] = {
-        [JOB_CRASHED] = OUTCOME_CRASHED,
-        [JOB_TIMED_OUT] = OUTCOME_TIMED_OUT,
-        [JOB_EXITED] = OUTCOME_EXITED,
-        [JOB_CANCELLED] = OUTCOME_FAILED,
-    };
     struct build *build = evidence->build;
     if (job->end != JOB_DONE)
-        build_fail(build, faults[job->end], NULL, job->call, job->detail);
+        build_fail(build, job_outcome(job), NULL, job->call, job->detail);
     else if (answer->skipped)
         build_fail(build, OUTCOME_SKIPPED, NULL, NULL, answer->skipped);
     else if (quirk_of(evidence->device, QUIRK_REJECTS_NO_KERNELS) &&

@@ -18,8 +18,8 @@ static struct driver_cache locate(const char *own_variable, const char *name)
     };
     struct driver_cache cache = {0};
     for (size_t i = 0; !cache.path && i < COUNT_OF(choices); i++) {
-        const char *value = getenv(choices[i].variable);
-        if (value && *value) {
+        const char *value = variable_value(choices[i].variable);
+        if (value) {
             cache.path = xformat("%s%s%s", value, choices[i].between, choices[i].name);
             cache.variable = xstrdup(choices[i].variable);
         }

@@ -54,8 +54,7 @@ static size_t name_length(const struct text *content, bool first_line_only)
 /* The library that the author of a malformed file meant, or NULL. */
 static char *intended_library(struct text *content)
 {
-    AUTO(text_free) struct text ignored = {0};
-    if (!saved_text_to_utf8(content, &ignored) && is_wide(content))
+    if (!saved_text_to_utf8(content, NULL) && is_wide(content))
         return NULL;
     for (const char *line = text_view(content); *(line += strspn(line, " \t\r\n"));
          line += strcspn(line, "\r\n")) {
@@ -104,17 +103,10 @@ struct driver *icd_read(const char *path)
     return read_driver(path, false);
 }
 
-/* NULL if the variable is empty too. */
-static const char *variable(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static char *default_directory(const struct loader *loader, const char *root)
 {
-    if (variable("OPENCL_VENDOR_PATH") && loader_reads(loader, "OPENCL_VENDOR_PATH"))
-        return xstrdup(variable("OPENCL_VENDOR_PATH"));
+    if (variable_value("OPENCL_VENDOR_PATH") && loader_reads(loader, "OPENCL_VENDOR_PATH"))
+        return xstrdup(variable_value("OPENCL_VENDOR_PATH"));
     return xformat("%s%s", root, loader_directory(loader));
 }
 
@@ -144,7 +136,7 @@ static void add_directory(struct drivers *drivers, bool ocl_icd, const char *dir
 
 static void add_filenames(struct drivers *drivers, bool is_read)
 {
-    const char *value = variable("OCL_ICD_FILENAMES");
+    const char *value = variable_value("OCL_ICD_FILENAMES");
     AUTO(list_free) struct list libraries = {0};
     path_list_split(&libraries, value);
     EACH (library, libraries.items, libraries.count)
@@ -160,7 +152,7 @@ static void add_filenames(struct drivers *drivers, bool is_read)
 static void add_vendors_variable(struct drivers *drivers, const struct loader *loader,
                                  const char *root)
 {
-    const char *vendors = variable("OCL_ICD_VENDORS");
+    const char *vendors = variable_value("OCL_ICD_VENDORS");
     const bool ocl_icd = loader->family == LOADER_OCL_ICD;
     if (!vendors)
         return;
@@ -198,8 +190,8 @@ struct drivers icd_discover(const struct loader *loader, const char *root)
     add_directory(&loaded, ocl_icd, directory);
     if (!directory)
         add_vendors_variable(ocl_icd ? &loaded : &passed_over, loader, root);
-    if (!loader_reads(loader, "OPENCL_VENDOR_PATH") && !variable("OCL_ICD_VENDORS"))
-        add_directory(&passed_over, ocl_icd, variable("OPENCL_VENDOR_PATH"));
+    if (!loader_reads(loader, "OPENCL_VENDOR_PATH") && !variable_value("OCL_ICD_VENDORS"))
+        add_directory(&passed_over, ocl_icd, variable_value("OPENCL_VENDOR_PATH"));
     EACH (driver, passed_over.items, passed_over.count) {
         if (!is_listed(&loaded, *driver)) {
             drivers_add(&loaded, *driver)->visible = ANSWER_NO;

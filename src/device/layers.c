@@ -47,9 +47,8 @@ void team_without_layers(struct team *team)
 static bool reproduce_file(const char *original, const char *path)
 {
     AUTO(text_free) struct text content = {0};
-    AUTO(text_free) struct text error = {0};
-    if (is_regular_file(original) && file_read(original, MIB, &content, &error))
-        return file_replace(path, text_view(&content), content.length, &error);
+    if (is_regular_file(original) && file_read(original, MIB, &content, NULL))
+        return file_replace(path, text_view(&content), content.length, NULL);
     AUTO_FREE char *target = path_resolve(original);
     return make_link(target, path);
 }

@@ -31,7 +31,9 @@ static char *compiled_in_directory(const struct text *image, const char *name)
         const char *start = string + strlen(string);
         while (start > string && (is_identifier_char(start[-1]) || strchr("/.-+@ ", start[-1])))
             start--;
-        return xstrdup(utf8_valid(string, strlen(string)) && path_is_absolute(string) ? string : strpbrk(start, PATH_SEPARATORS));
+        return xstrdup(utf8_valid(string, strlen(string)) && path_is_absolute(string)
+                           ? string
+                           : strpbrk(start, PATH_SEPARATORS));
     }
     return xformat(USUAL_REGISTRY "%s", name);
 }
@@ -45,8 +47,7 @@ static void read_loader_file(struct loader *loader)
         "OPENCL_LAYER_PATH",
     };
     AUTO(text_free) struct text image = {0};
-    AUTO(text_free) struct text error = {0};
-    file_read(loader->path, 16 * MIB, &image, &error);
+    file_read(loader->path, 16 * MIB, &image, NULL);
     loader->was_read = true;
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         if (holds(&image, variables[i]))
@@ -67,8 +68,7 @@ static void ask(struct pool *pool, struct team *team, struct job *job, const cha
 {
     job_free(job);
     *job = (struct job){.order = order_encode(operation, NULL, NULL)};
-    team_submit(team, job);
-    pool_run(pool, ONE_JOB_PER_TEAM);
+    pool_ask(pool, team, job);
 }
 
 static void examine(struct pool *pool, struct team *team, struct loader *loader)

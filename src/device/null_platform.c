@@ -24,19 +24,16 @@ struct null_answers probe_null_platform(const struct probe *probe)
     struct job job = {.order = order_encode("null-platform", NULL, NULL),
                       .on_record = take_answer,
                       .context = &answers};
-    team_submit(probe_add_team_of_sound_drivers(probe), &job);
-    pool_run(probe->pool, ONE_JOB_PER_TEAM);
+    pool_ask(probe->pool, probe_add_team_of_sound_drivers(probe), &job);
 
     AUTO(verdict_free) struct verdict verdict = {0};
     job_note_fault(&job, &verdict);
-    struct order_failure failure = {0};
-    codec_decode(&order_failure_codec, &failure, job.answer);
+    AUTO(order_failure_free) struct order_failure failure = job_failure(&job);
     struct text problem = {0};
     if (outcome_is_fault(verdict.outcome))
         verdict_describe_fault(&problem, &verdict);
     else
         text_put(&problem, string_or(failure.error, "no platform"));
-    codec_release(&order_failure_codec, &failure);
     answers.problem = text_take(&problem);
     return answers;
 }

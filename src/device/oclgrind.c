@@ -27,8 +27,8 @@ static char *find_installed(void)
 
 static struct driver *find_oclgrind(const struct drivers *registered)
 {
-    const char *named = getenv("CLPROBE_OCLGRIND");
-    if (named && *named)
+    const char *named = variable_value("CLPROBE_OCLGRIND");
+    if (named)
         return driver_new(NULL, named, DRIVER_FROM_SEARCH);
     EACH (slot, registered->items, registered->count) {
         struct driver *driver = *slot;

@@ -108,7 +108,8 @@ static char *reason_of(const struct job *job, const struct driver_answer *answer
         return copy_string(answer->error);
     if (!job->detail)
         return xstrdup("not asked: the driver had faulted too often");
-    return xformat("the driver %s: %s", job->end == JOB_TIMED_OUT ? "hung" : job_end_name(job->end),
+    return xformat("the driver %s: %s",
+                   job->end == JOB_TIMED_OUT ? "hung" : outcome_name(job_outcome(job)),
                    job->detail);
 }
 

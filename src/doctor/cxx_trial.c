@@ -12,8 +12,7 @@
 static char *runtime_of(const struct probe *probe, struct team *team)
 {
     AUTO(job_free) struct job job = {.order = order_encode("cxx-runtime", NULL, NULL)};
-    team_submit(team, &job);
-    pool_run(probe->pool, ONE_JOB_PER_TEAM);
+    pool_ask(probe->pool, team, &job);
     AUTO(driver_answer_free) struct driver_answer answer = driver_answer_decode(job.answer);
     if (!answer.path)
         return NULL;
@@ -26,8 +25,7 @@ static char *runtime_of(const struct probe *probe, struct team *team)
 
 void note_cxx_runtimes(struct probe *probe)
 {
-    EACH_DRIVER(driver, probe->report)
-    {
+    EACH_DRIVER (driver, probe->report) {
         driver->cxx_runtime_is_known = driver_works(probe->report, driver);
         if (driver->cxx_runtime_is_known)
             driver->cxx_runtime = runtime_of(probe, probe->surveys[driver->index]->team);
@@ -84,8 +82,7 @@ void try_in_cxx_programs(struct probe *probe)
     host->cxx_runtime_is_known = true;
     host->cxx_runtime = runtime_of(probe, team);
     pool_dismiss(probe->pool, team);
-    EACH_DRIVER(driver, probe->report)
-    {
+    EACH_DRIVER (driver, probe->report) {
         if (!host->cxx_runtime || !driver_works(probe->report, driver) || driver->same_as.known ||
             same_file(host->cxx_runtime, driver->cxx_runtime))
             continue;

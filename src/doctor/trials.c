@@ -145,8 +145,7 @@ static void compare_loaders(const struct probe *probe, const struct survey *seen
     const size_t count = host->loader_count;
     host->loaders = NULL;
     host->loader_count = 0;
-    AUTO_JS js *ours = codec_encode(&loader_codec, &host->loader);
-    codec_decode(&loader_codec, APPEND(host->loaders, host->loader_count), ours);
+    codec_copy(&loader_codec, APPEND(host->loaders, host->loader_count), &host->loader);
     record_view(host->loaders, seen_by_ours);
     EACH (found, installed, count) {
         struct loader view = {0};

@@ -75,14 +75,6 @@ const struct compilation *program_spec_compilation(const struct program_spec *sp
     return part < spec->compilation_count ? &spec->compilations[part] : &none;
 }
 
-struct program_spec program_spec_copy(const struct program_spec *spec)
-{
-    AUTO_JS js *json = codec_encode(&program_spec_codec, spec);
-    struct program_spec copy = {0};
-    codec_decode(&program_spec_codec, &copy, json);
-    return copy;
-}
-
 void program_spec_free(struct program_spec *spec)
 {
     codec_release(&program_spec_codec, spec);
@@ -96,6 +88,11 @@ static const struct field failure_fields[] = {
     {0},
 };
 const struct codec order_failure_codec = STRUCT_CODEC(struct order_failure, failure_fields);
+
+void order_failure_free(struct order_failure *failure)
+{
+    codec_release(&order_failure_codec, failure);
+}
 
 static js *encode_seconds(const void *seconds)
 {

@@ -117,8 +117,8 @@ void program_spec_add_part(struct program_spec *spec, struct text *data, const v
 /* The part's compilation, or an empty one if the program lists none. */
 const struct compilation *program_spec_compilation(const struct program_spec *spec, size_t part)
     NEVER_NULL;
-struct program_spec program_spec_copy(const struct program_spec *spec);
 void program_spec_free(struct program_spec *spec);
+void order_failure_free(struct order_failure *failure);
 void build_answer_free(struct build_answer *answer);
 
 #endif

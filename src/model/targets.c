@@ -33,8 +33,7 @@ const struct codec offline_targets_codec = STRUCT_CODEC(struct offline_targets, 
 void offline_targets_add(struct offline_targets *targets, const struct offline_target *target)
 {
     targets->is_reported = true;
-    AUTO_JS js *json = codec_encode(&offline_target_codec, target);
-    codec_decode(&offline_target_codec, APPEND(targets->items, targets->count), json);
+    codec_copy(&offline_target_codec, APPEND(targets->items, targets->count), target);
 }
 
 const struct offline_target *offline_targets_find(const struct offline_targets *targets,

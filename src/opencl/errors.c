@@ -13,11 +13,11 @@ const struct error_code *error_code_at(size_t index)
     return NULL;
 }
 
-js *error_name(int code)
+char *error_name(int code)
 {
     const struct error_code *error = NULL;
     for (size_t i = 0; (error = error_code_at(i)); i++)
         if (error->number == code && error->entry.name)
-            return js_string(error->entry.name);
-    return js_format("error %d", code);
+            return xstrdup(error->entry.name);
+    return xformat("error %d", code);
 }

@@ -15,7 +15,7 @@ struct error_code {
 
 /* NULL beyond the last. Where extensions share a number, Khronos's comes first. */
 const struct error_code *error_code_at(size_t index);
-/* "CL_OUT_OF_RESOURCES", or "error -9999" for a vendor's own code. */
-js *error_name(int code);
+/* "CL_OUT_OF_RESOURCES", or "error -9999" for a vendor's own code. The caller frees it. */
+char *error_name(int code) NEVER_NULL;
 
 #endif

@@ -39,9 +39,9 @@ static bool read_bounded(int descriptor, size_t limit, struct text *content, str
         if (fits)
             text_add(content, chunk, count);
     }
-    text_put(error, "it is larger than the limit of ");
-    text_bytes(error, limit);
-    return false;
+    AUTO(text_free) struct text size = {0};
+    text_bytes(&size, limit);
+    return fail(error, "it is larger than the limit of %s", size.data);
 }
 
 bool file_read(const char *path, size_t limit, struct text *content, struct text *error)
@@ -59,8 +59,7 @@ bool file_read(const char *path, size_t limit, struct text *content, struct text
 char *file_first_line(const char *path)
 {
     AUTO(text_free) struct text content = {0};
-    AUTO(text_free) struct text error = {0};
-    if (!is_regular_file(path) || !file_read(path, MIB, &content, &error))
+    if (!is_regular_file(path) || !file_read(path, MIB, &content, NULL))
         return NULL;
     return xstrndup(text_view(&content), strcspn(text_view(&content), "\n"));
 }

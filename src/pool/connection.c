@@ -63,8 +63,7 @@ static void capture(const struct connection *connection)
 
 static bool take_record(struct job *job, const char *text, const struct frame_header *header)
 {
-    AUTO(text_free) struct text error = {0};
-    AUTO_JS js *record = js_parse(text, header->text_length, &error);
+    AUTO_JS js *record = js_parse(text, header->text_length, NULL);
     if (!js_is_object(record))
         return false;
     const char *data = text + header->text_length;

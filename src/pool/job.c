@@ -26,17 +26,27 @@ void job_free(struct job *job)
     text_free(&job->data);
 }
 
-void job_note_fault(const struct job *job, struct verdict *verdict)
+struct order_failure job_failure(const struct job *job)
 {
-    static const enum outcome outcomes[] = {[JOB_CRASHED] = OUTCOME_CRASHED,
-                                            [JOB_TIMED_OUT] = OUTCOME_TIMED_OUT,
-                                            [JOB_EXITED] = OUTCOME_EXITED};
-    if (job->end != JOB_DONE && job->end != JOB_CANCELLED)
-        verdict_set(verdict, outcomes[job->end], job->call, job->detail);
+    struct order_failure failure = {0};
+    codec_decode(&order_failure_codec, &failure, job->answer);
+    return failure;
 }
 
-const char *job_end_name(enum job_end end)
+enum outcome job_outcome(const struct job *job)
 {
-    static const char *const names[] = {"ok", "crashed", "timed_out", "exited", "cancelled"};
-    return names[end];
+    static const enum outcome outcomes[] = {
+        [JOB_DONE] = OUTCOME_OK,
+        [JOB_CRASHED] = OUTCOME_CRASHED,
+        [JOB_TIMED_OUT] = OUTCOME_TIMED_OUT,
+        [JOB_EXITED] = OUTCOME_EXITED,
+        [JOB_CANCELLED] = OUTCOME_FAILED,
+    };
+    return outcomes[job->end];
+}
+
+void job_note_fault(const struct job *job, struct verdict *verdict)
+{
+    if (outcome_is_fault(job_outcome(job)))
+        verdict_set(verdict, job_outcome(job), job->call, job->detail);
 }

@@ -2,6 +2,7 @@
 #ifndef CLPROBE_POOL_JOB_H
 #define CLPROBE_POOL_JOB_H
 
+#include "model/build_order.h"
 #include "model/verdict.h"
 
 enum job_end { JOB_DONE, JOB_CRASHED, JOB_TIMED_OUT, JOB_EXITED, JOB_CANCELLED };
@@ -63,9 +64,11 @@ void job_set_end(struct job *job, enum job_end end, char *detail);
 /* Forgets the answer, so that the job can be submitted again. */
 void job_reset(struct job *job);
 void job_free(struct job *job);
+/* What the worker has recorded with send_failure, if anything. */
+struct order_failure job_failure(const struct job *job);
+/* By its end alone. A job that was cancelled has failed. */
+enum outcome job_outcome(const struct job *job);
 /* Gives the verdict the fault that the job has ended in, if any. */
 void job_note_fault(const struct job *job, struct verdict *verdict);
-/* "ok", "crashed", "timed_out", "exited" or "cancelled". */
-const char *job_end_name(enum job_end end);
 
 #endif

@@ -342,6 +342,12 @@ void pool_run(struct pool *pool, struct pool_limits limits)
     }
 }
 
+void pool_ask(struct pool *pool, struct team *team, struct job *job)
+{
+    team_submit(team, job);
+    pool_run(pool, ONE_JOB_PER_TEAM);
+}
+
 void pool_forgive(struct pool *pool)
 {
     for (size_t i = 0; i < pool->team_count; i++)

@@ -49,6 +49,8 @@ void team_submit_first(struct team *team, struct job *job);
 bool pool_step(struct pool *pool, struct pool_limits limits);
 /* Steps until every job has its verdict. */
 void pool_run(struct pool *pool, struct pool_limits limits);
+/* Submits one job, and runs the pool. */
+void pool_ask(struct pool *pool, struct team *team, struct job *job);
 /* Gives a job that is waiting or under way its verdict now. A job under way costs its worker. */
 void pool_cancel(struct pool *pool, struct job *job);
 /* Lets the teams that have faulted too often try again. */

@@ -127,7 +127,7 @@ static bool prepare(struct attempt *attempt, const struct run_plan *plan,
     launch->run.is_users = true;
     launch->is_tentative = true;
     launch->log.patience = quirk_of(runner->device, QUIRK_REPORTS_ERRORS) ? FLOOD_SECONDS : 0;
-    order->program = program_spec_copy(&program->spec);
+    codec_copy(&program_spec_codec, &order->program, &program->spec);
     text_add(&launch->job.data, program->bytes.data, program->bytes.length);
     order->global = plan->global;
     order->local = runner_local_size(plan, runner);

@@ -149,8 +149,7 @@ static void record_times(struct launch *launch)
 void launch_take_failure(struct launch *launch, const struct job *job, enum run_stage stage)
 {
     struct run *run = &launch->run;
-    struct order_failure failure = {0};
-    codec_decode(&order_failure_codec, &failure, job->answer);
+    AUTO(order_failure_free) struct order_failure failure = job_failure(job);
     job_note_fault(job, &run->verdict);
     if (run->verdict.outcome == OUTCOME_EXITED)
         run->verdict.outcome = OUTCOME_CRASHED;
@@ -160,7 +159,6 @@ void launch_take_failure(struct launch *launch, const struct job *job, enum run_
     }
     if (!run_is_ok(run))
         run->stage = stage;
-    codec_release(&order_failure_codec, &failure);
 }
 
 void launch_blame_driver(const struct launch *launch, const struct job *job)

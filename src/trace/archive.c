@@ -26,9 +26,8 @@ static char *content_entry(const char *name, uint64_t hash)
 static void read_inventory(struct archive *archive)
 {
     AUTO(text_free) struct text content = {0};
-    AUTO(text_free) struct text error = {0};
     AUTO_FREE char *path = path_join(archive->location, INVENTORY);
-    if (is_regular_file(path) && file_read(path, 256 * MIB, &content, &error))
+    if (is_regular_file(path) && file_read(path, 256 * MIB, &content, NULL))
         map_add(&archive->inventory, INVENTORY);
     for (size_t at = 0; at < content.length; at += strlen(content.data + at) + 1)
         map_add(&archive->inventory, content.data + at);
@@ -37,9 +36,8 @@ static void read_inventory(struct archive *archive)
 static bool is_as_written(const struct archive *archive, const char *name, const char *path)
 {
     AUTO(text_free) struct text content = {0};
-    AUTO(text_free) struct text error = {0};
     AUTO_FREE char *target = link_target(path);
-    if (target || !is_regular_file(path) || !file_read(path, 1024 * MIB, &content, &error))
+    if (target || !is_regular_file(path) || !file_read(path, 1024 * MIB, &content, NULL))
         return false;
     AUTO_FREE char *entry =
         content_entry(name, hash_bytes(HASH_START, content.data, content.length));

@@ -172,8 +172,8 @@ void enter_build(struct traced_builds *builds, const struct pending_build *pendi
                  struct build_device *device, const struct build_ending *ending)
 {
     struct traced_program *program = pending->program;
-    AUTO_JS js *error = ending->outcome == OUTCOME_FAILED ? error_name(ending->status) : NULL;
-    struct build *build = find_build(program, device, ending->outcome, js_as_text(error));
+    AUTO_FREE char *error = ending->outcome == OUTCOME_FAILED ? error_name(ending->status) : NULL;
+    struct build *build = find_build(program, device, ending->outcome, error);
     if (build) {
         build->count++;
         return;
@@ -184,8 +184,7 @@ void enter_build(struct traced_builds *builds, const struct pending_build *pendi
     build->kernels = device->kernels;
     device->kernels = (struct kernels){0};
     if (ending->outcome != OUTCOME_OK)
-        build_fail(build, ending->outcome, js_as_text(error), pending->event.function,
-                   ending->detail);
+        build_fail(build, ending->outcome, error, pending->event.function, ending->detail);
     gather_logs(build, program, &device->log);
     complete_build(build, &program->units[0]->program, &device->device);
     if (ending->call && ending->outcome == OUTCOME_FAILED && program->step == STEP_LINK)

@@ -167,8 +167,7 @@ static bool add_ways(struct translation_unit *unit, const struct opened_file *fi
 
 static uint64_t read_and_hash(const char *path, struct text *bytes)
 {
-    AUTO(text_free) struct text error = {0};
-    const bool is_read = is_regular_file(path) && file_read(path, SOURCE_LIMIT, bytes, &error);
+    const bool is_read = is_regular_file(path) && file_read(path, SOURCE_LIMIT, bytes, NULL);
     return is_read ? hash_bytes(HASH_START, bytes->data, bytes->length) : HASH_OF_NO_FILE;
 }
 

@@ -65,8 +65,7 @@ size_t process_opens_start(const struct traced_process *process, bool may_forget
 void process_opens(const struct traced_process *process, size_t start, struct list *paths)
 {
     AUTO(text_free) struct text content = {0};
-    AUTO(text_free) struct text error = {0};
-    file_read(process->opens_path, 1024 * MIB, &content, &error);
+    file_read(process->opens_path, 1024 * MIB, &content, NULL);
     for (size_t at = start; at < content.length; at += strlen(content.data + at) + 1)
         list_add(paths, content.data + at);
 }
@@ -76,8 +75,7 @@ static struct activity *read_activity(const struct traced_process *process)
 {
     struct activity *activity = xcalloc(1, sizeof *activity);
     AUTO(text_free) struct text content = {0};
-    AUTO(text_free) struct text error = {0};
-    if (file_read(process->activity_path, 2 * sizeof *activity, &content, &error) &&
+    if (file_read(process->activity_path, 2 * sizeof *activity, &content, NULL) &&
         content.length == sizeof *activity)
         memcpy(activity, content.data, sizeof *activity);
     return activity;

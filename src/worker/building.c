@@ -35,7 +35,7 @@ void build_directory_enter(const struct program_spec *spec)
 void build_directory_leave(const struct program_spec *spec)
 {
     opens_stop();
-    struct build_answer answer = {.opens_complete = opens_are_complete() ? ANSWER_YES : ANSWER_NO};
+    struct build_answer answer = {.opens_complete = answer_of(opens_are_complete())};
     uint64_t position = 0;
     uint64_t stamp = 0;
     for (const char *path = NULL; (path = opens_next(&position, &stamp));)

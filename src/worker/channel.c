@@ -27,7 +27,6 @@ bool channel_receive(struct order *order)
 {
     struct frame_header header = {0};
     AUTO(text_free) struct text text = {0};
-    AUTO(text_free) struct text error = {0};
     js_free(order->fields);
     text_free(&order->data);
     codec_release(&order_codec, order);
@@ -36,7 +35,7 @@ bool channel_receive(struct order *order)
         !parent_read(text_extend(&order->data, (size_t)header.data_length),
                      (size_t)header.data_length))
         return false;
-    order->fields = js_parse(text.data, text.length, &error);
+    order->fields = js_parse(text.data, text.length, NULL);
     codec_decode(&order_codec, order, order->fields);
     return order->fields != NULL;
 }

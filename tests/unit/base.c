@@ -77,9 +77,8 @@ START_TEST(utf16_with_a_bom_becomes_utf8)
     };
     EACH (sample, samples + 0, COUNT_OF(samples)) {
         AUTO(text_free) struct text text = {0};
-        AUTO(text_free) struct text error = {0};
         text_add(&text, sample->data, sample->length);
-        ck_assert(saved_text_to_utf8(&text, &error));
+        ck_assert(saved_text_to_utf8(&text, NULL));
         ck_assert_str_eq(text.data, "\x7F\xDF\xBF\xEF\xBF\xBD\xF4\x8F\xBF\xBF");
     }
 }

@@ -62,8 +62,7 @@ static js *decoded_and_encoded(const char *text)
     AUTO_FREE char *quoted = xstrdup(text);
     for (char *quote = quoted; (quote = strchr(quote, '\''));)
         *quote = '"';
-    AUTO(text_free) struct text error = {0};
-    AUTO_JS js *json = js_parse(quoted, strlen(quoted), &error);
+    AUTO_JS js *json = js_parse(quoted, strlen(quoted), NULL);
     struct sample sample = {0};
     codec_decode(&sample_codec, &sample, json);
     js *encoded = codec_encode(&sample_codec, &sample);

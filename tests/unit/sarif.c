@@ -15,10 +15,9 @@ static struct build *add_build(struct report *report)
 static js *results_of(struct report *report)
 {
     AUTO(text_free) struct text text = {0};
-    AUTO(text_free) struct text error = {0};
     sarif_write(&text, report);
     report_free(report);
-    AUTO_JS js *document = js_parse(text.data, text.length, &error);
+    AUTO_JS js *document = js_parse(text.data, text.length, NULL);
     return js_share(js_get(js_at(js_get(document, "runs"), 0), "results"));
 }
 

@@ -87,8 +87,10 @@ START_TEST(bits_encode_as_they_decode)
     js *names = decode_value(query_lookup("single_fp_config"), &bits, sizeof bits, &error);
     ck_assert_uint_eq(encode_names(fp_config_names, names), bits);
     assert_json(names, "['CL_FP_DENORM','CL_FP_FMA','0x8000000000000000']");
-    assert_json(error_name(-54), "'CL_INVALID_WORK_GROUP_SIZE'");
-    assert_json(error_name(-9999), "'error -9999'");
+    AUTO_FREE char *known = error_name(-54);
+    AUTO_FREE char *unknown = error_name(-9999);
+    ck_assert_str_eq(known, "CL_INVALID_WORK_GROUP_SIZE");
+    ck_assert_str_eq(unknown, "error -9999");
 }
 END_TEST
 

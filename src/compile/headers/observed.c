@@ -69,9 +69,8 @@ static bool could_be_header(const char *path, const struct device *device)
 {
     const struct quirk_row *copy = quirk_of(device, QUIRK_SAVES_TEXT_IN_FILE);
     AUTO(text_free) struct text content = {0};
-    AUTO(text_free) struct text error = {0};
     return !(copy && wildcard_matches(copy->value, path)) && is_regular_file(path) &&
-           file_read(path, SOURCE_LIMIT, &content, &error) &&
+           file_read(path, SOURCE_LIMIT, &content, NULL) &&
            strlen(text_view(&content)) == content.length;
 }
 

@@ -16,8 +16,7 @@ enum { FIRST_XE = 1200 };
 
 static char *library_of(enum edition edition)
 {
-    const char *chosen = getenv("CLPROBE_OCLOC");
-    const char *name = chosen && *chosen ? chosen : "libocloc.so";
+    const char *name = string_or(variable_value("CLPROBE_OCLOC"), "libocloc.so");
     if (edition == CURRENT)
         return xstrdup(name);
     const char *ending = strstr(path_base(name), ".so");

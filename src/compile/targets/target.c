@@ -41,21 +41,16 @@ bool offline_ask(struct probe *probe, struct team *team, js *order, const struct
                  void *answer, struct text *error)
 {
     AUTO(job_free) struct job job = {.order = order};
-    team_submit(team, &job);
-    pool_run(probe->pool, ONE_JOB_PER_TEAM);
-    AUTO(verdict_free) struct verdict fault = {0};
-    job_note_fault(&job, &fault);
+    pool_ask(probe->pool, team, &job);
     if (job.end != JOB_DONE)
         return fail(error, "it %s in %s: %s",
-                    job.end == JOB_TIMED_OUT ? "hung" : outcome_name(fault.outcome),
+                    job.end == JOB_TIMED_OUT ? "hung" : outcome_name(job_outcome(&job)),
                     string_or(job.call, JOB_FIRST_STEP), job.detail);
-    struct order_failure failure = {0};
-    codec_decode(&order_failure_codec, &failure, job.answer);
-    const bool good = !failure.error || fail(error, "%s", failure.error);
-    if (good)
-        codec_decode(codec, answer, job.answer);
-    codec_release(&order_failure_codec, &failure);
-    return good;
+    AUTO(order_failure_free) struct order_failure failure = job_failure(&job);
+    if (failure.error)
+        return fail(error, "%s", failure.error);
+    codec_decode(codec, answer, job.answer);
+    return true;
 }
 
 void targets_free(struct targets *targets)

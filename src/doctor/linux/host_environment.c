@@ -17,11 +17,10 @@ static const char *const markers[] = {
 static void read_distribution(const char *root, struct list *ids)
 {
     AUTO(text_free) struct text content = {0};
-    AUTO(text_free) struct text error = {0};
     AUTO(list_free) struct list words = {0};
     if (rooted_read(root, "/etc/os-release", &content) ||
         rooted_read(root, "/usr/lib/os-release", &content))
-        shell_split(text_view(&content), &words, &error);
+        shell_split(text_view(&content), &words, NULL);
     /* Sorting puts ID before ID_LIKE. */
     list_sort(&words, 0);
     EACH (word, words.items, words.count)

@@ -51,9 +51,8 @@ enum answer rocm_reads_switch(const char *library)
 {
     enum { FIRST_RELEASE_WITHOUT = 600 };
     AUTO(text_free) struct text image = {0};
-    AUTO(text_free) struct text error = {0};
     AUTO_FREE char *target = path_resolve(library);
-    file_read(library, 256 * MIB, &image, &error);
+    file_read(library, 256 * MIB, &image, NULL);
     if (mentions(&image, PRE_VEGA_SWITCH))
         return ANSWER_YES;
     /* Every release reads this other variable, so its name shows that the file lists them. */

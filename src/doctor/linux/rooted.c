@@ -9,8 +9,7 @@ bool rooted_exists(const char *root, const char *path)
 bool rooted_read(const char *root, const char *path, struct text *content)
 {
     AUTO_FREE char *rooted = xformat("%s%s", root, path);
-    AUTO(text_free) struct text error = {0};
-    return is_regular_file(rooted) && file_read(rooted, MIB, content, &error);
+    return is_regular_file(rooted) && file_read(rooted, MIB, content, NULL);
 }
 
 bool rooted_lines(const char *root, const char *path, struct list *lines)

@@ -41,7 +41,7 @@ static void library_directories(const char *root, struct list *directories)
     };
     if (!*root)
         path_list_split(directories, getenv("LD_LIBRARY_PATH"));
-    if (!*root && getenv("CONDA_PREFIX"))
+    if (!*root && variable_value("CONDA_PREFIX"))
         list_add_owned(directories, path_join(getenv("CONDA_PREFIX"), "lib"));
     read_linker_configuration(root, "/etc/ld.so.conf", directories);
     read_linker_configuration(root, "/etc/ld.so.conf.d/*.conf", directories);
@@ -144,7 +144,7 @@ static void find_ignored_icds(struct host *host, const char *root)
     AUTO(list_free) struct list others = {0};
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         list_add_owned(&others, xformat("%s%s", root, usual[i]));
-    if (!*root && getenv("CONDA_PREFIX"))
+    if (!*root && variable_value("CONDA_PREFIX"))
         list_add_owned(&others, path_join(getenv("CONDA_PREFIX"), "etc/OpenCL/vendors"));
     if (host->vendor_directory)
         scan_for_ignored(host, host->vendor_directory, true);

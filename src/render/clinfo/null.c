@@ -13,7 +13,7 @@ enum {
 
 static void describe_failure(struct text *text, int status)
 {
-    AUTO_JS js *name = error_name(status);
+    AUTO_FREE char *name = error_name(status);
     if (status == INVALID_PLATFORM)
         text_put(text, "No platform");
     else if (status == DEVICE_NOT_FOUND)
@@ -23,7 +23,7 @@ static void describe_failure(struct text *text, int status)
     else if (status == INVALID_DEVICE_TYPE)
         text_put(text, "Invalid device type for platform");
     else
-        text_format(text, "<error: %s>", js_as_text(name));
+        text_format(text, "<error: %s>", name);
 }
 
 /* Without a device to ask, the default platform can only be one of those that have none. */

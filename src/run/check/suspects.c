@@ -82,10 +82,9 @@ static void scan_headers(struct suspects *suspects, const struct run_plan *plan)
     const struct list *temporaries = &suspects->runner->built->launchable.temporaries;
     for (size_t i = 0; i < temporaries->count; i++) {
         AUTO(text_free) struct text bytes = {0};
-        AUTO(text_free) struct text error = {0};
         AUTO_FREE char *target = link_target(temporaries->items[i]);
         if (!target && is_regular_file(temporaries->items[i]) &&
-            file_read(temporaries->items[i], SOURCE_LIMIT, &bytes, &error))
+            file_read(temporaries->items[i], SOURCE_LIMIT, &bytes, NULL))
             scan_header(suspects, plan, temporaries->items[i], &bytes);
     }
 }
@@ -174,10 +173,9 @@ static void spell_text(struct text *text, const struct suspects *suspects,
 
 static const char *write_temporary(struct suspects *suspects, const void *bytes, size_t length)
 {
-    AUTO(text_free) struct text error = {0};
     char *path = scratch_path(".h");
     list_add_owned(&suspects->temporaries, path);
-    return file_replace(path, bytes, length, &error) ? path : NULL;
+    return file_replace(path, bytes, length, NULL) ? path : NULL;
 }
 
 static void remove_temporaries(struct suspects *suspects)
@@ -190,7 +188,7 @@ static void remove_temporaries(struct suspects *suspects)
 bool suspects_program(struct suspects *suspects, struct program_spec *program, struct text *bytes)
 {
     const struct text *original = &suspects->runner->built->launchable.bytes;
-    *program = program_spec_copy(&suspects->runner->built->launchable.spec);
+    codec_copy(&program_spec_codec, program, &suspects->runner->built->launchable.spec);
     set_string(&program->key, NULL);
     remove_temporaries(suspects);
     const char *path = write_temporary(suspects, unset_header, unset_header_length);

@@ -65,7 +65,7 @@ static void extend_program(struct launch *launch, const struct runner *runner, s
 {
     struct program_spec *spec = &launch->order.program;
     struct text *data = &launch->job.data;
-    *spec = program_spec_copy(&runner->built->launchable.spec);
+    codec_copy(&program_spec_codec, spec, &runner->built->launchable.spec);
     /* Without a key, the worker keeps the user's own program for the launch. */
     set_string(&spec->key, NULL);
     free(spec->options);

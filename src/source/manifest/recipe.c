@@ -46,10 +46,9 @@ static bool gather_directory(struct search *search, const char *directory)
 static bool may_hold_kernels(const char *path, const char *ending)
 {
     AUTO(text_free) struct text content = {0};
-    AUTO(text_free) struct text error = {0};
     return has_word(".opencl .ocl .clc .clcpp .CL .spv", ending) ||
            (has_word(".c .cc .cpp .h .hpp .clh .in .inc .kernel .py .txt", ending) &&
-            is_regular_file(path) && file_read(path, MIB, &content, &error) &&
+            is_regular_file(path) && file_read(path, MIB, &content, NULL) &&
             contains(content.data, "__kernel"));
 }
 

@@ -87,11 +87,10 @@ void failures_note(struct call_failures *failures, struct traced_call *call, int
         set_string(&kernel, NULL);
     }
     if (map_add(&failures->by_kind, kind)) {
-        AUTO_JS js *error = error_name(status);
         map_put(&failures->by_kind, kind)->number = summary->failure_count;
         struct call_failure *failure = APPEND(summary->failures, summary->failure_count);
-        *failure = (struct call_failure){xstrdup(call->event.function), status,
-                                         xstrdup(js_as_text(error)), copy_string(kernel),
+        *failure = (struct call_failure){xstrdup(call->event.function), status, error_name(status),
+                                         copy_string(kernel),
                                          explain_failure(failures->devices, call, status)};
         failures->news = is_shown_as_build ? NULL : failure;
     }

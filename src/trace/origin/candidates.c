@@ -85,9 +85,8 @@ static void read_candidate(struct candidate_files *candidates, const char *path,
     /* A file that is no text needs no normalizing, which takes most of the time. */
     enum { SPEEDUP_WITHOUT_TEXT = 24 };
     struct text content = {0};
-    AUTO(text_free) struct text error = {0};
-    const bool is_text = is_regular_file(path) && file_read(path, LARGEST_FILE, &content, &error) &&
-                         saved_text_to_utf8(&content, &error);
+    const bool is_text = is_regular_file(path) && file_read(path, LARGEST_FILE, &content, NULL) &&
+                         saved_text_to_utf8(&content, NULL);
     budget->reading -=
         COST_OF_A_FILE + (int64_t)content.length / (is_text ? 1 : SPEEDUP_WITHOUT_TEXT);
     if (!is_text) {

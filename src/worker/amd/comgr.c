@@ -90,10 +90,9 @@ static void add_candidates(struct list *names)
 
 static void *load_library(struct text *error)
 {
-    const char *chosen = getenv("CLPROBE_COMGR");
-    const bool is_chosen = chosen && *chosen;
+    const char *chosen = variable_value("CLPROBE_COMGR");
     AUTO(list_free) struct list names = {0};
-    if (is_chosen)
+    if (chosen)
         list_add(&names, chosen);
     else
         add_candidates(&names);
@@ -104,7 +103,7 @@ static void *load_library(struct text *error)
         library = library_open(name, LIBRARY_PRIVATE);
         const char *message = library ? NULL : library_error();
         if (message && !first_failure.length &&
-            (is_chosen || library_failure(name, message) != LOAD_ABSENT)) {
+            (chosen || library_failure(name, message) != LOAD_ABSENT)) {
             text_put(&first_failure, message);
             version_3_failed = ends_with(name, ".3");
         }

@@ -109,7 +109,7 @@ bool amd_lacks_image_functions(enum comgr_language language)
         AUTO(comgr_set_free)
         const struct comgr_set files = with_header(
             "float4 f(read_only image1d_t i) { return read_imagef(i, 0); }\n", language);
-        lacks[language] = fails_with(files, language, "'read_imagef'") ? ANSWER_YES : ANSWER_NO;
+        lacks[language] = answer_of(fails_with(files, language, "'read_imagef'"));
     }
     return lacks[language] == ANSWER_YES;
 }

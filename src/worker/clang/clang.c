@@ -35,9 +35,8 @@ struct attempt {
 static void take_headers(const char *header_list, struct map *opened)
 {
     AUTO(text_free) struct text content = {0};
-    AUTO(text_free) struct text error = {0};
     AUTO(text_free) struct text path = {0};
-    file_read(header_list, 64 * MIB, &content, &error);
+    file_read(header_list, 64 * MIB, &content, NULL);
     for (const char *at = text_view(&content); *at; at++) {
         if (*at != '\n') {
             at += *at == '\\' && at[1];

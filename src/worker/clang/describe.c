@@ -58,11 +58,11 @@ static bool ask(const char *path, const char *arguments, struct subprocess *clan
 void serve_clang_describe(const struct order *order)
 {
     (void)order;
-    const char *chosen = string_or(getenv("CLPROBE_CLANG"), "");
-    AUTO_FREE char *path = *chosen ? find_program(chosen) : find_newest_clang();
+    const char *chosen = variable_value("CLPROBE_CLANG");
+    AUTO_FREE char *path = chosen ? find_program(chosen) : find_newest_clang();
     AUTO(subprocess_free) struct subprocess clang = {0};
     if (!path)
-        send_failure("%s was not found", *chosen ? chosen : "clang");
+        send_failure("%s was not found", string_or(chosen, "clang"));
     else if (ask(path,
                  "-x cl --target=spir64 -cl-std=CL3.0 -Xclang -finclude-default-header -E -dM -",
                  &clang))

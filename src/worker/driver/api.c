@@ -28,8 +28,8 @@ bool succeeded(cl_int status)
 {
     if (status == CL_SUCCESS)
         return true;
-    AUTO_JS js *name = error_name(status);
-    return send_failure("%s", js_as_text(name));
+    AUTO_FREE char *name = error_name(status);
+    return send_failure("%s", name);
 }
 
 static bool is_plausible(cl_uint count)

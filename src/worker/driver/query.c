@@ -58,8 +58,8 @@ static void answer(const struct query *query, enum info_source source, void *obj
     if (status == ABSURD_SIZE) {
         fail(&error, "the driver reported an absurd size");
     } else if (status != CL_SUCCESS) {
-        AUTO_JS js *name = error_name(status);
-        text_put(&error, js_as_text(name));
+        AUTO_FREE char *name = error_name(status);
+        text_put(&error, name);
     } else if (query->type >= AS_STRING_POINTERS) {
         record.value = decode_pointers(query->type, &bytes, &error);
     } else {
