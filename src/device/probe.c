@@ -51,10 +51,9 @@ void probe_equip(const struct probe *probe, struct team *team)
 struct team *probe_add_team(const struct probe *probe, const struct driver *driver)
 {
     const char *loader = probe->settings.loader;
-    struct team *team =
-        driver->library
-            ? team_for_driver(probe->pool, loader, driver_label(driver), driver->library)
-            : pool_add_team(probe->pool, loader, loader, NULL);
+    struct team *team = driver->library ? team_for_driver(probe->pool, loader, driver_label(driver),
+                                                          driver->library)
+                                        : pool_add_team(probe->pool, loader, loader, NULL);
     probe_equip(probe, team);
     return team;
 }

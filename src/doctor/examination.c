@@ -62,10 +62,10 @@ static void examine(struct probe *probe, const struct list *selectors)
 /* The report's driver with the same registration as a driver of another report, or NULL. */
 static const struct driver *counterpart(const struct report *report, const struct driver *driver)
 {
-    EACH_DRIVER(other, report)
-    if (equal(string_or(other->icd, ""), string_or(driver->icd, "")) &&
-        equal(string_or(other->library, ""), string_or(driver->library, "")))
-        return other;
+    EACH_DRIVER (other, report)
+        if (equal(string_or(other->icd, ""), string_or(driver->icd, "")) &&
+            equal(string_or(other->library, ""), string_or(driver->library, "")))
+            return other;
     return NULL;
 }
 
@@ -92,10 +92,10 @@ static char *describe_trouble(const struct report *report, const struct driver *
 /* A driver that had trouble in listing its devices has been tried without layers already. */
 static bool has_late_trouble(const struct probe *probe)
 {
-    EACH_DRIVER(driver, probe->report)
-    if (js_count(probe->surveys[driver->index]->platforms) && !driver->with_layers &&
-        has_trouble(probe->report, driver))
-        return true;
+    EACH_DRIVER (driver, probe->report)
+        if (js_count(probe->surveys[driver->index]->platforms) && !driver->with_layers &&
+            has_trouble(probe->report, driver))
+            return true;
     return false;
 }
 
@@ -122,8 +122,7 @@ static void discard(struct probe *probe)
 static void try_without_layers(struct probe *probe, const struct list *selectors)
 {
     struct probe bare = examine_again(probe, selectors, NULL);
-    EACH_DRIVER(driver, bare.report)
-    {
+    EACH_DRIVER (driver, bare.report) {
         const struct driver *layered = counterpart(probe->report, driver);
         if (has_trouble(probe->report, layered) && !has_trouble(bare.report, driver))
             driver->with_layers = describe_trouble(probe->report, layered);
@@ -141,9 +140,9 @@ static void find_guilty_layers(const struct probe *probe, const struct list *sel
     EACH (layer, probe->report->host.layers, probe->report->host.layer_count) {
         AUTO(discard) struct probe alone = examine_again(probe, selectors, layer);
         layer->broken = ANSWER_NO;
-        EACH_DRIVER(driver, probe->report)
-        if (driver->with_layers && has_trouble(alone.report, counterpart(alone.report, driver)))
-            layer->broken = ANSWER_YES;
+        EACH_DRIVER (driver, probe->report)
+            if (driver->with_layers && has_trouble(alone.report, counterpart(alone.report, driver)))
+                layer->broken = ANSWER_YES;
     }
 }
 

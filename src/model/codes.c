@@ -22,16 +22,16 @@ static const struct {
          "It was started through ld.so, or its file may no longer be executed.\n"
          "The limit on processes or open files is reached.\n",
          "clprobe doctor\n"},
-    [CODE_TMPDIR_FULL].entry = {"tmpdir-full",
-                          "The temporary directory has no room for the files that compilers write.",
-                          "The file system of TMPDIR, or of /tmp, is full or is a small tmpfs.\n"
-                          "This user's quota there is used up.\n",
-                          "clprobe doctor\n"},
-    [CODE_NO_DRIVERS].entry =
-        {"no-drivers", "The loader has no driver to load.",
-         "Only the loader is installed, so its directory has no .icd file.\n"
-         "OCL_ICD_VENDORS or OPENCL_VENDOR_PATH points away from the installed drivers.\n",
+    [CODE_TMPDIR_FULL].entry =
+        {"tmpdir-full", "The temporary directory has no room for the files that compilers write.",
+         "The file system of TMPDIR, or of /tmp, is full or is a small tmpfs.\n"
+         "This user's quota there is used up.\n",
          "clprobe doctor\n"},
+    [CODE_NO_DRIVERS]
+        .entry = {"no-drivers", "The loader has no driver to load.",
+                  "Only the loader is installed, so its directory has no .icd file.\n"
+                  "OCL_ICD_VENDORS or OPENCL_VENDOR_PATH points away from the installed drivers.\n",
+                  "clprobe doctor\n"},
     [CODE_ICD_MALFORMED].entry =
         {"icd-malformed",
          "An .icd file does not hold just a library's name. ocl-icd takes its whole first line for "
@@ -39,10 +39,11 @@ static const struct {
          "The file has a carriage return, a stray space, a BOM, a comment or a second line.\n"
          "It is empty, unreadable or not a regular file.\n",
          "clprobe doctor\n"},
-    [CODE_ICD_IGNORED].entry = {"icd-ignored", "A file names a driver, but the loader does not read it.",
-                          "Its name does not end in .icd, as after the driver was set aside.\n"
-                          "It lies in a directory that this loader does not read.\n",
-                          "clprobe doctor -v\n"},
+    [CODE_ICD_IGNORED]
+        .entry = {"icd-ignored", "A file names a driver, but the loader does not read it.",
+                  "Its name does not end in .icd, as after the driver was set aside.\n"
+                  "It lies in a directory that this loader does not read.\n",
+                  "clprobe doctor -v\n"},
     [CODE_LIBRARY_MISSING].entry =
         {"library-missing", "The library that an .icd file names is absent or unreadable.",
          "The driver was removed or upgraded, and its .icd file stayed.\n"
@@ -61,10 +62,11 @@ static const struct {
          "It is the 32-bit twin of a driver that works, which is harmless.\n"
          "The package for another architecture was installed.\n",
          "clprobe doctor -v\n"},
-    [CODE_NOT_A_DRIVER].entry = {"not-a-driver", "The file that an .icd file names is no OpenCL driver.",
-                           "It is no shared library, or lacks the ICD entry point.\n"
-                           "It is the loader itself.\n",
-                           "clprobe doctor\n"},
+    [CODE_NOT_A_DRIVER].entry = {"not-a-driver",
+                                 "The file that an .icd file names is no OpenCL driver.",
+                                 "It is no shared library, or lacks the ICD entry point.\n"
+                                 "It is the loader itself.\n",
+                                 "clprobe doctor\n"},
     [CODE_DRIVER_CRASHED].entry =
         {"driver-crashed",
          "The driver died by a signal, or called exit. If that happens while it loads, it takes "
@@ -73,9 +75,9 @@ static const struct {
          "It does not match its kernel driver, or the libraries that it gets.\n",
          "clprobe doctor -v\n"},
     [CODE_DRIVER_HUNG].entry = {"driver-hung", "A call into the driver outlasted the timeout.",
-                          "The GPU or its kernel driver is stuck.\n"
-                          "The driver is only slow, as on a busy machine.\n",
-                          "clprobe doctor --timeout 120\n"},
+                                "The GPU or its kernel driver is stuck.\n"
+                                "The driver is only slow, as on a busy machine.\n",
+                                "clprobe doctor --timeout 120\n"},
     [CODE_NO_PLATFORMS].entry =
         {"no-platforms",
          "The driver loads and offers no platform. That is normal for a driver without its "
@@ -140,11 +142,11 @@ static const struct {
          "OPENCL_LAYERS, or a .lay file, is left over from a profiler or a debugger.\n"
          "The layer has a bug with this driver.\n",
          "clprobe doctor\n"},
-    [CODE_DEVICE_PERMISSION].entry =
-        {"device-permission", "This user may not open a GPU's device node.",
-         "The user is not in the group that owns the node, usually render or video.\n"
-         "The user joined that group, and has not logged in since.\n",
-         "clprobe doctor\n"},
+    [CODE_DEVICE_PERMISSION]
+        .entry = {"device-permission", "This user may not open a GPU's device node.",
+                  "The user is not in the group that owns the node, usually render or video.\n"
+                  "The user joined that group, and has not logged in since.\n",
+                  "clprobe doctor\n"},
     [CODE_GPU_WITHOUT_DRIVER].entry =
         {"gpu-without-driver", "The machine has a GPU that is no OpenCL device.",
          "Its OpenCL driver is not installed. That is often a package apart from the graphics "
@@ -158,37 +160,37 @@ static const struct {
          "Nothing has loaded the module since the machine started; graphics do not need it.\n"
          "A container was started before /dev/nvidia-uvm existed.\n",
          "clprobe doctor\n"},
-    [CODE_SANDBOXED].entry = {"sandboxed", "A Flatpak or a Snap does not load the host's OpenCL drivers.",
-                        "Neither the application nor its runtime brings a driver for this GPU.\n",
-                        "clprobe doctor\n"},
+    [CODE_SANDBOXED]
+        .entry = {"sandboxed", "A Flatpak or a Snap does not load the host's OpenCL drivers.",
+                  "Neither the application nor its runtime brings a driver for this GPU.\n",
+                  "clprobe doctor\n"},
     [CODE_VENDOR_LIBRARY_UNUSED].entry =
         {"vendor-library-unused",
          "Android's OpenCL driver is there, and programs load another library.",
          "The vendor's library, such as libOpenCL.so or libGLES_mali.so, takes the place of a "
          "loader, and no .icd file names it.\n",
          "clprobe doctor --loader /vendor/lib64/libOpenCL.so\n"},
-    [CODE_SMOKE_FAILED].entry =
-        {"smoke-failed",
-         "The device is listed, but does not build and run a small kernel correctly.",
-         "A part of the driver's compiler is missing, such as libclc or a linker.\n"
-         "The driver does not fully support this hardware.\n",
-         "clprobe smoke -v\n"
+    [CODE_SMOKE_FAILED]
+        .entry = {"smoke-failed",
+                  "The device is listed, but does not build and run a small kernel correctly.",
+                  "A part of the driver's compiler is missing, such as libclc or a linker.\n"
+                  "The driver does not fully support this hardware.\n",
+                  "clprobe smoke -v\n"
+                  "clprobe doctor\n"},
+    [CODE_CACHE_FULL].entry =
+        {"cache-full", "The disk of a driver's cache has no room, so the driver cannot build.",
+         "The file system of XDG_CACHE_HOME, or of HOME, is full.\n"
+         "This user's quota there is used up.\n",
          "clprobe doctor\n"},
-    [CODE_CACHE_FULL].entry = {"cache-full",
-                         "The disk of a driver's cache has no room, so the driver cannot build.",
-                         "The file system of XDG_CACHE_HOME, or of HOME, is full.\n"
-                         "This user's quota there is used up.\n",
-                         "clprobe doctor\n"},
-    [CODE_CACHE_UNWRITABLE].entry =
-        {"cache-unwritable", "PoCL cannot write its cache, or run kernels from it.",
-         "HOME does not exist or is read-only, as for services and in containers.\n"
-         "The cache belongs to root, after a program was run with sudo.\n"
-         "The cache's file system is mounted noexec.\n",
-         "clprobe doctor\n"},
-    [CODE_SYSFS_MISSING].entry = {"sysfs-missing",
-                            "A CPU driver cannot count the processors, since /sys is not mounted.",
-                            "The program runs in a chroot or a sandbox without /sys.\n",
-                            "clprobe doctor\n"},
+    [CODE_CACHE_UNWRITABLE]
+        .entry = {"cache-unwritable", "PoCL cannot write its cache, or run kernels from it.",
+                  "HOME does not exist or is read-only, as for services and in containers.\n"
+                  "The cache belongs to root, after a program was run with sudo.\n"
+                  "The cache's file system is mounted noexec.\n",
+                  "clprobe doctor\n"},
+    [CODE_SYSFS_MISSING].entry =
+        {"sysfs-missing", "A CPU driver cannot count the processors, since /sys is not mounted.",
+         "The program runs in a chroot or a sandbox without /sys.\n", "clprobe doctor\n"},
     [CODE_INPUT_REFUSED].entry =
         {"input-refused",
          "A file could not be read, or was refused, under --each or --watch. The other files are "
@@ -196,27 +198,27 @@ static const struct {
          "It is absent or unreadable.\n"
          "It is too large, or is no OpenCL program.\n",
          "clprobe build FILE.cl\n"},
-    [CODE_NOTHING_BUILT].entry = {"nothing-built",
-                            "Every build of the run was skipped, so no program has been checked.",
-                            "No chosen device or target meets the programs' --when.\n"
-                            "The target's compiler can give no verdict with these options.\n",
-                            "clprobe list\n"},
-    [CODE_CL_STD_UNSUPPORTED].entry =
-        {"cl-std-unsupported",
-         "The build fails, and the device does not report the version that -cl-std names.",
-         "The option says CL2.0, which many devices with OpenCL 3.0 do not have.\n",
-         "clprobe info --prop OPENCL_C\n"},
-    [CODE_NEWER_BUILTIN].entry =
-        {"newer-builtin",
-         "A built-in needs a later OpenCL C, or a feature that is optional in 3.0.",
-         "No -cl-std is given, so the compiler takes OpenCL C 1.2 at most.\n"
-         "The device lacks the feature.\n",
-         "clprobe info --prop OPENCL_C\n"},
-    [CODE_MISSING_EXTENSION].entry =
-        {"missing-extension", "A built-in belongs to an extension that the device lacks.",
-         "The kernel was written for another vendor's device, and has no #ifdef for the "
-         "extension.\n",
-         "clprobe info --prop EXTENSIONS\n"},
+    [CODE_NOTHING_BUILT].entry =
+        {"nothing-built", "Every build of the run was skipped, so no program has been checked.",
+         "No chosen device or target meets the programs' --when.\n"
+         "The target's compiler can give no verdict with these options.\n",
+         "clprobe list\n"},
+    [CODE_CL_STD_UNSUPPORTED]
+        .entry = {"cl-std-unsupported",
+                  "The build fails, and the device does not report the version that -cl-std names.",
+                  "The option says CL2.0, which many devices with OpenCL 3.0 do not have.\n",
+                  "clprobe info --prop OPENCL_C\n"},
+    [CODE_NEWER_BUILTIN]
+        .entry = {"newer-builtin",
+                  "A built-in needs a later OpenCL C, or a feature that is optional in 3.0.",
+                  "No -cl-std is given, so the compiler takes OpenCL C 1.2 at most.\n"
+                  "The device lacks the feature.\n",
+                  "clprobe info --prop OPENCL_C\n"},
+    [CODE_MISSING_EXTENSION]
+        .entry = {"missing-extension", "A built-in belongs to an extension that the device lacks.",
+                  "The kernel was written for another vendor's device, and has no #ifdef for the "
+                  "extension.\n",
+                  "clprobe info --prop EXTENSIONS\n"},
     [CODE_GENERIC_ADDRESS_SPACE].entry =
         {"generic-address-space",
          "A global, local or constant pointer is given to an unqualified one, which here is "
@@ -231,11 +233,11 @@ static const struct {
          "The caller has a generic pointer, as any unqualified one is in OpenCL C 2.0.\n"
          "The parameter lacks its address space.\n",
          "clprobe build FILE.cl\n"},
-    [CODE_AMBIGUOUS_CALL].entry = {"ambiguous-call",
-                             "A call fits several overloads of a function, and none exactly.",
-                             "The arguments mix types, such as double and float, or int and uint.\n"
-                             "An integer is given to a function of floating-point numbers.\n",
-                             "clprobe build --raw-log FILE.cl\n"},
+    [CODE_AMBIGUOUS_CALL].entry =
+        {"ambiguous-call", "A call fits several overloads of a function, and none exactly.",
+         "The arguments mix types, such as double and float, or int and uint.\n"
+         "An integer is given to a function of floating-point numbers.\n",
+         "clprobe build --raw-log FILE.cl\n"},
     [CODE_CONDITIONAL_DEFINITION].entry =
         {"conditional-definition",
          "The program defines a name only under an #if that this build does not take.",
@@ -243,24 +245,25 @@ static const struct {
          "definition.\n"
          "It asks for a macro that the application gives with -D.\n",
          "clprobe info --prop EXTENSIONS\n"},
-    [CODE_FP64].entry = {"fp64", "The program uses double, which is not available to it.",
-                   "The device lacks doubles. rusticl has them only through RUSTICL_FEATURES.\n"
-                   "The program lacks the #pragma that enables cl_khr_fp64.\n",
-                   "clprobe require fp64\n"},
+    [CODE_FP64]
+        .entry = {"fp64", "The program uses double, which is not available to it.",
+                  "The device lacks doubles. rusticl has them only through RUSTICL_FEATURES.\n"
+                  "The program lacks the #pragma that enables cl_khr_fp64.\n",
+                  "clprobe require fp64\n"},
     [CODE_FP16].entry = {"fp16", "The program computes with half, which is not available to it.",
-                   "The device lacks cl_khr_fp16.\n"
-                   "The program lacks the #pragma that enables it.\n",
-                   "clprobe require fp16\n"},
+                         "The device lacks cl_khr_fp16.\n"
+                         "The program lacks the #pragma that enables it.\n",
+                         "clprobe require fp16\n"},
     [CODE_UNDEFINED_FUNCTION].entry = {"undefined-function",
-                                 "The linker finds no definition of a function.",
-                                 "The file that defines it is not part of the program.\n"
-                                 "It is declared inline without static.\n",
-                                 "clprobe build FILE.cl OTHER.cl\n"},
+                                       "The linker finds no definition of a function.",
+                                       "The file that defines it is not part of the program.\n"
+                                       "It is declared inline without static.\n",
+                                       "clprobe build FILE.cl OTHER.cl\n"},
     [CODE_UNDEFINED_VARIABLE].entry = {"undefined-variable",
-                                 "The linker finds no definition of an extern variable.",
-                                 "The file that defines it is not part of the program.\n"
-                                 "Its definition is static, and in another file of --link.\n",
-                                 "clprobe build FILE.cl OTHER.cl\n"},
+                                       "The linker finds no definition of an extern variable.",
+                                       "The file that defines it is not part of the program.\n"
+                                       "Its definition is static, and in another file of --link.\n",
+                                       "clprobe build FILE.cl OTHER.cl\n"},
     [CODE_HEADER_NOT_FOUND].entry =
         {"header-not-found", "The compiler does not find a header, or finds the host's C library.",
          "No -I names its directory.\n"
@@ -282,8 +285,8 @@ static const struct {
          "Its __local arrays were sized for another device.\n",
          "clprobe kernels --resources FILE.cl\n"
          "clprobe info --prop LOCAL_MEM_SIZE\n"},
-    [CODE_LOCAL_MEMORY].rule = {"TooMuchLocalMemory",
-         "A kernel needs more local memory than the device has.",
+    [CODE_LOCAL_MEMORY].rule =
+        {"TooMuchLocalMemory", "A kernel needs more local memory than the device has.",
          "The kernel's __local variables do not fit in the device's local memory, so OpenCL does "
          "not allow its launch there. Some drivers launch it anyway.",
          "Shrink the __local variables, or move them to global memory. clprobe kernels --resources "
@@ -296,7 +299,8 @@ static const struct {
          "The kernel uses so many resources that its own limit is lower.\n",
          "clprobe kernels --resources FILE.cl\n"
          "clprobe info --prop MAX_WORK\n"},
-    [CODE_WORK_GROUP_SIZE].rule = {"ImpossibleWorkGroupSize",
+    [CODE_WORK_GROUP_SIZE].rule =
+        {"ImpossibleWorkGroupSize",
          "A kernel requires a work-group size that is over the device's limit.",
          "The kernel's reqd_work_group_size exceeds a limit of the device, so OpenCL does not "
          "allow its launch there. Some drivers launch it anyway.",
@@ -314,45 +318,45 @@ static const struct {
          "The kernel is named like a built-in function, and PoCL's macros rename those.\n",
          "clprobe kernels FILE.cl\n"},
     [CODE_OUT_OF_RESOURCES].entry = {"out-of-resources",
-                               "Intel's GPU driver gives CL_OUT_OF_RESOURCES, and no log.",
-                               "A kernel needs more local memory than the device has.\n",
-                               "clprobe kernels --resources --target intel FILE.cl\n"},
+                                     "Intel's GPU driver gives CL_OUT_OF_RESOURCES, and no log.",
+                                     "A kernel needs more local memory than the device has.\n",
+                                     "clprobe kernels --resources --target intel FILE.cl\n"},
     [CODE_SIGNS_UNKNOWN].entry =
         {"signs-unknown", "The signatures of a SPIR-V module show every integer as signed.",
          "SPIR-V's integers have no sign, so the driver cannot tell int from uint.\n",
          "clprobe kernels FILE.cl\n"},
-    [CODE_REFUSED_OPTION].entry = {"refused-option",
-                             "With one of the options, the driver builds not even an empty kernel.",
-                             "The option is another vendor's, or from a later OpenCL.\n"
-                             "It is misspelled.\n",
-                             "clprobe build --options-on NVIDIA=-cl-nv-verbose FILE.cl\n"},
-    [CODE_FRAGILE_OPTIONS].entry = {"fragile-options",
-                              "The driver crashed in a build whose options may be to blame.",
-                              "They have a stray word, a quote, or -D or -I without a value.\n",
-                              "clprobe build -v FILE.cl\n"},
+    [CODE_REFUSED_OPTION].entry =
+        {"refused-option", "With one of the options, the driver builds not even an empty kernel.",
+         "The option is another vendor's, or from a later OpenCL.\n"
+         "It is misspelled.\n",
+         "clprobe build --options-on NVIDIA=-cl-nv-verbose FILE.cl\n"},
+    [CODE_FRAGILE_OPTIONS]
+        .entry = {"fragile-options", "The driver crashed in a build whose options may be to blame.",
+                  "They have a stray word, a quote, or -D or -I without a value.\n",
+                  "clprobe build -v FILE.cl\n"},
     [CODE_NO_LINK_LOG].entry =
         {"no-link-log",
          "Linking failed, on a driver that keeps no log of that. Built as one program, the files "
          "may get a message.",
          "A function is defined in none of the files, or in two.\n",
          "clprobe build FILE.cl OTHER.cl\n"},
-    [CODE_FOREIGN_BINARY].entry =
-        {"foreign-binary", "The driver refuses a saved binary.",
-         "It was made for another device, or by another version of the driver.\n",
-         "clprobe build FILE.cl -o FILE.bin\n"},
-    [CODE_KERNELS_HIDDEN].entry =
-        {"kernels-hidden", "The build has no kernels, though the text has some.",
-         "They are under an #if that needs a -D, or an extension that the device lacks.\n",
-         "clprobe kernels --scan FILE.cl\n"},
+    [CODE_FOREIGN_BINARY]
+        .entry = {"foreign-binary", "The driver refuses a saved binary.",
+                  "It was made for another device, or by another version of the driver.\n",
+                  "clprobe build FILE.cl -o FILE.bin\n"},
+    [CODE_KERNELS_HIDDEN]
+        .entry = {"kernels-hidden", "The build has no kernels, though the text has some.",
+                  "They are under an #if that needs a -D, or an extension that the device lacks.\n",
+                  "clprobe kernels --scan FILE.cl\n"},
     [CODE_HEADER_SHADOWED].entry =
         {"header-shadowed",
          "A header came from the -I directories, and an application may get another of that name.",
          "The working directory, which some drivers search first, has a file with the same name.\n",
          "clprobe build --verbatim FILE.cl\n"},
     [CODE_HEADERS_UNSEEN].entry = {"headers-unseen",
-                             "The depfile and --watch may miss a header that a macro names.",
-                             "The compiler does not show which files it reads.\n",
-                             "clprobe build -v FILE.cl\n"},
+                                   "The depfile and --watch may miss a header that a macro names.",
+                                   "The compiler does not show which files it reads.\n",
+                                   "clprobe build -v FILE.cl\n"},
     [CODE_UNSAVED_IGNORED].entry =
         {"unsaved-ignored", "The compiler read a header from disk in place of its unsaved text.",
          "Only a macro names that header, so clprobe cannot redirect the #include.\n",

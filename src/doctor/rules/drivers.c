@@ -16,7 +16,8 @@ static void rule_fault(struct report *report, const struct driver *driver)
         string_or(driver->library, "the OpenCL library"), what.data);
     /* A failed assertion stands at the end of what the driver has printed. */
     const size_t length = driver->output.length;
-added->evidence = xstrdup(length ? driver->output.data + length - size_min(length, 400) : what.data);
+    added->evidence =
+        xstrdup(length ? driver->output.data + length - size_min(length, 400) : what.data);
     advise_on_timeout(added, &driver->verdict);
     if (driver->source != DRIVER_FROM_LOADER)
         advise(added, "Until the driver is updated, this spares other programs.");

@@ -59,7 +59,7 @@ static void blame_all_layers(struct report *report, const struct driver *driver)
 
 void rules_for_layers(struct report *report)
 {
-const struct driver *victim = first_layers_victim(report);
+    const struct driver *victim = first_layers_victim(report);
     if (!victim)
         return;
     bool named = false;
@@ -82,10 +82,11 @@ static struct finding *add_missing(struct report *report, const char *subject, c
 void rules_for_missing_layers(struct report *report)
 {
     EACH (layer, report->host.layers, report->host.layer_count) {
-        if (!layer->file || !path_is_absolute(layer->library) || path_exists(layer->library)) continue;
-struct finding *added = add_missing(report, layer->file, layer->library);
-added->evidence = xformat("%s names it", layer->file);
-fix_set_aside(report, added, layer->file);
+        if (!layer->file || !path_is_absolute(layer->library) || path_exists(layer->library))
+            continue;
+        struct finding *added = add_missing(report, layer->file, layer->library);
+        added->evidence = xformat("%s names it", layer->file);
+        fix_set_aside(report, added, layer->file);
     }
     const struct list *missing = &report->host.missing_layers;
     EACH (library, missing->items, missing->count) {

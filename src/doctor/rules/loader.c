@@ -69,7 +69,8 @@ static void rule_absent_file(struct report *report, const struct driver *driver)
     struct finding *added =
         driver_finding(report, driver, CODE_ICD_MALFORMED, SEVERITY_ERROR,
                        in_directory ? "%s is a link to a file that does not exist"
-                                    : "OCL_ICD_VENDORS names %s, which does not exist", driver->icd);
+                                    : "OCL_ICD_VENDORS names %s, which does not exist",
+                       driver->icd);
     added->evidence = copy_string(driver->verdict.detail);
     if (in_directory)
         fix_disable(report, added, driver);

@@ -106,12 +106,13 @@ static void rule_unregistered(struct report *report, const char *path)
     if (!known || is_registered(report, path))
         return;
     EACH_DRIVER (driver, report) {
-/* The driver's .icd file means this library, and does not lead to it. */
-if (driver->icd && driver_is_visible(driver) && driver->cause == CODE_LIBRARY_MISSING && !driver_is_forbidden(driver) && known_driver_of(driver->library) == known) {
-add_astray(report, path, driver);
-return;
-}
-}
+        /* The driver's .icd file means this library, and does not lead to it. */
+        if (driver->icd && driver_is_visible(driver) && driver->cause == CODE_LIBRARY_MISSING &&
+            !driver_is_forbidden(driver) && known_driver_of(driver->library) == known) {
+            add_astray(report, path, driver);
+            return;
+        }
+    }
     EACH (ignored, report->host.ignored_icds, report->host.ignored_count)
         if (known_driver_of(ignored->library) == known)
             return;

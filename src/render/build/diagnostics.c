@@ -171,8 +171,7 @@ void render_build_diagnostics(const struct report *report, const struct builds *
     struct printer printer = {devices_of_builds(builds, 0, builds->count),
                               program_at(builds, 0).count < builds->count};
     size_t next = 0;
-    EACH_PROGRAM(program, builds)
-    {
+    EACH_PROGRAM (program, builds) {
         EACH (build, program.items, program.count)
             put_transcript(&printer, build, view);
         /* A remark follows the transcripts of its first program. */

@@ -21,7 +21,8 @@ static void describe_qualifiers(struct text *text, const struct kernel_argument 
         text_format(text, "__%s ", address_space_name(argument->space));
     if (!is_pointer && access != ACCESS_UNKNOWN && access != ACCESS_NONE)
         text_format(text, "__%s ", access_qualifier_name(access));
-    text_put(text, qualifiers & QUALIFIER_CONST && argument->space != SPACE_CONSTANT ? "const " : "");
+    text_put(text,
+             qualifiers & QUALIFIER_CONST && argument->space != SPACE_CONSTANT ? "const " : "");
     text_put(text, qualifiers & QUALIFIER_VOLATILE ? "volatile " : "");
     text_put(text, qualifiers & QUALIFIER_PIPE ? "pipe " : "");
 }
@@ -76,8 +77,9 @@ static void put_parameters(const struct kernel *kernel, size_t indent)
 /* As a comment, on the signature's last line if it fits. */
 static void put_origin(const struct kernel *kernel, size_t indent)
 {
-    AUTO_FREE char *origin = xformat("// %s:%zu%s", kernel->file, kernel->line,
-                                     kernel->arguments_from_text ? ", signature from the text" : "");
+    AUTO_FREE char *origin =
+        xformat("// %s:%zu%s", kernel->file, kernel->line,
+                kernel->arguments_from_text ? ", signature from the text" : "");
     if (current_column(OUT) + 2 + strlen(origin) > terminal_width(OUT))
         end_line(OUT);
     pad_to(OUT, indent + 4, 2);
@@ -167,7 +169,8 @@ static void put_resources(const struct kernel *kernel, size_t indent)
 
 void render_kernels(const struct kernels *kernels, enum kernel_view view, size_t indent)
 {
-    AUTO(table_free) struct table arities = {2, {{.most = WIDEST_NAME_COLUMN}}, OUT, indent, .gap = 2};
+    AUTO(table_free)
+    struct table arities = {2, {{.most = WIDEST_NAME_COLUMN}}, OUT, indent, .gap = 2};
     EACH (kernel, kernels->items, kernels->count) {
         if (view == KERNEL_ARITIES) {
             AUTO_FREE char *arity = arity_text(kernel->arity);

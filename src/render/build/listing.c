@@ -23,8 +23,7 @@ static char *family_key(const struct build *build, const char *more)
 static struct map family_sizes(const struct builds *builds)
 {
     struct map sizes = {0};
-    EACH_PROGRAM(program, builds)
-    {
+    EACH_PROGRAM (program, builds) {
         AUTO_FREE char *key = family_key(program.items, "");
         map_put(&sizes, key)->number++;
     }
@@ -34,8 +33,7 @@ static struct map family_sizes(const struct builds *builds)
 size_t count_kernels(const struct builds *builds)
 {
     AUTO(map_free) struct map seen = {0};
-    EACH_PROGRAM(program, builds)
-    {
+    EACH_PROGRAM (program, builds) {
         const struct build *build = first_good(program);
         for (size_t i = 0; build && i < build->kernels.count; i++) {
             AUTO_FREE char *key = family_key(build, kernel_name(&build->kernels.items[i]));
@@ -118,10 +116,11 @@ void render_listing(const struct builds *builds, const struct device_labels *lab
     /* Resources belong to a device; names and signatures to the program. */
     const bool per_device = view == KERNEL_RESOURCES && labels->count > 1;
     AUTO(build_sets_free) struct map lists = {0};
-    EACH_PROGRAM(program, builds)
-    EACH (build, program.items, program.count)
-        if (build->verdict.outcome == OUTCOME_OK && (per_device || build == first_good(program)))
-            add_list(&lists, build, view);
+    EACH_PROGRAM (program, builds)
+        EACH (build, program.items, program.count)
+            if (build->verdict.outcome == OUTCOME_OK &&
+                (per_device || build == first_good(program)))
+                add_list(&lists, build, view);
     AUTO(map_free) struct map sizes = family_sizes(builds);
     MAP_EACH (list, &lists) {
         const struct build_set *set = list->pointer;
@@ -189,8 +188,8 @@ static void add_disagreements(struct map *notes, struct builds program,
 void render_disagreements(const struct builds *builds, const struct device_labels *labels)
 {
     AUTO(build_sets_free) struct map notes = {0};
-    EACH_PROGRAM(program, builds)
-    add_disagreements(&notes, program, labels);
+    EACH_PROGRAM (program, builds)
+        add_disagreements(&notes, program, labels);
     AUTO(map_free) struct map sizes = family_sizes(builds);
     MAP_EACH (note, &notes) {
         AUTO(list_free) struct list names = variant_names(note->pointer, &sizes);

@@ -34,10 +34,10 @@ static struct map_entry *entry_for(struct remarks *remarks, enum remark_kind kin
     /* Without a place, the same words about another file are another problem. */
     const bool by_program = !in_file && kind != REMARK_HINT && kind != REMARK_ON_DRIVER;
     const bool by_device = kind == REMARK_LOG || kind == REMARK_OUTPUT;
-    AUTO_FREE char *key =
-        xformat("%d %d %zu:%zu\n%s\n%s\n%s\n%s", kind, diagnostic->severity, place->line,
-                place->column, in_file ? resolved(remarks, place->file) : string_or(place->file, ""),
-                by_program ? build_file(build) : "", by_device ? build->device : "", message);
+    AUTO_FREE char *key = xformat(
+        "%d %d %zu:%zu\n%s\n%s\n%s\n%s", kind, diagnostic->severity, place->line, place->column,
+        in_file ? resolved(remarks, place->file) : string_or(place->file, ""),
+        by_program ? build_file(build) : "", by_device ? build->device : "", message);
     struct map_entry *entry = map_put(&remarks->all, key);
     if (!entry->pointer) {
         struct remark *remark = entry->pointer = xcalloc(1, sizeof *remark);
@@ -68,7 +68,7 @@ void remarks_list(struct remarks *remarks, struct remark *remark)
 }
 
 void remarks_say(struct remarks *remarks, enum remark_kind kind, const struct build *build,
-                enum severity severity, const char *message)
+                 enum severity severity, const char *message)
 {
     const struct diagnostic model = {.severity = severity};
     if (*message)

@@ -6,7 +6,8 @@ enum { ERRORS_ON_A_TERMINAL = 20 };
 static void describe_unexplained(struct text *text, const struct build *build)
 {
     if (build->error)
-        text_format(text, "%s from %s%s", build->error, string_or(build->verdict.call, "the driver"),
+        text_format(text, "%s from %s%s", build->error,
+                    string_or(build->verdict.call, "the driver"),
                     *text_view(&build->log) ? "" : ", and the build log is empty");
     else
         text_put(text, string_or(build->verdict.detail, "the build failed"));
@@ -66,8 +67,8 @@ static void list_diagnostics(struct remarks *remarks, const struct mentions *men
     }
     if (!dropped)
         return;
-    AUTO_FREE char *message = xformat("%zu more error%s left out; --max-errors 0 shows all", dropped,
-                                      dropped == 1 ? " is" : "s are");
+    AUTO_FREE char *message = xformat("%zu more error%s left out; --max-errors 0 shows all",
+                                      dropped, dropped == 1 ? " is" : "s are");
     remarks_say(remarks, REMARK_ON_PROGRAM, mentions->program.items, SEVERITY_NOTE, message);
 }
 

@@ -65,7 +65,7 @@ struct remark *remarks_add(struct remarks *remarks, enum remark_kind kind,
 void remarks_list(struct remarks *remarks, struct remark *remark);
 /* Adds and lists a remark without a place, unless the message is empty. */
 void remarks_say(struct remarks *remarks, enum remark_kind kind, const struct build *build,
-                enum severity severity, const char *message);
+                 enum severity severity, const char *message);
 /* How many of the remark's builds, at their end, are those of the latest program. */
 size_t count_latest_builds(const struct remark *remark, const struct builds *program);
 void remarks_free(struct remarks *remarks);

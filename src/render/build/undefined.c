@@ -175,8 +175,8 @@ static struct mention add_summary(struct remarks *remarks, const struct name *fi
 /* Whether the error can go. Of a typo with many uses, the error with the correction is enough. */
 static bool is_covered(const struct name *name, const struct diagnostic *error)
 {
-    return name &&
-           (!looks_like_typo(name) || (name->errors >= SMALLEST_FLOOD && error != name->correction));
+    return name && (!looks_like_typo(name) ||
+                    (name->errors >= SMALLEST_FLOOD && error != name->correction));
 }
 
 static char *place_key(const struct place *place, size_t shift)

@@ -74,7 +74,8 @@ static void put_verdict(const struct device_labels *labels, const struct build *
     put_phrase(OUT, PLAIN, gap, INDENT, name);
     if (label->twins)
         put_phrase(OUT, DIM, 1, INDENT, label->twins);
-    const size_t aligned = size_min(start + widest.name + 2, width - size_min(width, widest.detail));
+    const size_t aligned =
+        size_min(start + widest.name + 2, width - size_min(width, widest.detail));
     const size_t now = current_column(OUT);
     if (*detail)
         put_phrase(OUT, DIM, size_max(aligned, now + 2) - now, INDENT, detail);

@@ -33,8 +33,7 @@ static void describe_cause(struct text *text, const struct build *build)
 static void add_failed_programs(struct list *lines, const struct builds *builds)
 {
     AUTO(map_free) struct map devices = devices_of_builds(builds, 0, builds->count);
-    EACH_PROGRAM(program, builds)
-    {
+    EACH_PROGRAM (program, builds) {
         struct build_set failures = {0};
         EACH (build, program.items, program.count)
             if (outcome_is_failure(build->verdict.outcome))

@@ -186,8 +186,7 @@ static void list_others(struct remarks *remarks, const struct report *report,
 static void write_builds(struct writer *writer, const struct report *report)
 {
     AUTO(remarks_free) struct remarks remarks = {0};
-    EACH_PROGRAM(program, report->builds)
-    {
+    EACH_PROGRAM (program, report->builds) {
         const struct mentions mentions = remarks_add_program(&remarks, program);
         EACH (mention, mentions.items, mentions.count)
             remarks_list(&remarks, mention->remark);
