@@ -157,12 +157,13 @@ static struct build new_holder(struct shared_build *shared)
 
 struct build build_share(struct build *build)
 {
-    if (!build->shared) {
-        struct shared_build *shared = xcalloc(1, sizeof *shared);
+    struct shared_build *shared = build->shared;
+    if (!shared) {
+        shared = xcalloc(1, sizeof *shared);
         shared->original = *build;
         *build = new_holder(shared);
     }
-    return new_holder(build->shared);
+    return new_holder(shared);
 }
 
 /* The build gets an array of its own, in which only the added errors own their strings. */

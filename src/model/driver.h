@@ -35,6 +35,7 @@ struct cxx_failure {
 };
 
 /* One registration of a driver. It owns its strings, and any of them may be NULL. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its members go by subject */
 struct driver {
     /* The position among the report's drivers. */
     size_t index;

@@ -9,6 +9,7 @@
 enum loader_family { LOADER_UNKNOWN, LOADER_OCL_ICD, LOADER_KHRONOS, LOADER_VENDOR };
 
 /* An ICD loader. Any string may be NULL. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its members go by subject */
 struct loader {
     /* False only in a report for which no loader was looked for. */
     bool was_tried;
@@ -131,6 +132,7 @@ struct joint_trial {
 };
 
 /* The machine. Each flag tells whether the members up to the next empty line are known. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its members go by subject */
 struct host {
     char *name;
     struct loader loader;

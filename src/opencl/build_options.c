@@ -172,9 +172,11 @@ unsigned options_standard(const char *string)
     EACH (option, options.items, options.count)
         if (option->kind == BUILD_OPTION_STANDARD)
             name = option->value;
+    if (!name)
+        return 0;
     const unsigned version =
         starts_with_nocase(name, "CL") && is_digit(name[2]) ? version_in(name) : 0;
-    return name && !version ? OTHER_LANGUAGE : version;
+    return version ? version : OTHER_LANGUAGE;
 }
 
 bool options_allow_uneven_groups(const char *string)

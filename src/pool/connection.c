@@ -50,7 +50,7 @@ static void capture_stream(struct process *process, enum process_stream stream, 
     char *copy = text_extend(captured, kept);
     /* A NUL would hide the rest of the text. */
     for (size_t i = 0; i < kept; i++)
-        copy[i] = bytes[i] ? bytes[i] : '?';
+        copy[i] = (char)(bytes[i] ? bytes[i] : '?');
     if (captured->length > limit)
         text_put(captured, OUTPUT_IS_CUT);
 }

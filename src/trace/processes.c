@@ -93,7 +93,8 @@ bool process_is_gone(const struct traced_process *process)
 static void keep_as(struct ended_process *ended, uint64_t id, const struct activity *activity)
 {
     free(ended->activity);
-    *ended = (struct ended_process){id, xcalloc(1, sizeof *activity)};
+    ended->id = id;
+    ended->activity = xcalloc(1, sizeof *activity);
     memcpy(ended->activity, activity, sizeof *activity);
 }
 

@@ -12,8 +12,11 @@
 static void add_excess(struct excesses *excesses, const struct kernel *kernel,
                        enum problem_code code, char *message)
 {
-    if (message)
-        *APPEND(excesses->items, excesses->count) = (struct excess){kernel, code, message};
+    if (!message)
+        return;
+    struct excess *excess = APPEND(excesses->items, excesses->count);
+    *excess = (struct excess){kernel, code};
+    excess->message = message;
 }
 
 static const char *label_of(const struct kernel *kernel)

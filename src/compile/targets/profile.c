@@ -131,7 +131,7 @@ static enum exit_status add(struct target_search *search, const char *name, stru
     const bool is_saved = name && !is_profile(name);
     AUTO_FREE char *path = is_saved ? xstrndup(name, report_path_length(name)) : NULL;
     AUTO_FREE char *lead = is_saved ? xformat("%s:", path) : xstrdup("");
-    const char *wanted = starts_with(name, lead) ? name + strlen(lead) : "";
+    const char *wanted = name && starts_with(name, lead) ? name + strlen(lead) : "";
     struct report *report = is_saved ? report_load(path, error) : load_profiles();
     const enum exit_status status =
         report ? add_devices(search, report, lead, wanted, error) : STATUS_USAGE;

@@ -61,7 +61,7 @@ static _Noreturn void run_janitor(int from_parent)
 
 static char *create_directory(void)
 {
-    const char *const parents[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
+    const char *const parents[] = {string_or(getenv("TMPDIR"), ""), "/tmp", "/var/tmp", "/dev/shm"};
     for (size_t i = 0; i < COUNT_OF(parents); i++) {
         if (!path_is_absolute(parents[i]) || !path_is_plain(parents[i]) ||
             strlen(parents[i]) > longest_parent)

@@ -130,21 +130,21 @@ static void put_signature(const struct kernel *kernel, size_t indent)
 static void put_resources(const struct kernel *kernel, size_t indent)
 {
     static const struct {
-        enum resource resource;
         const char *label;
+        enum resource resource;
         bool is_bytes;
     } rows[] = {
-        {RESOURCE_GROUP_LIMIT, "work-group limit", false},
-        {RESOURCE_GROUP_MULTIPLE, "multiple", false},
-        {RESOURCE_LOCAL_MEMORY, "local", true},
-        {RESOURCE_PRIVATE_MEMORY, "private", true},
-        {RESOURCE_REGISTERS, "registers", false},
-        {RESOURCE_SPILL_STORES, "spill stores", true},
-        {RESOURCE_SPILL_LOADS, "spill loads", true},
-        {RESOURCE_SCALAR_REGISTERS, "scalar registers", false},
-        {RESOURCE_SPILLED_REGISTERS, "spilled registers", false},
-        {RESOURCE_SPILL_BYTES, "spilled", true},
-        {RESOURCE_SUB_GROUP, "sub-group", false},
+        {"work-group limit", RESOURCE_GROUP_LIMIT, false},
+        {"multiple", RESOURCE_GROUP_MULTIPLE, false},
+        {"local", RESOURCE_LOCAL_MEMORY, true},
+        {"private", RESOURCE_PRIVATE_MEMORY, true},
+        {"registers", RESOURCE_REGISTERS, false},
+        {"spill stores", RESOURCE_SPILL_STORES, true},
+        {"spill loads", RESOURCE_SPILL_LOADS, true},
+        {"scalar registers", RESOURCE_SCALAR_REGISTERS, false},
+        {"spilled registers", RESOURCE_SPILLED_REGISTERS, false},
+        {"spilled", RESOURCE_SPILL_BYTES, true},
+        {"sub-group", RESOURCE_SUB_GROUP, false},
     };
     const size_t *required = kernel->required_group;
     AUTO(text_free) struct text line = {0};

@@ -97,7 +97,7 @@ static void add_diagnostic(struct remarks *remarks, struct mentions *mentions,
 {
     struct remark *remark =
         entry_for(remarks, REMARK_DIAGNOSTIC, build, diagnostic, diagnostic->message)->pointer;
-    if (!count_latest_builds(remark, &mentions->program)) {
+    if (!mentions->items || !count_latest_builds(remark, &mentions->program)) {
         remark->arrival = mentions->count;
         *APPEND(mentions->items, mentions->count) = (struct mention){remark, diagnostic};
     }

@@ -62,8 +62,7 @@ static bool takes_escapes(enum stream stream)
 
 void terminal_set_color(enum color_mode mode)
 {
-    const char *no_color = getenv("NO_COLOR");
-    const bool automatic = mode == COLOR_AUTO && !(no_color && *no_color);
+    const bool automatic = mode == COLOR_AUTO && !variable_value("NO_COLOR");
     terminal.colored[OUT] = mode == COLOR_ALWAYS || (automatic && takes_escapes(OUT));
     terminal.colored[ERR] = mode == COLOR_ALWAYS || (automatic && takes_escapes(ERR));
 }

@@ -44,7 +44,7 @@ static bool check_image(const struct parameter *parameter, const js *device, str
     if (!device_can(device, "images") || device_version(device) < 102)
         return fail(error, "%s is an image, which needs image support and OpenCL 1.2",
                     parameter->label);
-    for (size_t i = 0; i < extent->axes; i++) {
+    for (size_t i = 0; i < size_min(extent->axes, COUNT_OF(extent->sizes)); i++) {
         const char *limit = image_limit_name(parameter, i);
         if (extent->sizes[i] > property_uint(device, limit, UINT64_MAX))
             return fail(

@@ -83,8 +83,8 @@ static void describe_clash(struct text *text, const char *subject,
 /* False if there are no calls. */
 static bool suits_none(const struct list *calls, const struct value *image)
 {
-    EACH (call, calls->items, calls->count)
-        if (class_of_call(*call) == class_of_image(image))
+    for (size_t i = 0; i < calls->count; i++)
+        if (class_of_call(calls->items[i]) == class_of_image(image))
             return false;
     return calls->count > 0;
 }

@@ -27,7 +27,7 @@ static size_t opening_length(const struct token *token)
 static void add_blanks(struct text *result, const char *from, const char *to)
 {
     for (; from < to; from++)
-        text_char(result, line_ending(from) ? *from : ' ');
+        text_char(result, (char)(line_ending(from) ? *from : ' '));
 }
 
 static size_t count_line_endings(const char *from, const char *to)

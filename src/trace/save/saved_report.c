@@ -66,9 +66,9 @@ static void hide_unit(struct redaction *redaction, const struct translation_unit
 static void hide_argument(struct redaction *redaction, const char *word)
 {
     const char *path = word;
-    while (path && !path_is_absolute(path))
-        path = strchr(path, '=') ? strchr(path, '=') + 1 : NULL;
-    if (!path || is_below_here(path))
+    while (!path_is_absolute(path) && strchr(path, '='))
+        path = strchr(path, '=') + 1;
+    if (!path_is_absolute(path) || is_below_here(path))
         path = strstr(word, "../");
     if (!path)
         return;
