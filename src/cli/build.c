@@ -3,10 +3,8 @@
 
 #include "cli/outputs.h"
 #include "cli/rounds.h"
-#include "cli/scan.h"
 #include "model/run.h"
 #include "render/build/builds.h"
-#include "render/build/scanned.h"
 #include "render/run/runs.h"
 #include "render/terminal/terminal.h"
 #include "run/smoke/smoke.h"

@@ -3,7 +3,7 @@
 
 #include "cli/invocation.h"
 #include "compile/session.h"
-#include "device/null_platform.h"
+#include "device/probe.h"
 #include "os/command.h"
 #include "os/scratch.h"
 #include "render/clinfo/clinfo.h"

@@ -11,6 +11,8 @@ const struct command *command_named(const char *name);
 enum exit_status command_info(const struct options *options);
 enum exit_status command_list(const struct options *options);
 enum exit_status command_build(const struct options *options);
+/* kernels --scan. */
+enum exit_status command_scan(const struct options *options);
 enum exit_status command_smoke(const struct options *options);
 enum exit_status command_run(const struct options *options);
 enum exit_status command_doctor(const struct options *options);

@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 
 #include "device/difference.h"
-#include "model/load.h"
 #include "model/report.h"
 #include "render/device/devices.h"
 #include "render/terminal/terminal.h"

@@ -2,7 +2,7 @@
 
 #include "cli/invocation.h"
 #include "doctor/doctor.h"
-#include "render/device/doctor.h"
+#include "render/device/devices.h"
 
 enum exit_status command_doctor(const struct options *options)
 {

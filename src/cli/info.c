@@ -2,7 +2,6 @@
 
 #include "cli/invocation.h"
 #include "render/device/devices.h"
-#include "render/device/property.h"
 
 /* Adds the names of the properties that the word asks for. */
 static void add_matches(struct map *names, const char *typed)

@@ -4,7 +4,7 @@
 #include "device/quirks.h"
 #include "doctor/doctor.h"
 #include "model/device.h"
-#include "model/load.h"
+#include "model/report.h"
 #include "model/run.h"
 #include "os/file.h"
 #include "os/scratch.h"

@@ -2,7 +2,7 @@
 
 #include "cli/invocation.h"
 #include "device/condition.h"
-#include "render/device/property.h"
+#include "render/device/devices.h"
 #include "render/terminal/terminal.h"
 
 /* A condition that a device fails, and what the device has instead. */

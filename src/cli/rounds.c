@@ -2,10 +2,8 @@
 
 #include "cli/inputs.h"
 #include "cli/outputs.h"
-#include "cli/watch.h"
 #include "doctor/doctor.h"
 #include "model/run.h"
-#include "os/clock.h"
 #include "os/scratch.h"
 #include "os/system.h"
 #include "render/build/builds.h"

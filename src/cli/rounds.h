@@ -6,6 +6,7 @@
 #define CLPROBE_CLI_ROUNDS_H
 
 #include "cli/invocation.h"
+#include "cli/options.h"
 #include "compile/batch.h"
 #include "os/watcher.h"
 
@@ -49,5 +50,15 @@ bool choose_compilers(struct rounds *rounds, bool one_device);
 void warn_of_unused_options(const struct recipes *recipes, const struct compilers *compilers);
 /* If a layer turns out to break builds of the batch, replaces them with builds without layers. */
 void rebuild_past_layers(struct rounds *rounds);
+
+/* Puts the kernels of the programs that no compiler could build in the report. */
+void scan_unbuilt(struct report *report, const struct batch *batch);
+
+/* Watches all that the batch depends on. False if some of it has changed unseen meanwhile. */
+bool watch_batch(struct watcher *watcher, const struct batch *batch);
+/* Returns after the next save, once the editor has finished with it. */
+void await_save(struct watcher *watcher);
+/* Whether a file that is missing comes back at once, as it does while it is being replaced. */
+bool await_reappearance(struct watcher *watcher);
 
 #endif

@@ -1,8 +1,9 @@
-#include "cli/scan.h"
+#include "cli/rounds.h"
 
+#include "cli/commands.h"
 #include "cli/inputs.h"
 #include "model/finding.h"
-#include "render/build/scanned.h"
+#include "render/build/builds.h"
 #include "render/terminal/terminal.h"
 #include "source/scan/scan.h"
 

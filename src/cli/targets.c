@@ -2,7 +2,7 @@
 
 #include "cli/invocation.h"
 #include "compile/targets/target.h"
-#include "render/device/targets.h"
+#include "render/device/devices.h"
 
 enum exit_status command_targets(const struct options *options)
 {

@@ -1,6 +1,6 @@
-#include "cli/watch.h"
+#include "cli/rounds.h"
 
-#include "os/clock.h"
+#include "os/system.h"
 
 enum {
     /* An editor's save is a burst of events; this much quiet ends it. */

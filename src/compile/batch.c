@@ -2,7 +2,7 @@
 
 #include "compile/headers/headers.h"
 #include "compile/requirements.h"
-#include "os/clock.h"
+#include "os/system.h"
 
 #include <inttypes.h>
 

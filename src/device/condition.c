@@ -1,7 +1,7 @@
 #include "device/condition.h"
 
 #include "base/suggest.h"
-#include "opencl/extensions.h"
+#include "opencl/known.h"
 
 #include <errno.h>
 

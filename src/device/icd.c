@@ -1,7 +1,6 @@
 /* Finds the registered drivers as a loader would, and those that it would pass over. */
 #include "device/loader.h"
 
-#include "os/encoding.h"
 #include "os/file.h"
 
 /* UTF-32, and UTF-16 without a mark, show by zeros among the first four bytes. */

@@ -1,4 +1,4 @@
-#include "device/null_platform.h"
+#include "device/probe.h"
 
 #include "model/build_order.h"
 #include "model/driver_order.h"

@@ -4,6 +4,7 @@
 
 #include "device/select.h"
 #include "device/survey.h"
+#include "model/null_platform.h"
 
 /* What the drivers may do with their caches. */
 enum cache_policy {
@@ -68,5 +69,8 @@ void probe_equip(const struct probe *probe, struct team *team);
 struct team *probe_add_team(const struct probe *probe, const struct driver *driver);
 /* Whether PoCL works in our temporary directory, and not in the user's cache. */
 bool probe_moves_pocl_cache(const struct probe *probe);
+
+/* Tries what a program gets when it leaves the choice of platform to the loader. */
+struct null_answers probe_null_platform(const struct probe *probe);
 
 #endif

@@ -1,8 +1,6 @@
-#include "model/load.h"
 
 #include "model/report.h"
 #include "opencl/decode.h"
-#include "os/encoding.h"
 #include "os/file.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "opencl/extensions.h"
+#include "opencl/known.h"
 
 /* From Khronos's registry, and from what drivers report beyond it. */
 static const struct {

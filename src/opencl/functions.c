@@ -1,4 +1,4 @@
-#include "opencl/functions.h"
+#include "opencl/known.h"
 
 #include "base/text.h"
 

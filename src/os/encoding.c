@@ -1,4 +1,4 @@
-#include "os/encoding.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <iconv.h>

@@ -3,6 +3,7 @@
 #define CLPROBE_OS_FILE_H
 
 #include "base/path.h"
+#include "base/unicode.h"
 
 /* Linux takes a longer chain of symbolic links for a loop. */
 enum { MOST_LINKS = 40 };
@@ -71,5 +72,11 @@ char *path_resolve(const char *path) NEVER_NULL;
 char *link_target(const char *path);
 /* As path_resolve, but also for a file that is yet to be made, or a link to one. */
 char *path_resolve_new(const char *path) NEVER_NULL;
+
+/*
+ * Converts a file's content if it is UTF-16 with a byte order mark, and removes a leading mark.
+ * Other bytes stay as they are. Fails on broken UTF-16 and on a NUL byte, and names the cause.
+ */
+bool saved_text_to_utf8(struct text *content, struct text *error);
 
 #endif

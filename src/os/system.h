@@ -23,4 +23,8 @@ void set_variable(const char *name, const char *value);
 /* Adds the local time as HH:MM:SS. */
 void describe_time_of_day(struct text *text);
 
+/* Seconds on a clock that never steps back. */
+double clock_seconds(void);
+void clock_pause(int milliseconds);
+
 #endif

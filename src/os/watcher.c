@@ -1,8 +1,8 @@
 #include "os/watcher.h"
 
-#include "os/clock.h"
 #include "os/file.h"
 #include "os/native.h"
+#include "os/system.h"
 
 enum { POLLING_MS = 250 };
 

@@ -1,6 +1,6 @@
 #include "pool/connection.h"
 
-#include "os/clock.h"
+#include "os/system.h"
 #include "pool/protocol.h"
 
 #define LARGEST_FRAME (1024 * MIB)

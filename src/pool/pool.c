@@ -1,6 +1,6 @@
 #include "pool/pool.h"
 
-#include "os/clock.h"
+#include "os/system.h"
 #include "pool/protocol.h"
 #include "pool/scaling.h"
 

@@ -1,7 +1,7 @@
 #include "run/attempt.h"
 
 #include "device/quirks.h"
-#include "os/clock.h"
+#include "os/system.h"
 #include "run/types/types.h"
 
 #define CL_TARGET_OPENCL_VERSION 300

@@ -1,6 +1,6 @@
 #include "run/simulator_log.h"
 
-#include "os/clock.h"
+#include "os/system.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,5 @@
 #include "trace/builds.h"
 
-#include "os/clock.h"
 #include "os/system.h"
 
 static bool creates(const struct trace_event *event)

@@ -1,11 +1,11 @@
 #include "trace/trace.h"
 
 #include "base/status.h"
-#include "os/clock.h"
 #include "os/command.h"
 #include "os/file.h"
 #include "os/listener.h"
 #include "os/scratch.h"
+#include "os/system.h"
 
 #include <errno.h>
 

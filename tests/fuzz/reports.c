@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "device/difference.h"
 #include "fuzz/properties.h"
-#include "model/load.h"
+#include "model/report.h"
 #include "opencl/queries.h"
 #include "os/file.h"
 

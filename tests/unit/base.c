@@ -2,7 +2,6 @@
 #include "base/status.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
-#include "os/encoding.h"
 #include "os/file.h"
 #include "os/scratch.h"
 #include "os/system.h"

@@ -1,7 +1,7 @@
 /* The targets that are clang, held to what a profile or a saved report says of a device. */
 #include "compile/targets/internal.h"
 #include "model/device.h"
-#include "model/load.h"
+#include "model/report.h"
 #include "opencl/dialects.h"
 #include "os/file.h"
 

@@ -3,6 +3,7 @@
 #define CLPROBE_RENDER_BUILD_BUILDS_H
 
 #include "model/build.h"
+#include "model/report.h"
 
 /* No limit, and no summary in place of a flood. */
 #define ALL_ERRORS SIZE_MAX
@@ -38,5 +39,10 @@ void render_diagnostic_list(const struct diagnostic *diagnostics, size_t count);
 /* What --watch shows after a round. `other` is a failure that the report lacks, or NULL. */
 void render_failing(const struct report *report, const char *other);
 void render_all_well(const struct report *report, bool again);
+
+/* For --scan. Prints nothing if no file was searched. */
+void render_scan(const struct report *report);
+/* For the programs that did not build. Prints nothing if their text has no kernels. */
+void render_unbuilt(const struct report *report);
 
 #endif

@@ -1,4 +1,4 @@
-#include "render/build/scanned.h"
+#include "render/build/builds.h"
 
 #include "model/scanned.h"
 #include "render/build/summary.h"

@@ -1,9 +1,12 @@
-/* The views of list, info, diff and explain. */
+/* The views of list, info, diff, doctor, targets and explain. */
 #ifndef CLPROBE_RENDER_DEVICE_DEVICES_H
 #define CLPROBE_RENDER_DEVICE_DEVICES_H
 
 #include "model/comparison.h"
 #include "model/explanation.h"
+#include "model/report.h"
+#include "model/targets.h"
+#include "opencl/queries.h"
 #include "render/terminal/terminal.h"
 
 void render_list(const struct report *report, enum stream stream);
@@ -18,5 +21,16 @@ void render_explanations(const struct explanations *explanations);
 void render_code_list(const struct explanations *explanations);
 /* Prints the JSON report of a command that looks at no machine. */
 void put_results(const char *command, const struct codec *codec, const void *results);
+
+/* `examined` is false if -d matched no device. */
+void render_doctor(const struct report *report, bool examined, bool quiet, bool verbose);
+
+/* The list of offline targets. */
+void render_targets(const struct offline_targets *targets);
+
+/* For people: with units, and with short names for bits. The query may be NULL. */
+void describe_readable(struct text *text, const struct query *query, const js *value);
+/* For scripts: as the report has it, with lists separated by spaces. */
+void describe_bare(struct text *text, const js *value);
 
 #endif

@@ -1,6 +1,5 @@
 #include "render/device/devices.h"
 
-#include "render/device/property.h"
 #include "render/terminal/terminal.h"
 
 static void put_items(const char *sign, enum style style, const struct list *items)

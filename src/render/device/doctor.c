@@ -1,4 +1,4 @@
-#include "render/device/doctor.h"
+#include "render/device/devices.h"
 
 #include "model/finding.h"
 #include "model/run.h"

@@ -1,7 +1,6 @@
 #include "render/device/devices.h"
 
 #include "model/device.h"
-#include "render/device/property.h"
 
 enum { VALUE_COLUMN = 36, SUMMARY_COLUMN = 17 };
 

@@ -1,4 +1,4 @@
-#include "render/device/property.h"
+#include "render/device/devices.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "render/device/targets.h"
+#include "render/device/devices.h"
 
 #include "render/terminal/table.h"
 

@@ -3,7 +3,7 @@
 #include "run/check/suspects.h"
 
 #include "device/oclgrind.h"
-#include "os/clock.h"
+#include "os/system.h"
 #include "run/types/types.h"
 
 /* NaN or -1, a large positive number, and a large negative one. Each is compared with zeros. */

@@ -1,7 +1,6 @@
 /* The smoke test: a vector addition, stores of single bytes, and a 2-D grid. */
 #include "run/smoke/ability.h"
 
-#include "os/clock.h"
 #include "os/system.h"
 #include "run/values/value.h"
 

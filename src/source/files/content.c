@@ -1,6 +1,6 @@
 #include "source/files/content.h"
 
-#include "os/encoding.h"
+#include "os/file.h"
 
 static bool has_at(const struct text *content, size_t offset, const char *bytes, size_t length)
 {

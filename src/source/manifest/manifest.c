@@ -1,7 +1,6 @@
 #include "source/manifest/manifest.h"
 
 #include "base/shell.h"
-#include "os/encoding.h"
 #include "os/file.h"
 
 bool read_saved_words(const char *path, struct text *content, struct text *error)

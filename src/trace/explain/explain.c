@@ -1,7 +1,7 @@
 #include "trace/explain/explain.h"
 
 #include "opencl/errors.h"
-#include "opencl/functions.h"
+#include "opencl/known.h"
 #include "opencl/queries.h"
 #include "trace/explain/failed_call.h"
 

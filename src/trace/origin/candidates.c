@@ -1,7 +1,6 @@
 /* Finds and reads the files that a program's text may have come from. */
 #include "trace/origin/search.h"
 
-#include "os/encoding.h"
 #include "os/file.h"
 #include "trace/archive.h"
 #include "trace/call.h"

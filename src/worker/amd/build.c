@@ -1,6 +1,6 @@
 #include "worker/amd/amd.h"
 
-#include "os/clock.h"
+#include "os/system.h"
 #include "worker/amd/internal.h"
 #include "worker/building.h"
 

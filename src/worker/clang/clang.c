@@ -1,6 +1,5 @@
 #include "worker/clang/clang.h"
 
-#include "os/clock.h"
 #include "os/file.h"
 #include "os/process.h"
 #include "os/system.h"

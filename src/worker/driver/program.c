@@ -1,6 +1,6 @@
 /* Builds programs, and keeps the latest for reuse. */
-#include "os/clock.h"
 #include "os/file.h"
+#include "os/system.h"
 #include "worker/building.h"
 #include "worker/driver/driver.h"
 

@@ -1,5 +1,5 @@
 /* Builds a program as Intel's runtime would, with the checks that it makes after the compiler. */
-#include "os/clock.h"
+#include "os/system.h"
 #include "worker/building.h"
 #include "worker/intel/intel.h"
 #include "worker/intel/internal.h"

@@ -1,6 +1,6 @@
 /* Launches one kernel: the path that both `smoke` and `run` take. */
-#include "os/clock.h"
 #include "os/console.h"
+#include "os/system.h"
 #include "worker/launch/bound_kernel.h"
 
 static void enter_stage(enum run_stage stage)
