@@ -214,7 +214,9 @@ def test_man_page_gives_a_command_the_options_of_its_help(machine, command):
 
 def test_man_page_has_every_variable_that_is_read():
     code = "".join(path.read_text() for path in SOURCE.glob("src/**/*.[ch]"))
-    read = set(re.findall(r'(?:\b(?:getenv|variable|locate)\(|#define \w+_VARIABLE )"(\w+)"', code))
+    read = set(
+        re.findall(r'(?:\b(?:getenv|variable_value|locate)\(|#define \w+_VARIABLE )"(\w+)"', code)
+    )
     for file, table in [("probe.c", "describe_environment"), ("caches.c", "choices[]")]:
         rows = (SOURCE / "src/device" / file).read_text().split(table)[1].split("};")[0]
         read |= set(re.findall(r'"([A-Z_]+)"', rows))

@@ -2,9 +2,10 @@
 
 #include "model/finding.h"
 #include "model/run.h"
+#include "render/terminal/table.h"
 #include "render/terminal/terminal.h"
 
-enum { INDENT = 2, STEP_WIDTH = 10, WIDEST_LABEL = 22 };
+enum { INDENT = 2, STEP_WIDTH = 8, WIDEST_LABEL = 22 };
 
 /* The chain that each driver is followed along. */
 enum step { REGISTERED, LOADED, PLATFORM, DEVICE, COMPILED, RAN, STEP_COUNT };
@@ -64,41 +65,53 @@ static enum step progress_of(const struct report *report, const struct driver *d
     return stopped < reached ? stopped : reached;
 }
 
-static void render_driver(const struct report *report, const struct driver *driver,
-                          size_t label_width)
+static void add_driver(struct table *table, const struct report *report,
+                       const struct driver *driver)
 {
     bool failed = false;
     const enum step reached = progress_of(report, driver, &failed);
-    put(OUT, PLAIN, "%s", driver_label(driver));
+    table_add_row(table);
+    table_set(table, 0, PLAIN, "%s", driver_label(driver));
     if (driver->same_as.known && !failed) {
-        pad_to(OUT, label_width, 1);
-        put_line(OUT, DIM, "the same as %s",
-                 driver_label(report_driver(report, (size_t)driver->same_as.value)));
+        table_set(table, 1, DIM, "the same as %s",
+                  driver_label(report_driver(report, (size_t)driver->same_as.value)));
         return;
     }
-    for (size_t step = 0; step < STEP_COUNT && step <= reached; step++) {
-        pad_to(OUT, label_width + step * STEP_WIDTH, 1);
-        if (step == REGISTERED && !driver_is_visible(driver))
-            put(OUT, YELLOW, "unseen");
-        else if (step < reached)
-            put(OUT, GREEN, "ok");
-        else
-            put(OUT, failed ? RED : DIM, "%s",
-                failed            ? "FAILED"
-                : step < COMPILED ? "none"
-                                  : "not tried");
-    }
-    if (failed && reached == STEP_COUNT)
-        put(OUT, RED, ", but %s", driver_outcome(driver) == OUTCOME_TIMED_OUT ? "hung" : "crashed");
+    for (enum step step = 0; step < reached; step++)
+        table_set(table, 1 + step, GREEN, "ok");
+    if (reached < STEP_COUNT)
+        table_set(table, 1 + reached, failed ? RED : DIM, "%s%s",
+                  failed               ? "FAILED"
+                  : reached < COMPILED ? "none"
+                                       : "not tried",
+                  driver->in_cxx ? ", not in C++" : "");
+    else if (failed)
+        table_set(table, 1 + RAN, RED, "ok, but %s",
+                  driver_outcome(driver) == OUTCOME_TIMED_OUT ? "hung" : "crashed");
     else if (driver->in_cxx)
-        put(OUT, RED, ", not in C++");
-    end_line(OUT);
+        table_set(table, 1 + RAN, RED, "ok, not in C++");
+    if (!driver_is_visible(driver))
+        table_set(table, 1 + REGISTERED, YELLOW, "unseen");
+}
+
+static void render_drivers(const struct report *report)
+{
+    static const char *const titles[STEP_COUNT] = {"icd",    "library", "platform",
+                                                   "device", "compile", "run"};
+    AUTO(table_free) struct table table = {1 + STEP_COUNT, {{.most = WIDEST_LABEL}}, .gap = 2};
+    table_add_row(&table);
+    table_set(&table, 0, BOLD, "Driver");
+    for (enum step step = 0; step < STEP_COUNT; step++) {
+        table.limits[1 + step] = (struct table_column){STEP_WIDTH, STEP_WIDTH};
+        table_set(&table, 1 + step, BOLD, "%s", titles[step]);
+    }
+    EACH_DRIVER (driver, report)
+        add_driver(&table, report, driver);
+    table_put(&table);
 }
 
 static void render_checklist(const struct report *report)
 {
-    static const char *const titles[STEP_COUNT] = {"icd",    "library", "platform",
-                                                   "device", "compile", "run"};
     const struct loader *loader = &report->host.loader;
     put(OUT, BOLD, "Loader ");
     if (loader->worker_error)
@@ -113,17 +126,7 @@ static void render_checklist(const struct report *report)
     if (!report->drivers.count)
         return;
 
-    size_t width = strlen("Driver");
-    EACH_DRIVER (driver, report)
-        width = size_max(width, size_min(WIDEST_LABEL, strlen(driver_label(driver))));
-    put(OUT, BOLD, "Driver");
-    for (size_t step = 0; step < STEP_COUNT; step++) {
-        pad_to(OUT, width + 2 + step * STEP_WIDTH, 1);
-        put(OUT, BOLD, "%s", titles[step]);
-    }
-    end_line(OUT);
-    EACH_DRIVER (driver, report)
-        render_driver(report, driver, width + 2);
+    render_drivers(report);
 
     const struct joint_trial *together = report->host.together;
     const bool harmed = joint_trial_went_wrong(together);

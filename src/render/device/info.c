@@ -1,6 +1,7 @@
 #include "render/device/devices.h"
 
 #include "model/device.h"
+#include "render/terminal/table.h"
 
 enum { VALUE_COLUMN = 36, SUMMARY_COLUMN = 17 };
 
@@ -184,75 +185,64 @@ void render_info(const struct report *report)
     }
 }
 
-static void render_named(const js *owner, size_t column)
+static void add_named_rows(struct table *table, const js *owner)
 {
     for (size_t i = 0; i < query_count; i++) {
-        struct text value = {0};
+        AUTO(text_free) struct text value = {0};
         uint64_t number = 0;
         if (!describe_answer(&value, owner, &queries[i]))
             continue;
         if (queries[i].unit == UNIT_BYTES &&
             js_as_uint(property(owner, queries[i].name), &number) && number >= 1024)
             text_format(&value, " (%llu)", (unsigned long long)number);
-        put(OUT, BOLD, "%s", id_of(owner));
-        pad_to(OUT, 5, 1);
-        put(OUT, PLAIN, "%s", queries[i].name);
-        pad_to(OUT, column, 2);
-        put_line(OUT, PLAIN, "%s", value.data);
-        text_free(&value);
+        table_add_row(table);
+        table_set(table, 0, BOLD, "%s", id_of(owner));
+        table_set(table, 1, PLAIN, "%s", queries[i].name);
+        table_set(table, 2, PLAIN, "%s", value.data);
     }
-}
-
-static size_t longest_key(const js *owner, size_t longest)
-{
-    JS_MEMBERS (member, owner_properties(owner))
-        longest = size_max(longest, strlen(member.key));
-    return longest;
 }
 
 void render_properties(const struct report *report)
 {
-    size_t longest = 0;
+    AUTO(table_free) struct table table = {.column_count = 3, .limits = {{3}}, .gap = 2};
     JS_EACH (platform, report_platforms(report)) {
-        longest = longest_key(platform, longest);
+        add_named_rows(&table, platform);
         JS_EACH (device, platform_devices(platform))
-            longest = longest_key(device, longest);
+            add_named_rows(&table, device);
     }
-    JS_EACH (platform, report_platforms(report)) {
-        render_named(platform, longest + 7);
-        JS_EACH (device, platform_devices(platform))
-            render_named(device, longest + 7);
-    }
+    table_put(&table);
 }
 
 static void render_format_table(const js *formats)
 {
-    enum { TYPE_COLUMN = 13, FIRST_COLUMN = 31, CELL = 8 };
     static const char *const kinds[][2] = {
         {"1d", "1D"}, {"1d_buffer", "buffer"}, {"1d_array", "1D[]"},
         {"2d", "2D"}, {"2d_array", "2D[]"},    {"3d", "3D"},
     };
-    put(OUT, CYAN, "%-*s%-*s", TYPE_COLUMN, "  Order", FIRST_COLUMN - TYPE_COLUMN, "Type");
-    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
-        pad_to(OUT, FIRST_COLUMN + k * CELL, 0);
-        put(OUT, CYAN, "%s", kinds[k][1]);
-    }
-    end_line(OUT);
+    AUTO(table_free)
+    struct table table = {.column_count = 2 + COUNT_OF(kinds),
+                          .limits = {{10}, {17}, {7}, {7}, {7}, {7}, {7}},
+                          .indent = 2,
+                          .gap = 1};
+    table_add_row(&table);
+    table_set(&table, 0, CYAN, "Order");
+    table_set(&table, 1, CYAN, "Type");
+    for (size_t k = 0; k < COUNT_OF(kinds); k++)
+        table_set(&table, 2 + k, CYAN, "%s", kinds[k][1]);
     JS_EACH (format, formats) {
         const char *order = js_text_or(format, "channel_order", "?");
         const char *type = js_text_or(format, "channel_type", "?");
-        put(OUT, PLAIN, "  %s", order + (starts_with(order, "CL_") ? 3 : 0));
-        pad_to(OUT, TYPE_COLUMN, 1);
-        put(OUT, PLAIN, "%s", type + (starts_with(type, "CL_") ? 3 : 0));
+        table_add_row(&table);
+        table_set(&table, 0, PLAIN, "%s", order + (starts_with(order, "CL_") ? 3 : 0));
+        table_set(&table, 1, PLAIN, "%s", type + (starts_with(type, "CL_") ? 3 : 0));
         for (size_t k = 0; k < COUNT_OF(kinds); k++) {
             const js *uses = js_get(js_get(format, "access"), kinds[k][0]);
-            pad_to(OUT, FIRST_COLUMN + k * CELL, 1);
-            put(OUT, PLAIN, "%s%s%s%s", js_has_string(uses, "read") ? "r" : "",
-                js_has_string(uses, "write") ? "w" : "",
-                js_has_string(uses, "read_write") ? "+" : "", js_count(uses) ? "" : "-");
+            table_set(&table, 2 + k, PLAIN, "%s%s%s%s", js_has_string(uses, "read") ? "r" : "",
+                      js_has_string(uses, "write") ? "w" : "",
+                      js_has_string(uses, "read_write") ? "+" : "", js_count(uses) ? "" : "-");
         }
-        end_line(OUT);
     }
+    table_put(&table);
     put_line(OUT, DIM, "  r: read_only  w: write_only  +: read_write  []: array");
 }
 

@@ -35,7 +35,7 @@ struct cell {
 struct table {
     size_t column_count;
     /* Those of the first columns; the others have none. */
-    struct table_column limits[4];
+    struct table_column limits[8];
     enum stream stream;
     size_t indent;
     /* The least space between two cells. */
