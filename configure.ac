@@ -23,11 +23,8 @@ PKG_CHECK_MODULES([JSON_C], [json-c >= 0.15])
 PKG_CHECK_MODULES([LIBUV], [libuv >= 1.41])
 PKG_CHECK_MODULES([UTF8PROC], [libutf8proc])
 AC_ARG_ENABLE([static-json-c],
-  [AS_HELP_STRING([--enable-static-json-c], [an older name of --enable-standalone])])
-AC_ARG_ENABLE([standalone],
-  [AS_HELP_STRING([--enable-standalone],
-    [link json-c, libuv and utf8proc statically, so that the program needs only the C library])],
-  [], [enable_standalone=$enable_static_json_c])
+  [AS_HELP_STRING([--enable-static-json-c],
+    [link json-c, libuv and utf8proc statically, so that the program needs only the C library])])
 # link_archive MODULE LIBRARY PACKAGE adds the module's flags to DEPENDENCY_LIBS, with its archive
 # in place of -lLIBRARY. Naming the archive works with every linker, which -Bstatic does not.
 link_archive() {
@@ -42,7 +39,7 @@ link_archive() {
   done
 }
 DEPENDENCY_LIBS=
-AS_IF([test "$enable_standalone" = yes],
+AS_IF([test "$enable_static_json_c" = yes],
   [link_archive json-c json-c libjson-c-dev
    link_archive libuv uv libuv1-dev
    link_archive libutf8proc utf8proc libutf8proc-dev],

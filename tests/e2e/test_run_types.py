@@ -158,7 +158,8 @@ def test_devices_that_differ(machine):
 
 def test_parameter_named_like_a_built_in_function(pocl):
     pocl.write("k.cl", "__kernel void k(int step, __global int *all) { *all = step; }")
-    launch(pocl, "k.cl", "-a step=3 -a _cl_all=0 --expect all=3")
+    launch(pocl, "k.cl", "-a step=3 -a all=0 --expect all=3")
+    assert "_cl_all" in refusal(pocl, "k.cl", "-a _cl_all=0")
 
 
 def test_zero_bytes_may_leave_room_to_spare(quick):

@@ -42,23 +42,16 @@ void parameter_declare(struct parameter *parameter, const struct kernel *kernel,
         parameter->role = ROLE_VALUE;
 }
 
-static struct parameter *find_label(const struct run_plan *plan, const char *label)
-{
-    EACH (parameter, plan->parameters, plan->parameter_count)
-        if (equal(parameter->label, label))
-            return parameter;
-    return NULL;
-}
-
 struct parameter *run_plan_find(const struct run_plan *plan, const char *option)
 {
     AUTO_FREE char *name = xstrndup(option, strcspn(option, "="));
     uint64_t index = 0;
     if (parse_unsigned(name, &index))
         return index < plan->parameter_count ? &plan->parameters[index] : NULL;
-    struct parameter *found = find_label(plan, name);
-    /* Scripts may have the name that PoCL gives a parameter such as `step`. */
-    return !found && starts_with(name, "_cl_") ? find_label(plan, name + strlen("_cl_")) : found;
+    EACH (parameter, plan->parameters, plan->parameter_count)
+        if (equal(parameter->label, name))
+            return parameter;
+    return NULL;
 }
 
 bool is_constant(const struct parameter *parameter)
