@@ -2,7 +2,7 @@
 #ifndef CLPROBE_RUN_VALUES_LAYOUT_H
 #define CLPROBE_RUN_VALUES_LAYOUT_H
 
-#include "run/values/number.h"
+#include "opencl/number.h"
 
 enum { MOST_DIMENSIONS = 8 };
 

@@ -1,4 +1,4 @@
-#include "run/values/number.h"
+#include "opencl/number.h"
 
 #include <errno.h>
 #include <float.h>

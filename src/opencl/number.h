@@ -1,6 +1,6 @@
 /* OpenCL's numeric types, and exact conversion between their bytes, numbers and text. */
-#ifndef CLPROBE_RUN_VALUES_NUMBER_H
-#define CLPROBE_RUN_VALUES_NUMBER_H
+#ifndef CLPROBE_OPENCL_NUMBER_H
+#define CLPROBE_OPENCL_NUMBER_H
 
 #include "base/js.h"
 
