@@ -41,7 +41,7 @@ static struct outputs outputs_of(const struct options *options)
     add_output(&outputs, "--asm", options->assembly, false);
     add_output(&outputs, "-o", options->output, true);
     for (size_t i = 0; i < options->run.saves.count; i++)
-        add_output(&outputs, "--save", strchr(options->run.saves.items[i], '=') + 1, true);
+        add_output(&outputs, "--save", assigned_value(options->run.saves.items[i]), true);
     return outputs;
 }
 

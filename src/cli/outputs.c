@@ -183,7 +183,7 @@ void outputs_save(struct invocation *invocation, struct batch *batch, const stru
     if (!saves->count || (contents && !check_again(invocation, batch)))
         return;
     for (size_t i = 0; i < saves->count; i++) {
-        const char *path = strchr(saves->items[i], '=') + 1;
+        const char *path = assigned_value(saves->items[i]);
         if (contents && contents[i].length)
             save(invocation, batch, path, &contents[i]);
         else

@@ -104,8 +104,7 @@ static void note_problem(struct archive *archive, const char *name)
 void archive_clear(struct archive *archive)
 {
     AUTO(list_free) struct list found = {0};
-    AUTO(text_free) struct text error = {0};
-    list_tree(archive, "", &found, &error);
+    list_tree(archive, "", &found, NULL);
     EACH (path, found.items, found.count)
         if (remove(*path) != 0)
             note_problem(archive, path_base(*path));

@@ -1,5 +1,6 @@
 #include "run/check/suspects.h"
 
+#include "compile/headers/headers.h"
 #include "os/file.h"
 #include "os/scratch.h"
 
@@ -178,19 +179,12 @@ static const char *write_temporary(struct suspects *suspects, const void *bytes,
     return file_replace(path, bytes, length, NULL) ? path : NULL;
 }
 
-static void remove_temporaries(struct suspects *suspects)
-{
-    for (size_t i = 0; i < suspects->temporaries.count; i++)
-        remove(suspects->temporaries.items[i]);
-    list_free(&suspects->temporaries);
-}
-
 bool suspects_program(struct suspects *suspects, struct program_spec *program, struct text *bytes)
 {
     const struct text *original = &suspects->runner->built->launchable.bytes;
     codec_copy(&program_spec_codec, program, &suspects->runner->built->launchable.spec);
     set_string(&program->key, NULL);
-    remove_temporaries(suspects);
+    temporaries_remove(&suspects->temporaries);
     const char *path = write_temporary(suspects, unset_header, unset_header_length);
     AUTO(text_free) struct text options = {0};
     text_format(&options, "-include %s %s%s", string_or(path, ""), string_or(program->options, ""),
@@ -218,7 +212,7 @@ bool suspects_program(struct suspects *suspects, struct program_spec *program, s
 
 void suspects_free(struct suspects *suspects)
 {
-    remove_temporaries(suspects);
+    temporaries_remove(&suspects->temporaries);
     EACH (text, suspects->texts, suspects->text_count) {
         free(text->bytes);
         sites_free(&text->sites);

@@ -182,7 +182,7 @@ static bool parse_file(const struct value_parser *parser, const char *path)
     AUTO(text_free) struct text reason = {0};
     if (!file_read(path, parser->context->host_limit, &content, &reason))
         return fail(parser->error, "cannot read %s: %s", path, text_view(&reason));
-    if (npy_is(&content) || ends_with(path, ".npy"))
+    if (npy_is(&content) || is_named_as_array(path))
         return take_npy(parser, &content);
     /* Raw bytes are as the device has them, padding included. */
     value->is_raw = true;

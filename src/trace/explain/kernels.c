@@ -2,6 +2,7 @@
 #include "trace/explain/failed_call.h"
 
 #include "base/suggest.h"
+#include "opencl/number.h"
 
 enum { MOST_NAMED_KERNELS = 8 };
 
@@ -109,26 +110,6 @@ static bool has_wrong_index(const struct failed_call *failed)
                                  index, count, plural(count));
 }
 
-/* It is 0 for any type but the built-in scalars and vectors. */
-static uint64_t size_of_type(const char *type)
-{
-    static const struct {
-        const char *name;
-        uint64_t size;
-    } scalars[] = {{"char", 1}, {"short", 2}, {"int", 4},   {"long", 8},
-                   {"half", 2}, {"float", 4}, {"double", 8}};
-    for (size_t i = 0; type && i < COUNT_OF(scalars); i++) {
-        const char *name = type + (*type == 'u');
-        uint64_t lanes = 1;
-        if (!starts_with(name, scalars[i].name))
-            continue;
-        name += strlen(scalars[i].name);
-        if (!*name || (has_word("2 3 4 8 16", name) && parse_unsigned(name, &lanes)))
-            return scalars[i].size * (lanes == 3 ? 4 : lanes);
-    }
-    return 0;
-}
-
 static bool is_memory(enum address_space space)
 {
     return space == SPACE_GLOBAL || space == SPACE_CONSTANT;
@@ -141,7 +122,10 @@ static bool has_wrong_size(const struct failed_call *failed)
     const uint64_t size = failed->arguments[2];
     const enum address_space space = argument_space(failed, kernel, index);
     AUTO_FREE char *type = argument_type(failed, kernel, index);
-    const uint64_t expected = is_memory(space) ? sizeof(cl_mem) : size_of_type(type);
+    const struct data_type known = data_type_of(string_or(type, ""));
+    const uint64_t expected = is_memory(space) ? sizeof(cl_mem)
+                              : known.scalar   ? data_type_size(known)
+                                               : 0;
     say_argument(failed, kernel, index);
     if (space == SPACE_LOCAL && !size)
         return SAY(failed, " is __local memory, whose size cannot be 0");
