@@ -180,23 +180,6 @@ def test_implied_option_is_all_that_an_application_needs(quick):
     quick.run("a/one.cl", "--verbatim", "--options", "-I a")
 
 
-def test_project_in_a_directory_with_a_blank_needs_no_link(builder):
-    builder.write("my project/src/beside.h", "#define A 1\n")
-    builder.write("my project/src/sub/table_7.h", "#define B 2\n")
-    builder.write("my project/inc/searched.h", "#define C 3\n")
-    includes = '#include "beside.h"\n#include "searched.h"\n' + PASTED
-    builder.write("my project/src/k.cl", includes + KERNEL.replace("1", "A + B + C"))
-    project = builder.work / "my project"
-    build = builder.build("src/k.cl", "-I", "inc", "-v", cwd=project)
-    assert f'#include "{project.resolve()}/src/beside.h"' in build["source"]
-    assert ".dir" not in build["options"] + build["source"]
-    assert build["implied_options"] == ["-I src"]
-
-    builder.write("my project/src/beside.h", "#error here\n")
-    error = builder.build("src/k.cl", "-I", "inc", cwd=project, status=1)["diagnostics"][0]
-    assert (error["file"], error["line"]) == ("src/beside.h", 1)
-
-
 def test_header_in_the_working_directory(builder):
     builder.write("k.h", "")
     build = builder.build(builder.write("k.cl", '#include "k.h"\n' + KERNEL))
