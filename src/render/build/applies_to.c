@@ -83,7 +83,7 @@ struct list program_names(const struct build_set *set, const struct map *devices
     const size_t named = count > MOST_NAMES ? NAMES_OF_MANY : count;
     AUTO_FREE char *whole = devices ? devices_text(set, devices) : NULL;
     struct list names = {0};
-    for (size_t at = 0; at < set->count && names.count < named;) {
+    for (size_t at = 0; set->items && at < set->count && names.count < named;) {
         struct build_set part = {&set->items[at], 1};
         while (++at < set->count && !starts_program(set, at))
             part.count++;

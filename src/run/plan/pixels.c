@@ -86,7 +86,7 @@ static bool suits_none(const struct list *calls, const struct value *image)
     for (size_t i = 0; i < calls->count; i++)
         if (class_of_call(calls->items[i]) == class_of_image(image))
             return false;
-    return calls->count > 0;
+    return calls->items && calls->count;
 }
 
 bool check_pixels(const struct run_plan *plan, struct text *error)
