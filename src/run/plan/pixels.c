@@ -77,7 +77,8 @@ static void describe_clash(struct text *text, const char *subject,
     describe_pixel_type(text, &parameter->value);
     text_format(text, " pixels, and %s only calls %s%s, which is undefined for them", subject,
                 names, object);
-    describe_remedy(text, &parameter->value, class_of_call(calls->items[0]));
+    if (calls->items)
+        describe_remedy(text, &parameter->value, class_of_call(calls->items[0]));
 }
 
 /* False if there are no calls. */
@@ -86,7 +87,7 @@ static bool suits_none(const struct list *calls, const struct value *image)
     for (size_t i = 0; i < calls->count; i++)
         if (class_of_call(calls->items[i]) == class_of_image(image))
             return false;
-    return calls->items && calls->count;
+    return calls->count > 0;
 }
 
 bool check_pixels(const struct run_plan *plan, struct text *error)
