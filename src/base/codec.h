@@ -8,6 +8,8 @@
 #include "base/js.h"
 #include "base/map.h"
 
+#include <limits.h>
+
 /* It has fields, or names, or functions. */
 struct codec {
     size_t size;
@@ -73,6 +75,14 @@ extern const struct codec string_codec, borrowed_string_codec, bool_codec, uint3
 /* For a struct map: an object from its keys to their texts, or to their numbers. */
 extern const struct codec text_map_codec, number_map_codec;
 
+#if LONG_MAX > INT32_MAX
+#define LONG_CODEC int64_codec
+#define UNSIGNED_LONG_CODEC uint64_codec
+#else
+#define LONG_CODEC int32_codec
+#define UNSIGNED_LONG_CODEC uint32_codec
+#endif
+
 #define MEMBER(type, member) (((type *)0)->member)
 /* clang-format off */
 #define PLAIN_CODEC(value) _Generic((value), \
@@ -80,10 +90,10 @@ extern const struct codec text_map_codec, number_map_codec;
     const char *: &borrowed_string_codec, \
     bool: &bool_codec, \
     unsigned: &uint32_codec, \
-    unsigned long: sizeof(long) == 8 ? &uint64_codec : &uint32_codec, \
+    unsigned long: &UNSIGNED_LONG_CODEC, \
     unsigned long long: &uint64_codec, \
     int: &int32_codec, \
-    long: sizeof(long) == 8 ? &int64_codec : &int32_codec, \
+    long: &LONG_CODEC, \
     long long: &int64_codec, \
     double: &real_codec, \
     struct list: &list_codec, \

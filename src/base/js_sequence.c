@@ -75,7 +75,7 @@ static bool append_piece(void *buffer, const char *bytes, size_t length)
 static int serialise(js *value, struct printbuf *buffer, int level, int flags)
 {
     struct held *held = held_by(value);
-    held->depth = flags & JSON_C_TO_STRING_PRETTY ? level : 0;
+    held->depth = (flags & JSON_C_TO_STRING_PRETTY) ? level : 0;
     const bool written = held->only_mark_place ? append_piece(buffer, PLACE_MARK, 1)
                                                : write_pieces(held, append_piece, buffer);
     return written ? 0 : -1;

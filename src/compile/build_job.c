@@ -83,7 +83,6 @@ static void put_added_flags(struct program_spec *spec, const struct list *flags)
 
 static void start_try(struct build_job *task)
 {
-    static uint64_t serial;
     const struct program *program = &task->request->program;
     const struct device *device = &task->compiler->device;
     if (!task->current) {
@@ -99,6 +98,7 @@ static void start_try(struct build_job *task)
         put_added_flags(&submission->spec, &current->added_flags);
     }
     if (task->wants->launch) {
+        static uint64_t serial;
         free(submission->spec.key);
         submission->spec.key = xformat("%" PRIu64, ++serial);
     }

@@ -103,7 +103,7 @@ unsigned type_qualifiers_from_opencl(uint64_t bits)
 {
     unsigned set = 0;
     for (const struct spelling *row = qualifiers; row->name; row++)
-        set |= bits & row->constant ? row->value : 0;
+        set |= (bits & row->constant) ? row->value : 0;
     return set;
 }
 

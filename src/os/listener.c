@@ -46,6 +46,7 @@ struct byte_stream *listener_accept(struct listener *listener, int milliseconds)
 {
     if (!listener->has_caller)
         loop_wait(milliseconds);
+    /* cppcheck-suppress duplicateCondition ; a callback of the loop sets it. */
     if (!listener->has_caller)
         return NULL;
     listener->has_caller = false;

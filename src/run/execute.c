@@ -26,9 +26,8 @@ static const struct attempt *choose_reference(const struct attempt *attempts, si
 static void compare_devices(struct attempt *attempt, const struct run_plan *plan,
                             const struct attempt *reference)
 {
-    struct run *run = &attempt->launch.run;
     const char *other = reference->launch.run.device;
-    const size_t earlier_mismatches = run->mismatch_count;
+    const size_t earlier_mismatches = attempt->launch.run.mismatch_count;
     bool compared = false;
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const struct value *wanted = attempt_output(reference, i);
@@ -36,8 +35,8 @@ static void compare_devices(struct attempt *attempt, const struct run_plan *plan
         /* That an input came back unchanged says nothing of the results. */
         compared |= attempt_output(attempt, i) && wanted && !plan->parameters[i].read_only;
     }
-    if (compared || run->mismatch_count > earlier_mismatches)
-        run->compared_with = xstrdup(other);
+    if (compared || attempt->launch.run.mismatch_count > earlier_mismatches)
+        attempt->launch.run.compared_with = xstrdup(other);
 }
 
 /* Printing takes the outputs away from the attempt, so it comes last. */

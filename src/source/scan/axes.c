@@ -43,8 +43,10 @@ static void note_code(struct uses *uses, const char *text, const char *kernel)
     const char *other_end = text;
     for (struct token token; token = code_walk_next(&walk), token.kind != TOKEN_END;) {
         const struct defined_function *function = function_entered(&functions, &entered, &walk);
-        if (function && function->is_kernel)
-            *(function_mention(function, kernel).start ? &own_end : &other_end) = function->end;
+        if (function && function->is_kernel && function_mention(function, kernel).start)
+            own_end = function->end;
+        else if (function && function->is_kernel)
+            other_end = function->end;
         if (token.start < own_end || token.start >= other_end)
             note_use(uses, &token, walk.lexer, token.start < own_end);
     }

@@ -42,7 +42,8 @@ static cl_int start_layer(const void *loader, cl_uint entries, const cl_icd_disp
     if (!target || !own_entries || !own || table_count == MOST_LOADERS)
         return CL_INVALID_VALUE;
     cl_icd_dispatch *table = &tables[table_count++];
-    memcpy(table, target, count * sizeof(void *));
+    const size_t size = count * sizeof(void *);
+    memcpy(table, target, size);
     if (channel_prepare() && dispatch_through_layer(target, count)) {
         /* The hooks keep calling the loader, even after the application closes it. */
         library_pin(loader);

@@ -148,11 +148,12 @@ static void try_with_declarations(struct clang_build *build, struct attempt *fir
         EACH (command, build->commands, build->count)
             list_add_owned(&command->options, xformat("-D%s(a...)=({ int %s(void); a; %s(); })",
                                                       name->key, name->key, name->key));
-    AUTO(attempt_free) struct attempt second = try_program(build);
+    struct attempt second = try_program(build);
     ir_module_free(&first->module);
     first->module = second.module;
     first->good = second.good;
     second.module = (struct ir_module){0};
+    attempt_free(&second);
 }
 
 static void build_program(struct clang_build *build)
