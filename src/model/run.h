@@ -85,8 +85,8 @@ struct printed_buffer {
     /* A js_sequence of all numbers, and one of the same bytes as structures or NULL. */
     js *numbers;
     js *structures;
-    /* NULL unless the buffer reads as text. */
-    char *text;
+    /* NULL unless the buffer reads as text. The report shares this string, which may be long. */
+    js *text;
     size_t vector_width;
 };
 

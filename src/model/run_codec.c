@@ -130,7 +130,7 @@ static js *encode_run(const void *value)
     EACH (buffer, run->buffers, run->buffer_count) {
         js_set(outputs, buffer->name, js_share(buffer->numbers));
         if (buffer->text)
-            js_set_text(texts, buffer->name, buffer->text);
+            js_set(texts, buffer->name, js_share(buffer->text));
         if (buffer->vector_width > 1)
             js_set_uint(widths, buffer->name, buffer->vector_width);
         if (buffer->structures)
@@ -160,7 +160,7 @@ static void release_run(void *value)
         free(buffer->name);
         js_free(buffer->numbers);
         js_free(buffer->structures);
-        free(buffer->text);
+        js_free(buffer->text);
     }
     free(run->buffers);
     codec_release(&run_fields_codec, run);

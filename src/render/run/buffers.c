@@ -74,8 +74,9 @@ void render_buffers(const struct run *run)
             js_as_sequence(buffer->structures ? buffer->structures : buffer->numbers);
         put(OUT, BOLD, "%s", buffer->name);
         put(OUT, PLAIN, " = ");
-        if (buffer->text)
-            put_block(OUT, "", *buffer->text ? buffer->text : "\n");
+        const char *text = js_as_text(buffer->text);
+        if (text)
+            put_block(OUT, "", *text ? text : "\n");
         else
             (is_terminal(OUT) ? put_both_ends
                               : put_whole)(items, buffer->structures ? 1 : buffer->vector_width);

@@ -47,7 +47,7 @@ static void release_structures(void *source)
 }
 
 /* NULL unless the value was given as text, or is printable characters. */
-static char *text_of(const struct value *value)
+static js *text_of(const struct value *value)
 {
     const char *bytes = text_view(&value->bytes);
     size_t length = value->bytes.length;
@@ -59,7 +59,7 @@ static char *text_of(const struct value *value)
         printable = ((unsigned char)bytes[i] >= ' ' && bytes[i] != 0x7F) || bytes[i] == '\n' ||
                     bytes[i] == '\t';
     /* A string would end at a NUL, and hide what follows. */
-    return printable || (value->is_text && strlen(bytes) == length) ? xstrdup(bytes) : NULL;
+    return printable || (value->is_text && strlen(bytes) == length) ? js_string(bytes) : NULL;
 }
 
 struct printed_buffer printed_buffer_of(const char *name, const js *numbers, struct layout *layout)
