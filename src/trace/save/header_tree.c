@@ -88,8 +88,8 @@ void header_tree_add(struct header_tree *tree, struct translation_unit *unit,
     unit->saved_count = count;
     AUTO(map_free) struct map ties = {0};
     AUTO(list_free) struct list ends = {0};
-    EACH (header, unit->headers, unit->header_count)
-        list_add_owned(&ends, follow_way(&ties, unit, header));
+    for (size_t i = 0; i < unit->header_count; i++)
+        list_add_owned(&ends, follow_way(&ties, unit, &unit->headers[i]));
     keep_below_working_directory(&ties, unit);
     if (!fits(tree, unit, &ties)) {
         header_tree_free(tree);
