@@ -141,7 +141,9 @@ static void release_field(const struct field *field, char *owner)
         return;
     }
     if (field->shape == SHAPE_VALUE || field->shape == SHAPE_INLINE) {
-        codec_release(field->codec, owner + field->offset);
+        /* A row that only encodes must not clear what another row has yet to free. */
+        if (field->codec->fields || field->codec->release)
+            codec_release(field->codec, owner + field->offset);
         return;
     }
     char *items = pointer_at(owner + field->offset);

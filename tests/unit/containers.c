@@ -88,6 +88,35 @@ START_TEST(a_codec_takes_wrong_types_for_empty_and_no_status_for_ok)
 }
 END_TEST
 
+struct holder {
+    unsigned *releases;
+};
+
+static void count_release(void *value)
+{
+    unsigned *releases = *(unsigned **)value;
+    if (releases)
+        ++*releases;
+}
+
+START_TEST(a_row_that_only_encodes_leaves_its_member_to_the_row_that_owns_it)
+{
+    static const struct codec view = {.size = sizeof(unsigned *)};
+    static const struct codec owner = {sizeof(unsigned *), .release = count_release};
+    static const struct field fields[] = {
+        FIELD_AS(struct holder, releases, "view", &view, ALWAYS),
+        FIELD_AS(struct holder, releases, "owner", &owner, ALWAYS),
+        {0},
+    };
+    static const struct codec codec = STRUCT_CODEC(struct holder, fields);
+    unsigned releases = 0;
+    struct holder holder = {&releases};
+    codec_release(&codec, &holder);
+    ck_assert_uint_eq(releases, 1);
+    ck_assert_ptr_null(holder.releases);
+}
+END_TEST
+
 START_TEST(paths_are_compared_by_whole_components)
 {
     ck_assert(path_ends_with("a/bc/d.h", "bc/d.h") && path_ends_with("d.h", "d.h"));
@@ -134,5 +163,6 @@ void add_container_tests(TCase *tests)
     tcase_add_test(tests, a_map_keeps_its_order_and_its_entries_as_it_grows);
     tcase_add_test(tests, a_codec_gives_back_what_it_has_decoded);
     tcase_add_test(tests, a_codec_takes_wrong_types_for_empty_and_no_status_for_ok);
+    tcase_add_test(tests, a_row_that_only_encodes_leaves_its_member_to_the_row_that_owns_it);
     tcase_add_test(tests, paths_are_compared_by_whole_components);
 }
