@@ -133,32 +133,37 @@ void codec_copy(const struct codec *codec, void *copy, const void *value)
     codec_decode(codec, copy, json);
 }
 
+static void release_value(const struct codec *codec, void *value);
+
 static void release_field(const struct field *field, char *owner)
 {
     if (field->shape == SHAPE_GROUP) {
-        for (field = field->codec->fields; field->codec; field++)
-            release_field(field, owner);
+        release_value(field->codec, owner);
         return;
     }
     if (field->shape == SHAPE_VALUE || field->shape == SHAPE_INLINE) {
-        /* A row that only encodes must not clear what another row has yet to free. */
-        if (field->codec->fields || field->codec->release)
-            codec_release(field->codec, owner + field->offset);
+        release_value(field->codec, owner + field->offset);
         return;
     }
     char *items = pointer_at(owner + field->offset);
     const size_t count = field->shape == SHAPE_ARRAY ? count_of(field, owner) : items != NULL;
     for (size_t i = 0; i < count; i++)
-        codec_release(field->codec, items + i * field->codec->size);
+        release_value(field->codec, items + i * field->codec->size);
     free(items);
 }
 
-void codec_release(const struct codec *codec, void *value)
+static void release_value(const struct codec *codec, void *value)
 {
     for (const struct field *field = codec->fields; field && field->codec; field++)
         release_field(field, value);
     if (codec->release)
         codec->release(value);
+}
+
+void codec_release(const struct codec *codec, void *value)
+{
+    /* Rows may overlap, so nothing is cleared until all of them have freed their members. */
+    release_value(codec, value);
     memset(value, 0, codec->size);
 }
 

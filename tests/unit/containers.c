@@ -117,6 +117,24 @@ START_TEST(a_row_that_only_encodes_leaves_its_member_to_the_row_that_owns_it)
 }
 END_TEST
 
+START_TEST(a_row_for_the_whole_structure_may_stand_before_the_others)
+{
+    static const struct codec owner = {sizeof(unsigned *), .release = count_release};
+    static const struct field no_fields[] = {{0}};
+    static const struct codec whole = STRUCT_CODEC(struct holder, no_fields);
+    static const struct field fields[] = {
+        {"whole", &whole, SHAPE_VALUE, ALWAYS, .size = sizeof(struct holder)},
+        FIELD_AS(struct holder, releases, "owner", &owner, ALWAYS),
+        {0},
+    };
+    static const struct codec codec = STRUCT_CODEC(struct holder, fields);
+    unsigned releases = 0;
+    struct holder holder = {&releases};
+    codec_release(&codec, &holder);
+    ck_assert_uint_eq(releases, 1);
+}
+END_TEST
+
 START_TEST(paths_are_compared_by_whole_components)
 {
     ck_assert(path_ends_with("a/bc/d.h", "bc/d.h") && path_ends_with("d.h", "d.h"));
@@ -164,5 +182,6 @@ void add_container_tests(TCase *tests)
     tcase_add_test(tests, a_codec_gives_back_what_it_has_decoded);
     tcase_add_test(tests, a_codec_takes_wrong_types_for_empty_and_no_status_for_ok);
     tcase_add_test(tests, a_row_that_only_encodes_leaves_its_member_to_the_row_that_owns_it);
+    tcase_add_test(tests, a_row_for_the_whole_structure_may_stand_before_the_others);
     tcase_add_test(tests, paths_are_compared_by_whole_components);
 }
