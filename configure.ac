@@ -49,6 +49,14 @@ AC_CHECK_HEADER([CL/cl.h], [],
   [AC_MSG_ERROR([the OpenCL headers are missing (Debian: opencl-c-headers; Homebrew: opencl-headers)])],
   [#define CL_TARGET_OPENCL_VERSION 300])
 
+# These two are used as headers alone, so nothing links against them.
+AC_CHECK_DECL([XXH3_128bits], [],
+  [AC_MSG_ERROR([xxhash.h 0.8 is missing (Debian: libxxhash-dev; Homebrew: xxhash)])],
+  [#define XXH_INLINE_ALL
+   #include <xxhash.h>])
+AC_CHECK_HEADER([stb/stb_image_write.h], [],
+  [AC_MSG_ERROR([stb/stb_image_write.h is missing (Debian: libstb-dev)])])
+
 # The ICD loader is opened at run time, so nothing links against it.
 user_LIBS=$LIBS
 LIBS=

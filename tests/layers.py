@@ -25,6 +25,7 @@ ARROWS = {
     "device": "base os opencl model pool",
     "compile": "base os opencl model pool device source",
     "run": "base os opencl model pool device source compile",
+    "replay": "base os opencl model pool device source compile run",
     "doctor": "base os opencl model pool device run",
     "trace/tracer": "",
     "trace": "base os opencl model pool device source compile trace/tracer",
@@ -39,6 +40,11 @@ SYSTEM_FOLDERS = ["os", "trace/tracer"]
 ISO_C11 = """assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal
     stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string tgmath threads
     time uchar wchar wctype""".split()
+WRAPPED_BY_BASE = {
+    "<utf8proc.h>": "utf8proc",
+    "<xxhash.h>": "xxHash",
+    "<stb/stb_image_write.h>": "stb",
+}
 JSON_C = ["json", r"json_\w+", "arraylist", "linkhash", "printbuf", r"json-c/\w+"]
 PORTABLE_HEADER = re.compile("(" + "|".join([*ISO_C11, *JSON_C, r"CL/\w+"]) + r")\.h")
 
@@ -66,8 +72,8 @@ def include_fault(operand, includer, src):
         target = folder_of(header, src)
         if ARROWS[folder] != "*" and target not in [folder, *ARROWS[folder].split()]:
             return f"{folder} may not include {target}"
-    elif operand == "<utf8proc.h>":
-        return None if folder == "base" else "only base may include utf8proc"
+    elif operand in WRAPPED_BY_BASE and folder != "trace/tracer":
+        return None if folder == "base" else f"only base may include {WRAPPED_BY_BASE[operand]}"
     elif folder not in SYSTEM_FOLDERS and not PORTABLE_HEADER.fullmatch(operand[1:-1]):
         return "only os may include a header that is not ISO C's, json-c's or OpenCL's"
     return None

@@ -1,13 +1,15 @@
 /* Recognises a binary that the application has fetched from one of its programs. */
 #include "trace/programs.h"
 
+#include "base/digest.h"
+
 /* An application may store PTX and the like with or without its terminator. */
 static struct number_key binary_key(const struct text *bytes)
 {
     size_t length = bytes->length;
     while (length && !bytes->data[length - 1])
         length--;
-    return number_key(length, hash_bytes(HASH_START, bytes->data, length));
+    return number_key(length, short_digest_of(text_view(bytes), length));
 }
 
 void binaries_note(struct traced_programs *programs, struct traced_call *call)

@@ -1,9 +1,11 @@
 #include "trace/texts.h"
 
+#include "base/digest.h"
+
 /* Takes the bytes if they are new. */
 static struct traced_text *intern(struct traced_texts *texts, enum form form, struct text *bytes)
 {
-    const uint64_t hash = hash_bytes(HASH_START + form, bytes->data, bytes->length);
+    const uint64_t hash = short_digest_of(text_view(bytes), bytes->length) + form;
     struct map_entry *entry = map_put(&texts->by_hash, NUMBER_KEY(form, hash));
     if (!entry->pointer) {
         struct traced_text *text = entry->pointer = xcalloc(1, sizeof *text);

@@ -1,4 +1,5 @@
 /* Finds the reads beyond a buffer: the results change with the bytes in its guard zones. */
+#include "base/digest.h"
 #include "worker/launch/bound_kernel.h"
 
 /* A result that varies by itself follows the fill through all these launches once in millions. */
@@ -6,7 +7,7 @@ enum { CONFIRMATIONS = 24 };
 enum { SMALLEST_BLOCK = 4, MOST_BLOCKS = 1 << 16, LARGEST_BLOCK = 1 << 23 };
 
 /* A hash for each block of all that the kernel may write. */
-struct digest {
+struct fingerprint {
     uint64_t *hashes;
     size_t count;
     size_t block;
@@ -15,8 +16,8 @@ struct digest {
 /* The results with the usual fill, and those of the latest launch. */
 struct read_search {
     struct bound_kernel *bound;
-    struct digest usual;
-    struct digest latest;
+    struct fingerprint usual;
+    struct fingerprint latest;
     /* By block: whether it has changed with the fill so far. */
     bool *follows;
 };
@@ -24,27 +25,28 @@ struct read_search {
 static void hash_piece(void *context, size_t at, const char *bytes, size_t length)
 {
     (void)at;
-    struct digest *digest = context;
-    for (size_t start = 0; start < length; start += digest->block)
-        *APPEND(digest->hashes, digest->count) =
-            hash_bytes(HASH_START, bytes + start, size_min(digest->block, length - start));
+    struct fingerprint *fingerprint = context;
+    for (size_t start = 0; start < length; start += fingerprint->block)
+        *APPEND(fingerprint->hashes, fingerprint->count) =
+            short_digest_of(bytes + start, size_min(fingerprint->block, length - start));
 }
 
-static void digest_free(struct digest *digest)
+static void fingerprint_free(struct fingerprint *fingerprint)
 {
-    free(digest->hashes);
-    *digest = (struct digest){0};
+    free(fingerprint->hashes);
+    *fingerprint = (struct fingerprint){0};
 }
 
-static bool take_digest(const struct bound_kernel *bound, struct digest *digest)
+static bool take_fingerprint(const struct bound_kernel *bound, struct fingerprint *fingerprint)
 {
-    digest_free(digest);
+    fingerprint_free(fingerprint);
     EACH (argument, bound->arguments, bound->argument_count) {
-        digest->block = SMALLEST_BLOCK;
-        while (argument->spec->size / digest->block > MOST_BLOCKS && digest->block < LARGEST_BLOCK)
-            digest->block *= 2;
+        fingerprint->block = SMALLEST_BLOCK;
+        while (argument->spec->size / fingerprint->block > MOST_BLOCKS &&
+               fingerprint->block < LARGEST_BLOCK)
+            fingerprint->block *= 2;
         if (argument->memory && argument->spec->writable &&
-            !argument_read(argument, hash_piece, digest))
+            !argument_read(argument, hash_piece, fingerprint))
             return false;
     }
     return true;
@@ -57,7 +59,7 @@ static bool launch_again(struct read_search *search)
         bound_kernel_restore(search->bound) && bound_kernel_launch(search->bound, &event);
     if (event)
         CALL(clReleaseEvent, event);
-    return ran && take_digest(search->bound, &search->latest);
+    return ran && take_fingerprint(search->bound, &search->latest);
 }
 
 static bool fill_all(const struct bound_kernel *bound, enum fill fill)
@@ -88,8 +90,8 @@ static bool has_changed(const struct read_search *search)
 /* Keeps the blocks that have the same contents whenever the fill is the same. */
 static bool confirm(struct read_search *search, enum fill fill, bool *confirmed)
 {
-    AUTO(digest_free) struct digest other = search->latest;
-    search->latest = (struct digest){0};
+    AUTO(fingerprint_free) struct fingerprint other = search->latest;
+    search->latest = (struct fingerprint){0};
     *confirmed = false;
     for (size_t i = 0; i < search->usual.count; i++)
         *confirmed |= search->follows[i] = other.hashes[i] != search->usual.hashes[i];
@@ -98,7 +100,7 @@ static bool confirm(struct read_search *search, enum fill fill, bool *confirmed)
         /* The parity of the round has no period that a kernel's own state could share. */
         const bool filled = __builtin_parity(round);
         good = fill_all(search->bound, filled ? fill : FILL_USUAL) && launch_again(search);
-        const struct digest *wanted = filled ? &other : &search->usual;
+        const struct fingerprint *wanted = filled ? &other : &search->usual;
         *confirmed = false;
         for (size_t i = 0; good && i < wanted->count; i++)
             *confirmed |= search->follows[i] &= search->latest.hashes[i] == wanted->hashes[i];
@@ -153,7 +155,7 @@ bool overruns_search(struct bound_kernel *bound)
     if (!has_guards || has_overrun(bound))
         return true;
     struct read_search search = {bound};
-    bool good = take_digest(bound, &search.usual);
+    bool good = take_fingerprint(bound, &search.usual);
     search.follows = xcalloc(search.usual.count, sizeof *search.follows);
     for (enum fill fill = FILL_NEGATIVE; good && fill < FILL_COUNT && !has_overrun(bound); fill++) {
         bool confirmed = false;
@@ -161,8 +163,8 @@ bool overruns_search(struct bound_kernel *bound)
                (has_overrun(bound) || confirm(&search, fill, &confirmed)) &&
                (!confirmed || find_zones(&search, fill));
     }
-    digest_free(&search.usual);
-    digest_free(&search.latest);
+    fingerprint_free(&search.usual);
+    fingerprint_free(&search.latest);
     free(search.follows);
     return good;
 }
