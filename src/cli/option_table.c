@@ -185,6 +185,23 @@ static bool set_sweep(struct options *options, const struct option_spec *spec, c
     return true;
 }
 
+static bool add_launches(struct options *options, const struct option_spec *spec, const char *value,
+                         struct text *error)
+{
+    const size_t before = options->launches.count;
+    list_split(&options->launches, *value ? value : "*", " ,");
+    return options->launches.count > before ||
+           refuse(spec, value, "a kernel's name or a pattern", error);
+}
+
+static bool set_size(struct options *options, const struct option_spec *spec, const char *value,
+                     struct text *error)
+{
+    uint64_t *size = field_of(options, spec);
+    return (parse_quantity(value, size) && *size) ||
+           refuse(spec, value, "a size such as 500M or 8GiB", error);
+}
+
 static bool set_color(struct options *options, const struct option_spec *spec, const char *value,
                       struct text *error)
 {
@@ -322,6 +339,12 @@ const struct option_spec option_specs[] = {
      "add these to the options of each build, to try a fix"},
     {NULL, "--no-binaries", NULL, TRACE, set_flag, AT(no_binaries),
      "refuse cached binaries, so that the source is built"},
+    {NULL, "--launches", "[=PATTERN]", TRACE, add_launches, 0,
+     "record the launches, with their data, for 'clprobe replay'"},
+    {NULL, "--max-size", "SIZE", TRACE, set_size, AT(max_size),
+     "stop recording there (default: 4 GiB, or what the disk can spare)"},
+    {NULL, "--profile", NULL, TRACE, set_flag, AT(profile),
+     "time kernels, transfers, builds and waits"},
 
     {NULL, "--root", "DIR", DOCTOR | LIST | INFO, set_word, AT(root),
      "read /etc, /sys and /dev below DIR"},

@@ -90,6 +90,10 @@ struct options {
 
     struct run_options run;
     struct list sources;
+    /* The patterns of --launches. */
+    struct list launches;
+    uint64_t max_size;
+    bool profile;
 };
 
 struct option_spec;

@@ -8,8 +8,6 @@
 
 #include <errno.h>
 
-#define DEFAULT_DIRECTORY "clprobe-trace"
-
 static void show_news(const struct trace *trace)
 {
     render_traced_failures(trace->report, &trace->builds.news);
@@ -26,15 +24,18 @@ static enum exit_status follow(struct trace *trace, bool quiet)
     trace_finish(trace);
     if (!quiet)
         render_trace_summary(trace->report);
+    render_recording_problem(trace->report->trace->recording);
     if (trace->archive.problem)
         complain("the saved trace is incomplete: %s", trace->archive.problem);
     return (enum exit_status)(trace->ending.signalled ? STATUS_SIGNALLED + trace->ending.number
                                                       : trace->ending.number);
 }
 
-static bool check_sources(const struct list *sources, struct text *error)
+static bool check_options(const struct options *options, struct text *error)
 {
-    EACH (source, sources->items, sources->count)
+    if (options->max_size && !options->launches.count)
+        return fail(error, "--max-size goes with --launches");
+    EACH (source, options->sources.items, options->sources.count)
         if (!is_directory(*source))
             return fail(error, "--sources: %s is not a directory", *source);
     return true;
@@ -45,12 +46,16 @@ enum exit_status command_trace(const struct options *options)
     struct trace trace = {0};
     AUTO(list_free) struct list settings = {0};
     AUTO(text_free) struct text error = {0};
-    const struct trace_request request = {string_or(options->output, DEFAULT_DIRECTORY),
-                                          &options->operands, &options->sources,
-                                          &options->compile.flags, options->no_binaries};
+    const struct trace_request request = {string_or(options->output, DEFAULT_TRACE_DIRECTORY),
+                                          &options->operands,
+                                          &options->sources,
+                                          &options->compile.flags,
+                                          options->no_binaries,
+                                          &options->launches,
+                                          options->max_size,
+                                          options->profile};
     enum exit_status status = STATUS_TRACE_FAILED;
-    if (check_sources(&options->sources, &error) &&
-        trace_open(&trace, &request, &settings, &error)) {
+    if (check_options(options, &error) && trace_open(&trace, &request, &settings, &error)) {
         const int problem = trace_start(&trace, &settings);
         if (problem)
             fail(&error, "cannot run %s: %s", options->operands.items[0], strerror(problem));

@@ -39,6 +39,51 @@ static js *encode_kernel_names(const void *value)
 static const struct codec kernel_names_codec = {sizeof(struct last_activity),
                                                 .encode = encode_kernel_names};
 
+static const struct field recording_fields[] = {
+    FIELD(struct recording_summary, launches, "launches", ALWAYS),
+    FIELD(struct recording_summary, recorded, "recorded", ALWAYS),
+    FIELD(struct recording_summary, from_binaries, "from_binaries", ALWAYS),
+    FIELD(struct recording_summary, bytes, "bytes", ALWAYS),
+    FIELD_AS(struct recording_summary, obstacles, "not_recorded", &number_map_codec, ALWAYS),
+    FIELD(struct recording_summary, stopped, "stopped", ALWAYS),
+    {0},
+};
+static const struct codec recording_codec =
+    STRUCT_CODEC(struct recording_summary, recording_fields);
+
+static const char *const kind_names[] = {"kernel", "transfer", "build", "wait"};
+static const struct codec kind_codec = ENUM_CODEC(kind_names, PROFILE_KERNEL);
+
+const char *profile_kind_name(enum profile_kind kind)
+{
+    return kind_names[kind];
+}
+
+/* A time that is wholly unknown is null, and not 0. */
+static js *encode_seconds(const void *value)
+{
+    const struct profile_row *row = value;
+    return row->untimed < row->count ? codec_encode(&real_codec, &row->seconds) : NULL;
+}
+
+static const struct codec seconds_codec = {sizeof(struct profile_row), .encode = encode_seconds};
+
+static const struct field row_fields[] = {
+    FIELD(struct profile_row, name, "name", ALWAYS),
+    FIELD_AS(struct profile_row, kind, "kind", &kind_codec, ALWAYS),
+    FIELD(struct profile_row, count, "count", ALWAYS),
+    {"seconds", &seconds_codec, SHAPE_VALUE, ALWAYS, .size = sizeof(struct profile_row)},
+    FIELD(struct profile_row, bytes, "bytes", ALWAYS),
+    FIELD(struct profile_row, untimed, "untimed", OMIT_IF_EMPTY),
+    {0},
+};
+static const struct codec row_codec = STRUCT_CODEC(struct profile_row, row_fields);
+
+static const struct field profile_fields[] = {
+    FIELD_ARRAY(struct trace_summary, profile, profile_count, "profile", &row_codec, ALWAYS),
+    {0},
+};
+
 static const struct field trace_fields[] = {
     FIELD(struct trace_summary, hooked_processes, "loaders", ALWAYS),
     FIELD(struct trace_summary, contexts, "contexts", ALWAYS),
@@ -62,6 +107,7 @@ static const struct field trace_fields[] = {
           OMIT_IF_EMPTY),
     FIELD(struct trace_summary, last_activity.driver, "fatal_driver", OMIT_IF_EMPTY),
     FIELD(struct trace_summary, saved_files, "saved_files", ALWAYS),
+    FIELD_POINTER(struct trace_summary, recording, "recording", &recording_codec, OMIT_IF_EMPTY),
     {0},
 };
 static const struct codec trace_codec = STRUCT_CODEC(struct trace_summary, trace_fields);
@@ -74,6 +120,7 @@ static const struct field top_fields[] = {
 };
 static const struct field summary_fields[] = {
     FIELD_GROUP(struct trace_summary, is_present, top_fields),
+    FIELD_GROUP(struct trace_summary, has_profile, profile_fields),
     {0},
 };
 const struct codec trace_summary_codec = STRUCT_CODEC(struct trace_summary, summary_fields);

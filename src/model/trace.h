@@ -4,6 +4,8 @@
 
 #include "model/launch_range.h"
 
+#define DEFAULT_TRACE_DIRECTORY "clprobe-trace"
+
 /* The calls of one function that have failed with one error, on one kernel. */
 struct call_failure {
     char *function;
@@ -45,6 +47,32 @@ struct last_activity {
     uint64_t unlisted_launches;
 };
 
+/* What --launches has recorded. */
+struct recording_summary {
+    /* All that have a number, and those whose inputs are saved. */
+    uint64_t launches;
+    uint64_t recorded;
+    uint64_t from_binaries;
+    uint64_t bytes;
+    /* From each reason why a launch could not be recorded to how often that was so. */
+    struct map obstacles;
+    /* Why later launches are missing, or NULL. */
+    char *stopped;
+};
+
+enum profile_kind { PROFILE_KERNEL, PROFILE_TRANSFER, PROFILE_BUILD, PROFILE_WAIT };
+
+/* What --profile has measured of one kernel, one function or one program. */
+struct profile_row {
+    char *name;
+    enum profile_kind kind;
+    uint64_t count;
+    /* So many of them are not in the seconds, since the driver gave no time. */
+    uint64_t untimed;
+    double seconds;
+    uint64_t bytes;
+};
+
 /* The traced command, what came of its loaders and calls, and how it ended. */
 struct trace_summary {
     /* False in the report of any other command. */
@@ -69,6 +97,14 @@ struct trace_summary {
     struct call_failure *failures;
     size_t failure_count;
 
+    /* NULL without --launches. */
+    struct recording_summary *recording;
+    /* The costliest row comes first. */
+    bool has_profile;
+    struct profile_row *profile;
+    size_t profile_count;
+    uint64_t omitted_from_timeline;
+
     /* The signal that ended the command, or NULL. */
     char *signal;
     /* Of the process that can explain the command's end; zeros if there is none. */
@@ -77,5 +113,7 @@ struct trace_summary {
 
 /* It only encodes and releases. Its keys stand at the top of the report. */
 extern const struct codec trace_summary_codec;
+
+const char *profile_kind_name(enum profile_kind kind) NEVER_NULL;
 
 #endif

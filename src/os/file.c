@@ -56,6 +56,49 @@ bool file_read(const char *path, size_t limit, struct text *content, struct text
     return complete;
 }
 
+static bool read_part(int descriptor, uint64_t offset, char *bytes, size_t length,
+                      struct text *error)
+{
+    for (size_t done = 0; done < length;) {
+        const uv_buf_t buffer =
+            uv_buf_init(bytes + done, (unsigned)size_min(length - done, 1024 * MIB));
+        REQUEST request = {0};
+        if (!FS_INTO(&request, read, descriptor, &buffer, 1, (int64_t)(offset + done)))
+            return fail(error, "%s", strerror(errno));
+        if (request.result == 0)
+            return fail(error, "it ends too early");
+        done += (size_t)request.result;
+    }
+    return true;
+}
+
+bool file_read_part(const char *path, uint64_t offset, void *bytes, size_t length,
+                    struct text *error)
+{
+    const int descriptor = open_descriptor(path, UV_FS_O_RDONLY);
+    if (descriptor < 0)
+        return fail(error, "%s", strerror(errno));
+    const bool complete = read_part(descriptor, offset, bytes, length, error);
+    FS(close, descriptor);
+    return complete;
+}
+
+bool file_truncate(const char *path, uint64_t length)
+{
+    const int descriptor = open_descriptor(path, UV_FS_O_WRONLY | UV_FS_O_NOFOLLOW);
+    if (descriptor < 0)
+        return false;
+    const bool is_cut = FS(ftruncate, descriptor, (int64_t)length);
+    return FS(close, descriptor) && is_cut;
+}
+
+uint64_t directory_free_bytes(const char *path)
+{
+    REQUEST request = {0};
+    const uv_statfs_t *status = FS_INTO(&request, statfs, path) ? request.ptr : NULL;
+    return status && status->f_blocks ? status->f_bavail * status->f_bsize : UINT64_MAX;
+}
+
 char *file_first_line(const char *path)
 {
     AUTO(text_free) struct text content = {0};

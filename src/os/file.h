@@ -38,6 +38,13 @@ bool directory_claim(const char *path);
 bool file_is_locked(const char *path);
 /* Creates the file if need be, and follows no link. Sets errno on failure. */
 bool file_append(const char *path, const void *bytes, size_t length);
+/* Sets errno on failure. */
+bool file_truncate(const char *path, uint64_t length);
+/* Fails, with the cause but not the path, unless the file has all of that stretch. */
+bool file_read_part(const char *path, uint64_t offset, void *bytes, size_t length,
+                    struct text *error);
+/* What the user may still write on the directory's file system; UINT64_MAX if that is unknown. */
+uint64_t directory_free_bytes(const char *path);
 
 /* What a path leads to, found without opening it. */
 struct file_facts {

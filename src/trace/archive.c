@@ -8,6 +8,7 @@
 
 /*
  * Entries that each end in a NUL: names, and "/HASH/NAME" for each content that a file was given.
+ * A stream has "/any/NAME".
  * An entry is added first, so that it is there even if clprobe is killed.
  */
 #define INVENTORY ".clprobe-trace"
@@ -21,6 +22,11 @@ bool is_archive(const char *directory)
 static char *content_entry(const char *name, uint64_t hash)
 {
     return xformat("/%" PRIx64 "/%s", hash, name);
+}
+
+static char *stream_entry(const char *name)
+{
+    return xformat("/any/%s", name);
 }
 
 static void read_inventory(struct archive *archive)
@@ -37,7 +43,12 @@ static bool is_as_written(const struct archive *archive, const char *name, const
 {
     AUTO(text_free) struct text content = {0};
     AUTO_FREE char *target = link_target(path);
-    if (target || !is_regular_file(path) || !file_read(path, 1024 * MIB, &content, NULL))
+    AUTO_FREE char *stream = stream_entry(name);
+    if (target || !is_regular_file(path))
+        return false;
+    if (map_has(&archive->inventory, stream))
+        return true;
+    if (!file_read(path, 1024 * MIB, &content, NULL))
         return false;
     AUTO_FREE char *entry =
         content_entry(name, hash_bytes(HASH_START, content.data, content.length));
@@ -94,7 +105,7 @@ bool archive_open(struct archive *archive, const char *path, struct text *error)
     return list_tree(archive, "", &found, error);
 }
 
-static void note_problem(struct archive *archive, const char *name)
+void archive_note_problem(struct archive *archive, const char *name)
 {
     if (!archive->problem)
         archive->problem =
@@ -107,7 +118,7 @@ void archive_clear(struct archive *archive)
     list_tree(archive, "", &found, NULL);
     EACH (path, found.items, found.count)
         if (remove(*path) != 0)
-            note_problem(archive, path_base(*path));
+            archive_note_problem(archive, path_base(*path));
     map_free(&archive->inventory);
 }
 
@@ -134,7 +145,7 @@ static char *claim(struct archive *archive, const char *name, const uint64_t *ha
         errno = EEXIST;
     else if (add_entry(archive, name) && (!content || add_entry(archive, content)))
         return xstrdup(path);
-    note_problem(archive, name);
+    archive_note_problem(archive, name);
     return NULL;
 }
 
@@ -142,7 +153,7 @@ void archive_add_directory(struct archive *archive, const char *name)
 {
     AUTO_FREE char *path = map_has(&archive->inventory, name) ? NULL : claim(archive, name, NULL);
     if (path && !make_directory(path))
-        note_problem(archive, name);
+        archive_note_problem(archive, name);
 }
 
 char *archive_place(struct archive *archive, const char *top, const char *path)
@@ -183,7 +194,19 @@ void archive_append(struct archive *archive, const char *name, const struct text
     if (path && file_append(path, content->data, content->length))
         map_put(&archive->hashes, name)->number = hash;
     else if (path)
-        note_problem(archive, name);
+        archive_note_problem(archive, name);
+}
+
+char *archive_add_stream(struct archive *archive, const char *name)
+{
+    AUTO_FREE char *path = claim(archive, name, NULL);
+    AUTO_FREE char *stream = stream_entry(name);
+    if (path && add_entry(archive, stream) && file_append(path, "", 0)) {
+        map_add(&archive->hashes, name);
+        return xstrdup(path);
+    }
+    archive_note_problem(archive, name);
+    return NULL;
 }
 
 void archive_close(struct archive *archive)

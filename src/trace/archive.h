@@ -35,6 +35,13 @@ char *archive_place(struct archive *archive, const char *top, const char *path) 
 void archive_add_directory(struct archive *archive, const char *name);
 void archive_save(struct archive *archive, const char *name, const struct text *content);
 void archive_append(struct archive *archive, const char *name, const struct text *content);
+/*
+ * Creates an empty file that the caller appends to, and returns its path; NULL on failure. Such a
+ * file is too large to hash, so it counts as unchanged whatever becomes of it.
+ */
+char *archive_add_stream(struct archive *archive, const char *name);
+/* Keeps the reason in errno, if the archive has no problem yet. */
+void archive_note_problem(struct archive *archive, const char *name);
 /* Whether the directory holds a trace. */
 bool is_archive(const char *directory);
 void archive_close(struct archive *archive);

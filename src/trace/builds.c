@@ -157,6 +157,10 @@ static void ask_devices(struct traced_builds *builds, struct pending_build *pend
     pending->seconds = (double)call->event.nanoseconds / 1e9;
     EACH (device, pending->devices, pending->device_count)
         ask_state_and_log(device, call);
+    EACH (device, pending->devices, pending->device_count)
+        programs_note_built(&builds->programs, call, call->event.result, device->handle,
+                            pending->program ? pending->program
+                                             : program_of_binary(&builds->programs, pending->text));
     if (!pending->program)
         return;
     if (call->event.result)
@@ -222,6 +226,8 @@ static bool end_creation(struct traced_builds *builds, struct pending_build *pen
         map_put(&programs->texts.by_handle, key.text)->pointer = pending->text;
         map_put(&programs->by_handle, key.text)->pointer =
             program_of_binary(programs, pending->text);
+        if (map_has(&programs->specialised, key.text))
+            map_put(&programs->specialised, key.text)->number = false;
     } else if (is_text_refused(pending->text, refusal.status)) {
         enter_text(builds, pending);
     }

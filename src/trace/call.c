@@ -2,6 +2,7 @@
 
 #include "os/listener.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -46,6 +47,17 @@ bool ask_trial(struct traced_call *call, enum trial_kind kind, uint64_t context,
     const struct trace_question question = {ASK_TRIAL, kind, context, device, input.length};
     return context && device && exchange(call, question, input.data, &answer) &&
            answer.status == CL_SUCCESS;
+}
+
+bool ask_to_save(struct traced_call *call, uint64_t address, uint32_t length, const char *path,
+                 uint64_t offset)
+{
+    struct trace_answer answer = {0};
+    const struct trace_question question = {ASK_TO_SAVE, length, address, offset, strlen(path) + 1};
+    if (!exchange(call, question, path, &answer))
+        return false;
+    errno = (int)answer.status;
+    return answer.status == 0;
 }
 
 char *ask_text(struct traced_call *call, struct trace_question question)

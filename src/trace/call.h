@@ -43,6 +43,9 @@ bool ask(struct traced_call *call, struct trace_question question, struct text *
 /* Whether the text builds, compiles, or links with these options, in a program of clprobe's own. */
 bool ask_trial(struct traced_call *call, enum trial_kind kind, uint64_t context, uint64_t device,
                const char *text, const char *options);
+/* Has the application write some of its memory to a file. Sets errno, unless the call is broken. */
+bool ask_to_save(struct traced_call *call, uint64_t address, uint32_t length, const char *path,
+                 uint64_t offset);
 /* The answer up to its first NUL, or NULL on failure. The caller frees it. */
 char *ask_text(struct traced_call *call, struct trace_question question);
 /* For an answer of exactly that size. */

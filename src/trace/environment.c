@@ -58,18 +58,21 @@ static void add_preload(struct list *settings)
     set_list(settings, "ASAN_OPTIONS", getenv("ASAN_OPTIONS"), TRACE_SANITIZER_OPTIONS);
 }
 
-bool trace_environment(struct list *settings, const char *socket_path, const struct list *options,
-                       struct text *error)
+bool trace_environment(struct list *settings, const char *socket_path,
+                       const struct trace_request *request, struct text *error)
 {
     AUTO_FREE char *tracer = find_library(TRACER);
     if (!tracer)
         return fail(error,
                     "trace needs " TRACER ", which is neither beside clprobe nor in " PKGLIBDIR);
     make_listable(&tracer, PATH_LIST_SEPARATOR);
-    AUTO_FREE char *addition = list_join(options, " ");
+    AUTO_FREE char *addition = list_join(request->options, " ");
+    AUTO_FREE char *patterns = list_join(request->launches, " ");
     list_add_owned(settings, xformat(TRACE_SOCKET_VARIABLE "=%s", socket_path));
     list_add_owned(settings, xformat(TRACE_LIBRARY_VARIABLE "=%s", tracer));
     list_add_owned(settings, xformat(TRACE_OPTIONS_VARIABLE "=%s", addition));
+    list_add_owned(settings, xformat(TRACE_LAUNCHES_VARIABLE "=%s", patterns));
+    list_add_owned(settings, xformat(TRACE_PROFILE_VARIABLE "=%s", request->profiles ? "1" : ""));
     /* The first layer is the one nearest to the driver, so the user's own have had their say. */
     set_list(settings, "OPENCL_LAYERS", tracer, getenv("OPENCL_LAYERS"));
     /* A trace within a trace finds the tracer in this list already. */

@@ -121,6 +121,7 @@ void processes_remove(struct traced_processes *processes, size_t index, bool kee
     else if (has_searched && !process->is_hooked)
         list_add_once(&processes->summary->unhooked_loaders, process->loader);
     processes->summary->losses += activity->losses;
+    profile_take_rest(processes->profile, process->id, activity);
     if (keeps_activity)
         keep_activity(processes->ended, process->id, activity);
     remove(process->activity_path);

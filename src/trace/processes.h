@@ -5,7 +5,7 @@
 #include "model/trace.h"
 #include "os/process.h"
 #include "trace/devices.h"
-#include "trace/tracer/activity_layout.h"
+#include "trace/profile.h"
 
 /* A process that is not known to have ended. */
 struct traced_process {
@@ -27,8 +27,9 @@ enum process_end { END_OF_COMMAND, END_IN_CALL, END_BY_EXIT_IN_CALL, END_WITH_LA
 /* All processes of one trace. */
 struct traced_processes {
     char *socket_path;
-    /* Borrowed. */
+    /* These two are borrowed. */
     struct trace_summary *summary;
+    struct profile *profile;
     struct traced_process *items;
     size_t count;
     /* The failed drivers that the summary has already. */

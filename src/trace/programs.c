@@ -4,6 +4,8 @@
 #include "os/file.h"
 #include "source/manifest/manifest.h"
 
+#include <inttypes.h>
+
 #define MANIFEST_HEADING \
     "# What the application built. `clprobe build --manifest` with this file builds it again.\n"
 
@@ -139,10 +141,43 @@ void programs_publish(struct traced_programs *programs, struct traced_program *p
         archive_append(programs->archive, DEFAULT_MANIFEST, &program->manifest_lines);
 }
 
+static char *device_key(const struct traced_call *call, uint64_t handle, uint64_t device)
+{
+    return xformat("%s %" PRIx64, HANDLE_KEY(call, handle), device);
+}
+
+void programs_note_built(struct traced_programs *programs, const struct traced_call *call,
+                         uint64_t handle, uint64_t device, struct traced_program *program)
+{
+    AUTO_FREE char *key = device_key(call, handle, device);
+    map_put(&programs->by_device, key)->pointer = program;
+}
+
+/* A kernel may also run on a part of the device that it was built for. */
+struct traced_program *programs_find_built(const struct traced_programs *programs,
+                                           const struct traced_call *call, uint64_t handle,
+                                           uint64_t device)
+{
+    AUTO_FREE char *key = device_key(call, handle, device);
+    struct traced_program *latest = map_pointer(&programs->by_handle, HANDLE_KEY(call, handle));
+    struct traced_program *own = map_pointer(&programs->by_device, key);
+    return latest && own ? own : latest;
+}
+
+const char *programs_name(struct traced_programs *programs, struct traced_program *program)
+{
+    if (!program->name) {
+        program->name = xformat("%s#%zu", program->units[0]->text->file, program->index + 1);
+        programs_publish(programs, program);
+    }
+    return program->name;
+}
+
 /* A call that the driver turned down made no program, and a link stands for its good inputs. */
 static bool is_listed(const struct traced_program *program)
 {
-    return program->builds.count > (program->is_linked ? count_good_builds(program) : 0);
+    return program->name ||
+           program->builds.count > (program->is_linked ? count_good_builds(program) : 0);
 }
 
 static void hand_over_builds(const struct traced_programs *programs, struct traced_program *program,
@@ -190,6 +225,7 @@ void programs_close(struct traced_programs *programs)
         if (program->step != STEP_LINK)
             unit_free(program->units[0]);
         free(program->units);
+        free(program->name);
         free(program->link_options);
         free(program->inputs);
         text_free(&program->manifest_lines);
@@ -201,6 +237,8 @@ void programs_close(struct traced_programs *programs)
     header_tree_free(&programs->tree);
     redaction_close(&programs->redaction);
     map_free(&programs->by_binary);
+    map_free(&programs->by_device);
+    map_free(&programs->specialised);
     map_free(&programs->by_identity);
     map_free(&programs->by_handle);
     map_free(&programs->embedded_sets);

@@ -25,6 +25,10 @@ struct traced_program {
     struct text manifest_lines;
     struct map caveats;
     size_t described_revision;
+    /* What a recording of launches calls it, or NULL. */
+    char *name;
+    /* Whether it has variables in global memory. */
+    enum answer has_variables;
     /* A later link stands for it. */
     bool is_linked;
     /* It has one per device and outcome. */
@@ -42,6 +46,10 @@ struct traced_programs {
     /* To a program, from a HANDLE_KEY and from a binary that the application has fetched. */
     struct map by_handle;
     struct map by_binary;
+    /* To a program, from a HANDLE_KEY and a device that it has been built for. */
+    struct map by_device;
+    /* From a HANDLE_KEY to whether that program has been given specialisation constants. */
+    struct map specialised;
     /* From the hash of a set of embedded headers to their directory in the archive. */
     struct map embedded_sets;
 };
@@ -56,11 +64,22 @@ struct traced_program *programs_enter(struct traced_programs *programs, struct t
 struct traced_program *programs_enter_text(struct traced_programs *programs,
                                            struct traced_text *text, const char *options,
                                            const struct device *device);
+/* These two take the handles of a program and of a device. The program may be NULL. */
+void programs_note_built(struct traced_programs *programs, const struct traced_call *call,
+                         uint64_t handle, uint64_t device, struct traced_program *program);
+struct traced_program *programs_find_built(const struct traced_programs *programs,
+                                           const struct traced_call *call, uint64_t handle,
+                                           uint64_t device);
+/* Gives the program a name on its line of the manifest, unless it has one. */
+const char *programs_name(struct traced_programs *programs, struct traced_program *program);
 /* Saves the headers that have been opened for the program, and brings the manifest up to date. */
 void programs_publish(struct traced_programs *programs, struct traced_program *program);
 /* Writes the manifest anew without what was linked, and hands over the builds that it lists. */
 void programs_finish(struct traced_programs *programs, struct builds *builds);
 void programs_close(struct traced_programs *programs);
+
+/* Whether one of its texts has that form. */
+bool program_has_form(const struct traced_program *program, enum form form);
 
 /* Takes an EVENT_BINARIES. */
 void binaries_note(struct traced_programs *programs, struct traced_call *call);

@@ -21,8 +21,8 @@ bool trace_open(struct trace *trace, const struct trace_request *request, struct
     scratch_keep_short();
     char *path = scratch_path(".socket");
     *trace = (struct trace){.report = report,
-                            .command = request->command,
-                            .processes = {path, report->trace},
+                            .request = *request,
+                            .processes = {path, report->trace, &trace->profile},
                             .devices = {report},
                             .builds = {.programs = {&trace->archive, .redaction = redaction_open()},
                                        .devices = &trace->devices,
@@ -30,7 +30,7 @@ bool trace_open(struct trace *trace, const struct trace_request *request, struct
                                        .origins = {request->sources},
                                        .refuses_binaries = request->refuses_binaries},
                             .failures = {&trace->devices}};
-    if (!trace_environment(settings, path, request->options, error))
+    if (!trace_environment(settings, path, request, error))
         return false;
     trace->listener = listener_open(path);
     if (!trace->listener)
@@ -40,15 +40,23 @@ bool trace_open(struct trace *trace, const struct trace_request *request, struct
 
 int trace_start(struct trace *trace, const struct list *settings)
 {
-    const int problem = command_start(trace->command, settings);
+    const int problem = command_start(trace->request.command, settings);
     if (problem) {
         archive_abandon(&trace->archive);
         return problem;
     }
     create_privately();
     archive_clear(&trace->archive);
-    list_add(&trace->report->trace->command, path_base(*trace->command->items));
+    list_add(&trace->report->trace->command, path_base(*trace->request.command->items));
     trace->report->trace->directory = xstrdup(trace->archive.path);
+    struct trace_summary *summary = trace->report->trace;
+    if (trace->request.launches->count) {
+        summary->recording = xcalloc(1, sizeof *summary->recording);
+        recorder_start(&trace->recorder, &trace->builds, summary->recording,
+                       trace->request.max_size);
+    }
+    if (trace->request.profiles)
+        profile_start(&trace->profile, summary, &trace->archive);
     return 0;
 }
 
@@ -135,6 +143,19 @@ static void begin_call(struct trace *trace, struct traced_call *call)
     }
 }
 
+/* A build with a callback is over at that, and has its time already when the call's end is told. */
+static void time_build(struct trace *trace, const struct pending_build *pending,
+                       const struct traced_call *call)
+{
+    const struct traced_program *program =
+        pending->program          ? pending->program
+        : pending->binary_options ? program_of_binary(&trace->builds.programs, pending->text)
+                                  : NULL;
+    if (program && !pending->is_over)
+        profile_add_build(&trace->profile, call->event.process, program->units[0]->text->file,
+                          call->event.nanoseconds);
+}
+
 static void end_call(struct trace *trace, struct traced_call *call, struct pending_build *pending)
 {
     struct call_result result = {(int)call->event.status, false};
@@ -152,6 +173,8 @@ static void handle(struct trace *trace, struct traced_call *call)
     struct pending_build *pending =
         event->serial ? find_pending(trace, event->process, event->serial) : NULL;
     process_of(&trace->processes, event->process);
+    if (pending && (event->kind == EVENT_CALLBACK || event->kind == EVENT_END))
+        time_build(trace, pending, call);
     switch (event->kind) {
     case EVENT_LOADER:
     case EVENT_DRIVER:
@@ -177,6 +200,19 @@ static void handle(struct trace *trace, struct traced_call *call)
         break;
     case EVENT_BINARIES:
         binaries_note(&trace->builds.programs, call);
+        break;
+    case EVENT_SPECIALISED:
+        map_put(&trace->builds.programs.specialised, HANDLE_KEY(call, event->arguments[0]))
+            ->number = true;
+        break;
+    case EVENT_LAUNCH:
+    case EVENT_INPUTS:
+    case EVENT_OUTPUTS:
+        recorder_take(&trace->recorder, call);
+        break;
+    case EVENT_NAME:
+    case EVENT_SPANS:
+        profile_take(&trace->profile, call);
         break;
     default:
         end_call(trace, call, pending);
@@ -216,18 +252,22 @@ void trace_finish(struct trace *trace)
     struct trace_summary *summary = trace->report->trace;
     listener_close(trace->listener);
     trace->listener = NULL;
+    recorder_finish(&trace->recorder);
+    profile_finish(&trace->profile);
     programs_finish(&trace->builds.programs, trace->report->builds);
     summary->signal = trace->ending.signalled ? signal_describe(trace->ending.number) : NULL;
     explain_ending(&trace->processes, &trace->devices, trace->ending);
     /* The saved report counts itself. The summary counts it only if it could be saved. */
     summary->saved_files = map_count(&trace->archive.hashes) + 1;
-    report_save(trace->report, &trace->builds.programs, trace->command);
+    report_save(trace->report, &trace->builds.programs, trace->request.command);
     summary->saved_files = map_count(&trace->archive.hashes);
 }
 
 void trace_close(struct trace *trace)
 {
     listener_close(trace->listener);
+    recorder_free(&trace->recorder);
+    profile_free(&trace->profile);
     programs_close(&trace->builds.programs);
     archive_close(&trace->archive);
     processes_free(&trace->processes);

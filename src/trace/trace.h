@@ -4,6 +4,7 @@
 
 #include "trace/builds.h"
 #include "trace/explain/explain.h"
+#include "trace/record/recorder.h"
 
 /* What the user asks of a trace. All of it is borrowed. */
 struct trace_request {
@@ -13,6 +14,10 @@ struct trace_request {
     const struct list *sources;
     const struct list *options;
     bool refuses_binaries;
+    /* The patterns of the kernels whose launches are recorded, and --max-size or 0. */
+    const struct list *launches;
+    uint64_t max_size;
+    bool profiles;
 };
 
 /* A command under trace. The structure must stay in place once it is open. */
@@ -20,13 +25,15 @@ struct trace {
     struct report *report;
     struct archive archive;
     struct listener *listener;
-    const struct list *command;
+    struct trace_request request;
     struct traced_processes processes;
     /* When the processes were last looked at. */
     double last_look;
     struct traced_devices devices;
     struct traced_builds builds;
     struct call_failures failures;
+    struct recorder recorder;
+    struct profile profile;
     struct pending_build *pending;
     size_t pending_count;
     /* The call that waits while its news are shown; its connection is NULL if there is none. */
@@ -46,8 +53,8 @@ bool trace_step(struct trace *trace);
 void trace_finish(struct trace *trace);
 void trace_close(struct trace *trace);
 
-/* For trace_open. The options are those of --options. It fails if the tracer cannot be found. */
-bool trace_environment(struct list *settings, const char *socket_path, const struct list *options,
-                       struct text *error);
+/* For trace_open. It fails if the tracer cannot be found. */
+bool trace_environment(struct list *settings, const char *socket_path,
+                       const struct trace_request *request, struct text *error);
 
 #endif

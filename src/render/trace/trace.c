@@ -203,6 +203,8 @@ void render_trace_summary(const struct report *report)
         put_failure(failure, 4);
     }
     render_trace_ending(summary, builds->count > 0);
+    if (summary->has_profile)
+        render_profile(summary);
     explain_gaps(summary, &totals);
     put_line(ERR, PLAIN, "Saved %" PRIu64 " file%s in %s.", summary->saved_files,
              plural(summary->saved_files), summary->directory);
@@ -210,4 +212,6 @@ void render_trace_summary(const struct report *report)
     AUTO_FREE char *quoted = shell_pasteable(manifest);
     if (totals.programs)
         put_line(ERR, PLAIN, "Build them again with: clprobe build --manifest %s", quoted);
+    if (summary->recording)
+        render_recording(summary);
 }

@@ -11,5 +11,10 @@ void render_call_failure(const struct call_failure *failure);
 void render_trace_summary(const struct report *report);
 /* The part of the summary that says where the command died, or why it built nothing. */
 void render_trace_ending(const struct trace_summary *summary, bool has_builds);
+/* These two need a summary that has a recording, or a profile. */
+void render_recording(const struct trace_summary *summary);
+void render_profile(const struct trace_summary *summary);
+/* Warns of a recording that has stopped early. It takes NULL. */
+void render_recording_problem(const struct recording_summary *recording);
 
 #endif

@@ -57,7 +57,7 @@ static void require_property(struct text *line, const js *device, const char *na
     add_option(line, "--when", condition);
 }
 
-static bool has_form(const struct traced_program *program, enum form form)
+bool program_has_form(const struct traced_program *program, enum form form)
 {
     EACH (unit, program->units, program->unit_count)
         if ((*unit)->text->form == form)
@@ -78,12 +78,13 @@ static void add_program(struct text *line, const struct traced_programs *program
     if (program->step == STEP_COMPILE)
         add_word(line, "--compile-only");
     /* Only a device that can take a compiled form is asked to. */
-    if (has_form(program, FORM_SPIRV))
+    if (program_has_form(program, FORM_SPIRV))
         add_option(line, "--when", "spirv");
-    if (has_form(program, FORM_BINARY)) {
+    if (program_has_form(program, FORM_BINARY)) {
         require_property(line, program->device.entry, "CL_DEVICE_NAME");
         require_property(line, program->device.entry, "CL_DRIVER_VERSION");
     }
+    add_option(line, "--name", program->name);
 }
 
 static bool may_leave_directory(const char *name)
@@ -109,7 +110,7 @@ static void add_caveats(struct map *caveats, const struct translation_unit *unit
 /* It grows whenever something is learnt of a unit that could change the program's lines. */
 static size_t revision_of(const struct traced_program *program)
 {
-    size_t revision = 1;
+    size_t revision = program->name ? 2 : 1;
     EACH (unit, program->units, program->unit_count)
         revision += (*unit)->saved_count + map_count(&(*unit)->caveats) + (*unit)->platforms.count +
                     (*unit)->shows_opens;

@@ -8,6 +8,7 @@
 enum {
     MOST_PENDING_CALLS = 256,
     MOST_PENDING_LAUNCHES = 256,
+    MOST_SPANS = 1024,
     KERNEL_NAME_ROOM = 256,
     DRIVER_NAME_ROOM = 1024
 };
@@ -41,6 +42,22 @@ struct pending_launch {
     char kernel[KERNEL_NAME_ROOM];
 };
 
+enum span_kind { SPAN_KERNEL, SPAN_TRANSFER, SPAN_WAIT };
+
+#define SPAN_IS_UNTIMED UINT64_MAX
+
+/* A command or a wait that a profile has timed. */
+struct timed_span {
+    uint32_t kind;
+    /* Tells a command's queue, or the thread that waits, from the others of its process. */
+    uint32_t lane;
+    uint64_t name;
+    /* On the monotonic clock, which all processes share. */
+    uint64_t start;
+    uint64_t nanoseconds;
+    uint64_t bytes;
+};
+
 /* The whole file. */
 struct activity {
     /* The process holds a lock on the file from now until it ends. */
@@ -55,6 +72,9 @@ struct activity {
     uint64_t unlisted_launches;
     _Atomic uint64_t launch_count;
     struct pending_launch launches[MOST_PENDING_LAUNCHES];
+    /* How many spans there have been. Each has its place by that count, modulo the room. */
+    _Atomic uint64_t span_count;
+    struct timed_span spans[MOST_SPANS];
 };
 
 #endif

@@ -4,9 +4,13 @@
 #include "trace/tracer/basics.h"
 #include "trace/tracer/handles.h"
 #include "trace/tracer/pending_launches.h"
+#include "trace/tracer/queue_info.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { LARGEST_ANSWER = 1 << 28, MOST_KERNELS = 1 << 20 };
@@ -45,7 +49,9 @@ static cl_int query(const struct trace_question *question, size_t room, void *va
     case ASK_CONTEXT:
         return ASK(clGetContextInfo, object);
     case ASK_QUEUE:
-        return ASK(clGetCommandQueueInfo, object);
+        return own->clGetCommandQueueInfo && next->clGetCommandQueueInfo
+                   ? queue_info(object, code, room, value, size)
+                   : CL_INVALID_OPERATION;
     case ASK_MEMORY:
         return ASK(clGetMemObjectInfo, object);
     case ASK_IMAGE:
@@ -123,6 +129,25 @@ static cl_int try_program(const struct trace_question *question, const char *opt
     return status;
 }
 
+/* Beyond the process's limit on files, a write would end it with a signal. */
+static int save(const struct trace_question *question, const char *path)
+{
+    const char *bytes = pointer_from(question->object);
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && question->detail + question->code > limit.rlim_cur)
+        return EFBIG;
+    const int file = open(path, O_WRONLY | O_CLOEXEC | O_NOFOLLOW);
+    if (file < 0)
+        return errno;
+    int problem = lseek(file, (off_t)question->detail, SEEK_SET) < 0 ? errno : 0;
+    for (size_t done = 0; !problem && done < question->code;) {
+        const ssize_t count = write(file, bytes + done, question->code - done);
+        problem = count < 0 && errno != EINTR ? errno : 0;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return close(file) != 0 && !problem ? errno : problem;
+}
+
 static struct trace_answer answer_with(const void *bytes, size_t length)
 {
     return (struct trace_answer){bytes ? CL_SUCCESS : CL_INVALID_VALUE, bytes ? length : 0};
@@ -164,6 +189,8 @@ struct trace_answer answer_question(const struct trace_question *question, const
     case ASK_LAST_LAUNCH:
         *bytes = launches_last_kernel(object, loans->fact.kernel) ? loans->fact.kernel : NULL;
         return answer_with(*bytes, KERNEL_NAME_ROOM);
+    case ASK_TO_SAVE:
+        return (struct trace_answer){input ? save(question, input) : EINVAL};
     case ASK_TRIAL:
         return (struct trace_answer){input ? try_program(question, input) : CL_INVALID_VALUE};
     default:

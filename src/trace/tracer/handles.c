@@ -3,12 +3,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* An object's slot is among a few neighbours, which start at the hash of its handle. */
-enum {
-    HASH_BITS = 14,
-    HANDLE_NEIGHBOURS = 16,
-    HANDLE_SLOTS = (1 << HASH_BITS) + HANDLE_NEIGHBOURS
-};
 /* Handles are aligned, so the low bit can mark one as released until its slot is needed. */
 enum { RELEASED = 1 };
 
@@ -105,6 +99,18 @@ uint64_t handle_serial(enum handle_kind kind, const void *handle)
     return slot ? slot->serial : 0;
 }
 
+uint64_t handle_last_note(enum handle_kind kind, const void *handle)
+{
+    const struct handle_record *released = find(kind, handle, RELEASED);
+    return released ? released->note : handle_note(kind, handle);
+}
+
+size_t handle_slot(enum handle_kind kind, const void *handle)
+{
+    const struct handle_record *slot = find(kind, handle, 0);
+    return slot ? (size_t)(slot - slots[kind]) : HANDLE_SLOTS;
+}
+
 struct trace_holdings handle_holdings(enum handle_kind kind, uint64_t note)
 {
     struct trace_holdings holdings = {0};
@@ -121,8 +127,8 @@ struct trace_holdings handle_holdings(enum handle_kind kind, uint64_t note)
 
 uint8_t *arguments_set(const void *kernel)
 {
-    const struct handle_record *slot = find(HANDLE_KERNEL, kernel, 0);
-    return slot ? argument_sets[slot - slots[HANDLE_KERNEL]] : NULL;
+    const size_t slot = handle_slot(HANDLE_KERNEL, kernel);
+    return slot < HANDLE_SLOTS ? argument_sets[slot] : NULL;
 }
 
 void kernel_created(const void *kernel, uint64_t program, const void *original)

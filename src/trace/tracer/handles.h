@@ -8,7 +8,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* For a new object. The note is a buffer's size, a kernel's program or a queue's order. */
+/* An object's slot is among a few neighbours, which start at the hash of its handle. */
+enum {
+    HASH_BITS = 14,
+    HANDLE_NEIGHBOURS = 16,
+    HANDLE_SLOTS = (1 << HASH_BITS) + HANDLE_NEIGHBOURS
+};
+
+/* For a new object. The note is a buffer's size, a kernel's program or a queue's bits. */
 void handle_created(enum handle_kind kind, const void *handle, uint64_t note);
 void handle_retained(enum handle_kind kind, const void *handle);
 /* Call it before the driver's release, which frees the address. False if the object is not held. */
@@ -20,6 +27,10 @@ enum handle_state handle_state(enum handle_kind kind, const void *handle);
 /* These give 0 unless the object is held. The serial tells apart objects at one address. */
 uint64_t handle_note(enum handle_kind kind, const void *handle);
 uint64_t handle_serial(enum handle_kind kind, const void *handle);
+/* The note of an object that is held, or that was until lately and may live on in others. */
+uint64_t handle_last_note(enum handle_kind kind, const void *handle);
+/* A number that no other held object of the kind has. HANDLE_SLOTS if the object is not held. */
+size_t handle_slot(enum handle_kind kind, const void *handle);
 /* Adds up the held objects with this note, or with any if it is 0. */
 struct trace_holdings handle_holdings(enum handle_kind kind, uint64_t note);
 

@@ -47,10 +47,18 @@ typedef const size_t *size_array;
     if (offsetof(cl_icd_dispatch, name) < (entries) * sizeof(void *) && (table)->name) \
         (table)->name = hook_##name;
 
+/* An application finds out by these errors what a driver offers, so they are no failures. */
+static inline bool is_unoffered_query(cl_int status)
+{
+    return status == CL_INVALID_VALUE || status == CL_INVALID_OPERATION ||
+           status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+}
+
 void report_failure(struct trace_event event, cl_int status);
 /* A driver's table cannot take all the hooks that a layer's can. */
 void install_hooks(cl_icd_dispatch *table, size_t entries, bool is_layer);
 void install_kernel_hooks(cl_icd_dispatch *table, size_t entries);
+void install_queue_hooks(cl_icd_dispatch *table, size_t entries);
 void install_program_hooks(cl_icd_dispatch *table, size_t entries);
 /* Hooks the table of a platform's driver, if the loader has made it. It may be repeated. */
 void tables_hook(cl_platform_id platform, bool loader_makes_tables);

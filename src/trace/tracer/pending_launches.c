@@ -2,6 +2,7 @@
 
 #include "trace/tracer/activity.h"
 #include "trace/tracer/handles.h"
+#include "trace/tracer/queue_info.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -30,7 +31,7 @@ __attribute__((constructor)) static void prepare_for_forks(void)
     pthread_atfork(NULL, NULL, renew_lock);
 }
 
-static void ask_name(cl_kernel kernel, char name[KERNEL_NAME_ROOM])
+void ask_kernel_name(cl_kernel kernel, char name[KERNEL_NAME_ROOM])
 {
     const cl_icd_dispatch *next = next_for(kernel);
     size_t size = 0;
@@ -97,11 +98,11 @@ uint64_t launches_add(cl_command_queue queue, cl_kernel kernel, const struct lau
         return repeated;
     struct pending_launch launch = {.queue = (uintptr_t)queue,
                                     .is_in_order =
-                                        handle_note(HANDLE_QUEUE, queue) == QUEUE_IS_IN_ORDER,
+                                        handle_note(HANDLE_QUEUE, queue) & QUEUE_IS_IN_ORDER,
                                     .kernel_serial = kernel_serial,
                                     .count = 1,
                                     .sizes = *sizes};
-    ask_name(kernel, launch.kernel);
+    ask_kernel_name(kernel, launch.kernel);
     pthread_mutex_lock(&lock);
     launch.first = launch.last = next_number();
     struct pending_launch *like = find_like(own, &launch);

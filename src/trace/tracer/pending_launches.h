@@ -6,8 +6,8 @@
 #include "trace/tracer/activity_layout.h"
 #include "trace/tracer/dispatch.h"
 
-/* The handle_note of a queue that keeps the order of its commands. */
-enum { QUEUE_IS_IN_ORDER = 1 };
+/* The name must start as zeros, and is cut if it has no room. */
+void ask_kernel_name(cl_kernel kernel, char name[KERNEL_NAME_ROOM]);
 
 /* Returns the launch's number. The kernel must be valid. */
 uint64_t launches_add(cl_command_queue queue, cl_kernel kernel, const struct launch_sizes *sizes);

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 /* A call that creates or builds a program, from its beginning until clprobe is told of its end. */
 struct program_call {
@@ -20,13 +19,6 @@ struct program_call {
     cl_int returned;
     atomic_bool is_half_over;
 };
-
-static uint64_t nanoseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 /* NULL if there is no memory; the other functions take that. */
 static struct program_call *begin(struct trace_event event, const void *object)

@@ -11,6 +11,9 @@
 #define TRACE_LIBRARY_VARIABLE "CLPROBE_TRACE_LIBRARY"
 /* Holds what --options adds to each build. */
 #define TRACE_OPTIONS_VARIABLE "CLPROBE_TRACE_OPTIONS"
+/* These hold the patterns of --launches with a blank between two, and anything for --profile. */
+#define TRACE_LAUNCHES_VARIABLE "CLPROBE_TRACE_LAUNCHES"
+#define TRACE_PROFILE_VARIABLE "CLPROBE_TRACE_PROFILE"
 #define TRACE_SANITIZER_OPTIONS "verify_asan_link_order=0"
 
 /*
@@ -21,7 +24,7 @@
 #define TRACE_OPENS_FORMAT "%s.%llx.opens"
 
 /* TRACE_MAGIC changes with these structures. */
-enum { TRACE_MAGIC = 0x636C7404, MOST_CALL_ARGUMENTS = 14, TRACKED_KERNEL_ARGUMENTS = 256 };
+enum { TRACE_MAGIC = 0x636C7405, MOST_CALL_ARGUMENTS = 14, TRACKED_KERNEL_ARGUMENTS = 256 };
 enum { FUNCTION_NAME_ROOM = 48 };
 
 enum event_kind {
@@ -44,6 +47,19 @@ enum event_kind {
     EVENT_SUPERSEDED,
     /* The arguments are a program, and the array in which the application has got its binaries. */
     EVENT_BINARIES,
+    /* The argument is a program that has been given a specialisation constant. */
+    EVENT_SPECIALISED,
+    /* A launch is about to happen. The arguments are an id for it, and its captured_launch. */
+    EVENT_LAUNCH,
+    /* The arguments are that id, an obstacle, and the addresses of the memories' bytes and of their
+       digests, each in a row. The outputs lack the read-only ones, and have the launch's status. */
+    EVENT_INPUTS,
+    EVENT_OUTPUTS,
+    /* The arguments are the name of a timed_span, and the text that it stands for. */
+    EVENT_NAME,
+    /* The activity's spans are about to be overwritten. The arguments are their count and address.
+     */
+    EVENT_SPANS,
     /* Any other call has failed. */
     EVENT_FAILURE,
 };
@@ -65,12 +81,19 @@ struct trace_event {
 };
 
 /* What clprobe wants of a call that begins. */
-enum instruction { JUST_GO_ON, WATCH_OPENS, REFUSE_BINARY };
+enum instruction { JUST_GO_ON, WATCH_OPENS, REFUSE_BINARY, RECORD_MEMORY, STOP_RECORDING };
 
 enum trial_kind { TRIAL_BUILD, TRIAL_COMPILE, TRIAL_LINK };
 
 /* The objects that the library follows from their creation to their last release. */
-enum handle_kind { HANDLE_CONTEXT, HANDLE_QUEUE, HANDLE_MEMORY, HANDLE_KERNEL, HANDLE_KIND_COUNT };
+enum handle_kind {
+    HANDLE_CONTEXT,
+    HANDLE_QUEUE,
+    HANDLE_MEMORY,
+    HANDLE_KERNEL,
+    HANDLE_SAMPLER,
+    HANDLE_KIND_COUNT
+};
 /* An unknown handle may be no object at all, or one that an extension has made. */
 enum handle_state { HANDLE_UNKNOWN, HANDLE_HELD, HANDLE_RELEASED };
 
@@ -87,6 +110,9 @@ enum question_kind {
     ASK_BYTES,
     ASK_STRING,
     ASK_DIRECTORY,
+    /* Writes `code` bytes from the address `object` at the offset `detail` of the file whose path
+       follows, with its NUL. The status is an errno. That spares much memory two copies. */
+    ASK_TO_SAVE,
     /* Handles for all kernels of the program `object`. They last until the release. */
     ASK_KERNELS,
     /* One bit per argument of the kernel `object`, set if that has a value. */
