@@ -13,7 +13,7 @@ clprobe_LDADD = libclprobe.a $(DEPENDENCY_LIBS)
 noinst_LIBRARIES = libclprobe.a
 ARFLAGS = cr
 nodist_libclprobe_a_SOURCES = abilities_source.c smoke_source.c profiles_json.c nvidia_header.c \
-	unset_header.c
+	unset_header.c repro_helpers.c
 libclprobe_a_SOURCES =
 include $(srcdir)/src/base/files.am
 include $(srcdir)/src/cli/files.am
@@ -25,6 +25,7 @@ include $(srcdir)/src/opencl/files.am
 include $(srcdir)/src/os/files.am
 include $(srcdir)/src/pool/files.am
 include $(srcdir)/src/render/files.am
+include $(srcdir)/src/replay/files.am
 include $(srcdir)/src/run/files.am
 include $(srcdir)/src/source/files.am
 include $(srcdir)/src/trace/files.am
@@ -48,8 +49,10 @@ unset_header.c: data/unset.cl
 	$(AM_V_GEN)header=run/check/suspects.h name=unset_header file=data/unset.cl; $(embed)
 nvidia_header.c: data/nvidia.cl
 	$(AM_V_GEN)header=opencl/dialects.h name=nvidia_header file=data/nvidia.cl; $(embed)
+repro_helpers.c: data/repro.h
+	$(AM_V_GEN)header=replay/export/parts.h name=repro_helpers file=data/repro.h; $(embed)
 CLEANFILES = abilities_source.c smoke_source.c profiles_json.c nvidia_header.c \
-	unset_header.c
+	unset_header.c repro_helpers.c
 
 dist_man_MANS = doc/clprobe.1
 # The manual keeps the repository's layout, so that its links work in both places.
@@ -58,7 +61,8 @@ nobase_dist_doc_DATA = \
 	doc/building.md doc/checks.md doc/targets.md doc/editors.md doc/manifests.md doc/clinfo.md doc/devices.md doc/explain.md \
 	doc/findings.md doc/hints.md doc/internals.md \
 	doc/images.md doc/install.md \
-	doc/kernels.md doc/outputs.md doc/performance.md doc/reports.md doc/run.md doc/smoke.md doc/trace.md
+	doc/kernels.md doc/outputs.md doc/performance.md doc/recordings.md doc/replay.md \
+	doc/reports.md doc/run.md doc/smoke.md doc/trace.md
 dist_pkgdata_DATA = data/clprobe.schema.json
 examplesdir = $(pkgdatadir)/examples
 dist_examples_DATA = \
@@ -72,7 +76,7 @@ fishcompletiondir = $(datadir)/fish/vendor_completions.d
 dist_fishcompletion_DATA = data/completions/clprobe.fish
 
 EXTRA_DIST = src/os/posix/opens.symbols README quickstart \
-	data/abilities.cl data/nvidia.cl data/profiles.json data/smoke.cl data/unset.cl
+	data/abilities.cl data/nvidia.cl data/profiles.json data/repro.h data/smoke.cl data/unset.cl
 
 include $(srcdir)/data/debian/files.am
 include $(srcdir)/src/trace/tracer/files.am

@@ -38,7 +38,16 @@ const struct command commands[] = {
      "happened, and saves every program with its options and headers, for 'clprobe build "
      "--manifest'. The exit status is the command's.",
      "clprobe trace python3 app.py\n"
-     "clprobe trace -o bug --sources src -- ./app --fast\n"},
+     "clprobe trace -o bug --sources src -- ./app --fast\n"
+     "clprobe trace --launches ./app\n"},
+    {"replay", REPLAY, command_replay, "[DIR]", "find the launch at which a driver goes wrong",
+     "Runs each launch that 'clprobe trace --launches' has recorded in DIR (default: "
+     "clprobe-trace) "
+     "alone, from its recorded inputs, and compares what it writes with the recording. Uses all "
+     "devices unless -d chooses.",
+     "clprobe replay -d gpu\n"
+     "clprobe replay --launch 12 --check\n"
+     "clprobe replay -d gpu --launch 12 --export bug\n"},
     {"smoke", SMOKE, command_smoke, NULL, "check that each device really computes",
      "Builds and runs a vector addition, a byte-wide kernel and a 2-D launch, and checks every "
      "element. With --all it also tries what each device advertises, such as fp64, atomics, "

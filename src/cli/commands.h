@@ -20,6 +20,7 @@ enum exit_status command_explain(const struct options *options);
 enum exit_status command_require(const struct options *options);
 enum exit_status command_diff(const struct options *options);
 enum exit_status command_trace(const struct options *options);
+enum exit_status command_replay(const struct options *options);
 enum exit_status command_targets(const struct options *options);
 enum exit_status command_clinfo(const struct options *options);
 

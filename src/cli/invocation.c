@@ -58,15 +58,19 @@ bool invocation_open(struct invocation *invocation, const struct options *option
     } else if (options->root && !is_directory(options->root)) {
         fail(&error, "--root: %s is not a directory", options->root);
     } else {
+        /* An application's launches were never meant for a simulator, which is slow. */
+        const bool is_patient = options->command->bit == REPLAY && options->run.check;
         const struct probe_settings settings = {
             .loader = options->loader ? options->loader : DEFAULT_LOADER,
             .root = options->root ? options->root : "",
-            .timeouts = {options->timeout > 0 ? options->timeout : CALL_SECONDS,
+            .timeouts = {options->timeout > 0 ? options->timeout
+                         : is_patient         ? BUILD_SECONDS
+                                              : CALL_SECONDS,
                          options->timeout > 0 ? options->timeout : BUILD_SECONDS},
             .caches = caches,
-            .scrutiny = options->run.check             ? SCRUTINY_FULL
-                        : options->command->bit == RUN ? SCRUTINY_REPORTS
-                                                       : SCRUTINY_AS_CONFIGURED,
+            .scrutiny = options->run.check                       ? SCRUTINY_FULL
+                        : options->command->bit & (RUN | REPLAY) ? SCRUTINY_REPORTS
+                                                                 : SCRUTINY_AS_CONFIGURED,
             .without_drivers = options->command->bit == TARGETS ||
                                (options->targets.count && !options->selectors.count),
             .observer = options->quiet ? wait_quietly : wait_visibly,

@@ -219,7 +219,7 @@ enum {
     COMPILING = BUILD | KERNELS | RUN,
     CHECKING = BUILD | KERNELS,
     PER_PROGRAM = COMPILING | MANIFEST_LINE,
-    PROBING = INFO | LIST | COMPILING | SMOKE | DOCTOR | REQUIRE,
+    PROBING = INFO | LIST | COMPILING | REPLAY | SMOKE | DOCTOR | REQUIRE,
     COMMON = PROBING | DIFF | TARGETS,
 };
 
@@ -345,6 +345,17 @@ const struct option_spec option_specs[] = {
      "stop recording there (default: 4 GiB, or what the disk can spare)"},
     {NULL, "--profile", NULL, TRACE, set_flag, AT(profile),
      "time kernels, transfers, builds and waits"},
+
+    {"-k", "--kernel", "PATTERN", REPLAY, add_string, AT(replay.kernels),
+     "only the launches of the kernels that match; repeatable"},
+    {NULL, "--launch", "N", REPLAY, set_count, AT(replay.launch),
+     "only this launch, counted from 1"},
+    {NULL, "--tolerance", "REL", REPLAY, set_real, AT(run.tolerance.relative),
+     "rounding, as a share of the largest value (default 0.001)"},
+    {NULL, "--check", NULL, REPLAY, set_flag, AT(run.check),
+     "replay on Oclgrind, to find bad accesses, races and unset values"},
+    {NULL, "--export", "DIR", REPLAY, set_word, AT(replay.export_directory),
+     "write the launch as a C program, with its data"},
 
     {NULL, "--root", "DIR", DOCTOR | LIST | INFO, set_word, AT(root),
      "read /etc, /sys and /dev below DIR"},

@@ -359,7 +359,7 @@ void options_free(struct options *options)
         &options->response_files, &options->manifests,
         &options->only,           &options->targets,
         &options->sources,        &options->run.sweep_sizes,
-        &options->launches,       
+        &options->launches,       &options->replay.kernels,
     };
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         list_free(lists[i]);

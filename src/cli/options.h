@@ -3,6 +3,7 @@
 #define CLPROBE_CLI_OPTIONS_H
 
 #include "base/status.h"
+#include "replay/options.h"
 #include "run/plan/plan.h"
 #include "source/manifest/recipe.h"
 
@@ -20,6 +21,7 @@ enum command_bit {
     TRACE = 1024,
     TARGETS = 2048,
     EXPLAIN = 4096,
+    REPLAY = 8192,
     /* No command: the option may stand on a line of a manifest. */
     MANIFEST_LINE = 1 << 20,
 };
@@ -89,6 +91,7 @@ struct options {
     uint64_t size;
 
     struct run_options run;
+    struct replay_options replay;
     struct list sources;
     /* The patterns of --launches. */
     struct list launches;

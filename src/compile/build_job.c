@@ -101,6 +101,7 @@ static void start_try(struct build_job *task)
         static uint64_t serial;
         free(submission->spec.key);
         submission->spec.key = xformat("%" PRIu64, ++serial);
+        submission->spec.is_lasting = task->job.may_grow = task->wants->lasting;
     }
 }
 

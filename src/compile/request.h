@@ -26,6 +26,8 @@ struct build_wants {
     bool assembly;
     /* A launch will follow, so the worker keeps the program. */
     bool launch;
+    /* It keeps it beside the others, for as long as it lives. */
+    bool lasting;
     /* Something will rely on the list of headers. */
     bool dependencies;
     /* The exact text that the compiler was given. */

@@ -1,6 +1,7 @@
 #include "device/oclgrind.h"
 
 #include "os/file.h"
+#include "os/system.h"
 
 #define LIBRARY "liboclgrind-rt-icd.so"
 /* Otherwise clang shortens a header's path by what it shares with the working directory. */
@@ -59,6 +60,17 @@ void oclgrind_set_mode(struct team *team, unsigned mode)
     /* An invalid read gives whatever the heap holds. With these two, glibc clears it. */
     team_set_variable(team, "MALLOC_PERTURB_", repeatable ? "255" : NULL);
     team_set_variable(team, "GLIBC_TUNABLES", repeatable ? "glibc.malloc.tcache_count=0" : NULL);
+}
+
+void oclgrind_lift_limits(void)
+{
+    static const char *const limits[][2] = {{"OCLGRIND_MAX_WGSIZE", "8192"},
+                                            {"OCLGRIND_LOCAL_MEM_SIZE", "16777216"},
+                                            {"OCLGRIND_CONSTANT_MEM_SIZE", "134217728"},
+                                            {"OCLGRIND_GLOBAL_MEM_SIZE", "2147483647"}};
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        if (!variable_value(limits[i][0]))
+            set_variable(limits[i][0], limits[i][1]);
 }
 
 void oclgrind_equip(struct team *team, bool all_checks)

@@ -9,6 +9,9 @@
 void keep_only_oclgrind(struct drivers *drivers);
 /* Overrides the variables that would hide its reports. For all checks, it does not optimise. */
 void oclgrind_equip(struct team *team, bool all_checks);
+/* Gives it the room of a large device, unless the user has chosen another. Call it before a probe.
+ */
+void oclgrind_lift_limits(void);
 
 enum oclgrind_mode {
     OCLGRIND_RACES = 1,

@@ -42,6 +42,7 @@ static const struct field spec_fields[] = {
     FIELD_ARRAY(struct program_spec, compilations, compilation_count, "compilations",
                 &compilation_codec, ALWAYS),
     FIELD(struct program_spec, key, "key", ALWAYS),
+    FIELD(struct program_spec, is_lasting, "lasting", OMIT_IF_EMPTY),
     {0},
 };
 const struct codec program_spec_codec = STRUCT_CODEC(struct program_spec, spec_fields);

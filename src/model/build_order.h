@@ -53,6 +53,8 @@ struct program_spec {
     size_t compilation_count;
     /* A worker keeps its latest program that has a key, and reuses it for the same key. */
     char *key;
+    /* It keeps this one beside all that come later. */
+    bool is_lasting;
 };
 
 /* A program, and what to say of it. Its keys join those that name the device or the target. */

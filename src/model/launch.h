@@ -16,6 +16,8 @@ enum argument_kind {
     ARGUMENT_SAMPLER,
     /* Coarse-grained shared virtual memory, which every device with SVM has. */
     ARGUMENT_SVM,
+    /* The buffer or the image of an earlier argument. */
+    ARGUMENT_ALIAS,
 };
 
 /* What the kernel is likely to take the bytes of a guard zone for. */
@@ -56,6 +58,10 @@ struct launch_argument {
     enum guard_contents guard_contents;
     /* If not 0, shared memory starts with the host's pointer to this byte of itself. */
     size_t points_to;
+    /* For an alias: the index of that argument. */
+    size_t owner;
+    /* If it has a length, the kernel gets only this part of the buffer. */
+    struct slice view;
     struct launch_image image;
     struct launch_sampler sampler;
 };

@@ -30,6 +30,7 @@ struct report {
     struct drivers drivers;
     struct builds *builds;
     struct runs *runs;
+    struct replayed_launches *launches;
     struct findings *findings;
     struct scanned *scanned;
     struct trace_summary *trace;

@@ -3,7 +3,7 @@
 
 #include "model/build.h"
 #include "model/finding.h"
-#include "model/run.h"
+#include "model/replay.h"
 #include "model/scanned.h"
 #include "model/targets.h"
 #include "model/trace.h"
@@ -30,6 +30,7 @@ struct report *report_decode(js *document)
     report->findings = decoded(&findings_codec, document);
     /* No command reads these back, and the document keeps them for printing. */
     report->builds = decoded(&builds_codec, NULL);
+    report->launches = decoded(&replayed_launches_codec, NULL);
     report->scanned = decoded(&scanned_codec, NULL);
     report->trace = decoded(&trace_summary_codec, NULL);
     report->targets = decoded(&offline_targets_codec, NULL);
@@ -71,6 +72,7 @@ js *report_encode(const struct report *report)
     encode_part(document, &machine_codec, report);
     encode_part(document, &builds_codec, report->builds);
     encode_part(document, &runs_codec, report->runs);
+    encode_part(document, &replayed_launches_codec, report->launches);
     encode_part(document, &findings_codec, report->findings);
     encode_part(document, &scanned_codec, report->scanned);
     encode_part(document, &trace_summary_codec, report->trace);
@@ -90,6 +92,7 @@ void report_free(struct report *report)
         return;
     free_part(&builds_codec, report->builds);
     free_part(&runs_codec, report->runs);
+    free_part(&replayed_launches_codec, report->launches);
     free_part(&findings_codec, report->findings);
     free_part(&scanned_codec, report->scanned);
     free_part(&trace_summary_codec, report->trace);

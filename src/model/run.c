@@ -70,12 +70,14 @@ void overrun_describe(struct text *text, const struct overrun *overrun)
                 overrun->byte, overrun->size);
 }
 
-void mismatch_describe(struct text *text, const struct mismatch *mismatch)
+void mismatch_describe(struct text *text, const struct mismatch *mismatch, const char *expected)
 {
     text_format(text, "%zu of %zu %s of %s differ from %s%s", mismatch->count, mismatch->total,
                 mismatch->first_count && mismatch->first->member ? "numbers" : "elements",
                 mismatch->argument, mismatch->against ? "device " : "",
-                string_or(mismatch->against, "the expected ones"));
+                string_or(mismatch->against, expected));
+    if (mismatch->read_as)
+        text_format(text, ", read as %s", mismatch->read_as);
 }
 
 void run_describe_cause(struct text *text, const struct run *run)
@@ -83,7 +85,7 @@ void run_describe_cause(struct text *text, const struct run *run)
     if (outcome_is_fault(run->verdict.outcome))
         verdict_describe_fault(text, &run->verdict);
     else if (run->mismatch_count)
-        mismatch_describe(text, run->mismatches);
+        mismatch_describe(text, run->mismatches, EXPECTED_NUMBERS);
     else if (run->error)
         text_format(text, "%s from %s", run->error, string_or(run->verdict.call, "the driver"));
     else

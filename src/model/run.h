@@ -20,6 +20,8 @@ enum run_stage {
     RUN_STAGE_RELEASE,
 };
 
+#define EXPECTED_NUMBERS "the expected ones"
+
 enum { DIFFERENCES_LISTED = 5, ERROR_DIGITS = 4 };
 
 /* One number of an output that is not the expected one. */
@@ -47,6 +49,10 @@ struct mismatch {
     size_t worst_count;
     double max_absolute_error;
     double max_relative_error;
+    /* The type that the bytes were taken for, if that is not the argument's own; else NULL. */
+    char *read_as;
+    /* An image's size, if its pixels are to be named. It is not in the report. */
+    struct range extent;
 };
 
 /* An access beyond a buffer. */
@@ -152,7 +158,7 @@ struct runs {
 };
 
 /* A run is decoded without its diagnostics and its printed buffers. */
-extern const struct codec run_stage_codec, mismatch_codec, run_codec;
+extern const struct codec run_stage_codec, mismatch_codec, overrun_codec, run_codec;
 /* Its key stands at the top of the report. */
 extern const struct codec runs_codec;
 
@@ -177,7 +183,8 @@ void run_describe_cause(struct text *text, const struct run *run);
 /* The same after "KERNEL failed at the STAGE stage: ". */
 void run_describe_failure(struct text *text, const struct run *run);
 void overrun_describe(struct text *text, const struct overrun *overrun);
-void mismatch_describe(struct text *text, const struct mismatch *mismatch);
+/* `expected` is what to call the numbers, unless they are another device's. */
+void mismatch_describe(struct text *text, const struct mismatch *mismatch, const char *expected);
 
 /* Takes over the run, and leaves zeros in its place. */
 void runs_add(struct runs *runs, struct run *run);

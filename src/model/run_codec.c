@@ -50,6 +50,7 @@ static const struct field mismatch_fields[] = {
     FIELD_AS(struct mismatch, max_relative_error, "max_rel_error", &rough_codec, OMIT_IF_EMPTY),
     FIELD_AS(struct mismatch, argument, "argument", &name_codec, ALWAYS),
     FIELD(struct mismatch, against, "against", ALWAYS),
+    FIELD(struct mismatch, read_as, "read_as", OMIT_IF_EMPTY),
     {0},
 };
 const struct codec mismatch_codec = STRUCT_CODEC(struct mismatch, mismatch_fields);
@@ -61,7 +62,7 @@ static const struct field overrun_fields[] = {
     FIELD(struct overrun, is_read, "read", OMIT_IF_EMPTY),
     {0},
 };
-static const struct codec overrun_codec = STRUCT_CODEC(struct overrun, overrun_fields);
+const struct codec overrun_codec = STRUCT_CODEC(struct overrun, overrun_fields);
 
 static const struct field unwritten_fields[] = {
     FIELD_AS(struct unwritten, argument, "argument", &name_codec, ALWAYS),

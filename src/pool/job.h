@@ -33,6 +33,8 @@ struct job {
     bool wants_fresh_worker;
     /* Builds and launches are heavy: they can leave a driver in another state. */
     bool heavy;
+    /* Its worker holds programs for later jobs, and so is not replaced for having grown. */
+    bool may_grow;
     /* Bits for the lasting states that the job leaves its worker in, and that it must not meet. */
     unsigned leaves;
     unsigned avoids;

@@ -268,8 +268,8 @@ static void finish_job(struct pool *pool, size_t index)
         team->strikes += job->end == JOB_TIMED_OUT ? TIMEOUT_STRIKES : CRASH_STRIKES;
         team->last_fault = job->end;
     }
-    if (job->end != JOB_DONE ||
-        (worker->used && worker->connection.peak_kib > worker->warm_kib + GROWTH_LIMIT_KIB))
+    if (job->end != JOB_DONE || (worker->used && !job->may_grow &&
+                                 worker->connection.peak_kib > worker->warm_kib + GROWTH_LIMIT_KIB))
         remove_worker(pool, index);
     deliver(job);
 }

@@ -66,6 +66,8 @@ static unsigned channel_type_of(const struct value *image)
 
 static struct launch_image image_of(const struct parameter *parameter)
 {
+    if (parameter->recorded_image)
+        return *parameter->recorded_image;
     const struct value *image = &parameter->value;
     const bool is_write_only = parameter->declaration->access_qualifier == ACCESS_WRITE_ONLY;
     return (struct launch_image){.type = image_type_of(parameter),
@@ -79,8 +81,9 @@ static struct launch_image image_of(const struct parameter *parameter)
                                  .extent = image->extent};
 }
 
-static void add_argument(struct launch *launch, const struct parameter *parameter,
-                         const struct value *value, bool read_back)
+static void add_argument(struct launch *launch, const struct run_plan *plan,
+                         const struct parameter *parameter, const struct value *value,
+                         bool read_back)
 {
     static const enum argument_kind kinds[] = {
         [ROLE_VALUE] = ARGUMENT_VALUE,     [ROLE_BUFFER] = ARGUMENT_BUFFER,
@@ -88,21 +91,27 @@ static void add_argument(struct launch *launch, const struct parameter *paramete
         [ROLE_SAMPLER] = ARGUMENT_SAMPLER,
     };
     AUTO(text_free) struct text bytes = {0};
-    size_t size = value->count;
-    if (value->kind == VALUE_DATA || value->kind == VALUE_IMAGE) {
-        size = device_bytes(value);
+    const bool has_data = value->kind == VALUE_DATA || value->kind == VALUE_IMAGE;
+    const size_t size = has_data ? device_bytes(value) : value->count;
+    /* Bytes that are already as the device wants them need no copy. */
+    const bool is_laid_out = !has_data || value->bytes.length == size;
+    const struct text *pattern = has_data && is_laid_out ? &value->bytes : &bytes;
+    if (!is_laid_out) {
         /* A structure passed by value is sent whole, even if it is written as a fill. */
         do
             value_pad(value, &bytes);
         while (parameter->role == ROLE_VALUE && bytes.length < size);
     }
-    const enum argument_kind kind =
-        value->kind == VALUE_NULL ? ARGUMENT_NULL : kinds[parameter->role];
+    const enum argument_kind kind = parameter->owner            ? ARGUMENT_ALIAS
+                                    : value->kind == VALUE_NULL ? ARGUMENT_NULL
+                                                                : kinds[parameter->role];
     struct launch_argument *argument =
-        launch_add_argument(launch, parameter->label, kind, size, bytes.data, bytes.length);
+        launch_add_argument(launch, parameter->label, kind, size, pattern->data, pattern->length);
     argument->read_back = read_back;
     argument->writable = is_writable_data(parameter);
     argument->sampler = value->sampler;
+    argument->owner = parameter->owner ? (size_t)(parameter->owner - plan->parameters) : 0;
+    argument->view = parameter->view;
     if (kind == ARGUMENT_IMAGE)
         argument->image = image_of(parameter);
     /* A simulator finds overruns by itself, and tells their addresses. */
@@ -143,7 +152,7 @@ static bool prepare(struct attempt *attempt, const struct run_plan *plan,
     for (size_t i = 0; i < plan->parameter_count; i++) {
         const struct parameter *parameter = &plan->parameters[i];
         const bool replaced = experiment->values && experiment->values[i].bytes.length;
-        add_argument(launch, parameter, replaced ? &experiment->values[i] : &parameter->value,
+        add_argument(launch, plan, parameter, replaced ? &experiment->values[i] : &parameter->value,
                      experiment->reads_all
                          ? is_writable_data(parameter)
                          : parameter->read_back || is_watched_output(plan, parameter));
@@ -161,7 +170,8 @@ void attempt_start(struct attempt *attempt, const struct run_plan *plan,
     order->finds_reads = true;
     EACH (argument, order->arguments, order->argument_count)
         order->tells_addresses |= argument->kind == ARGUMENT_BUFFER && !argument->guard;
-    run_plan_warn(plan, &attempt->launch.run.warnings);
+    if (!plan->is_recorded)
+        run_plan_warn(plan, &attempt->launch.run.warnings);
     if (accepted)
         launch_submit(&attempt->launch);
 }

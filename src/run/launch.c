@@ -225,6 +225,7 @@ void launch_submit(struct launch *launch)
     job->on_done = finish;
     job->context = launch;
     job->heavy = true;
+    job->may_grow |= launch->order.program.is_lasting;
     team_submit(probe_team(launch->probe, &launch->device), job);
 }
 

@@ -220,6 +220,10 @@ const struct property properties[] = {
     {"npy", check_npy,
      "'descr': '<f4', 'fortran_order': False, 'shape': (|'descr': '>i8',|'descr': "
      "'b1'|'fortran_order': True|'shape': (|1,|2,|0,|8|)|4611686018427387904,|~"},
+    {"recording", check_recording,
+     "a|b|c|d|e|f|g|h|i|j|k|l|m|n|o|p|q|r|s|t|u|v|w|x|y|z|=0\n|=1\n|=2\n|=-1\n|=16\n|=64\n|=4339\n|"
+     "=4308\n|=18446744073709551615\n|=9223372036854775808\n|=null\n|=\"\"\n|=\"size\"\n|=[]\n|"
+     "=[0]\n|=[{}]\n|=[4294967296,4294967296,2]\n|={}\n|=\n|~"},
     {"report", check_report,
      "a|b|c|d|e|f|g|h|i|j|k|=5\n|=-1\n|=1e999\n|=18446744073709551615\n|=null\n|=true\n|=\n|=x\n|"
      "=%s\033[2J\xFF\n|=3.0\n|=[]\n|={}\n|=[5]\n|=[null,\"x\",[[]],{}]\n|=[{\"name\":1,\"version\":"

@@ -22,4 +22,9 @@ void describe_wrong_number(struct text *text, const struct mismatch *mismatch,
     js_join(text, number->actual, "");
     text_put(text, ", not ");
     js_join(text, number->expected, "");
+    const struct range *extent = &mismatch->extent;
+    const size_t channels = extent->axes ? mismatch->total / range_items(extent) : 0;
+    size_t pixel = channels ? number->index / channels : 0;
+    for (size_t axis = 0; channels && axis < extent->axes; pixel /= extent->sizes[axis++])
+        text_format(text, "%s%zu", axis ? "," : ", in pixel ", pixel % extent->sizes[axis]);
 }

@@ -12,6 +12,9 @@ char *range_text(const struct range *range) NEVER_NULL;
 /* Such as "c[3] is 0, not 6". */
 void describe_wrong_number(struct text *text, const struct mismatch *mismatch,
                            const struct wrong_number *number);
+/* These two write indented lines. `expected` is as for mismatch_describe. */
+void render_mismatch(const struct mismatch *mismatch, const char *expected);
+void render_overruns(const struct overrun *overruns, size_t count);
 /* The buffers and images that --print asks for. */
 void render_buffers(const struct run *run);
 /* Nothing if the run has no sweep. */

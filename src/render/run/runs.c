@@ -28,10 +28,10 @@ static void put_detail(struct text *text, size_t indent)
     text_free(text);
 }
 
-static void put_mismatch(const struct mismatch *mismatch)
+void render_mismatch(const struct mismatch *mismatch, const char *expected)
 {
     struct text text = {0};
-    mismatch_describe(&text, mismatch);
+    mismatch_describe(&text, mismatch, expected);
     put_detail(&text, DETAIL_INDENT);
     if (mismatch->worst_count) {
         /* The errors are spelled as in the report, which has a word for infinity. */
@@ -60,15 +60,20 @@ static void put_mismatch(const struct mismatch *mismatch)
     }
 }
 
-static void put_differences(const struct run *run)
+void render_overruns(const struct overrun *overruns, size_t count)
 {
     struct text text = {0};
-    EACH (overrun, run->overruns, run->overrun_count) {
+    EACH (overrun, overruns, count) {
         overrun_describe(&text, overrun);
         put_detail(&text, DETAIL_INDENT);
     }
+}
+
+static void put_differences(const struct run *run)
+{
+    render_overruns(run->overruns, run->overrun_count);
     EACH (mismatch, run->mismatches, run->mismatch_count)
-        put_mismatch(mismatch);
+        render_mismatch(mismatch, EXPECTED_NUMBERS);
 }
 
 /* Whether the launch did not come to its end, as opposed to giving a wrong result. */

@@ -55,6 +55,8 @@ void show_progress(const char *line);
 
 /* What the progress line says of the builds from now on. A total of 0 means none are under way. */
 void progress_count_builds(size_t done, size_t total, double seconds_left);
+/* The same for launches. It draws the line, which then stays between the waits. */
+void progress_count_launches(size_t done, size_t total, double seconds_left);
 /* Draws the progress line, and names the call once it has kept the user waiting. */
 void progress_show(const char *driver, const char *call, double seconds_waited);
 void progress_clear(void);

@@ -76,7 +76,7 @@ static bool all_require(const struct run_plan *plan, const struct range *group)
 }
 
 /* Oclgrind's own choice is one work-item, in which no barrier can be missed. */
-static struct range group_for_check(const struct run_plan *plan)
+struct range group_for_check(const struct run_plan *plan)
 {
     static const size_t sides[] = {0, 64, 8, 4};
     const size_t most = runners_least(plan, "CL_DEVICE_MAX_WORK_GROUP_SIZE", SIZE_MAX);

@@ -97,8 +97,10 @@ static struct launch_needs needs_of(const struct run_plan *plan, const struct ru
 }
 
 static bool refuse(const struct violation *found, const struct kernel *kernel,
-                   const struct range *local, struct text *error)
+                   const struct range *local, bool is_recorded, struct text *error)
 {
+    const char *asker = is_recorded ? "the launch" : "--local";
+    const char *caution = is_recorded ? "; a smaller group would be another computation" : "";
     const size_t *required = kernel->required_group;
     switch (found->limit) {
     case LIMIT_REQUIRED_GROUP:
@@ -108,17 +110,19 @@ static bool refuse(const struct violation *found, const struct kernel *kernel,
         return false;
     case LIMIT_GROUP_AXIS:
         return fail(error,
-                    "--local asks for %" PRIu64
-                    " work-items in dimension %zu of a work-group, and the "
-                    "device allows %" PRIu64,
-                    found->asked, found->axis, found->allowed);
+                    "%s asks for %" PRIu64 " work-items in dimension %zu of a work-group, and the "
+                    "device allows %" PRIu64 "%s",
+                    asker, found->asked, found->axis, found->allowed, caution);
     case LIMIT_DEVICE_GROUP:
     case LIMIT_KERNEL_GROUP:
-        return fail(
-            error,
-            "--local asks for %" PRIu64 " work-items in a work-group, and the %s allows %" PRIu64,
-            found->asked, found->limit == LIMIT_DEVICE_GROUP ? "device" : "kernel, on this device,",
-            found->allowed);
+        return fail(error,
+                    "%s asks for %" PRIu64 " work-items in a work-group, and the %s allows %" PRIu64
+                    "%s",
+                    asker, found->asked,
+                    found->limit == LIMIT_DEVICE_GROUP ? "device" : "kernel, on this device,",
+                    found->allowed, caution);
+    case LIMIT_EMPTY_GROUP:
+        return fail(error, "%s asks for work-groups without work-items", asker);
     case LIMIT_EVEN_GROUPS:
         return fail(error,
                     "the global size %" PRIu64 " is not a multiple of the local size %" PRIu64
@@ -144,6 +148,6 @@ bool check_launch(const struct run_plan *plan, const struct runner *runner,
     const js *device = runner->device->entry;
     const struct launch_needs needs = needs_of(plan, runner, local);
     const struct violation found = launch_violation(device, &needs, LIMITS_ALL);
-    return found.limit ? refuse(&found, runner->kernel, local, error)
+    return found.limit ? refuse(&found, runner->kernel, local, plan->is_recorded, error)
                        : check_memory(plan, device, error);
 }

@@ -44,6 +44,13 @@ struct parameter {
     const char *expectation;
     struct value expected;
     bool read_back;
+
+    /* The rest are for a recorded launch, and borrowed. The image as the application made it. */
+    const struct launch_image *recorded_image;
+    /* The earlier parameter whose memory this one has too, in place of a value of its own. */
+    const struct parameter *owner;
+    /* If it has a length, the kernel gets only this part of the memory. */
+    struct slice view;
 };
 
 /* A device that has built the program. */
@@ -74,6 +81,8 @@ struct run_plan {
     bool guesses_local;
     /* A launch with earlier guesses has crashed, which need not have been their fault. */
     bool has_crashed;
+    /* The sizes and the values are an application's, and not the user's. */
+    bool is_recorded;
     /* The most bytes that any of the devices can allocate, and that this machine can hold. */
     size_t device_limit;
     size_t host_limit;
@@ -113,6 +122,8 @@ size_t image_axes(const struct parameter *parameter);
 bool guess_value(const struct run_plan *plan, struct parameter *parameter, struct text *error);
 /* Halves a global size that nothing of the user's has led to. False if it cannot. */
 bool shrink_global(struct run_plan *plan);
+/* The first local size that --check tries. */
+struct range group_for_check(const struct run_plan *plan);
 /* The local sizes for --check to try after the first, without axes where one does not fit. False
  * after the last. */
 bool other_group(const struct run_plan *plan, const struct range *first, size_t index,

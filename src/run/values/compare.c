@@ -80,6 +80,8 @@ static bool agree(const struct scalar_type *type, const char *actual, const char
         return true;
     if (tolerance.relative < 0)
         tolerance.relative = type->size == 2 ? 1e-3 : type->size == 4 ? 1e-6 : 1e-14;
+    if (tolerance.by_type)
+        tolerance.absolute = tolerance.by_type[type - scalar_types];
     const struct number found = number_load(type, actual);
     const struct number wanted = number_load(type, expected);
     const bool real = type->number_class == FLOATING_POINT;

@@ -62,6 +62,8 @@ struct value_context {
 struct tolerance {
     double relative;
     double absolute;
+    /* If it is not NULL, it has the absolute one for each of the scalar_types. */
+    const double *by_type;
 };
 
 /* Free the value also after a failure. */

@@ -1,4 +1,4 @@
-/* Builds programs, and keeps the latest for reuse. */
+/* Builds programs, and keeps the latest and the lasting ones for reuse. */
 #include "os/file.h"
 #include "os/system.h"
 #include "worker/building.h"
@@ -9,6 +9,8 @@
 static cl_program kept_program;
 static char *kept_key;
 static const struct device_handles *kept_handles;
+/* From a device and a key to their program. */
+static struct map lasting_programs;
 
 static void send_log(cl_program program, cl_device_id device, size_t compilation)
 {
@@ -191,6 +193,10 @@ cl_program program_build(const struct order *order, struct device_handles *handl
     const struct program_spec *spec = &order->build.program;
     if (kept_handles == handles && equal(spec->key, kept_key))
         return kept_program;
+    AUTO_FREE char *name =
+        spec->key && spec->is_lasting ? xformat("%p %s", (void *)handles, spec->key) : NULL;
+    if (map_has(&lasting_programs, name))
+        return map_pointer(&lasting_programs, name);
 
     build_directory_enter(spec);
     const double started = clock_seconds();
@@ -199,7 +205,9 @@ cl_program program_build(const struct order *order, struct device_handles *handl
     send_answer((struct build_answer){.seconds = clock_seconds() - started});
     build_directory_leave(spec);
 
-    if (program && spec->key) {
+    if (program && name) {
+        map_put(&lasting_programs, name)->pointer = program;
+    } else if (program && spec->key) {
         if (kept_program)
             CALL(clReleaseProgram, kept_program);
         kept_program = program;
@@ -211,6 +219,9 @@ cl_program program_build(const struct order *order, struct device_handles *handl
 
 void program_done(cl_program program)
 {
+    MAP_EACH (lasting, &lasting_programs)
+        if (lasting->pointer == program)
+            return;
     if (program != kept_program)
         CALL(clReleaseProgram, program);
 }

@@ -30,6 +30,19 @@ static bool create_buffer(struct argument *argument)
     return succeeded(status);
 }
 
+/* A sub-buffer cannot be made of a sub-buffer. */
+static bool create_view(struct argument *argument)
+{
+    const struct argument *owner = argument->owner;
+    const cl_buffer_region region = {owner->guard + argument->spec->view.offset,
+                                     argument->spec->view.length};
+    cl_int status = CL_SUCCESS;
+    if (region.size)
+        argument->view = CALL(clCreateSubBuffer, owner->guard ? owner->backing : owner->memory,
+                              CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    return succeeded(status);
+}
+
 static bool create_image(struct argument *argument)
 {
     const struct launch_image *image = &argument->spec->image;
@@ -76,7 +89,9 @@ bool argument_create(struct argument *argument)
     cl_int status = CL_SUCCESS;
     switch (spec->kind) {
     case ARGUMENT_BUFFER:
-        return create_buffer(argument);
+        return create_buffer(argument) && create_view(argument);
+    case ARGUMENT_ALIAS:
+        return create_view(argument);
     case ARGUMENT_IMAGE:
         return create_image(argument);
     case ARGUMENT_SVM:
@@ -95,7 +110,7 @@ bool argument_bind(const struct argument *argument, cl_kernel kernel)
 {
     if (argument->shared)
         return succeeded(CALL(clSetKernelArgSVMPointer, kernel, argument->index, argument->shared));
-    const void *value = &argument->memory;
+    const void *value = argument->view ? &argument->view : &argument->owner->memory;
     size_t size = sizeof(cl_mem);
     if (argument->spec->kind == ARGUMENT_VALUE) {
         value = argument->pattern;
@@ -152,6 +167,8 @@ bool argument_write(const struct argument *argument)
     const struct launch_argument *spec = argument->spec;
     if (!argument->memory && !argument->shared)
         return true;
+    if (argument->pattern_length == spec->size && !spec->points_to)
+        return transfer(argument, true, 0, (char *)argument->pattern, spec->size);
     const size_t period = size_max(1, argument->pattern_length);
     const size_t piece = spec->kind == ARGUMENT_BUFFER
                              ? size_min(spec->size, size_max(1, PIECE / period) * period)
@@ -196,6 +213,8 @@ bool argument_send(struct argument *argument)
 
 void argument_release(const struct argument *argument)
 {
+    if (argument->view)
+        CALL(clReleaseMemObject, argument->view);
     if (argument->memory)
         CALL(clReleaseMemObject, argument->memory);
     if (argument->backing)

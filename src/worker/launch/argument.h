@@ -24,13 +24,16 @@ struct argument {
     /* The allocation, and the part of it that the kernel gets, where those differ. */
     cl_mem backing;
     cl_mem memory;
+    /* The argument that has the memory, which may be this one, and the spec's view of that. */
+    const struct argument *owner;
+    cl_mem view;
     cl_sampler sampler;
     void *shared;
 };
 
 /* All that return bool give false after they have recorded the driver's failure. */
 
-/* The members down to the pattern's must be set. */
+/* The members down to the pattern's must be set, and the owner. */
 bool argument_create(struct argument *argument);
 bool argument_bind(const struct argument *argument, cl_kernel kernel);
 bool argument_write(const struct argument *argument);

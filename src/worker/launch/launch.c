@@ -84,10 +84,14 @@ static bool fit_groups(struct bound_kernel *bound)
 
 static bool bind_arguments(struct bound_kernel *bound, const struct order *order)
 {
+    bound->arguments = xcalloc(bound->order.argument_count, sizeof *bound->arguments);
     for (cl_uint i = 0; i < bound->order.argument_count; i++) {
-        struct argument *argument = APPEND(bound->arguments, bound->argument_count);
+        struct argument *argument = &bound->arguments[bound->argument_count++];
         *argument =
             (struct argument){&bound->order.arguments[i], i, bound->handles->context, bound->queue};
+        argument->owner = argument->spec->kind == ARGUMENT_ALIAS
+                              ? &bound->arguments[argument->spec->owner]
+                              : argument;
         argument->pattern = order_bytes(order, argument->spec->pattern, &argument->pattern_length);
         if (!argument_create(argument) || !argument_bind(argument, bound->kernel) ||
             !guards_write(argument, FILL_USUAL))
@@ -144,8 +148,9 @@ static void launch_program(struct bound_kernel *bound, const struct order *order
     if ((!bound->order.groups.count || fit_groups(bound)) && bind_arguments(bound, order) &&
         (!bound->order.tells_addresses || addresses_send(bound)) && run_kernel(bound))
         enter_stage(RUN_STAGE_RELEASE);
-    EACH (argument, bound->arguments, bound->argument_count)
-        argument_release(argument);
+    /* A view goes before the memory that it is of. */
+    for (size_t i = bound->argument_count; i-- > 0;)
+        argument_release(&bound->arguments[i]);
     free(bound->arguments);
     CALL(clReleaseKernel, bound->kernel);
 }
