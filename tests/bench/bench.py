@@ -11,6 +11,8 @@ import time
 from pathlib import Path
 from statistics import median
 
+import applications
+
 CLPROBE = str(Path("clprobe").resolve())
 BASELINE = str(Path("tests/bench/baseline").resolve())
 BUILDER = str(Path("tests/hosts/builder").resolve())
@@ -267,13 +269,13 @@ class Bench:
         seconds, peak = self.peak("diff", *paths)
         print(f"{'peak MiB, diff of 1,000 reports':34}{seconds:9.3f} s{peak:18.1f}")
 
-    def launches(self, count, traced):
+    def launches(self, count, traced, *options):
         """The launches' seconds and CPU seconds, and the peaks in MiB of builder and clprobe."""
         go, stop = self.directory / "go", self.directory / "stop"
         steps = ["text", COUNTER, "build", "", "launch", "1"]
         steps += ["await", go, "launch", str(count), "await", stop]
-        tracer = [CLPROBE, "trace", "-q", "-o", self.directory / "trace"] if traced else []
-        command = [*tracer, BUILDER, *steps]
+        tracer = [CLPROBE, "trace", "-q", "-o", self.directory / "trace", *options]
+        command = [*(tracer if traced else []), BUILDER, *steps]
         with subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE) as process:
             assert [process.stdout.readline() for _ in range(2)] == [b"0\n", b"1\n"]
             pids = [*children_of(process.pid), process.pid]
@@ -304,6 +306,39 @@ class Bench:
             title = f"{name}, 1M / 10k launches"
             print(f"{title:34}{many[index]:7.1f} MiB{few[index]:7.1f} MiB{'+1':>14}  {verdict}")
 
+    def profile(self):
+        self.compare(
+            "100,000 launches, profiled, CPU",
+            lambda: self.launches(100_000, True, "--profile")[1],
+            lambda: self.launches(100_000, False)[1],
+            1.3,
+            7 * self.rounds,
+        )
+
+    def record(self, application):
+        """Returns the application's command, and the directory of its recording."""
+        command = application(self.directory, self.env)
+        trace = self.directory / application.__name__ / "trace"
+        trace.parent.mkdir(exist_ok=True)
+
+        def recorded():
+            shutil.rmtree(trace, ignore_errors=True)
+            return self.seconds([CLPROBE, "trace", "--launches", "-o", trace, *command])
+
+        self.seconds(command)
+        title = f"{application.__name__}, recorded / not"
+        self.compare(title, recorded, lambda: self.seconds(command), 1.5, 3 * self.rounds)
+        assert json.loads((trace / "report.json").read_text())["trace"]["recording"]["recorded"]
+        return command, trace
+
+    def replay(self):
+        self.record(applications.opencv)
+        self.record(applications.darktable)
+        command, trace = self.record(applications.ffmpeg)
+        self.against(
+            "ffmpeg, replayed / cold", ["replay", trace], [command], 1.5, self.rounds, True
+        )
+
 
 def main():
     parts = [
@@ -322,6 +357,8 @@ def main():
         "abilities",
         "fleet",
         "trace",
+        "profile",
+        "replay",
     ]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=parts, help=" ".join(parts))
