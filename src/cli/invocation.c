@@ -68,9 +68,9 @@ bool invocation_open(struct invocation *invocation, const struct options *option
                                               : CALL_SECONDS,
                          options->timeout > 0 ? options->timeout : BUILD_SECONDS},
             .caches = caches,
-            .scrutiny = options->run.check                       ? SCRUTINY_FULL
-                        : options->command->bit & (RUN | REPLAY) ? SCRUTINY_REPORTS
-                                                                 : SCRUTINY_AS_CONFIGURED,
+            .scrutiny = options->run.check                         ? SCRUTINY_FULL
+                        : (options->command->bit & (RUN | REPLAY)) ? SCRUTINY_REPORTS
+                                                                   : SCRUTINY_AS_CONFIGURED,
             .without_drivers = options->command->bit == TARGETS ||
                                (options->targets.count && !options->selectors.count),
             .observer = options->quiet ? wait_quietly : wait_visibly,

@@ -82,6 +82,7 @@ struct options {
     bool resources;
     bool scan;
     bool no_binaries;
+    bool profile;
     const char *sarif;
     const char *depfile;
     const char *compile_commands;
@@ -96,7 +97,6 @@ struct options {
     /* The patterns of --launches. */
     struct list launches;
     uint64_t max_size;
-    bool profile;
 };
 
 struct option_spec;

@@ -76,7 +76,9 @@ static void build_programs(struct rounds *rounds)
 
 static bool replay_all(struct replay *replay, bool shows_progress, struct text *error)
 {
+    const struct replayed_launches *results = replay->probe->report->launches;
     const double started = clock_seconds();
+    size_t shown = 0;
     bool good = true;
     for (size_t i = 0; good && i < replay->chosen_count; i++) {
         const double seconds_left =
@@ -84,6 +86,8 @@ static bool replay_all(struct replay *replay, bool shows_progress, struct text *
         if (shows_progress)
             progress_count_launches(i, replay->chosen_count, seconds_left);
         good = replay_launch(replay, replay->chosen[i], error);
+        for (; shown < results->count; shown++)
+            render_new_reports(&results->items[shown]);
     }
     progress_count_launches(0, 0, 0);
     return good;

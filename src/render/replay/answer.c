@@ -175,15 +175,19 @@ static void put_first_nan(const struct replayed_launches *launches)
     }
 }
 
+void render_new_reports(const struct replayed_launch *launch)
+{
+    if (!launch->diagnostics)
+        return;
+    put_line(ERR, BOLD, "In launch %" PRIu64 ", %s:", launch->number, launch->kernel);
+    render_diagnostic_list(launch->diagnostics->items, launch->diagnostics->count);
+}
+
 void render_replay_problems(const struct report *report)
 {
     const struct replayed_launches *launches = report->launches;
     AUTO(map_free) struct map said = {0};
     EACH (launch, launches->items, launches->count) {
-        if (launch->diagnostics) {
-            put_line(ERR, BOLD, "In launch %" PRIu64 ", %s:", launch->number, launch->kernel);
-            render_diagnostic_list(launch->diagnostics->items, launch->diagnostics->count);
-        }
         if (launch->output && map_add(&said, launch->output)) {
             put_line(ERR, BOLD, "Launch %" PRIu64 " printed (device %s)", launch->number,
                      launch->device);

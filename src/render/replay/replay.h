@@ -15,6 +15,8 @@ struct replay_view {
     bool quiet;
 };
 
+/* A simulator's reports, which are shown as they come since it is slow. */
+void render_new_reports(const struct replayed_launch *launch);
 void render_replay(const struct report *report, const struct replay_view *view);
 /* Only what goes to standard error. */
 void render_replay_problems(const struct report *report);

@@ -167,11 +167,11 @@ static bool take_snapshot(struct recorder *recorder, struct traced_call *call,
     struct recorded_snapshot snapshot = {
         open->number, .obstacle = copy_string(obstacle_text(call->event.arguments[1])),
         .error = status == CL_SUCCESS ? NULL : error_name(status)};
+    struct recording_line line = {0};
+    *(is_inputs ? &line.inputs : &line.outputs) = &snapshot;
     const bool has_memories = !snapshot.obstacle && !snapshot.error;
-    const bool is_written =
-        (!has_memories || store_memories(recorder, call, open, &snapshot)) &&
-        write_line(recorder, is_inputs ? (struct recording_line){.inputs = &snapshot}
-                                       : (struct recording_line){.outputs = &snapshot});
+    const bool is_written = (!has_memories || store_memories(recorder, call, open, &snapshot)) &&
+                            write_line(recorder, line);
     if (is_written && snapshot.obstacle && !snapshot.error)
         count_obstacle(recorder, snapshot.obstacle);
     codec_release(&recorded_snapshot_codec, &snapshot);

@@ -139,9 +139,10 @@ static int save(const struct trace_question *question, const char *path)
     const int file = open(path, O_WRONLY | O_CLOEXEC | O_NOFOLLOW);
     if (file < 0)
         return errno;
-    int problem = lseek(file, (off_t)question->detail, SEEK_SET) < 0 ? errno : 0;
+    int problem = 0;
     for (size_t done = 0; !problem && done < question->code;) {
-        const ssize_t count = write(file, bytes + done, question->code - done);
+        const ssize_t count =
+            pwrite(file, bytes + done, question->code - done, (off_t)(question->detail + done));
         problem = count < 0 && errno != EINTR ? errno : 0;
         done += count > 0 ? (size_t)count : 0;
     }

@@ -84,9 +84,9 @@ static enum obstacle locate(struct placement *place, cl_mem object)
     place->end = place->start + (size ? size : 1);
     const enum obstacle obstacle =
         type == CL_MEM_OBJECT_BUFFER ? OBSTACLE_NONE : describe_image(object, type, &place->memory);
-    place->memory.access = flags & CL_MEM_READ_ONLY    ? CL_MEM_READ_ONLY
-                           : flags & CL_MEM_WRITE_ONLY ? CL_MEM_WRITE_ONLY
-                                                       : CL_MEM_READ_WRITE;
+    place->memory.access = (flags & CL_MEM_READ_ONLY)    ? CL_MEM_READ_ONLY
+                           : (flags & CL_MEM_WRITE_ONLY) ? CL_MEM_WRITE_ONLY
+                                                         : CL_MEM_READ_WRITE;
     return obstacle;
 }
 

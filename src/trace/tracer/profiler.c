@@ -234,16 +234,27 @@ void profile_transfer(struct timed_call *call, cl_command_queue queue, const cha
     pthread_mutex_unlock(&lock);
 }
 
+/* Thread-local storage would tie the library to the dynamic linker. Late threads share a number. */
+static uint32_t number_of_thread(void)
+{
+    enum { MOST_THREADS = 256 };
+    static pthread_t threads[MOST_THREADS];
+    static uint32_t count;
+    uint32_t index = 0;
+    while (index < count && !pthread_equal(threads[index], pthread_self()))
+        index++;
+    if (index == count && count < MOST_THREADS)
+        threads[count++] = pthread_self();
+    return index + 1;
+}
+
 void profile_wait(const struct timed_call *call, const char *function)
 {
-    static uint32_t thread_count;
-    static _Thread_local uint32_t thread;
     const uint64_t end = call->start ? nanoseconds_now() : 0;
     if (!take_lock())
         return;
-    thread = thread ? thread : ++thread_count;
     add_span(&(struct timed_span){.kind = SPAN_WAIT,
-                                  .lane = thread,
+                                  .lane = number_of_thread(),
                                   .name = name_for(function),
                                   .start = call->start,
                                   .nanoseconds = end - call->start});
