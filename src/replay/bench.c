@@ -231,4 +231,5 @@ void bench_close(struct bench *bench)
     bench_unload(bench);
     run_plan_free(&bench->plan);
     free(bench->declared);
+    map_free(&bench->sound_shapes);
 }

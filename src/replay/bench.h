@@ -15,6 +15,8 @@ struct bench {
     bool knows_types;
     /* The number of a launch that has outlasted the timeout, or 0. */
     uint64_t timed_out;
+    /* The set of the shapes that have been searched for overruns, and have had none. */
+    struct map sound_shapes;
 
     /* These two are of the launch in hand. */
     const struct loaded_launch *loaded;

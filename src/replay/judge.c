@@ -166,6 +166,57 @@ static bool has_all_outputs(const struct bench *bench, const struct attempt *att
     return true;
 }
 
+/* All of a launch but the contents of its memory. */
+static char *shape_of(const struct recorded_launch *launch)
+{
+    struct recorded_launch unnumbered = *launch;
+    unnumbered.number = 0;
+    AUTO_JS js *encoded = codec_encode(&recorded_launch_codec, &unnumbered);
+    return xformat("%" PRIx64, hash_string(HASH_START, js_serialise(encoded, NULL)));
+}
+
+static bool is_within_rounding(struct bench *bench, const struct attempt *attempt)
+{
+    if (!has_all_outputs(bench, attempt) || bench->loaded->without_result)
+        return false;
+    if (has_other_bytes(bench, attempt))
+        bench_learn_types(bench);
+    EACH (output, bench->outputs, bench->output_count) {
+        const char *replayed = replayed_bytes(attempt, output);
+        if (memcmp(replayed, output->recorded, output->size) == 0)
+            continue;
+        const struct yardstick yardstick =
+            yardstick_for(output, replayed, bench->options.tolerance.relative);
+        if (!output_is_within(output, &yardstick, replayed))
+            return false;
+    }
+    return true;
+}
+
+/*
+ * The search for reads beyond a buffer takes three more launches. Once a shape has passed it, the
+ * recording itself shows such a read, since the guard zones are not what lay around the buffer
+ * then.
+ */
+static void run_launch(struct bench *bench, struct attempt *attempt)
+{
+    struct run_plan *plan = &bench->plan;
+    AUTO_FREE char *shape = shape_of(&bench->loaded->launch);
+    plan->skips_reads = map_has(&bench->sound_shapes, shape);
+    launch_alone(attempt, plan, plan->runners);
+    if (plan->skips_reads && run_is_ok(&attempt->launch.run) &&
+        !is_within_rounding(bench, attempt)) {
+        attempt_free(attempt);
+        plan->skips_reads = false;
+        launch_alone(attempt, plan, plan->runners);
+    }
+    bool has_guards = false;
+    EACH (argument, attempt->launch.order.arguments, attempt->launch.order.argument_count)
+        has_guards |= argument->guard > 0;
+    if (has_guards && run_is_ok(&attempt->launch.run))
+        map_add(&bench->sound_shapes, shape);
+}
+
 void judge_launch(struct bench *bench, struct attempt *attempt, struct replayed_launch *result)
 {
     const struct run_plan *plan = &bench->plan;
@@ -178,7 +229,7 @@ void judge_launch(struct bench *bench, struct attempt *attempt, struct replayed_
     pool_forgive(plan->probe->pool);
     if (bench->options.check)
         bench_learn_types(bench);
-    launch_alone(attempt, plan, plan->runners);
+    run_launch(bench, attempt);
     find_unset_values(attempt, plan);
     judge_attempt(attempt, plan);
     list_extend(&result->warnings, &run->warnings);

@@ -139,7 +139,7 @@ struct likeness output_compare(const struct launch_output *output,
     return likeness;
 }
 
-static bool is_within(const struct launch_output *output, const struct yardstick *yardstick,
+bool output_is_within(const struct launch_output *output, const struct yardstick *yardstick,
                       const char *replayed)
 {
     struct likeness likeness = output_compare(output, yardstick, replayed, output->recorded);
@@ -155,11 +155,11 @@ struct yardstick yardstick_for(const struct launch_output *output, const char *r
                                                  output->recorded, output->size, 1);
     const struct yardstick yardstick = yardstick_by(output, reading, relative);
     if (!reading.is_bytes || reading.is_unknown || !replayed ||
-        is_within(output, &yardstick, replayed))
+        output_is_within(output, &yardstick, replayed))
         return yardstick;
     /* A 16-bit integer that is off by one may carry into its other byte. */
     const struct yardstick wider = yardstick_by(
         output, (struct reading){scalar_type_of(SIGNED_INTEGER, 2), .is_guessed = true},
         fmin(relative, 0));
-    return is_within(output, &wider, replayed) ? wider : yardstick;
+    return output_is_within(output, &wider, replayed) ? wider : yardstick;
 }

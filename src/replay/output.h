@@ -38,5 +38,8 @@ struct yardstick yardstick_for(const struct launch_output *output, const char *r
 struct likeness output_compare(const struct launch_output *output,
                                const struct yardstick *yardstick, const char *actual,
                                const char *expected);
+/* Whether the replayed bytes differ from the recorded ones by no more than rounding. */
+bool output_is_within(const struct launch_output *output, const struct yardstick *yardstick,
+                      const char *replayed);
 
 #endif

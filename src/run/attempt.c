@@ -167,7 +167,7 @@ void attempt_start(struct attempt *attempt, const struct run_plan *plan,
     const bool accepted = prepare(attempt, plan, runner, &(struct experiment){0});
     struct launch_order *order = &attempt->launch.order;
     order->repeat = options->sweep && !options->repeat ? SWEEP_REPEATS : options->repeat;
-    order->finds_reads = true;
+    order->finds_reads = !plan->skips_reads;
     EACH (argument, order->arguments, order->argument_count)
         order->tells_addresses |= argument->kind == ARGUMENT_BUFFER && !argument->guard;
     if (!plan->is_recorded)

@@ -75,12 +75,12 @@ def test_application_sees_its_queues_and_events_as_they_were(machine, driver):
 
 
 def test_every_launch_of_every_process_counts_even_after_a_crash(pocl):
-    steps = " ".join(f"'{step}'" for step in [BUILDER, *COUNTER, "launch", 2500])
+    steps = " ".join(f"'{step}'" for step in [BUILDER, *COUNTER, "launch", 4500])
     result = pocl.trace_run("--profile", "sh", "-c", f"{steps} & {steps} abort; wait")
-    assert rows(result)["kernel", "k"]["count"] == 5000
+    assert rows(result)["kernel", "k"]["count"] == 9000
     assert Counter(event["pid"] for event in timeline(pocl) if event["name"] == "k") == {
-        1: 2500,
-        2: 2500,
+        1: 4500,
+        2: 4500,
     }
 
 

@@ -225,6 +225,17 @@ program.writes(queue, (32,), None, whole.get_sub_region(1024, 128)).wait()
     ]
 
 
+def test_overrun_that_depends_on_the_data_of_a_later_launch(pocl):
+    script = """
+program = build("kernel void pick(global const int *in, global int *at) { *at = in[*at]; }")
+part = buffer(range(1024), "i4").get_sub_region(0, 128)
+for at in 1, 2, 40, 3:
+    program.pick(queue, (1,), None, part, buffer([at], "i4")).wait()
+"""
+    record(pocl, script)
+    assert statuses(replay(pocl, status=1)) == ["same", "same", "out_of_bounds", "same"]
+
+
 def test_check_gives_each_report_once(pocl):
     script = '''
 program = build("""kernel void sound(global int *x) { x[get_global_id(0)] += 1; }

@@ -83,6 +83,8 @@ struct run_plan {
     bool has_crashed;
     /* The sizes and the values are an application's, and not the user's. */
     bool is_recorded;
+    /* The further launches that find reads beyond a buffer are left out. */
+    bool skips_reads;
     /* The most bytes that any of the devices can allocate, and that this machine can hold. */
     size_t device_limit;
     size_t host_limit;

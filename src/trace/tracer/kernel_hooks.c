@@ -56,16 +56,15 @@ static cl_int launch(struct launch_call call, bool is_task, cl_event *event)
     const enum handle_state state = handle_state(HANDLE_KERNEL, call.kernel);
     struct capture *capture = settings.launches ? capture_begin(&call, &sizes) : NULL;
     uint64_t number = state == HANDLE_HELD ? launches_add(call.queue, call.kernel, &sizes) : 0;
-    struct timed_call timed;
-    cl_event *given = timed_call_begins(&timed, event);
-    given = given || !capture ? given : &timed.own_event;
+    struct timed_call timed = {.may_give_event = !capture};
+    cl_event *given = event || !(capture || settings.profile) ? event : &timed.own_event;
 
     const cl_int status = pass_on(&call, is_task, given);
     if (status != CL_SUCCESS)
         launches_withdraw(number);
     else if (state == HANDLE_UNKNOWN)
         number = launches_add(call.queue, call.kernel, &sizes);
-    if (status == CL_SUCCESS && timed.start)
+    if (status == CL_SUCCESS && settings.profile)
         profile_kernel(&timed, call.queue, call.kernel, given);
     const bool is_over = capture && capture_end(capture, status, given, event != NULL);
     if (status == CL_SUCCESS && number)

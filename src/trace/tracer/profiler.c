@@ -15,9 +15,15 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { FIRST_CAPACITY = 64, SWEEPING_CAPACITY = 4096, TOLD_NAME_SLOTS = 1021 };
+enum {
+    FIRST_CAPACITY = 256,
+    SWEEPING_CAPACITY = 4096,
+    TOLD_NAME_SLOTS = 1021,
+    MOST_CLOCKS = 256,
+    LONGEST_SERIES = 64
+};
 
-/* A command that has not been seen to end. Its span starts when it was enqueued. */
+/* A command that has not been seen to end. Its span's start is when it was enqueued, or 0. */
 struct open_command {
     cl_event event;
     struct timed_span span;
@@ -32,11 +38,11 @@ static struct open_commands {
     size_t capacity;
 } commands;
 static uint64_t told_names[TOLD_NAME_SLOTS];
-/* By a kernel's slot: the name of the kernel with that handle_serial. */
+/* The names of recent kernels, by their handle_serial. */
 static struct kernel_name {
     uint64_t serial;
     uint64_t name;
-} kernel_names[HANDLE_SLOTS];
+} kernel_names[TOLD_NAME_SLOTS];
 
 /* A driver may run a callback of the application's within a call that is made under the lock. */
 static void start_afresh(void)
@@ -72,16 +78,14 @@ static uint64_t name_for(const char *text)
 
 static uint64_t name_of_kernel(cl_kernel kernel)
 {
-    const size_t slot = handle_slot(HANDLE_KERNEL, kernel);
     const uint64_t serial = handle_serial(HANDLE_KERNEL, kernel);
-    if (slot < HANDLE_SLOTS && kernel_names[slot].serial == serial)
-        return kernel_names[slot].name;
-    char text[KERNEL_NAME_ROOM] = "";
-    ask_kernel_name(kernel, text);
-    const uint64_t name = name_for(text);
-    if (slot < HANDLE_SLOTS)
-        kernel_names[slot] = (struct kernel_name){serial, name};
-    return name;
+    struct kernel_name *known = &kernel_names[serial % TOLD_NAME_SLOTS];
+    if (!serial || known->serial != serial) {
+        char text[KERNEL_NAME_ROOM] = "";
+        ask_kernel_name(kernel, text);
+        *known = (struct kernel_name){serial, name_for(text)};
+    }
+    return known->name;
 }
 
 static void add_span(const struct timed_span *span)
@@ -99,16 +103,22 @@ static bool ask_time(cl_event event, cl_profiling_info code, cl_ulong *time)
            CL_SUCCESS;
 }
 
-/* The device's clock is tied to the host's at the moment at which the command was queued. */
+/* A device's clock is tied to the host's by the latest command whose enqueueing the host has timed.
+ */
 static void take_times(struct open_command *command, cl_ulong end)
 {
+    static uint64_t clock_offsets[MOST_CLOCKS];
+    uint64_t *offset = &clock_offsets[command->span.lane % MOST_CLOCKS];
     cl_ulong queued = 0;
     cl_ulong start = 0;
     if (!ask_time(command->event, CL_PROFILING_COMMAND_START, &start) || end < start)
         return;
+    if (command->span.start) {
+        const bool is_told = ask_time(command->event, CL_PROFILING_COMMAND_QUEUED, &queued);
+        *offset = command->span.start - (is_told && queued && queued < start ? queued : start);
+    }
+    command->span.start = *offset ? start + *offset : nanoseconds_now();
     command->span.nanoseconds = end - start;
-    if (ask_time(command->event, CL_PROFILING_COMMAND_QUEUED, &queued) && queued && start > queued)
-        command->span.start += start - queued;
 }
 
 /* rusticl 22 has no clock, and numbers an event's stages 0 to 3 instead. */
@@ -189,12 +199,9 @@ static bool make_room(void)
     return true;
 }
 
-static void open_command(struct timed_call *call, cl_command_queue queue, const cl_event *event,
-                         struct timed_span span)
+static void open_command(struct timed_call *call, const cl_event *event, struct timed_span span)
 {
-    span.start = call->start;
     span.nanoseconds = SPAN_IS_UNTIMED;
-    span.lane = (uint32_t)handle_serial(HANDLE_QUEUE, queue);
     if (!make_room()) {
         add_span(&span);
         return;
@@ -208,18 +215,23 @@ static void open_command(struct timed_call *call, cl_command_queue queue, const 
 
 cl_event *timed_call_begins(struct timed_call *call, cl_event *event)
 {
-    *call = (struct timed_call){settings.profile ? nanoseconds_now() : 0,
-                                .may_give_event = !settings.launches};
+    *call = (struct timed_call){settings.profile ? nanoseconds_now() : 0, .may_give_event = true};
     return event || !settings.profile ? event : &call->own_event;
 }
 
+/* A slower enqueue lets a CPU's driver fall asleep between small launches, which costs far more. So
+ * the clock is read only for the first of a series. */
 void profile_kernel(struct timed_call *call, cl_command_queue queue, cl_kernel kernel,
                     const cl_event *event)
 {
     if (!take_lock())
         return;
-    open_command(call, queue, event,
-                 (struct timed_span){.kind = SPAN_KERNEL, .name = name_of_kernel(kernel)});
+    const uint32_t lane = (uint32_t)handle_serial(HANDLE_QUEUE, queue);
+    const bool goes_on = commands.end > commands.first && commands.end % LONGEST_SERIES &&
+                         commands.items[commands.end - 1].span.lane == lane;
+    open_command(call, event,
+                 (struct timed_span){SPAN_KERNEL, lane, name_of_kernel(kernel),
+                                     goes_on ? 0 : nanoseconds_now()});
     pthread_mutex_unlock(&lock);
 }
 
@@ -228,9 +240,9 @@ void profile_transfer(struct timed_call *call, cl_command_queue queue, const cha
 {
     if (!take_lock())
         return;
-    open_command(
-        call, queue, event,
-        (struct timed_span){.kind = SPAN_TRANSFER, .name = name_for(function), .bytes = bytes});
+    open_command(call, event,
+                 (struct timed_span){SPAN_TRANSFER, (uint32_t)handle_serial(HANDLE_QUEUE, queue),
+                                     name_for(function), call->start, .bytes = bytes});
     pthread_mutex_unlock(&lock);
 }
 

@@ -7,7 +7,7 @@
 
 /* One of the application's calls that enqueues, or waits, or both. */
 struct timed_call {
-    /* 0 if nothing is timed. */
+    /* 0 for a launch, and if nothing is timed. */
     uint64_t start;
     /* Where the driver puts the event if the application does not ask for it. The caller releases
      * it, unless the profile has taken it over and left NULL. */

@@ -43,10 +43,12 @@ static unsigned char *zone_bytes(const struct argument *argument, bool after, en
 
 bool guard_write_part(const struct argument *argument, bool after, enum fill fill, size_t distance)
 {
-    AUTO_FREE unsigned char *zone = zone_bytes(argument, after, FILL_USUAL);
-    AUTO_FREE unsigned char *other = zone_bytes(argument, after, fill);
+    const bool is_whole = distance == argument->guard;
+    AUTO_FREE unsigned char *zone = zone_bytes(argument, after, is_whole ? fill : FILL_USUAL);
+    AUTO_FREE unsigned char *other = is_whole ? NULL : zone_bytes(argument, after, fill);
     const size_t start = after ? 0 : argument->guard - distance;
-    memcpy(zone + start, other + start, distance);
+    if (other)
+        memcpy(zone + start, other + start, distance);
     return succeeded(CALL(clEnqueueWriteBuffer, argument->queue, argument->backing, CL_TRUE,
                           zone_start(argument, after), argument->guard, zone, 0, NULL, NULL));
 }
