@@ -49,6 +49,7 @@ static const struct field order_fields[] = {
     ORDER(finds_reads),
     ORDER(tells_addresses),
     ORDER(pause_ms),
+    ORDER(litter),
     {0},
 };
 const struct codec launch_order_codec = STRUCT_CODEC(struct launch_order, order_fields);

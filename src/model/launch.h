@@ -95,6 +95,8 @@ struct launch_order {
     bool tells_addresses;
     /* If not 0, launch again after this pause, and send the stamps of both launches. */
     unsigned pause_ms;
+    /* If not 0, another kernel first leaves this word in local and private memory. */
+    unsigned litter;
 };
 
 /* The device's four times for a launch, between the host's two. All are in nanoseconds. */

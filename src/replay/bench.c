@@ -22,6 +22,10 @@ void bench_open(struct bench *bench, struct probe *probe, const struct runner *r
     for (size_t i = 0; i < count; i++) {
         struct parameter *parameter = &bench->plan.parameters[i];
         parameter_declare(parameter, runner->kernel, i);
+        if (!parameter->declaration->name) {
+            free(parameter->label);
+            parameter->label = xformat("arg%zu", i);
+        }
         bench->declared[i] =
             (struct parameter){.role = parameter->role, .read_only = parameter->read_only};
         if (parameter->declared_type.scalar)

@@ -1,12 +1,14 @@
 #include "replay/judge.h"
 
+#include "device/quirks.h"
 #include "run/check/check.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* A launch that differs runs so many more times, to see whether it differs from itself. */
-enum { REPEATS = 6 };
+/* A launch that differs runs again after each of these, to see whether it differs from itself. As
+ * floats they are NaN, large, large and negative, and tiny. */
+static const unsigned litters[] = {0, 0xFFFFFFFF, 0x44444444, 0xC4C4C4C4, 1, 0};
 
 void skip_launch(struct replayed_launch *result, char *reason)
 {
@@ -114,12 +116,12 @@ static void compare_outputs(const struct bench *bench, const struct attempt *att
 
 /* A difference beyond rounding, or a launch that does not end well this time. */
 static bool differs_when_repeated(const struct bench *bench, const struct attempt *first,
-                                  const struct yardstick *yardsticks)
+                                  const struct yardstick *yardsticks, unsigned litter)
 {
     const struct run_plan *plan = &bench->plan;
     AUTO(attempt_free) struct attempt again = {0};
     if (!attempt_run_experiment(&again, plan, plan->runners,
-                                (struct experiment){.reads_all = true}))
+                                (struct experiment){.reads_all = true, .litter = litter}))
         return true;
     bool differs = false;
     for (size_t i = 0; !differs && i < bench->output_count; i++) {
@@ -151,10 +153,11 @@ static void judge_result(struct bench *bench, const struct attempt *attempt,
                             "of its program, which are not recorded"));
         return;
     }
-    /* A simulator is slow, and reports races by itself. */
-    const int repeats = bench->options.check ? 1 : REPEATS;
-    for (int i = 0; i < repeats && result->status == REPLAY_DIFFERS; i++)
-        if (differs_when_repeated(bench, attempt, yardsticks))
+    /* A simulator is slow, and has its own checks. */
+    const size_t repeats =
+        quirk_of(bench->plan.runners->device, QUIRK_REPORTS_ERRORS) ? 1 : COUNT_OF(litters);
+    for (size_t i = 0; i < repeats && result->status == REPLAY_DIFFERS; i++)
+        if (differs_when_repeated(bench, attempt, yardsticks, litters[i]))
             result->status = REPLAY_VARIES;
 }
 

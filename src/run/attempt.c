@@ -141,6 +141,7 @@ static bool prepare(struct attempt *attempt, const struct run_plan *plan,
     order->global = plan->global;
     order->local = runner_local_size(plan, runner);
     order->offset = plan->options->offset;
+    order->litter = experiment->litter;
 
     AUTO(text_free) struct text reason = {0};
     if (!check_launch(plan, runner, &order->local, &reason)) {

@@ -26,6 +26,8 @@ struct experiment {
     bool reads_all;
     /* The seconds after which the launch is cancelled. */
     double time_limit;
+    /* As in struct launch_order. */
+    unsigned litter;
 };
 
 /* Runs the plan, and adds a run per runner to the report. `saves` has a text per --save, which gets

@@ -206,6 +206,19 @@ def test_kernel_that_varies_by_itself_is_told_from_one_that_differs(pocl):
     assert out.startswith("Launch 2, constant_, differs") and "ticket 1 varies" in words(out)
 
 
+@pytest.mark.parametrize("driver", ["pocl", "intel_cpu"])
+def test_kernel_that_reads_unset_local_memory_varies(pocl, driver):
+    source = (
+        "kernel void k(global int *x, local int *room) { *x = 7; if (get_local_id(0)) *room = 1; }"
+    )
+    record(
+        pocl, f"build({source!r}).k(queue, (1,), None, buffer([0]), cl.LocalMemory(4096)).wait()"
+    )
+    edit_source(pocl, "*x = 7", "*x = room[500]")
+    switch_driver(pocl, driver)
+    assert statuses(replay(pocl, status=1)) == ["varies"]
+
+
 def test_overruns(pocl):
     script = '''
 program = build("""

@@ -1,8 +1,10 @@
 #include "trace/tracer/snapshot.h"
 
 #include "trace/tracer/activity.h"
+#include "trace/tracer/handles.h"
 #include "trace/tracer/waiting.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #define XXH_INLINE_ALL
@@ -102,6 +104,54 @@ static bool read_through_copy(struct chain *chain, const struct captured_memory 
     return good;
 }
 
+/* A buffer that a CPU's driver has allocated, and that no recorded launch has had yet. */
+static bool may_lack_pages(cl_command_queue queue, cl_mem buffer)
+{
+    static uint64_t seen[HANDLE_SLOTS + 1];
+    const cl_icd_dispatch *next = next_for(queue);
+    const uint64_t serial = handle_serial(HANDLE_MEMORY, buffer);
+    uint64_t *last = &seen[handle_slot(HANDLE_MEMORY, buffer)];
+    cl_device_id device = NULL;
+    cl_device_type type = 0;
+    cl_mem_flags flags = 0;
+    cl_uint maps = 0;
+    if (*last == serial)
+        return false;
+    *last = serial;
+    next->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    if (device)
+        next->clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    next->clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+    next->clGetMemObjectInfo(buffer, CL_MEM_MAP_COUNT, sizeof maps, &maps, NULL);
+    return (type & ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT) == CL_DEVICE_TYPE_CPU && !maps &&
+           !(flags & ~(cl_mem_flags)(CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY));
+}
+
+/*
+ * To read a page that was never written maps the system's page of zeros, and the kernel's write
+ * then interrupts every core. That is the largest cost of a recording, so a write that changes
+ * nothing comes first.
+ */
+static void claim_pages(struct chain *chain, const struct captured_memory *memory,
+                        const struct memory_source *source)
+{
+    enum { SMALLEST_PAGE = 4096, WORTH_CLAIMING = 64 * SMALLEST_PAGE };
+    const cl_icd_dispatch *next = next_for(chain->queue);
+    cl_int status = CL_SUCCESS;
+    if (memory->image_type || source->is_closed || memory->size < WORTH_CLAIMING ||
+        !may_lack_pages(chain->queue, source->object))
+        return;
+    char *bytes =
+        next->clEnqueueMapBuffer(chain->queue, source->object, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE,
+                                 source->offset, (size_t)memory->size, LINK(chain), &status);
+    if (!extend(chain, status))
+        return;
+    if (await_event(chain->last, 0) && event_state(chain->last) == CL_COMPLETE)
+        for (size_t at = 0; at < memory->size; at += SMALLEST_PAGE)
+            atomic_fetch_or((volatile _Atomic char *)(bytes + at), 0);
+    extend(chain, next->clEnqueueUnmapMemObject(chain->queue, source->object, bytes, LINK(chain)));
+}
+
 void snapshot_start(struct snapshot *snapshot, const struct launch_survey *survey, bool of_outputs,
                     cl_command_queue queue, struct wait_list waits)
 {
@@ -118,6 +168,8 @@ void snapshot_start(struct snapshot *snapshot, const struct launch_survey *surve
         const struct memory_source *source = &survey->sources[i];
         if (!is_wanted(memory, of_outputs))
             continue;
+        if (!of_outputs)
+            claim_pages(&chain, memory, source);
         if (!(source->is_closed ? read_through_copy : read_directly)(&chain, memory, source, bytes))
             snapshot->obstacle = OBSTACLE_UNREADABLE_MEMORY;
         bytes += memory->size;

@@ -28,7 +28,8 @@ struct wait_list {
 
 /* The bytes that a snapshot takes. One of the outputs has only what a kernel may write. */
 uint64_t snapshot_size(const struct launch_survey *survey, bool of_outputs);
-/* Enqueues the reads, and waits for nothing. After an obstacle, some may still be under way. */
+/* Enqueues the reads, and does not wait for them. After an obstacle, some may still be under way.
+ */
 void snapshot_start(struct snapshot *snapshot, const struct launch_survey *survey, bool of_outputs,
                     cl_command_queue queue, struct wait_list waits);
 /* Once its event is over: completes an EVENT_INPUTS or EVENT_OUTPUTS, tells it, and leaves zeros.

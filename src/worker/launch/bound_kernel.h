@@ -22,6 +22,8 @@ bool bound_kernel_restore(struct bound_kernel *bound);
 bool bound_kernel_launch(const struct bound_kernel *bound, cl_event *event);
 bool bound_kernel_check_guards(const struct bound_kernel *bound);
 
+/* Fills the device's local and private memory with the order's litter, as far as it can. */
+void litter_device(const struct bound_kernel *bound);
 /* Sends the address of each buffer. */
 bool addresses_send(const struct bound_kernel *bound);
 /* Launches again with other fills, for the overruns that the usual fill cannot show: reads, and

@@ -38,6 +38,8 @@ static bool run_once(struct bound_kernel *bound, bool timed)
 {
     if (!bound_kernel_restore(bound))
         return false;
+    if (bound->order.litter)
+        litter_device(bound);
     cl_event event = NULL;
     const double before = clock_seconds();
     bool finished = bound_kernel_launch(bound, &event);
