@@ -6,6 +6,9 @@
 #include <inttypes.h>
 #include <math.h>
 
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl.h>
+
 /* A launch that differs runs again after each of these, to see whether it differs from itself. As
  * floats they are NaN, large, large and negative, and tiny. */
 static const unsigned litters[] = {0, 0xFFFFFFFF, 0x44444444, 0xC4C4C4C4, 1, 0};
@@ -137,6 +140,19 @@ static bool differs_when_repeated(const struct bench *bench, const struct attemp
     return differs;
 }
 
+static bool may_filter_linearly(const struct bench *bench)
+{
+    const struct recorded_launch *launch = &bench->loaded->launch;
+    bool has_image = false;
+    bool has_linear_sampler = false;
+    EACH (memory, launch->memories, launch->memory_count)
+        has_image |= memory->image.type != 0;
+    EACH (argument, launch->arguments, launch->argument_count)
+        has_linear_sampler |= argument->sampler.filter == CL_FILTER_LINEAR;
+    return has_image &&
+           (has_linear_sampler || program_mentions(bench->plan.program, "CLK_FILTER_LINEAR"));
+}
+
 static void judge_result(struct bench *bench, const struct attempt *attempt,
                          struct replayed_launch *result)
 {
@@ -159,6 +175,10 @@ static void judge_result(struct bench *bench, const struct attempt *attempt,
     for (size_t i = 0; i < repeats && result->status == REPLAY_DIFFERS; i++)
         if (differs_when_repeated(bench, attempt, yardsticks, litters[i]))
             result->status = REPLAY_VARIES;
+    if (result->status == REPLAY_DIFFERS && may_filter_linearly(bench))
+        list_add(&result->warnings,
+                 "it may filter an image linearly, which OpenCL lets each device "
+                 "do with its own precision");
 }
 
 static bool has_all_outputs(const struct bench *bench, const struct attempt *attempt)

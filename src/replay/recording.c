@@ -76,7 +76,7 @@ static bool take_line(struct recording *recording, const struct recording_line *
 static bool take_header(struct recording *recording, const struct recording_header *header,
                         struct text *error)
 {
-    if (!header || !equal(header->format, RECORDING_FORMAT))
+    if (!header || !header->version || !equal(header->format, RECORDING_FORMAT))
         return fail(error, "%s is damaged, or is no recording: it lacks its first line",
                     recording->index_path);
     if (header->version != RECORDING_VERSION)

@@ -219,6 +219,20 @@ def test_kernel_that_reads_unset_local_memory_varies(pocl, driver):
     assert statuses(replay(pocl, status=1)) == ["varies"]
 
 
+def test_difference_after_a_linear_filter_gets_a_warning(pocl):
+    script = """
+program = build("kernel void k(read_only image2d_t in, sampler_t s, global float4 *out)"
+                "{ *out = read_imagef(in, s, (float2)(0.7f)); }")
+for mode in cl.filter_mode.LINEAR, cl.filter_mode.NEAREST:
+    sampler = cl.Sampler(context, False, cl.addressing_mode.CLAMP, mode)
+    program.k(queue, (1,), None, image(numpy.ones((2, 2, 4), "u1")), sampler, buffer([0] * 4)).wait()
+"""
+    record(pocl, script)
+    edit_source(pocl, "*out =", "*out = 2 *")
+    linear, nearest = replay(pocl, status=1)
+    assert "own precision" in linear["warnings"][0] and "warnings" not in nearest
+
+
 def test_overruns(pocl):
     script = '''
 program = build("""
