@@ -6,10 +6,11 @@
 #include <stdio.h>
 
 /* Writing the zeros claims their room, so that a full disk cannot crash the process later. */
-static void make_files(const struct traced_process *process)
+static void make_files(const struct traced_process *process, bool has_spans)
 {
-    AUTO_FREE struct activity *empty = xcalloc(1, sizeof *empty);
-    if (!file_append(process->activity_path, empty, sizeof *empty))
+    AUTO_FREE struct activity *empty = xcalloc(1, activity_size(has_spans));
+    empty->has_spans = has_spans;
+    if (!file_append(process->activity_path, empty, activity_size(has_spans)))
         remove(process->activity_path);
     file_append(process->opens_path, "", 0);
 }
@@ -23,7 +24,7 @@ struct traced_process *process_of(struct traced_processes *processes, unsigned l
     *process =
         (struct traced_process){id, xformat(TRACE_ACTIVITY_FORMAT, processes->socket_path, id),
                                 xformat(TRACE_OPENS_FORMAT, processes->socket_path, id)};
-    make_files(process);
+    make_files(process, processes->summary->has_profile);
     return process;
 }
 
@@ -73,11 +74,11 @@ void process_opens(const struct traced_process *process, size_t start, struct li
 /* The result is all zeros if the process has no such file. */
 static struct activity *read_activity(const struct traced_process *process)
 {
-    struct activity *activity = xcalloc(1, sizeof *activity);
+    struct activity *activity = xcalloc(1, activity_size(true));
     AUTO(text_free) struct text content = {0};
-    if (file_read(process->activity_path, 2 * sizeof *activity, &content, NULL) &&
-        content.length == sizeof *activity)
-        memcpy(activity, content.data, sizeof *activity);
+    if (file_read(process->activity_path, activity_size(true), &content, NULL) &&
+        content.length >= sizeof *activity)
+        memcpy(activity, content.data, content.length);
     return activity;
 }
 

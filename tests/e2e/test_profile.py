@@ -75,12 +75,12 @@ def test_application_sees_its_queues_and_events_as_they_were(machine, driver):
 
 
 def test_every_launch_of_every_process_counts_even_after_a_crash(pocl):
-    steps = " ".join(f"'{step}'" for step in [BUILDER, *COUNTER, "launch", 4500])
+    steps = " ".join(f"'{step}'" for step in [BUILDER, *COUNTER, "launch", 40000])
     result = pocl.trace_run("--profile", "sh", "-c", f"{steps} & {steps} abort; wait")
-    assert rows(result)["kernel", "k"]["count"] == 9000
+    assert rows(result)["kernel", "k"]["count"] == 80000
     assert Counter(event["pid"] for event in timeline(pocl) if event["name"] == "k") == {
-        1: 4500,
-        2: 4500,
+        1: 40000,
+        2: 40000,
     }
 
 

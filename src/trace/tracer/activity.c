@@ -14,13 +14,14 @@
 static struct activity unshared;
 static struct activity *_Atomic current;
 
-/* The mapping keeps the lock, so the process holds no descriptor. */
+/* The mapping keeps the lock, so the process holds no descriptor. It may reach past the file's end.
+ */
 static struct activity *map_file(void)
 {
     const int file = channel_open_file(CHANNEL_ACTIVITY, O_RDWR);
     if (file < 0)
         return NULL;
-    void *memory = flock(file, LOCK_SH) == 0 ? mmap(NULL, sizeof(struct activity),
+    void *memory = flock(file, LOCK_SH) == 0 ? mmap(NULL, activity_size(true),
                                                     PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
                                              : MAP_FAILED;
     close(file);
@@ -48,7 +49,7 @@ static void leave_parents_activity(void)
     if (current == &unshared)
         memset(&unshared, 0, sizeof unshared);
     else if (current)
-        munmap(current, sizeof(struct activity));
+        munmap(current, activity_size(true));
     current = NULL;
 }
 

@@ -5,10 +5,14 @@
 
 #include "trace/tracer/protocol.h"
 
+#include <stdbool.h>
+#include <stddef.h>
+
 enum {
     MOST_PENDING_CALLS = 256,
     MOST_PENDING_LAUNCHES = 256,
-    MOST_SPANS = 4096,
+    /* Each wait for clprobe upsets how a driver's threads share the cores, so batches are large. */
+    MOST_SPANS = 32768,
     KERNEL_NAME_ROOM = 256,
     DRIVER_NAME_ROOM = 1024
 };
@@ -74,7 +78,14 @@ struct activity {
     struct pending_launch launches[MOST_PENDING_LAUNCHES];
     /* How many spans there have been. Each has its place by that count, modulo the room. */
     _Atomic uint64_t span_count;
-    struct timed_span spans[MOST_SPANS];
+    /* Only for a profile does clprobe give the file room for MOST_SPANS, and set this. */
+    uint64_t has_spans;
+    struct timed_span spans[];
 };
+
+static inline size_t activity_size(bool has_spans)
+{
+    return sizeof(struct activity) + (has_spans ? MOST_SPANS * sizeof(struct timed_span) : 0);
+}
 
 #endif

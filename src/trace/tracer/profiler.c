@@ -91,6 +91,10 @@ static uint64_t name_of_kernel(cl_kernel kernel)
 static void add_span(const struct timed_span *span)
 {
     struct activity *own = own_activity();
+    if (!own->has_spans) {
+        own->losses++;
+        return;
+    }
     own->spans[own->span_count % MOST_SPANS] = *span;
     if (++own->span_count % MOST_SPANS == 0)
         tell(&(struct trace_event){.kind = EVENT_SPANS,
