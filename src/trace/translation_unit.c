@@ -1,5 +1,6 @@
 #include "trace/translation_unit.h"
 
+#include "base/digest.h"
 #include "os/file.h"
 
 static uint64_t identity_of(const struct translation_unit *unit)
@@ -8,8 +9,8 @@ static uint64_t identity_of(const struct translation_unit *unit)
         hash_string(hash_string(unit->text->hash, unit->options.exact), unit->embedded_name);
     EACH (file, unit->program.files, unit->program.file_count) {
         const struct source_text *text = (*file)->text;
-        hash = hash_bytes(hash_string(hash, text->location), text_view(&text->bytes),
-                          text->bytes.length + 1);
+        const uint64_t digest = short_digest_of(text_view(&text->bytes), text->bytes.length);
+        hash = hash_bytes(hash_string(hash, text->location), &digest, sizeof digest);
     }
     EACH (flag, unit->options.platform_flags.items, unit->options.platform_flags.count)
         hash = hash_string(hash, *flag);

@@ -1,5 +1,6 @@
 #include "source/files/snapshot.h"
 
+#include "base/digest.h"
 #include "os/file.h"
 
 struct snapshot *snapshot_new(void)
@@ -76,7 +77,8 @@ static void examine(struct source_text *text, bool raw)
 {
     struct text reason = {0};
     text_extend(&text->bytes, 0);
-    text->fingerprint = hash_bytes(text->fingerprint, text->bytes.data, text->bytes.length);
+    const uint64_t digest = short_digest_of(text_view(&text->bytes), text->bytes.length);
+    text->fingerprint = hash_bytes(text->fingerprint, &digest, sizeof digest);
     text->form = content_form(&text->bytes);
     if (text->form != FORM_SOURCE)
         return;
