@@ -8,13 +8,13 @@
 /* Each $ starts a value that the input can replace, and the next $ ends it. # is the digest. */
 static const char *const model[] = {
     "{'header':{'format':'clprobe-launches','format_version':$1$,'little_endian':true}}",
-    "{'launch':{'number':$1$,'kernel':$'k'$,'program':$'p'$,'global':$[8,2]$,'local':$[4,1]$,"
-    "'arguments':[{'kind':$'memory'$,'size':$32$,'offset':$32$},"
-    "{'kind':'memory','memory':$1$,'size':$64$},{'kind':'value','size':$2$,'value':$'01ff'$}],"
-    "'memories':[{'size':$64$,'flags':1},{'size':$64$,'flags':4,'image_type':$4337$,"
-    "'channel_order':$4277$,'channel_type':$4306$,'extent':$[8,2]$}]}}",
-    "{'inputs':{'number':$1$,'memories':[{'pieces':[{'at':$0$,'length':$32$,'times':$2$}],"
-    "'digest':'#'},${'pieces':[{'at':0,'length':64,'times':1}],'digest':'#'}$]}}",
+    ("{'launch':{'number':$1$,'kernel':$'k'$,'program':$'p'$,'global':$[8,2]$,'local':$[4,1]$,"
+     "'arguments':[{'kind':$'memory'$,'size':$32$,'offset':$32$},"
+     "{'kind':'memory','memory':$1$,'size':$64$},{'kind':'value','size':$2$,'value':$'01ff'$}],"
+     "'memories':[{'size':$64$,'flags':1},{'size':$64$,'flags':4,'image_type':$4337$,"
+     "'channel_order':$4277$,'channel_type':$4306$,'extent':$[8,2]$}]}}"),
+    ("{'inputs':{'number':$1$,'memories':[{'pieces':[{'at':$0$,'length':$32$,'times':$2$}],"
+     "'digest':'#'},${'pieces':[{'at':0,'length':64,'times':1}],'digest':'#'}$]}}"),
     "{'outputs':{'number':$1$,'memories':$[{},{}]$}}",
     "{'end':{'launches':$1$,'data_size':64}}",
 };
