@@ -134,7 +134,8 @@ static int save(const struct trace_question *question, const char *path)
 {
     const char *bytes = pointer_from(question->object);
     struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && question->detail + question->code > limit.rlim_cur)
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 &&
+        question->detail + question->code > (uint64_t)limit.rlim_cur)
         return EFBIG;
     const int file = open(path, O_WRONLY | O_CLOEXEC | O_NOFOLLOW);
     if (file < 0)
