@@ -157,3 +157,11 @@ bool recording_check_line(const char *line, size_t length, uint64_t *check)
     snprintf(start, sizeof start, LINE_START, *check);
     return memcmp(line, start, LINE_START_LENGTH) == 0;
 }
+
+bool launch_has_image(const struct recorded_launch *launch)
+{
+    EACH (memory, launch->memories, launch->memory_count)
+        if (memory->image.type)
+            return true;
+    return false;
+}

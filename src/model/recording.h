@@ -112,6 +112,8 @@ struct recording_line {
 
 extern const struct codec recorded_launch_codec, recorded_snapshot_codec, recording_line_codec;
 
+bool launch_has_image(const struct recorded_launch *launch);
+
 /*
  * Adds a JSON object as a line that starts with its check. Each check continues the one before, and
  * the first continues HASH_START. These two advance it.

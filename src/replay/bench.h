@@ -24,7 +24,6 @@ struct bench {
     size_t output_count;
 };
 
-/* `kernel` need not be the build's, if that has failed: it only has to have the arity. */
 void bench_open(struct bench *bench, struct probe *probe, const struct runner *runner,
                 const struct program *program, const struct run_options *options);
 /* Fails if the launch does not suit the kernel's parameters. Unload it also then. */

@@ -143,13 +143,10 @@ static bool differs_when_repeated(const struct bench *bench, const struct attemp
 static bool may_filter_linearly(const struct bench *bench)
 {
     const struct recorded_launch *launch = &bench->loaded->launch;
-    bool has_image = false;
     bool has_linear_sampler = false;
-    EACH (memory, launch->memories, launch->memory_count)
-        has_image |= memory->image.type != 0;
     EACH (argument, launch->arguments, launch->argument_count)
         has_linear_sampler |= argument->sampler.filter == CL_FILTER_LINEAR;
-    return has_image &&
+    return launch_has_image(launch) &&
            (has_linear_sampler || program_mentions(bench->plan.program, "CLK_FILTER_LINEAR"));
 }
 

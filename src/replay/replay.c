@@ -21,19 +21,11 @@ struct trial {
     size_t index;
 };
 
-static bool has_image(const struct recorded_launch *launch)
-{
-    EACH (memory, launch->memories, launch->memory_count)
-        if (memory->image.type)
-            return true;
-    return false;
-}
-
 static void judge_unbuilt(const struct trial *trial, enum form form, struct replayed_launch *result)
 {
     const struct build *build = &trial->runner.built->build;
     struct text detail = {0};
-    if (has_image(&trial->loaded->launch) && device_lacks_images(trial->runner.device)) {
+    if (launch_has_image(&trial->loaded->launch) && device_lacks_images(trial->runner.device)) {
         skip_launch(result, xstrdup("it uses images, which the device lacks"));
     } else if (build->verdict.outcome == OUTCOME_SKIPPED && form == FORM_BINARY) {
         skip_launch(result,

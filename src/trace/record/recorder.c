@@ -74,9 +74,9 @@ static void choose_limit(struct recorder *recorder, uint64_t asked, const char *
     const uint64_t room = directory_free_bytes(directory);
     const uint64_t share = asked ? room - room / 16 : room / 2;
     recorder->limit = asked ? asked : DEFAULT_LIMIT;
-    recorder->limit_reason = xstrdup(share < recorder->limit ? "as much as the disk can spare"
-                                     : asked                 ? "the limit of --max-size"
-                                             : "the limit unless --max-size gives another");
+    recorder->limit_reason = share < recorder->limit ? "as much as the disk can spare"
+                             : asked                 ? "the limit of --max-size"
+                                                     : "the limit unless --max-size gives another";
     recorder->limit = share < recorder->limit ? share : recorder->limit;
 }
 
@@ -226,6 +226,5 @@ void recorder_free(struct recorder *recorder)
         free(open->memories);
     free(recorder->open);
     free(recorder->index_path);
-    free(recorder->limit_reason);
     chunk_store_free(&recorder->store);
 }

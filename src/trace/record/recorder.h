@@ -13,7 +13,7 @@ struct recorder {
     struct recording_summary *summary;
     uint64_t limit;
     /* Why the limit is what it is, for the summary. */
-    char *limit_reason;
+    const char *limit_reason;
     struct chunk_store store;
     char *index_path;
     uint64_t index_size;

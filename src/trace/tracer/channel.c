@@ -1,5 +1,7 @@
 #include "trace/tracer/channel.h"
 
+#include "trace/tracer/locks.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -115,10 +117,7 @@ static pthread_mutex_t turn;
 
 static void renew_turn(void)
 {
-    pthread_mutexattr_t attributes;
-    pthread_mutexattr_init(&attributes);
-    pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_ERRORCHECK);
-    pthread_mutex_init(&turn, &attributes);
+    renew_lock(&turn);
 }
 
 __attribute__((constructor)) static void prepare_turn(void)
@@ -133,11 +132,7 @@ static int take_turn(void)
     struct patience patience = {0};
     int problem = pthread_mutex_trylock(&turn);
     while ((problem == EBUSY || problem == ETIMEDOUT) && has_patience(&patience)) {
-        struct timespec deadline;
-        clock_gettime(CLOCK_REALTIME, &deadline);
-        deadline.tv_nsec += SLICE_MS * 1000000L;
-        deadline.tv_sec += deadline.tv_nsec / 1000000000;
-        deadline.tv_nsec %= 1000000000;
+        const struct timespec deadline = deadline_in(SLICE_MS);
         problem = pthread_mutex_timedlock(&turn, &deadline);
     }
     return problem;

@@ -3,6 +3,7 @@
 #include "trace/tracer/activity.h"
 #include "trace/tracer/basics.h"
 #include "trace/tracer/handles.h"
+#include "trace/tracer/locks.h"
 #include "trace/tracer/pending_launches.h"
 #include "trace/tracer/settings.h"
 #include "trace/tracer/waiting.h"
@@ -47,10 +48,7 @@ static struct kernel_name {
 /* A driver may run a callback of the application's within a call that is made under the lock. */
 static void start_afresh(void)
 {
-    pthread_mutexattr_t attributes;
-    pthread_mutexattr_init(&attributes);
-    pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_ERRORCHECK);
-    pthread_mutex_init(&lock, &attributes);
+    renew_lock(&lock);
     commands.first = commands.end = 0;
 }
 

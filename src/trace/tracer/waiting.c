@@ -1,6 +1,7 @@
 #include "trace/tracer/waiting.h"
 
 #include "trace/tracer/basics.h"
+#include "trace/tracer/locks.h"
 #include "trace/tracer/settings.h"
 
 #include <pthread.h>
@@ -99,11 +100,7 @@ static void ring(cl_event event, cl_int status, void *data)
 /* A driver may call back late or never, so the event is looked at every so often too. */
 static void await_ring(unsigned long heard)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_nsec += 2 * (long)MILLISECOND;
-    deadline.tv_sec += deadline.tv_nsec / 1000000000;
-    deadline.tv_nsec %= 1000000000;
+    const struct timespec deadline = deadline_in(2);
     pthread_mutex_lock(&bell_lock);
     if (rings == heard)
         pthread_cond_timedwait(&bell, &bell_lock, &deadline);
