@@ -8,7 +8,8 @@ if HAVE_DYNAMIC_LIST
 # Drivers must see the open() of src/os/posix/opens.c, and no other symbol of the program.
 clprobe_LDFLAGS = -Wl,--dynamic-list=$(srcdir)/src/os/posix/opens.symbols
 endif
-clprobe_LDADD = libclprobe.a $(DEPENDENCY_LIBS)
+clprobe_LDADD = libclprobe.a $(resources) $(DEPENDENCY_LIBS)
+EXTRA_clprobe_DEPENDENCIES = $(resources)
 
 noinst_LIBRARIES = libclprobe.a
 ARFLAGS = cr
@@ -80,4 +81,5 @@ EXTRA_DIST = src/os/posix/opens.symbols README quickstart \
 
 include $(srcdir)/data/debian/files.am
 include $(srcdir)/src/trace/tracer/files.am
+include $(srcdir)/data/windows/files.am
 include $(srcdir)/tests/files.am

@@ -14,6 +14,18 @@ AC_PROG_RANLIB
 AC_PROG_AWK
 AC_PROG_SED
 
+AC_CHECK_DECL([_WIN32], [windows=yes], [windows=no])
+AM_CONDITIONAL([WINDOWS], [test "$windows" = yes])
+AS_IF([test "$windows" = yes],
+  [AC_CHECK_DECL([_UCRT], [],
+     [AC_MSG_ERROR([on Windows the compiler must use the Universal C Runtime (MSYS2: UCRT64)])])
+   AC_CHECK_TOOL([WINDRES], [windres], [no])
+   AS_IF([test "$WINDRES" = no], [AC_MSG_ERROR([windres is missing])])
+   AC_DEFINE([_WIN32_WINNT], [0x0A00], [Windows 10 is the oldest that has UTF-8 as a code page.])
+   AC_DEFINE([__USE_MINGW_ANSI_STDIO], [1], [Numbers are read and printed as on other systems.])
+   AC_DEFINE([UTF8PROC_STATIC], [1], [The program needs no other file.])
+   enable_static_json_c=yes])
+
 # Autoconf's test programs draw warnings, so a user's -Werror would fail them.
 user_CFLAGS=$CFLAGS
 AS_IF([test "$GCC" = yes], [CFLAGS="$CFLAGS -Wno-error"])
@@ -60,23 +72,29 @@ AC_CHECK_HEADER([stb/stb_image_write.h], [],
 # The ICD loader is opened at run time, so nothing links against it.
 user_LIBS=$LIBS
 LIBS=
-AC_SEARCH_LIBS([dlopen], [dl])
-AC_SEARCH_LIBS([pthread_create], [pthread])
+AS_IF([test "$windows" = no],
+  [AC_SEARCH_LIBS([dlopen], [dl])
+   AC_SEARCH_LIBS([pthread_create], [pthread])])
 AC_SUBST([TRACER_LIBS], [$LIBS])
 AC_CHECK_FUNC([dl_iterate_phdr])
 AM_CONDITIONAL([HAVE_TRACER], [test "$ac_cv_func_dl_iterate_phdr" = yes])
 LIBS="$LIBS $user_LIBS"
 AC_SEARCH_LIBS([ilogb], [m])
-AC_SEARCH_LIBS([iconv_open], [iconv], [], [AC_MSG_ERROR([iconv is missing])])
-AC_CHECK_HEADERS([sys/inotify.h])
+AS_IF([test "$windows" = yes],
+  [LIBS="-lsetupapi -lcfgmgr32 -lversion $LIBS"],
+  [AC_SEARCH_LIBS([iconv_open], [iconv], [], [AC_MSG_ERROR([iconv is missing])])])
+AC_CHECK_HEADER([sys/inotify.h])
+AM_CONDITIONAL([HAVE_INOTIFY], [test "$ac_cv_header_sys_inotify_h" = yes])
 AC_CACHE_CHECK([whether the linker takes --dynamic-list], [clprobe_cv_dynamic_list],
   [user_LDFLAGS=$LDFLAGS
    LDFLAGS="$LDFLAGS -Wl,--dynamic-list=$srcdir/src/os/posix/opens.symbols"
    AC_LINK_IFELSE([AC_LANG_PROGRAM([], [])],
      [clprobe_cv_dynamic_list=yes], [clprobe_cv_dynamic_list=no])
    LDFLAGS=$user_LDFLAGS])
-AM_CONDITIONAL([HAVE_DYNAMIC_LIST], [test "$clprobe_cv_dynamic_list" = yes])
+AM_CONDITIONAL([HAVE_DYNAMIC_LIST], [test "$clprobe_cv_dynamic_list$windows" = yesno])
 CFLAGS=$user_CFLAGS
+
+AC_ARG_VAR([LICENCES], [a directory with the libraries' licences, for the zip for Windows])
 
 # Only the tests need these.
 PKG_CHECK_MODULES([CHECK], [check >= 0.12], [have_check=yes], [have_check=no])

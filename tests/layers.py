@@ -128,6 +128,10 @@ def circle_faults(uses):
             yield f"circle: {source}{''.join(steps)}"
 
 
+def is_for_other_systems(source):
+    return "windows" in source.parts or source.name == "polling.c"
+
+
 def find_faults(root, build):
     src = root / "src"
     files = sorted(src.rglob("*.[ch]"))
@@ -140,7 +144,7 @@ def find_faults(root, build):
             yield from include_faults(path, src)
     objects = {}
     for source in (path.relative_to(root) for path in files if path.suffix == ".c"):
-        if folder_of(root / source, src) == "trace/tracer":
+        if folder_of(root / source, src) == "trace/tracer" or is_for_other_systems(source):
             continue
         built = build / source.with_suffix(".o")
         if built.exists() and built.stat().st_mtime >= (root / source).stat().st_mtime:

@@ -3,10 +3,24 @@
 #define CLPROBE_BASE_ALLOC_H
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
 
+/* Code for both kinds of system stays in view of every compiler and checker. */
+#ifdef _WIN32
+#define BY_SYSTEM(posix, windows) windows
+#else
+#define BY_SYSTEM(posix, windows) posix
+#endif
+#define ON_WINDOWS BY_SYSTEM(false, true)
+
+/* For MinGW's GCC, "printf" means Microsoft's formats, which lack %zu. */
+#ifdef __clang__
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#else
+#define PRINTF_LIKE(string, first) __attribute__((format(gnu_printf, string, first)))
+#endif
 #define NEVER_NULL __attribute__((returns_nonnull))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIB ((size_t)1 << 20)

@@ -1,13 +1,26 @@
 #include "base/path.h"
 
+#include <ctype.h>
+
 bool is_path_separator(char character)
 {
     return character && strchr(PATH_SEPARATORS, character);
 }
 
+bool path_has_drive(const char *path)
+{
+    return ON_WINDOWS && isalpha((unsigned char)*path) && path[1] == ':';
+}
+
 size_t path_root_length(const char *path)
 {
-    return is_path_separator(*path);
+    if (path_has_drive(path))
+        return 2 + (size_t)is_path_separator(path[2]);
+    if (!ON_WINDOWS || strspn(path, PATH_SEPARATORS) != 2)
+        return is_path_separator(*path);
+    const char *share = path_next_tail(path + 2);
+    const char *below = share ? path_next_tail(share) : NULL;
+    return below ? (size_t)(below - path) : strlen(path);
 }
 
 bool path_is_absolute(const char *path)
@@ -33,9 +46,18 @@ size_t path_trimmed_length(const char *path)
     return length;
 }
 
+/* Windows minds neither the case nor the kind of separator. */
+static int folded(char character)
+{
+    return !ON_WINDOWS ? character : character == '\\' ? '/' : tolower((unsigned char)character);
+}
+
 bool path_is_below(const char *path, const char *directory)
 {
-    return starts_with(path, directory) && is_path_separator(path[strlen(directory)]);
+    for (; *directory; directory++, path++)
+        if (folded(*path) != folded(*directory))
+            return false;
+    return is_path_separator(*path);
 }
 
 bool path_ends_with(const char *path, const char *tail)
@@ -62,7 +84,7 @@ bool path_is_hidden(const char *path)
 
 const char *path_base(const char *path)
 {
-    for (const char *tail = path; tail; tail = path_next_tail(tail))
+    for (const char *tail = path + path_root_length(path); tail; tail = path_next_tail(tail))
         path = tail;
     return path;
 }
@@ -84,6 +106,14 @@ char *path_join(const char *directory, const char *name)
     if (!*directory || path_is_absolute(name))
         return xstrdup(name);
     return xformat("%s%s%s", directory, path_ends_in_separator(directory) ? "" : "/", name);
+}
+
+char *path_with_slashes(const char *path)
+{
+    char *copy = xstrdup(path);
+    for (char *at = copy; (at = strpbrk(at, PATH_SEPARATORS)); at++)
+        *at = '/';
+    return copy;
 }
 
 void path_split(struct list *components, const char *path)

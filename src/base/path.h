@@ -5,12 +5,15 @@
 #include "base/list.h"
 
 /* Any of these parts a path's components. Joining uses a slash, which every system takes. */
-#define PATH_SEPARATORS "/"
+#define PATH_SEPARATORS BY_SYSTEM("/", "/\\")
 /* It parts the items of a variable such as PATH. */
-#define PATH_LIST_SEPARATOR ":"
+#define PATH_LIST_SEPARATOR BY_SYSTEM(":", ";")
+#define NULL_DEVICE BY_SYSTEM("/dev/null", "NUL")
 
 bool is_path_separator(char character);
-/* The length of what makes the path absolute, or 0. */
+/* Whether it starts as C: does, on Windows. */
+bool path_has_drive(const char *path);
+/* The length of what makes the path absolute, such as "/", "C:\" or "\\server\share\"; or 0. */
 size_t path_root_length(const char *path);
 /* These three take NULL, and answer false. */
 bool path_is_absolute(const char *path);
@@ -35,6 +38,8 @@ char *path_directory(const char *path) NEVER_NULL;
 char *path_parent(const char *path) NEVER_NULL;
 /* The name inside the directory, or the name alone if it is absolute or the directory is "". */
 char *path_join(const char *directory, const char *name) NEVER_NULL;
+/* With a slash for each separator. */
+char *path_with_slashes(const char *path) NEVER_NULL;
 /* Adds the components after the root. */
 void path_split(struct list *components, const char *path);
 

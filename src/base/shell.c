@@ -29,8 +29,44 @@ bool survives_display(const char *string)
     return equal(text_view(&shown), string) && !strchr(string, '\t');
 }
 
+/* PowerShell takes the typographic apostrophes, U+2018 to U+201B, for plain ones. */
+static size_t apostrophe_length(const char *at)
+{
+    const bool is_typographic =
+        starts_with(at, "\xE2\x80") && at[2] && strchr("\x98\x99\x9A\x9B", at[2]);
+    return is_typographic ? 3 : *at == '\'';
+}
+
+char *powershell_pasteable(const char *word)
+{
+    struct text text = {0};
+    /* PowerShell cuts an option in two at a dot or a colon. */
+    const char *harmless = *word == '-' ? "-=/\\" : "-=/\\.:+";
+    bool plain = *word != '\0';
+    for (const char *at = word; *at; at++)
+        plain = plain && (is_identifier_char(*at) || strchr(harmless, *at));
+    if (plain)
+        return xstrdup(word);
+    if (!survives_display(word)) {
+        text_put(&text, "([Text.Encoding]::UTF8.GetString([byte[]]@(");
+        for (const char *at = word; *at; at++)
+            text_format(&text, "%s%u", at > word ? "," : "", (unsigned char)*at);
+        text_put(&text, ")))");
+        return text_take(&text);
+    }
+    text_char(&text, '\'');
+    for (const char *at = word; *at; at++) {
+        text_add(&text, at, apostrophe_length(at));
+        text_char(&text, *at);
+    }
+    text_char(&text, '\'');
+    return text_take(&text);
+}
+
 char *shell_pasteable(const char *word)
 {
+    if (ON_WINDOWS)
+        return powershell_pasteable(word);
     struct text text = {0};
     /* A command substitution would drop a final newline. */
     if (survives_display(word) || ends_with(word, "\n")) {

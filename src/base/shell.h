@@ -8,8 +8,9 @@
 void shell_quote(struct text *text, const char *word);
 /* Whether a terminal shows the string so that a copy of it has the same bytes. */
 bool survives_display(const char *string);
-/* The word for a command that is shown: bytes that would not survive are left to printf. */
+/* The word for a command that is shown, for this system's shell. It survives display. */
 char *shell_pasteable(const char *word) NEVER_NULL;
+char *powershell_pasteable(const char *word) NEVER_NULL;
 /* Honours quotes, backslashes and # comments. Fails on a quote that is left open. */
 bool shell_split(const char *text, struct list *words, struct text *error);
 /*

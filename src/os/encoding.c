@@ -1,33 +1,10 @@
 #include "os/file.h"
-
-#include <errno.h>
-#include <iconv.h>
-
-static bool convert(struct text *content, const char *encoding, struct text *error)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return fail(error, "it is %s, which this system cannot convert (%s); save it as UTF-8",
-                    encoding, strerror(errno));
-    /* Two bytes of UTF-16 make at most three of UTF-8. */
-    size_t room = content->length / 2 * 3;
-    size_t left = content->length;
-    struct text converted = {0};
-    char *from = content->data;
-    char *to = text_extend(&converted, room);
-    iconv(converter, &from, &left, &to, &room);
-    iconv_close(converter);
-    text_truncate(&converted, converted.length - room);
-    text_free(content);
-    *content = converted;
-    return !left || fail(error, "it starts as %s, but is cut short or not valid in line %zu",
-                         encoding, line_at(content, content->length));
-}
+#include "os/native.h"
 
 bool saved_text_to_utf8(struct text *content, struct text *error)
 {
     const char *encoding = utf16_encoding(content);
-    if (encoding && !convert(content, encoding, error))
+    if (encoding && !utf16_to_utf8(content, encoding, error))
         return false;
     if (starts_with(content->data, UTF8_BOM)) {
         const size_t length = content->length - strlen(UTF8_BOM);

@@ -30,7 +30,8 @@ static bool read_bounded(int descriptor, size_t limit, struct text *content, str
         if (!FS_INTO(&request, read, descriptor, &buffer, 1, -1)) {
             if (errno == EINTR)
                 continue;
-            return fail(error, "%s", strerror(errno));
+            /* On Windows, this is how a pipe ends. */
+            return errno == EPIPE || fail(error, "%s", strerror(errno));
         }
         const size_t count = (size_t)request.result;
         if (count == 0)
@@ -182,11 +183,6 @@ bool file_append(const char *path, const void *bytes, size_t length)
     return FS(close, descriptor) && written;
 }
 
-bool make_directory(const char *path)
-{
-    return FS(mkdir, path, 0700);
-}
-
 static bool add_next_entry(uv_dir_t *directory, struct list *names)
 {
     REQUEST request = {0};
@@ -300,7 +296,8 @@ bool same_file(const char *a, const char *b)
 char *path_resolve(const char *path)
 {
     REQUEST request = {0};
-    return xstrdup(FS_INTO(&request, realpath, *path ? path : ".") ? request.ptr : path);
+    return FS_INTO(&request, realpath, *path ? path : ".") ? path_with_slashes(request.ptr)
+                                                           : path_without_resolving(path);
 }
 
 char *link_target(const char *path)

@@ -22,6 +22,8 @@ bool write_all(int descriptor, const void *bytes, size_t length);
 /* Only the user may enter the directory. These two set errno on failure. */
 bool make_directory(const char *path);
 bool make_link(const char *target, const char *path);
+/* Windows's other spelling of a path, without blanks if the disk keeps such names; or NULL. */
+char *path_short_form(const char *path);
 /* Changes the working directory until directory_leave goes back. Visits do not nest. */
 bool directory_enter(const char *path);
 bool directory_leave(void);
@@ -34,7 +36,7 @@ void path_glob(const char *root, const char *pattern, struct list *paths);
 void create_privately(void);
 /* Holds the directory until the process ends. False only if another process holds it. */
 bool directory_claim(const char *path);
-/* Whether some process has a lock on the file. */
+/* Whether some process has a lock on the file: on Windows, one that covers byte 2^62. */
 bool file_is_locked(const char *path);
 /* Creates the file if need be, and follows no link. Sets errno on failure. */
 bool file_append(const char *path, const void *bytes, size_t length);
@@ -73,7 +75,7 @@ char *path_nearest_existing(const char *path) NEVER_NULL;
 /* Whether the directory takes new files, or could be made along with its parents. */
 bool directory_can_be_filled(const char *path);
 bool same_file(const char *a, const char *b);
-/* Without symbolic links, or a copy of the path if it does not exist. "" means ".". */
+/* With slashes and without links, or a copy of the path if it does not exist. "" means ".". */
 char *path_resolve(const char *path) NEVER_NULL;
 /* The path that a symbolic link stands for, which need not exist. NULL if it is no link. */
 char *link_target(const char *path);

@@ -4,6 +4,9 @@
 
 #define CXX_RUNTIME "libstdc++.so.6"
 
+/* On Windows, this follows the name in the message about a library that is absent. */
+#define NO_SUCH_DLL ": no such DLL"
+
 /* Whether libraries that are loaded later see this one's symbols. */
 enum library_scope { LIBRARY_PRIVATE, LIBRARY_SHARED };
 

@@ -1,4 +1,5 @@
-/* Reads what dlerror says, in the words of glibc, musl, macOS's dyld and FreeBSD's rtld. */
+/* Reads why a library did not load, in the words of glibc, musl, dyld, rtld and windows/library.c.
+ */
 #include "os/library.h"
 
 #include "os/file.h"
@@ -15,6 +16,7 @@ static const struct {
     const char *after;
 } absences[] = {
     {"", "", ": cannot open shared object"},
+    {"", "", NO_SUCH_DLL},
     {"", "Error loading shared library ", ": No such file"},
     {"", "Error loading shared library ", ": Permission denied"},
     {"", "Error loading shared library ", ": Not a directory"},

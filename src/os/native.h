@@ -5,12 +5,18 @@
 #ifndef CLPROBE_OS_NATIVE_H
 #define CLPROBE_OS_NATIVE_H
 
-#include "base/text.h"
+#include "os/process.h"
 
 struct uv_pipe_s;
 
 /* Sets errno from a result of libuv's that is negative, and returns false for such a result. */
 bool libuv_succeeded(int result);
+/* What libuv tells of a process that has ended. */
+struct ending ending_of(int64_t status, int signal_number);
+/* Converts the content, which is in that form of UTF-16, or names what is wrong with it. */
+bool utf16_to_utf8(struct text *content, const char *encoding, struct text *error);
+/* For a path that libuv cannot resolve: the best that the system has. The caller frees it. */
+char *path_without_resolving(const char *path) NEVER_NULL;
 /* Whether so many more descriptors could be opened. Sets errno if not. */
 bool descriptors_are_left(int count);
 /* Reads what has arrived, without the loop, and returns how many bytes. It may always read none. */

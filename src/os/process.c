@@ -19,8 +19,7 @@ static void on_child_ended(uv_process_t *handle, int64_t status, int signal_numb
     struct process *process = handle->data;
     if (process) {
         process->handle = NULL;
-        process->ending =
-            (struct ending){signal_number != 0, signal_number ? signal_number : (int)status};
+        process->ending = ending_of(status, signal_number);
         loop_note_news();
     }
     loop_release(handle);
@@ -223,10 +222,12 @@ void subprocess_free(struct subprocess *result)
 char *find_program(const char *name)
 {
     AUTO(list_free) struct list directories = {0};
+    const bool lacks_ending = ON_WINDOWS && !strchr(path_base(name), '.');
+    AUTO_FREE char *file = xformat("%s%s", name, lacks_ending ? ".exe" : "");
     path_list_split(&directories, path_has_directory(name) ? "." : getenv("PATH"));
     EACH (listed, directories.items, directories.count) {
         AUTO_FREE char *directory = path_resolve(*listed);
-        char *path = path_join(directory, name);
+        char *path = path_join(directory, file);
         if (is_regular_file(path) && FS(access, path, X_OK))
             return path;
         free(path);

@@ -13,7 +13,7 @@ enum process_stream { PROCESS_CHANNEL, PROCESS_OUTPUT, PROCESS_ERRORS, PROCESS_S
 /* How a process has ended. */
 struct ending {
     bool signalled;
-    /* The signal, or else the exit status. */
+    /* The signal, or on Windows the exception's code; or else the exit status. */
     int number;
 };
 

@@ -8,6 +8,9 @@
 #include <unistd.h>
 #include <uv.h>
 
+/* MinGW renames this one, which would spoil the name that FS makes of it. */
+#undef ftruncate
+
 /* Declares a request, whose results last until the end of the block. */
 #define REQUEST AUTO(uv_fs_req_cleanup) uv_fs_t
 

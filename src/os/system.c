@@ -22,7 +22,9 @@ void user_identity(struct list *names, struct list *homes)
 {
     add_if_set(names, getenv("USER"));
     add_if_set(names, getenv("LOGNAME"));
+    add_if_set(names, getenv("USERNAME"));
     add_if_set(homes, getenv("HOME"));
+    add_if_set(homes, getenv("USERPROFILE"));
     uv_passwd_t account;
     if (uv_os_get_passwd(&account) < 0)
         return;
@@ -74,7 +76,7 @@ unsigned long process_id(void)
 char *own_executable(void)
 {
     char path[4096];
-    return uv_exepath(path, &(size_t){sizeof path}) == 0 ? xstrdup(path) : NULL;
+    return uv_exepath(path, &(size_t){sizeof path}) == 0 ? path_with_slashes(path) : NULL;
 }
 
 bool console_is_terminal(FILE *stream)
@@ -87,14 +89,6 @@ uint64_t peak_memory_kib(void)
     uv_rusage_t usage = {0};
     uv_getrusage(&usage);
     return usage.ru_maxrss;
-}
-
-void set_variable(const char *name, const char *value)
-{
-    if (value)
-        uv_os_setenv(name, value);
-    else
-        uv_os_unsetenv(name);
 }
 
 void describe_time_of_day(struct text *text)

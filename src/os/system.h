@@ -17,7 +17,8 @@ unsigned long process_id(void);
 char *own_executable(void);
 /* The most memory that this process has had resident. */
 uint64_t peak_memory_kib(void);
-void forbid_core_dumps(void);
+/* A crash then leaves no core dump, and opens no dialog. */
+void forbid_crash_reports(void);
 /* Changes this process's environment. A value of NULL unsets. */
 void set_variable(const char *name, const char *value);
 /* Adds the local time as HH:MM:SS. */

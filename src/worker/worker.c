@@ -45,7 +45,7 @@ static const struct {
 void worker_main(const char *loader, const char *library)
 {
     /* Crashes are expected here, and must not litter the user's directory. */
-    forbid_core_dumps();
+    forbid_crash_reports();
     /* What a kernel printed before it crashed is worth having. */
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     channel_open();

@@ -58,7 +58,20 @@ void ignore_broken_pipes(void)
     signal(SIGPIPE, SIG_IGN);
 }
 
-void forbid_core_dumps(void)
+struct ending ending_of(int64_t status, int signal_number)
+{
+    return (struct ending){signal_number != 0, signal_number ? signal_number : (int)status};
+}
+
+void set_variable(const char *name, const char *value)
+{
+    if (value)
+        setenv(name, value, true);
+    else
+        unsetenv(name);
+}
+
+void forbid_crash_reports(void)
 {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }

@@ -20,6 +20,21 @@ void console_prepare(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
+bool console_takes_escapes(FILE *stream)
+{
+    return isatty(fileno(stream));
+}
+
+bool console_write(FILE *stream, const char *bytes, size_t length)
+{
+    return fwrite(bytes, 1, length, stream) == length;
+}
+
+bool console_flush(FILE *stream)
+{
+    return fflush(stream) == 0;
+}
+
 size_t console_columns(FILE *stream)
 {
     struct winsize size = {0};

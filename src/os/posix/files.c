@@ -25,6 +25,22 @@ bool make_link(const char *target, const char *path)
     return symlink(target, path) == 0;
 }
 
+bool make_directory(const char *path)
+{
+    return mkdir(path, S_IRWXU) == 0;
+}
+
+char *path_short_form(const char *path)
+{
+    (void)path;
+    return NULL;
+}
+
+char *path_without_resolving(const char *path)
+{
+    return xstrdup(path);
+}
+
 bool directory_enter(const char *path)
 {
     former_directory = open_descriptor(".", OPEN_TO_RETURN);

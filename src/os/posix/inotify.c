@@ -4,7 +4,9 @@
  */
 #include "os/native.h"
 
+#include <errno.h>
 #include <poll.h>
+#include <sys/inotify.h>
 #include <unistd.h>
 
 static int descriptor = -1;
@@ -15,10 +17,6 @@ void notifier_stop(void)
         close(descriptor);
     descriptor = -1;
 }
-
-#ifdef HAVE_SYS_INOTIFY_H
-#include <errno.h>
-#include <sys/inotify.h>
 
 int notifier_watch(const char *directory, bool contents)
 {
@@ -51,18 +49,3 @@ bool notifier_next(struct notice *notice, int milliseconds)
     taken += sizeof event + event.len;
     return true;
 }
-#else
-int notifier_watch(const char *directory, bool contents)
-{
-    (void)directory;
-    (void)contents;
-    return WATCH_REFUSED;
-}
-
-bool notifier_next(struct notice *notice, int milliseconds)
-{
-    (void)notice;
-    poll(NULL, 0, milliseconds);
-    return false;
-}
-#endif

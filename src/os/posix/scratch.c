@@ -20,14 +20,6 @@ static size_t longest_parent = SIZE_MAX;
 static volatile sig_atomic_t janitor;
 static volatile sig_atomic_t lifeline = -1;
 
-bool path_is_plain(const char *path)
-{
-    for (; *path; path++)
-        if (!is_identifier_char(*path) && !strchr("/.-+", *path))
-            return false;
-    return true;
-}
-
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {
     (void)status;
@@ -105,12 +97,6 @@ const char *scratch_directory(void)
     janitor = child;
     signals_release();
     return directory;
-}
-
-char *scratch_path(const char *suffix)
-{
-    static unsigned long serial;
-    return xformat("%s/%lu%s", scratch_directory(), ++serial, suffix);
 }
 
 bool directory_allows_execution(const char *path)

@@ -256,10 +256,14 @@ void human_epoch_offset(struct human_cell *cell)
     const uint64_t nanoseconds = number_in(cell->value);
     const time_t seconds = (time_t)(nanoseconds / 1000000000);
     const struct tm *local = localtime(&seconds);
-    char date[64] = "";
-    if (local)
-        strftime(date, sizeof date, "%a %b %e %H:%M:%S %Y", local);
-    text_format(&cell->text, "%" PRIu64 "ns (%s)", nanoseconds, date);
+    char day[32] = "";
+    char hour[32] = "";
+    text_format(&cell->text, "%" PRIu64 "ns (", nanoseconds);
+    /* MinGW's compiler does not know %e. */
+    if (local && strftime(day, sizeof day, "%a %b", local) &&
+        strftime(hour, sizeof hour, "%H:%M:%S %Y", local))
+        text_format(&cell->text, "%s %2d %s", day, local->tm_mday, hour);
+    text_char(&cell->text, ')');
 }
 
 static void add_family_bits(struct human_cell *cell, const char *label,

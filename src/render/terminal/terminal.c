@@ -27,7 +27,7 @@ static FILE *file_of(enum stream stream)
 
 static void flush(enum stream stream)
 {
-    if (fflush(file_of(stream)) != 0 && file_of(stream) == stdout && !terminal.write_error)
+    if (!console_flush(file_of(stream)) && file_of(stream) == stdout && !terminal.write_error)
         terminal.write_error = errno;
 }
 
@@ -38,7 +38,7 @@ static void emit(enum stream stream, const char *bytes, size_t length)
     if (stream != terminal.last_used)
         flush(terminal.last_used);
     terminal.last_used = stream;
-    if (fwrite(bytes, 1, length, file_of(stream)) != length && file_of(stream) == stdout &&
+    if (!console_write(file_of(stream), bytes, length) && file_of(stream) == stdout &&
         !terminal.write_error)
         terminal.write_error = errno;
 }
@@ -57,7 +57,7 @@ bool is_terminal(enum stream stream)
 
 static bool takes_escapes(enum stream stream)
 {
-    return is_terminal(stream) && !equal(getenv("TERM"), "dumb");
+    return console_takes_escapes(file_of(stream)) && !equal(getenv("TERM"), "dumb");
 }
 
 void terminal_set_color(enum color_mode mode)
@@ -270,7 +270,8 @@ void show_progress(const char *line)
     while (length && !utf8_valid(text.data, length))
         length--;
     flush(OUT);
-    fprintf(stderr, "\r\033[K%.*s", (int)length, text_view(&text));
+    AUTO_FREE char *shown = xformat("\r\033[K%.*s", (int)length, text_view(&text));
+    console_write(stderr, shown, strlen(shown));
     flush(ERR);
     terminal.progress_shown = *line != '\0';
 }
