@@ -30,7 +30,7 @@ static enum exit_status run(const struct list *arguments)
 int main(int argc, char **argv)
 {
     if (argc >= 3 && equal(argv[1], WORKER_OPTION))
-        worker_main(argv[2], argv[3]);
+        worker_main(argv[2], argv + 3);
     const char *name = argc ? argv[0] : "clprobe";
     const bool completing = argc >= 2 && equal(argv[1], "--complete");
     command_note_inheritance();
@@ -38,7 +38,7 @@ int main(int argc, char **argv)
     process_setup(name);
 
     struct list arguments = {0};
-    if (equal(path_base(name), "clinfo"))
+    if (equal(path_base(name), "clinfo") || equal_nocase(path_base(name), "clinfo.exe"))
         list_add(&arguments, "clinfo");
     for (int i = completing ? 2 : 1; i < argc; i++)
         list_add(&arguments, argv[i]);

@@ -104,6 +104,11 @@ js *js_set(js *object, const char *key, js *value)
     return value;
 }
 
+void js_put(js *array, size_t index, js *value)
+{
+    json_object_array_put_idx(array, index, value);
+}
+
 js *js_push(js *array, js *value)
 {
     if (json_object_array_add(array, value) != 0)

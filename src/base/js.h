@@ -55,6 +55,8 @@ static inline void js_free_pointee(js **value)
 /* These take over the value, and return it. */
 js *js_set(js *object, const char *key, js *value);
 js *js_push(js *array, js *value);
+/* Replaces an item that the array has. */
+void js_put(js *array, size_t index, js *value);
 void js_set_text(js *object, const char *key, const char *string);
 void js_set_uint(js *object, const char *key, uint64_t value);
 void js_merge(js *object, const js *members);

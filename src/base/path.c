@@ -46,10 +46,17 @@ size_t path_trimmed_length(const char *path)
     return length;
 }
 
-/* Windows minds neither the case nor the kind of separator. */
 static int folded(char character)
 {
     return !ON_WINDOWS ? character : character == '\\' ? '/' : tolower((unsigned char)character);
+}
+
+bool paths_are_equal(const char *a, const char *b)
+{
+    for (; folded(*a) == folded(*b); a++, b++)
+        if (!*a)
+            return true;
+    return false;
 }
 
 bool path_is_below(const char *path, const char *directory)

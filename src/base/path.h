@@ -22,7 +22,9 @@ bool path_has_directory(const char *path);
 bool path_ends_in_separator(const char *path);
 /* Without the separators at its end, so 0 for "/". */
 size_t path_trimmed_length(const char *path);
-/* By their spelling alone. The directory has no separator at its end. */
+/* By their spelling alone, in which Windows minds neither the case nor the kind of separator. */
+bool paths_are_equal(const char *a, const char *b);
+/* In the same way. The directory has no separator at its end. */
 bool path_is_below(const char *path, const char *directory);
 /* Whether the path is the tail, or ends in it after a separator. */
 bool path_ends_with(const char *path, const char *tail);

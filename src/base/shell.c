@@ -1,5 +1,6 @@
 #include "base/shell.h"
 
+#include "base/path.h"
 #include "base/unicode.h"
 
 void shell_quote(struct text *text, const char *word)
@@ -96,12 +97,31 @@ static bool is_blank(char character)
     return character && strchr(" \t\r\n", character);
 }
 
+/* Whether the word so far, without an option before it, names a directory. */
+static bool names_directory(const struct path_origin *origin, const char *word)
+{
+    const char *value = starts_with(word, "--") ? strchr(word, '=') : NULL;
+    const char *name = value ? value + 1 : word + (starts_with(word, "-I") ? 2 : *word == '@');
+    AUTO_FREE char *below = xformat("%s/", name);
+    AUTO_FREE char *path = path_join(origin->directory, below);
+    return *name && origin->is_directory(path);
+}
+
 /* Reads one word and returns where it ends, or NULL if a quote is left open. */
-static const char *scan_word(const char *at, bool as_pattern, struct text *word)
+static const char *scan_word(const char *at, const struct path_origin *origin, bool as_pattern,
+                             struct text *word)
 {
     char quote = '\0';
+    enum { UNTESTED, IS_PATH, IS_OTHER } kind = origin ? UNTESTED : IS_OTHER;
     while (*at && (quote || !is_blank(*at))) {
-        if (quote != '\'' && continuation_length(at)) {
+        const bool may_separate =
+            *at == '\\' && quote != '\'' && !strchr(" \t\r\n\"'\\#$`&;()<>|!,[]}", at[1]);
+        if (may_separate && kind == UNTESTED)
+            kind = names_directory(origin, text_view(word)) ? IS_PATH : IS_OTHER;
+        if (may_separate && kind == IS_PATH) {
+            text_char(word, '/');
+            at++;
+        } else if (quote != '\'' && continuation_length(at)) {
             at += continuation_length(at);
         } else if (*at == quote) {
             quote = '\0';
@@ -120,7 +140,8 @@ static const char *scan_word(const char *at, bool as_pattern, struct text *word)
     return quote ? NULL : at;
 }
 
-static bool split_line(const char **cursor, bool as_pattern, struct list *words, struct text *error)
+static bool split_line(const char **cursor, const struct path_origin *origin, bool as_pattern,
+                       struct list *words, struct text *error)
 {
     const char *at = *cursor;
     while (*at && *at != '\n' && *at != '\r') {
@@ -130,7 +151,7 @@ static bool split_line(const char **cursor, bool as_pattern, struct list *words,
             at += strcspn(at, "\r\n");
         } else {
             struct text word = {0};
-            const char *end = scan_word(at, as_pattern, &word);
+            const char *end = scan_word(at, origin, as_pattern, &word);
             if (!end) {
                 text_free(&word);
                 return fail(error, "a quote is not closed in: %.*s",
@@ -144,15 +165,17 @@ static bool split_line(const char **cursor, bool as_pattern, struct list *words,
     return true;
 }
 
-bool shell_split(const char *text, struct list *words, struct text *error)
+bool shell_split(const char *text, const struct path_origin *origin, struct list *words,
+                 struct text *error)
 {
     while (*text)
-        if (!split_line(&text, false, words, error))
+        if (!split_line(&text, origin, false, words, error))
             return false;
     return true;
 }
 
-bool shell_split_patterns(const char **cursor, struct list *patterns, struct text *error)
+bool shell_split_patterns(const char **cursor, const struct path_origin *origin,
+                          struct list *patterns, struct text *error)
 {
-    return split_line(cursor, true, patterns, error);
+    return split_line(cursor, origin, true, patterns, error);
 }

@@ -1,6 +1,6 @@
 #include "cli/invocation.h"
 
-#include "device/loader.h"
+#include "device/oclgrind.h"
 #include "device/quirks.h"
 #include "doctor/doctor.h"
 #include "model/device.h"
@@ -61,7 +61,7 @@ bool invocation_open(struct invocation *invocation, const struct options *option
         /* An application's launches were never meant for a simulator, which is slow. */
         const bool is_patient = options->command->bit == REPLAY && options->run.check;
         const struct probe_settings settings = {
-            .loader = options->loader ? options->loader : DEFAULT_LOADER,
+            .loader = options->loader,
             .root = options->root ? options->root : "",
             .timeouts = {options->timeout > 0 ? options->timeout
                          : is_patient         ? BUILD_SECONDS
@@ -143,10 +143,10 @@ bool invocation_mark_selected(struct invocation *invocation)
 
 static bool costs_a_driver(enum problem_code code)
 {
-    return code == CODE_DRIVER_CRASHED || code == CODE_DRIVER_HUNG || code == CODE_LAYER_BROKEN ||
-           code == CODE_ICD_MALFORMED || code == CODE_LIBRARY_MISSING ||
-           code == CODE_DEPENDENCY_MISSING || code == CODE_WRONG_ARCHITECTURE ||
-           code == CODE_NOT_A_DRIVER;
+    return code == CODE_LOADER_BROKEN || code == CODE_DRIVER_CRASHED || code == CODE_DRIVER_HUNG ||
+           code == CODE_LAYER_BROKEN || code == CODE_ICD_MALFORMED ||
+           code == CODE_LIBRARY_MISSING || code == CODE_DEPENDENCY_MISSING ||
+           code == CODE_WRONG_ARCHITECTURE || code == CODE_NOT_A_DRIVER;
 }
 
 static void warn_of_drivers(const struct invocation *invocation, const struct finding *except)
@@ -208,8 +208,8 @@ static bool choose_simulator(struct invocation *invocation, enum query_level lev
         else if (driver)
             complain("%s gives no Oclgrind device: %s", string_or(driver->library, "?"),
                      string_or(driver->verdict.detail, "it is another driver"));
-        complain("--check needs Oclgrind: install the package oclgrind, or name its "
-                 "liboclgrind-rt-icd.so in CLPROBE_OCLGRIND");
+        complain("--check needs Oclgrind: install " BY_SYSTEM(
+            "the package oclgrind", "it") ", or name its " OCLGRIND_LIBRARY " in CLPROBE_OCLGRIND");
         invocation_fail(invocation, STATUS_NO_DEVICE);
         return false;
     }
@@ -232,8 +232,9 @@ void invocation_judge_runs(struct invocation *invocation)
     if (!may_need_room || invocation->options->from ||
         !directory_lacks_room(scratch_parent(), COMPILER_ROOM_MIB))
         return;
-    complain("%s; make room, or set TMPDIR",
-             blame_full_directory(invocation->report, scratch_parent())->message);
+    complain("%s; make room, or set %s",
+             blame_full_directory(invocation->report, scratch_parent())->message,
+             TEMPORARY_VARIABLE);
     invocation_fail(invocation, STATUS_USAGE);
 }
 
@@ -272,7 +273,8 @@ bool invocation_choose_devices(struct invocation *invocation, bool one, enum que
         invocation_warn_of_drivers(invocation);
     if (!(options->command->bit & (INFO | LIST)))
         warn_of_unseen(invocation->report);
-    if (outcome_is_fault(invocation->report->host.loader.verdict.outcome))
+    if (outcome_is_fault(invocation->report->host.loader.verdict.outcome) ||
+        joint_trial_went_wrong(invocation->report->host.through_loader))
         invocation_fail(invocation, STATUS_DRIVER_FAULT);
     EACH_DRIVER (driver, invocation->report)
         if (driver_has_faulted(driver) && driver_is_selected(driver))

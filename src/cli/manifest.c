@@ -246,7 +246,7 @@ static bool add_line(struct reader *reader, const struct manifest_line *line, bo
 static bool add_lines(struct reader *reader, const char *text)
 {
     AUTO(manifest_free) struct manifest manifest = {0};
-    bool good = manifest_parse(&manifest, text, &reader->line, reader->error);
+    bool good = manifest_parse(&manifest, text, reader->directory, &reader->line, reader->error);
     AUTO_FREE bool *has_files = xcalloc(manifest.count, sizeof *has_files);
     good = good && survey(reader, &manifest, has_files);
     for (size_t i = 0; good && i < manifest.count; i++)

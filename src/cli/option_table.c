@@ -366,7 +366,7 @@ const struct option_spec option_specs[] = {
     {NULL, "--timeout", "SECONDS", PROBING | TARGETS, set_real, AT(timeout),
      "longest wait for one driver call (default 30; 600 for a build)"},
     {NULL, "--loader", "PATH", PROBING, set_word, AT(loader),
-     "the ICD loader, instead of libOpenCL.so.1"},
+     "the ICD loader, instead of " BY_SYSTEM("libOpenCL.so.1", "OpenCL.dll")},
     {NULL, "--color", "WHEN", COMMON | TRACE | EXPLAIN, set_color, 0, "auto, always or never"},
     {"-q", "--quiet", NULL, COMMON | TRACE, set_flag, AT(quiet), "problems only"},
     {"-v", "--verbose", NULL, COMMON, set_flag, AT(verbose),

@@ -42,10 +42,13 @@ static bool expand_response_file(struct parser *parser, const char *name)
     struct list expanded = {0};
     char *path = path_join(parser->directory ? parser->directory : "", name);
     list_add_owned(&parser->options->response_files, path);
-    const bool good = (parser->options->response_files.count <= MOST_RESPONSE_FILES ||
-                       fail(&reason, "response files name each other without end")) &&
-                      read_saved_words(path, &content, &reason) &&
-                      shell_split(text_view(&content), &expanded, &reason);
+    const bool good =
+        (parser->options->response_files.count <= MOST_RESPONSE_FILES ||
+         fail(&reason, "response files name each other without end")) &&
+        read_saved_words(path, &content, &reason) &&
+        shell_split(text_view(&content),
+                    &(struct path_origin){string_or(parser->directory, ""), is_directory},
+                    &expanded, &reason);
     if (!good)
         fail(parser->error, "cannot read @%s: %s", path, text_view(&reason));
 
@@ -239,6 +242,23 @@ static void find_default_input(struct options *options)
         list_add(&options->operands, "-");
 }
 
+/* Windows's shells leave wildcards to the program. No file's name there can hold one. */
+static bool expand_wildcards(struct list *operands, struct text *error)
+{
+    AUTO(list_free) struct list typed = *operands;
+    *operands = (struct list){0};
+    EACH (operand, typed.items, typed.count) {
+        const size_t before = operands->count;
+        if (strpbrk(*operand + path_root_length(*operand), "*?"))
+            path_glob("", *operand, operands);
+        else
+            list_add(operands, *operand);
+        if (operands->count == before)
+            return fail(error, "no file matches %s", *operand);
+    }
+    return true;
+}
+
 static bool check_operands(const struct options *options, struct text *error)
 {
     const struct command *command = options->command;
@@ -281,6 +301,9 @@ bool options_parse(struct options *options, const struct command *table,
     options->command = command;
     if (command->bit & (BUILD | KERNELS | RUN))
         find_default_input(options);
+    if (ON_WINDOWS && command->bit & (BUILD | KERNELS | RUN | DIFF) &&
+        !expand_wildcards(&options->operands, error))
+        return false;
     return check_operands(options, error);
 }
 

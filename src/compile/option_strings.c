@@ -51,7 +51,7 @@ void add_verbatim_options(struct text *string, const struct program *program,
     /* An application's build is repeated to try fixes, which a cache must not hide. */
     if (options->exact && !options_have(options->exact, "-I") && program_may_include(program) &&
         quirk_of(device, QUIRK_CACHE_MISSES_HEADERS))
-        text_format(string, "-I %s", empty_directory());
+        add_search_option(string, empty_directory());
     add_exact_options(string, options, device);
     if (program->form == FORM_SOURCE)
         compile_options_spell(options, is_elsewhere, string);

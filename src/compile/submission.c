@@ -89,10 +89,8 @@ static void add_directories(struct submission *submission, const struct device *
         list_add(directories, empty_directory());
     if (by_variable && directories->count)
         submission->spec.search = path_list_join(directories);
-    for (size_t i = 0; !by_variable && i < directories->count; i++) {
-        text_separate(string, " ");
-        text_format(string, "-I %s", directories->items[i]);
-    }
+    for (size_t i = 0; !by_variable && i < directories->count; i++)
+        add_search_option(string, directories->items[i]);
 }
 
 /* Adds each file's name below the compilation's header directory, with its absolute path. */

@@ -2,6 +2,7 @@
 #include "device/loader.h"
 
 #include "os/file.h"
+#include "os/library.h"
 
 /* UTF-32, and UTF-16 without a mark, show by zeros among the first four bytes. */
 static bool is_wide(const struct text *content)
@@ -162,7 +163,7 @@ static void add_vendors_variable(struct drivers *drivers, const struct loader *l
         AUTO_FREE char *inside = path_join(directory, vendors);
         const bool is_inside = !path_has_directory(vendors) && path_exists(inside);
         drivers_add(drivers, read_driver(is_inside ? inside : vendors, ocl_icd));
-    } else if (path_exists(vendors) || contains(path_base(vendors), ".so")) {
+    } else if (path_exists(vendors) || contains(path_base(vendors), LIBRARY_ENDING)) {
         drivers_add(drivers, driver_new(NULL, vendors, DRIVER_FROM_VENDORS));
     }
 }

@@ -3,7 +3,9 @@
 #include "base/unicode.h"
 #include "model/driver_order.h"
 #include "os/file.h"
+#include "os/registry.h"
 #include "os/scratch.h"
+#include "pool/protocol.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -39,7 +41,7 @@ static char *compiled_in_directory(const struct text *image, const char *name)
 }
 
 /* Old loaders do not say who they are, but each holds the names of the variables that it reads. */
-static void read_loader_file(struct loader *loader)
+void loader_read_file(struct loader *loader)
 {
     static const char *const variables[] = {
         "OCL_ICD_VENDORS",       "OCL_ICD_FILENAMES",        "OPENCL_VENDOR_PATH",
@@ -52,6 +54,11 @@ static void read_loader_file(struct loader *loader)
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         if (holds(&image, variables[i]))
             list_add(&loader->variables, variables[i]);
+    if (ON_WINDOWS) {
+        loader->family = holds(&image, VENDORS_KEY) ? LOADER_KHRONOS : LOADER_VENDOR;
+        loader->reads_adapters = answer_of(holds(&image, ADAPTER_VALUE));
+        return;
+    }
     if (loader_reads(loader, "OPENCL_VENDOR_PATH") || loader_reads(loader, "OCL_ICD_PLATFORM_SORT"))
         loader->family = LOADER_OCL_ICD;
     else if (loader_reads(loader, "OCL_ICD_VENDORS") || loader_reads(loader, "OCL_ICD_FILENAMES"))
@@ -71,6 +78,27 @@ static void ask(struct pool *pool, struct team *team, struct job *job, const cha
     pool_ask(pool, team, job);
 }
 
+static void ask_name(struct pool *pool, struct team *team, struct job *job, struct loader *loader)
+{
+    ask(pool, team, job, "loader-name");
+    AUTO(driver_answer_free) struct driver_answer answer = driver_answer_decode(job->answer);
+    set_string(&loader->name, answer.name);
+    set_string(&loader->version, answer.version);
+    set_string(&loader->vendor, answer.vendor);
+    set_string(&loader->opencl_version, answer.opencl_version);
+}
+
+void loader_ask_name(struct pool *pool, struct team *team, struct loader *loader)
+{
+    AUTO(job_free) struct job job = {0};
+    ask_name(pool, team, &job, loader);
+}
+
+bool drivers_load_directly(void)
+{
+    return ON_WINDOWS || variable_value("CLPROBE_LOAD_DIRECTLY");
+}
+
 static void examine(struct pool *pool, struct team *team, struct loader *loader)
 {
     AUTO(job_free) struct job job = {0};
@@ -78,10 +106,6 @@ static void examine(struct pool *pool, struct team *team, struct loader *loader)
     AUTO(driver_answer_free) struct driver_answer answer = driver_answer_decode(job.answer);
     loader->was_asked = true;
     loader->path = copy_string(answer.path);
-    loader->name = copy_string(answer.name);
-    loader->version = copy_string(answer.version);
-    loader->vendor = copy_string(answer.vendor);
-    loader->opencl_version = copy_string(answer.opencl_version);
     loader->error = copy_string(answer.error);
     if (job.end != JOB_DONE && equal(job.call, JOB_FIRST_STEP)) {
         /* The worker ended before it touched the loader, so its first words are the best clue. */
@@ -91,7 +115,10 @@ static void examine(struct pool *pool, struct team *team, struct loader *loader)
         return;
     }
     if (loader->path) {
-        read_loader_file(loader);
+        loader_read_file(loader);
+        if (drivers_load_directly())
+            return;
+        ask_name(pool, team, &job, loader);
         /* Such a loader has loaded its drivers, which may be to blame and get their own turn. */
         if (!loader_reads(loader, "OCL_ICD_VENDORS"))
             return;
@@ -158,6 +185,8 @@ static void use_directory(struct team *team, const struct list *libraries)
 struct team *team_for_driver(struct pool *pool, const char *loader, const char *label,
                              const char *library)
 {
+    if (drivers_load_directly())
+        return pool_add_team(pool, label, NO_LOADER, library);
     struct team *team = pool_add_team(pool, label, loader, library);
     team_set_variable(team, "OCL_ICD_DEFAULT_PLATFORM", NULL);
     team_set_variable(team, "OCL_ICD_PLATFORM_SORT", "none");
@@ -176,7 +205,11 @@ struct team *team_for_driver(struct pool *pool, const char *loader, const char *
 struct team *team_for_libraries(struct pool *pool, const char *loader, const char *label,
                                 const struct list *libraries)
 {
-    struct team *team = pool_add_team(pool, label, loader, NULL);
-    use_directory(team, libraries);
+    const bool is_direct = drivers_load_directly();
+    struct team *team = pool_add_team(pool, label, is_direct ? NO_LOADER : loader, NULL);
+    for (size_t i = 0; is_direct && i < libraries->count; i++)
+        team_add_library(team, libraries->items[i]);
+    if (!is_direct)
+        use_directory(team, libraries);
     return team;
 }

@@ -7,8 +7,8 @@
 struct rank {
     js *platform;
     const struct driver *driver;
-    /* Larger comes first: seen by the loader, GPUs, CPUs, devices. */
-    size_t keys[4];
+    /* Larger comes first: seen by the loader, early in its list, GPUs, CPUs, devices. */
+    size_t keys[5];
     size_t position;
 };
 
@@ -22,19 +22,23 @@ static int compare_ranks(const void *a, const void *b)
     return first->position < second->position ? -1 : 1;
 }
 
-void number_platforms(struct report *report, struct survey *const *surveys, bool sorted)
+void number_platforms(struct report *report, struct survey *const *surveys, bool sorted,
+                      const js *order)
 {
     AUTO_FREE struct rank *ranks = NULL;
     size_t count = 0;
     EACH_DRIVER (driver, report) {
         JS_EACH (platform, surveys[driver->index]->platforms) {
             struct rank rank = {platform, driver, {driver_is_visible(driver)}, count};
+            JS_EACH (placed, order)
+                rank.keys[1] = placed == platform ? js_count(order) - placed_index : rank.keys[1];
             JS_EACH (device, sorted ? platform_devices(platform) : NULL) {
-                rank.keys[1] += device_is(device, "GPU");
-                rank.keys[2] += device_is(device, "CPU");
-                rank.keys[3]++;
+                rank.keys[2] += device_is(device, "GPU");
+                rank.keys[3] += device_is(device, "CPU");
+                rank.keys[4]++;
             }
-            *APPEND(ranks, count) = rank;
+            if (platform)
+                *APPEND(ranks, count) = rank;
         }
     }
     if (count)

@@ -3,7 +3,6 @@
 #include "os/file.h"
 #include "os/system.h"
 
-#define LIBRARY "liboclgrind-rt-icd.so"
 /* Otherwise clang shortens a header's path by what it shares with the working directory. */
 #define WHOLE_PATHS "-fdebug-compilation-dir /"
 
@@ -12,14 +11,14 @@ static char *find_installed(void)
 {
     AUTO(list_free) struct list directories = {0};
     path_list_split(&directories, getenv("PATH"));
-    list_add(&directories, "/usr/local/bin");
-    list_add(&directories, "/usr/bin");
+    path_list_split(&directories, BY_SYSTEM("/usr/local/bin:/usr/bin:/opt/homebrew/bin",
+                                            "C:/Program Files/Oclgrind/bin"));
     EACH (directory, directories.items, directories.count) {
         if (!path_is_absolute(*directory))
             continue;
         AUTO(list_free) struct list below = {0};
-        path_glob(*directory, "/../lib*/" LIBRARY, &below);
-        path_glob(*directory, "/../lib*/oclgrind/" LIBRARY, &below);
+        path_glob(*directory, "/../lib*/" OCLGRIND_LIBRARY, &below);
+        path_glob(*directory, "/../lib*/oclgrind/" OCLGRIND_LIBRARY, &below);
         if (below.count)
             return xformat("%s%s", *directory, below.items[0]);
     }
@@ -33,7 +32,7 @@ static struct driver *find_oclgrind(const struct drivers *registered)
         return driver_new(NULL, named, DRIVER_FROM_SEARCH);
     EACH (slot, registered->items, registered->count) {
         struct driver *driver = *slot;
-        if (driver_is_sound(driver) && ends_with(driver->library, LIBRARY) &&
+        if (driver_is_sound(driver) && ends_with(driver->library, OCLGRIND_LIBRARY) &&
             is_regular_file(driver->library)) {
             *slot = NULL;
             return driver;

@@ -3,7 +3,10 @@
 #define CLPROBE_DEVICE_OCLGRIND_H
 
 #include "model/driver.h"
+#include "os/library.h"
 #include "pool/pool.h"
+
+#define OCLGRIND_LIBRARY LIBRARY_FILE("oclgrind-rt-icd")
 
 /* Replaces the registered drivers with Oclgrind, or with nothing if it is not installed. */
 void keep_only_oclgrind(struct drivers *drivers);

@@ -26,6 +26,13 @@ bool probe_moves_pocl_cache(const struct probe *probe)
            directory_allows_execution(scratch_directory());
 }
 
+void team_use_scratch(struct team *team)
+{
+    team_set_variable(team, TEMPORARY_VARIABLE, scratch_directory());
+    if (ON_WINDOWS)
+        team_set_variable(team, "TEMP", scratch_directory());
+}
+
 void probe_equip(const struct probe *probe, struct team *team)
 {
     const struct probe_settings *settings = &probe->settings;
@@ -43,17 +50,19 @@ void probe_equip(const struct probe *probe, struct team *team)
         if (quirk_rows[i].quirk == QUIRK_CACHE_HAS_SWITCH)
             team_set_variable(team, quirk_rows[i].variable, quirk_rows[i].value);
     if (probe_moves_pocl_cache(probe)) {
-        team_set_variable(team, "TMPDIR", scratch_directory());
+        team_use_scratch(team);
         team_set_variable(team, "POCL_CACHE_DIR", scratch_directory());
     }
 }
 
 struct team *probe_add_team(const struct probe *probe, const struct driver *driver)
 {
-    const char *loader = probe->settings.loader;
-    struct team *team = driver->library ? team_for_driver(probe->pool, loader, driver_label(driver),
-                                                          driver->library)
-                                        : pool_add_team(probe->pool, loader, loader, NULL);
+    const char *loader =
+        driver->source == DRIVER_FROM_FRAMEWORK ? driver->library : probe->settings.loader;
+    struct team *team =
+        driver_is_icd(driver)
+            ? team_for_driver(probe->pool, loader, driver_label(driver), driver->library)
+            : pool_add_team(probe->pool, loader, loader, NULL);
     probe_equip(probe, team);
     return team;
 }
@@ -64,15 +73,16 @@ struct team *probe_add_team_of_sound_drivers(const struct probe *probe)
     AUTO(list_free) struct list sound = {0};
     bool any_lost = false;
     EACH_DRIVER (driver, probe->report) {
-        if (!driver->library || !driver_is_visible(driver))
+        if (!driver_is_icd(driver) || !driver_is_visible(driver))
             continue;
         if (js_count(probe->surveys[driver->index]->platforms))
             list_add(&sound, driver->library);
         else
             any_lost |= driver_has_faulted(driver);
     }
-    struct team *team = any_lost ? team_for_libraries(probe->pool, loader, loader, &sound)
-                                 : pool_add_team(probe->pool, loader, loader, NULL);
+    struct team *team = any_lost && !drivers_load_directly()
+                            ? team_for_libraries(probe->pool, loader, loader, &sound)
+                            : pool_add_team(probe->pool, loader, loader, NULL);
     probe_equip(probe, team);
     return team;
 }
@@ -129,7 +139,7 @@ static bool prepare_for_report(struct report *report, struct survey *survey)
             continue;
         driver->same_as = (struct known_number){true, earlier->index};
         /* ocl-icd lists a library as often as it is registered; other loaders list it once. */
-        if (report->host.loader.family != LOADER_OCL_ICD) {
+        if (report->host.loader.family != LOADER_OCL_ICD && !drivers_load_directly()) {
             js_free(survey->platforms);
             survey->platforms = js_array();
         }
@@ -138,17 +148,40 @@ static bool prepare_for_report(struct report *report, struct survey *survey)
     return true;
 }
 
-/* It takes over the drivers. */
-static void survey_drivers(struct probe *probe, struct drivers found)
+/* Whether the real loader's listing has a place in the report beside the drivers' own. */
+static bool keep_loader_view(const struct probe *probe, const struct survey *view)
 {
     struct report *report = probe->report;
-    probe->surveys = xcalloc(found.count, sizeof(struct survey *));
+    bool is_explained = false;
+    EACH_DRIVER (driver, report)
+        is_explained |= driver_has_faulted(driver) || driver->hangs_loader;
+    if (!driver_has_faulted(view->driver)) {
+        loader_ask_name(probe->pool, view->team, &report->host.loader);
+    } else if (!is_explained) {
+        report->host.through_loader = xcalloc(1, sizeof(struct joint_trial));
+        report->host.through_loader->has_detail = true;
+        verdict_copy(&report->host.through_loader->verdict, &view->driver->verdict);
+    }
+    JS_EACH (platform, view->platforms)
+        if (platform && (!driver_has_faulted(view->driver) || js_count(platform_devices(platform))))
+            return true;
+    return false;
+}
+
+/* It takes over the drivers. Returns the platforms in the loader's order, if that was asked. */
+static js *survey_drivers(struct probe *probe, struct drivers found, bool with_view)
+{
+    struct report *report = probe->report;
+    struct driver *loader = with_view ? driver_new(NULL, NULL, DRIVER_FROM_LOADER) : NULL;
+    struct survey *view = loader ? survey_start(loader, probe_add_team(probe, loader)) : NULL;
+    probe->surveys = xcalloc(found.count + 1, sizeof(struct survey *));
     for (size_t i = 0; i < found.count; i++) {
         struct driver *driver = found.items[i];
         probe->surveys[i] =
             survey_start(driver, driver_is_sound(driver) ? probe_add_team(probe, driver) : NULL);
     }
     run_queries(probe);
+    js *order = view ? match_loader_view(view, probe->surveys, found.count) : NULL;
     for (size_t i = 0; i < found.count; i++) {
         struct survey *survey = probe->surveys[i];
         if (report->host.layer_count && probe->settings.layers != LAYERS_NONE)
@@ -159,6 +192,11 @@ static void survey_drivers(struct probe *probe, struct drivers found)
             survey_discard(survey, probe->pool);
     }
     free(found.items);
+    if (view && keep_loader_view(probe, view))
+        probe->surveys[drivers_add(&report->drivers, loader)->index] = view;
+    else if (view)
+        survey_discard(view, probe->pool);
+    return order;
 }
 
 static void describe_environment(struct host *host, const char *root)
@@ -174,8 +212,28 @@ static void describe_environment(struct host *host, const char *root)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (getenv(names[i]))
             map_put(&host->variables, names[i])->text = xstrdup(getenv(names[i]));
-    host->vendor_directory = icd_directory(&host->loader, root);
-    layers_discover(host, root);
+    host->vendor_directory = ON_WINDOWS ? NULL : icd_directory(&host->loader, root);
+    if (drivers_load_directly())
+        registered_layers(&host->loader, &host->application_layers);
+    else
+        layers_discover(host, root);
+}
+
+static struct drivers find_drivers(const struct probe *probe)
+{
+    const char *root = probe->settings.root;
+    const struct loader *loader = &probe->report->host.loader;
+    struct drivers found = ON_WINDOWS ? registered_drivers(loader) : icd_discover(loader, root);
+    /* Without any .icd file, the library may be a driver itself, as on Android and macOS. */
+    if (!found.count && (!*root || loader->family == LOADER_VENDOR) && !drivers_load_directly())
+        drivers_add(&found, driver_new(NULL, NULL, DRIVER_FROM_LOADER));
+    /* Apple's framework is no ICD, so a loader does not show it. */
+    AUTO_FREE char *framework = probe->found_loader ? find_framework(root) : NULL;
+    if (framework && !equal(framework, probe->found_loader))
+        drivers_add(&found, driver_new(NULL, framework, DRIVER_FROM_FRAMEWORK));
+    if (probe->settings.scrutiny == SCRUTINY_FULL)
+        keep_only_oclgrind(&found);
+    return found;
 }
 
 void probe_open(struct probe *probe, const char *command, const struct probe_settings *settings)
@@ -187,23 +245,22 @@ void probe_open(struct probe *probe, const char *command, const struct probe_set
     };
     struct host *host = &probe->report->host;
     host->name = host_name();
+    probe->settings.loader = string_or(settings->loader, DEFAULT_LOADER);
     if (settings->without_drivers)
         return;
-    host->loader = loader_examine(probe->pool, settings->loader);
+    host->loader = settings->loader
+                       ? loader_examine(probe->pool, settings->loader)
+                       : loader_search(probe->pool, settings->root, &probe->found_loader);
+    probe->settings.loader = string_or(settings->loader, probe->found_loader);
     if (!loader_works(&host->loader))
         return;
     describe_environment(host, settings->root);
-
-    struct drivers found = icd_discover(&host->loader, settings->root);
-    /* Without any .icd file, the library may be a driver itself, as on Android and macOS. */
-    if (!found.count && !*settings->root)
-        drivers_add(&found, driver_new(NULL, NULL, DRIVER_FROM_LOADER));
-    if (settings->scrutiny == SCRUTINY_FULL)
-        keep_only_oclgrind(&found);
-    survey_drivers(probe, found);
+    AUTO_JS js *order = survey_drivers(
+        probe, find_drivers(probe), drivers_load_directly() && settings->scrutiny != SCRUTINY_FULL);
     number_platforms(probe->report, probe->surveys,
                      host->loader.family == LOADER_OCL_ICD &&
-                         !equal(getenv("OCL_ICD_PLATFORM_SORT"), "none"));
+                         !equal(getenv("OCL_ICD_PLATFORM_SORT"), "none"),
+                     order);
 }
 
 static void ask_selection(const struct probe *probe, const struct selection *selection,
@@ -301,6 +358,7 @@ void probe_close(struct probe *probe)
     for (size_t i = 0; probe->surveys && i < probe->report->drivers.count; i++)
         survey_free(probe->surveys[i]);
     free(probe->surveys);
+    set_string(&probe->found_loader, NULL);
     probe->pool = NULL;
     probe->surveys = NULL;
 }

@@ -23,6 +23,7 @@ enum scrutiny {
 
 /* How a probe is to load the drivers. */
 struct probe_settings {
+    /* NULL has the probe look for one. */
     const char *loader;
     /* Goes before the system's paths; "" for the real machine. */
     const char *root;
@@ -41,6 +42,8 @@ struct probe_settings {
 /* The workers of this machine's drivers, and the report of what they offer. */
 struct probe {
     struct probe_settings settings;
+    /* The name of the loader that was found, to which the settings then point; or NULL. */
+    char *found_loader;
     struct pool *pool;
     struct report *report;
     /* A layer has broken a driver that had listed its devices. */
@@ -67,6 +70,8 @@ struct team *probe_add_team_of_sound_drivers(const struct probe *probe);
 void probe_equip(const struct probe *probe, struct team *team);
 /* A new team for the driver, so equipped. */
 struct team *probe_add_team(const struct probe *probe, const struct driver *driver);
+/* Has the team's compilers put their temporary files into our directory. */
+void team_use_scratch(struct team *team);
 /* Whether PoCL works in our temporary directory, and not in the user's cache. */
 bool probe_moves_pocl_cache(const struct probe *probe);
 

@@ -104,6 +104,9 @@ static const struct known_driver known_drivers[] = {
     {"libmali", "mali", PACKAGE_NONE},
     {"libPVROCL", "pvr", PACKAGE_NONE},
     {"liboclgrind-rt-icd", "oclgrind", PACKAGE_NONE, TRAIT_HAS_LAUNCHER},
+    {"nvopencl64", "nvidia", PACKAGE_NVIDIA},
+    {"amdocl64", "amdocl64", PACKAGE_AMD},
+    {"igdrcl64", "intel", PACKAGE_INTEL},
 };
 
 static bool covers_version(const struct quirk_row *row, const js *device)
@@ -134,7 +137,7 @@ const struct known_driver *known_driver_of(const char *library)
     const char *name = library ? path_base(library) : "";
     for (size_t i = 0; i < COUNT_OF(known_drivers); i++)
         if (starts_with(name, known_drivers[i].stem) &&
-            starts_with(name + strlen(known_drivers[i].stem), ".so"))
+            has_pattern_for(".so* .dll .dylib .*.dylib", name + strlen(known_drivers[i].stem)))
             return &known_drivers[i];
     return NULL;
 }

@@ -96,7 +96,7 @@ enum library_trait {
 
 /* A driver that is known by the name of its library. */
 struct known_driver {
-    /* The library's name up to ".so". */
+    /* The library's name up to ".so" or ".dll", or up to the version and ".dylib". */
     const char *stem;
     /* The usual name of its .icd file, without the ending. */
     const char *icd;

@@ -47,9 +47,16 @@ void driver_note_fault(struct driver *driver, const struct job *job);
 
 /*
  * Adds the platforms to the report, with the ids that they would have if one loader had loaded
- * them all. If `sorted`, that is by most GPUs, CPUs, then devices, as ocl-icd does it.
+ * them all. That is their order in `order`, which may be NULL. Then, if `sorted`, it is by most
+ * GPUs, CPUs, then devices, as ocl-icd does it.
  */
-void number_platforms(struct report *report, struct survey *const *surveys, bool sorted);
+void number_platforms(struct report *report, struct survey *const *surveys, bool sorted,
+                      const js *order);
+/*
+ * Takes out of the real loader's survey, as NULL, each platform that one of the others has, and
+ * notes which drivers the loader shows. Returns the platforms that remain in all, in its order.
+ */
+js *match_loader_view(struct survey *view, struct survey *const *surveys, size_t count);
 /* Turns the handles among a device's properties from addresses into ids. */
 void number_handles(const struct survey *survey, js *device);
 

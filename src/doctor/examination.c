@@ -4,6 +4,7 @@
 #include "doctor/facts.h"
 #include "doctor/linux/inventory.h"
 #include "doctor/trials.h"
+#include "doctor/windows/windows.h"
 #include "os/scratch.h"
 #include "run/launch.h"
 #include "run/smoke/smoke.h"
@@ -41,22 +42,37 @@ static void try_drivers(struct probe *probe, const struct list *selectors)
     AUTO(selection_free) struct selection all = select_all(probe->report);
     probe_query(probe, &all, LEVEL_FULL, false);
     smoke_selected(probe, selectors);
-    note_cxx_runtimes(probe);
+    if (!ON_WINDOWS)
+        note_cxx_runtimes(probe);
     try_unloading(probe);
+}
+
+static void take_inventory(const struct probe *probe)
+{
+    if (ON_WINDOWS)
+        windows_inventory(&probe->report->host);
+    else
+        inventory_host(&probe->report->host, probe->settings.root);
+}
+
+static void add_needs(const struct probe *probe)
+{
+    if (!ON_WINDOWS)
+        inventory_needs(probe->report, probe->settings.root);
 }
 
 void examine_files(const struct probe *probe)
 {
-    inventory_host(&probe->report->host, probe->settings.root);
-    inventory_needs(probe->report, probe->settings.root);
+    take_inventory(probe);
+    add_needs(probe);
 }
 
 static void examine(struct probe *probe, const struct list *selectors)
 {
-    inventory_host(&probe->report->host, probe->settings.root);
+    take_inventory(probe);
     if (loader_works(&probe->report->host.loader))
         try_drivers(probe, selectors);
-    inventory_needs(probe->report, probe->settings.root);
+    add_needs(probe);
 }
 
 /* The report's driver with the same registration as a driver of another report, or NULL. */
@@ -104,6 +120,7 @@ static struct probe examine_again(const struct probe *first, const struct list *
                                   const struct layer *layer)
 {
     struct probe_settings settings = first->settings;
+    settings.loader = first->found_loader ? NULL : settings.loader;
     settings.layers = layer ? LAYERS_ONE : LAYERS_NONE;
     settings.layer = layer;
     struct probe again;
@@ -157,5 +174,7 @@ void examine_machine(struct probe *probe, const struct list *selectors)
     if (!probe->report->drivers.count)
         return;
     try_computing_together(probe);
-    try_in_cxx_programs(probe);
+    try_through_loader(probe);
+    if (!ON_WINDOWS)
+        try_in_cxx_programs(probe);
 }

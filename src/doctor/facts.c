@@ -1,5 +1,7 @@
 #include "doctor/facts.h"
 
+#include "os/registry.h"
+
 struct finding *driver_finding(struct report *report, const struct driver *driver,
                                enum problem_code code, enum severity severity, const char *format,
                                ...)
@@ -79,6 +81,11 @@ bool driver_lacks_library(const struct driver *driver)
 bool driver_is_forbidden(const struct driver *driver)
 {
     return contains(driver->verdict.detail, "Permission denied");
+}
+
+bool driver_is_of_pack(const struct driver *driver)
+{
+    return equal_nocase(driver_label(driver), PACK_LIBRARY);
 }
 
 bool runs_in(const struct report *report, enum host_kind kind)

@@ -30,6 +30,9 @@ bool driver_lacks_library(const struct driver *driver);
 /* Whether the driver has failed to load because the user may not read a file. */
 bool driver_is_forbidden(const struct driver *driver);
 
+/* Whether it is that of Microsoft's compatibility pack. */
+bool driver_is_of_pack(const struct driver *driver);
+
 bool runs_in(const struct report *report, enum host_kind kind);
 /* Flatpak or Snap. */
 bool in_sandbox(const struct report *report);

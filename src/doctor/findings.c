@@ -1,6 +1,8 @@
 #include "doctor/doctor.h"
 
 #include "doctor/rules/rules.h"
+#include "doctor/windows/windows.h"
+#include "os/scratch.h"
 
 void findings_about_drivers(struct report *report)
 {
@@ -20,9 +22,9 @@ void findings_about_machine(struct report *report)
         rules_for_duplicates(report);
         rules_for_other_loaders(report);
         rules_for_missing_layers(report);
-        rules_for_registration(report);
+        BY_SYSTEM(rules_for_registration, rules_for_windows_registration)(report);
         rules_for_hardware(report);
-        rules_for_gpus(report);
+        BY_SYSTEM(rules_for_gpus, rules_for_adapters)(report);
     }
     if (report->host.full_directory)
         blame_full_directory(report, report->host.full_directory)->severity = SEVERITY_WARNING;
@@ -51,7 +53,8 @@ struct finding *blame_full_directory(struct report *report, const char *director
         finding_add(report, CODE_TMPDIR_FULL, SEVERITY_ERROR, directory,
                     "the temporary directory %s is full, and compilers need room there", directory);
     added->evidence = xstrdup("a test file there ran out of space or quota");
-    advise(added, "Make room there, or set TMPDIR to a directory on another file system.");
+    advise(added, "Make room there, or set %s to a directory on another file system.",
+           TEMPORARY_VARIABLE);
     return added;
 }
 

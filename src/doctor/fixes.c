@@ -2,6 +2,7 @@
 
 #include "base/shell.h"
 #include "doctor/gpus.h"
+#include "doctor/windows/windows.h"
 #include "os/file.h"
 
 void advise(struct finding *finding, const char *format, ...)
@@ -116,7 +117,7 @@ void fix_drop_paths(const struct report *report, struct finding *finding, const 
     if (kept.count)
         fix_export(report, finding, variable, value);
     else
-        fix_with(finding, "unset %s", variable);
+        fix_unset(finding, variable);
 }
 
 void fix_set_aside(const struct report *report, struct finding *finding, const char *path)
@@ -129,12 +130,14 @@ void fix_set_aside(const struct report *report, struct finding *finding, const c
 void fix_disable(const struct report *report, struct finding *finding, const struct driver *driver)
 {
     char *library = driver->library;
-    if (driver->icd)
+    if (ON_WINDOWS && driver->source != DRIVER_FROM_FILENAMES)
+        windows_fix_disable(report, finding, driver);
+    else if (driver->icd)
         fix_set_aside(report, finding, driver->icd);
-    else if (driver->source == DRIVER_FROM_LOADER)
+    else if (!driver_is_icd(driver))
         advise(finding, "Update or reinstall the driver.");
     else if (driver->source == DRIVER_FROM_VENDORS)
-        fix_with(finding, "unset OCL_ICD_VENDORS");
+        fix_unset(finding, "OCL_ICD_VENDORS");
     else
         fix_drop_paths(report, finding, "OCL_ICD_FILENAMES", &(struct list){&library, 1});
 }
@@ -209,10 +212,18 @@ void fix_register(const struct report *report, struct finding *finding, const ch
     finish(report, finding, &text, "Add", path);
 }
 
+void fix_unset(struct finding *finding, const char *variable)
+{
+    fix_with(finding, BY_SYSTEM("unset %s", "Remove-Item Env:%s"), variable);
+}
+
 void fix_set_variable(struct finding *finding, const char *variable, const char *value)
 {
     AUTO_FREE char *quoted = shell_pasteable(value);
-    fix_with(finding, "export %s=%s", variable, quoted);
+    /* PowerShell would take a bare word there for a command. */
+    const char *quote = ON_WINDOWS && equal(quoted, value) ? "'" : "";
+    fix_with(finding, BY_SYSTEM("export %s=%s%s%s", "$env:%s = %s%s%s"), variable, quote, quoted,
+             quote);
 }
 
 void fix_export(const struct report *report, struct finding *finding, const char *variable,

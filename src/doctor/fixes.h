@@ -1,5 +1,5 @@
 /*
- * Gives a finding its remedy. A fix is a command for this distribution, which the user can paste
+ * Gives a finding its remedy. A fix is a command for this system, which the user can paste
  * and clprobe never runs. It has no comment, and writes over no file. Advice is words.
  */
 #ifndef CLPROBE_DOCTOR_FIXES_H
@@ -28,6 +28,7 @@ void fix_rewrite_icd(const struct report *report, struct finding *finding, const
 void fix_rename_icd(const struct report *report, struct finding *finding, const char *path);
 /* Has the loader read the directory that the file lies in. */
 void fix_use_directory(const struct report *report, struct finding *finding, const char *icd);
+void fix_unset(struct finding *finding, const char *variable);
 /* The second also says how a sandbox keeps the variable. */
 void fix_set_variable(struct finding *finding, const char *variable, const char *value);
 void fix_export(const struct report *report, struct finding *finding, const char *variable,

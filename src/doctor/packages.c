@@ -3,6 +3,7 @@
 
 #include "base/shell.h"
 #include "doctor/gpus.h"
+#include "doctor/windows/windows.h"
 
 /* A package manager, and its names for the packages. */
 static const struct distribution {
@@ -136,7 +137,9 @@ void fix_install(const struct report *report, struct finding *finding, enum pack
                  bool again)
 {
     const enum package offered = package_here(report, package);
-    if (again && offered != package) {
+    if (ON_WINDOWS) {
+        windows_advise_install(report, finding, package, again);
+    } else if (again && offered != package) {
         /* The distribution's package would not bring back what came from elsewhere. */
         advise(finding, "Reinstall %s, from where it came.", descriptions[package]);
     } else if (!again && is_installed(report, offered)) {
@@ -157,6 +160,10 @@ void fix_install(const struct report *report, struct finding *finding, enum pack
 
 void fix_find_package(const struct report *report, struct finding *finding, const char *file)
 {
+    if (ON_WINDOWS) {
+        windows_advise_dependency(finding, file);
+        return;
+    }
     if (!system_is_changeable(report)) {
         advise(finding, "Add the package that provides %s %s.", file, where_changes_go(report));
         return;

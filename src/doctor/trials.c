@@ -8,7 +8,9 @@ enum { MOST_PAIRS = 66 };
 
 static bool takes_part(const struct driver *driver)
 {
-    return driver_is_visible(driver) && driver_is_sound(driver);
+    return driver_is_visible(driver) && driver_is_sound(driver) &&
+           (driver_is_icd(driver) ||
+            (driver->source == DRIVER_FROM_LOADER && !drivers_load_directly()));
 }
 
 static struct joint_trial trial_of_all(const struct report *report)
@@ -38,8 +40,9 @@ static struct survey *start_trial(const struct probe *probe, const struct joint_
     AUTO(list_free) struct list libraries = {0};
     EACH (index, trial->drivers, trial->driver_count)
         list_add(&libraries, string_or(report_driver(probe->report, *index)->library, ""));
-    struct team *team = as_configured ? pool_add_team(probe->pool, label, loader, NULL)
-                                      : team_for_libraries(probe->pool, loader, label, &libraries);
+    struct team *team = as_configured && !drivers_load_directly()
+                            ? pool_add_team(probe->pool, label, loader, NULL)
+                            : team_for_libraries(probe->pool, loader, label, &libraries);
     probe_equip(probe, team);
     return start_trial_survey(probe, team);
 }
@@ -170,7 +173,7 @@ void try_together(struct probe *probe)
         any_fault |=
             driver_has_faulted(driver) || driver->cause == CODE_ICD_MALFORMED || driver->flaw;
     struct joint_trial all = trial_of_all(probe->report);
-    if (any_fault && !all.driver_count)
+    if ((any_fault || drivers_load_directly()) && !all.driver_count)
         return;
     struct survey *seen = start_trial(probe, &all, environment_is_safe(probe));
     pool_run(probe->pool, ONE_JOB_PER_TEAM);
@@ -184,7 +187,7 @@ void try_together(struct probe *probe)
         *host->together = all;
         if (joint_trial_went_wrong(&all))
             find_pairs(probe, false);
-        else if (!any_fault)
+        else if (!any_fault && !drivers_load_directly())
             compare_loaders(probe, seen);
     }
     survey_discard(seen, probe->pool);
@@ -213,6 +216,28 @@ void try_computing_together(struct probe *probe)
     codec_release(&joint_trial_codec, together);
     *together = all;
     find_pairs(probe, true);
+}
+
+void try_through_loader(struct probe *probe)
+{
+    struct host *host = &probe->report->host;
+    if (!drivers_load_directly() || host->through_loader || !environment_is_safe(probe) ||
+        !host->together || joint_trial_went_wrong(host->together))
+        return;
+    struct joint_trial all = trial_of_all(probe->report);
+    struct survey *seen = start_trial_survey(probe, probe_add_team_of_sound_drivers(probe));
+    pool_run(probe->pool, ONE_JOB_PER_TEAM);
+    const struct retest_failure failure =
+        retest_devices(probe, all.drivers, all.driver_count, seen);
+    survey_discard(seen, probe->pool);
+    if (!failure.device) {
+        free(all.drivers);
+        return;
+    }
+    list_add(&all.lost, failure.device);
+    all.failure = failure.description;
+    all.output = failure.output;
+    host->through_loader = memcpy(xcalloc(1, sizeof all), &all, sizeof all);
 }
 
 void try_unloading(struct probe *probe)

@@ -12,6 +12,8 @@ void try_together(struct probe *probe);
  * the drivers have run that test alone, and are unloaded.
  */
 void try_computing_together(struct probe *probe);
+/* Where workers load drivers directly, repeats the smoke test through the loader and its layers. */
+void try_through_loader(struct probe *probe);
 /* Lets each driver's worker end as a program does, since drivers also crash on the way out. */
 void try_unloading(struct probe *probe);
 /* Gives each working driver its `cxx_runtime`, while the workers that compiled are alive. */

@@ -4,13 +4,14 @@ static const struct {
     struct glossary_entry entry;
     struct sarif_rule rule;
 } codes[CODE_COUNT] = {
-    [CODE_NO_LOADER].entry =
-        {"no-loader",
-         "The ICD loader, libOpenCL.so.1, does not load. Applications reach every driver through "
-         "it.",
-         "No loader is installed.\n"
-         "The file of --loader is absent, or is no loader for this machine.\n",
-         "clprobe doctor\n"},
+    [CODE_NO_LOADER]
+        .entry = {"no-loader",
+                  "The ICD loader, libOpenCL.so.1 or OpenCL.dll, does not load. Applications reach "
+                  "every driver through "
+                  "it.",
+                  "No loader is installed. On Windows it comes with a GPU maker's own driver.\n"
+                  "The file of --loader is absent, or is no loader for this machine.\n",
+                  "clprobe doctor\n"},
     [CODE_LOADER_BROKEN].entry =
         {"loader-broken", "The ICD loader itself crashes or hangs, so no driver is to blame.",
          "The library is damaged, or is a vendor's that does not fit this system.\n"
@@ -29,7 +30,8 @@ static const struct {
          "clprobe doctor\n"},
     [CODE_NO_DRIVERS]
         .entry = {"no-drivers", "The loader has no driver to load.",
-                  "Only the loader is installed, so its directory has no .icd file.\n"
+                  "Only the loader is installed, so no .icd file or, on Windows, no value in the "
+                  "registry names a driver.\n"
                   "OCL_ICD_VENDORS or OPENCL_VENDOR_PATH points away from the installed drivers.\n",
                   "clprobe doctor\n"},
     [CODE_ICD_MALFORMED].entry =
@@ -37,12 +39,14 @@ static const struct {
          "An .icd file does not hold just a library's name. ocl-icd takes its whole first line for "
          "the name, and other loaders all but a final newline.",
          "The file has a carriage return, a stray space, a BOM, a comment or a second line.\n"
-         "It is empty, unreadable or not a regular file.\n",
+         "It is empty, unreadable or not a regular file.\n"
+         "On Windows, a value in the Vendors key is no DWORD.\n",
          "clprobe doctor\n"},
     [CODE_ICD_IGNORED]
         .entry = {"icd-ignored", "A file names a driver, but the loader does not read it.",
                   "Its name does not end in .icd, as after the driver was set aside.\n"
-                  "It lies in a directory that this loader does not read.\n",
+                  "It lies in a directory that this loader does not read.\n"
+                  "On Windows, a value in the Vendors key is not 0, or is in the user's key.\n",
                   "clprobe doctor -v\n"},
     [CODE_LIBRARY_MISSING].entry =
         {"library-missing", "The library that an .icd file names is absent or unreadable.",
@@ -126,13 +130,15 @@ static const struct {
         {"variable-ignored", "A variable for the loader is set, and has no effect on this loader.",
          "It is another loader's variable: ocl-icd, Khronos's and CUDA's read different ones.\n"
          "Its value has a form that this loader does not take, such as a directory without a "
-         "final / for CUDA's.\n",
+         "final / for CUDA's.\n"
+         "On Windows, the program runs as administrator.\n",
          "clprobe doctor\n"},
     [CODE_LOADERS_DISAGREE].entry =
         {"loaders-disagree",
          "The machine has two loaders that see different devices, so what an application sees "
          "depends on which one it gets.",
          "CUDA or a conda environment brought a loader of its own.\n"
+         "On Windows, an old OpenCL.dll lies beside the application.\n"
          "A driver is named only in a variable or a directory that one of them reads.\n",
          "clprobe doctor\n"},
     [CODE_LAYER_BROKEN].entry =
@@ -154,6 +160,12 @@ static const struct {
          "Its kernel driver is not loaded, or a container was not given its device nodes.\n"
          "A variable such as CUDA_VISIBLE_DEVICES hides it.\n",
          "clprobe doctor\n"},
+    [CODE_ADAPTER_DISABLED]
+        .entry = {"adapter-disabled",
+                  "On Windows, a display adapter is disabled. Its driver stays registered, and "
+                  "offers no device.",
+                  "It was disabled in Device Manager, or by a laptop's tool for saving power.\n",
+                  "clprobe doctor\n"},
     [CODE_MODULE_MISSING].entry =
         {"module-missing",
          "NVIDIA's driver cannot compute without the kernel module nvidia_uvm and its node.",

@@ -2,8 +2,9 @@
 
 #include "base/path.h"
 
-static const char *const source_names[] = {"file", "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "loader",
-                                           "search"};
+static const char *const source_names[] = {"file",    "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES",
+                                           "loader",  "search",          "registry",
+                                           "adapter", "package",         "framework"};
 static const struct codec source_codec = ENUM_CODEC(source_names, DRIVER_FROM_FILE);
 
 static const char *const problem_names[] = {NULL, "full", "unwritable", "noexec"};
@@ -124,7 +125,24 @@ void driver_record_fault(struct driver *driver, const struct verdict *verdict)
 const char *driver_label(const struct driver *driver)
 {
     const char *name = driver ? string_or(driver->icd, driver->library) : NULL;
+    /* A report may come from Windows. */
+    if (name && driver->source >= DRIVER_FROM_REGISTRY && strchr(name, '\\'))
+        name = strrchr(name, '\\') + 1;
     return name ? path_base(name) : "the OpenCL library";
+}
+
+const char *driver_registrar(const struct driver *driver)
+{
+    const enum driver_source source = driver ? driver->source : DRIVER_FROM_FILE;
+    return source == DRIVER_FROM_REGISTRY  ? "the Vendors key"
+           : source == DRIVER_FROM_ADAPTER ? "a display adapter"
+           : source == DRIVER_FROM_PACKAGE ? "Microsoft's compatibility pack"
+                                           : driver_label(driver);
+}
+
+bool driver_is_icd(const struct driver *driver)
+{
+    return driver && driver->library && driver->source != DRIVER_FROM_FRAMEWORK;
 }
 
 const char *driver_icd(const struct driver *driver)

@@ -5,13 +5,19 @@
 #include "model/codes.h"
 #include "model/verdict.h"
 
-/* What names the driver's library: an .icd file, a variable, --loader, or clprobe's own search. */
+/* What names the driver's library. The first is an .icd file, and the next two are variables. */
 enum driver_source {
     DRIVER_FROM_FILE,
     DRIVER_FROM_VENDORS,
     DRIVER_FROM_FILENAMES,
     DRIVER_FROM_LOADER,
     DRIVER_FROM_SEARCH,
+    /* On Windows: the Vendors key, a display adapter, and Microsoft's compatibility pack. */
+    DRIVER_FROM_REGISTRY,
+    DRIVER_FROM_ADAPTER,
+    DRIVER_FROM_PACKAGE,
+    /* Apple's, beside a loader's drivers. */
+    DRIVER_FROM_FRAMEWORK,
 };
 
 enum cache_problem { CACHE_IS_SOUND, CACHE_IS_FULL, CACHE_IS_UNWRITABLE, CACHE_IS_NOEXEC };
@@ -97,6 +103,10 @@ void driver_record_fault(struct driver *driver, const struct verdict *verdict);
 
 /* The file or variable entry that registers a driver, as short as identifies it. */
 const char *driver_label(const struct driver *driver) NEVER_NULL;
+/* What a message says has named the library: the label, or on Windows a place. */
+const char *driver_registrar(const struct driver *driver) NEVER_NULL;
+/* Whether it has a library that a loader can load. */
+bool driver_is_icd(const struct driver *driver);
 const char *driver_icd(const struct driver *driver);
 bool driver_is_stand_in(const struct driver *driver);
 enum outcome driver_outcome(const struct driver *driver);

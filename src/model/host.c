@@ -16,6 +16,7 @@ static const struct field loader_fields[] = {
           FIELD_AS(struct loader, family, "family", &family_codec, ALWAYS),
           FIELD(struct loader, directory, "directory", ALWAYS)),
     FIELD(struct loader, layer_directory, "layer_directory", OMIT_IF_EMPTY),
+    FIELD_AS(struct loader, reads_adapters, "reads_adapters", &answer_codec, OMIT_IF_EMPTY),
     GROUP(struct loader, has_verdict,
           FIELD_AS(struct loader, verdict.outcome, "status", &outcome_codec, ALWAYS),
           FIELD(struct loader, verdict.call, "call", OMIT_IF_EMPTY),
@@ -36,7 +37,7 @@ static const struct field layer_fields[] = {
 static const struct codec layer_codec = STRUCT_CODEC(struct layer, layer_fields);
 
 static const char *const kind_names[] = {"flatpak", "snap", "apptainer", "kubernetes", "podman",
-                                         "docker",  "wsl",  "nixos",     "termux"};
+                                         "docker",  "wsl",  "nixos",     "termux",     "windows"};
 static const struct codec kind_codec = ENUM_CODEC(kind_names, HOST_OTHER);
 
 static const char *const match_names[] = {NULL, "address", "count"};
@@ -50,6 +51,12 @@ static const struct field gpu_fields[] = {
     FIELD(struct gpu, render_node, "render_node", ALWAYS),
     FIELD_AS(struct gpu, matched_by, "matched_by", &match_codec, ALWAYS),
     FIELD(struct gpu, device, "device", ALWAYS),
+    FIELD(struct gpu, name, "name", OMIT_IF_EMPTY),
+    FIELD(struct gpu, instance, "instance", OMIT_IF_EMPTY),
+    FIELD(struct gpu, registered_library, "registered_library", OMIT_IF_EMPTY),
+    FIELD(struct gpu, installed_library, "installed_library", OMIT_IF_EMPTY),
+    FIELD(struct gpu, is_disabled, "disabled", OMIT_IF_EMPTY),
+    FIELD(struct gpu, awaits_restart, "awaits_restart", OMIT_IF_EMPTY),
     {0},
 };
 static const struct codec gpu_codec = STRUCT_CODEC(struct gpu, gpu_fields);
@@ -68,7 +75,7 @@ static const struct field library_fields[] = {FIELD(struct found_library, path, 
                                               {0}};
 static const struct codec library_codec = STRUCT_CODEC(struct found_library, library_fields);
 
-static const char *const reason_names[] = {"name", "directory", "unreadable"};
+static const char *const reason_names[] = {"name", "directory", "unreadable", "number", "type"};
 static const struct codec reason_codec = ENUM_CODEC(reason_names, IGNORED_FOR_DIRECTORY);
 
 static const struct field ignored_fields[] = {
@@ -135,7 +142,10 @@ static const struct field host_fields[] = {
           FIELD_AS(struct host, variables, "variables", &text_map_codec, ALWAYS),
           FIELD(struct host, vendor_directory, "vendor_directory", ALWAYS),
           FIELD(struct host, layer_directory, "layer_directory", ALWAYS),
-          FIELD_ARRAY(struct host, layers, layer_count, "layers", &layer_codec, ALWAYS)),
+          FIELD_ARRAY(struct host, layers, layer_count, "layers", &layer_codec, ALWAYS),
+          FIELD(struct host, application_layers, "application_layers", OMIT_IF_EMPTY),
+          FIELD_POINTER(struct host, through_loader, "through_loader", &joint_trial_codec,
+                        OMIT_IF_EMPTY)),
     FIELD_GROUP(struct host, has_inventory, inventory_fields),
     GROUP(struct host, room_is_known, FIELD(struct host, full_directory, "full_directory", ALWAYS)),
     GROUP(struct host, conflicts_are_known,

@@ -33,6 +33,8 @@ struct loader {
     enum loader_family family;
     char *directory;
     char *layer_directory;
+    /* On Windows: whether it finds the drivers that are registered with their adapters. */
+    enum answer reads_adapters;
 
     /* A fault of its own, or else how a listing through it has ended. */
     bool has_verdict;
@@ -61,6 +63,7 @@ enum host_kind {
     HOST_WSL,
     HOST_NIXOS,
     HOST_TERMUX,
+    HOST_WINDOWS,
     HOST_OTHER,
 };
 
@@ -77,6 +80,14 @@ struct gpu {
     enum gpu_match matched_by;
     /* The id of the OpenCL device, if it is matched by address. */
     char *device;
+    /* The rest is Windows's. The instance is the id that PowerShell's commands take. */
+    char *name;
+    char *instance;
+    /* The OpenCL driver that the adapter registers, and the one that lies among its files. */
+    char *registered_library;
+    char *installed_library;
+    bool is_disabled;
+    bool awaits_restart;
 };
 
 /* A file in /dev through which drivers reach a GPU. */
@@ -90,12 +101,19 @@ struct device_node {
     bool accessible;
 };
 
-/* A driver's library that is installed, whether or not it is registered. */
+/* A driver's library that is installed, registered or not. On Windows, one in the Vendors key. */
 struct found_library {
     char *path;
 };
 
-enum ignored_reason { IGNORED_FOR_NAME, IGNORED_FOR_DIRECTORY, IGNORED_AS_UNREADABLE };
+enum ignored_reason {
+    IGNORED_FOR_NAME,
+    IGNORED_FOR_DIRECTORY,
+    IGNORED_AS_UNREADABLE,
+    /* A value of the Vendors key that is not 0, or is no DWORD. */
+    IGNORED_FOR_NUMBER,
+    IGNORED_FOR_TYPE,
+};
 
 /* A registration that the loader does not read, or an unreadable directory without a library. */
 struct ignored_icd {
@@ -146,6 +164,11 @@ struct host {
     /* The one nearest to the driver comes first. */
     struct layer *layers;
     size_t layer_count;
+    /* Where workers load drivers directly, the layers are these instead, which only programs get.
+     */
+    struct list application_layers;
+    /* There too: what goes wrong through the real loader, although no driver fails alone. */
+    struct joint_trial *through_loader;
 
     bool has_inventory;
     /* ID, then the words of ID_LIKE. */

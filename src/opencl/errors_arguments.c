@@ -59,6 +59,7 @@ const struct error_code argument_errors[] = {
      {"CL_INVALID_COMMAND_QUEUE", "The queue is not a valid one.",
       "From clFinish, above all on NVIDIA: an earlier kernel faulted, as by an access outside "
       "its buffers, and the queue was lost with it.\n"
+      "On Windows: a kernel outlasted TDR, by default 2 s, and the GPU was reset.\n"
       "Making the queue failed, or it has been released.\n",
       TRACE CHECK_KERNEL}},
     {-37,

@@ -52,7 +52,8 @@ const struct error_code failure_errors[] = {
       "outside its buffers.\n"
       "From a launch: the kernel needs more local memory or registers than the device has at "
       "this work-group size.\n"
-      "A kernel ran so long that the system's watchdog reset the GPU.\n"
+      "A kernel ran so long that the system's watchdog reset the GPU. On Windows that is TDR, "
+      "which by default allows 2 s; launch less work at a time.\n"
       "The device's memory is used up.\n",
       TRACE CHECK_KERNEL "clprobe kernels --resources FILE.cl\n"}},
     {-6,
@@ -124,6 +125,7 @@ const struct error_code failure_errors[] = {
       "A command that this call waited for has failed. That event's "
       "CL_EVENT_COMMAND_EXECUTION_STATUS holds its own error.",
       "An earlier kernel faulted, as by an access outside its buffers.\n"
+      "On Windows: a kernel outlasted TDR, by default 2 s, and the GPU was reset.\n"
       "A user event was set to a negative status.\n",
       TRACE}},
     {-15,

@@ -2,6 +2,15 @@
 #ifndef CLPROBE_OS_LIBRARY_H
 #define CLPROBE_OS_LIBRARY_H
 
+#include "base/alloc.h"
+
+#ifdef __APPLE__
+#define LIBRARY_ENDING ".dylib"
+#else
+#define LIBRARY_ENDING BY_SYSTEM(".so", ".dll")
+#endif
+#define LIBRARY_FILE(name) BY_SYSTEM("lib", "") name LIBRARY_ENDING
+
 #define CXX_RUNTIME "libstdc++.so.6"
 
 /* On Windows, this follows the name in the message about a library that is absent. */

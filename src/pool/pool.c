@@ -70,6 +70,11 @@ struct team *pool_add_team(struct pool *pool, const char *label, const char *loa
     return team;
 }
 
+void team_add_library(struct team *team, const char *library)
+{
+    list_add(&team->arguments, library);
+}
+
 void team_set_variable(struct team *team, const char *name, const char *value)
 {
     set_string(&map_put(&team->environment, name)->text, value);

@@ -37,6 +37,8 @@ struct pool *pool_new(struct timeouts timeouts, pool_observer *observer) NEVER_N
  */
 struct team *pool_add_team(struct pool *pool, const char *label, const char *loader,
                            const char *library) NEVER_NULL;
+/* For a team with NO_LOADER: one more driver to load. */
+void team_add_library(struct team *team, const char *library);
 /* Changes the environment of the workers yet to start. A value of NULL unsets. */
 void team_set_variable(struct team *team, const char *name, const char *value);
 /* Starts a worker ahead of its job. A failure sets errno, and does not end the program. */

@@ -22,6 +22,8 @@ struct frame_header {
 };
 
 #define WORKER_OPTION "--worker"
+/* In place of the loader's name, this has a worker load its drivers itself. */
+#define NO_LOADER ""
 /* With this variable set, a worker starts by loading libstdc++, as a C++ program does. */
 #define WORKER_AS_CXX "CLPROBE_WORKER_AS_CXX"
 

@@ -23,6 +23,7 @@ static const struct {
     void (*serve)(const struct order *order);
 } operations[] = {
     {"loader", serve_loader},
+    {"loader-name", serve_loader_name},
     {"cxx-runtime", serve_cxx_runtime},
     {"platforms", serve_platforms},
     {"devices", serve_devices},
@@ -42,14 +43,14 @@ static const struct {
     {"ocloc-build", serve_ocloc_build},
 };
 
-void worker_main(const char *loader, const char *library)
+void worker_main(const char *loader, char *const *libraries)
 {
     /* Crashes are expected here, and must not litter the user's directory. */
     forbid_crash_reports();
     /* What a kernel printed before it crashed is worth having. */
-    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    setvbuf(stdout, NULL, BY_SYSTEM(_IOLBF, _IONBF), BUFSIZ);
     channel_open();
-    api_configure(loader, library);
+    api_configure(loader, libraries);
 
     static struct order order;
     while (channel_receive(&order)) {

@@ -2,7 +2,10 @@
 #ifndef CLPROBE_WORKER_WORKER_H
 #define CLPROBE_WORKER_WORKER_H
 
-/* `library` is the driver that the loader is narrowed to, and may be NULL. */
-_Noreturn void worker_main(const char *loader, const char *library);
+/*
+ * The libraries end with NULL. With a loader there is at most the one that it is narrowed to. With
+ * NO_LOADER, the worker loads them itself.
+ */
+_Noreturn void worker_main(const char *loader, char *const *libraries);
 
 #endif

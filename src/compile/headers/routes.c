@@ -66,7 +66,10 @@ static char *relative_path(const char *from, const char *to)
     return text_take(&path);
 }
 
-/* A path for -I must need no quotes. A relative one avoids an odd name above the project. */
+/*
+ * Drivers differ on quotes in -I, so a path should need none. A relative one avoids an odd name
+ * above the project. Windows has no links, and there quotes are the last resort.
+ */
 static char *path_for_option(struct header_routes *routes, const char *directory)
 {
     AUTO_FREE char *absolute = path_resolve(directory);
@@ -74,8 +77,19 @@ static char *path_for_option(struct header_routes *routes, const char *directory
         return xstrdup(absolute);
     AUTO_FREE char *start = path_resolve(program_directory(routes->program));
     AUTO_FREE char *relative = relative_path(start, absolute);
-    return !routes->working_directory && path_is_plain(relative) ? xstrdup(relative)
-                                                                 : link_to(routes, absolute);
+    if (!routes->working_directory && path_is_plain(relative))
+        return xstrdup(relative);
+    AUTO_FREE char *brief = path_short_form(absolute);
+    if (brief && path_is_plain(brief))
+        return xstrdup(brief);
+    return ON_WINDOWS ? xstrdup(absolute) : link_to(routes, absolute);
+}
+
+void add_search_option(struct text *string, const char *directory)
+{
+    const char *quote = strpbrk(directory, " '") ? "\"" : "";
+    text_separate(string, " ");
+    text_format(string, "-I %s%s%s", quote, directory, quote);
 }
 
 static char *path_for_include(struct header_routes *routes, const char *directory)

@@ -1,5 +1,7 @@
 #include "compile/log/phrases.h"
 
+#include "base/path.h"
+
 bool matches_any(const char *string, const char *const *patterns, size_t count)
 {
     /* Every pattern is decided early; this keeps a huge line from costing much. */
@@ -26,10 +28,12 @@ bool names_submitted_text(const char *file)
         "/tmp/OCL[0-9]*.cl",
         "/tmp/OCL????.cl",
         "/tmp/OCL??????.cl",
+        "*/OCL*.tmp.cl",
         "<stdin>",
     };
+    AUTO_FREE char *path = path_with_slashes(file);
     /* Some use a number, or no name at all. */
-    return !file[strspn(file, "0123456789")] || matches_any(file, names, COUNT_OF(names));
+    return !file[strspn(file, "0123456789")] || matches_any(path, names, COUNT_OF(names));
 }
 
 bool is_chatter(const char *line)

@@ -1,14 +1,14 @@
 /* AMD's GPUs, through comgr. */
 #include "base/suggest.h"
 #include "compile/targets/internal.h"
-#include "os/scratch.h"
 
 #define PREFIX "amd:"
 #define PLATFORM "AMD Accelerated Parallel Processing"
 #define VENDOR "Advanced Micro Devices, Inc."
-#define PACKAGES                                                                               \
-    "install comgr (Debian: libamd-comgr2 or libamd-comgr3; Fedora: rocm-comgr), or name its " \
-    "library in CLPROBE_COMGR"
+#define PACKAGES                                                                              \
+    "install comgr (" BY_SYSTEM("Debian: libamd-comgr2 or libamd-comgr3; Fedora: rocm-comgr", \
+                                "it comes with AMD's HIP SDK") "), or name its "              \
+                                                               "library in CLPROBE_COMGR"
 
 /* The chips whose names match a pattern. */
 struct generation {
@@ -62,7 +62,7 @@ static struct team *new_team(struct probe *probe)
     for (size_t i = 0; i < COUNT_OF(unwanted); i++)
         team_set_variable(team, unwanted[i], NULL);
     team_set_variable(team, "AMD_COMGR_CACHE", "0");
-    team_set_variable(team, "TMPDIR", scratch_directory());
+    team_use_scratch(team);
     return team;
 }
 

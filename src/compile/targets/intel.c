@@ -6,9 +6,11 @@
 #include "os/scratch.h"
 
 #define PREFIX "intel:"
-#define PACKAGES                                                                                \
-    "install Intel's offline compiler (Debian 12: intel-opencl-icd; elsewhere: intel-ocloc as " \
-    "well), or name libocloc.so in CLPROBE_OCLOC"
+#define PACKAGES                                                                           \
+    BY_SYSTEM("install Intel's offline compiler (Debian 12: intel-opencl-icd; elsewhere: " \
+              "intel-ocloc as well), or name libocloc.so in CLPROBE_OCLOC",                \
+              "install Intel's offline compiler, ocloc, or name its ocloc64.dll in CLPROBE_OCLOC")
+#define ONEAPI_LIBRARY "C:/Program Files (x86)/Intel/oneAPI/ocloc/latest/ocloc64.dll"
 
 enum { FIRST_XE = 1200 };
 
@@ -16,11 +18,14 @@ enum { FIRST_XE = 1200 };
 
 static char *library_of(enum edition edition)
 {
-    const char *name = string_or(variable_value("CLPROBE_OCLOC"), "libocloc.so");
+    const char *usual = BY_SYSTEM(LIBRARY_FILE("ocloc"),
+                                  path_exists(ONEAPI_LIBRARY) ? ONEAPI_LIBRARY : "ocloc64.dll");
+    const char *name = string_or(variable_value("CLPROBE_OCLOC"), usual);
     if (edition == CURRENT)
         return xstrdup(name);
-    const char *ending = strstr(path_base(name), ".so");
-    return xformat("%.*s_legacy1.so", (int)(ending ? (size_t)(ending - name) : strlen(name)), name);
+    const char *ending = strstr(path_base(name), LIBRARY_ENDING);
+    return xformat("%.*s_legacy1" LIBRARY_ENDING,
+                   (int)(ending ? (size_t)(ending - name) : strlen(name)), name);
 }
 
 /* Gives the workers a directory of their own in which to find libraries, and returns its path. */

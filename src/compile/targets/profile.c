@@ -5,7 +5,9 @@
 #include "opencl/dialects.h"
 #include "os/file.h"
 
-#define PACKAGES "install clang (Debian and Fedora: clang), or name it in CLPROBE_CLANG"
+#define PACKAGES                                            \
+    "install clang (" BY_SYSTEM("Debian and Fedora: clang", \
+                                "winget: LLVM.LLVM") "), or name it in CLPROBE_CLANG"
 
 struct report *load_profiles(void)
 {

@@ -20,7 +20,7 @@ static void read_distribution(const char *root, struct list *ids)
     AUTO(list_free) struct list words = {0};
     if (rooted_read(root, "/etc/os-release", &content) ||
         rooted_read(root, "/usr/lib/os-release", &content))
-        shell_split(text_view(&content), &words, NULL);
+        shell_split(text_view(&content), NULL, &words, NULL);
     /* Sorting puts ID before ID_LIKE. */
     list_sort(&words, 0);
     EACH (word, words.items, words.count)

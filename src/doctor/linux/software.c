@@ -153,29 +153,12 @@ static void find_ignored_icds(struct host *host, const char *root)
             scan_for_ignored(host, *other, false);
 }
 
-/* Android has no loader. Programs open the vendor's driver, under whichever name it has. */
-static char *find_vendor_library(const char *root)
-{
-    static const char *const names[] = {
-        "libOpenCL.so",    "egl/libGLES_mali.so", "egl/*/libGLES_mali.so",
-        "libGLES_mali.so", "libPVROCL.so",        "libOpenCL_adreno.so",
-    };
-    static const char *const partitions[] = {"/vendor", "/system/vendor", "/odm", "/system"};
-    AUTO(list_free) struct list found = {0};
-    for (size_t n = 0; n < COUNT_OF(names); n++) {
-        for (size_t p = 0; p < COUNT_OF(partitions); p++) {
-            AUTO_FREE char *pattern =
-                xformat("%s/lib%s/%s", partitions[p], sizeof(void *) == 8 ? "64" : "", names[n]);
-            path_glob(root, pattern, &found);
-        }
-    }
-    return found.count ? xformat("%s%s", root, found.items[0]) : NULL;
-}
-
 void inventory_software(struct host *host, const char *root)
 {
     host->default_vendor_directory = xformat("%s%s", root, loader_directory(&host->loader));
-    host->vendor_library = find_vendor_library(root);
+    AUTO(list_free) struct list vendors = {0};
+    find_vendor_libraries(root, &vendors);
+    host->vendor_library = vendors.count ? xstrdup(vendors.items[0]) : NULL;
     /* A Flatpak or a Snap may look at the host's registrations here. */
     path_glob(root, "/run/host/etc/OpenCL/vendors/*.icd", &host->outside_icds);
     path_glob(root, "/var/lib/snapd/hostfs/etc/OpenCL/vendors/*.icd", &host->outside_icds);

@@ -27,6 +27,15 @@ static bool is_the_missing_library(const struct link *link)
            known_driver_of(link->cause->subject) == known_driver_of(link->driver->library);
 }
 
+static bool is_the_adapters_driver(const struct link *link)
+{
+    EACH (gpu, link->report->host.gpus, link->report->host.gpu_count)
+        if (link->driver && equal(gpu->address, link->cause->subject) &&
+            equal(gpu->registered_library, link->driver->library))
+            return true;
+    return false;
+}
+
 /* A driver that dies in a kernel harms no other program, so it must not be disabled for that. */
 static bool died_in_smoke_test(const struct link *link)
 {
@@ -46,7 +55,12 @@ static bool needs_room(const struct link *link)
 
 static bool blocks_the_gpu(const struct link *link)
 {
-    return is_blocker(link->report, link->cause, link->symptom->subject);
+    return !ON_WINDOWS && is_blocker(link->report, link->cause, link->symptom->subject);
+}
+
+static bool is_through_loader(const struct link *link)
+{
+    return link->report->host.through_loader;
 }
 
 /* The first row that fits decides, and in it the first of the causes. A note explains nothing. */
@@ -63,6 +77,8 @@ static const struct relation {
     {{CODE_SYSFS_MISSING, CODE_CACHE_UNWRITABLE, CODE_CACHE_FULL},
      {CODE_NO_DEVICES},
      concerns_machine},
+    {{CODE_ADAPTER_DISABLED}, {CODE_NO_DEVICES, CODE_NO_PLATFORMS}, is_the_adapters_driver},
+    {{CODE_ICD_MALFORMED}, {CODE_NO_DRIVERS}, concerns_machine},
     {{CODE_DRIVER_UNREGISTERED}, {CODE_LIBRARY_MISSING}, is_the_missing_library},
     {{CODE_TMPDIR_FULL}, {CODE_SMOKE_FAILED}, needs_room},
     {{CODE_SMOKE_FAILED}, {CODE_DRIVER_CRASHED, CODE_DRIVER_HUNG}, died_in_smoke_test},
@@ -72,12 +88,13 @@ static const struct relation {
       CODE_ICD_IGNORED, CODE_DRIVER_UNREGISTERED},
      {CODE_GPU_WITHOUT_DRIVER},
      blocks_the_gpu},
+    {{CODE_DRIVER_CONFLICT}, {CODE_LOADER_BROKEN, CODE_LAYER_BROKEN}, is_through_loader},
     {{CODE_VENDOR_LIBRARY_UNUSED},
      {CODE_NO_LOADER, CODE_NO_DRIVERS, CODE_NO_DEVICES},
      concerns_machine},
-    {{CODE_DEVICE_PERMISSION, CODE_ICD_IGNORED, CODE_VARIABLE_IGNORED, CODE_DRIVER_UNREGISTERED,
-      CODE_RUSTICL_DISABLED, CODE_LOADERS_DISAGREE, CODE_GPU_WITHOUT_DRIVER, CODE_SANDBOXED,
-      CODE_NO_DEVICES},
+    {{CODE_DEVICE_PERMISSION, CODE_ADAPTER_DISABLED, CODE_ICD_IGNORED, CODE_VARIABLE_IGNORED,
+      CODE_DRIVER_UNREGISTERED, CODE_RUSTICL_DISABLED, CODE_LOADERS_DISAGREE,
+      CODE_GPU_WITHOUT_DRIVER, CODE_SANDBOXED, CODE_NO_DEVICES},
      {CODE_NO_DRIVERS, CODE_NO_DEVICES},
      concerns_machine},
 };

@@ -127,7 +127,7 @@ static void add_disagreement(struct report *report, const struct loader *sighted
     } else if (chosen) {
         added->evidence = xformat("they take OCL_ICD_VENDORS=%s differently", chosen);
         advise(added, "Unset the variable, or set it to a directory with a final slash.");
-        fix_with(added, "unset OCL_ICD_VENDORS");
+        fix_unset(added, "OCL_ICD_VENDORS");
     } else {
         AUTO_FREE char *directory = path_join(loader_directory(sighted), "");
         added->evidence = xformat("by default one reads %s and the other %s",
@@ -160,7 +160,7 @@ void rules_for_coexistence(struct report *report)
     if (!host->conflict_count && joint_trial_went_wrong(host->together))
         add_conflict(report, host->together, "all the others, though no pair shows it");
     /* The first is the loader in use. */
-    for (size_t i = 1; i < host->loader_count; i++)
+    for (size_t i = 1; !ON_WINDOWS && i < host->loader_count; i++)
         if (!rule_disagreement(report, &host->loaders[i], &host->loaders[0]))
             rule_disagreement(report, &host->loaders[0], &host->loaders[i]);
 }

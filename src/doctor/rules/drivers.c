@@ -13,13 +13,15 @@ static void rule_fault(struct report *report, const struct driver *driver)
         report, driver,
         driver_outcome(driver) == OUTCOME_TIMED_OUT ? CODE_DRIVER_HUNG : CODE_DRIVER_CRASHED,
         SEVERITY_ERROR, "%s (%s) %s", driver_label(driver),
-        string_or(driver->library, "the OpenCL library"), what.data);
+        driver_is_of_pack(driver) ? "Microsoft's OpenCL, OpenGL and Vulkan Compatibility Pack"
+                                  : string_or(driver->library, "the OpenCL library"),
+        what.data);
     /* A failed assertion stands at the end of what the driver has printed. */
     const size_t length = driver->output.length;
     added->evidence =
         xstrdup(length ? driver->output.data + length - size_min(length, 400) : what.data);
     advise_on_timeout(added, &driver->verdict);
-    if (driver->source != DRIVER_FROM_LOADER)
+    if (driver_is_icd(driver) && driver->source != DRIVER_FROM_ADAPTER)
         advise(added, "Until the driver is updated, this spares other programs.");
     fix_disable(report, added, driver);
 }
@@ -43,10 +45,12 @@ static struct finding *rule_dependency(struct report *report, const struct drive
         driver_finding(report, driver, CODE_DEPENDENCY_MISSING, SEVERITY_ERROR,
                        needed ? "%s: %s needs %s, which is not installed"
                               : "%s: %s does not fit the installed libraries: %s",
-                       driver_label(driver), library, needed ? needed : detail);
+                       driver_registrar(driver), library, needed ? needed : detail);
     AUTO_FREE char *quoted = shell_pasteable(library);
     if (needed) {
         fix_find_package(report, added, path_base(needed));
+    } else if (ON_WINDOWS) {
+        fix_install(report, added, library_package(library), true);
     } else {
         advise(added, "This shows which library is too old.");
         fix_with(added, "ldd -r %s", quoted);
@@ -61,10 +65,11 @@ static struct finding *rule_missing(struct report *report, const struct driver *
     const bool forbidden = driver_is_forbidden(driver);
     struct finding *added =
         driver_finding(report, driver, CODE_LIBRARY_MISSING, SEVERITY_ERROR,
-                       "%s names %s, which %s", driver_label(driver), library,
-                       forbidden                     ? "this user may not read"
-                       : path_has_directory(library) ? "is not installed"
-                                                     : "the dynamic linker does not find");
+                       "%s names %s, which %s", driver_registrar(driver), library,
+                       forbidden ? "this user may not read"
+                       : path_has_directory(library)
+                           ? "is not installed"
+                           : BY_SYSTEM("the dynamic linker", "Windows") " does not find");
     if (forbidden)
         advise(added, "Let this user read the library, and enter each directory above it.");
     /* Reinstalling corrects neither a variable, nor a stale file beside the package's own. */
@@ -76,7 +81,7 @@ static struct finding *rule_missing(struct report *report, const struct driver *
 static void rule_load_failure(struct report *report, const struct driver *driver)
 {
     const enum problem_code cause = driver->cause;
-    const char *label = driver_label(driver);
+    const char *label = driver_registrar(driver);
     const char *library = driver->library;
     const char *detail = string_or(driver->verdict.detail, "");
     const enum package package = library_package(library);
@@ -89,13 +94,14 @@ static void rule_load_failure(struct report *report, const struct driver *driver
         added = driver_finding(
             report, driver, cause, SEVERITY_NOTE,
             "%s is for programs of another architecture; that is harmless, since its twin loads",
-            label);
+            driver_label(driver));
         advise(added, "There is nothing to do.");
     } else if (cause == CODE_WRONG_ARCHITECTURE) {
         added = driver_finding(report, driver, cause, SEVERITY_ERROR,
                                "%s names %s, which is built for another architecture or word size",
                                label, library);
-        fix_install(report, added, package, false);
+        if (!ON_WINDOWS)
+            fix_install(report, added, package, false);
     } else {
         added = driver_finding(report, driver, CODE_NOT_A_DRIVER, SEVERITY_ERROR,
                                "%s names %s, which is no OpenCL driver: %s", label,

@@ -115,7 +115,8 @@ void rules_for_duplicates(struct report *report)
             const struct device *b = &devices.items[j];
             if (!are_two_installations(a, b) || is_reported(report, a) || is_reported(report, b))
                 continue;
-            const bool first_is_older = is_older(a, b);
+            /* An adapter's own registration follows its updates, so that one stays. */
+            const bool first_is_older = a->driver->source != DRIVER_FROM_ADAPTER && is_older(a, b);
             add_installed_twice(report, first_is_older ? b : a, first_is_older ? a : b);
         }
     }

@@ -115,7 +115,7 @@ static char *explain(const struct report *report, struct finding *added, const s
         advise(added, "See the finding about that driver; -v shows the fixes of notes too.");
         return xformat("programs do not get its driver, %s", unusable_driver(report, family));
     case BLOCKER_VARIABLE:
-        fix_with(added, "unset %s", hiding_variable(report, family));
+        fix_unset(added, hiding_variable(report, family));
         return xformat("%s may hide it", hiding_variable(report, family));
     case BLOCKER_UVM:
         return xstrdup("there is no /dev/nvidia-uvm");

@@ -120,7 +120,7 @@ static void rule_platform(struct report *report, js *platform)
                        id_of(platform), name_of(platform));
     added->evidence = xformat("clGetDeviceIDs: %s", string_or(error, "CL_DEVICE_NOT_FOUND"));
     if (restricted)
-        fix_with(added, "unset %s", limit->variable);
+        fix_unset(added, limit->variable);
     else
         advise(added, "There is nothing to do, unless this machine has hardware for it.");
 }

@@ -2,6 +2,7 @@
 #include "doctor/rules/rules.h"
 
 #include "os/file.h"
+#include "os/registry.h"
 
 static void rule_worker(struct report *report, const char *error)
 {
@@ -44,7 +45,12 @@ static void rule_no_loader(struct report *report, const struct loader *loader)
                                         string_or(loader->error, "no detail"));
     added->evidence = copy_string(loader->error);
     const char *installed = installed_loader(report);
-    if (installed)
+    if (ON_WINDOWS)
+        advise(added, "Programs that need OpenCL.dll, which comes with a GPU's driver, exit with "
+                      "0xc0000135.");
+    if (installed && ON_WINDOWS)
+        advise(added, "There is another loader at %s, which --loader can name.", installed);
+    if (installed && !ON_WINDOWS)
         advise(added,
                "There is a loader at %s. Name it with --loader; other programs need its directory "
                "in LD_LIBRARY_PATH unless the system searches it.",
@@ -75,7 +81,7 @@ static void rule_absent_file(struct report *report, const struct driver *driver)
     if (in_directory)
         fix_disable(report, added, driver);
     else
-        fix_with(added, "unset OCL_ICD_VENDORS");
+        fix_unset(added, "OCL_ICD_VENDORS");
 }
 
 static void rule_malformed(struct report *report, const struct driver *driver)
@@ -99,6 +105,32 @@ static void rule_malformed(struct report *report, const struct driver *driver)
         fix_disable(report, added, driver);
 }
 
+/* Workers that load their drivers directly have neither the loader nor its layers in them. */
+static void rule_through_loader(struct report *report, const struct joint_trial *trial)
+{
+    const struct host *host = &report->host;
+    const bool has_layers = host->application_layers.count;
+    AUTO_FREE char *layers = list_join(&host->application_layers, ", ");
+    AUTO(text_free) struct text what = {0};
+    if (trial->failure)
+        text_format(&what, "device %s does not compute: %s", trial->lost.items[0], trial->failure);
+    else
+        verdict_describe_fault(&what, &trial->verdict);
+    struct finding *added =
+        finding_add(report, has_layers ? CODE_LAYER_BROKEN : CODE_LOADER_BROKEN, SEVERITY_ERROR,
+                    host->loader.path,
+                    "no driver fails alone, but through the loader%s%s, as programs use it, %s%s",
+                    has_layers ? " and the layers " : "", layers,
+                    trial->failure ? "" : "the process ", what.data);
+    added->evidence = xformat("the loader is %s", host->loader.path);
+    advise_on_timeout(added, &trial->verdict);
+    advise(
+        added,
+        has_layers
+            ? "Try without the layers, which HKLM\\" LAYERS_KEY " and OPENCL_LAYERS name."
+            : "Reinstall the GPU's driver, which brings the loader, or try another with --loader.");
+}
+
 void rules_for_loader(struct report *report)
 {
     const struct loader *loader = &report->host.loader;
@@ -108,6 +140,8 @@ void rules_for_loader(struct report *report)
         rule_loader_fault(report, loader, true);
     else if (!loader->path)
         rule_no_loader(report, loader);
+    if (joint_trial_went_wrong(report->host.through_loader))
+        rule_through_loader(report, report->host.through_loader);
     EACH_DRIVER (driver, report) {
         if (driver->cause != CODE_ICD_MALFORMED)
             continue;
@@ -118,12 +152,25 @@ void rules_for_loader(struct report *report)
     }
 }
 
+static void note_framework(struct report *report, const struct driver *driver)
+{
+    struct finding *added =
+        driver_finding(report, driver, CODE_LOADERS_DISAGREE, SEVERITY_NOTE,
+                       "a program gets either Apple's devices or the other drivers', by whether it "
+                       "is linked to the framework or to %s",
+                       report->host.loader.path);
+    added->evidence = xstrdup("the framework is no ICD, and loads none");
+    advise(added, "Link the program to the one whose devices it should get.");
+}
+
 void rules_for_other_loaders(struct report *report)
 {
     EACH (loader, report->host.loaders, report->host.loader_count)
         if (outcome_is_fault(loader->verdict.outcome))
             rule_loader_fault(report, loader, false);
     EACH_DRIVER (driver, report) {
+        if (driver->source == DRIVER_FROM_FRAMEWORK)
+            note_framework(report, driver);
         if (!driver->flaw)
             continue;
         struct finding *added =

@@ -77,7 +77,7 @@ static void rule_ignored_icd(struct report *report, const struct ignored_icd *ig
         if (is_managed(report, path))
             fix_use_directory(report, added, path);
         else
-            fix_with(added, "unset %s", variable);
+            fix_unset(added, variable);
     } else {
         added = finding_add(report, CODE_ICD_IGNORED, SEVERITY_WARNING, path,
                             "the loader does not read %s; it reads only %s", path,
@@ -186,7 +186,7 @@ static void rule_variables(struct report *report)
                  !has_driver_from(report, DRIVER_FROM_FILENAMES))
             advise(added, "There is nothing to do: its drivers are registered in other ways too.");
         else
-            fix_with(added, "unset %s", names[i]);
+            fix_unset(added, names[i]);
     }
 }
 
@@ -205,7 +205,7 @@ static void rule_no_drivers(struct report *report)
     added->evidence = variable ? xformat("%s=%s", variable, host_variable(report, variable))
                                : xstrdup("the directory has no .icd file");
     if (variable)
-        fix_with(added, "unset %s", variable);
+        fix_unset(added, variable);
     else
         fix_install(report, added, PACKAGE_POCL, false);
 }

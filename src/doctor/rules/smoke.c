@@ -104,7 +104,8 @@ static char *diagnose(const struct failure *failure)
 {
     static char *(*const causes[])(const struct failure *) = {
         cpu_too_new, libclc_lacks_file, linker_lacks_file, no_linker, no_nvidia_compiler};
-    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+    /* All but the first are about Linux's packages. */
+    for (size_t i = 0; i < BY_SYSTEM(COUNT_OF(causes), 1); i++) {
         char *cause = causes[i](failure);
         if (cause)
             return cause;

@@ -13,6 +13,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* Android has no /tmp. */
+#define ANDROID_DIRECTORY "/data/local/tmp"
+
 static char *directory;
 static const char *parent_in_use;
 static size_t longest_parent = SIZE_MAX;
@@ -53,7 +56,8 @@ static _Noreturn void run_janitor(int from_parent)
 
 static char *create_directory(void)
 {
-    const char *const parents[] = {string_or(getenv("TMPDIR"), ""), "/tmp", "/var/tmp", "/dev/shm"};
+    const char *const parents[] = {string_or(getenv("TMPDIR"), ""), "/tmp", "/var/tmp", "/dev/shm",
+                                   ANDROID_DIRECTORY};
     for (size_t i = 0; i < COUNT_OF(parents); i++) {
         if (!path_is_absolute(parents[i]) || !path_is_plain(parents[i]) ||
             strlen(parents[i]) > longest_parent)
@@ -113,7 +117,9 @@ bool directory_allows_execution(const char *path)
 const char *usual_temporary_directory(void)
 {
     const char *chosen = getenv("TMPDIR");
-    return chosen && *chosen ? chosen : "/tmp";
+    return chosen && *chosen                                          ? chosen
+           : !is_directory("/tmp") && is_directory(ANDROID_DIRECTORY) ? ANDROID_DIRECTORY
+                                                                      : "/tmp";
 }
 
 const char *scratch_parent(void)

@@ -2,6 +2,7 @@
 #include "os/library.h"
 
 #include "os/file.h"
+#include "os/registry.h"
 #include "os/windows/win32.h"
 
 static char *failure;
@@ -9,19 +10,20 @@ static char *failure;
 /* As in Khronos's loader, a library's dependencies may lie beside it. */
 static HMODULE load(const char *name, DWORD flags)
 {
-    AUTO_FREE char *native = with_backslashes(name);
-    return LoadLibraryExA(native, NULL,
-                          flags | (path_is_absolute(name) ? LOAD_WITH_ALTERED_SEARCH_PATH : 0));
+    AUTO_FREE char *whole = path_has_directory(name) ? _fullpath(NULL, name, 0) : NULL;
+    return LoadLibraryExA(string_or(whole, name), NULL,
+                          flags | (whole ? LOAD_WITH_ALTERED_SEARCH_PATH : 0));
 }
 
 /* The file that the system would take for the name, or NULL. */
 static char *find_file(const char *name, const char *beside)
 {
+    if (path_has_directory(name))
+        return is_regular_file(name) ? xstrdup(name) : NULL;
     char found[4 * MAX_PATH];
-    AUTO_FREE char *path = path_join(beside, name);
-    if (path_has_directory(path) && is_regular_file(path))
-        return xstrdup(path);
-    const DWORD length = SearchPathA(NULL, name, ".dll", sizeof found, found, NULL);
+    AUTO_FREE char *system = system_library_directory();
+    AUTO_FREE char *places = xformat("%s;%s;%s", beside, system, string_or(getenv("PATH"), ""));
+    const DWORD length = SearchPathA(places, name, ".dll", sizeof found, found, NULL);
     return length && length < sizeof found ? xstrdup(found) : NULL;
 }
 
@@ -77,10 +79,11 @@ static char *describe_failure(const char *name, DWORD code)
 {
     if (code == ERROR_ACCESS_DENIED)
         return xformat("%s: Permission denied", name);
-    AUTO_FREE char *file = find_file(name, "");
+    AUTO_FREE char *program = worker_executable();
+    AUTO_FREE char *beside = path_parent(program);
+    AUTO_FREE char *file = find_file(name, beside);
     if (!file)
         return xformat("%s" NO_SUCH_DLL, name);
-    AUTO_FREE char *program = worker_executable();
     const unsigned machine = library_machine(file);
     if (!machine)
         return xformat("%s: the file is no DLL", name);

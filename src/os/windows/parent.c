@@ -32,8 +32,8 @@ bool parent_connect(void)
         return false;
     _close(PARENT_DESCRIPTOR);
     SetConsoleCtrlHandler(ignore_console_event, true);
-    /* The C runtime has no buffering by lines, and what a kernel printed must outlast a crash. */
-    setvbuf(stdout, NULL, _IONBF, 0);
+    /* A DLL in the user's working directory is no driver's, and must not be run. */
+    SetDllDirectoryA("");
     setvbuf(stderr, NULL, _IONBF, 0);
     _setmode(fileno(stdout), _O_BINARY);
     _setmode(fileno(stderr), _O_BINARY);

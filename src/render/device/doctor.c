@@ -96,8 +96,8 @@ static void add_driver(struct table *table, const struct report *report,
 
 static void render_drivers(const struct report *report)
 {
-    static const char *const titles[STEP_COUNT] = {"icd",    "library", "platform",
-                                                   "device", "compile", "run"};
+    static const char *const titles[STEP_COUNT] = {
+        BY_SYSTEM("icd", "registry"), "library", "platform", "device", "compile", "run"};
     AUTO(table_free) struct table table = {1 + STEP_COUNT, {{.most = WIDEST_LABEL}}, .gap = 2};
     table_add_row(&table);
     table_set(&table, 0, BOLD, "Driver");

@@ -16,7 +16,7 @@ static const char *unsafe_part(const char *path)
     for (const char *at = name; *at; at++)
         if ((unsigned char)*at < ' ' || *at == '\x7f')
             return "a control character";
-    if (strpbrk(name, ";=|\\"))
+    if (strpbrk(name, BY_SYSTEM(";=|\\", ";=|")))
         return "any of ; = | \\";
     /* .SECONDEXPANSION would undo the escape. */
     if (contains(name, "$(") || contains(name, "${"))
@@ -51,10 +51,15 @@ static void add_make_word(struct text *text, const char *word, bool is_target)
 {
     if (has_word("define undefine export unexport override private", word))
         text_put(text, "./");
+    /* The tools of Windows know a drive's colon, and take a slash for a backslash. */
+    if (path_has_drive(word)) {
+        text_add(text, word, 2);
+        word += 2;
+    }
     for (; *word; word++) {
         if (strchr(" #:$*?[", *word) || (is_target && *word == '%'))
             text_char(text, *word == '$' ? '$' : '\\');
-        text_char(text, *word);
+        text_char(text, (char)(is_path_separator(*word) ? '/' : *word));
     }
 }
 

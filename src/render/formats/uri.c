@@ -5,7 +5,13 @@
 static char *encoded(const char *path)
 {
     struct text uri = {0};
-    text_put(&uri, path_is_absolute(path) ? "file://" : "");
+    if (path_has_drive(path)) {
+        text_format(&uri, "file:///%.2s", path);
+        path += 2;
+    } else if (path_is_absolute(path)) {
+        /* The server of a Windows share is the URI's host. */
+        text_put(&uri, path_root_length(path) > 1 ? "file:" : "file://");
+    }
     for (; *path; path++) {
         if (is_path_separator(*path))
             text_char(&uri, '/');
@@ -36,7 +42,8 @@ static char *absolute_path(const char *base, const char *path)
 {
     AUTO(list_free) struct list components = {0};
     path_split(&components, path);
-    char *result = path_is_absolute(path) ? xstrndup(path, path_root_length(path)) : xstrdup(base);
+    AUTO_FREE char *root = xstrndup(path, path_root_length(path));
+    char *result = *root ? path_resolve(root) : xstrdup(base);
     EACH (component, components.items, components.count) {
         if (equal(*component, "."))
             continue;

@@ -39,15 +39,16 @@ static bool check_blanks(const char *start, const char *end, struct text *error)
     return true;
 }
 
-bool manifest_parse(struct manifest *manifest, const char *text, size_t *bad_line,
-                    struct text *error)
+bool manifest_parse(struct manifest *manifest, const char *text, const char *directory,
+                    size_t *bad_line, struct text *error)
 {
     *manifest = (struct manifest){0};
+    const struct path_origin origin = {directory, is_directory};
     size_t number = 1;
     for (const char *cursor = text; *cursor;) {
         const char *start = cursor;
         struct manifest_line line = {.number = number};
-        const bool good = shell_split_patterns(&cursor, &line.patterns, error) &&
+        const bool good = shell_split_patterns(&cursor, &origin, &line.patterns, error) &&
                           (!line.patterns.count ||
                            (check_ending(&line.patterns, start, cursor, error) &&
                             check_blanks(start, cursor, error) && count_variants(&line, error)));

@@ -30,9 +30,10 @@ struct variants {
 /* Reads a manifest or a response file, in any of the forms that editors save. The error lacks the
  * path. */
 bool read_saved_words(const char *path, struct text *content, struct text *error);
-/* On failure, gives the line of the mistake. Free the manifest either way. */
-bool manifest_parse(struct manifest *manifest, const char *text, size_t *bad_line,
-                    struct text *error);
+/* Paths start at the directory. On failure, gives the line of the mistake. Free the manifest either
+ * way. */
+bool manifest_parse(struct manifest *manifest, const char *text, const char *directory,
+                    size_t *bad_line, struct text *error);
 void manifest_free(struct manifest *manifest);
 
 /* Adds the words of a line after those that are there. */

@@ -150,14 +150,27 @@ static bool find_entries(const char *part, const char *directory, struct snapsho
     return true;
 }
 
-bool pattern_find_files(const char *pattern, const char *directory, struct snapshot *snapshot,
+/* On Windows a quoted backslash parts a path too, while the others only quote. */
+static char *with_slashes(const char *pattern)
+{
+    struct text result = {0};
+    for (const char *at = pattern; *at; at = step(at))
+        if (is_path_separator(step(at)[-1]))
+            text_char(&result, '/');
+        else
+            text_add(&result, at, (size_t)(step(at) - at));
+    return text_take(&result);
+}
+
+bool pattern_find_files(const char *typed, const char *directory, struct snapshot *snapshot,
                         struct list *paths, struct text *error)
 {
     bool good = true;
     AUTO(list_free) struct list parts = {0};
     AUTO(list_free) struct list found = {0};
-    AUTO_FREE char *root = xstrndup(pattern, path_root_length(pattern));
-    path_split(&parts, pattern);
+    AUTO_FREE char *pattern = with_slashes(typed);
+    AUTO_FREE char *root = xstrndup(pattern, *pattern == '\\' ? 0 : path_root_length(pattern));
+    list_split(&parts, pattern + strlen(root), "/");
     list_add(&found, *root ? root : directory);
     for (size_t p = 0; p < parts.count; p++) {
         struct list deeper = {0};

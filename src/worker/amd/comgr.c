@@ -81,6 +81,11 @@ static void must_succeed(int status, const char *name)
 
 static void add_candidates(struct list *names)
 {
+    /* AMD's graphics driver and its HIP SDK both bring the library. */
+    if (ON_WINDOWS) {
+        list_split(names, "amd_comgr_3.dll amd_comgr_2.dll amd_comgr.dll", " ");
+        return;
+    }
     list_add(names, "libamd_comgr.so.3");
     path_glob("", "/opt/rocm/lib/libamd_comgr.so.3", names);
     path_glob("", "/opt/rocm/core-*/lib/libamd_comgr.so.3", names);
@@ -105,13 +110,13 @@ static void *load_library(struct text *error)
         if (message && !first_failure.length &&
             (chosen || library_failure(name, message) != LOAD_ABSENT)) {
             text_put(&first_failure, message);
-            version_3_failed = ends_with(name, ".3");
+            version_3_failed = ends_with(name, BY_SYSTEM(".3", "_3.dll"));
         }
     }
     if (!library && first_failure.length)
         fail(error, "cannot load AMD's compiler: %s", first_failure.data);
     else if (!library)
-        fail(error, "AMD's compiler, libamd_comgr, was not found");
+        fail(error, "AMD's compiler, " BY_SYSTEM("lib", "") "amd_comgr, was not found");
     return library;
 }
 

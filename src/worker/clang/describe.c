@@ -15,7 +15,13 @@ static char *find_newest_clang(void)
         AUTO_FREE char *name = xformat("clang-%d", version);
         path = find_program(name);
     }
-    return path ? path : find_program("clang");
+    /* Homebrew and LLVM's installer for Windows leave theirs off the PATH. */
+    static const char *const others[] = {"/opt/homebrew/opt/llvm/bin/clang",
+                                         "/usr/local/opt/llvm/bin/clang", "clang",
+                                         "C:/Program Files/LLVM/bin/clang"};
+    for (size_t i = 0; !path && i < COUNT_OF(others); i++)
+        path = find_program(others[i]);
+    return path;
 }
 
 /* 0 if the macro is not defined. */
@@ -39,7 +45,7 @@ static void send_description(const char *path, const char *definitions)
     for (const char *at = definitions; (at = strstr(at, "#define "));) {
         at += strlen("#define ");
         if (starts_with(at, "cl_") || starts_with(at, "__opencl_c_"))
-            list_add_owned(&facts.macros, xstrndup(at, strcspn(at, " (\n")));
+            list_add_owned(&facts.macros, xstrndup(at, strcspn(at, " (\r\n")));
     }
     send_encoded(&clang_facts_codec, &facts);
     codec_release(&clang_facts_codec, &facts);

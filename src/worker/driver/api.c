@@ -10,13 +10,22 @@ enum { MOST_HANDLES = 4096, PLATFORM_NOT_FOUND = -1001 };
 struct api api;
 
 static const char *loader_name;
-static const char *library_name;
+static char *const *library_names;
 
-void before_call(const char *name, const char *subject, bool exists)
+bool api_is_direct(void)
 {
+    return equal(loader_name, NO_LOADER) && *library_names;
+}
+
+void before_call(const char *name, const char *subject, const void *handle, size_t place)
+{
+    void *function = NULL;
     announce(name, subject);
-    if (!exists)
-        die("%s has no %s", loader_name, name);
+    if (api_is_direct())
+        set_function((char *)&api + place, handle ? direct_function(handle, place) : NULL);
+    memcpy(&function, (char *)&api + place, sizeof function);
+    if (!function)
+        die("%s has no %s", api_is_direct() ? "the driver" : loader_name, name);
 }
 
 void set_function(void *pointer, void *address)
@@ -32,22 +41,38 @@ bool succeeded(cl_int status)
     return send_failure("%s", name);
 }
 
-static bool is_plausible(cl_uint count)
+bool is_plausible(cl_uint count)
 {
     return count <= MOST_HANDLES || send_failure("an absurd count of %u", count);
 }
 
-void api_configure(const char *loader, const char *library)
+void api_configure(const char *loader, char *const *libraries)
 {
     loader_name = loader;
-    library_name = library;
+    library_names = libraries;
     if (getenv(WORKER_AS_CXX))
         library_open(CXX_RUNTIME, LIBRARY_SHARED);
 }
 
 const char *api_library(void)
 {
-    return library_name;
+    return *library_names && !library_names[1] ? *library_names : NULL;
+}
+
+/* The library of Google's Pixel phones exports only a switch, and a function that finds the rest.
+ */
+static void resolve_functions(void *library)
+{
+    void (*enable)(void) = NULL;
+    void *(*find)(const char *name) = NULL;
+    if (!library_symbol(library, "clGetPlatformIDs")) {
+        set_function(&enable, library_symbol(library, "enableOpenCL"));
+        set_function(&find, library_symbol(library, "loadOpenCLPointer"));
+    }
+    if (enable && find)
+        enable();
+#define RESOLVE(name) set_function(&api.name, find ? find(#name) : library_symbol(library, #name));
+    OPENCL_FUNCTIONS(RESOLVE)
 }
 
 void *api_open(void)
@@ -61,8 +86,7 @@ void *api_open(void)
         send_failure("%s", library_error());
         return NULL;
     }
-#define RESOLVE(name) set_function(&api.name, library_symbol(handle, #name));
-    OPENCL_FUNCTIONS(RESOLVE)
+    resolve_functions(handle);
     if (api.clGetPlatformIDs)
         loader = handle;
     else
@@ -75,14 +99,17 @@ struct platform *api_platforms(size_t *count)
     static struct platform *platforms;
     static size_t platform_count;
     cl_uint reported = 0;
-    if (!platforms && api_open()) {
-        const cl_int status = CALL(clGetPlatformIDs, 0, NULL, &reported);
+    if (!platforms && api_is_direct()) {
+        for (char *const *name = library_names; *name; name++)
+            direct_add_platforms(*name, &platforms, &platform_count);
+    } else if (!platforms && api_open()) {
+        const cl_int status = CALL_ON(NULL, NULL, clGetPlatformIDs, 0, NULL, &reported);
         if (status == PLATFORM_NOT_FOUND || !succeeded(status) || !is_plausible(reported))
             reported = 0;
     }
     if (reported) {
         AUTO_FREE cl_platform_id *ids = xcalloc(reported, sizeof(cl_platform_id));
-        if (succeeded(CALL(clGetPlatformIDs, reported, ids, NULL)))
+        if (succeeded(CALL_ON(NULL, NULL, clGetPlatformIDs, reported, ids, NULL)))
             for (cl_uint i = 0; i < reported; i++)
                 APPEND(platforms, platform_count)->id = ids[i];
     }
@@ -134,8 +161,8 @@ bool open_context(struct device_handles *handles)
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)handles->platform, 0};
     cl_int status = CL_SUCCESS;
-    cl_context context =
-        CALL(clCreateContext, properties, 1, &handles->device, NULL, NULL, &status);
+    cl_context context = CALL_ON(handles->device, NULL, clCreateContext, properties, 1,
+                                 &handles->device, NULL, NULL, &status);
     if (succeeded(status) && succeeded(context ? CL_SUCCESS : CL_INVALID_CONTEXT))
         handles->context = context;
     return handles->context != NULL;

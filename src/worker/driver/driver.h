@@ -32,11 +32,16 @@ extern struct api {
     OPENCL_FUNCTIONS(DECLARE_POINTER)
 } api;
 
-/* Every driver call goes through one of these, so the parent knows which one failed. */
-#define CALL_ABOUT(subject, name, ...) \
-    (before_call(#name, (subject), api.name != NULL), api.name(__VA_ARGS__))
+/*
+ * Every driver call goes through one of these, so the parent knows which one failed. The handle,
+ * which is usually the first argument, decides the driver. It is NULL in a call for a loader alone.
+ */
+#define CALL_ON(handle, subject, name, ...) \
+    (before_call(#name, (subject), (handle), offsetof(struct api, name)), api.name(__VA_ARGS__))
+#define FIRST_OF(first, ...) first
+#define CALL_ABOUT(subject, name, ...) CALL_ON(FIRST_OF(__VA_ARGS__, 0), subject, name, __VA_ARGS__)
 #define CALL(name, ...) CALL_ABOUT(NULL, name, __VA_ARGS__)
-void before_call(const char *name, const char *subject, bool exists);
+void before_call(const char *name, const char *subject, const void *handle, size_t place);
 
 /* Stores a symbol's address in a function pointer, which ISO C has no cast for. */
 void set_function(void *pointer, void *address);
@@ -58,10 +63,16 @@ struct platform {
     bool devices_known;
 };
 
-void api_configure(const char *loader, const char *library);
+/* False, after recording it, for more handles than any hardware has. */
+bool is_plausible(cl_uint count);
+
+/* As worker_main takes them. */
+void api_configure(const char *loader, char *const *libraries);
+/* Whether this worker loads its drivers itself. */
+bool api_is_direct(void);
 /* The loader's handle, or NULL after recording why it did not open. */
 void *api_open(void);
-/* The library that the loader is narrowed to, or NULL. */
+/* The library of the worker's only driver, or NULL. */
 const char *api_library(void);
 /* These load what they need on first use, so a restarted worker can take any order. */
 struct platform *api_platforms(size_t *count);
@@ -69,6 +80,17 @@ struct platform *platform_at(struct device_address address);
 bool find_devices(struct platform *platform);
 struct device_handles *handles_at(struct device_address address);
 bool open_context(struct device_handles *handles);
+
+/* Without a loader. */
+
+typedef cl_int(CL_API_CALL *platform_list_function)(cl_uint room, cl_platform_id *ids,
+                                                    cl_uint *count);
+
+/* The function through which a loader asks the driver for its platforms, or NULL. */
+platform_list_function direct_platform_lister(void *library);
+void direct_add_platforms(const char *name, struct platform **platforms, size_t *count);
+/* The handle's own function for that place in struct api, or NULL. */
+void *direct_function(const void *handle, size_t place);
 
 /* Queries. A driver is not trusted for the size of an answer. */
 
@@ -102,6 +124,7 @@ void program_done(cl_program program);
 
 /* The orders that need a driver. */
 void serve_loader(const struct order *order);
+void serve_loader_name(const struct order *order);
 void serve_cxx_runtime(const struct order *order);
 void serve_platforms(const struct order *order);
 void serve_devices(const struct order *order);

@@ -3,9 +3,8 @@
 #include "os/library.h"
 #include "worker/driver/driver.h"
 
-typedef cl_int (*loader_info_function)(cl_uint name, size_t size, void *value,
-                                       size_t *size_returned);
-typedef cl_int (*platform_list_function)(cl_uint room, cl_platform_id *ids, cl_uint *count);
+typedef cl_int(CL_API_CALL *loader_info_function)(cl_uint name, size_t size, void *value,
+                                                  size_t *size_returned);
 
 /* It takes over the answer's strings. */
 static void send_answer(struct driver_answer answer)
@@ -35,14 +34,19 @@ static char *loader_info(loader_info_function get_info, cl_uint name)
 
 void serve_loader(const struct order *order)
 {
-    enum { INFO_OPENCL_VERSION = 1, INFO_VERSION, INFO_NAME, INFO_VENDOR };
     (void)order;
     void *loader = api_open();
-    if (!loader)
-        return;
-    send_path(loader, "clGetPlatformIDs");
+    if (loader)
+        send_path(loader, library_symbol(loader, "clGetPlatformIDs") ? "clGetPlatformIDs"
+                                                                     : "loadOpenCLPointer");
+}
+
+void serve_loader_name(const struct order *order)
+{
+    enum { INFO_OPENCL_VERSION = 1, INFO_VERSION, INFO_NAME, INFO_VENDOR };
+    (void)order;
     loader_info_function get_info = NULL;
-    if (api.clGetExtensionFunctionAddress)
+    if (api_open() && api.clGetExtensionFunctionAddress)
         set_function(&get_info, CALL(clGetExtensionFunctionAddress, "clGetICDLoaderInfoOCLICD"));
     if (get_info)
         send_answer((struct driver_answer){
@@ -77,13 +81,9 @@ static void explain_no_platform(const char *library)
         send_load_failure(causes[library_failure(library, message)], message);
         return;
     }
-    __typeof__(clGetExtensionFunctionAddress) *get_address = NULL;
-    platform_list_function list_platforms = NULL;
-    set_function(&get_address, library_symbol(handle, "clGetExtensionFunctionAddress"));
-    set_function(&list_platforms, library_symbol(handle, "clIcdGetPlatformIDsKHR"));
-    announce("clIcdGetPlatformIDsKHR", NULL);
-    if (!list_platforms && get_address)
-        set_function(&list_platforms, get_address("clIcdGetPlatformIDsKHR"));
+    platform_list_function list_platforms = direct_platform_lister(handle);
+    if (!list_platforms)
+        set_function(&list_platforms, library_symbol(handle, "clIcdGetPlatformIDsKHR"));
     cl_uint count = 0;
     if (!list_platforms)
         send_load_failure(CODE_NOT_A_DRIVER, "it has no clIcdGetPlatformIDsKHR");
@@ -106,11 +106,11 @@ void serve_platforms(const struct order *order)
 {
     (void)order;
     const char *library = api_library();
-    const void *loader = api_open();
-    if (!loader)
+    const void *loader = api_is_direct() ? NULL : api_open();
+    if (!loader && !api_is_direct())
         return;
     /* Some loaders wait for ever on a lock when told to load themselves. */
-    if (library && note_if_loaded(library) == loader) {
+    if (loader && library && note_if_loaded(library) == loader) {
         send_load_failure(CODE_NOT_A_DRIVER, "it is the ICD loader itself");
         return;
     }

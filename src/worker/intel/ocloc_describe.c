@@ -71,6 +71,8 @@ static bool provide_disassembler(const char *directory)
 {
     static const char *const names[] = {"libiga64.so", "libiga64.so.1", "libiga64.so.2"};
     const char *path = NULL;
+    if (ON_WINDOWS)
+        return library_open("iga64.dll", LIBRARY_PRIVATE) != NULL;
     for (size_t i = 0; !path && i < COUNT_OF(names); i++) {
         void *library = library_open(names[i], LIBRARY_PRIVATE);
         path = library ? library_path_of(library, "iga_disassemble") : NULL;

@@ -1,5 +1,6 @@
 #include "worker/intel/internal.h"
 
+#include "base/path.h"
 #include "os/library.h"
 
 #include <stdio.h>
@@ -26,8 +27,8 @@ bool ocloc_open(const struct order *order, struct ocloc_settings *settings)
     if (!symbols[0] || !symbols[1])
         return send_failure("%s is not Intel's libocloc", settings->library);
     /* ocloc prints its command line after a failure, which would pass for the build's output. */
-    if (!freopen("/dev/null", "w", stdout))
-        return send_failure("cannot open /dev/null");
+    if (!freopen(NULL_DEVICE, "w", stdout))
+        return send_failure("cannot open " NULL_DEVICE);
     memcpy(&invoke, &symbols[0], sizeof invoke);
     memcpy(&free_output, &symbols[1], sizeof free_output);
     return true;
