@@ -1,11 +1,11 @@
 /* Reads LIBRARY.conf, so that copies of the library can play different parts side by side. */
 #include "fake.h"
+#include "system.h"
 
-#include <dlfcn.h>
 #include <signal.h>
 #include <unistd.h>
 
-enum { MOST_LINES = 512 };
+enum { MOST_LINES = 512, LONGEST_LINE = 1 << 22 };
 
 static char *lines[MOST_LINES];
 
@@ -20,22 +20,13 @@ static void refuse_if_wrong(const char *line, size_t index)
 
 static void read_script(void)
 {
-    Dl_info self;
-    char *path = NULL;
-    if (!dladdr(lines, &self) || asprintf(&path, "%s.conf", self.dli_fname) < 0)
-        abort();
-    FILE *file = fopen(path, "r");
-    free(path);
-    for (size_t i = 0; file; i++) {
-        char *line = NULL;
-        size_t room = 0;
-        if (getline(&line, &room, file) < 0) {
-            free(line);
-            break;
-        }
+    static char line[LONGEST_LINE];
+    snprintf(line, sizeof line, "%s.conf", library_holding(lines));
+    FILE *file = fopen(line, "r");
+    for (size_t i = 0; file && fgets(line, sizeof line, file); i++) {
         line[strcspn(line, "\n")] = '\0';
         refuse_if_wrong(line, i);
-        lines[i] = line;
+        lines[i] = strdup(line);
     }
     if (file)
         fclose(file);
@@ -82,9 +73,9 @@ static void scribble(void)
 static cl_int act(const char *action)
 {
     if (after(action, "crash"))
-        raise(SIGSEGV);
+        crash(false);
     if (after(action, "bus"))
-        raise(SIGBUS);
+        crash(true);
     if (after(action, "abort"))
         abort();
     if (after(action, "exit"))
@@ -98,13 +89,13 @@ static cl_int act(const char *action)
         fputs("complaint from the driver\n", stderr);
     }
     /* A helper process of the driver's, and a driver that only SIGKILL can end. */
-    if (after(action, "fork") && fork() < 0)
+    if (after(action, "fork") && !start_helper())
         abort();
     if (after(action, "hang") || after(action, "fork")) {
         signal(SIGTERM, SIG_IGN);
         signal(SIGINT, SIG_IGN);
         for (;;)
-            pause();
+            sleep(1);
     }
     while (after(action, "flood"))
         puts("the same line again and again");
@@ -123,8 +114,12 @@ cl_int enter(const char *call, const char *subject)
         const char *fault = after(*line, "fault");
         const char *text = fault ? after(fault, call) : NULL;
         const size_t length = text ? strcspn(text, " ") : 0;
-        if (text && (*text == '*' || memmem(subject, strlen(subject), text, length)))
-            return act(text + length + 1);
+        for (const char *at = subject; text; at++) {
+            if (*text == '*' || strncmp(at, text, length) == 0)
+                return act(text + length + 1);
+            if (!*at)
+                break;
+        }
     }
     return CL_SUCCESS;
 }
@@ -135,7 +130,7 @@ __attribute__((constructor)) static void on_load(void)
     enter("load", "");
     /* Copies notice each other through the environment, as real drivers do through symbols. */
     if (setting("marks"))
-        setenv(setting("marks"), "1", 1);
+        set_mark(setting("marks"));
 }
 
 __attribute__((destructor)) static void on_unload(void)

@@ -59,3 +59,14 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uin
     }
     return CL_SUCCESS;
 }
+
+#ifdef _WIN32
+/* Khronos's loader asks for this one. */
+EXPORT cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
+                                        cl_uint *own_entries, const cl_icd_dispatch **own,
+                                        const void *properties)
+{
+    (void)properties;
+    return clInitLayer(entries, target, own_entries, own);
+}
+#endif

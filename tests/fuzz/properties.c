@@ -53,11 +53,11 @@ static void check_options(const struct text *input)
 {
     struct list words = {0};
     struct text error = {0};
-    HOLDS(shell_split(text_view(input), &words, &error) == !error.length);
+    HOLDS(shell_split(text_view(input), NULL, &words, &error) == !error.length);
     list_free(&words);
     struct text quoted = {0};
     shell_quote(&quoted, text_view(input));
-    HOLDS(shell_split(quoted.data, &words, &error) && words.count == 1 &&
+    HOLDS(shell_split(quoted.data, NULL, &words, &error) && words.count == 1 &&
           equal(words.items[0], text_view(input)));
     text_free(&quoted);
     list_free(&words);
@@ -87,7 +87,7 @@ static void check_manifest(const struct text *input)
     struct manifest manifest;
     struct text error = {0};
     size_t bad_line = 0;
-    const bool good = manifest_parse(&manifest, text_view(input), &bad_line, &error);
+    const bool good = manifest_parse(&manifest, text_view(input), "", &bad_line, &error);
     HOLDS(good == !error.length && good == !bad_line && bad_line <= line_at(input, input->length));
     for (size_t i = 0; good && i < manifest.count; i++)
         if (manifest.lines[i].variant_count <= MOST_VARIANTS)
@@ -98,7 +98,7 @@ static void check_manifest(const struct text *input)
     /* Quoted, any text is one word that stands for itself. */
     char *quoted = shell_pasteable(text_view(input));
     if (*quoted == '\'' && strspn(text_view(input), " \t") != 1) {
-        HOLDS(manifest_parse(&manifest, quoted, &bad_line, &error) && manifest.count == 1);
+        HOLDS(manifest_parse(&manifest, quoted, "", &bad_line, &error) && manifest.count == 1);
         const char *pattern = manifest.lines[0].patterns.items[0];
         char *word = pattern_word(pattern);
         HOLDS(manifest.lines[0].variant_count == 1 && !pattern_has_wildcard(pattern) &&

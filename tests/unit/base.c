@@ -46,7 +46,7 @@ START_TEST(words_split_as_in_a_shell)
 {
     struct list words = {0};
     struct text error = {0};
-    ck_assert(shell_split("a\\ b \"c $d\"e '' # no\n x#y \\\n z", &words, &error));
+    ck_assert(shell_split("a\\ b \"c $d\"e '' # no\n x#y \\\n z", NULL, &words, &error));
     assert_json(js_from_list(&words), "['a b','c $de','','x#y','z']");
     list_free(&words);
 }

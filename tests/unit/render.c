@@ -32,7 +32,8 @@ static char *end_capture(struct capture capture)
     }
     struct text text = {0};
     const size_t length = (size_t)lseek(fileno(file), 0, SEEK_END);
-    ck_assert(pread(fileno(file), text_extend(&text, length), length, 0) == (ssize_t)length);
+    rewind(file);
+    ck_assert(fread(text_extend(&text, length), 1, length, file) == length);
     fclose(file);
     return text_take(&text);
 }
