@@ -114,8 +114,9 @@ static const char *scan_word(const char *at, const struct path_origin *origin, b
     char quote = '\0';
     enum { UNTESTED, IS_PATH, IS_OTHER } kind = origin ? UNTESTED : IS_OTHER;
     while (*at && (quote || !is_blank(*at))) {
-        const bool may_separate =
-            *at == '\\' && quote != '\'' && !strchr(" \t\r\n\"'\\#$`&;()<>|!,[]}", at[1]);
+        const bool may_separate = *at == '\\' && quote != '\'' &&
+                                  !path_ends_in_separator(word->data) &&
+                                  !strchr(" \t\r\n\"'\\/#$`&;()<>|!,[]}", at[1]);
         if (may_separate && kind == UNTESTED)
             kind = names_directory(origin, text_view(word)) ? IS_PATH : IS_OTHER;
         if (may_separate && kind == IS_PATH) {

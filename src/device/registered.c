@@ -25,7 +25,7 @@ static void add_filenames(struct drivers *drivers)
 
 static bool takes_variable(const struct loader *loader, const char *name)
 {
-    return loader_reads(loader, name) && !is_superuser();
+    return loader_reads(loader, name) && !(ON_WINDOWS && is_superuser());
 }
 
 struct drivers registered_drivers(const struct loader *loader)

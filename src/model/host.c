@@ -131,7 +131,7 @@ static const struct field inventory_fields[] = {
     FIELD_ARRAY(struct host, loaders, loader_count, "loaders", &loader_codec, ALWAYS),
     FIELD_ARRAY(struct host, ignored_icds, ignored_count, "ignored_icds", &ignored_codec, ALWAYS),
     FIELD(struct host, missing_layers, "missing_layers", ALWAYS),
-    FIELD_AS(struct host, needs, "needs", &needs_codec, ALWAYS),
+    GROUP(struct host, has_needs, FIELD_AS(struct host, needs, "needs", &needs_codec, ALWAYS)),
     {0},
 };
 

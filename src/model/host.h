@@ -202,6 +202,8 @@ struct host {
     size_t ignored_count;
     /* The paths in OPENCL_LAYERS that do not exist. */
     struct list missing_layers;
+
+    bool has_needs;
     struct driver_needs needs;
 
     bool room_is_known;

@@ -5,7 +5,7 @@
 
 static bool is_there(const struct destination *destination, const uv_stat_t *status)
 {
-    return !destination->new_file && destination->device == status->st_dev &&
+    return !destination->new_file && status->st_ino && destination->device == status->st_dev &&
            destination->inode == status->st_ino;
 }
 
@@ -29,8 +29,8 @@ struct destination destination_of(const char *path)
     const bool exists = destination.descriptor >= 0
                             ? FS_INTO(&request, fstat, destination.descriptor)
                             : FS_INTO(&request, stat, path);
-    if (!exists) {
-        destination.new_file = path_resolve_new(path);
+    if (!exists || !request.statbuf.st_ino) {
+        destination.new_file = destination.names_descriptor ? NULL : path_resolve_new(path);
         return destination;
     }
     destination.device = request.statbuf.st_dev;
@@ -69,23 +69,24 @@ bool destinations_collide(const struct destination *a, const struct destination 
     if (a->descriptor >= 0 && a->descriptor == b->descriptor)
         return true;
     if (a->new_file || b->new_file)
-        return b->new_file && equal(a->new_file, b->new_file);
+        return a->new_file && b->new_file && paths_are_equal(a->new_file, b->new_file);
     /* /dev/null and terminals keep nothing that could be spoilt. */
-    return a->device == b->device && a->inode == b->inode && !S_ISCHR(a->mode);
+    return a->inode && a->device == b->device && a->inode == b->inode && !S_ISCHR(a->mode);
 }
 
 bool destination_changes(const struct destination *destination, const char *input)
 {
     REQUEST request = {0};
-    if (equal(input, "-") ? FS_INTO(&request, fstat, STANDARD_INPUT)
-                          : FS_INTO(&request, stat, input)) {
+    const bool is_stream = equal(input, "-");
+    if ((is_stream ? FS_INTO(&request, fstat, STANDARD_INPUT) : FS_INTO(&request, stat, input)) &&
+        request.statbuf.st_ino) {
         const uint64_t mode = request.statbuf.st_mode;
         /* A terminal or a socket is read and written independently. */
         return is_there(destination, &request.statbuf) &&
                (S_ISREG(mode) || S_ISFIFO(mode) || S_ISBLK(mode));
     }
     AUTO_FREE char *awaited = path_resolve_new(input);
-    return equal(destination->new_file, awaited);
+    return !is_stream && destination->new_file && paths_are_equal(destination->new_file, awaited);
 }
 
 bool destination_write(const struct destination *destination, const struct text *content,

@@ -12,7 +12,7 @@ struct destination {
     int descriptor;
     /* The path names a descriptor, perhaps another process's, rather than a file. */
     bool names_descriptor;
-    /* If nothing is there yet: where the file would be made. */
+    /* If nothing is there yet, or the file system does not number its files: the file's path. */
     char *new_file;
     /* Otherwise, what is there. */
     uint64_t device;

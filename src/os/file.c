@@ -289,8 +289,13 @@ bool same_file(const char *a, const char *b)
         return false;
     const uv_stat_t first = status_of(a);
     const uv_stat_t second = status_of(b);
-    return first.st_mode && second.st_mode && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    if (!first.st_mode || !second.st_mode || first.st_dev != second.st_dev ||
+        first.st_ino != second.st_ino)
+        return false;
+    /* Some of Windows's network drives give every file the number 0. */
+    AUTO_FREE char *one = first.st_ino ? NULL : path_resolve(a);
+    AUTO_FREE char *other = first.st_ino ? NULL : path_resolve(b);
+    return !one || !other || paths_are_equal(one, other);
 }
 
 char *path_resolve(const char *path)

@@ -190,6 +190,16 @@ static bool collect(struct byte_stream **stream, struct text *text)
     return *stream != NULL;
 }
 
+/* Windows's programs end their lines with CR and LF. */
+static void drop_carriage_returns(struct text *text)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < text->length; i++)
+        if (!starts_with(text->data + i, "\r\n"))
+            text->data[kept++] = text->data[i];
+    text_truncate(text, kept);
+}
+
 bool subprocess_run(const struct list *words, const char *input, size_t length,
                     struct subprocess *result)
 {
@@ -207,6 +217,10 @@ bool subprocess_run(const struct list *words, const char *input, size_t length,
         const bool has_errors = collect(&streams[PROCESS_ERRORS], &result->errors);
         if (!has_output && !has_errors && process_ending(process))
             break;
+    }
+    if (ON_WINDOWS) {
+        drop_carriage_returns(&result->output);
+        drop_carriage_returns(&result->errors);
     }
     result->ending = process->ending;
     process_free(process);

@@ -38,7 +38,7 @@ const char *process_take(struct process *process, enum process_stream stream, si
 /* NULL until its ending has been gathered. */
 const struct ending *process_ending(const struct process *process);
 
-/* What a program has written, and how it has ended. */
+/* The text that a program has written, and how it has ended. */
 struct subprocess {
     struct text output;
     struct text errors;

@@ -96,7 +96,9 @@ static void check_manifest(const struct text *input)
     text_free(&error);
 
     /* Quoted, any text is one word that stands for itself. */
-    char *quoted = shell_pasteable(text_view(input));
+    struct text line = {0};
+    shell_quote(&line, text_view(input));
+    char *quoted = text_take(&line);
     if (*quoted == '\'' && strspn(text_view(input), " \t") != 1) {
         HOLDS(manifest_parse(&manifest, quoted, "", &bad_line, &error) && manifest.count == 1);
         const char *pattern = manifest.lines[0].patterns.items[0];

@@ -2,6 +2,8 @@
 #include "fuzz/properties.h"
 
 #include "base/digest.h"
+#include "os/file.h"
+#include "os/scratch.h"
 #include "replay/pixels.h"
 #include "replay/recording.h"
 
@@ -72,11 +74,22 @@ static void check_launch(const struct loaded_launch *loaded)
     }
 }
 
+/* It stands for a recording's data, of which the changed indexes may ask for any part. */
+static const char *file_of_zeros(void)
+{
+    static char *path;
+    if (ON_WINDOWS && !is_regular_file(string_or(path, ""))) {
+        path = scratch_path(".zeros");
+        HOLDS(file_append(path, "", 0) && file_truncate(path, 16 * MIB));
+    }
+    return string_or(path, "/dev/zero");
+}
+
 /* Returns how many launches could be loaded. It takes over the index. */
 static size_t read_all(struct text index)
 {
     AUTO(recording_close)
-    struct recording recording = {xstrdup("index"), xstrdup("/dev/zero"), index};
+    struct recording recording = {xstrdup("index"), xstrdup(file_of_zeros()), index};
     AUTO(text_free) struct text error = {0};
     size_t count = 0;
     bool good = recording_parse(&recording, &error);

@@ -6,6 +6,7 @@
 #include "model/report.h"
 #include "opencl/queries.h"
 #include "os/file.h"
+#include "os/scratch.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -141,7 +142,7 @@ static uint64_t damage_by_lines(js *report, const char *text, const char **added
 
 static char *save(const js *report)
 {
-    char *path = path_join(getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp", "clprobe-fuzz-XXXXXX");
+    char *path = path_join(usual_temporary_directory(), "clprobe-fuzz-XXXXXX");
     const int descriptor = mkstemp(path);
     size_t length = 0;
     const char *bytes = js_serialise(report, &length);

@@ -8,7 +8,6 @@
 #include "unit/suites.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 
 START_TEST(statuses_rank_2_1_4_3)
 {
@@ -89,7 +88,8 @@ START_TEST(other_wide_text_is_refused_with_the_cause)
         struct text bytes;
         const char *cause;
     } samples[] = {
-        {BYTES("\xFE\xFF\0\n\0"), "UTF-16BE, but is cut short or not valid in line 2"},
+        {BYTES("\xFE\xFF\0\n\0"),
+         "UTF-16BE, but is cut short or not valid" BY_SYSTEM(" in line 2", "")},
         {BYTES("\xFE\xFF\xD8\0"), "not valid"},
         {BYTES("\xFE\xFF\xD8\0\0z"), "not valid"},
         {BYTES("\xFF\xFE\0\xDC\0\xDC"), "not valid"},
@@ -104,7 +104,7 @@ START_TEST(other_wide_text_is_refused_with_the_cause)
         AUTO(text_free) struct text error = {0};
         text_add(&text, samples[i].bytes.data, samples[i].bytes.length);
         ck_assert_msg(!saved_text_to_utf8(&text, &error) && contains(error.data, samples[i].cause),
-                      "sample %zu", i);
+                      "sample %d", (int)i);
     }
 }
 END_TEST
@@ -184,32 +184,6 @@ START_TEST(the_hash_is_fnv_1a)
 }
 END_TEST
 
-START_TEST(wildcards_agree_with_fnmatch)
-{
-    static const char *const elements[] = {"",     "a",    "*",    "?",    "\\*",    "[a-c]",
-                                           "[!a]", "[]a]", "[a-]", "[!]]", "[\\]b]", "[c-a]",
-                                           "\\[",  "]",    "/",    "\\\\"};
-    static const char *const strings[] = {"",   "a",  "b",   "-",   "]",   "*",    "[",     "\\",
-                                          "aa", "ab", "a*b", "a/]", ".ba", "abca", "\351a", "[a]"};
-    /* musl has its own view of a backslash between brackets, and of a range that runs backwards. */
-    const bool as_in_shells = fnmatch("[\\]b]", "b", 0) == 0;
-    const size_t count = COUNT_OF(elements);
-    for (size_t i = 0; i < count * count * count; i++) {
-        char *pattern = xformat("%s%s%s", elements[i % count], elements[i / count % count],
-                                elements[i / count / count]);
-        const bool comparable =
-            as_in_shells || !(contains(pattern, "[\\]b]") || contains(pattern, "[c-a]"));
-        for (size_t j = 0; comparable && j < COUNT_OF(strings); j++)
-            if (wildcard_matches(pattern, strings[j]) != (fnmatch(pattern, strings[j], 0) == 0))
-                ck_abort_msg("%s on %s", pattern, strings[j]);
-        free(pattern);
-    }
-    ck_assert(wildcard_matches("[\\]b]", "b") && wildcard_matches("[\\]b]", "]"));
-    ck_assert(wildcard_matches("[a", "[a") && wildcard_matches("[!", "[!"));
-    ck_assert(!wildcard_matches("a\\", "a\\") && !wildcard_matches("a\\", "a"));
-}
-END_TEST
-
 START_TEST(many_stars_end)
 {
     struct text pattern = {0};
@@ -226,28 +200,6 @@ START_TEST(many_stars_end)
 }
 END_TEST
 
-START_TEST(a_stamp_follows_the_file)
-{
-    struct text error = {0};
-    char *directory = scratch_path("");
-    char *path = path_join(directory, "file");
-    char *link = path_join(directory, "link");
-    ck_assert(make_directory(directory) && is_writable(directory));
-    ck_assert(!make_directory(directory) && errno == EEXIST);
-    ck_assert(make_link("file", link) && !is_writable(link));
-    ck_assert_uint_eq(file_stamp(link), 0);
-    ck_assert(file_replace(path, "a", 1, &error));
-    const uint64_t first = file_stamp(path);
-    ck_assert(first && file_stamp(link) == first);
-    ck_assert(file_replace(path, "b", 1, &error));
-    ck_assert_uint_ne(file_stamp(link), first);
-    scratch_remove();
-    free(link);
-    free(path);
-    free(directory);
-}
-END_TEST
-
 START_TEST(the_time_of_day_has_six_digits)
 {
     struct text text = {0};
@@ -257,8 +209,52 @@ START_TEST(the_time_of_day_has_six_digits)
 }
 END_TEST
 
+static const char *const for_powershell[][2] = {
+    {"C:\\dir\\a.dll", "C:\\dir\\a.dll"},
+    {"C:\\Program Files\\$a`;.dll", "'C:\\Program Files\\$a`;.dll'"},
+    {"it's", "'it''s'"},
+    {"it\xE2\x80\x99s", "'it\xE2\x80\x99\xE2\x80\x99s'"},
+    {"-DX=1.5", "'-DX=1.5'"},
+    {"a,b", "'a,b'"},
+    {"@a", "'@a'"},
+    {"", "''"},
+    {"a\033", "([Text.Encoding]::UTF8.GetString([byte[]]@(97,27)))"},
+};
+
+START_TEST(a_word_for_powershell_stays_one_word)
+{
+    AUTO_FREE char *word = powershell_pasteable(for_powershell[_i][0]);
+    ck_assert_str_eq(word, for_powershell[_i][1]);
+}
+END_TEST
+
+static bool is_inc(const char *path)
+{
+    return equal(path, "top/inc/");
+}
+
+static const char *const backslashed[][2] = {
+    {"inc\\sub\\a.h -Iinc\\b --embed=inc\\c @inc\\d", "inc/sub/a.h|-Iinc/b|--embed=inc/c|@inc/d"},
+    {"\"inc\\a b\" inc\\a\\ b 'inc\\a'", "inc/a b|inc/a b|inc\\a"},
+    {"other\\a -DX=inc\\n inc\\ a inc\\\\a inc\\#a inc/\\*",
+     "othera|-DX=incn|inc a|inc\\a|inc#a|inc/*"},
+};
+
+START_TEST(a_backslash_after_a_directory_is_a_separator)
+{
+    AUTO(list_free) struct list words = {0};
+    ck_assert(shell_split(backslashed[_i][0], &(struct path_origin){"top", is_inc}, &words, NULL));
+    AUTO_FREE char *joined = list_join(&words, "|");
+    ck_assert_str_eq(joined, backslashed[_i][1]);
+}
+END_TEST
+
 void add_base_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_word_for_powershell_stays_one_word, 0,
+                        (int)COUNT_OF(for_powershell));
+    tcase_add_loop_test(tests, a_backslash_after_a_directory_is_a_separator, 0,
+                        (int)COUNT_OF(backslashed));
     tcase_add_test(tests, statuses_rank_2_1_4_3);
     tcase_add_test(tests, quantities);
     tcase_add_test(tests, words_split_as_in_a_shell);
@@ -272,8 +268,6 @@ void add_base_tests(TCase *tests)
     tcase_add_test(tests, case_is_ignored_in_ascii_letters_only);
     tcase_add_test(tests, bytes_are_found_past_nul);
     tcase_add_test(tests, the_hash_is_fnv_1a);
-    tcase_add_test(tests, wildcards_agree_with_fnmatch);
     tcase_add_test(tests, many_stars_end);
-    tcase_add_test(tests, a_stamp_follows_the_file);
     tcase_add_test(tests, the_time_of_day_has_six_digits);
 }

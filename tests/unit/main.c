@@ -19,6 +19,7 @@ int main(void)
         {"base", add_base_tests},
         {"tables", add_table_tests},
         {"library", add_library_tests},
+        {"system", add_system_tests},
         {"log", add_log_tests},
         {"source", add_source_tests},
         {"diagnostic", add_diagnostic_tests},

@@ -3,6 +3,7 @@
 #define CLPROBE_TESTS_UNIT_SUITES_H
 
 #include "base/js.h"
+#include "os/library.h"
 
 #include <check.h>
 
@@ -17,10 +18,14 @@ void add_library_tests(TCase *tests);
 void add_log_tests(TCase *tests);
 void add_option_tests(TCase *tests);
 void add_source_tests(TCase *tests);
+void add_system_tests(TCase *tests);
 void add_value_tests(TCase *tests);
 void add_property_tests(TCase *tests);
 
 /* Compares a value with compact JSON in which ' stands for ", and frees it. */
 void assert_json(js *value, const char *expected);
+/* Checks what the system's message about the library is taken to mean. */
+void assert_means(const char *name, const char *message, enum load_failure failure,
+                  const char *not_found);
 
 #endif

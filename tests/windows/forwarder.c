@@ -191,7 +191,7 @@ static void *forward(const char *name, const char *signature, void **given)
 
 static cl_int list_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count)
 {
-    environment_to_linux();
+    follow_cache_variable();
     relay_output();
     wine = LoadLibraryA(WINES_LIBRARY);
 #define CALL(name, signature) SET(forwarding.name, forward_##name);

@@ -2,6 +2,8 @@
 
 #include "words.h"
 
+#define CACHE_VARIABLE "POCL_CACHE_DIR"
+
 /* Linux's numbers for its system calls. */
 enum {
     LINUX_READ = 0,
@@ -39,16 +41,10 @@ void follow_working_directory(void)
 }
 
 /* Drive Z is Linux's root, and slashes may be repeated. */
-static void drop_drives(char *text, const char *before)
-{
-    for (char *at = text; (at = strstr(at, "Z:/")); at++)
-        if (at > text && strchr(before, at[-1]))
-            at[0] = at[1] = '/';
-}
-
 void includes_to_linux(char *text)
 {
-    drop_drives(text, "\"");
+    for (char *at = text; (at = strstr(at, "\"Z:/")); at++)
+        at[1] = at[2] = '/';
 }
 
 /* PoCL takes no blank in a path, so a directory with one gets a descriptor's name. */
@@ -91,7 +87,7 @@ void log_to_windows(char *log)
 {
     for (char *at = log; *at; at++) {
         const size_t length = strcspn(at, ":\n");
-        if (*at != '/' || (at > log && !strchr(" \n", at[-1])) || at[length] != ':' ||
+        if (*at != '/' || (at > log && !strchr(" =\n", at[-1])) || at[length] != ':' ||
             strncmp(at, "/proc/", strlen("/proc/")) == 0)
             continue;
         if (strncmp(at, "///", 3) == 0) {
@@ -103,8 +99,11 @@ void log_to_windows(char *log)
     }
 }
 
-/* The 50th and 51st fields of the process's status are where its environment lies. */
-void environment_to_linux(void)
+/*
+ * The harness gives the variable a long value, which this overwrites. The 50th and 51st fields of
+ * the process's status are where its environment lies.
+ */
+void follow_cache_variable(void)
 {
     enum { FIRST_FIELD_AFTER_NAME = 3, ENVIRONMENT_FIELD = 50 };
     char status[PATH_ROOM] = "";
@@ -119,8 +118,12 @@ void environment_to_linux(void)
     const uintptr_t start = strtoull(at, &at, 10);
     const size_t size = strtoull(at, NULL, 10) - start;
     char *variables = (char *)start; /* NOLINT(performance-no-int-to-ptr) */
-    for (size_t i = 0; i < size; i += strlen(variables + i) + 1)
-        drop_drives(variables + i, "=");
+    char cache[PATH_ROOM];
+    const bool is_set = GetEnvironmentVariableA(CACHE_VARIABLE, cache, sizeof cache);
+    for (size_t i = 0; is_set && i < size; i += strlen(variables + i) + 1)
+        if (strncmp(variables + i, CACHE_VARIABLE "=", strlen(CACHE_VARIABLE "=")) == 0)
+            snprintf(variables + i, strlen(variables + i) + 1, CACHE_VARIABLE "=%s",
+                     linux_path(cache));
 }
 
 /* The stream goes to a file in memory. Returns a descriptor that reads it from the start. */

@@ -9,7 +9,7 @@ void includes_to_linux(char *text);
 void log_to_windows(char *log);
 /* Wine leaves the Linux process's directory and environment as they were at its start. */
 void follow_working_directory(void);
-void environment_to_linux(void);
+void follow_cache_variable(void);
 /* Passes on to Windows's standard streams what the driver has printed since the last call. */
 void relay_output(void);
 

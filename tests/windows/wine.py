@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import BUILD, CLPROBE, Machine, find_library
+from harness import BUILD, CLPROBE, Machine, find_library, need
 
 PROGRAM = BUILD / "clprobe.exe"
 PARTS = BUILD / "tests/windows"
@@ -104,6 +104,7 @@ class Windows(Machine):
         self.env["OPENCL_VENDOR_PATH"] = self.env.pop("OCL_ICD_VENDORS")
         # Debian's Wine finds its server through this variable.
         self.env["TMPDIR"] = prefix.env["TMPDIR"]
+        self.env["POCL_CACHE_DIR"] = f"{directory}/home{'/.' * 100}"
         self.keys = {}
         self.written = None
         self.adapter_count = 0
@@ -177,7 +178,20 @@ class Windows(Machine):
             self.written = repr(self.keys)
         if self.target and program == CLPROBE:
             args = [*args, f"--target={self.target}"]
-        return super().start(PROGRAM if program == CLPROBE else program, *args, program="wine", **options)
+        return super().start(
+            PROGRAM if program == CLPROBE else program, *args, program="wine", **options
+        )
+
+    def write(self, name, content):
+        """Tests may give a name as Windows's users type it."""
+        super().write(name.replace("\\", "/"), content)
+        return name
+
+    def use_target(self, name):
+        """Linux's clang, behind a Windows program."""
+        need("clang")
+        self.env["WINEPATH"] = windows_path(PARTS)
+        self.target = self.driver = name
 
     def processes(self):
         """The command lines of what was started from this machine, and still runs."""

@@ -25,6 +25,7 @@ void inventory_needs(struct report *report, const char *root)
 {
     static const char linker[] = "/usr/bin/ld";
     struct driver_needs *needs = &report->host.needs;
+    report->host.has_needs = true;
     needs->pocl_cache = locate_pocl_cache();
     needs->linker = rooted_exists(root, linker) ? xstrdup(linker) : NULL;
     EACH_DRIVER (driver, report) {

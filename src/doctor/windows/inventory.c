@@ -89,6 +89,7 @@ static void add_loaders(struct host *host)
 void windows_inventory(struct host *host)
 {
     host->has_inventory = true;
+    host->default_vendor_directory = xstrdup(VENDORS_PATH);
     host->is_superuser = is_superuser();
     *APPEND(host->kinds, host->kind_count) = HOST_WINDOWS;
     add_adapters(host);

@@ -1,5 +1,6 @@
 #include "os/parent.h"
 
+#include "os/registry.h"
 #include "os/windows/win32.h"
 
 #include <fcntl.h>
@@ -32,8 +33,9 @@ bool parent_connect(void)
         return false;
     _close(PARENT_DESCRIPTOR);
     SetConsoleCtrlHandler(ignore_console_event, true);
-    /* A DLL in the user's working directory is no driver's, and must not be run. */
-    SetDllDirectoryA("");
+    /* This takes the working directory's place in the search, lest a stray DLL there be run. */
+    AUTO_FREE char *system = system_library_directory();
+    SetDllDirectoryA(system);
     setvbuf(stderr, NULL, _IONBF, 0);
     _setmode(fileno(stdout), _O_BINARY);
     _setmode(fileno(stderr), _O_BINARY);

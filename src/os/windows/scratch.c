@@ -145,4 +145,5 @@ void scratch_remove(void)
     CloseHandle(lifeline);
     lifeline = NULL;
     WaitForSingleObject(janitor, INFINITE);
+    directory = NULL;
 }

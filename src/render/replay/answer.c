@@ -225,7 +225,9 @@ void render_replay(const struct report *report, const struct replay_view *view)
         end_line(OUT);
         put_line(OUT, PLAIN, "Exported to %s, with the application's source and data.",
                  view->exported);
-        put_line(OUT, PLAIN, "Run it with: cd %s%s && cc repro.c -lOpenCL -o repro && ./repro",
+        put_line(OUT, PLAIN,
+                 "Run it with: cd %s%s" BY_SYSTEM(" && cc repro.c -lOpenCL -o repro && ./repro",
+                                                  "; gcc repro.c -lOpenCL -o repro; .\\repro"),
                  *view->exported == '-' ? "./" : "", directory);
     }
 }

@@ -37,7 +37,7 @@ static void take_headers(const char *header_list, struct map *opened)
     AUTO(text_free) struct text path = {0};
     file_read(header_list, 64 * MIB, &content, NULL);
     for (const char *at = text_view(&content); *at; at++) {
-        if (*at != '\n') {
+        if (*at != '\n' && *at != '\r') {
             at += *at == '\\' && at[1];
             text_char(&path, *at);
         } else if (path.length) {
@@ -53,7 +53,7 @@ static _Noreturn void end_like(const struct subprocess *clang)
 {
     fputs(text_view(&clang->errors), stderr);
     fflush(stderr);
-    if (clang->ending.signalled) {
+    if (clang->ending.signalled && !ON_WINDOWS) {
         signal(clang->ending.number, SIG_DFL);
         raise(clang->ending.number);
     }
@@ -184,7 +184,8 @@ static void build_in_directory(struct clang_build *build)
     }
     build_directory_enter(spec);
     build_program(build);
-    struct build_answer answer = {.seconds = clock_seconds() - started};
+    struct build_answer answer = {.seconds = clock_seconds() - started,
+                                  .opens_complete = ANSWER_YES};
     /* An empty list would mean that the compiler does not show what it opens. */
     map_add(&answer.opened, header);
     take_headers(header_list, &answer.opened);

@@ -45,7 +45,7 @@ static void send_description(const char *path, const char *definitions)
     for (const char *at = definitions; (at = strstr(at, "#define "));) {
         at += strlen("#define ");
         if (starts_with(at, "cl_") || starts_with(at, "__opencl_c_"))
-            list_add_owned(&facts.macros, xstrndup(at, strcspn(at, " (\r\n")));
+            list_add_owned(&facts.macros, xstrndup(at, strcspn(at, " (\n")));
     }
     send_encoded(&clang_facts_codec, &facts);
     codec_release(&clang_facts_codec, &facts);
