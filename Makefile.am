@@ -63,7 +63,7 @@ nobase_dist_doc_DATA = \
 	doc/findings.md doc/hints.md doc/internals.md \
 	doc/images.md doc/install.md \
 	doc/kernels.md doc/outputs.md doc/performance.md doc/recordings.md doc/replay.md \
-	doc/reports.md doc/run.md doc/smoke.md doc/trace.md
+	doc/reports.md doc/run.md doc/smoke.md doc/trace.md doc/windows.md
 dist_pkgdata_DATA = data/clprobe.schema.json
 examplesdir = $(pkgdatadir)/examples
 dist_examples_DATA = \

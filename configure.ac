@@ -19,12 +19,16 @@ AM_CONDITIONAL([WINDOWS], [test "$windows" = yes])
 AS_IF([test "$windows" = yes],
   [AC_CHECK_DECL([_UCRT], [],
      [AC_MSG_ERROR([on Windows the compiler must use the Universal C Runtime (MSYS2: UCRT64)])])
+   AC_CHECK_DECL([_WIN64], [], [AC_MSG_ERROR([on Windows, clprobe is a 64-bit program])])
+   AC_CHECK_TOOL([STRIP], [strip], [:])
+   AC_CHECK_PROG([ZIP_PROGRAM], [zip], [zip])
    AC_CHECK_TOOL([WINDRES], [windres], [no])
    AS_IF([test "$WINDRES" = no], [AC_MSG_ERROR([windres is missing])])
    AC_DEFINE([_WIN32_WINNT], [0x0A00], [Windows 10 is the oldest that has UTF-8 as a code page.])
    AC_DEFINE([__USE_MINGW_ANSI_STDIO], [1], [Numbers are read and printed as on other systems.])
    AC_DEFINE([UTF8PROC_STATIC], [1], [The program needs no other file.])
    enable_static_json_c=yes])
+AM_CONDITIONAL([MAKES_ZIP], [test -n "$ZIP_PROGRAM"])
 
 # Autoconf's test programs draw warnings, so a user's -Werror would fail them.
 user_CFLAGS=$CFLAGS

@@ -55,6 +55,8 @@ bool invocation_open(struct invocation *invocation, const struct options *option
         invocation->report = report_load(options->from, &error);
         if (invocation->report)
             report_set_command(invocation->report, options->command->name);
+    } else if (options->root && ON_WINDOWS) {
+        fail(&error, "--root does not work on Windows, whose drivers and hardware are not files");
     } else if (options->root && !is_directory(options->root)) {
         fail(&error, "--root: %s is not a directory", options->root);
     } else {

@@ -43,7 +43,7 @@ void user_identity(struct list *names, struct list *homes)
 size_t usable_cores(void)
 {
     size_t cores = uv_available_parallelism();
-    AUTO_FREE char *limit = file_first_line("/sys/fs/cgroup/cpu.max");
+    AUTO_FREE char *limit = ON_WINDOWS ? NULL : file_first_line("/sys/fs/cgroup/cpu.max");
     const char *cursor = limit;
     uint64_t quota = 0;
     uint64_t period = 0;
@@ -59,7 +59,7 @@ uint64_t usable_memory(void)
                                          "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
     const uint64_t installed = uv_get_total_memory();
     uint64_t bytes = installed ? installed : UINT64_MAX;
-    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+    for (size_t i = 0; !ON_WINDOWS && i < COUNT_OF(limits); i++) {
         AUTO_FREE char *line = file_first_line(limits[i]);
         uint64_t limit = 0;
         if (line && parse_unsigned(line, &limit) && limit < bytes)

@@ -26,6 +26,10 @@ def test_list_info_require_and_diff(pocl):
     assert "CL_DEVICE_ADDRESS_BITS" in pocl.run("diff", "*.json", status=1).out
 
 
+def test_root_is_refused(machine):
+    assert "does not work on Windows" in machine.run("doctor", "--root", ".", status=2).err
+
+
 def test_report_from_linux(machine):
     assert "H200" in machine.run("list", "--from", REPORTS / "format1-nvidia.json").out
 
@@ -34,7 +38,9 @@ def test_clinfo_also_under_its_own_name(pocl):
     shutil.copy(BUILD / "clprobe.exe", pocl.work / "CLINFO.EXE")
     listing = pocl.run("-l", program="CLINFO.EXE").out
     assert listing.startswith("Platform #0: Portable Computing Language\n")
-    assert "Preferred work group size multiple (kernel)" in pocl.run("clinfo").out
+    # Wine hides cl_khr_icd, and clinfo then calls a platform by its number.
+    assert "Success [P0]" in pocl.run("clinfo").out
+    assert "[P0/0]    CL_DEVICE_NAME" in pocl.run("clinfo", "--raw").out
 
 
 def test_build_from_standard_input_and_kernels(pocl):

@@ -113,16 +113,18 @@ static void put_properties(const struct printer *printer, const char *prefix, co
         put_row(printer, owner, rows);
 }
 
-static const char *suffix_of(const js *platform)
+/* A platform without cl_khr_icd, such as Apple's, goes by its number. */
+static char *suffix_of(const js *platform)
 {
-    return string_or(property_text(platform, "CL_PLATFORM_ICD_SUFFIX_KHR"), "?");
+    const char *suffix = property_text(platform, "CL_PLATFORM_ICD_SUFFIX_KHR");
+    return suffix ? xstrdup(suffix) : xformat("P%s", id_of(platform));
 }
 
 /* "[POCL/0]", padded to the widest; nothing in the human form. */
 static char *prefix_for(const struct printer *printer, const js *platform, const js *device)
 {
-    AUTO_FREE char *tag =
-        xformat("[%s/%s]", suffix_of(platform), device ? strchr(id_of(device), ':') + 1 : "*");
+    AUTO_FREE char *suffix = suffix_of(platform);
+    AUTO_FREE char *tag = xformat("[%s/%s]", suffix, device ? strchr(id_of(device), ':') + 1 : "*");
     char *prefix =
         printer->view->raw ? xformat("%-*s", (int)printer->prefix_width, tag) : xstrdup("");
     return prefix;
@@ -300,8 +302,9 @@ void render_clinfo(const struct report *report, const struct null_answers *null_
         if (!driver_is_visible(platform_driver(report, platform)))
             continue;
         if (wants_platform(&printer, js_count(printer.platforms))) {
+            AUTO_FREE char *suffix = suffix_of(platform);
             printer.prefix_width =
-                size_max(printer.prefix_width, strlen(suffix_of(platform)) + strlen("[/*]  "));
+                size_max(printer.prefix_width, strlen(suffix) + strlen("[/*]  "));
             most_devices = size_max(most_devices, js_count(platform_devices(platform)));
         }
         js_push(printer.platforms, js_share(platform));

@@ -17,6 +17,15 @@ static char *text_of(enum info_source source, void *object, cl_uint code)
     return text_take(&value);
 }
 
+/* A platform without cl_khr_icd goes by its number. */
+static char *suffix_of(const struct platform *platform)
+{
+    size_t count = 0;
+    AUTO_FREE char *extensions = text_of(OF_PLATFORM, platform->id, CL_PLATFORM_EXTENSIONS);
+    return contains(extensions, "cl_khr_icd") ? text_of(OF_PLATFORM, platform->id, ICD_SUFFIX)
+                                              : xformat("P%td", platform - api_platforms(&count));
+}
+
 static cl_platform_id platform_behind(cl_device_id device)
 {
     cl_platform_id id = NULL;
@@ -49,7 +58,7 @@ static struct null_answer ask_devices(const struct platform **chosen)
             *chosen = platform;
     }
     if (*chosen)
-        answer.suffix = text_of(OF_PLATFORM, id, ICD_SUFFIX);
+        answer.suffix = suffix_of(*chosen);
     return answer;
 }
 
@@ -61,7 +70,7 @@ static struct null_answer create_on(const struct platform *platform)
     if (error || !context)
         return (struct null_answer){.error = error ? error : CL_INVALID_CONTEXT};
     CALL(clReleaseContext, context);
-    return (struct null_answer){.suffix = text_of(OF_PLATFORM, platform->id, ICD_SUFFIX)};
+    return (struct null_answer){.suffix = suffix_of(platform)};
 }
 
 static struct null_answer create_on_other(const struct platform *chosen)
