@@ -1,6 +1,6 @@
 #include "trace/tracer/channel.h"
 
-#include "trace/tracer/locks.h"
+#include "trace/tracer/posix/locks.h"
 
 #include <errno.h>
 #include <fcntl.h>

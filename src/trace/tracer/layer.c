@@ -2,7 +2,7 @@
 #include "trace/tracer/hooking.h"
 
 #include "trace/tracer/channel.h"
-#include "trace/tracer/libraries.h"
+#include "trace/tracer/posix/libraries.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #include "trace/tracer/activity.h"
 #include "trace/tracer/basics.h"
 #include "trace/tracer/handles.h"
-#include "trace/tracer/locks.h"
 #include "trace/tracer/pending_launches.h"
+#include "trace/tracer/posix/locks.h"
 #include "trace/tracer/settings.h"
 #include "trace/tracer/waiting.h"
 

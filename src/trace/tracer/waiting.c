@@ -1,7 +1,7 @@
 #include "trace/tracer/waiting.h"
 
 #include "trace/tracer/basics.h"
-#include "trace/tracer/locks.h"
+#include "trace/tracer/posix/locks.h"
 #include "trace/tracer/settings.h"
 
 #include <pthread.h>

@@ -1,6 +1,6 @@
 /* Looks at the libraries that this process has loaded. Any address in one stands for it. */
-#ifndef CLPROBE_TRACE_TRACER_LIBRARIES_H
-#define CLPROBE_TRACE_TRACER_LIBRARIES_H
+#ifndef CLPROBE_TRACE_TRACER_POSIX_LIBRARIES_H
+#define CLPROBE_TRACE_TRACER_POSIX_LIBRARIES_H
 
 #include <stdbool.h>
 #include <stddef.h>

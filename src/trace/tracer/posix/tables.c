@@ -1,7 +1,7 @@
 
 /* The way in where the loader has no layers, like CUDA's: hooks in the drivers' own tables. */
 #include "trace/tracer/hooking.h"
-#include "trace/tracer/libraries.h"
+#include "trace/tracer/posix/libraries.h"
 
 #include <string.h>
 

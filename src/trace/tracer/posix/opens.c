@@ -3,7 +3,7 @@
 #include "trace/tracer/hooking.h"
 
 #include "trace/tracer/channel.h"
-#include "trace/tracer/libraries.h"
+#include "trace/tracer/posix/libraries.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* The locks and timed waits of the tracer's threads. */
-#ifndef CLPROBE_TRACE_TRACER_LOCKS_H
-#define CLPROBE_TRACE_TRACER_LOCKS_H
+#ifndef CLPROBE_TRACE_TRACER_POSIX_LOCKS_H
+#define CLPROBE_TRACE_TRACER_POSIX_LOCKS_H
 
 #include <pthread.h>
 #include <time.h>

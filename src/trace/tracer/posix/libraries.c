@@ -1,4 +1,4 @@
-#include "trace/tracer/libraries.h"
+#include "trace/tracer/posix/libraries.h"
 
 #include "trace/tracer/basics.h"
 

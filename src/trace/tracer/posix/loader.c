@@ -4,7 +4,7 @@
  */
 #include "trace/tracer/channel.h"
 #include "trace/tracer/hooking.h"
-#include "trace/tracer/libraries.h"
+#include "trace/tracer/posix/libraries.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
