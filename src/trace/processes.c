@@ -21,9 +21,9 @@ struct traced_process *process_of(struct traced_processes *processes, unsigned l
         if (known->id == id)
             return known;
     struct traced_process *process = APPEND(processes->items, processes->count);
-    *process =
-        (struct traced_process){id, xformat(TRACE_ACTIVITY_FORMAT, processes->socket_path, id),
-                                xformat(TRACE_OPENS_FORMAT, processes->socket_path, id)};
+    *process = (struct traced_process){
+        id, xformat(TRACE_FILE_FORMAT, processes->socket_path, id, TRACE_ACTIVITY_SUFFIX),
+        xformat(TRACE_FILE_FORMAT, processes->socket_path, id, TRACE_OPENS_SUFFIX)};
     make_files(process, processes->summary->has_profile);
     return process;
 }

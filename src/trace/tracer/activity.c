@@ -1,32 +1,15 @@
 #include "trace/tracer/activity.h"
 
 #include "trace/tracer/channel.h"
+#include "trace/tracer/locks.h"
+#include "trace/tracer/wire.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 static struct activity unshared;
 static struct activity *_Atomic current;
-
-/* The mapping keeps the lock, so the process holds no descriptor. It may reach past the file's end.
- */
-static struct activity *map_file(void)
-{
-    const int file = channel_open_file(CHANNEL_ACTIVITY, O_RDWR);
-    if (file < 0)
-        return NULL;
-    void *memory = flock(file, LOCK_SH) == 0 ? mmap(NULL, activity_size(true),
-                                                    PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-                                             : MAP_FAILED;
-    close(file);
-    return memory == MAP_FAILED ? NULL : memory;
-}
 
 struct activity *own_activity(void)
 {
@@ -35,7 +18,7 @@ struct activity *own_activity(void)
         return known;
     const int problem = errno;
     channel_tell(&(struct trace_event){.kind = EVENT_HELLO}, &(enum instruction){JUST_GO_ON});
-    struct activity *shared = map_file();
+    struct activity *shared = wire_map_activity();
     if (shared) {
         shared->is_attached = true;
         current = shared;
@@ -49,7 +32,7 @@ static void leave_parents_activity(void)
     if (current == &unshared)
         memset(&unshared, 0, sizeof unshared);
     else if (current)
-        munmap(current, activity_size(true));
+        wire_unmap_activity(current);
     current = NULL;
 }
 

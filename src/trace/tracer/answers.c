@@ -5,13 +5,11 @@
 #include "trace/tracer/handles.h"
 #include "trace/tracer/pending_launches.h"
 #include "trace/tracer/queue_info.h"
+#include "trace/tracer/system.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 enum { LARGEST_ANSWER = 1 << 28, MOST_KERNELS = 1 << 20 };
 
@@ -129,27 +127,6 @@ static cl_int try_program(const struct trace_question *question, const char *opt
     return status;
 }
 
-/* Beyond the process's limit on files, a write would end it with a signal. */
-static int save(const struct trace_question *question, const char *path)
-{
-    const char *bytes = pointer_from(question->object);
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 &&
-        question->detail + question->code > (uint64_t)limit.rlim_cur)
-        return EFBIG;
-    const int file = open(path, O_WRONLY | O_CLOEXEC | O_NOFOLLOW);
-    if (file < 0)
-        return errno;
-    int problem = 0;
-    for (size_t done = 0; !problem && done < question->code;) {
-        const ssize_t count =
-            pwrite(file, bytes + done, question->code - done, (off_t)(question->detail + done));
-        problem = count < 0 && errno != EINTR ? errno : 0;
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return close(file) != 0 && !problem ? errno : problem;
-}
-
 static struct trace_answer answer_with(const void *bytes, size_t length)
 {
     return (struct trace_answer){bytes ? CL_SUCCESS : CL_INVALID_VALUE, bytes ? length : 0};
@@ -174,7 +151,7 @@ struct trace_answer answer_question(const struct trace_question *question, const
         *bytes = loans->kernels;
         return answer;
     case ASK_DIRECTORY:
-        loans->buffer = getcwd(NULL, 0);
+        loans->buffer = working_directory();
         answer = answer_with(loans->buffer, loans->buffer ? strlen(loans->buffer) : 0);
         break;
     case ASK_ARGUMENTS_SET:
@@ -192,7 +169,8 @@ struct trace_answer answer_question(const struct trace_question *question, const
         *bytes = launches_last_kernel(object, loans->fact.kernel) ? loans->fact.kernel : NULL;
         return answer_with(*bytes, KERNEL_NAME_ROOM);
     case ASK_TO_SAVE:
-        return (struct trace_answer){input ? save(question, input) : EINVAL};
+        return (struct trace_answer){
+            input ? write_at(input, question->detail, object, question->code) : EINVAL};
     case ASK_TRIAL:
         return (struct trace_answer){input ? try_program(question, input) : CL_INVALID_VALUE};
     default:

@@ -5,8 +5,8 @@
 #define CLPROBE_TRACE_TRACER_CALLBACKS_H
 
 #include "trace/tracer/dispatch.h"
+#include "trace/tracer/locks.h"
 
-#include <pthread.h>
 #include <stdint.h>
 
 typedef void (*build_callback)(cl_program program, void *data);

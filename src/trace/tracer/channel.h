@@ -5,14 +5,8 @@
 #include "trace/tracer/activity_layout.h"
 #include "trace/tracer/dispatch.h"
 
-enum channel_file { CHANNEL_ACTIVITY, CHANNEL_OPENS };
-
-/* False if this process is not being traced. */
-bool channel_prepare(void);
 /* Fills in the event's magic and process, sends it, and answers questions until it is let go. */
 bool channel_tell(struct trace_event *event, enum instruction *instruction);
-/* One of the files that clprobe has made for this process, or -1. */
-int channel_open_file(enum channel_file file, int flags);
 
 /* What the answers to one event's questions hold on to. It starts as zeros. */
 struct loans {

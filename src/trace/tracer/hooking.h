@@ -63,6 +63,9 @@ void install_program_hooks(cl_icd_dispatch *table, size_t entries);
 /* Hooks the table of a platform's driver, if the loader has made it. It may be repeated. */
 void tables_hook(cl_platform_id platform, bool loader_makes_tables);
 
+/* Every compiler has this text of LLVM's. Libraries without it are left alone. */
+#define SIGN_OF_A_COMPILER "LLVM ERROR"
+
 /* Between these, the files that the object's compiler opens are noted. Spans may overlap. */
 void opens_watch(const void *object);
 void opens_unwatch(void);

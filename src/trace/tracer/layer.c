@@ -1,8 +1,8 @@
 /* The way in where the loader has layers. */
 #include "trace/tracer/hooking.h"
 
-#include "trace/tracer/channel.h"
-#include "trace/tracer/posix/libraries.h"
+#include "trace/tracer/system.h"
+#include "trace/tracer/wire.h"
 
 #include <string.h>
 
@@ -44,9 +44,9 @@ static cl_int start_layer(const void *loader, cl_uint entries, const cl_icd_disp
     cl_icd_dispatch *table = &tables[table_count++];
     const size_t size = count * sizeof(void *);
     memcpy(table, target, size);
-    if (channel_prepare() && dispatch_through_layer(target, count)) {
+    if (wire_prepare() && dispatch_through_layer(target, count)) {
         /* The hooks keep calling the loader, even after the application closes it. */
-        library_pin(loader);
+        keep_loaded(loader);
         install_hooks(table, count, table_count == 1);
         tell(&(struct trace_event){.kind = EVENT_HOOKED});
     }

@@ -2,9 +2,9 @@
 
 #include "trace/tracer/activity.h"
 #include "trace/tracer/handles.h"
+#include "trace/tracer/locks.h"
 #include "trace/tracer/queue_info.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,14 +21,14 @@ static struct event_note {
     bool is_launch;
 } events[EVENT_SLOTS];
 
-static void renew_lock(void)
+static void start_afresh(void)
 {
     pthread_mutex_init(&lock, NULL);
 }
 
 __attribute__((constructor)) static void prepare_for_forks(void)
 {
-    pthread_atfork(NULL, NULL, renew_lock);
+    pthread_atfork(NULL, NULL, start_afresh);
 }
 
 void ask_kernel_name(cl_kernel kernel, char name[KERNEL_NAME_ROOM])

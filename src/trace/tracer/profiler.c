@@ -1,14 +1,13 @@
 #include "trace/tracer/profiler.h"
 
 #include "trace/tracer/activity.h"
-#include "trace/tracer/basics.h"
 #include "trace/tracer/handles.h"
+#include "trace/tracer/locks.h"
 #include "trace/tracer/pending_launches.h"
-#include "trace/tracer/posix/locks.h"
 #include "trace/tracer/settings.h"
+#include "trace/tracer/system.h"
 #include "trace/tracer/waiting.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -195,7 +194,7 @@ static bool make_room(void)
     if (!items)
         return false;
     if (!commands.capacity)
-        atexit(close_at_exit);
+        call_at_exit(close_at_exit);
     commands.items = items;
     commands.capacity = capacity;
     return true;

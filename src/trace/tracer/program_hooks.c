@@ -2,6 +2,7 @@
 #include "trace/tracer/hooking.h"
 
 #include "trace/tracer/callbacks.h"
+#include "trace/tracer/system.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

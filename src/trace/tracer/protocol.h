@@ -20,8 +20,9 @@
  * clprobe makes two files for each process, named after the socket and the process: its activity,
  * and the paths that its compilers try to open, each with a NUL at its end.
  */
-#define TRACE_ACTIVITY_FORMAT "%s.%llx"
-#define TRACE_OPENS_FORMAT "%s.%llx.opens"
+#define TRACE_FILE_FORMAT "%s.%llx%s"
+#define TRACE_ACTIVITY_SUFFIX ""
+#define TRACE_OPENS_SUFFIX ".opens"
 
 /* TRACE_MAGIC changes with these structures. */
 enum { TRACE_MAGIC = 0x636C7405, MOST_CALL_ARGUMENTS = 14, TRACKED_KERNEL_ARGUMENTS = 256 };

@@ -3,12 +3,12 @@
 #include "trace/tracer/activity.h"
 #include "trace/tracer/basics.h"
 #include "trace/tracer/handles.h"
+#include "trace/tracer/locks.h"
 #include "trace/tracer/pending_launches.h"
-#include "trace/tracer/posix/locks.h"
 #include "trace/tracer/settings.h"
+#include "trace/tracer/system.h"
 #include "trace/tracer/waiting.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -147,7 +147,7 @@ static void leave_in_backlog(struct capture *capture)
 {
     static bool catches_up_at_exit;
     if (!catches_up_at_exit)
-        catches_up_at_exit = atexit(recorder_catch_up) == 0;
+        catches_up_at_exit = call_at_exit(recorder_catch_up);
     struct capture *last = backlog;
     while (last && last->next)
         last = last->next;

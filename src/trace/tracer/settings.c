@@ -1,8 +1,8 @@
 #include "trace/tracer/settings.h"
 
 #include "trace/tracer/protocol.h"
+#include "trace/tracer/system.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,7 +23,7 @@ bool settings_want_kernel(const char *name)
 {
     for (const char *pattern = settings.launches; pattern && *pattern;
          pattern += strlen(pattern) + 1)
-        if (fnmatch(pattern, name, 0) == 0)
+        if (name_matches(pattern, name))
             return true;
     return false;
 }

@@ -1,10 +1,9 @@
 #include "trace/tracer/waiting.h"
 
-#include "trace/tracer/basics.h"
-#include "trace/tracer/posix/locks.h"
+#include "trace/tracer/locks.h"
 #include "trace/tracer/settings.h"
+#include "trace/tracer/system.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -100,10 +99,9 @@ static void ring(cl_event event, cl_int status, void *data)
 /* A driver may call back late or never, so the event is looked at every so often too. */
 static void await_ring(unsigned long heard)
 {
-    const struct timespec deadline = deadline_in(2);
     pthread_mutex_lock(&bell_lock);
     if (rings == heard)
-        pthread_cond_timedwait(&bell, &bell_lock, &deadline);
+        wait_within(&bell, &bell_lock, 2);
     pthread_mutex_unlock(&bell_lock);
 }
 

@@ -2,9 +2,9 @@
  * Follows a loader as it opens its drivers, by standing in for some functions that it imports. That
  * shows the very drivers that it takes, and why it passes over the others.
  */
-#include "trace/tracer/channel.h"
 #include "trace/tracer/hooking.h"
 #include "trace/tracer/posix/libraries.h"
+#include "trace/tracer/wire.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -171,7 +171,7 @@ void clprobe_meet_loader(const void *loader)
         return;
     known = loader;
     search.thread = pthread_self();
-    search.needs_tables = channel_prepare() && !will_load_layer(loader);
+    search.needs_tables = wire_prepare() && !will_load_layer(loader);
     search.makes_tables = library_has_text(loader, "clIcdSetPlatformDispatchDataKHR");
     const char *path = library_pin(loader);
     search.stands_alone = path && strstr(path, "libOpenCL");

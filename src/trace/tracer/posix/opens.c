@@ -1,9 +1,8 @@
-
 /* Notes the files that a driver's compiler opens, since only those headers may be saved. */
 #include "trace/tracer/hooking.h"
 
-#include "trace/tracer/channel.h"
 #include "trace/tracer/posix/libraries.h"
+#include "trace/tracer/wire.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -11,37 +10,17 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/uio.h>
-#include <unistd.h>
-
-/* Every compiler has this text of LLVM's. Libraries without it are left alone. */
-#define SIGN_OF_A_COMPILER "LLVM ERROR"
 
 static atomic_size_t watchers;
 static const void *_Atomic driver;
 static atomic_ullong libraries_seen;
 
-/* Beyond the limit on a file's size, a write would end the application with SIGXFSZ. */
-static bool has_room(int file, size_t length)
-{
-    struct rlimit limit;
-    return getrlimit(RLIMIT_FSIZE, &limit) == 0 &&
-           (rlim_t)lseek(file, 0, SEEK_END) + (rlim_t)length <= limit.rlim_cur;
-}
-
 /* Waiting for clprobe here could deadlock, since the compiler may hold the driver's lock. */
 static void note(const char *path)
 {
     const int problem = errno;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the structure lacks a const */
-    const struct iovec record = {(void *)(uintptr_t)path, strlen(path) + 1};
-    const int file = channel_open_file(CHANNEL_OPENS, O_WRONLY | O_APPEND);
-    if (file < 0 || !has_room(file, record.iov_len) ||
-        writev(file, &record, 1) != (ssize_t)record.iov_len)
+    if (!wire_note_open(path))
         own_activity()->losses++;
-    if (file >= 0)
-        close(file);
     errno = problem;
 }
 
