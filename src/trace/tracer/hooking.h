@@ -69,5 +69,7 @@ void tables_hook(cl_platform_id platform, bool loader_makes_tables);
 /* Between these, the files that the object's compiler opens are noted. Spans may overlap. */
 void opens_watch(const void *object);
 void opens_unwatch(void);
+/* Between those, extends that to a compiler which has been loaded meanwhile. */
+void opens_catch_up(void);
 
 #endif

@@ -23,7 +23,7 @@ static struct event_note {
 
 static void start_afresh(void)
 {
-    pthread_mutex_init(&lock, NULL);
+    renew_lock(&lock);
 }
 
 __attribute__((constructor)) static void prepare_for_forks(void)

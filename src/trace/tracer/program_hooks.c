@@ -46,6 +46,9 @@ static void tell_outcome(struct program_call *begun, enum event_kind kind, cl_in
     begun->event.result = NUMBER(program);
     if (!begun->event.nanoseconds)
         begun->event.nanoseconds = nanoseconds_now() - begun->started;
+    /* clprobe may now have the text built again, to see what a newly loaded compiler opens. */
+    if (begun->instruction == WATCH_OPENS)
+        opens_catch_up();
     tell(&begun->event);
     if (begun->instruction == WATCH_OPENS)
         opens_unwatch();

@@ -89,6 +89,11 @@ void opens_watch(const void *object)
     hook_new_libraries();
 }
 
+/* hooking_dlsym has done so as the compiler was loaded. */
+void opens_catch_up(void)
+{
+}
+
 void opens_unwatch(void)
 {
     watchers--;
