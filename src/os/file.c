@@ -183,6 +183,11 @@ bool file_append(const char *path, const void *bytes, size_t length)
     return FS(close, descriptor) && written;
 }
 
+bool path_remove(const char *path)
+{
+    return is_real_directory(path) ? FS(rmdir, path) : FS(unlink, path);
+}
+
 static bool add_next_entry(uv_dir_t *directory, struct list *names)
 {
     REQUEST request = {0};

@@ -24,6 +24,8 @@ bool make_directory(const char *path);
 bool make_link(const char *target, const char *path);
 /* Windows's other spelling of a path, without blanks if the disk keeps such names; or NULL. */
 char *path_short_form(const char *path);
+/* Removes a file or an empty directory. Sets errno on failure. */
+bool path_remove(const char *path);
 /* Changes the working directory until directory_leave goes back. Visits do not nest. */
 bool directory_enter(const char *path);
 bool directory_leave(void);
