@@ -2,6 +2,7 @@
 
 #include "os/command.h"
 #include "os/file.h"
+#include "os/permissions.h"
 #include "render/terminal/terminal.h"
 #include "render/trace/trace.h"
 #include "trace/trace.h"
@@ -27,8 +28,12 @@ static enum exit_status follow(struct trace *trace, bool quiet)
     render_recording_problem(trace->report->trace->recording);
     if (trace->archive.problem)
         complain("the saved trace is incomplete: %s", trace->archive.problem);
-    return (enum exit_status)(trace->ending.signalled ? STATUS_SIGNALLED + trace->ending.number
-                                                      : trace->ending.number);
+    const int status = command_status(trace->ending);
+    /* On Windows, a loader that passes over the layer leaves no other sign than silence. */
+    if (!ON_WINDOWS || trace->report->trace->hooked_processes)
+        return (enum exit_status)status;
+    render_unloaded_layer(trace->tracer, is_superuser());
+    return status ? (enum exit_status)status : STATUS_USAGE;
 }
 
 static bool check_options(const struct options *options, struct text *error)

@@ -16,6 +16,10 @@ int command_start(const struct list *words, const struct list *settings);
 /* The command's id, also once it has ended. */
 unsigned long command_process(void);
 bool command_ended(struct ending *ending);
+/* The status with which this process passes the ending on. */
+int command_status(struct ending ending);
+/* The signal that the ending tells of, or 0. A POSIX shell has its child's in its status. */
+int ending_signal(struct ending ending);
 /*
  * Ends this process by SIGINT if that ended the command, since only then does a shell give up its
  * loop or script. The shell's status is the same either way.

@@ -1,5 +1,6 @@
 #include "os/listener.h"
 
+#include "os/file.h"
 #include "os/loop.h"
 #include "os/requests.h"
 
@@ -13,28 +14,39 @@ struct listener {
     uv_pipe_t pipe;
     char *path;
     time_t last_touched;
-    bool has_caller;
+    size_t callers;
 };
 
-/* libuv takes no further caller until this one is accepted. */
+/* libuv takes no further caller until this one is accepted, or on Windows only a few. */
 static void on_caller(uv_stream_t *handle, int result)
 {
-    ((struct listener *)handle)->has_caller = result == 0;
+    ((struct listener *)handle)->callers += result == 0;
     loop_note_news();
+}
+
+static int bind_socket(uv_pipe_t *pipe, const char *path)
+{
+    /* libuv would cut a path that does not fit into a socket's address, and bind the rest. */
+    enum { LONGEST_PATH = 103 };
+    return strlen(path) > LONGEST_PATH ? UV_ENAMETOOLONG : uv_pipe_bind(pipe, path);
+}
+
+/* A pipe has no time that callers could watch, so an empty file stands at the path. */
+static int bind_named_pipe(uv_pipe_t *pipe, const char *path)
+{
+    AUTO_FREE char *name = xformat("\\\\.\\pipe\\%s", path);
+    return file_append(path, "", 0) ? uv_pipe_bind(pipe, name) : UV_EIO;
 }
 
 struct listener *listener_open(const char *path)
 {
-    /* libuv would cut a path that does not fit into a socket's address, and bind the rest. */
-    enum { LONGEST_PATH = 103 };
     uv_loop_t *loop = loop_get();
     if (!loop)
         return NULL;
     struct listener *listener = xcalloc(1, sizeof *listener);
     listener->path = xstrdup(path);
     uv_pipe_init(loop, &listener->pipe, false);
-    int result =
-        strlen(path) > LONGEST_PATH ? UV_ENAMETOOLONG : uv_pipe_bind(&listener->pipe, path);
+    int result = (ON_WINDOWS ? bind_named_pipe : bind_socket)(&listener->pipe, path);
     if (result == 0)
         result = uv_listen((uv_stream_t *)listener, SOMAXCONN, on_caller);
     if (result < 0)
@@ -44,12 +56,12 @@ struct listener *listener_open(const char *path)
 
 struct byte_stream *listener_accept(struct listener *listener, int milliseconds)
 {
-    if (!listener->has_caller)
+    if (!listener->callers)
         loop_wait(milliseconds);
     /* cppcheck-suppress duplicateCondition ; a callback of the loop sets it. */
-    if (!listener->has_caller)
+    if (!listener->callers)
         return NULL;
-    listener->has_caller = false;
+    listener->callers--;
     struct byte_stream *caller = stream_new(listener->pipe.loop);
     uv_accept((uv_stream_t *)listener, (uv_stream_t *)stream_handle(caller));
     /* A caller writes as it connects, so most are served without a turn of the loop. */

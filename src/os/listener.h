@@ -1,6 +1,6 @@
 /*
- * A socket in the file system on which other processes call. They are served one at a time, so any
- * number of them takes only a few descriptors.
+ * A socket in the file system on which other processes call; on Windows, a pipe that is named after
+ * its path. They are served one at a time, so any number of them takes only a few descriptors.
  */
 #ifndef CLPROBE_OS_LISTENER_H
 #define CLPROBE_OS_LISTENER_H

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 
 /*
  * Entries that each end in a NUL: names, and "/HASH/NAME" for each content that a file was given.
@@ -117,7 +116,7 @@ void archive_clear(struct archive *archive)
     AUTO(list_free) struct list found = {0};
     list_tree(archive, "", &found, NULL);
     EACH (path, found.items, found.count)
-        if (remove(*path) != 0)
+        if (!path_remove(*path))
             archive_note_problem(archive, path_base(*path));
     map_free(&archive->inventory);
 }
@@ -125,7 +124,7 @@ void archive_clear(struct archive *archive)
 void archive_abandon(const struct archive *archive)
 {
     if (archive->was_created)
-        remove(archive->path);
+        path_remove(archive->path);
 }
 
 static bool add_entry(struct archive *archive, const char *entry)

@@ -5,8 +5,9 @@
 #include "os/scratch.h"
 #include "os/system.h"
 
-#define TRACER "libclprobe-trace.so"
+#define TRACER BY_SYSTEM("libclprobe-trace.so", "libclprobe-trace.dll")
 #define PRELOAD "libclprobe-preload.so"
+#define PLACES BY_SYSTEM("neither beside clprobe nor in " PKGLIBDIR, "not beside clprobe.exe")
 
 /* Looks in the build tree, in an installation that has been moved, and where it was installed. */
 static char *find_library(const char *name)
@@ -23,10 +24,19 @@ static char *find_library(const char *name)
     return NULL;
 }
 
-/* A variable's list cannot hold a path with a separator in it, so such a library is copied. */
+/* On Windows, a loader reads the list in its application's code page. */
+static bool is_listable(const char *path, const char *separators)
+{
+    for (const char *at = path; *at; at++)
+        if (strchr(separators, *at) || (ON_WINDOWS && (unsigned char)*at > '~'))
+            return false;
+    return true;
+}
+
+/* A library whose path cannot be in a variable's list is copied. */
 static void make_listable(char **path, const char *separators)
 {
-    if (!strpbrk(*path, separators))
+    if (is_listable(*path, separators))
         return;
     AUTO(text_free) struct text bytes = {0};
     AUTO(text_free) struct text error = {0};
@@ -58,26 +68,42 @@ static void add_preload(struct list *settings)
     set_list(settings, "ASAN_OPTIONS", getenv("ASAN_OPTIONS"), TRACE_SANITIZER_OPTIONS);
 }
 
-bool trace_environment(struct list *settings, const char *socket_path,
-                       const struct trace_request *request, struct text *error)
+/* For the loaders that take no layer. */
+static void add_other_ways(struct list *settings, const char *tracer)
 {
-    AUTO_FREE char *tracer = find_library(TRACER);
-    if (!tracer)
-        return fail(error,
-                    "trace needs " TRACER ", which is neither beside clprobe nor in " PKGLIBDIR);
+    list_add_owned(settings, xformat(TRACE_LIBRARY_VARIABLE "=%s", tracer));
+    /* A trace within a trace finds the tracer in this list already. */
+    if (!starts_with(getenv("OCL_ICD_FILENAMES"), tracer))
+        set_list(settings, "OCL_ICD_FILENAMES", tracer, getenv("OCL_ICD_FILENAMES"));
+    add_preload(settings);
+}
+
+/* Khronos's loader loads a DLL in a way that is not defined for a path with slashes. */
+static void use_own_separators(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash, '/')); slash++)
+        *slash = BY_SYSTEM('/', '\\');
+}
+
+bool trace_environment(struct trace *trace, struct list *settings, struct text *error)
+{
+    const struct trace_request *request = &trace->request;
+    trace->tracer = find_library(TRACER);
+    if (!trace->tracer)
+        return fail(error, "trace needs " TRACER ", which is " PLACES);
+    AUTO_FREE char *tracer = xstrdup(trace->tracer);
     make_listable(&tracer, PATH_LIST_SEPARATOR);
+    use_own_separators(tracer);
+    use_own_separators(trace->tracer);
     AUTO_FREE char *addition = list_join(request->options, " ");
     AUTO_FREE char *patterns = list_join(request->launches, " ");
-    list_add_owned(settings, xformat(TRACE_SOCKET_VARIABLE "=%s", socket_path));
-    list_add_owned(settings, xformat(TRACE_LIBRARY_VARIABLE "=%s", tracer));
+    list_add_owned(settings, xformat(TRACE_SOCKET_VARIABLE "=%s", trace->processes.socket_path));
     list_add_owned(settings, xformat(TRACE_OPTIONS_VARIABLE "=%s", addition));
     list_add_owned(settings, xformat(TRACE_LAUNCHES_VARIABLE "=%s", patterns));
     list_add_owned(settings, xformat(TRACE_PROFILE_VARIABLE "=%s", request->profiles ? "1" : ""));
     /* The first layer is the one nearest to the driver, so the user's own have had their say. */
     set_list(settings, "OPENCL_LAYERS", tracer, getenv("OPENCL_LAYERS"));
-    /* A trace within a trace finds the tracer in this list already. */
-    if (!starts_with(getenv("OCL_ICD_FILENAMES"), tracer))
-        set_list(settings, "OCL_ICD_FILENAMES", tracer, getenv("OCL_ICD_FILENAMES"));
-    add_preload(settings);
+    if (!ON_WINDOWS)
+        add_other_ways(settings, tracer);
     return true;
 }

@@ -61,9 +61,7 @@ static void add_launches(struct last_activity *last, struct activity *activity)
 static const struct ended_process *find_culprit(const struct ended_process *ended,
                                                 struct ending ending)
 {
-    /* A shell passes on its child's signal in its status. */
-    const bool follows_signal =
-        ending.signalled || ending.number > STATUS_SIGNALLED || command_interruptions();
+    const bool follows_signal = ending_signal(ending) || command_interruptions();
     const bool can_explain[END_KINDS] = {
         [END_OF_COMMAND] = ending.signalled && !is_interruption(ending.number),
         [END_IN_CALL] = true,
@@ -73,7 +71,8 @@ static const struct ended_process *find_culprit(const struct ended_process *ende
     for (size_t kind = 0; kind < END_KINDS; kind++)
         if (can_explain[kind] && ended[kind].activity)
             return &ended[kind];
-    return NULL;
+    /* On Windows, Ctrl-C looks like an exit from within the process. */
+    return ending.signalled && ended[END_OF_COMMAND].activity ? &ended[END_OF_COMMAND] : NULL;
 }
 
 void explain_ending(const struct traced_processes *processes, const struct traced_devices *devices,

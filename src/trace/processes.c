@@ -1,18 +1,17 @@
 #include "trace/processes.h"
 
+#include "os/board.h"
 #include "os/command.h"
 #include "os/file.h"
 
-#include <stdio.h>
-
-/* Writing the zeros claims their room, so that a full disk cannot crash the process later. */
-static void make_files(const struct traced_process *process, bool has_spans)
+static struct board *make_activity(const struct traced_processes *processes, unsigned long long id)
 {
+    const bool has_spans = processes->summary->has_profile;
+    AUTO_FREE char *path =
+        xformat(TRACE_FILE_FORMAT, processes->socket_path, id, TRACE_ACTIVITY_SUFFIX);
     AUTO_FREE struct activity *empty = xcalloc(1, activity_size(has_spans));
     empty->has_spans = has_spans;
-    if (!file_append(process->activity_path, empty, activity_size(has_spans)))
-        remove(process->activity_path);
-    file_append(process->opens_path, "", 0);
+    return board_open(path, (uint32_t)id, empty, activity_size(has_spans));
 }
 
 struct traced_process *process_of(struct traced_processes *processes, unsigned long long id)
@@ -22,9 +21,9 @@ struct traced_process *process_of(struct traced_processes *processes, unsigned l
             return known;
     struct traced_process *process = APPEND(processes->items, processes->count);
     *process = (struct traced_process){
-        id, xformat(TRACE_FILE_FORMAT, processes->socket_path, id, TRACE_ACTIVITY_SUFFIX),
+        id, make_activity(processes, id),
         xformat(TRACE_FILE_FORMAT, processes->socket_path, id, TRACE_OPENS_SUFFIX)};
-    make_files(process, processes->summary->has_profile);
+    file_append(process->opens_path, "", 0);
     return process;
 }
 
@@ -58,7 +57,7 @@ void process_note_loading(struct traced_processes *processes, struct traced_call
 
 size_t process_opens_start(const struct traced_process *process, bool may_forget_earlier)
 {
-    if (may_forget_earlier && remove(process->opens_path) == 0)
+    if (may_forget_earlier && path_remove(process->opens_path))
         file_append(process->opens_path, "", 0);
     return (size_t)file_facts_of(process->opens_path).size;
 }
@@ -71,24 +70,21 @@ void process_opens(const struct traced_process *process, size_t start, struct li
         list_add(paths, content.data + at);
 }
 
-/* The result is all zeros if the process has no such file. */
+/* The result is all zeros if the process has no activity. */
 static struct activity *read_activity(const struct traced_process *process)
 {
     struct activity *activity = xcalloc(1, activity_size(true));
-    AUTO(text_free) struct text content = {0};
-    if (file_read(process->activity_path, activity_size(true), &content, NULL) &&
-        content.length >= sizeof *activity)
-        memcpy(activity, content.data, content.length);
+    board_read(process->activity, activity);
     return activity;
 }
 
 bool process_is_gone(const struct traced_process *process)
 {
-    if (file_is_locked(process->activity_path))
+    if (board_is_held(process->activity))
         return false;
     AUTO_FREE struct activity *activity = read_activity(process);
-    /* The process may have taken its lock since the first look. */
-    return activity->is_attached && !file_is_locked(process->activity_path);
+    /* The process may have taken its board since the first look. */
+    return activity->is_attached && !board_is_held(process->activity);
 }
 
 static void keep_as(struct ended_process *ended, uint64_t id, const struct activity *activity)
@@ -125,9 +121,8 @@ void processes_remove(struct traced_processes *processes, size_t index, bool kee
     profile_take_rest(processes->profile, process->id, activity);
     if (keeps_activity)
         keep_activity(processes->ended, process->id, activity);
-    remove(process->activity_path);
-    remove(process->opens_path);
-    free(process->activity_path);
+    board_close(process->activity);
+    path_remove(process->opens_path);
     free(process->opens_path);
     free(process->loader);
     list_free(&process->lasting_options);

@@ -10,7 +10,7 @@
 /* A process that is not known to have ended. */
 struct traced_process {
     uint64_t id;
-    char *activity_path;
+    struct board *activity;
     char *opens_path;
     /* The path of its latest loader, or NULL; and whether that loader's attempts are seen. */
     char *loader;

@@ -1,6 +1,5 @@
 #include "trace/trace.h"
 
-#include "base/status.h"
 #include "os/command.h"
 #include "os/file.h"
 #include "os/listener.h"
@@ -30,7 +29,7 @@ bool trace_open(struct trace *trace, const struct trace_request *request, struct
                                        .origins = {request->sources},
                                        .refuses_binaries = request->refuses_binaries},
                             .failures = {&trace->devices}};
-    if (!trace_environment(settings, path, request, error))
+    if (!trace_environment(trace, settings, error))
         return false;
     trace->listener = listener_open(path);
     if (!trace->listener)
@@ -97,7 +96,7 @@ static bool was_interrupted(const struct trace *trace, const struct pending_buil
     if (trace->has_ended && trace->ending.signalled)
         return is_interruption(trace->ending.number);
     return pending->interruptions != command_interruptions() ||
-           (trace->has_ended && is_interruption(trace->ending.number - STATUS_SIGNALLED));
+           (trace->has_ended && is_interruption(ending_signal(trace->ending)));
 }
 
 /* A process that is not gone has been left behind by the command, and goes on untraced. */
@@ -276,5 +275,6 @@ void trace_close(struct trace *trace)
     map_free(&trace->builds.origins.known);
     map_free(&trace->failures.by_kind);
     map_free(&trace->devices.ids);
+    free(trace->tracer);
     report_free(trace->report);
 }

@@ -26,6 +26,8 @@ struct trace {
     struct archive archive;
     struct listener *listener;
     struct trace_request request;
+    /* The library that the application is to load, where it is installed. */
+    char *tracer;
     struct traced_processes processes;
     /* When the processes were last looked at. */
     double last_look;
@@ -54,7 +56,6 @@ void trace_finish(struct trace *trace);
 void trace_close(struct trace *trace);
 
 /* For trace_open. It fails if the tracer cannot be found. */
-bool trace_environment(struct list *settings, const char *socket_path,
-                       const struct trace_request *request, struct text *error);
+bool trace_environment(struct trace *trace, struct list *settings, struct text *error);
 
 #endif

@@ -1,6 +1,7 @@
 /* uv_spawn would reset the signals' handling and mask, which the command must inherit. */
 #include "os/command.h"
 
+#include "base/status.h"
 #include "os/file.h"
 #include "os/loop.h"
 #include "os/posix/witness.h"
@@ -162,6 +163,17 @@ bool command_ended(struct ending *ending)
     waitpid(info.si_pid, NULL, 0);
     *ending = (struct ending){info.si_code != CLD_EXITED, info.si_status};
     return true;
+}
+
+int command_status(struct ending ending)
+{
+    return ending.signalled ? STATUS_SIGNALLED + ending.number : ending.number;
+}
+
+int ending_signal(struct ending ending)
+{
+    const int status = command_status(ending);
+    return status > STATUS_SIGNALLED ? status - STATUS_SIGNALLED : 0;
 }
 
 void command_share_interrupt(struct ending ending)

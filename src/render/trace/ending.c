@@ -1,5 +1,6 @@
 #include "render/trace/trace.h"
 
+#include "base/shell.h"
 #include "render/terminal/terminal.h"
 
 #include <inttypes.h>
@@ -37,8 +38,9 @@ static void explain_loaders(const struct trace_summary *summary)
 
 static void explain_silence(const struct trace_summary *summary)
 {
+    /* On Windows, render_unloaded_layer says more. */
     if (summary->unhooked_loaders.count || summary->without_platform ||
-        summary->last_activity.driver)
+        summary->last_activity.driver || (ON_WINDOWS && !summary->hooked_processes))
         return;
     if (!summary->hooked_processes)
         put_note("no OpenCL call was seen. The command may make none, or be out of reach: a driver "
@@ -97,4 +99,18 @@ void render_trace_ending(const struct trace_summary *summary, bool has_builds)
     explain_loaders(summary);
     if (!has_builds)
         explain_silence(summary);
+}
+
+void render_unloaded_layer(const char *tracer, bool is_elevated)
+{
+    complain("nothing was traced: no process of the command loaded clprobe's layer");
+    put_note("the command may make no OpenCL call, be a 32-bit program, or use an OpenCL.dll that "
+             "is too old for layers.");
+    if (!is_elevated)
+        return;
+    AUTO_FREE char *quoted = shell_pasteable(tracer);
+    put_note("this terminal is elevated, and there the loader ignores OPENCL_LAYERS. Trace from "
+             "one that is not, or register the layer yourself:");
+    put_line(ERR, PLAIN,
+             "  reg add HKLM\\SOFTWARE\\Khronos\\OpenCL\\Layers /v %s /t REG_DWORD /d 0", quoted);
 }

@@ -16,5 +16,7 @@ void render_recording(const struct trace_summary *summary);
 void render_profile(const struct trace_summary *summary);
 /* Warns of a recording that has stopped early. It takes NULL. */
 void render_recording_problem(const struct recording_summary *recording);
+/* For Windows: no process has loaded the tracer, which lies at that path. */
+void render_unloaded_layer(const char *tracer, bool is_elevated);
 
 #endif
