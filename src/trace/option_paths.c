@@ -23,6 +23,8 @@ static bool starts_absolute_path(const char *word, const char *at)
     if (!path_is_absolute(at) || (continues_expression && !(*word == '-' && at == word + 2)))
         return false;
     const size_t root = path_root_length(at);
+    if (path_has_drive(at))
+        return is_path_separator(at[2]);
     AUTO_FREE char *top =
         xstrndup(at, root + strcspn(at + root, PATH_SEPARATORS "\\>),;" QUOTES BLANKS));
     return top[root] && top[root] != '.' && is_directory(top);
@@ -39,7 +41,7 @@ static const char *add_path(struct option_paths *paths, enum path_role role, con
          at++) {
         if (*at == '\\' && is_one_of(at[1], QUOTES))
             break;
-        at += *at == '\\' && at[1] == ' ';
+        at += !ON_WINDOWS && *at == '\\' && at[1] == ' ';
         text_char(&path, *at);
     }
     if (at > start)

@@ -4,6 +4,8 @@
 #include "os/file.h"
 #include "os/system.h"
 
+#include <ctype.h>
+
 /* These names tell nothing of anybody. */
 #define COMMON_NAMES "root user localhost"
 /* The members with these keys hold clprobe's own words. */
@@ -17,12 +19,12 @@ static void add_name(struct redaction *redaction, const char *name, const char *
 
 void redaction_add_path(struct redaction *redaction, const char *path, const char *replacement)
 {
-    char *const spellings[] = {xstrdup(path), path_resolve(path)};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+    char *const spellings[] = {path_with_slashes(path), path_resolve(path), path_short_form(path)};
+    for (size_t i = 0; i < COUNT_OF(spellings) && spellings[i]; i++) {
         AUTO_FREE char *spelling = spellings[i];
         spelling[path_trimmed_length(spelling)] = '\0';
         const char *key = path_is_absolute(spelling) ? spelling : strstr(spelling, "../");
-        if (key && !map_has(&redaction->paths, key))
+        if (key && path_has_directory(key) && !map_has(&redaction->paths, key))
             map_put(&redaction->paths, key)->text = xstrdup(replacement);
     }
 }
@@ -44,18 +46,40 @@ struct redaction redaction_open(void)
         host[strcspn(host, ".")] = '\0';
         add_name(&redaction, host, "HOST");
     }
+    if (ON_WINDOWS)
+        add_name(&redaction, string_or(getenv("COMPUTERNAME"), ""), "HOST");
     return redaction;
 }
 
+/*
+ * The end of the key if it stands here, or NULL. In a path, Windows minds neither the case nor the
+ * kind of separator, and a string in a macro doubles its backslashes.
+ */
+static const char *pass_key(const char *at, const char *key, bool is_in_path)
+{
+    if (!ON_WINDOWS || !is_in_path)
+        return starts_with(at, key) ? at + strlen(key) : NULL;
+    while (*key) {
+        if (is_path_separator(*key) && is_path_separator(*at)) {
+            key += strspn(key, PATH_SEPARATORS);
+            at += strspn(at, PATH_SEPARATORS);
+        } else if (tolower((unsigned char)*key++) != tolower((unsigned char)*at++)) {
+            return NULL;
+        }
+    }
+    return at;
+}
+
 /* The longest key that stands here, unless `goes_on` finds it to start a longer word. */
-static const struct map_entry *longest_at(const struct map *map, const char *at,
+static const struct map_entry *longest_at(const struct map *map, const char *at, bool is_in_path,
                                           bool (*goes_on)(const char *end))
 {
     const struct map_entry *longest = NULL;
-    MAP_EACH (entry, map)
-        if (starts_with(at, entry->key) && !goes_on(at + strlen(entry->key)) &&
-            (!longest || strlen(entry->key) > strlen(longest->key)))
+    MAP_EACH (entry, map) {
+        const char *end = pass_key(at, entry->key, is_in_path);
+        if (end && !goes_on(end) && (!longest || strlen(entry->key) > strlen(longest->key)))
             longest = entry;
+    }
     return longest;
 }
 
@@ -72,8 +96,10 @@ static bool file_name_goes_on(const char *end)
 const struct map_entry *private_name_at(const struct redaction *redaction, const char *text,
                                         const char *at)
 {
-    return at > text && is_alphanumeric(at[-1]) ? NULL
-                                                : longest_at(&redaction->names, at, name_goes_on);
+    const char before = (char)(at > text ? at[-1] : ' ');
+    return is_alphanumeric(before)
+               ? NULL
+               : longest_at(&redaction->names, at, is_path_separator(before), name_goes_on);
 }
 
 /* The path or the name at this place that must be replaced, or NULL. */
@@ -81,10 +107,10 @@ static const struct map_entry *find_at(const struct redaction *redaction, const 
                                        const char *at)
 {
     const char before = (char)(at > text ? at[-1] : ' ');
-    if (path_is_absolute(at) || starts_with(at, "../")) {
+    if (path_is_absolute(at) || pass_key(at, "../", true)) {
         const bool follows_option = at - text >= 2 && at[-2] == '-';
         const bool starts_here = follows_option || !(is_identifier_char(before) || before == '.');
-        return starts_here ? longest_at(&redaction->paths, at, file_name_goes_on) : NULL;
+        return starts_here ? longest_at(&redaction->paths, at, true, file_name_goes_on) : NULL;
     }
     const struct map_entry *name = private_name_at(redaction, text, at);
     const bool stays = name && map_has(&redaction->names_in_source, name->key) &&
@@ -101,10 +127,10 @@ char *redact_text(const struct redaction *redaction, const char *text)
             text_char(&result, *at++);
             continue;
         }
-        at += strlen(found->key);
+        at = pass_key(at, found->key, true);
         /* A path below the working directory needs no "./". */
         if (equal(found->text, ".") && is_path_separator(*at) && at[1])
-            at++;
+            at = pass_key(at, "/", true);
         else
             text_put(&result, found->text);
     }

@@ -31,7 +31,8 @@ const char *embedded_save(struct traced_programs *programs, struct traced_call *
 
 /* What tells who made a trace, and where. */
 struct redaction {
-    /* From a path that starts with "/" or "../" to what stands for it, also within a longer one. */
+    /* From a path that is absolute or starts with "../" to what stands for it, also within a longer
+     * one. */
     struct map paths;
     /* From the user's and the host's names to what stands for them. */
     struct map names;

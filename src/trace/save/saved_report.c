@@ -63,8 +63,9 @@ static void hide_unit(struct redaction *redaction, const struct translation_unit
 }
 
 /* Hides the path in one of the command's words, unless it is below the working directory. */
-static void hide_argument(struct redaction *redaction, const char *word)
+static void hide_argument(struct redaction *redaction, const char *argument)
 {
+    AUTO_FREE char *word = path_with_slashes(argument);
     const char *path = word;
     while (!path_is_absolute(path) && strchr(path, '='))
         path = strchr(path, '=') + 1;
