@@ -71,8 +71,7 @@ static const struct ended_process *find_culprit(const struct ended_process *ende
     for (size_t kind = 0; kind < END_KINDS; kind++)
         if (can_explain[kind] && ended[kind].activity)
             return &ended[kind];
-    /* On Windows, Ctrl-C looks like an exit from within the process. */
-    return ending.signalled && ended[END_OF_COMMAND].activity ? &ended[END_OF_COMMAND] : NULL;
+    return NULL;
 }
 
 void explain_ending(const struct traced_processes *processes, const struct traced_devices *devices,

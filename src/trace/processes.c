@@ -97,14 +97,16 @@ static void keep_as(struct ended_process *ended, uint64_t id, const struct activ
 
 static void keep_activity(struct ended_process *ended, uint64_t id, const struct activity *activity)
 {
+    /* On Windows, Ctrl-C ends a process as its own exit would. */
+    const bool has_exited = activity->has_exited && !(ON_WINDOWS && command_interruptions());
     bool is_in_call = *activity->loading;
     for (size_t i = 0; i < MOST_PENDING_CALLS; i++)
         is_in_call |= activity->calls[i].serial != 0;
     if ((uint32_t)id == command_process())
         keep_as(&ended[END_OF_COMMAND], id, activity);
     if (is_in_call)
-        keep_as(&ended[activity->has_exited ? END_BY_EXIT_IN_CALL : END_IN_CALL], id, activity);
-    else if (activity->launch_count && !activity->has_exited)
+        keep_as(&ended[has_exited ? END_BY_EXIT_IN_CALL : END_IN_CALL], id, activity);
+    else if (activity->launch_count && !has_exited)
         keep_as(&ended[END_WITH_LAUNCHES], id, activity);
 }
 

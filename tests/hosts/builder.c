@@ -15,7 +15,7 @@
  *   launch N              runs its kernel k(__global int *) N times, and prints the number
  *   many N                builds N programs with a callback, and only then waits for them
  *   enqueue N             as launch, but waits for nothing
- *   queue_with_properties, platforms, abort, system COMMAND
+ *   queue_with_properties, platforms, abort, trap, system COMMAND
  *   remove FILE, await FILE, chdir DIRECTORY
  *
  * It prints the status of each build.
@@ -238,6 +238,8 @@ static char **take_single(char **words)
         clCreateCommandQueueWithProperties(context, device, NULL, NULL);
     else if (is(*words, "abort"))
         abort();
+    else if (is(*words, "trap"))
+        __builtin_trap();
     else
         return NULL;
     return words + 1;

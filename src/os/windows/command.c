@@ -47,6 +47,8 @@ static void on_command_ended(uv_process_t *handle, int64_t status, int signal_nu
     (void)handle;
     its_ending = ending_of(status, signal_number);
     has_ended = true;
+    /* The console may tell the command first. */
+    interruptions += is_interruption(its_ending.number);
     loop_note_news();
 }
 
@@ -75,6 +77,8 @@ int command_start(const struct list *words, const struct list *settings)
         return errno;
     EACH (setting, settings->items, settings->count)
         apply(*setting);
+    /* The command inherits this, so that a crash of it waits for no click. */
+    SetErrorMode(GetErrorMode() | SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
     SetConsoleCtrlHandler(on_console_event, true);
     if (libuv_succeeded(uv_spawn(loop, &command, &options)))
         return 0;
