@@ -3,13 +3,11 @@
  * each build it opens the file that OPENED_HEADER names, as LLVM would.
  */
 #define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_layer.h>
+#include <CL/cl_icd.h>
 #include <stdio.h>
 #include <string.h>
 
-cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
-                                 cl_uint *own_entries, const cl_icd_dispatch **own,
-                                 const cl_ulong *properties);
+enum { LAYER_API_VERSION = 0x4240, LAYER_API_VERSION_100 = 100 };
 
 static const cl_icd_dispatch *next;
 
@@ -25,10 +23,10 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
     return next->clBuildProgram(program, count, devices, options, callback, data);
 }
 
-cl_int clGetLayerInfo(cl_layer_info code, size_t room, void *value, size_t *size)
+cl_int clGetLayerInfo(cl_uint code, size_t room, void *value, size_t *size)
 {
-    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (code != CL_LAYER_API_VERSION || (value && room < sizeof version))
+    const cl_uint version = LAYER_API_VERSION_100;
+    if (code != LAYER_API_VERSION || (value && room < sizeof version))
         return CL_INVALID_VALUE;
     if (value)
         memcpy(value, &version, sizeof version);

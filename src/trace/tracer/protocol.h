@@ -18,7 +18,8 @@
 
 /*
  * clprobe makes two files for each process, named after the socket and the process: its activity,
- * and the paths that its compilers try to open, each with a NUL at its end.
+ * and the paths that its compilers try to open, each with a NUL at its end. On Windows the
+ * activity is shared memory of that name.
  */
 #define TRACE_FILE_FORMAT "%s.%llx%s"
 #define TRACE_ACTIVITY_SUFFIX ""

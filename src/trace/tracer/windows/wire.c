@@ -158,7 +158,8 @@ void wire_close(struct wire wire)
 
 static void name_own_file(wchar_t name[PATH_ROOM], const wchar_t *suffix)
 {
-    swprintf(name, PATH_ROOM, L"%ls.%llx%ls", socket_path, this_process(), suffix);
+    swprintf(name, PATH_ROOM, L"%ls.%llx%ls", socket_path, (unsigned long long)this_process(),
+             suffix);
 }
 
 struct activity *wire_map_activity(void)
