@@ -132,6 +132,14 @@ def test_children_of_a_batch_file_and_its_status(machine):
     assert result.report["trace"]["signal"] is None
 
 
+def test_arguments_reach_the_command_unchanged(machine):
+    machine.add_fake()
+    machine.write("a.cl", "")
+    words = ["*.cl", ' "a b" \\" ', "%PATH%\\"]
+    machine.trace_run(BUILDER, *(part for word in words for part in ("text", word)), "build", "")
+    assert saved(machine)["program-1.cl"].decode() == "".join(words)
+
+
 def test_process_that_is_left_behind_goes_on_and_holds_no_file(machine):
     machine.add_fake()
     steps = 'text x build "" save ready await go text y build "" save done'
