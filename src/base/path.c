@@ -79,6 +79,16 @@ const char *path_next_tail(const char *path)
     return separator ? separator + 1 : NULL;
 }
 
+bool path_is_plain(const char *path)
+{
+    /* Windows's short names have a tilde. */
+    const char *allowed = ON_WINDOWS ? "/.-+~" : "/.-+";
+    for (path += path_has_drive(path) ? 2 : 0; *path; path++)
+        if (!is_identifier_char(*path) && !strchr(allowed, *path))
+            return false;
+    return true;
+}
+
 bool path_is_hidden(const char *path)
 {
     for (; path; path = path_next_tail(path)) {

@@ -28,6 +28,8 @@ bool paths_are_equal(const char *a, const char *b);
 bool path_is_below(const char *path, const char *directory);
 /* Whether the path is the tail, or ends in it after a separator. */
 bool path_ends_with(const char *path, const char *tail);
+/* Whether a compiler takes the path unquoted and prints it unchanged. */
+bool path_is_plain(const char *path);
 /* Whether a component other than "." and ".." starts with a dot. */
 bool path_is_hidden(const char *path);
 

@@ -10,7 +10,13 @@
 static uv_stat_t status_of(const char *path)
 {
     REQUEST request = {0};
-    return FS_INTO(&request, stat, path) ? request.statbuf : (uv_stat_t){0};
+    uv_stat_t status = FS_INTO(&request, stat, path) ? request.statbuf : (uv_stat_t){0};
+    /* Some of Windows's network drives give every file the number 0. */
+    if (ON_WINDOWS && status.st_mode && !status.st_ino) {
+        AUTO_FREE char *whole = path_resolve(path);
+        status.st_ino = hash_string(HASH_START, whole);
+    }
+    return status;
 }
 
 static uv_stat_t status_of_descriptor(int descriptor)
@@ -294,13 +300,8 @@ bool same_file(const char *a, const char *b)
         return false;
     const uv_stat_t first = status_of(a);
     const uv_stat_t second = status_of(b);
-    if (!first.st_mode || !second.st_mode || first.st_dev != second.st_dev ||
-        first.st_ino != second.st_ino)
-        return false;
-    /* Some of Windows's network drives give every file the number 0. */
-    AUTO_FREE char *one = first.st_ino ? NULL : path_resolve(a);
-    AUTO_FREE char *other = first.st_ino ? NULL : path_resolve(b);
-    return !one || !other || paths_are_equal(one, other);
+    return first.st_mode && second.st_mode && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 char *path_resolve(const char *path)

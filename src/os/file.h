@@ -38,8 +38,6 @@ void path_glob(const char *root, const char *pattern, struct list *paths);
 void create_privately(void);
 /* Holds the directory until the process ends. False only if another process holds it. */
 bool directory_claim(const char *path);
-/* Whether some process has a lock on the file: on Windows, one that covers byte 2^62. */
-bool file_is_locked(const char *path);
 /* Creates the file if need be, and follows no link. Sets errno on failure. */
 bool file_append(const char *path, const void *bytes, size_t length);
 /* Sets errno on failure. */

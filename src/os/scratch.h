@@ -26,7 +26,5 @@ const char *scratch_parent(void);
 bool directory_lacks_room(const char *path, unsigned mebibytes);
 /* Removes the directory now. It is safe in a signal handler. */
 void scratch_remove(void);
-/* Whether a compiler takes the path unquoted and prints it unchanged. */
-bool path_is_plain(const char *path);
 
 #endif

@@ -19,6 +19,11 @@ bool libuv_succeeded(int result)
     return result >= 0;
 }
 
+char *path_without_resolving(const char *path)
+{
+    return xstrdup(path);
+}
+
 bool descriptors_are_left(int count)
 {
     if (count == 0)

@@ -2,6 +2,10 @@
 #include "os/board.h"
 
 #include "os/file.h"
+#include "os/requests.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
 
 struct board {
     char *path;
@@ -28,7 +32,12 @@ void board_read(const struct board *board, void *bytes)
 
 bool board_is_held(const struct board *board)
 {
-    return file_is_locked(board->path);
+    const int descriptor = open_descriptor(board->path, O_RDONLY);
+    if (descriptor < 0)
+        return false;
+    const bool is_locked = flock(descriptor, LOCK_EX | LOCK_NB) != 0;
+    close(descriptor);
+    return is_locked;
 }
 
 void board_close(struct board *board)

@@ -36,11 +36,6 @@ char *path_short_form(const char *path)
     return NULL;
 }
 
-char *path_without_resolving(const char *path)
-{
-    return xstrdup(path);
-}
-
 bool directory_enter(const char *path)
 {
     former_directory = open_descriptor(".", OPEN_TO_RETURN);
@@ -83,16 +78,6 @@ bool directory_claim(const char *path)
 {
     const int descriptor = open_descriptor(path, O_RDONLY | O_DIRECTORY);
     return descriptor < 0 || flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
-}
-
-bool file_is_locked(const char *path)
-{
-    const int descriptor = open_descriptor(path, O_RDONLY);
-    if (descriptor < 0)
-        return false;
-    const bool is_locked = flock(descriptor, LOCK_EX | LOCK_NB) != 0;
-    close(descriptor);
-    return is_locked;
 }
 
 bool file_permissions(const char *path, struct permissions *permissions)

@@ -1,4 +1,5 @@
 /* Errors, text and the endings of processes, on which the other files stand. */
+#include "base/path.h"
 #include "os/process.h"
 #include "os/system.h"
 #include "os/windows/win32.h"
@@ -47,6 +48,15 @@ char *with_backslashes(const char *path)
     for (char *slash = copy; (slash = strchr(slash, '/'));)
         *slash = '\\';
     return copy;
+}
+
+/* Some RAM disks and network drives do not tell a file's final name. */
+char *path_without_resolving(const char *path)
+{
+    const char *named = *path ? path : ".";
+    AUTO_FREE char *whole =
+        GetFileAttributesA(named) != INVALID_FILE_ATTRIBUTES ? _fullpath(NULL, named, 0) : NULL;
+    return whole ? path_with_slashes(whole) : xstrdup(path);
 }
 
 char *utf8_of_wide(const wchar_t *units, size_t count, size_t *length)

@@ -27,13 +27,6 @@ char *path_short_form(const char *path)
     return length && length < sizeof name ? path_with_slashes(name) : NULL;
 }
 
-/* Some RAM disks and network drives do not tell a file's final name. */
-char *path_without_resolving(const char *path)
-{
-    AUTO_FREE char *whole = path_exists(path) ? _fullpath(NULL, path, 0) : NULL;
-    return whole ? path_with_slashes(whole) : xstrdup(path);
-}
-
 bool directory_enter(const char *path)
 {
     former_directory = _getcwd(NULL, 0);
@@ -154,21 +147,6 @@ bool directory_claim(const char *path)
         xformat("Global\\clprobe-%" PRIx64 "-%" PRIx64, facts.file_system, facts.number);
     return !facts.is_directory || !CreateEventA(NULL, true, false, name) ||
            GetLastError() != ERROR_ALREADY_EXISTS;
-}
-
-bool file_is_locked(const char *path)
-{
-    AUTO(close_handle)
-    HANDLE file =
-        CreateFileA(path, GENERIC_READ, FILE_SHARE_VALID_FLAGS, NULL, OPEN_EXISTING, 0, NULL);
-    /* A lock on bytes that the file has would keep others from reading them. */
-    OVERLAPPED far_byte = {.OffsetHigh = 1U << 30};
-    if (file == INVALID_HANDLE_VALUE)
-        return false;
-    if (!LockFileEx(file, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &far_byte))
-        return true;
-    UnlockFileEx(file, 0, 1, 0, &far_byte);
-    return false;
 }
 
 /* Devices and named pipes, such as NUL, have whole names that start with \\.\. */

@@ -7,6 +7,10 @@
 #else
 #include <pthread.h>
 #endif
+/* Android cannot cancel a thread, and lacks this function. */
+#ifdef __ANDROID__
+#define pthread_setcancelstate(state, former) ((void)(former))
+#endif
 
 /* Makes the lock anew, unheld. A thread that takes it twice gets EDEADLK, and does not hang. */
 void renew_lock(pthread_mutex_t *lock);

@@ -1,11 +1,9 @@
 #include "worker/driver/driver.h"
 
-#include "opencl/errors.h"
 #include "os/library.h"
 #include "pool/protocol.h"
 
-/* More than this is a garbled count rather than hardware. */
-enum { MOST_HANDLES = 4096, PLATFORM_NOT_FOUND = -1001 };
+enum { PLATFORM_NOT_FOUND = -1001 };
 
 struct api api;
 
@@ -26,24 +24,6 @@ void before_call(const char *name, const char *subject, const void *handle, size
     memcpy(&function, (char *)&api + place, sizeof function);
     if (!function)
         die("%s has no %s", api_is_direct() ? "the driver" : loader_name, name);
-}
-
-void set_function(void *pointer, void *address)
-{
-    memcpy(pointer, &address, sizeof address);
-}
-
-bool succeeded(cl_int status)
-{
-    if (status == CL_SUCCESS)
-        return true;
-    AUTO_FREE char *name = error_name(status);
-    return send_failure("%s", name);
-}
-
-bool is_plausible(cl_uint count)
-{
-    return count <= MOST_HANDLES || send_failure("an absurd count of %u", count);
 }
 
 void api_configure(const char *loader, char *const *libraries)
