@@ -162,7 +162,7 @@ static bool replace(const char *path, const void *bytes, size_t length)
         return write_and_close(open_descriptor(path, UV_FS_O_WRONLY), bytes, length);
     if (old_mode ? !is_writable(path) : errno != ENOENT)
         return false;
-    const mode_t mask = umask(0);
+    const mode_t mask = (mode_t)umask(0);
     umask(mask);
     AUTO_FREE char *target = path_resolve_new(path);
     return write_and_rename(target, (int)(old_mode ? old_mode & 0777 : 0666U & ~mask), bytes,

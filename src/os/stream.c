@@ -92,7 +92,7 @@ static void on_sent(uv_write_t *request, int result)
 static bool send_later(struct byte_stream *stream, const char *bytes, size_t length)
 {
     struct sending *sending = xcalloc(1, sizeof *sending + length);
-    const uv_buf_t copy = {.base = memcpy(sending->bytes, bytes, length), .len = length};
+    const uv_buf_t copy = uv_buf_init(memcpy(sending->bytes, bytes, length), (unsigned)length);
     if (uv_write(&sending->request, (uv_stream_t *)stream, &copy, 1, on_sent) == 0)
         return true;
     free(sending);
@@ -101,7 +101,12 @@ static bool send_later(struct byte_stream *stream, const char *bytes, size_t len
 
 bool stream_send(struct byte_stream *stream, const void *bytes, size_t length)
 {
-    const uv_buf_t all = {.base = (char *)bytes, .len = length};
+    /* libuv counts in an int. */
+    const size_t most = 1024 * MIB;
+    if (length > most)
+        return stream_send(stream, bytes, most) &&
+               stream_send(stream, (const char *)bytes + most, length - most);
+    const uv_buf_t all = uv_buf_init((char *)bytes, (unsigned)length);
     const int result = length ? uv_try_write((uv_stream_t *)stream, &all, 1) : 0;
     if (result < 0 && result != UV_EAGAIN)
         return false;
