@@ -134,10 +134,11 @@ const char *driver_label(const struct driver *driver)
 const char *driver_registrar(const struct driver *driver)
 {
     const enum driver_source source = driver ? driver->source : DRIVER_FROM_FILE;
-    return source == DRIVER_FROM_REGISTRY  ? "the Vendors key"
-           : source == DRIVER_FROM_ADAPTER ? "a display adapter"
-           : source == DRIVER_FROM_PACKAGE ? "Microsoft's compatibility pack"
-                                           : driver_label(driver);
+    return source == DRIVER_FROM_FILENAMES  ? "OCL_ICD_FILENAMES"
+           : source == DRIVER_FROM_REGISTRY ? "the Vendors key"
+           : source == DRIVER_FROM_ADAPTER  ? "a display adapter"
+           : source == DRIVER_FROM_PACKAGE  ? "Microsoft's compatibility pack"
+                                            : driver_label(driver);
 }
 
 bool driver_is_icd(const struct driver *driver)

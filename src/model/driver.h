@@ -103,7 +103,7 @@ void driver_record_fault(struct driver *driver, const struct verdict *verdict);
 
 /* The file or variable entry that registers a driver, as short as identifies it. */
 const char *driver_label(const struct driver *driver) NEVER_NULL;
-/* What a message says has named the library: the label, or on Windows a place. */
+/* What a message says has named the library: an .icd file, a variable or a place on Windows. */
 const char *driver_registrar(const struct driver *driver) NEVER_NULL;
 /* Whether it has a library that a loader can load. */
 bool driver_is_icd(const struct driver *driver);

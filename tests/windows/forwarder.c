@@ -60,8 +60,8 @@ static void *joined_source(void **arguments)
     const char *const *texts = arguments[2];
     const size_t *sizes = arguments[3];
     /* The array of one pointer and its text share the allocation. */
-    char *block = malloc(sizeof(char *));
     size_t size = sizeof(char *);
+    char *block = malloc(size);
     for (cl_uint i = 0; i < low_half(arguments[1]); i++) {
         const size_t more = sizes && sizes[i] ? sizes[i] : strlen(texts[i]);
         char *larger = realloc(block, size + more + 1);

@@ -69,6 +69,7 @@ def test_driver_of_icd_2_with_an_empty_table(machine):
     "fault, status, detail",
     [
         ("clIcdGetPlatformIDsKHR * crash", "crashed", "0xC0000005 (access violation)"),
+        ("load * crash", "crashed", "0xC0000005 (access violation)"),
         ("clGetDeviceIDs * abort", "crashed", "0x40000015 (abort)"),
         ("clGetDeviceIDs * exit 3", "exited", "exit status 3"),
         ("clGetDeviceIDs * fork", "timed_out", "no answer in 4 s"),

@@ -103,9 +103,10 @@ static void rule_load_failure(struct report *report, const struct driver *driver
         if (!ON_WINDOWS)
             fix_install(report, added, package, false);
     } else {
-        added = driver_finding(report, driver, CODE_NOT_A_DRIVER, SEVERITY_ERROR,
-                               "%s names %s, which is no OpenCL driver: %s", label,
-                               string_or(library, "a file"), detail);
+        added = driver_finding(
+            report, driver, CODE_NOT_A_DRIVER, SEVERITY_ERROR,
+            "%s names %s, which " BY_SYSTEM("is no", "does not load as an") " OpenCL driver: %s",
+            label, string_or(library, "a file"), detail);
     }
     added->evidence = copy_string(detail);
     if (!added->fix && !added->advice)

@@ -32,6 +32,7 @@ void console_prepare(void)
     FILE *const streams[STREAM_COUNT] = {stdin, stdout, stderr};
     for (size_t i = 0; i < STREAM_COUNT; i++) {
         /* Without a handle, as under a program that has no console, a stream must still exist. */
+        /* cppcheck-suppress leakReturnValNotUsed ; it is the same stream. */
         if (fileno(streams[i]) < 0 && !freopen("NUL", "rb", streams[i]))
             continue;
         /* Output is the same bytes on every system, so no CR is added. */

@@ -3,6 +3,7 @@
 #include "os/permissions.h"
 #include "os/windows/win32.h"
 
+#include <ctype.h>
 #include <direct.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -43,10 +44,10 @@ bool directory_leave(void)
 static bool name_matches(const char *pattern, const char *name)
 {
     AUTO(text_free) struct text escaped = {0};
-    for (; *pattern; pattern++)
-        text_format(&escaped, "%s%c", *pattern == '[' ? "\\" : "", *pattern);
+    for (const char *at = pattern; *at; at++)
+        text_format(&escaped, "%s%c", *at == '[' ? "\\" : "", tolower((unsigned char)*at));
     AUTO_FREE char *lower = _strlwr(xstrdup(name));
-    return (*name != '.' || *escaped.data == '.') && wildcard_matches(_strlwr(escaped.data), lower);
+    return (*name != '.' || *pattern == '.') && wildcard_matches(text_view(&escaped), lower);
 }
 
 /* The system's own patterns also match short names, so that *.spv would find x.spvasm. */

@@ -106,6 +106,9 @@ void *library_open(const char *name, enum library_scope scope)
     (void)scope;
     HMODULE module = load(name, 0);
     const DWORD code = GetLastError();
+    /* Windows catches a crash in a DLL's start-up, and leaves the process in no known state. */
+    if (!module && code == ERROR_NOACCESS)
+        TerminateProcess(GetCurrentProcess(), STATUS_ACCESS_VIOLATION);
     free(failure);
     failure = module ? NULL : describe_failure(name, code);
     return module;

@@ -76,8 +76,8 @@ static bool start_janitor(HANDLE input)
 const char *usual_temporary_directory(void)
 {
     static char *usual;
-    char path[4 * MAX_PATH] = "";
     if (!usual) {
+        char path[4 * MAX_PATH] = "";
         GetTempPathA(sizeof path, path);
         usual = path_with_slashes(path);
         usual[size_max(path_trimmed_length(usual), path_root_length(usual))] = '\0';
