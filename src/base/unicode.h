@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #define UTF8_BOM "\xEF\xBB\xBF"
+#define NO_BREAK_SPACE "\xC2\xA0"
 
 /* The length of the valid sequence that starts at bytes. Else 0, and the code is the first byte. */
 size_t utf8_decode(const char *bytes, size_t available, uint32_t *code);

@@ -34,6 +34,11 @@ def test_project_is_scanned_without_a_driver(machine):
     assert not (machine.directory / "trace").exists()
 
 
+def test_no_break_spaces_hide_no_kernel(machine):
+    text = "kernel void k(global int *a, int b) {}\n".replace(" ", "\xa0")
+    assert summary(scan(machine, text)) == [("k", 2, 1, [])]
+
+
 def test_manifest_gives_each_file_once(machine):
     report = machine.report("kernels", "--scan", cwd=CASES / "project")
     assert [k["name"] for k in report["scanned"]] == ["scale", "blend", "halve", "blur", "copy"]

@@ -32,7 +32,7 @@ static bool check_ending(const struct list *patterns, const char *start, const c
 static bool check_blanks(const char *start, const char *end, struct text *error)
 {
     for (const char *at = start; at < end && !strchr("#'\"", *at); at++)
-        if (starts_with(at, "\xC2\xA0"))
+        if (starts_with(at, NO_BREAK_SPACE))
             return fail(
                 error,
                 "a no-break space (U+00A0) does not separate words; use a blank, or quote it");

@@ -94,6 +94,9 @@ static void skip_blanks(struct lexer *lexer)
         } else if (next == *UTF8_BOM && starts_with(lexer->at, UTF8_BOM)) {
             /* Joining files leaves these. A compiler complains, but they hide no kernel here. */
             lexer->at += strlen(UTF8_BOM);
+        } else if (next == *NO_BREAK_SPACE && starts_with(lexer->at, NO_BREAK_SPACE)) {
+            /* The same holds for these, which text from a web page has. */
+            lexer->at += strlen(NO_BREAK_SPACE);
         } else if (next == '/' && take_pair(lexer, "/*")) {
             skip_block_comment(lexer);
         } else if (next == '/' && take_pair(lexer, "//")) {
@@ -123,10 +126,15 @@ static bool is_word_character(char character)
     return is_identifier_char(character) || character == '$' || (unsigned char)character >= 0x80;
 }
 
+static bool continues_word(const char *at)
+{
+    return is_word_character(*at) && !(*at == *NO_BREAK_SPACE && starts_with(at, NO_BREAK_SPACE));
+}
+
 static void skip_word(struct lexer *lexer)
 {
-    for (struct lexer ahead = *lexer; is_word_character(peek(&ahead)); *lexer = ahead)
-        while (is_word_character(*ahead.at))
+    for (struct lexer ahead = *lexer; peek(&ahead) && continues_word(ahead.at); *lexer = ahead)
+        while (continues_word(ahead.at))
             ahead.at++;
 }
 
