@@ -97,14 +97,14 @@ static bool is_blank(char character)
     return character && strchr(" \t\r\n", character);
 }
 
-/* Whether the word so far, without an option before it, names a directory. */
-static bool names_directory(const struct path_origin *origin, const char *word)
+/* Whether the word, without an option before it and with the ending, names something. */
+static bool names_file(const struct path_origin *origin, const char *word, const char *ending)
 {
     const char *value = starts_with(word, "--") ? strchr(word, '=') : NULL;
     const char *name = value ? value + 1 : word + (starts_with(word, "-I") ? 2 : *word == '@');
-    AUTO_FREE char *below = xformat("%s/", name);
+    AUTO_FREE char *below = xformat("%s%s", name, ending);
     AUTO_FREE char *path = path_join(origin->directory, below);
-    return *name && origin->is_directory(path);
+    return *name && origin->exists(path);
 }
 
 /* Reads one word and returns where it ends, or NULL if a quote is left open. */
@@ -118,7 +118,7 @@ static const char *scan_word(const char *at, const struct path_origin *origin, b
                                   !path_ends_in_separator(word->data) &&
                                   !strchr(" \t\r\n\"'\\/#$`&;()<>|!,[]}", at[1]);
         if (may_separate && kind == UNTESTED)
-            kind = names_directory(origin, text_view(word)) ? IS_PATH : IS_OTHER;
+            kind = names_file(origin, text_view(word), "/") ? IS_PATH : IS_OTHER;
         if (may_separate && kind == IS_PATH) {
             text_char(word, '/');
             at++;
@@ -141,6 +141,15 @@ static const char *scan_word(const char *at, const struct path_origin *origin, b
     return quote ? NULL : at;
 }
 
+/* A word that a shell's reading leads to a file keeps that meaning. */
+static const struct path_origin *origin_for(const char *at, const struct path_origin *origin)
+{
+    AUTO(text_free) struct text word = {0};
+    const char *end = origin ? scan_word(at, NULL, false, &word) : NULL;
+    const bool has_backslash = end && memchr(at, '\\', (size_t)(end - at));
+    return has_backslash && !names_file(origin, text_view(&word), "") ? origin : NULL;
+}
+
 static bool split_line(const char **cursor, const struct path_origin *origin, bool as_pattern,
                        struct list *words, struct text *error)
 {
@@ -152,7 +161,7 @@ static bool split_line(const char **cursor, const struct path_origin *origin, bo
             at += strcspn(at, "\r\n");
         } else {
             struct text word = {0};
-            const char *end = scan_word(at, origin, as_pattern, &word);
+            const char *end = scan_word(at, origin_for(at, origin), as_pattern, &word);
             if (!end) {
                 text_free(&word);
                 return fail(error, "a quote is not closed in: %.*s",

@@ -13,11 +13,12 @@ char *shell_pasteable(const char *word) NEVER_NULL;
 char *powershell_pasteable(const char *word) NEVER_NULL;
 /*
  * Where a saved text's paths start. With this, a backslash that follows the name of a directory is
- * a separator, as Windows users type it, unless a blank or a shell's sign comes next.
+ * a separator, as Windows users type it, unless a blank or a shell's sign comes next, or the
+ * word names a file as a shell reads it.
  */
 struct path_origin {
     const char *directory;
-    bool (*is_directory)(const char *path);
+    bool (*exists)(const char *path);
 };
 
 /* The origin may be NULL. Honours quotes, backslashes and # comments. Fails on a quote that is left

@@ -47,8 +47,8 @@ static bool expand_response_file(struct parser *parser, const char *name)
          fail(&reason, "response files name each other without end")) &&
         read_saved_words(path, &content, &reason) &&
         shell_split(text_view(&content),
-                    &(struct path_origin){string_or(parser->directory, ""), is_directory},
-                    &expanded, &reason);
+                    &(struct path_origin){string_or(parser->directory, ""), path_exists}, &expanded,
+                    &reason);
     if (!good)
         fail(parser->error, "cannot read @%s: %s", path, text_view(&reason));
 

@@ -15,7 +15,7 @@ static char *find_library(const char *name)
     static const char *const places[] = {"", "../lib/clprobe", "../lib64/clprobe", PKGLIBDIR};
     AUTO_FREE char *executable = own_executable();
     AUTO_FREE char *beside = path_directory(string_or(executable, "/"));
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
+    for (size_t i = 0; i < BY_SYSTEM(COUNT_OF(places), 1); i++) {
         AUTO_FREE char *directory = path_join(beside, places[i]);
         AUTO_FREE char *path = path_join(directory, name);
         if (is_regular_file(path))

@@ -37,7 +37,7 @@ def test_every_code_is_documented():
 
 
 def test_every_code_has_a_test_that_must_produce_it():
-    tests = "".join(path.read_text() for path in Path(__file__).parent.glob("test_*.py"))
+    tests = "".join(path.read_text() for path in Path(__file__).parents[1].glob("*/test_*.py"))
     assert set(re.findall(r'produces\("([a-z-]+)"\)', tests)) == set(CODES)
 
 

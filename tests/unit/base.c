@@ -228,12 +228,13 @@ START_TEST(a_word_for_powershell_stays_one_word)
 }
 END_TEST
 
-static bool is_inc(const char *path)
+static bool exists(const char *path)
 {
-    return equal(path, "top/inc/");
+    return equal(path, "top/inc/") || equal(path, "top/inc*.cl");
 }
 
 static const char *const backslashed[][2] = {
+    {"inc\\*.cl inc\\*.h", "inc*.cl|inc/*.h"},
     {"inc\\sub\\a.h -Iinc\\b --embed=inc\\c @inc\\d", "inc/sub/a.h|-Iinc/b|--embed=inc/c|@inc/d"},
     {"\"inc\\a b\" inc\\a\\ b 'inc\\a'", "inc/a b|inc/a b|inc\\a"},
     {"other\\a -DX=inc\\n inc\\ a inc\\\\a inc\\#a inc/\\*",
@@ -243,7 +244,7 @@ static const char *const backslashed[][2] = {
 START_TEST(a_backslash_after_a_directory_is_a_separator)
 {
     AUTO(list_free) struct list words = {0};
-    ck_assert(shell_split(backslashed[_i][0], &(struct path_origin){"top", is_inc}, &words, NULL));
+    ck_assert(shell_split(backslashed[_i][0], &(struct path_origin){"top", exists}, &words, NULL));
     AUTO_FREE char *joined = list_join(&words, "|");
     ck_assert_str_eq(joined, backslashed[_i][1]);
 }

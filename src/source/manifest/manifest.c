@@ -43,7 +43,7 @@ bool manifest_parse(struct manifest *manifest, const char *text, const char *dir
                     size_t *bad_line, struct text *error)
 {
     *manifest = (struct manifest){0};
-    const struct path_origin origin = {directory, is_directory};
+    const struct path_origin origin = {directory, path_exists};
     size_t number = 1;
     for (const char *cursor = text; *cursor;) {
         const char *start = cursor;

@@ -1,4 +1,5 @@
 /* Finds clang, and says what it is. */
+#include "base/path.h"
 #include "model/offline.h"
 #include "os/process.h"
 #include "worker/clang/clang.h"
@@ -16,11 +17,12 @@ static char *find_newest_clang(void)
         path = find_program(name);
     }
     /* Homebrew and LLVM's installer for Windows leave theirs off the PATH. */
-    static const char *const others[] = {"/opt/homebrew/opt/llvm/bin/clang",
-                                         "/usr/local/opt/llvm/bin/clang", "clang",
-                                         "C:/Program Files/LLVM/bin/clang"};
-    for (size_t i = 0; !path && i < COUNT_OF(others); i++)
-        path = find_program(others[i]);
+    AUTO(list_free) struct list others = {0};
+    path_list_split(
+        &others, BY_SYSTEM("/opt/homebrew/opt/llvm/bin/clang:/usr/local/opt/llvm/bin/clang:clang",
+                           "clang;C:/Program Files/LLVM/bin/clang"));
+    for (size_t i = 0; !path && i < others.count; i++)
+        path = find_program(others.items[i]);
     return path;
 }
 
