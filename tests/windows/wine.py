@@ -59,11 +59,7 @@ class Prefix:
             shutil.copy(PARTS / "prefix" / hive.name, hive)
         subprocess.run(["wineserver", "--persistent"], env=self.env, check=True, **QUIET)
         # The first program starts the services, which would otherwise hold a test's pipes open.
-        # On a busy machine that can fail once.
-        first = ["wine", "cmd", "/c", "exit"]
-        if all(subprocess.run(first, env=self.env, **QUIET).returncode for _ in range(3)):
-            self.close()
-            raise RuntimeError("Wine does not start")
+        self.wine("cmd", "/c", "exit")
 
     def wine(self, *words):
         subprocess.run(["wine", *map(str, words)], env=self.env, check=True, **QUIET)
