@@ -84,6 +84,9 @@ def test_without_tmp(machine):
     machine.write("k.cl", "")
     machine.env["OCL_ICD_VENDORS"] = "/work/fake.so"
     del machine.env["TMPDIR"]
+    # The sanitizers would make the directory of their logs, and with it /tmp.
+    for name in {"ASAN_OPTIONS", "UBSAN_OPTIONS"} & machine.env.keys():
+        machine.env[name] += ":log_path=stderr"
     command = f'{steps} && exec unshare --root "$0" /build/{os.path.basename(CLPROBE)} "$@"'
     words = ["-rm", "sh", "-c", command, root, "build", "-v", "/work/k.cl"]
     result = machine.run(*words, program="unshare")
