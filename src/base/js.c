@@ -192,6 +192,14 @@ js *js_at(const js *array, size_t index)
     return js_is_array(array) ? json_object_array_get_idx(array, index) : NULL;
 }
 
+size_t js_index_of(const js *array, const js *value)
+{
+    JS_EACH (item, array)
+        if (item == value)
+            return item_index;
+    return js_count(array);
+}
+
 size_t js_count(const js *value)
 {
     if (js_is_object(value))

@@ -74,6 +74,8 @@ js *js_get(const js *object, const char *key);
 js *js_at(const js *array, size_t index);
 /* The items of an array, or the members of an object. */
 size_t js_count(const js *value);
+/* Where the array holds this very value, or its count if it does not. */
+size_t js_index_of(const js *array, const js *value);
 bool js_equal(const js *a, const js *b);
 
 /* NULL unless the value is a string. */

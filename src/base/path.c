@@ -125,12 +125,22 @@ char *path_join(const char *directory, const char *name)
     return xformat("%s%s%s", directory, path_ends_in_separator(directory) ? "" : "/", name);
 }
 
-char *path_with_slashes(const char *path)
+static char *with_separator(const char *path, char separator)
 {
     char *copy = xstrdup(path);
     for (char *at = copy; (at = strpbrk(at, PATH_SEPARATORS)); at++)
-        *at = '/';
+        *at = separator;
     return copy;
+}
+
+char *path_with_slashes(const char *path)
+{
+    return with_separator(path, '/');
+}
+
+char *path_with_own_separators(const char *path)
+{
+    return with_separator(path, BY_SYSTEM('/', '\\'));
 }
 
 void path_split(struct list *components, const char *path)

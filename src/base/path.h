@@ -44,6 +44,8 @@ char *path_parent(const char *path) NEVER_NULL;
 char *path_join(const char *directory, const char *name) NEVER_NULL;
 /* With a slash for each separator. */
 char *path_with_slashes(const char *path) NEVER_NULL;
+/* With the system's own, which on Windows is a backslash. */
+char *path_with_own_separators(const char *path) NEVER_NULL;
 /* Adds the components after the root. */
 void path_split(struct list *components, const char *path);
 

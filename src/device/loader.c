@@ -205,11 +205,13 @@ struct team *team_for_driver(struct pool *pool, const char *loader, const char *
 struct team *team_for_libraries(struct pool *pool, const char *loader, const char *label,
                                 const struct list *libraries)
 {
-    const bool is_direct = drivers_load_directly();
-    struct team *team = pool_add_team(pool, label, is_direct ? NO_LOADER : loader, NULL);
-    for (size_t i = 0; is_direct && i < libraries->count; i++)
-        team_add_library(team, libraries->items[i]);
-    if (!is_direct)
-        use_directory(team, libraries);
+    if (drivers_load_directly()) {
+        struct team *direct = pool_add_team(pool, label, NO_LOADER, NULL);
+        EACH (library, libraries->items, libraries->count)
+            team_add_library(direct, *library);
+        return direct;
+    }
+    struct team *team = pool_add_team(pool, label, loader, NULL);
+    use_directory(team, libraries);
     return team;
 }

@@ -22,12 +22,16 @@ static bool are_alike(const js *a, const js *b, bool in_devices)
              have_same_devices(a, b)));
 }
 
+static bool is_placed(const js *platform, const js *order)
+{
+    return js_index_of(order, platform) < js_count(order);
+}
+
 /* Puts the platform in the place of its twin in the loader's order, if it has none there yet. */
 static void find_twin(js *platform, struct survey *view, js *order, bool in_devices)
 {
-    JS_EACH (placed, order)
-        if (placed == platform)
-            return;
+    if (is_placed(platform, order))
+        return;
     JS_EACH (twin, view->platforms) {
         if (twin && are_alike(platform, twin, in_devices)) {
             js_put(order, twin_index, js_share(platform));
@@ -38,12 +42,11 @@ static void find_twin(js *platform, struct survey *view, js *order, bool in_devi
     }
 }
 
-static bool is_placed(const struct survey *survey, const js *order)
+static bool any_is_placed(const struct survey *survey, const js *order)
 {
     JS_EACH (platform, survey->platforms)
-        JS_EACH (placed, order)
-            if (placed == platform)
-                return true;
+        if (is_placed(platform, order))
+            return true;
     return false;
 }
 
@@ -59,6 +62,6 @@ js *match_loader_view(struct survey *view, struct survey *const *surveys, size_t
                 find_twin(platform, view, order, in_devices);
     EACH (survey, surveys, count)
         if (js_count((*survey)->platforms) && !driver_has_faulted(view->driver))
-            (*survey)->driver->visible = answer_of(is_placed(*survey, order));
+            (*survey)->driver->visible = answer_of(any_is_placed(*survey, order));
     return order;
 }

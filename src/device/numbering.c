@@ -30,8 +30,7 @@ void number_platforms(struct report *report, struct survey *const *surveys, bool
     EACH_DRIVER (driver, report) {
         JS_EACH (platform, surveys[driver->index]->platforms) {
             struct rank rank = {platform, driver, {driver_is_visible(driver)}, count};
-            JS_EACH (placed, order)
-                rank.keys[1] = placed == platform ? js_count(order) - placed_index : rank.keys[1];
+            rank.keys[1] = js_count(order) - js_index_of(order, platform);
             JS_EACH (device, sorted ? platform_devices(platform) : NULL) {
                 rank.keys[2] += device_is(device, "GPU");
                 rank.keys[3] += device_is(device, "CPU");

@@ -8,11 +8,12 @@
 /* A loader takes a DLL once, however many places name it. */
 static void add_once(struct drivers *drivers, const char *library, enum driver_source source)
 {
+    if (!library)
+        return;
     EACH (earlier, drivers->items, drivers->count)
-        if (library && paths_are_equal((*earlier)->library, library))
+        if (paths_are_equal((*earlier)->library, library))
             return;
-    if (library)
-        drivers_add(drivers, driver_new(NULL, library, source));
+    drivers_add(drivers, driver_new(NULL, library, source));
 }
 
 static void add_filenames(struct drivers *drivers)

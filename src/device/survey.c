@@ -48,10 +48,8 @@ void survey_add_devices(const struct survey *survey, struct devices *devices)
 
 static size_t position_in(const js *array, const js *wanted)
 {
-    JS_EACH (item, array)
-        if (item == wanted)
-            return item_index;
-    return 0;
+    const size_t index = js_index_of(array, wanted);
+    return index < js_count(array) ? index : 0;
 }
 
 struct device_address survey_address(const struct survey *survey, const js *platform,

@@ -1,5 +1,6 @@
 #include "doctor/facts.h"
 
+#include "os/file.h"
 #include "os/registry.h"
 
 struct finding *driver_finding(struct report *report, const struct driver *driver,
@@ -38,6 +39,22 @@ const struct driver *driver_of_finding(const struct report *report, const struct
 const char *host_variable(const struct report *report, const char *name)
 {
     return map_text(&report->host.variables, name);
+}
+
+bool has_visible_driver(const struct report *report)
+{
+    EACH_DRIVER (driver, report)
+        if (driver_is_visible(driver))
+            return true;
+    return false;
+}
+
+bool is_visible_driver(const struct report *report, const char *library)
+{
+    EACH_DRIVER (driver, report)
+        if (driver_is_visible(driver) && same_file(driver->path, library))
+            return true;
+    return false;
 }
 
 bool has_visible_device(const struct report *report)

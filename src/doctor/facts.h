@@ -17,6 +17,9 @@ const struct driver *driver_of_finding(const struct report *report, const struct
 
 /* NULL if the variable is not set. */
 const char *host_variable(const struct report *report, const char *name);
+/* Whether this loader loads any driver, and whether it loads that file as one. */
+bool has_visible_driver(const struct report *report);
+bool is_visible_driver(const struct report *report, const char *library);
 /* Whether programs that use this loader get any device. */
 bool has_visible_device(const struct report *report);
 /* The first run on one of the driver's devices that is not ok, or NULL. */

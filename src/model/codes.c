@@ -7,8 +7,7 @@ static const struct {
     [CODE_NO_LOADER]
         .entry = {"no-loader",
                   "The ICD loader, libOpenCL.so.1 or OpenCL.dll, does not load. Applications reach "
-                  "every driver through "
-                  "it.",
+                  "every driver through it.",
                   "No loader is installed. On Windows it comes with a GPU maker's own driver.\n"
                   "The file of --loader is absent, or is no loader for this machine.\n",
                   "clprobe doctor\n"},

@@ -156,6 +156,14 @@ char *options_join(const char *own, const char *shared)
     return xformat("%s%s%s", own, *own && *shared ? " " : "", shared);
 }
 
+void add_search_option(struct text *string, const char *directory)
+{
+    /* NVIDIA's compiler takes an apostrophe for a quote too. */
+    const char *quote = strpbrk(directory, " \t'") ? "\"" : "";
+    text_separate(string, " ");
+    text_format(string, "-I %s%s%s", quote, directory, quote);
+}
+
 bool options_have(const char *string, const char *name)
 {
     AUTO(build_options_free) struct build_options options = build_options_parse(string);

@@ -70,6 +70,8 @@ bool is_vendors_option(const struct build_option *option);
 bool has_vendors_option(const char *string);
 /* A part's own options, and then those for all parts. The caller frees the string. */
 char *options_join(const char *own, const char *shared) NEVER_NULL;
+/* Adds -I and the directory, in quotes if it needs them. */
+void add_search_option(struct text *string, const char *directory);
 
 /* Whether the string has an option of that name, and not just as part of another's value. */
 bool options_have(const char *string, const char *name);

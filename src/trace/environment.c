@@ -78,23 +78,16 @@ static void add_other_ways(struct list *settings, const char *tracer)
     add_preload(settings);
 }
 
-/* Khronos's loader loads a DLL in a way that is not defined for a path with slashes. */
-static void use_own_separators(char *path)
-{
-    for (char *slash = path; (slash = strchr(slash, '/')); slash++)
-        *slash = BY_SYSTEM('/', '\\');
-}
-
 bool trace_environment(struct trace *trace, struct list *settings, struct text *error)
 {
     const struct trace_request *request = &trace->request;
-    trace->tracer = find_library(TRACER);
-    if (!trace->tracer)
+    AUTO_FREE char *found = find_library(TRACER);
+    if (!found)
         return fail(error, "trace needs " TRACER ", which is " PLACES);
-    AUTO_FREE char *tracer = xstrdup(trace->tracer);
-    make_listable(&tracer, PATH_LIST_SEPARATOR);
-    use_own_separators(tracer);
-    use_own_separators(trace->tracer);
+    /* Khronos's loader loads a DLL in a way that is not defined for a path with slashes. */
+    trace->tracer = path_with_own_separators(found);
+    make_listable(&found, PATH_LIST_SEPARATOR);
+    AUTO_FREE char *tracer = path_with_own_separators(found);
     AUTO_FREE char *addition = list_join(request->options, " ");
     AUTO_FREE char *patterns = list_join(request->launches, " ");
     list_add_owned(settings, xformat(TRACE_SOCKET_VARIABLE "=%s", trace->processes.socket_path));

@@ -74,9 +74,12 @@ char *offline_options(const struct program_spec *spec, size_t compilation)
 {
     AUTO_FREE char *options = compilation_options(spec, compilation);
     const char *embedded = program_spec_compilation(spec, compilation)->header_directory;
-    /* NVIDIA's compiler takes an apostrophe for a quote too. */
-    const char *quote = embedded && strpbrk(embedded, " \t'") ? "\"" : "";
-    return embedded ? xformat("-I %s%s%s %s", quote, embedded, quote, options) : xstrdup(options);
+    if (!embedded)
+        return xstrdup(options);
+    struct text string = {0};
+    add_search_option(&string, embedded);
+    text_format(&string, " %s", options);
+    return text_take(&string);
 }
 
 /* As one word, a value cannot be taken for an option or a response file. */

@@ -38,17 +38,12 @@ def pocl(machine):
 
 @pytest.fixture
 def real(pocl):
-    """This and the next three are for the tests that are borrowed from tests/e2e."""
+    """This and the next two are for the tests that are borrowed from tests/e2e."""
     return pocl
 
 
 @pytest.fixture
 def quick(pocl):
-    return pocl
-
-
-@pytest.fixture
-def compiler(pocl):
     return pocl
 
 

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 from harness import KERNEL, devices, findings, wait_until
-from wine import PARTS, windows_path
+from wine import PARTS, assert_nothing_is_left, windows_path
 
 
 def platforms(report):
@@ -16,11 +16,6 @@ def platforms(report):
 
 def named(machine, name, *script):
     return machine.make_fake(f"platform {name}", *script, name=name)
-
-
-def assert_nothing_is_left(machine):
-    wait_until(lambda: not machine.processes())
-    assert os.listdir(machine.tmp) == []
 
 
 def test_every_place_is_read_and_in_the_loaders_order(machine):

@@ -7,7 +7,7 @@ import signal
 
 import pytest
 from harness import BUILD, PATIENCE, SOURCE, arities, places, wait_until
-from wine import LAYERS, LOADER, PARTS, PROGRAM, windows_path
+from wine import LAYERS, LOADER, PARTS, PROGRAM, assert_nothing_is_left, windows_path
 
 TRACER = BUILD / "libclprobe-trace.dll"
 BUILDER = windows_path(BUILD / "tests/hosts/builder.exe")
@@ -46,11 +46,6 @@ def statuses(entries):
 def rebuild(machine, status=0):
     manifest = r"clprobe-trace\clprobe.manifest"
     return machine.report("build", "--manifest", manifest, status=status)["builds"]
-
-
-def assert_nothing_is_left(machine):
-    wait_until(lambda: not machine.processes())
-    assert os.listdir(machine.tmp) == []
 
 
 def start_waiting(machine, *steps):

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import BUILD, CLPROBE, Machine, find_library, need
+from harness import BUILD, CLPROBE, Machine, find_library, need, wait_until
 
 PROGRAM = BUILD / "clprobe.exe"
 PARTS = BUILD / "tests/windows"
@@ -203,6 +203,11 @@ class Windows(Machine):
             except OSError:
                 pass  # It has ended, or is another user's.
         return found
+
+
+def assert_nothing_is_left(machine):
+    wait_until(lambda: not machine.processes())
+    assert os.listdir(machine.tmp) == []
 
 
 if __name__ == "__main__":

@@ -51,8 +51,6 @@ char *header_routes_beside(struct header_routes *routes, const struct source_fil
 void header_routes_free(struct header_routes *routes);
 /* A directory that stays empty. */
 const char *empty_directory(void);
-/* Adds an -I for that directory, or for one of the routes'. */
-void add_search_option(struct text *string, const char *directory);
 /* Removes the files, and frees the list. */
 void temporaries_remove(struct list *paths);
 

@@ -85,13 +85,6 @@ static char *path_for_option(struct header_routes *routes, const char *directory
     return ON_WINDOWS ? xstrdup(absolute) : link_to(routes, absolute);
 }
 
-void add_search_option(struct text *string, const char *directory)
-{
-    const char *quote = strpbrk(directory, " '") ? "\"" : "";
-    text_separate(string, " ");
-    text_format(string, "-I %s%s%s", quote, directory, quote);
-}
-
 static char *path_for_include(struct header_routes *routes, const char *directory)
 {
     AUTO_FREE char *absolute = path_resolve(directory);

@@ -30,10 +30,8 @@ static void rule_sandbox(struct report *report)
 static bool is_in_use(const struct report *report, const char *library)
 {
     const struct loader *loader = &report->host.loader;
-    EACH_DRIVER (driver, report)
-        if (driver_is_visible(driver) && same_file(library, driver->path))
-            return true;
-    return same_file(library, loader->path) || contains(loader->error, library);
+    return is_visible_driver(report, library) || same_file(library, loader->path) ||
+           contains(loader->error, library);
 }
 
 /* A driver below egl/ needs the vendor's other libraries, which lie above that directory. */

@@ -192,9 +192,8 @@ static void rule_variables(struct report *report)
 
 static void rule_no_drivers(struct report *report)
 {
-    EACH_DRIVER (driver, report)
-        if (driver_is_visible(driver))
-            return;
+    if (has_visible_driver(report))
+        return;
     const char *directory = report->host.vendor_directory;
     const char *variable = narrowing_variable(report);
     struct finding *added = finding_add(

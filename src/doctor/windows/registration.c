@@ -4,20 +4,12 @@
 #include "doctor/windows/windows.h"
 #include "os/file.h"
 
-static bool is_registered(const struct report *report, const char *library)
-{
-    EACH_DRIVER (driver, report)
-        if (driver_is_visible(driver) && same_file(driver->path, library))
-            return true;
-    return false;
-}
-
 static void rule_ignored(struct report *report, const struct ignored_icd *ignored)
 {
     const bool is_malformed = ignored->reason == IGNORED_FOR_TYPE;
     const bool is_off = ignored->reason == IGNORED_FOR_NUMBER;
     const bool is_gone = path_has_directory(ignored->library) && !path_exists(ignored->library);
-    const bool is_harmless = is_gone || is_registered(report, ignored->library) ||
+    const bool is_harmless = is_gone || is_visible_driver(report, ignored->library) ||
                              (is_off && has_visible_device(report));
     struct finding *added =
         finding_add(report, is_malformed ? CODE_ICD_MALFORMED : CODE_ICD_IGNORED,
@@ -126,9 +118,8 @@ static void rule_unseen(struct report *report, const struct driver *driver)
 
 static void rule_no_drivers(struct report *report)
 {
-    EACH_DRIVER (driver, report)
-        if (driver_is_visible(driver))
-            return;
+    if (has_visible_driver(report))
+        return;
     struct finding *added = finding_add(report, CODE_NO_DRIVERS, SEVERITY_ERROR, VENDORS_PATH,
                                         "the loader finds no OpenCL driver, so programs get error "
                                         "-1001 (CL_PLATFORM_NOT_FOUND_KHR)");

@@ -42,14 +42,6 @@ bool windows_succeeded(bool succeeded)
     return succeeded || (libuv_succeeded(uv_translate_sys_error((int)GetLastError())), false);
 }
 
-char *with_backslashes(const char *path)
-{
-    char *copy = xstrdup(path);
-    for (char *slash = copy; (slash = strchr(slash, '/'));)
-        *slash = '\\';
-    return copy;
-}
-
 /* Some RAM disks and network drives do not tell a file's final name. */
 char *path_without_resolving(const char *path)
 {

@@ -2,6 +2,7 @@
  */
 #include "os/command.h"
 
+#include "base/path.h"
 #include "os/loop.h"
 #include "os/system.h"
 #include "os/windows/win32.h"
@@ -66,7 +67,7 @@ int command_start(const struct list *words, const struct list *settings)
     AUTO_FREE char **argv = xcalloc(words->count + 1, sizeof *argv);
     memcpy(argv, words->items, words->count * sizeof *argv);
     /* cmd.exe would take a slash in a batch file's path for an option. */
-    AUTO_FREE char *program = *argv = with_backslashes(*argv);
+    AUTO_FREE char *program = *argv = path_with_own_separators(*argv);
     const uv_process_options_t options = {.exit_cb = on_command_ended,
                                           .file = program,
                                           .args = argv,

@@ -1,4 +1,4 @@
-/* What libuv's file calls leave: names, locks, privacy and patterns. */
+/* What libuv's file calls leave: names, privacy and patterns. */
 #include "os/file.h"
 #include "os/permissions.h"
 #include "os/windows/win32.h"

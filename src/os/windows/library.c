@@ -121,7 +121,7 @@ const char *library_error(void)
 
 void *library_if_loaded(const char *name)
 {
-    AUTO_FREE char *native = with_backslashes(name);
+    AUTO_FREE char *native = path_with_own_separators(name);
     return GetModuleHandleA(native);
 }
 

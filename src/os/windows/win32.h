@@ -12,8 +12,6 @@
 /* Sets errno from the thread's last error if the call has failed, and returns whether it has not.
  */
 bool windows_succeeded(bool succeeded);
-/* The caller frees it. */
-char *with_backslashes(const char *path) NEVER_NULL;
 /* The text of so many UTF-16 units as UTF-8, or NULL if they are not valid. The caller frees it. */
 char *utf8_of_wide(const wchar_t *units, size_t count, size_t *length);
 /* Gives the console back as it was found. */

@@ -1,6 +1,7 @@
 #include "render/trace/trace.h"
 
 #include "base/shell.h"
+#include "os/registry.h"
 #include "render/terminal/terminal.h"
 
 #include <inttypes.h>
@@ -111,6 +112,5 @@ void render_unloaded_layer(const char *tracer, bool is_elevated)
     AUTO_FREE char *quoted = shell_pasteable(tracer);
     put_note("this terminal is elevated, and there the loader ignores OPENCL_LAYERS. Trace from "
              "one that is not, or register the layer yourself:");
-    put_line(ERR, PLAIN,
-             "  reg add HKLM\\SOFTWARE\\Khronos\\OpenCL\\Layers /v %s /t REG_DWORD /d 0", quoted);
+    put_line(ERR, PLAIN, "  reg add HKLM\\" LAYERS_KEY " /v %s /t REG_DWORD /d 0", quoted);
 }
