@@ -59,11 +59,10 @@ dist_man_MANS = doc/clprobe.1
 # The manual keeps the repository's layout, so that its links work in both places.
 nobase_dist_doc_DATA = \
 	README.md NEWS COPYING tests/README.md \
-	doc/building.md doc/checks.md doc/targets.md doc/editors.md doc/manifests.md doc/clinfo.md doc/devices.md doc/explain.md \
-	doc/findings.md doc/hints.md doc/internals.md \
-	doc/images.md doc/install.md \
-	doc/kernels.md doc/outputs.md doc/performance.md doc/recordings.md doc/replay.md \
-	doc/reports.md doc/run.md doc/smoke.md doc/trace.md doc/windows.md
+	doc/building.md doc/checks.md doc/clinfo.md doc/devices.md doc/doctor.md doc/hints.md \
+	doc/install.md doc/internals.md doc/kernels.md doc/manifests.md doc/outputs.md \
+	doc/performance.md doc/replay.md doc/reports.md doc/run.md doc/smoke.md doc/targets.md \
+	doc/trace.md doc/windows.md
 dist_pkgdata_DATA = data/clprobe.schema.json
 examplesdir = $(pkgdatadir)/examples
 dist_examples_DATA = \

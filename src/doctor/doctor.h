@@ -1,4 +1,4 @@
-/* Examines the machine, and draws findings from it. Each has a section in doc/findings.md. */
+/* Examines the machine, and draws findings from it. Each has a section in doc/doctor.md. */
 #ifndef CLPROBE_DOCTOR_DOCTOR_H
 #define CLPROBE_DOCTOR_DOCTOR_H
 

@@ -8,7 +8,7 @@
 enum problem_code {
     /* Also for a name that a later release has saved. */
     CODE_NONE,
-    /* Those of findings, which doc/findings.md lists. */
+    /* Those of findings, which doc/doctor.md lists. */
     CODE_NO_LOADER,
     CODE_LOADER_BROKEN,
     CODE_WORKER_FAILED,

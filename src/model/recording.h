@@ -1,4 +1,4 @@
-/* The format of a recording of launches, which doc/recordings.md describes. Users keep recordings,
+/* The format of a recording of launches, which doc/replay.md describes. Users keep recordings,
  * so a change to it needs a new version and a migration. */
 #ifndef CLPROBE_MODEL_RECORDING_H
 #define CLPROBE_MODEL_RECORDING_H

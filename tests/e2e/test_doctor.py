@@ -32,7 +32,7 @@ def test_no_all_clear_when_no_device_matches(replay):
 
 
 def test_every_code_is_documented():
-    manual = (SOURCE / "doc/findings.md").read_text()
+    manual = (SOURCE / "doc/doctor.md").read_text()
     assert sorted(re.findall(r"^## `([a-z-]+)`", manual, re.M)) == sorted(CODES)
 
 

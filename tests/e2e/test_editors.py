@@ -40,7 +40,7 @@ def test_unsaved_text_that_cannot_be_used_is_said_to_be(pocl):
 
 
 def test_vim_recipe_of_the_manual(pocl):
-    recipe = re.search(r"```vim\n(.*?)```", (SOURCE / "doc/editors.md").read_text(), re.S)[1]
+    recipe = re.search(r"```vim\n(.*?)```", (SOURCE / "doc/outputs.md").read_text(), re.S)[1]
     pocl.write("recipe.vim", recipe)
     pocl.env["PATH"] = CLPROBE.rpartition("/")[0] + ":" + pocl.env["PATH"]
     found = "map(filter(getqflist(), 'v:val.valid'), 'bufname(v:val.bufnr).\" \".v:val.lnum')"

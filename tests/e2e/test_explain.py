@@ -171,5 +171,5 @@ def test_completion(machine):
 
 
 def test_example_in_the_manual(machine):
-    manual = (SOURCE / "doc/explain.md").read_text()
+    manual = (SOURCE / "doc/doctor.md").read_text()
     assert f"$ clprobe explain -61\n{machine.run('explain', '-61').out}```" in manual

@@ -29,7 +29,7 @@ def save(machine, **arrays):
 
 
 def test_blur_of_the_manual(real, monkeypatch):
-    manual = (SOURCE / "doc/images.md").read_text()
+    manual = (SOURCE / "doc/run.md").read_text().partition("\n## Images")[2]
     shutil.copyfile(SOURCE / "data/examples/blur.cl", real.work / "blur.cl")
     monkeypatch.chdir(real.work)
     exec(re.search(r"```python\n(.*?)```", manual, re.S)[1], {})

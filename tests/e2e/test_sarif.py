@@ -169,7 +169,7 @@ def codes(machine, kind):
 
 def test_table_of_codes_agrees_with_the_manual(machine):
     """test_explain.py holds the table against doc/hints.md and the schema."""
-    findings = re.findall(r"^## `([\w-]+)`", (SOURCE / "doc/findings.md").read_text(), re.M)
+    findings = re.findall(r"^## `([\w-]+)`", (SOURCE / "doc/doctor.md").read_text(), re.M)
     assert codes(machine, "finding") == sorted(findings)
     machine.add_fake()
     sarif = json.loads(machine.run(machine.write("k.cl", KERNEL), "--sarif", "-").out)
