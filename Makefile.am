@@ -18,6 +18,7 @@ nodist_libclprobe_a_SOURCES = abilities_source.c smoke_source.c profiles_json.c 
 libclprobe_a_SOURCES =
 include $(srcdir)/src/base/files.am
 include $(srcdir)/src/cli/files.am
+include $(srcdir)/src/clinfo/files.am
 include $(srcdir)/src/compile/files.am
 include $(srcdir)/src/device/files.am
 include $(srcdir)/src/doctor/files.am

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "device/difference.h"
+#include "device/saved.h"
 #include "model/report.h"
 #include "render/device/devices.h"
 #include "render/terminal/terminal.h"

@@ -2,6 +2,7 @@
 
 #include "device/oclgrind.h"
 #include "device/quirks.h"
+#include "device/saved.h"
 #include "doctor/doctor.h"
 #include "model/device.h"
 #include "model/report.h"

@@ -101,10 +101,4 @@ const char *query_error(const js *owner, const char *name);
 void set_query_error(js *owner, const char *name, const char *reason);
 void forget_query_errors(js *owner);
 
-/* Opens a saved report. NULL, with the path and the reason in error, if it is no report that this
- * version can read. */
-struct report *report_load(const char *path, struct text *error);
-/* The same for bytes in memory, which it may convert in place. The error gives only the reason. */
-struct report *report_parse(struct text *content, struct text *error);
-
 #endif

@@ -2,6 +2,7 @@
 #include "base/unicode.h"
 #include "cli/commands.h"
 #include "device/difference.h"
+#include "device/saved.h"
 #include "fuzz/properties.h"
 #include "model/report.h"
 #include "opencl/queries.h"

@@ -1,5 +1,6 @@
 /* The targets that are clang, held to what a profile or a saved report says of a device. */
 #include "compile/targets/internal.h"
+#include "device/saved.h"
 #include "model/device.h"
 #include "model/report.h"
 #include "opencl/dialects.h"

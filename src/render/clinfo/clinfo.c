@@ -1,7 +1,7 @@
 #include "render/clinfo/clinfo.h"
 
+#include "clinfo/human.h"
 #include "model/device.h"
-#include "render/clinfo/human.h"
 #include "render/terminal/terminal.h"
 
 enum { LABEL_WIDTH = CLINFO_VALUE_COLUMN - 4 };

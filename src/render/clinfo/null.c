@@ -1,7 +1,7 @@
 /* The section `NULL platform behavior`. */
+#include "clinfo/human.h"
 #include "opencl/errors.h"
 #include "render/clinfo/clinfo.h"
-#include "render/clinfo/human.h"
 #include "render/terminal/terminal.h"
 
 enum {

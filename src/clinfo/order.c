@@ -1,5 +1,5 @@
 /* The properties that clinfo 3.0.25.02.14 prints, in the order of its output. */
-#include "render/clinfo/clinfo.h"
+#include "clinfo/clinfo.h"
 
 #include "model/device.h"
 

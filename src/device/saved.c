@@ -1,5 +1,5 @@
+#include "device/saved.h"
 
-#include "model/report.h"
 #include "opencl/decode.h"
 #include "os/file.h"
 

@@ -1,4 +1,4 @@
-#include "render/clinfo/clinfo.h"
+#include "clinfo/clinfo.h"
 
 #include "opencl/decode.h"
 

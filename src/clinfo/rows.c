@@ -1,5 +1,5 @@
 /* The lines of clinfo's human form, in the order of its output. */
-#include "render/clinfo/human.h"
+#include "clinfo/human.h"
 
 #define FP64_EXTENSIONS "cl_khr_fp64 cl_amd_fp64 cl_APPLE_fp64_basic_ops"
 

@@ -1,6 +1,6 @@
 /* The rows of clinfo's human form, and its ways of writing a value. */
-#ifndef CLPROBE_RENDER_CLINFO_HUMAN_H
-#define CLPROBE_RENDER_CLINFO_HUMAN_H
+#ifndef CLPROBE_CLINFO_HUMAN_H
+#define CLPROBE_CLINFO_HUMAN_H
 
 #include "base/js.h"
 #include "opencl/constants.h"

@@ -1,5 +1,5 @@
 /* What clinfo's human form calls each bit and enum value, misspellings included. */
-#include "render/clinfo/human.h"
+#include "clinfo/human.h"
 
 /* clang-format off */
 const struct constant device_type_words[] = {

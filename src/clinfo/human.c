@@ -1,8 +1,8 @@
-#include "render/clinfo/human.h"
+#include "clinfo/human.h"
 
+#include "clinfo/clinfo.h"
 #include "model/device.h"
 #include "opencl/decode.h"
-#include "render/clinfo/clinfo.h"
 
 #include <inttypes.h>
 #include <time.h>
