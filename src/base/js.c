@@ -109,6 +109,12 @@ void js_put(js *array, size_t index, js *value)
     json_object_array_put_idx(array, index, value);
 }
 
+void js_set_again(js *object, const char *key, js *value)
+{
+    if (json_object_object_add_ex(object, key, value, JSON_C_OBJECT_ADD_KEY_IS_NEW) != 0)
+        die("out of memory");
+}
+
 js *js_push(js *array, js *value)
 {
     if (json_object_array_add(array, value) != 0)
@@ -363,4 +369,19 @@ js *js_parse(const char *bytes, size_t length, struct text *error)
         fail(error, "it is not one JSON document: see byte %zu", end);
     js_free(value);
     return NULL;
+}
+
+js *js_parse_next(const char **cursor)
+{
+    struct json_tokener *tokener = must_exist(json_tokener_new_ex(DEEPEST_NESTING));
+    /* Measuring all the rest for each value would take quadratic time. */
+    enum { STEP = 4096 };
+    js *value = NULL;
+    do {
+        const char *end = memchr(*cursor, 0, STEP);
+        value = json_tokener_parse_ex(tokener, *cursor, end ? (int)(end - *cursor) : STEP);
+        *cursor += json_tokener_get_parse_end(tokener);
+    } while (**cursor && json_tokener_get_error(tokener) == json_tokener_continue);
+    json_tokener_free(tokener);
+    return value;
 }

@@ -55,6 +55,8 @@ static inline void js_free_pointee(js **value)
 /* These take over the value, and return it. */
 js *js_set(js *object, const char *key, js *value);
 js *js_push(js *array, js *value);
+/* Adds a member even if the object has that key. Such an object is only for printing. */
+void js_set_again(js *object, const char *key, js *value);
 /* Replaces an item that the array has. */
 void js_put(js *array, size_t index, js *value);
 void js_set_text(js *object, const char *key, const char *string);
@@ -102,5 +104,7 @@ const char *js_serialise(const js *value, size_t *length);
 /* Valid UTF-8 without raw control characters, ending in a newline. */
 void js_print(struct text *text, const js *value, bool pretty);
 js *js_parse(const char *bytes, size_t length, struct text *error);
+/* Reads one value, or gives NULL, and advances the cursor past what it has looked at. */
+js *js_parse_next(const char **cursor);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/invocation.h"
 #include "device/difference.h"
 #include "device/saved.h"
 #include "model/report.h"
@@ -55,8 +56,11 @@ static struct report *load(const char *path, enum exit_status *status)
     if (!report) {
         complain("%s", text_view(&error));
         *status = STATUS_USAGE;
-    } else if (!report->host.loader.was_tried && !js_count(report_platforms(report))) {
-        put_warning("%s describes no machine; save one with 'clprobe info --json'", path);
+    } else if (!report->host.loader.was_tried && !report_is_from_clinfo(report) &&
+               !js_count(report_platforms(report))) {
+        put_warning("%s describes no machine; save one with 'clprobe report'", path);
+    } else {
+        warn_if_cut(report, path);
     }
     return report;
 }

@@ -63,6 +63,8 @@ static void filter_report(const struct invocation *invocation)
     if (!left && !options->value) {
         if (report_is_partial(invocation->report))
             put_line(ERR, PLAIN, "clprobe: note: " PARTIAL_REPORT, options->from);
+        else if (report_is_from_clinfo(invocation->report))
+            put_line(ERR, PLAIN, "clprobe: note: %s gives no such property", options->from);
         else
             put_line(ERR, PLAIN, "clprobe: note: no selected device offers such a property%s",
                      options->all || options->from ? "" : "; --all asks regardless");
@@ -85,6 +87,10 @@ static void print_value(struct invocation *invocation)
     } else if (!is_answered && !query_has_failed(owner, query->name) &&
                report_is_partial(invocation->report)) {
         complain(PARTIAL_REPORT, invocation->options->from);
+        invocation_fail(invocation, STATUS_USAGE);
+    } else if (!is_answered && !query_has_failed(owner, query->name) &&
+               report_is_from_clinfo(invocation->report)) {
+        complain("%s does not give %s, so it is unknown", invocation->options->from, query->name);
         invocation_fail(invocation, STATUS_USAGE);
     } else if (!is_answered) {
         complain("%s gives no %s: %s", id_of(owner), query->name,

@@ -47,6 +47,13 @@ static void insist_on_workers(struct invocation *invocation, struct text *error)
     invocation->report = NULL;
 }
 
+void warn_if_cut(const struct report *report, const char *path)
+{
+    if (report_may_lack_devices(report))
+        put_warning("%s is only a part of clinfo's output, so the machine may have more devices",
+                    path);
+}
+
 bool invocation_open(struct invocation *invocation, const struct options *options,
                      enum cache_policy caches)
 {
@@ -54,8 +61,10 @@ bool invocation_open(struct invocation *invocation, const struct options *option
     AUTO(text_free) struct text error = {0};
     if (options->from) {
         invocation->report = report_load(options->from, &error);
-        if (invocation->report)
+        if (invocation->report) {
             report_set_command(invocation->report, options->command->name);
+            warn_if_cut(invocation->report, options->from);
+        }
     } else if (options->root && ON_WINDOWS) {
         fail(&error, "--root does not work on Windows, whose drivers and hardware are not files");
     } else if (options->root && !is_directory(options->root)) {

@@ -6,7 +6,7 @@
 #include "device/probe.h"
 
 /* Takes the name of a saved report. */
-#define PARTIAL_REPORT "%s lacks most properties; save it with 'clprobe info --json'"
+#define PARTIAL_REPORT "%s lacks most properties; save it with 'clprobe report'"
 
 /* One run of a command. */
 struct invocation {
@@ -18,6 +18,9 @@ struct invocation {
     struct selection selection;
     enum exit_status status;
 };
+
+/* Says so if a saved report is only a part of clinfo's output. */
+void warn_if_cut(const struct report *report, const char *path);
 
 /* Looks at the machine, or reads --from. False, after a message, if there is no report. */
 bool invocation_open(struct invocation *invocation, const struct options *options,

@@ -11,6 +11,8 @@ struct shortfall {
     const char *text;
     /* NULL if the device does not report it. */
     js *actual;
+    /* clinfo's output does not say, so the device may meet the condition. */
+    bool is_unknown;
 };
 
 /* What one device makes of the conditions. */
@@ -30,6 +32,7 @@ struct judgements {
 static const struct field shortfall_fields[] = {
     FIELD(struct shortfall, text, "condition", ALWAYS),
     FIELD(struct shortfall, actual, "actual", ALWAYS),
+    FIELD(struct shortfall, is_unknown, "unknown", OMIT_IF_EMPTY),
     {0},
 };
 static const struct codec shortfall_codec = STRUCT_CODEC(struct shortfall, shortfall_fields);
@@ -52,6 +55,11 @@ static void explain(const struct device *device, const struct shortfall *shortfa
 {
     const struct condition *condition = shortfall->condition;
     AUTO(text_free) struct text text = {0};
+    if (shortfall->is_unknown) {
+        put_line(ERR, PLAIN, "%s (%s) may or may not meet %s: this output of clinfo does not say",
+                 id_of(device->entry), name_of(device->entry), condition->text);
+        return;
+    }
     if (!shortfall->actual) {
         text_put(&text, "it is not reported");
     } else if (condition->kind == NEEDS_EXTENSION || condition->kind == NEEDS_CAPABILITY) {
@@ -68,17 +76,26 @@ static void explain(const struct device *device, const struct shortfall *shortfa
 }
 
 static struct judgement judge(const struct device *device, const struct condition *conditions,
-                              size_t count)
+                              size_t count, bool from_clinfo)
 {
     struct judgement judgement = {device, id_of(device->entry)};
     EACH (condition, conditions, count) {
         AUTO_JS js *actual = NULL;
         if (!condition_holds(condition, device, &actual))
             *APPEND(judgement.shortfalls, judgement.shortfall_count) =
-                (struct shortfall){condition, condition->text, js_share(actual)};
+                (struct shortfall){condition, condition->text, js_share(actual),
+                                   from_clinfo && !condition_is_decidable(condition, device)};
     }
     judgement.is_met = !judgement.shortfall_count;
     return judgement;
+}
+
+static bool may_be_met(const struct judgement *judgement)
+{
+    EACH (shortfall, judgement->shortfalls, judgement->shortfall_count)
+        if (!shortfall->is_unknown)
+            return false;
+    return true;
 }
 
 static void judge_selection(struct invocation *invocation, const struct condition *conditions,
@@ -95,13 +112,19 @@ static void judge_selection(struct invocation *invocation, const struct conditio
         }
     }
     size_t qualified = 0;
+    size_t possible = 0;
     EACH (device, devices->items, devices->count) {
-        const struct judgement judgement = judge(device, conditions, options->operands.count);
+        const struct judgement judgement = judge(device, conditions, options->operands.count,
+                                                 report_is_from_clinfo(invocation->report));
         *APPEND(judgements->items, judgements->count) = judgement;
         qualified += judgement.is_met;
+        possible += may_be_met(&judgement);
     }
-    const bool satisfied = options->all ? qualified == devices->count : qualified > 0;
-    invocation_fail(invocation, satisfied ? STATUS_OK : STATUS_FAILED);
+    const size_t needed = options->all ? devices->count : 1;
+    const bool satisfied = qualified >= needed;
+    /* An answer that the text cannot give is no "no", as with a partial report. */
+    if (!satisfied)
+        invocation_fail(invocation, possible >= needed ? STATUS_USAGE : STATUS_FAILED);
     if (options->json || (options->quiet && satisfied))
         return;
     EACH (judgement, judgements->items, judgements->count) {

@@ -5,6 +5,16 @@
 #include "model/report.h"
 #include "opencl/queries.h"
 
+/* A string of struct loader, by its offset, its name in --raw and its label. */
+struct clinfo_loader_row {
+    size_t member;
+    const char *name;
+    const char *label;
+};
+
+enum { CLINFO_LOADER_ROWS = 4 };
+extern const struct clinfo_loader_row clinfo_loader_rows[CLINFO_LOADER_ROWS];
+
 /* Each ends with NULL. */
 extern const char *const clinfo_platform_order[];
 extern const char *const clinfo_device_order[];

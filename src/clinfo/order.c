@@ -3,6 +3,13 @@
 
 #include "model/device.h"
 
+const struct clinfo_loader_row clinfo_loader_rows[CLINFO_LOADER_ROWS] = {
+    {offsetof(struct loader, name), "CL_ICDL_NAME", "ICD loader Name"},
+    {offsetof(struct loader, vendor), "CL_ICDL_VENDOR", "ICD loader Vendor"},
+    {offsetof(struct loader, version), "CL_ICDL_VERSION", "ICD loader Version"},
+    {offsetof(struct loader, opencl_version), "CL_ICDL_OCL_VERSION", "ICD loader Profile"},
+};
+
 /* clang-format off */
 const char *const clinfo_platform_order[] = {
     "CL_PLATFORM_NAME", "CL_PLATFORM_VENDOR", "CL_PLATFORM_VERSION", "CL_PLATFORM_PROFILE",

@@ -170,7 +170,9 @@ js *clinfo_json_value(const char *name, const js *owner, const js *value)
         js_set_uint(object, "raw", encode_names(query->names, value));
         js_set(object, bits_key(query), clinfo_names(query, value));
     }
+    /* Like clinfo, this repeats a key for each version of OpenCL C or of SPIR-V. */
     JS_EACH (entry, query->type == AS_NAME_VERSIONS ? value : NULL)
-        js_set(object, js_text_or(entry, "name", ""), json_version(js_text(entry, "version")));
+        js_set_again(object, js_text_or(entry, "name", ""),
+                     json_version(js_text(entry, "version")));
     return object;
 }

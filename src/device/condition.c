@@ -336,24 +336,26 @@ bool condition_check_spelling(const struct condition *condition, const struct de
     return !is_slip;
 }
 
-static const struct query *decisive_query(const struct condition *condition)
+static const char *decisive_query(const struct condition *condition)
 {
     if (condition->kind == NEEDS_PROPERTY)
-        return condition->query;
-    for (const struct capability *capability = capabilities; capability->name; capability++)
-        if (equal(condition->name, capability->name))
-            return query_lookup(capability->query);
-    return query_lookup(condition->kind == NEEDS_EXTENSION ? "CL_DEVICE_EXTENSIONS"
-                                                           : "CL_DEVICE_VERSION");
+        return condition->query->name;
+    if (condition->kind != NEEDS_EXTENSION)
+        return "CL_DEVICE_VERSION";
+    return starts_with_nocase(condition->name, "__opencl_c_") ? "CL_DEVICE_OPENCL_C_FEATURES"
+                                                              : "CL_DEVICE_EXTENSIONS";
 }
 
 bool condition_is_decidable(const struct condition *condition, const struct device *device)
 {
-    const struct query *query = decisive_query(condition);
-    const js *owner = query->group == GROUP_PLATFORM ? device->platform : device->entry;
-    return property(owner, query->name) ||
-           !query_is_offered(query, device_version(device->entry),
-                             property_text(device->entry, "CL_DEVICE_EXTENSIONS"));
+    const char *name = decisive_query(condition);
+    for (const struct capability *capability = capabilities; capability->name; capability++)
+        if (equal(condition->name, capability->name))
+            return device_answer(device->entry, capability) != ANSWER_UNKNOWN;
+    if (condition->kind == NEEDS_LANGUAGE)
+        return device_language_version(device->entry) != 0;
+    return query_is_settled(starts_with(name, "CL_PLATFORM_") ? device->platform : device->entry,
+                            device->entry, name);
 }
 
 bool condition_holds(const struct condition *condition, const struct device *device, js **actual)
@@ -379,7 +381,7 @@ bool condition_holds(const struct condition *condition, const struct device *dev
     const bool present = condition->kind == NEEDS_CAPABILITY
                              ? device_can(entry, condition->name)
                              : has_extension(device, condition->name);
-    *actual = js_bool(present);
+    *actual = present || condition_is_decidable(condition, device) ? js_bool(present) : NULL;
     return present;
 }
 

@@ -1,6 +1,6 @@
 #include "device/difference.h"
 
-#include "opencl/queries.h"
+#include "clinfo/clinfo.h"
 
 /* The loader, a driver, a platform or a device, with the values to compare. */
 struct machine_part {
@@ -23,10 +23,27 @@ static const struct codec part_codec = STRUCT_CODEC(struct machine_part, part_fi
 
 static const struct field parts_fields[] = {
     FIELD(struct machine_parts, is_partial, "partial", ALWAYS),
+    FIELD(struct machine_parts, is_from_clinfo, "is_from_clinfo", ALWAYS),
+    FIELD(struct machine_parts, may_lack_devices, "may_lack_devices", ALWAYS),
     FIELD_ARRAY(struct machine_parts, items, count, "parts", &part_codec, ALWAYS),
     {0},
 };
 static const struct codec parts_codec = STRUCT_CODEC(struct machine_parts, parts_fields);
+
+/* Drivers pad their strings, and a paste loses that. */
+static char *without_padding(const char *string)
+{
+    AUTO(list_free) struct list words = {0};
+    list_split(&words, string, " \t");
+    return list_join(&words, " ");
+}
+
+static bool differ_only_in_padding(const js *a, const js *b)
+{
+    AUTO_FREE char *first = without_padding(js_as_text(a));
+    AUTO_FREE char *second = without_padding(js_as_text(b));
+    return js_as_text(a) && js_as_text(b) && equal(first, second);
+}
 
 /* Lists whose order means nothing become sorted lists of strings. */
 static js *comparable(const struct query *query, const js *owner)
@@ -76,7 +93,8 @@ static js *values_of(const js *owner, struct comparison_scope scope)
 static const char *add_part(struct machine_parts *parts, struct map *counts, enum part_kind kind,
                             const char *within, const char *title, js *values)
 {
-    AUTO_FREE char *name = xformat("%s %s/%s", part_kind_name(kind), within, title);
+    AUTO_FREE char *bare_title = without_padding(title);
+    AUTO_FREE char *name = xformat("%s %s/%s", part_kind_name(kind), within, bare_title);
     const unsigned long long ordinal = map_put(counts, name)->number++;
     struct machine_part *part = APPEND(parts->items, parts->count);
     *part = (struct machine_part){.kind = kind,
@@ -110,10 +128,14 @@ static int compare_parts(const void *a, const void *b)
 
 struct machine_parts machine_parts_of(const struct report *report, struct comparison_scope scope)
 {
-    struct machine_parts parts = {.is_partial = report_is_partial(report)};
+    const bool from_clinfo = report_is_from_clinfo(report);
+    struct machine_parts parts = {from_clinfo || report_is_partial(report), from_clinfo,
+                                  report_may_lack_devices(report)};
     AUTO(map_free) struct map counts = {0};
-    add_part(&parts, &counts, PART_LOADER, "", "ICD loader", loader_values(&report->host.loader));
-    for (size_t i = 0; i < report->drivers.count; i++)
+    add_part(&parts, &counts, PART_LOADER, "", "ICD loader",
+             from_clinfo && !report->host.loader.version ? js_object()
+                                                         : loader_values(&report->host.loader));
+    for (size_t i = 0; !from_clinfo && i < report->drivers.count; i++)
         add_part(&parts, &counts, PART_DRIVER, "", driver_label(report_driver(report, i)),
                  driver_values(report_driver(report, i)));
 
@@ -171,7 +193,7 @@ static struct list names_only_in(const js *list, const js *other)
 static void compare_value(struct report_group *group, const struct machine_part *part,
                           const char *name, const js *before, const js *after)
 {
-    if (js_equal(before, after))
+    if (js_equal(before, after) || differ_only_in_padding(before, after))
         return;
     /* Extensions that came or went are reported from the list of names. */
     if (ends_with(name, "_EXTENSIONS_WITH_VERSION") && js_is_object(before) &&
@@ -195,12 +217,30 @@ static void compare_value(struct report_group *group, const struct machine_part 
     }
 }
 
-static void compare_part(struct report_group *group, const struct machine_part *before,
-                         const struct machine_part *after, bool partial)
+/* clinfo has no name for some bits. */
+static bool look_alike_in_clinfo(const char *name, const js *before, const js *after)
 {
-    JS_MEMBERS (old, before->values)
+    const struct query *query = query_named(name);
+    if (!query || query->type != AS_BITS)
+        return false;
+    AUTO_JS js *first = clinfo_names(query, before);
+    AUTO_JS js *second = clinfo_names(query, after);
+    return js_equal(first, second);
+}
+
+static void compare_part(struct report_group *group, const struct machine_part *before,
+                         const struct machine_part *after, bool partial, bool from_clinfo)
+{
+    JS_MEMBERS (old, before->values) {
+        const js *value = js_get(after->values, old.key);
+        /* The two programs word a failed query differently. */
+        const bool both_failed = starts_with(js_as_text(old.value), "<error") &&
+                                 starts_with(js_as_text(value), "<error");
+        if (from_clinfo && (both_failed || look_alike_in_clinfo(old.key, old.value, value)))
+            continue;
         if (!partial || js_has(after->values, old.key))
-            compare_value(group, after, old.key, old.value, js_get(after->values, old.key));
+            compare_value(group, after, old.key, old.value, value);
+    }
     JS_MEMBERS (added, after->values)
         if (!partial && !js_has(before->values, added.key))
             compare_value(group, after, added.key, NULL, added.value);
@@ -237,17 +277,23 @@ static const struct machine_part *counterpart(const struct machine_part *part,
     return NULL;
 }
 
+static bool would_show(const struct machine_parts *parts, enum part_kind kind)
+{
+    return kind == PART_DRIVER ? !parts->is_from_clinfo : !parts->may_lack_devices;
+}
+
 void machine_parts_compare(const struct machine_parts *before, const struct machine_parts *after,
                            struct report_group *group)
 {
     EACH (part, before->items, before->count) {
         const struct machine_part *match = counterpart(part, before, after);
         if (match)
-            compare_part(group, part, match, before->is_partial || after->is_partial);
-        else
+            compare_part(group, part, match, before->is_partial || after->is_partial,
+                         before->is_from_clinfo || after->is_from_clinfo);
+        else if (would_show(after, part->kind))
             add_change(group, CHANGE_LOST, part);
     }
     EACH (part, after->items, after->count)
-        if (!counterpart(part, after, before))
+        if (would_show(before, part->kind) && !counterpart(part, after, before))
             add_change(group, CHANGE_GAINED, part);
 }

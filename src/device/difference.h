@@ -18,6 +18,9 @@ struct machine_part;
 /* A report's loader, drivers, platforms and devices, in an order that no machine decides. */
 struct machine_parts {
     bool is_partial;
+    /* clinfo's output names no drivers, and a part of it need not have every device. */
+    bool is_from_clinfo;
+    bool may_lack_devices;
     struct machine_part *items;
     size_t count;
 };

@@ -1,5 +1,6 @@
 #include "device/saved.h"
 
+#include "clinfo/read/read.h"
 #include "opencl/decode.h"
 #include "os/file.h"
 
@@ -15,7 +16,7 @@ static bool check_shape(const js *report, struct text *error)
 {
     const uint64_t version = js_uint_or(report, "format_version", 0);
     if (!js_is(report, "format", "clprobe"))
-        return fail(error, "it is not a clprobe report; save one with 'clprobe info --json'");
+        return fail(error, "it is not a clprobe report; save one with 'clprobe report'");
     if (!version)
         return fail(error, "it is damaged: format_version is missing or no whole number");
     if (version > REPORT_FORMAT_VERSION)
@@ -72,11 +73,15 @@ struct report *report_parse(struct text *content, struct text *error)
         fail(error, "it is empty");
         return NULL;
     }
+    if (is_clinfo_output(content->data))
+        return clinfo_read(content->data, error);
     js *report = js_parse(content->data, content->length, error);
     if (report && !check_shape(report, error)) {
         js_free(report);
         return NULL;
     }
+    if (!report && content->data[strspn(content->data, " \t\r\n")] != '{')
+        fail(error, "; nor is it clinfo's output");
     return report ? migrated(report) : NULL;
 }
 

@@ -10,10 +10,13 @@ unsigned device_version(const js *device)
 
 unsigned device_language_version(const js *device)
 {
+    /* From 3.0 on, the older query no longer gives the highest. */
+    if (device_version(device) >= 300 && !property(device, "CL_DEVICE_OPENCL_C_ALL_VERSIONS"))
+        return 0;
     size_t highest = version_in(property_text(device, "CL_DEVICE_OPENCL_C_VERSION"));
     JS_EACH (entry, property(device, "CL_DEVICE_OPENCL_C_ALL_VERSIONS"))
         highest = size_max(highest, version_in(js_text(entry, "version")));
-    return (unsigned)(highest ? highest : device_version(device) ? 100 : 0);
+    return (unsigned)(highest ? highest : device_version(device) == 100 ? 100 : 0);
 }
 
 bool device_takes_language(const js *device, unsigned version)
@@ -38,6 +41,14 @@ bool device_language_is_known(const js *device)
         return js_count(property(device, "CL_DEVICE_OPENCL_C_ALL_VERSIONS")) &&
                js_is_array(property(device, "CL_DEVICE_OPENCL_C_FEATURES"));
     return version == 100 || version_in(property_text(device, "CL_DEVICE_OPENCL_C_VERSION"));
+}
+
+bool query_is_settled(const js *owner, const js *device, const char *name)
+{
+    const char *extensions = property_text(device, "CL_DEVICE_EXTENSIONS");
+    return property(owner, name) ||
+           (extensions && device_version(device) &&
+            !query_is_offered(query_named(name), device_version(device), extensions));
 }
 
 bool device_is(const js *device, const char *type)
@@ -129,12 +140,15 @@ const struct capability capabilities[] = {
     {0},
 };
 
-bool capabilities_are_known(const js *device)
+enum answer device_answer(const js *device, const struct capability *capability)
 {
-    for (const struct capability *known = capabilities; known->name; known++)
-        if (query_has_failed(device, known->query) || query_has_failed(device, "CL_DEVICE_VERSION"))
-            return false;
-    return true;
+    if (capability->present(device))
+        return ANSWER_YES;
+    /* An extension can bring any of them but images. */
+    return query_is_settled(device, device, capability->query) &&
+                   (capability->present == has_images || property(device, "CL_DEVICE_EXTENSIONS"))
+               ? ANSWER_NO
+               : ANSWER_UNKNOWN;
 }
 
 bool device_can(const js *device, const char *capability)

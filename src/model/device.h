@@ -11,6 +11,8 @@ unsigned device_language_version(const js *device);
 bool device_takes_language(const js *device, unsigned version);
 /* False if a query behind the two above, or behind device_has, is not answered. */
 bool device_language_is_known(const js *device);
+/* Whether the owner has answered the query, or the device is known not to offer it. */
+bool query_is_settled(const js *owner, const js *device, const char *name);
 /* For "CPU", "GPU" and so on. */
 bool device_is(const js *device, const char *type);
 /* Such as "GPU", or "CPU+GPU" for a simulator. */
@@ -29,14 +31,13 @@ struct capability {
     const char *name;
     const char *label;
     bool (*present)(const js *device);
-    /* If this query has failed, a capability that seems absent is only unknown. */
+    /* Unless this query is settled, a capability that seems absent is only unknown. */
     const char *query;
 };
 
 /* fp64, fp16, images, svm, subgroups and spirv, then a row without a name. */
 extern const struct capability capabilities[];
-/* False if the query of any capability has failed. */
-bool capabilities_are_known(const js *device);
+enum answer device_answer(const js *device, const struct capability *capability);
 bool device_can(const js *device, const char *capability);
 
 #endif

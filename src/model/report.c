@@ -15,6 +15,23 @@ void report_set_partial(struct report *report, bool partial)
     js_set(report->json, "partial", js_bool(partial));
 }
 
+bool report_is_from_clinfo(const struct report *report)
+{
+    return js_has(report->json, "from_clinfo");
+}
+
+bool report_may_lack_devices(const struct report *report)
+{
+    return report_is_from_clinfo(report) &&
+           !js_flag(js_get(report->json, "from_clinfo"), "all_devices");
+}
+
+void report_set_from_clinfo(struct report *report, bool has_all_devices)
+{
+    js_set(js_set(report->json, "from_clinfo", js_object()), "all_devices",
+           js_bool(has_all_devices));
+}
+
 struct driver *report_driver(const struct report *report, size_t index)
 {
     return index < report->drivers.count ? report->drivers.items[index] : NULL;

@@ -57,6 +57,11 @@ void report_set_command(struct report *report, const char *command);
 /* Whether only some properties were asked for. */
 bool report_is_partial(const struct report *report);
 void report_set_partial(struct report *report, bool partial);
+/* A report that is made from clinfo's output knows no drivers, and only the properties there. */
+bool report_is_from_clinfo(const struct report *report);
+/* Whether that output is cut or narrowed, so that the machine may have more devices. */
+bool report_may_lack_devices(const struct report *report);
+void report_set_from_clinfo(struct report *report, bool has_all_devices);
 
 /* NULL if there is no such driver. */
 struct driver *report_driver(const struct report *report, size_t index);

@@ -261,7 +261,7 @@ def test_report_saved_on_windows(machine, encoding):
         (lambda text: text[:5000], "cut short"),
         (lambda text: "", "empty"),
         (lambda text: text + text, "not one JSON document"),
-        (lambda text: "Number of platforms 1", "not JSON"),
+        (lambda text: "Number of platforms 1", "describes no device"),
         (lambda text: '{"platforms": []}', "not a clprobe report"),
         (lambda text: "[" * 9999, "too deep"),
         (lambda text: text.replace('"format_version": 1', '"format_version": 2'), "newer"),

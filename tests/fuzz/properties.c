@@ -226,6 +226,15 @@ const struct property properties[] = {
      "a|b|c|d|e|f|g|h|i|j|k|l|m|n|o|p|q|r|s|t|u|v|w|x|y|z|=0\n|=1\n|=2\n|=-1\n|=16\n|=64\n|=4339\n|"
      "=4308\n|=18446744073709551615\n|=9223372036854775808\n|=null\n|=\"\"\n|=\"size\"\n|=[]\n|"
      "=[0]\n|=[{}]\n|=[4294967296,4294967296,2]\n|={}\n|=\n|~"},
+    {"clinfo", check_clinfo,
+     "Number of platforms  1\n|#DEVICES 0\n|Number of devices  2\n|Platform Name  P\n|"
+     "Device Name  D\nDevice Vendor  V\n|[X/0]  CL_DEVICE_NAME  D\n|Max work item dimensions  3\n|"
+     "Device Extensions  |Device OpenCL C features  |Max 3D image size  |Device Type  |"
+     "Available core IDs (ARM)  |Queue properties\n|Profiling  Yes\n|CL_DEVICE_TYPE |"
+     "Device IP (Intel)  |Max work item sizes  |NULL platform behavior\n|ICD loader Name  |"
+     "<f:1: get X : error -30>|cl_x |0x400000 (1.0.0)|4x4|0-70, |99999999999999999999|GPU|\n|\r|  |"
+     "> |...|~|\xC2\xA0|\033\xFF|{\"online\":[|{\"CL_DEVICE_NAME\":\"D\",|\"platforms\":[|"
+     "\"CL_DEVICE_ILS_WITH_VERSION\":{|\"CL_DEVICE_TYPE\":|\"a\":{\"raw\":4}|[null]|}|\""},
     {"report", check_report,
      "a|b|c|d|e|f|g|h|i|j|k|=5\n|=-1\n|=1e999\n|=18446744073709551615\n|=null\n|=true\n|=\n|=x\n|"
      "=%s\033[2J\xFF\n|=3.0\n|=[]\n|={}\n|=[5]\n|=[null,\"x\",[[]],{}]\n|=[{\"name\":1,\"version\":"

@@ -15,6 +15,7 @@ struct property {
 #define HOLDS(condition) holds((condition), #condition)
 void holds(bool condition, const char *text);
 
+void check_clinfo(const struct text *input);
 void check_recording(const struct text *input);
 void check_report(const struct text *input);
 void check_scan(const struct text *input);

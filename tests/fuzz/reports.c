@@ -238,3 +238,35 @@ void check_report(const struct text *input)
     HOLDS(group.change_count == 0);
     report_free(damaged);
 }
+
+static void check_clinfo_text(const struct text *input, const char *start)
+{
+    AUTO(text_free) struct text content = {0};
+    AUTO(text_free) struct text error = {0};
+    text_put(&content, start);
+    text_add(&content, input->data, input->length);
+    struct report *report = report_parse(&content, &error);
+    HOLDS(!report == (error.length > 0));
+    if (!report)
+        return;
+    /* What is read must open again once it is saved, and suit every command. */
+    AUTO_JS js *document = report_encode(report);
+    text_truncate(&content, 0);
+    js_print(&content, document, false);
+    struct report *again = report_parse(&content, &error);
+    HOLDS(again && report_is_from_clinfo(again) == report_is_from_clinfo(report));
+    const uint64_t choice = hash_bytes(HASH_START, text_view(input), input->length);
+    if (choice % 16 == 0)
+        check_command(command_lines[choice / 16 % COUNT_OF(command_lines)], document,
+                      "CL_DEVICE_TYPE");
+    report_free(again);
+    report_free(report);
+}
+
+/* The fixed starts lead any input into the middle of a device. */
+void check_clinfo(const struct text *input)
+{
+    check_clinfo_text(input, "");
+    check_clinfo_text(input, "Device Name  D\nMax work item dimensions  3\n");
+    check_clinfo_text(input, "{\"online\":[{\"CL_DEVICE_NAME\":\"D\",\"CL_DEVICE_VENDOR\":\"V\",");
+}

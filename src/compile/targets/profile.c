@@ -70,14 +70,31 @@ static bool find_clang(struct target_search *search, bool with_processors, struc
     return offline_ask(search->probe, search->clang_team, order, &clang_facts_codec, clang, error);
 }
 
-static enum exit_status add_device(struct target_search *search, const char *id,
-                                   const struct device *model, struct text *error)
+/* NULL if the report has all that decides how clang is set up for the device. */
+static const char *missing_fact(const struct report *report, const struct device *model)
 {
-    if (!device_language_is_known(model->entry)) {
-        fail(error,
-             "the report does not say which OpenCL C device %s takes; save a whole one with "
-             "'clprobe info --json'",
-             id_of(model->entry));
+    static const char *const names[] = {"CL_DEVICE_EXTENSIONS", "CL_DEVICE_IMAGE_SUPPORT",
+                                        "CL_DEVICE_ADDRESS_BITS", "CL_DEVICE_PROFILE",
+                                        "CL_DEVICE_TYPE"};
+    if (report_is_from_clinfo(report)) {
+        EACH (name, names, COUNT_OF(names))
+            if (!property(model->entry, *name))
+                return *name;
+        if (!property(model->platform, "CL_PLATFORM_NAME"))
+            return "the platform";
+    }
+    return device_language_is_known(model->entry) ? NULL : "the versions and features of OpenCL C";
+}
+
+static enum exit_status add_device(struct target_search *search, const struct report *report,
+                                   const char *id, const struct device *model, struct text *error)
+{
+    const char *missing = missing_fact(report, model);
+    if (missing) {
+        fail(error, "the report does not give %s of device %s; ask for %s", missing,
+             id_of(model->entry),
+             report_is_from_clinfo(report) ? "the whole output of clinfo 3.0 or later"
+                                           : "a whole one from 'clprobe report'");
         return STATUS_USAGE;
     }
     const struct dialect *dialect = dialect_of(name_of(model->platform));
@@ -123,7 +140,7 @@ static enum exit_status add_devices(struct target_search *search, const struct r
     EACH (device, devices.items, devices.count) {
         AUTO_FREE char *id = xformat("%s%s", lead, id_of(device->entry));
         if (status == STATUS_OK && (!*wanted || equal(wanted, id_of(device->entry))))
-            status = add_device(search, id, device, error);
+            status = add_device(search, report, id, device, error);
     }
     free(devices.items);
     return status;
@@ -143,5 +160,4 @@ static enum exit_status add(struct target_search *search, const char *name, stru
 }
 
 const struct target_family profile_targets = {"clang, which checks only the language",
-                                              "a name below, REPORT.json or REPORT.json:P:D",
-                                              claims, add};
+                                              "a name below, REPORT or REPORT:P:D", claims, add};

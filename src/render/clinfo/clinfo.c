@@ -6,18 +6,7 @@
 
 enum { LABEL_WIDTH = CLINFO_VALUE_COLUMN - 4 };
 
-static const struct loader_row {
-    size_t member;
-    const char *name;
-    const char *label;
-} loader_rows[] = {
-    {offsetof(struct loader, name), "CL_ICDL_NAME", "ICD loader Name"},
-    {offsetof(struct loader, vendor), "CL_ICDL_VENDOR", "ICD loader Vendor"},
-    {offsetof(struct loader, version), "CL_ICDL_VERSION", "ICD loader Version"},
-    {offsetof(struct loader, opencl_version), "CL_ICDL_OCL_VERSION", "ICD loader Profile"},
-};
-
-static const char *loader_value(const struct loader *loader, const struct loader_row *row)
+static const char *loader_value(const struct loader *loader, const struct clinfo_loader_row *row)
 {
     return *(char *const *)((const char *)loader + row->member);
 }
@@ -226,7 +215,7 @@ static void put_loader(const struct printer *printer, bool framed)
         end_line(OUT);
         put_line(OUT, PLAIN, "ICD loader properties");
     }
-    EACH (row, loader_rows, COUNT_OF(loader_rows))
+    EACH (row, clinfo_loader_rows, CLINFO_LOADER_ROWS)
         if (!view->filter || contains(row->name, view->filter))
             put_pair(view->raw ? "[OCLICD/*] " : "", view->raw ? row->name : row->label,
                      string_or(loader_value(loader, row), ""));
@@ -287,7 +276,7 @@ static void put_document(const struct printer *printer)
                 js_push(online, json_properties(printer, device, clinfo_device_order));
     }
     js *fields = loader->name ? js_set(document, "icd_loader", js_object()) : NULL;
-    EACH (row, loader_rows, fields ? COUNT_OF(loader_rows) : 0)
+    EACH (row, clinfo_loader_rows, fields ? CLINFO_LOADER_ROWS : 0)
         if (!printer->view->filter || contains(row->name, printer->view->filter))
             js_set_text(fields, row->name, loader_value(loader, row));
     put_json(document, true);

@@ -10,7 +10,7 @@ static void put_row(size_t indent, const char *label, size_t column, struct text
     pad_to(OUT, indent, 0);
     put(OUT, PLAIN, "%s", label);
     pad_to(OUT, column, 1);
-    put_wrapped(OUT, column, text_view(value));
+    put_wrapped(OUT, column, value->length ? value->data : "unknown");
     text_free(value);
 }
 
@@ -23,7 +23,20 @@ static void add_property(struct text *text, const js *owner, const char *name, c
     text_put(text, suffix);
 }
 
-static void render_summary(const struct device *device)
+static void put_capabilities(const js *device, const char *label, enum answer wanted)
+{
+    struct text text = {0};
+    for (const struct capability *capability = capabilities; capability->name; capability++) {
+        if (device_answer(device, capability) == wanted) {
+            text_separate(&text, ", ");
+            text_put(&text, capability->label);
+        }
+    }
+    if (text.length)
+        put_row(2, label, SUMMARY_COLUMN, &text);
+}
+
+static void render_summary(const struct report *report, const struct device *device)
 {
     const js *entry = device->entry;
     const unsigned version = device_version(entry);
@@ -31,14 +44,15 @@ static void render_summary(const struct device *device)
     struct text text = {0};
     describe_type(&text, entry);
     put_row(2, "Type", SUMMARY_COLUMN, &text);
-    text_format(&text, "OpenCL %u.%u, OpenCL C %u.%u", version / 100, version % 100, language / 100,
-                language % 100);
-    if (!version)
-        text_free(&text);
+    if (version)
+        text_format(&text, "OpenCL %u.%u", version / 100, version % 100);
+    if (version && language)
+        text_format(&text, ", OpenCL C %u.%u", language / 100, language % 100);
     put_row(2, "Versions", SUMMARY_COLUMN, &text);
     text_put(&text, name_of(device->platform));
     add_property(&text, entry, "CL_DRIVER_VERSION", "");
-    text_format(&text, " (%s)", driver_label(device->driver));
+    if (!report_is_from_clinfo(report))
+        text_format(&text, " (%s)", driver_label(device->driver));
     put_row(2, "Driver", SUMMARY_COLUMN, &text);
     add_property(&text, entry, "CL_DEVICE_GLOBAL_MEM_SIZE", " global");
     add_property(&text, entry, "CL_DEVICE_MAX_MEM_ALLOC_SIZE", " per buffer");
@@ -52,20 +66,9 @@ static void render_summary(const struct device *device)
         group_limit > property_uint(entry, "CL_DEVICE_MAX_WORK_GROUP_SIZE", UINT64_MAX))
         text_format(&text, " (%llu if the kernel asks)", (unsigned long long)group_limit);
     put_row(2, "Compute", SUMMARY_COLUMN, &text);
-    for (int present = 1; present >= 0; present--) {
-        for (const struct capability *capability = capabilities; capability->name; capability++) {
-            if (capability->present(entry) == present) {
-                text_separate(&text, ", ");
-                text_put(&text, capability->label);
-            }
-        }
-        if (text.length)
-            put_row(2,
-                    present                         ? "Has"
-                    : capabilities_are_known(entry) ? "Lacks"
-                                                    : "Not reported",
-                    SUMMARY_COLUMN, &text);
-    }
+    put_capabilities(entry, "Has", ANSWER_YES);
+    put_capabilities(entry, "Lacks", ANSWER_NO);
+    put_capabilities(entry, "Not reported", ANSWER_UNKNOWN);
 }
 
 /* False if the report says nothing of it. */
@@ -165,7 +168,7 @@ void render_info(const struct report *report)
     for (size_t i = 0; i < devices.count; i++) {
         put_title("Device", devices.items[i].entry, devices.items[i].driver);
         if (!report_is_partial(report))
-            render_summary(&devices.items[i]);
+            render_summary(report, &devices.items[i]);
         end_line(OUT);
     }
     free(devices.items);

@@ -1,0 +1,111 @@
+#include "clinfo/read/read.h"
+
+#include "base/unicode.h"
+#include "clinfo/read/reading.h"
+
+enum { LARGEST_MIB = 8 };
+
+static bool is_json(const char *text)
+{
+    return contains(text, "\"online\"") ||
+           (contains(text, "\"platforms\"") && contains(text, "\"icd_loader\""));
+}
+
+/* The first signs of a form come early, so that a text which is cut is still known for one. */
+bool is_clinfo_output(const char *text)
+{
+    static const char *const signs[] = {"Number of platforms", "#PLATFORMS", "Device Name",
+                                        " CL_DEVICE_NAME ", "Number" NO_BREAK_SPACE "of"};
+    bool found = is_json(text);
+    EACH (sign, signs, COUNT_OF(signs))
+        found = found || contains(text, *sign);
+    return found && !contains(text, "\"format_version\"");
+}
+
+/* With LF for each line ending, and without what a browser or a mail adds to a quotation. */
+static char *plain_lines(const char *text)
+{
+    struct text plain = {0};
+    bool at_start = true;
+    while (*text) {
+        const size_t ending = line_ending(text);
+        const bool is_space = starts_with(text, NO_BREAK_SPACE);
+        if (ending)
+            text_char(&plain, '\n');
+        else if (!at_start || !(is_space || strchr(" \t>", *text)))
+            text_add(&plain, is_space ? " " : text, 1);
+        at_start = ending || (at_start && (is_space || strchr(" \t>", *text)));
+        text += ending ? ending : is_space ? strlen(NO_BREAK_SPACE) : 1;
+    }
+    return text_take(&plain);
+}
+
+/* grep lets through a list's first line alone, and the names that clinfo repeats at its end. */
+static js *trusted_devices(const js *platform, bool has_lists_by_line)
+{
+    js *kept = js_array();
+    JS_EACH (device, platform_devices(platform)) {
+        const bool is_filtered = !property(device, "CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS");
+        EACH (query, queries, is_filtered && has_lists_by_line ? query_count : 0)
+            if (query->type == AS_NAME_VERSIONS)
+                js_remove(owner_properties(device), query->name);
+        if (js_count(owner_properties(device)) > 1)
+            js_push(kept, js_share(device));
+    }
+    return kept;
+}
+
+/* Moves the platforms into the report. False if the text may lack some of their devices. */
+static bool keep_platforms(const struct reading *reading, bool has_lists_by_line)
+{
+    struct report *report = reading->report;
+    bool is_whole =
+        reading->platform_count.known && reading->platform_count.value == reading->count;
+    EACH (platform, reading->platforms, reading->count) {
+        js *devices = trusted_devices(platform->owner, has_lists_by_line);
+        const bool has_all =
+            platform->device_count.known && platform->device_count.value == js_count(devices);
+        is_whole &= has_all;
+        platform_set_devices(platform->owner, devices);
+        /* A platform whose devices are cut off must not pass for one without any. */
+        if (has_all || js_count(devices))
+            driver_add_platform(
+                report, drivers_add(&report->drivers, driver_new(NULL, NULL, DRIVER_FROM_LOADER)),
+                js_share(platform->owner));
+    }
+    return is_whole;
+}
+
+static bool is_readable(const char *text, struct text *error)
+{
+    if (strlen(text) > LARGEST_MIB * MIB)
+        return fail(error, "it is over %d MiB; keep only clinfo's output in it", LARGEST_MIB);
+    return !contains(text, "Number of platforms:") || contains(text, "Device Name ") ||
+           fail(error,
+                "it comes from AMD's program that is also named clinfo, whose format differs; "
+                "ask for the file of 'clprobe report'");
+}
+
+struct report *clinfo_read(const char *text, struct text *error)
+{
+    if (!is_readable(text, error))
+        return NULL;
+    AUTO_FREE char *plain = plain_lines(text);
+    struct reading reading = {report_new("info")};
+    (is_json(plain) ? clinfo_read_json : clinfo_read_lines)(&reading, plain);
+    const bool is_whole = keep_platforms(&reading, !is_json(plain));
+    report_set_from_clinfo(reading.report, is_whole);
+    EACH (platform, reading.platforms, reading.count)
+        js_free(platform->owner);
+    free(reading.platforms);
+
+    AUTO(devices_free) struct devices devices = report_devices(reading.report);
+    if (reading.outputs > 1)
+        fail(error, "it holds %zu outputs of clinfo; keep one of them", reading.outputs);
+    else if (!devices.count && !is_whole)
+        fail(error, "this part of clinfo's output describes no device; ask for all of it");
+    else
+        return reading.report;
+    report_free(reading.report);
+    return NULL;
+}
