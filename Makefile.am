@@ -29,6 +29,7 @@ include $(srcdir)/src/pool/files.am
 include $(srcdir)/src/render/files.am
 include $(srcdir)/src/replay/files.am
 include $(srcdir)/src/run/files.am
+include $(srcdir)/src/share/files.am
 include $(srcdir)/src/source/files.am
 include $(srcdir)/src/trace/files.am
 include $(srcdir)/src/worker/files.am

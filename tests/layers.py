@@ -30,6 +30,7 @@ ARROWS = {
     "doctor": "base os opencl model pool device run",
     "trace/tracer": "",
     "trace": "base os opencl model pool device source compile trace/tracer",
+    "share": "base os opencl model trace",
     "render": "base os opencl model clinfo source",
     "cli": "*",
     "main.c": "*",

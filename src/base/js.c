@@ -298,6 +298,22 @@ js *js_find(const js *array, const char *key, const char *string)
     return NULL;
 }
 
+js *js_rewrite(const js *value, const char *key, js_rewriter *rewrite, const void *context)
+{
+    if (js_as_text(value)) {
+        AUTO_FREE char *string = rewrite(context, key, js_as_text(value));
+        return js_string(string);
+    }
+    if (!js_is_array(value) && !js_is_object(value))
+        return js_share(value);
+    js *copy = js_is_array(value) ? js_array() : js_object();
+    JS_EACH (item, value)
+        js_push(copy, js_rewrite(item, key, rewrite, context));
+    JS_MEMBERS (member, value)
+        js_set(copy, member.key, js_rewrite(member.value, member.key, rewrite, context));
+    return copy;
+}
+
 void js_join(struct text *text, const js *value, const char *separator)
 {
     if (!js_is_array(value))

@@ -64,6 +64,10 @@ void js_set_uint(js *object, const char *key, uint64_t value);
 void js_merge(js *object, const js *members);
 void js_extend(js *array, const js *items);
 void js_remove(js *object, const char *key);
+/* Gives a new string in the place of one that stands under that key, or in a list under it. */
+typedef char *js_rewriter(const void *context, const char *key, const char *string);
+/* A copy with each string rewritten. */
+js *js_rewrite(const js *value, const char *key, js_rewriter *rewrite, const void *context);
 /* Orders an array of objects by a string member. */
 void js_sort_by_name(js *array);
 

@@ -69,7 +69,14 @@ const struct command commands[] = {
      "Follows each driver from its registration to a running kernel, then loads all together as an "
      "application would. It applies no fix.",
      "clprobe doctor\n"
-     "clprobe doctor --json > report.json\n"},
+     "clprobe doctor --from clprobe-report.json\n"},
+    {"report", REPORT, command_report, "[-- COMMAND [ARG...]]",
+     "one file and one text for a bug report",
+     "Prints Markdown to paste, and saves a JSON report to attach. They join doctor, info, and a "
+     "trace of COMMAND with its errors but without its source. They hold no host name, user name, "
+     "home directory, UUID or argument.",
+     "clprobe report\n"
+     "clprobe report -- python3 app.py > report.md\n"},
     {"explain", EXPLAIN, command_explain, "[CODE...]", "what an error code means, and what to try",
      "Gives the meaning of a code, its usual causes, and the commands to run next. CODE is an "
      "OpenCL error, by number or name, or the code of a finding or a hint. Without one, it lists "
@@ -84,7 +91,8 @@ const struct command commands[] = {
      "clprobe require type=gpu fp64 'global_mem_size>=4GiB'\n"
      "clprobe require --all cl_khr_icd 'opencl>=1.2'\n"},
     {"diff", DIFF, command_diff, "REPORT...", "what differs between saved reports",
-     "Compares reports saved by 'clprobe info --json'. With more than two, it groups identical "
+     "Compares the files of 'clprobe report' or 'clprobe info --json', or clinfo's output. With "
+     "more than two, it groups identical "
      "machines and shows how the odd ones differ.",
      "clprobe diff before.json after.json\n"
      "clprobe diff reports/*.json\n"},

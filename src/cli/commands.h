@@ -16,6 +16,7 @@ enum exit_status command_scan(const struct options *options);
 enum exit_status command_smoke(const struct options *options);
 enum exit_status command_run(const struct options *options);
 enum exit_status command_doctor(const struct options *options);
+enum exit_status command_report(const struct options *options);
 enum exit_status command_explain(const struct options *options);
 enum exit_status command_require(const struct options *options);
 enum exit_status command_diff(const struct options *options);

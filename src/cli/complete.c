@@ -145,7 +145,7 @@ void print_completions(const struct list *words)
             awaiting_value = word;
         else if (!command)
             command = command_named(ends_with(word, ".cl") ? "build" : word);
-        else if (command->bit == TRACE && (*word != '-' || equal(word, "--")))
+        else if (command->bit & (TRACE | REPORT) && (*word != '-' || equal(word, "--")))
             return; /* The rest is the traced command's. */
     }
     if (awaiting_value)

@@ -35,6 +35,11 @@ void invocation_fail(struct invocation *invocation, enum exit_status status)
     invocation->status = status_worst(invocation->status, status);
 }
 
+static bool diagnoses(const struct options *options)
+{
+    return options->command->bit & (DOCTOR | REPORT);
+}
+
 /* Without workers a report would be empty, and pass for that of a machine without drivers. */
 static void insist_on_workers(struct invocation *invocation, struct text *error)
 {
@@ -89,7 +94,7 @@ bool invocation_open(struct invocation *invocation, const struct options *option
         };
         probe_open(&invocation->probe, options->command->name, &settings);
         invocation->report = invocation->probe.report;
-        if (options->command->bit != DOCTOR)
+        if (!diagnoses(options))
             insist_on_workers(invocation, &error);
     }
     if (!invocation->report)
@@ -151,6 +156,17 @@ bool invocation_mark_selected(struct invocation *invocation)
         render_list(invocation->report, ERR);
     }
     return false;
+}
+
+bool invocation_diagnose(struct invocation *invocation)
+{
+    examine_machine(&invocation->probe, &invocation->options->selectors);
+    invocation->report = invocation->probe.report;
+    /* Unselected devices stay in the report: conflicts and missing GPUs concern them all. */
+    const bool examined = invocation_mark_selected(invocation);
+    findings_about_drivers(invocation->report);
+    findings_about_machine(invocation->report);
+    return examined;
 }
 
 static bool costs_a_driver(enum problem_code code)
@@ -302,7 +318,7 @@ void invocation_query_all(struct invocation *invocation, bool ungated)
 
 void invocation_name_layers(struct invocation *invocation)
 {
-    if (!invocation->probe.layer_broke_late || invocation->options->command->bit == DOCTOR)
+    if (!invocation->probe.layer_broke_late || diagnoses(invocation->options))
         return;
     const struct findings *findings = invocation->report->findings;
     const size_t said = findings->count;
@@ -316,7 +332,7 @@ void invocation_close(struct invocation *invocation)
 {
     invocation_name_layers(invocation);
     /* doctor has tried without layers itself. */
-    if (invocation->options->command->bit != DOCTOR && layers_are_suspect(invocation->report))
+    if (!diagnoses(invocation->options) && layers_are_suspect(invocation->report))
         put_warning("a layer runs in the driver's process and may be the cause; "
                     "'clprobe doctor' tries without layers");
     probe_close(&invocation->probe);

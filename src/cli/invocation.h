@@ -27,6 +27,8 @@ bool invocation_open(struct invocation *invocation, const struct options *option
                      enum cache_policy caches);
 /* Marks the drivers that -d asks for. False, after a message, if it matches no device. */
 bool invocation_mark_selected(struct invocation *invocation);
+/* Does the work of `doctor`. False if -d matches no device. */
+bool invocation_diagnose(struct invocation *invocation);
 /*
  * Selects devices, asks for their properties up to the level, and warns of faulty drivers.
  * Without -d, `one` selects only the default device. False, after a message, if there is none.

@@ -201,7 +201,7 @@ static bool parse_words(struct parser *parser)
             list_add(&options->operands, word);
         /* clinfo has flags of its own, and so has a traced command. */
         const unsigned bit = options->command ? options->command->bit : 0;
-        only_operands |= bit == CLINFO || (bit == TRACE && options->operands.count);
+        only_operands |= bit == CLINFO || (bit & (TRACE | REPORT) && options->operands.count);
     }
     return good;
 }

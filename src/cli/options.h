@@ -22,6 +22,7 @@ enum command_bit {
     TARGETS = 2048,
     EXPLAIN = 4096,
     REPLAY = 8192,
+    REPORT = 16384,
     /* No command: the option may stand on a line of a manifest. */
     MANIFEST_LINE = 1 << 20,
 };

@@ -137,6 +137,8 @@ static const struct field inventory_fields[] = {
 
 static const struct field host_fields[] = {
     FIELD(struct host, name, "name", ALWAYS),
+    FIELD(struct host, system, "system", OMIT_IF_EMPTY),
+    FIELD(struct host, kernel, "kernel", OMIT_IF_EMPTY),
     FIELD_AS(struct host, loader, "loader", &loader_codec, NULL_IF_EMPTY),
     GROUP(struct host, has_environment,
           FIELD_AS(struct host, variables, "variables", &text_map_codec, ALWAYS),

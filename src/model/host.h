@@ -153,6 +153,9 @@ struct joint_trial {
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its members go by subject */
 struct host {
     char *name;
+    /* Such as "Debian GNU/Linux 12 (bookworm)" and "Linux 6.1.0 x86_64". Either may be NULL. */
+    char *system;
+    char *kernel;
     struct loader loader;
 
     bool has_environment;

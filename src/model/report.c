@@ -5,6 +5,12 @@ void report_set_command(struct report *report, const char *command)
     js_set_text(report->json, "command", command);
 }
 
+void report_forget_host_name(struct report *report)
+{
+    set_string(&report->host.name, NULL);
+    js_set(js_get(report->json, "host"), "name", NULL);
+}
+
 bool report_is_partial(const struct report *report)
 {
     return js_flag(report->json, "partial");

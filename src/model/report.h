@@ -36,6 +36,8 @@ struct report {
     struct trace_summary *trace;
     struct offline_targets *targets;
     size_t findings_at_checkpoint;
+    /* The command that the document named when it was decoded, or NULL. */
+    char *saved_command;
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared, not evaluated. */
@@ -54,6 +56,7 @@ void report_checkpoint(struct report *report);
 void report_rewind(struct report *report);
 
 void report_set_command(struct report *report, const char *command);
+void report_forget_host_name(struct report *report);
 /* Whether only some properties were asked for. */
 bool report_is_partial(const struct report *report);
 void report_set_partial(struct report *report, bool partial);

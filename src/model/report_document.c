@@ -26,6 +26,7 @@ struct report *report_decode(js *document)
 {
     struct report *report = decoded(&machine_codec, document);
     report->json = document;
+    report->saved_command = copy_string(js_text(document, "command"));
     report->runs = decoded(&runs_codec, document);
     report->findings = decoded(&findings_codec, document);
     /* No command reads these back, and the document keeps them for printing. */
@@ -97,6 +98,7 @@ void report_free(struct report *report)
     free_part(&scanned_codec, report->scanned);
     free_part(&trace_summary_codec, report->trace);
     free_part(&offline_targets_codec, report->targets);
+    free(report->saved_command);
     js_free(report->json);
     free_part(&machine_codec, report);
 }

@@ -101,6 +101,7 @@ static const struct field trace_fields[] = {
     FIELD(struct trace_summary, command, "command", ALWAYS),
     FIELD(struct trace_summary, directory, "directory", ALWAYS),
     FIELD(struct trace_summary, signal, "signal", ALWAYS),
+    FIELD(struct trace_summary, exit_status, "exit_status", OMIT_IF_EMPTY),
     FIELD(struct trace_summary, last_activity.hint, "fatal_hint", OMIT_IF_EMPTY),
     FIELD(struct trace_summary, last_activity.other_calls, "other_calls", OMIT_IF_EMPTY),
     FIELD(struct trace_summary, last_activity.unlisted_launches, "unlisted_launches",

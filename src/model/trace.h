@@ -79,6 +79,7 @@ struct trace_summary {
     bool is_present;
     /* Only the command's name, since its arguments may be private. */
     struct list command;
+    /* NULL in a bug report, which keeps no files. */
     char *directory;
     uint64_t saved_files;
     bool added_options;
@@ -107,11 +108,13 @@ struct trace_summary {
 
     /* The signal that ended the command, or NULL. */
     char *signal;
+    /* Only in a bug report, since `trace` passes it on as its own. */
+    struct known_number exit_status;
     /* Of the process that can explain the command's end; zeros if there is none. */
     struct last_activity last_activity;
 };
 
-/* It only encodes and releases. Its keys stand at the top of the report. */
+/* Its keys stand at the top of the report. */
 extern const struct codec trace_summary_codec;
 
 const char *profile_kind_name(enum profile_kind kind) NEVER_NULL;

@@ -10,9 +10,10 @@ void command_note_inheritance(void);
 void command_restore_pipe_signal(void);
 /*
  * Each setting is "NAME=value". From then on, signals that are sent to this process alone go to the
- * command. Returns 0, or the errno with which it could not be started.
+ * command. It may get standard error as its output. Returns 0, or the errno with which it could
+ * not be started.
  */
-int command_start(const struct list *words, const struct list *settings);
+int command_start(const struct list *words, const struct list *settings, bool diverts_output);
 /* The command's id, also once it has ended. */
 unsigned long command_process(void);
 bool command_ended(struct ending *ending);

@@ -18,11 +18,20 @@ static void add_if_set(struct list *list, const char *value)
         list_add_once(list, value);
 }
 
+char *describe_kernel(void)
+{
+    uv_utsname_t names;
+    return uv_os_uname(&names) < 0
+               ? NULL
+               : xformat("%s %s %s", names.sysname, names.release, names.machine);
+}
+
 void user_identity(struct list *names, struct list *homes)
 {
     add_if_set(names, getenv("USER"));
     add_if_set(names, getenv("LOGNAME"));
     add_if_set(names, getenv("USERNAME"));
+    add_if_set(names, getenv("SUDO_USER"));
     add_if_set(homes, getenv("HOME"));
     add_if_set(homes, getenv("USERPROFILE"));
     uv_passwd_t account;

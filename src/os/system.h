@@ -6,6 +6,8 @@
 
 /* NULL if it is unknown. The caller frees it. */
 char *host_name(void);
+/* Such as "Linux 6.1.0-18-amd64 x86_64", or NULL. The caller frees it. */
+char *describe_kernel(void);
 /* Adds what the user and the home directory are called, in the environment and in the system. */
 void user_identity(struct list *names, struct list *homes);
 /* How much of the machine this process may use, within a container's limits. */

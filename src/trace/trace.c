@@ -39,7 +39,8 @@ bool trace_open(struct trace *trace, const struct trace_request *request, struct
 
 int trace_start(struct trace *trace, const struct list *settings)
 {
-    const int problem = command_start(trace->request.command, settings);
+    const int problem =
+        command_start(trace->request.command, settings, trace->request.diverts_output);
     if (problem) {
         archive_abandon(&trace->archive);
         return problem;

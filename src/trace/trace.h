@@ -18,6 +18,8 @@ struct trace_request {
     const struct list *launches;
     uint64_t max_size;
     bool profiles;
+    /* The command's output goes to standard error. */
+    bool diverts_output;
 };
 
 /* A command under trace. The structure must stay in place once it is open. */

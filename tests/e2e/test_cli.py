@@ -7,7 +7,8 @@ import subprocess
 import pytest
 from harness import BUILD, CASES, CLPROBE, KERNEL, SOURCE, chips_like, devices, need
 
-COMMANDS = "info list build kernels targets trace replay smoke run doctor explain require diff clinfo".split()
+COMMANDS = """info list build kernels targets trace replay smoke run doctor report explain require
+    diff clinfo""".split()
 
 
 @pytest.mark.parametrize(

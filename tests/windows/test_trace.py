@@ -267,3 +267,15 @@ def test_saved_trace_names_nobody(machine):
     everything = b"".join(saved(machine).values()).decode().lower()
     private = ["people", "folder7", "account7", "machine7", "secret7", machine.directory.name]
     assert [word for word in private if word in everything] == []
+
+
+def test_report_holds_no_name_and_no_instance(machine):
+    machine.env.update(USERNAME="wombat", COMPUTERNAME="QUOKKA7")
+    machine.add_fake("compute", "name of wombat on QUOKKA7 in C:\\Users\\Bilby\\x")
+    library = windows_path(machine.make_fake("devices 0", name="radeon"))
+    instance = machine.add_adapter(0x1002, "Radeon", disabled=True, OpenCLDriverName=library)
+    shown = machine.run("report", BUILDER, *BUILD_COUNTER).out
+    saved = (machine.work / "clprobe-report.json").read_text()
+    assert "adapter-disabled" in shown and "1 program with" in shown and "INSTANCE" in saved
+    for private in ("wombat", "QUOKKA7", "Bilby", instance.split("\\")[1]):
+        assert private not in shown + saved

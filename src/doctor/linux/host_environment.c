@@ -14,7 +14,7 @@ static const char *const markers[] = {
     [HOST_PODMAN] = "/run/.containerenv", [HOST_DOCKER] = "/.dockerenv",
 };
 
-static void read_distribution(const char *root, struct list *ids)
+static void read_distribution(const char *root, struct host *host)
 {
     AUTO(text_free) struct text content = {0};
     AUTO(list_free) struct list words = {0};
@@ -23,9 +23,12 @@ static void read_distribution(const char *root, struct list *ids)
         shell_split(text_view(&content), NULL, &words, NULL);
     /* Sorting puts ID before ID_LIKE. */
     list_sort(&words, 0);
-    EACH (word, words.items, words.count)
+    EACH (word, words.items, words.count) {
         if (starts_with(*word, "ID=") || starts_with(*word, "ID_LIKE="))
-            list_split(ids, strchr(*word, '=') + 1, " ");
+            list_split(&host->distribution, strchr(*word, '=') + 1, " ");
+        else if (starts_with(*word, "PRETTY_NAME="))
+            set_string(&host->system, strchr(*word, '=') + 1);
+    }
 }
 
 /* The container or sandbox, or HOST_OTHER. */
@@ -71,7 +74,7 @@ void inventory_host(struct host *host, const char *root)
     const enum host_kind enclosure = find_enclosure(root);
     AUTO_FREE char *kernel = rooted_first_line(root, "/proc", "version");
     host->has_inventory = true;
-    read_distribution(root, &host->distribution);
+    read_distribution(root, host);
     host->application = application_name(root, enclosure);
     host->is_read_only = root_is_read_only(root, enclosure <= HOST_APPTAINER);
     host->is_superuser = is_superuser();

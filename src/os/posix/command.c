@@ -115,7 +115,7 @@ static void on_child_signal(uv_signal_t *handle, int number)
     loop_note_news();
 }
 
-int command_start(const struct list *words, const struct list *settings)
+int command_start(const struct list *words, const struct list *settings, bool diverts_output)
 {
     static uv_signal_t child_signal;
     uv_file ends[2];
@@ -132,6 +132,8 @@ int command_start(const struct list *words, const struct list *settings)
     signals_hold();
     const pid_t child = fork();
     int problem = child < 0 ? errno : 0;
+    if (child == 0 && diverts_output)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
     if (child == 0)
         become_command(argv, settings, ends[1]);
     command = child;

@@ -59,10 +59,10 @@ static void apply(const char *setting)
     set_variable(name, setting + strlen(name) + 1);
 }
 
-int command_start(const struct list *words, const struct list *settings)
+int command_start(const struct list *words, const struct list *settings, bool diverts_output)
 {
     uv_stdio_container_t streams[] = {{UV_INHERIT_FD, .data.fd = 0},
-                                      {UV_INHERIT_FD, .data.fd = 1},
+                                      {UV_INHERIT_FD, .data.fd = diverts_output ? 2 : 1},
                                       {UV_INHERIT_FD, .data.fd = 2}};
     AUTO_FREE char **argv = xcalloc(words->count + 1, sizeof *argv);
     memcpy(argv, words->items, words->count * sizeof *argv);

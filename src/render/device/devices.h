@@ -10,6 +10,8 @@
 #include "render/terminal/terminal.h"
 
 void render_list(const struct report *report, enum stream stream);
+/* A few lines for each device, and one for a platform without any. */
+void render_summaries(const struct report *report);
 void render_info(const struct report *report);
 /* Whatever properties the report has left, a line each, by their OpenCL names. */
 void render_properties(const struct report *report);
@@ -22,6 +24,8 @@ void render_code_list(const struct explanations *explanations);
 /* Prints the JSON report of a command that looks at no machine. */
 void put_results(const char *command, const struct codec *codec, const void *results);
 
+/* The system and the variables that steer drivers, as far as the report has them. */
+void render_system(const struct host *host);
 /* `examined` is false if -d matched no device. */
 void render_doctor(const struct report *report, bool examined, bool quiet, bool verbose);
 

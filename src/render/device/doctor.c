@@ -137,6 +137,30 @@ static void render_checklist(const struct report *report)
     }
 }
 
+void render_system(const struct host *host)
+{
+    if (host->system || host->kernel) {
+        put(OUT, BOLD, "System ");
+        put_line(OUT, PLAIN, "%s%s%s", string_or(host->system, ""),
+                 host->system && host->kernel ? ", " : "", string_or(host->kernel, ""));
+    }
+    EACH (gpu, host->gpus, host->gpu_count) {
+        put(OUT, BOLD, "GPU ");
+        put(OUT, PLAIN, "%s", string_or(gpu->name, string_or(gpu->address, "?")));
+        if (gpu->vendor_id.known && gpu->device_id.known)
+            put(OUT, PLAIN, " [%04x:%04x]", (unsigned)gpu->vendor_id.value,
+                (unsigned)gpu->device_id.value);
+        put_line(OUT, PLAIN, "%s%s", gpu->kernel_driver ? ", driven by " : "",
+                 string_or(gpu->kernel_driver, ""));
+    }
+    MAP_EACH (variable, &host->variables) {
+        put(OUT, BOLD, "Variable ");
+        put_line(OUT, PLAIN, "%s=%s", variable->key, string_or(variable->text, ""));
+    }
+    if (host->system || host->kernel || host->gpu_count || map_count(&host->variables))
+        end_line(OUT);
+}
+
 void render_doctor(const struct report *report, bool examined, bool quiet, bool verbose)
 {
     const size_t errors = count_findings(report, SEVERITY_ERROR);

@@ -161,17 +161,36 @@ static void render_loader(const struct loader *loader)
     end_line(OUT);
 }
 
+void render_summaries(const struct report *report)
+{
+    size_t shown = 0;
+    JS_EACH (platform, report_platforms(report)) {
+        JS_EACH (entry, platform_devices(platform)) {
+            const struct device device = {entry, platform, platform_driver(report, platform)};
+            if (shown++)
+                end_line(OUT);
+            put_title("Device", entry, device.driver);
+            if (!report_is_partial(report))
+                render_summary(report, &device);
+        }
+    }
+    JS_EACH (platform, report_platforms(report)) {
+        if (js_count(platform_devices(platform)))
+            continue;
+        if (shown++)
+            end_line(OUT);
+        put_title("Platform", platform, platform_driver(report, platform));
+        put_line(
+            OUT, DIM, "  No devices; %s",
+            string_or(property_text(platform, "CL_PLATFORM_VERSION"), "its version is unknown"));
+    }
+}
+
 void render_info(const struct report *report)
 {
-    const struct devices devices = report_devices(report);
     /* All summaries come first, so that one screen answers the common questions. */
-    for (size_t i = 0; i < devices.count; i++) {
-        put_title("Device", devices.items[i].entry, devices.items[i].driver);
-        if (!report_is_partial(report))
-            render_summary(report, &devices.items[i]);
-        end_line(OUT);
-    }
-    free(devices.items);
+    render_summaries(report);
+    end_line(OUT);
     render_loader(&report->host.loader);
     JS_EACH (platform, report_platforms(report)) {
         if (platform_index)

@@ -13,4 +13,7 @@ bool depfile_accepts(const char *target, const struct map *paths, struct text *e
 /* Adds the dependencies in the form that make and ninja read. The names must be acceptable. */
 void depfile_add(struct text *text, const char *target, const struct map *paths);
 
+/* Prints the text of a bug report. The document is the report's JSON. */
+void render_markdown(const struct report *report, const char *document);
+
 #endif

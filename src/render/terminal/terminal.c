@@ -15,6 +15,7 @@ static struct {
     size_t column[2];
     enum stream last_used;
     bool output_diverted;
+    bool streams_joined;
     bool progress_shown;
     int write_error;
     bool write_error_told;
@@ -22,7 +23,8 @@ static struct {
 
 static FILE *file_of(enum stream stream)
 {
-    return stream == OUT && !terminal.output_diverted ? stdout : stderr;
+    return (stream == OUT || terminal.streams_joined) && !terminal.output_diverted ? stdout
+                                                                                   : stderr;
 }
 
 static void flush(enum stream stream)
@@ -74,6 +76,12 @@ void terminal_divert_output(void)
     terminal.colored[OUT] = terminal.colored[ERR];
 }
 
+void terminal_join_streams(bool joined)
+{
+    flush(ERR);
+    terminal.streams_joined = joined;
+}
+
 bool terminal_flush(void)
 {
     flush(OUT);
@@ -97,7 +105,7 @@ static void put_bytes(enum stream stream, enum style style, const char *bytes, s
     static const char *const codes[] = {
         [BOLD] = "1", [DIM] = "2", [RED] = "1;31", [GREEN] = "32", [YELLOW] = "1;33", [CYAN] = "36",
     };
-    const bool styled = style != PLAIN && terminal.colored[stream];
+    const bool styled = style != PLAIN && terminal.colored[terminal.streams_joined ? OUT : stream];
     AUTO(text_free) struct text text = {0};
     if (styled)
         text_format(&text, "\033[%sm", codes[style]);

@@ -16,6 +16,8 @@ void terminal_open(void);
 void terminal_set_color(enum color_mode mode);
 /* Leaves standard output to a document: from now on, OUT is standard error too. */
 void terminal_divert_output(void);
+/* While they are joined, ERR goes where OUT goes. */
+void terminal_join_streams(bool joined);
 /* False if standard output could not be written. It complains of that, unless a pipe closed. */
 bool terminal_flush(void);
 bool is_terminal(enum stream stream);

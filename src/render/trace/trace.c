@@ -182,6 +182,58 @@ static void explain_gaps(const struct trace_summary *summary, const struct trace
                  totals->inexact, plural(totals->inexact));
 }
 
+static void put_failed_calls(const struct trace_summary *summary)
+{
+    if (summary->failure_count)
+        put_line(ERR, BOLD, "Failed calls");
+    EACH (failure, summary->failures, summary->failure_count) {
+        put(ERR, PLAIN, "  %" PRIu64 " x ", failure->count);
+        put_failure(failure, 4);
+    }
+}
+
+static void put_shared_failure(const struct report *report, const struct build *build)
+{
+    enum { MOST_ERRORS = 5 };
+    const struct diagnostics *errors = &build->diagnostics;
+    const size_t shown = size_min(errors->count, MOST_ERRORS);
+    const size_t rest = errors->count - shown + errors->omitted[SEVERITY_ERROR];
+    put_headline(report, build);
+    if (*build->options)
+        put_line(ERR, DIM, "  options  %s", build->options);
+    render_diagnostic_list(errors->items, shown);
+    if (rest)
+        put_line(ERR, DIM, "and %zu more error%s", rest, plural(rest));
+    if (!errors->count && build->error)
+        put_note("the driver gave no error that clprobe understands. Its log may quote the source, "
+                 "so only 'clprobe trace' shows it.");
+    EACH (hint, build->hints, build->hint_count)
+        put_line(ERR, PLAIN, "hint: %s", hint->message);
+}
+
+void render_shared_trace(const struct report *report)
+{
+    enum { MOST_FAILURES = 5 };
+    const struct trace_summary *summary = report->trace;
+    const struct trace_totals totals = totals_of(report->builds);
+    size_t failures = 0;
+    put(ERR, PLAIN, "The command is %s.", *summary->command.items);
+    if (summary->exit_status.known)
+        put(ERR, PLAIN, " It exited with status %" PRIu64 ".", summary->exit_status.value);
+    end_line(ERR);
+    put_totals(&totals);
+    EACH (build, report->builds->items, report->builds->count)
+        if (build->verdict.outcome != OUTCOME_OK && failures++ < MOST_FAILURES)
+            put_shared_failure(report, build);
+    if (failures > MOST_FAILURES)
+        put_line(ERR, DIM, "The other failed builds are in the JSON file.");
+    put_failed_calls(summary);
+    render_trace_ending(summary, report->builds->count > 0);
+    if (ON_WINDOWS && !summary->hooked_processes)
+        put_note("no process of the command loaded clprobe's layer; 'clprobe trace' says why.");
+    explain_gaps(summary, &(struct trace_totals){0});
+}
+
 void render_trace_summary(const struct report *report)
 {
     const struct trace_summary *summary = report->trace;
@@ -196,12 +248,7 @@ void render_trace_summary(const struct report *report)
     }
     if (builds->count > MOST_LISTED_BUILDS)
         put_line(ERR, DIM, "  The other good builds are in report.json.");
-    if (summary->failure_count)
-        put_line(ERR, BOLD, "Failed calls");
-    EACH (failure, summary->failures, summary->failure_count) {
-        put(ERR, PLAIN, "  %" PRIu64 " x ", failure->count);
-        put_failure(failure, 4);
-    }
+    put_failed_calls(summary);
     render_trace_ending(summary, builds->count > 0);
     if (summary->has_profile)
         render_profile(summary);

@@ -9,6 +9,8 @@
 void render_traced_failures(const struct report *report, const struct builds *builds);
 void render_call_failure(const struct call_failure *failure);
 void render_trace_summary(const struct report *report);
+/* The same for a bug report, whose builds have neither files nor logs. */
+void render_shared_trace(const struct report *report);
 /* The part of the summary that says where the command died, or why it built nothing. */
 void render_trace_ending(const struct trace_summary *summary, bool has_builds);
 /* These two need a summary that has a recording, or a profile. */

@@ -6,8 +6,10 @@
 
 #include <ctype.h>
 
-/* These names tell nothing of anybody. */
-#define COMMON_NAMES "root user localhost"
+/* These names tell nothing of anybody, and drivers' files and messages are full of them. */
+#define COMMON_NAMES                                                                            \
+    "root user localhost linux debian ubuntu fedora nvidia amd intel mesa pocl rusticl opencl " \
+    "gpu cpu"
 /* The members with these keys hold clprobe's own words. */
 #define OWN_WORDS "status severity form code call error device flag fatal_call signal"
 
@@ -29,14 +31,13 @@ void redaction_add_path(struct redaction *redaction, const char *path, const cha
     }
 }
 
-struct redaction redaction_open(void)
+struct redaction redaction_of_user(void)
 {
     struct redaction redaction = {0};
     AUTO(list_free) struct list users = {0};
     AUTO(list_free) struct list homes = {0};
     AUTO_FREE char *host = host_name();
     user_identity(&users, &homes);
-    redaction_add_path(&redaction, "", ".");
     EACH (home, homes.items, homes.count)
         redaction_add_path(&redaction, *home, "~");
     EACH (user, users.items, users.count)
@@ -48,6 +49,18 @@ struct redaction redaction_open(void)
     }
     if (ON_WINDOWS)
         add_name(&redaction, string_or(getenv("COMPUTERNAME"), ""), "HOST");
+    return redaction;
+}
+
+struct redaction redaction_open(void)
+{
+    struct redaction redaction = {0};
+    struct redaction user = redaction_of_user();
+    redaction_add_path(&redaction, "", ".");
+    MAP_EACH (home, &user.paths)
+        redaction_add_path(&redaction, home->key, home->text);
+    redaction.names = user.names;
+    map_free(&user.paths);
     return redaction;
 }
 
@@ -137,22 +150,14 @@ char *redact_text(const struct redaction *redaction, const char *text)
     return text_take(&result);
 }
 
+static char *rewrite(const void *redaction, const char *key, const char *text)
+{
+    return has_word(OWN_WORDS, key) ? xstrdup(text) : redact_text(redaction, text);
+}
+
 js *redact(const struct redaction *redaction, const js *value)
 {
-    if (js_as_text(value)) {
-        AUTO_FREE char *text = redact_text(redaction, js_as_text(value));
-        return js_string(text);
-    }
-    if (!js_is_array(value) && !js_is_object(value))
-        return js_share(value);
-    js *copy = js_is_array(value) ? js_array() : js_object();
-    JS_EACH (item, value)
-        js_push(copy, redact(redaction, item));
-    JS_MEMBERS (member, value)
-        js_set(copy, member.key,
-               has_word(OWN_WORDS, member.key) ? js_share(member.value)
-                                               : redact(redaction, member.value));
-    return copy;
+    return js_rewrite(value, "", rewrite, redaction);
 }
 
 void redaction_close(struct redaction *redaction)

@@ -40,7 +40,9 @@ struct redaction {
     struct map names_in_source;
 };
 
-/* The result knows the working and the home directory, and the names. */
+/* The result knows the home directory and the names. */
+struct redaction redaction_of_user(void);
+/* The same, and the working directory. */
 struct redaction redaction_open(void);
 /* The first replacement for a path counts. */
 void redaction_add_path(struct redaction *redaction, const char *path, const char *replacement);
