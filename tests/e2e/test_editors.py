@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import subprocess
 
 import pytest
 from harness import CASES, CLPROBE, KERNEL, SOURCE, arities, need, places
@@ -95,3 +96,60 @@ def test_clangd_gets_a_header_that_the_options_force(machine):
     machine.write("k.cl", "kernel void k(global real *a) {}\n")
     machine.run("k.cl", "--options=-include types.h", "--compile-commands=compile_commands.json")
     assert clangd_errors(machine, "k.cl") == []
+
+
+def test_clangd_knows_what_comes_before_a_fragment(machine):
+    machine.add_fake()
+    machine.write("types.h", "typedef REAL real;\n")
+    machine.write("cuda.h", "#error only for CUDA\n#define real\n")
+    machine.write("outer.h", '#define TWICE(x, y) (2 * (x))\n#include "inner.cl"\n')
+    machine.write("inner.cl", "real f(real a) { return TWICE(a, 0) + WIDTH; }\n")
+    machine.write("later.h", "#define f 1\n")
+    machine.write(
+        "k.cl",
+        '#define REAL float\n#ifndef WIDTH\n#define WIDTH 4\n#endif\n#include "types.h"\n'
+        '#ifdef CUDA\n#include "cuda.h"\n#endif\n#include "outer.h"\n#include "later.h"\n',
+    )
+    machine.run("k.cl", "--compile-commands=compile_commands.json")
+    assert [clangd_errors(machine, name) for name in ("types.h", "outer.h", "inner.cl")] == [[]] * 3
+
+
+def clangd_answer(clangd, number, method, **parameters):
+    """A number of None sends a notification."""
+    message = {"jsonrpc": "2.0", "method": method, "params": parameters}
+    body = json.dumps(message if number is None else {**message, "id": number}).encode()
+    clangd.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+    clangd.stdin.flush()
+    while number is not None:
+        length = int(clangd.stdout.readline().split()[1])
+        answer = json.loads(clangd.stdout.read(length + 2))
+        if answer.get("id") == number:
+            return answer["result"]
+
+
+def test_clangd_completes_built_ins(machine):
+    machine.add_fake()
+    text = "kernel void k(global int *a) {\nget_glob\n}\n"
+    document = {"uri": (machine.work / machine.write("k.cl", text)).as_uri()}
+    machine.run("k.cl", "--compile-commands=compile_commands.json")
+    streams = {"stdin": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with machine.start("--completion-parse=always", program=need("clangd"), **streams) as clangd:
+        clangd_answer(clangd, 1, "initialize", capabilities={})
+        opened = {**document, "languageId": "opencl", "version": 1, "text": text}
+        clangd_answer(clangd, None, "textDocument/didOpen", textDocument=opened)
+        place = {"textDocument": document, "position": {"line": 1, "character": 8}}
+        items = clangd_answer(clangd, 2, "textDocument/completion", **place)["items"]
+        clangd.kill()
+    assert "get_global_id" in {item["filterText"] for item in items}
+
+
+def test_makeprg_of_the_manual_uses_the_manifest(pocl):
+    setting = re.search(r"`:(set makeprg=.*?)`", (SOURCE / "doc/outputs.md").read_text())[1]
+    pocl.env["PATH"] = CLPROBE.rpartition("/")[0] + ":" + pocl.env["PATH"]
+    pocl.write("clprobe.manifest", "'a b.cl' -DT=int\n")
+    pocl.write("a b.cl", "kernel void k(global T *a) {}\nno_such_name\n")
+    found = "map(filter(getqflist(), 'v:val.valid'), 'bufname(v:val.bufnr).\" \".v:val.lnum')"
+    steps = [setting, "silent make", f"call writefile({found}, 'found')", "qa!"]
+    script = [word for step in steps for word in ("-c", step)]
+    pocl.run("-es", "-N", "-u", "NONE", "-i", "NONE", "a b.cl", *script, program=need("vim"))
+    assert set((pocl.work / "found").read_text().splitlines()) == {"a b.cl 2"}
