@@ -52,7 +52,7 @@ program.paint(queue, (6, 4), None, image(numpy.zeros((4, 6, 4), "u1"), "BGRA"), 
     pocl.add_real("rusticl")
     result = pocl.run("replay", "--launch", 1, "--export", "bug/report", status=1)
     assert "is 255, not 0, in pixel 5,2" in result.out
-    assert "cd bug/report && cc repro.c -lOpenCL" in result.out
+    assert "cd bug/report && cc repro.c -lOpenCL -o repro && ./repro 1:0\n" in result.out
     recorded, replayed, difference = (
         numpy.array(pillow.open(pocl.work / f"bug/report/arg0_out.{view}.png"))
         for view in ("recorded", "replayed", "difference")

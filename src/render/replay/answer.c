@@ -220,14 +220,16 @@ void render_replay(const struct report *report, const struct replay_view *view)
         render_replay_tables(report);
     terminal_flush();
     render_replay_problems(report);
-    if (view->exported && !view->quiet) {
+    if (view->exported && launches->count && !view->quiet) {
         AUTO_FREE char *directory = shell_pasteable(view->exported);
         end_line(OUT);
         put_line(OUT, PLAIN, "Exported to %s, with the application's source and data.",
                  view->exported);
-        put_line(OUT, PLAIN,
-                 "Run it with: cd %s%s" BY_SYSTEM(" && cc repro.c -lOpenCL -o repro && ./repro",
-                                                  "; gcc repro.c -lOpenCL -o repro; .\\repro"),
-                 *view->exported == '-' ? "./" : "", directory);
+        put_line(
+            OUT, PLAIN,
+            "Run it with: cd %s%s" BY_SYSTEM(" && cc repro.c -lOpenCL -o repro && ./repro",
+                                             "; gcc repro.c -lOpenCL -o repro; .\\repro") " %s",
+            *view->exported == '-' ? "./" : "", directory,
+            (answer ? answer : launches->items)->device);
     }
 }
