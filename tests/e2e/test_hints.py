@@ -246,6 +246,12 @@ def test_builtin_that_fails_only_in_the_linker(machine):
     assert list(found) == ["missing-extension"]
 
 
+def test_binary_that_crashes_the_driver(pocl):
+    pocl.run(pocl.write("k.cl", KERNEL), "-o", "k.bin")
+    pocl.add_fake("fault clBuildProgram * abort")
+    assert "foreign-binary" in hints(pocl.build("k.bin", "-d", "fake", status=4))
+
+
 def test_foreign_binary(machine):
     machine.add_real(NOT_POCL)
     machine.add_real("pocl")

@@ -61,7 +61,7 @@ static void hint_failure(const struct evidence *evidence)
         build_add_hint(
             build, CODE_NO_LINK_LOG,
             "this driver keeps no log of a failed link; build without --link to see the cause");
-    if (build->form == FORM_BINARY && equal(build->error, "CL_INVALID_BINARY"))
+    if (build->form == FORM_BINARY && (died || equal(build->error, "CL_INVALID_BINARY")))
         build_add_hint(build, CODE_FOREIGN_BINARY,
                        "a saved binary must be whole, and suits only the device and driver "
                        "version that made it; choose that one with -d, or build from source");
