@@ -144,7 +144,7 @@ void print_completions(const struct list *words)
         else if (takes_value(word))
             awaiting_value = word;
         else if (!command)
-            command = command_named(ends_with(word, ".cl") ? "build" : word);
+            command = command_named(has_pattern_for("*.cl *.manifest", word) ? "build" : word);
         else if (command->bit & (TRACE | REPORT) && (*word != '-' || equal(word, "--")))
             return; /* The rest is the traced command's. */
     }

@@ -12,4 +12,7 @@ void inputs_read(struct batch *batch, const struct options *options);
 bool manifest_gather(struct recipes *recipes, struct snapshot *snapshot, const char *path,
                      const struct options *command_line, struct text *error);
 
+/* Adds a hint to each result of a file that fails alone, and that ./clprobe.manifest gives more. */
+void hint_manifest_options(const struct batch *batch, const struct options *options);
+
 #endif

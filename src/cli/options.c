@@ -162,7 +162,7 @@ static bool take_command(struct parser *parser, const char *word)
     if (equal(word, "help") && !options->help && !path_exists(word))
         return options->help = true;
     if (path_exists(word) || equal(word, "-") || path_has_directory(word) ||
-        ends_with(word, ".cl")) {
+        ends_with(word, ".cl") || ends_with(word, MANIFEST_ENDING)) {
         options->command = find_command(parser->commands, "build");
         list_add(&options->operands, word);
         return true;
@@ -232,6 +232,16 @@ static bool apply(struct parser *parser, const struct occurrence *occurrence,
     return false;
 }
 
+static void take_manifests(struct options *options)
+{
+    AUTO(list_free) struct list operands = options->operands;
+    options->operands = (struct list){0};
+    EACH (operand, operands.items, operands.count) {
+        const bool is_manifest = ends_with(*operand, MANIFEST_ENDING) && !is_directory(*operand);
+        list_add(is_manifest ? &options->manifests : &options->operands, *operand);
+    }
+}
+
 static void find_default_input(struct options *options)
 {
     if (options->operands.count || options->manifests.count)
@@ -267,7 +277,7 @@ static bool check_operands(const struct options *options, struct text *error)
                     options->operands.items[0]);
     if (options->manifests.count && options->operands.count)
         return fail(error,
-                    "--manifest takes the place of files such as '%s'; choose among its programs "
+                    "a manifest takes the place of files such as '%s'; choose among its programs "
                     "with --only",
                     options->operands.items[0]);
     if (command->operands && *command->operands != '[' && !options->operands.count &&
@@ -304,6 +314,8 @@ bool options_parse(struct options *options, const struct command *table,
     if (ON_WINDOWS && command->bit & (BUILD | KERNELS | RUN | DIFF) &&
         !expand_wildcards(&options->operands, error))
         return false;
+    if (command->bit & (BUILD | KERNELS | RUN))
+        take_manifests(options);
     return check_operands(options, error);
 }
 

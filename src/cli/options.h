@@ -82,6 +82,7 @@ struct options {
     bool smoke;
     bool resources;
     bool scan;
+    bool brief;
     bool no_binaries;
     bool profile;
     const char *sarif;
@@ -115,6 +116,8 @@ struct option_spec {
     /* Where in struct options the handler stores. */
     size_t field;
     const char *help;
+    /* In --help, this stands above the option and those that follow it; else NULL. */
+    const char *group;
 };
 
 /* It ends with a row of zeros. */

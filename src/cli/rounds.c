@@ -14,6 +14,8 @@ enum { PATIENCE_SECONDS = 2 };
 
 static const char *reason_not_to_start(const struct options *options, const struct batch *batch)
 {
+    if (options->brief && options->resources)
+        return "--brief has no room for --resources; choose one of them";
     if (options->size && !options->smoke)
         return "--size goes with --smoke";
     if (options->smoke && options->targets.count && !options->selectors.count)
@@ -196,6 +198,7 @@ static void report_builds(struct invocation *invocation, const struct batch *bat
         invocation_fail(invocation, STATUS_USAGE);
         return;
     }
+    hint_manifest_options(batch, invocation->options);
     for (size_t r = 0; r < batch->recipes.count; r++) {
         const struct request *request = &batch->requests[r];
         if (request->refusal)

@@ -359,6 +359,11 @@ static const struct {
         .entry = {"kernels-hidden", "The build has no kernels, though the text has some.",
                   "They are under an #if that needs a -D, or an extension that the device lacks.\n",
                   "clprobe kernels --scan FILE.cl\n"},
+    [CODE_MANIFEST_OPTIONS].entry =
+        {"manifest-options",
+         "A file fails by itself, and ./clprobe.manifest builds it with other options or files.",
+         "A file that is named on the command line gets nothing from the manifest.\n",
+         "clprobe build --only FILE.cl\n"},
     [CODE_HEADER_SHADOWED].entry =
         {"header-shadowed",
          "A header came from the -I directories, and an application may get another of that name.",

@@ -77,6 +77,7 @@ def test_every_next_command_runs(machine):
     machine.add_real(QUICK)
     machine.write("FILE.cl", KERNEL)
     machine.write("OTHER.cl", "void other(void) {}\n")
+    machine.write("clprobe.manifest", "FILE.cl\n")
     lacking = {"nvidia"}
     if QUICK != "oclgrind":
         lacking.add("--check")

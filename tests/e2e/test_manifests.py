@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import tempfile
 from pathlib import Path
@@ -149,7 +150,7 @@ def test_mistake_has_its_line_and_nothing_is_built(fake, line, cause):
     [
         (["--manifest", "gone"], "cannot read the manifest gone"),
         (["--manifest", "empty"], "no line names a file"),
-        (["--manifest", "clprobe.manifest", "a.cl"], "--manifest takes the place of files"),
+        (["--manifest", "clprobe.manifest", "a.cl"], "a manifest takes the place of files"),
         (["--only", "zzz"], "matches no program"),
         (["-o", "k.bin"], "-o needs one program"),
         (["--sarif", "clprobe.manifest"], "is an input"),
@@ -284,3 +285,42 @@ def test_forced_headers(builder):
 def test_project_may_be_moved(pocl):
     shutil.copytree(PROJECT, pocl.work / "a b")
     assert len(pocl.report("kernels", "--manifest", "a b/clprobe.manifest", "-j2")["builds"]) == 10
+
+
+def test_manifest_as_an_operand(quick):
+    quick.write("sub/k.cl", "kernel void k(global T *a) {}\n")
+    quick.write("sub/all.manifest", "k.cl -DT={int,float}\n")
+    for words in (["build"], ["kernels"], []):
+        builds = quick.report(*words, "sub/all.manifest")["builds"]
+        assert [build["origin"] for build in builds] == ["sub/all.manifest:1"] * 2
+    assert "takes the place" in quick.run("sub/all.manifest", "sub/k.cl", status=2).err
+    assert "cannot read the manifest" in quick.run("gone.manifest", status=2).err
+
+
+def manifest_hints(machine, *words):
+    hints = machine.build(*words, status=1)["hints"]
+    return [hint["message"] for hint in hints if hint["code"] == "manifest-options"]
+
+
+@pytest.mark.parametrize(
+    "line, what", [("'a b.cl' -DT={int,float}", "options"), ("types.cl 'a b.cl'", "files")]
+)
+def test_file_that_fails_alone_points_to_the_manifest(quick, line, what):
+    quick.write("types.cl", "typedef int T;\n")
+    quick.write("a b.cl", "kernel void k(global T *a) {}\n")
+    quick.write("bad.cl", "oops\n")
+    quick.write("clprobe.manifest", f"bad.cl\n{line}\n")
+    (hint,) = manifest_hints(quick, "./a b.cl", "-d", "0")
+    assert hint.startswith(f"line 2 of clprobe.manifest builds this file with other {what};")
+    assert "1 kernel" in quick.run(*shlex.split(hint.partition("run: clprobe ")[2])).out
+
+
+def test_no_hint_where_the_manifest_adds_nothing(quick):
+    for name in ("plain.cl", "given.cl", "unlisted.cl"):
+        quick.write(name, "oops\n")
+    quick.write("clprobe.manifest", "plain.cl\ngiven.cl -DN={1,2}\n")
+    for words in (["plain.cl"], ["given.cl", "-DN=2", "-w"], ["unlisted.cl"], ["--only=plain.cl"]):
+        assert manifest_hints(quick, *words) == []
+    assert manifest_hints(quick, "given.cl")
+    quick.write("clprobe.manifest", "given.cl -DN=1\ngone.cl\n")
+    assert manifest_hints(quick, "given.cl") == []

@@ -4,7 +4,8 @@
 
 #include "source/files/snapshot.h"
 
-#define DEFAULT_MANIFEST "clprobe.manifest"
+#define MANIFEST_ENDING ".manifest"
+#define DEFAULT_MANIFEST "clprobe" MANIFEST_ENDING
 
 /* One line with its continuations. */
 struct manifest_line {
