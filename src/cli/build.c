@@ -43,7 +43,7 @@ static void show_unbuilt(const struct rounds *rounds)
     const struct options *options = rounds->invocation.options;
     scan_unbuilt(rounds->invocation.report, &rounds->batch);
     if (!options->json && !options->quiet)
-        render_unbuilt(rounds->invocation.report);
+        (options->brief ? render_brief : render_unbuilt)(rounds->invocation.report);
 }
 
 enum exit_status command_build(const struct options *options)
@@ -63,7 +63,7 @@ enum exit_status command_build(const struct options *options)
         .kernels = options->resources ? KERNEL_RESOURCES
                    : listing          ? KERNEL_SIGNATURES
                                       : KERNEL_ARITIES,
-        .diagnostics_only = options->json,
+        .diagnostics_only = options->json || options->brief,
     };
     struct rounds rounds;
     outputs_claim_stdout(options);
@@ -73,6 +73,8 @@ enum exit_status command_build(const struct options *options)
         render_builds(rounds.invocation.report, &view);
         if (listing)
             show_unbuilt(&rounds);
+        if (!view.diagnostics_only)
+            render_causes(rounds.invocation.report->builds);
         if (options->smoke)
             smoke_after_build(&rounds.invocation);
     }

@@ -1,12 +1,12 @@
 #include "cli/commands.h"
 
-#define FILES_HELP                                                                             \
-    "Several files form one program. A directory means its *.cl files, each by itself; - is "  \
-    "standard input; @FILE holds more arguments. Without files, ./clprobe.manifest lists the " \
-    "programs. "
+#define FILES_HELP                                                                            \
+    "Several files form one program. A directory means its *.cl files, each by itself; - is " \
+    "standard input; @FILE holds more arguments. A *.manifest lists programs, and without "   \
+    "files ./clprobe.manifest is used. "
 
 const struct command commands[] = {
-    {"info", INFO, command_info, NULL, "what each platform and device supports (the default)",
+    {"info", INFO, command_info, NULL, "what each platform and device supports",
      "Prints a summary of each device, then every property that its driver offers. It builds "
      "nothing.",
      "clprobe info -d gpu\n"
@@ -25,7 +25,7 @@ const struct command commands[] = {
     {"kernels", KERNELS, command_build, "FILE...", "the kernels in files, with their signatures",
      FILES_HELP "Uses the first GPU, else the first device, unless -d chooses.",
      "clprobe kernels kernel.cl\n"
-     "clprobe kernels --scan src/\n"
+     "clprobe kernels --scan --brief src/\n"
      "clprobe kernels --each --resources *.cl\n"},
     {"targets", TARGETS, command_targets, NULL, "what --target can build for without the device",
      "Lists the targets of each offline compiler that is installed, and what to install for the "

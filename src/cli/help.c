@@ -18,15 +18,21 @@ static void put_heading(const char *heading)
 /* The options that all of these commands take. */
 static void put_options(unsigned wanted)
 {
-    put_heading("Options");
+    const char *group = NULL;
     for (const struct option_spec *spec = option_specs; spec->apply; spec++) {
+        group = string_or(spec->group, group);
         if ((spec->commands & wanted) != wanted)
             continue;
+        if (group)
+            put_heading(group);
+        group = NULL;
         put(OUT, PLAIN, "  %s%s%s", spec->short_name ? spec->short_name : "    ",
             spec->short_name && spec->long_name ? ", " : "",
             spec->long_name ? spec->long_name : "");
         if (spec->value_name)
             put(OUT, PLAIN, starts_with(spec->value_name, "[=") ? "%s" : " %s", spec->value_name);
+        if (current_column(OUT) + 2 > OPTION_COLUMN)
+            end_line(OUT);
         pad_to(OUT, OPTION_COLUMN, 2);
         put_wrapped(OUT, OPTION_COLUMN, spec->help);
     }
@@ -45,7 +51,8 @@ static void print_overview(void)
     put_options(INFO | BUILD);
     put_heading("Examples");
     put_block(OUT, "  ",
-              "clprobe list\nclprobe kernel.cl       # the same as: clprobe build "
+              "clprobe                 # a summary of each device\nclprobe kernel.cl       # the "
+              "same as: clprobe build "
               "kernel.cl\nclprobe build --help    # each command has its own help\n");
     put_heading("Exit status");
     put_block(OUT, "  ",

@@ -126,7 +126,9 @@ enum exit_status command_info(const struct options *options)
             render_properties(invocation.report);
         if (options->image_formats)
             render_image_formats(invocation.report);
-        if (!options->properties.count && !options->image_formats)
+        if (!options->words.count && is_terminal(OUT))
+            render_overview(invocation.report);
+        else if (!options->properties.count && !options->image_formats)
             render_info(invocation.report);
     }
     return invocation_finish(&invocation);

@@ -83,7 +83,7 @@ static enum exit_status scan_and_show(const struct options *options, const struc
     if (options->json)
         put_report(report, true);
     else if (!options->quiet)
-        render_scan(report);
+        (options->brief ? render_brief : render_scan)(report);
     report_free(report);
     return good ? STATUS_OK : STATUS_USAGE;
 }

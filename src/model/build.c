@@ -27,7 +27,13 @@ static const struct field hint_fields[] = {
     FIELD(struct hint, message, "message", ALWAYS),
     {0},
 };
-static const struct codec hint_codec = STRUCT_CODEC(struct hint, hint_fields);
+
+static void release_need(void *hint)
+{
+    free(((struct hint *)hint)->need);
+}
+
+static const struct codec hint_codec = {sizeof(struct hint), hint_fields, .release = release_need};
 
 static const struct field build_fields[] = {
     FIELD(struct build, program, "program", ALWAYS),
@@ -93,7 +99,7 @@ bool build_has_room_for_hints(const struct build *build)
     return build->hint_count < MOST_HINTS;
 }
 
-void build_add_hint(struct build *build, enum problem_code code, const char *format, ...)
+struct hint *build_add_hint(struct build *build, enum problem_code code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -101,9 +107,22 @@ void build_add_hint(struct build *build, enum problem_code code, const char *for
     va_end(arguments);
     EACH (hint, build->hints, build->hint_count)
         if (equal(hint->message, message))
-            return;
-    if (build_has_room_for_hints(build))
-        *APPEND(build->hints, build->hint_count) = (struct hint){code, xstrdup(message)};
+            return NULL;
+    if (!build_has_room_for_hints(build))
+        return NULL;
+    struct hint *hint = APPEND(build->hints, build->hint_count);
+    *hint = (struct hint){code, xstrdup(message)};
+    return hint;
+}
+
+void hint_set_need(struct hint *hint, const char *format, ...)
+{
+    if (!hint)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    hint->need = xvformat(format, arguments);
+    va_end(arguments);
 }
 
 bool build_has_hint(const struct build *build, enum problem_code code)
@@ -135,7 +154,7 @@ void build_drop_hints(struct build *build, enum problem_code code)
     size_t kept = 0;
     EACH (hint, build->hints, build->hint_count) {
         if (hint->code == code)
-            free(hint->message);
+            codec_release(&hint_codec, hint);
         else
             build->hints[kept++] = *hint;
     }

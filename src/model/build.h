@@ -11,6 +11,8 @@
 struct hint {
     enum problem_code code;
     char *message;
+    /* What the program needs and has not got, such as "fp16", for the tally of causes; or NULL. */
+    char *need;
 };
 
 /* The lines of a log that are neither understood nor known chatter. */
@@ -86,9 +88,11 @@ extern const struct codec builds_codec;
 /* Copies the strings, which may be NULL. A build that has failed has no kernels. */
 void build_fail(struct build *build, enum outcome outcome, const char *error, const char *call,
                 const char *detail);
-/* Leaves out a message that the build has already, and any once there are too many to help. */
-void build_add_hint(struct build *build, enum problem_code code, const char *format, ...)
+/* NULL for a message that the build has already, and for any once there are too many to help. */
+struct hint *build_add_hint(struct build *build, enum problem_code code, const char *format, ...)
     PRINTF_LIKE(3, 4);
+/* The hint may be NULL. */
+void hint_set_need(struct hint *hint, const char *format, ...) PRINTF_LIKE(2, 3);
 bool build_has_room_for_hints(const struct build *build);
 bool build_has_hint(const struct build *build, enum problem_code code);
 /* If so, the compiler has taken the options, and has come to the user's files. */

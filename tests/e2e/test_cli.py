@@ -194,7 +194,8 @@ def options_in(text):
 
 
 def test_man_page_has_every_command(machine):
-    assert set(re.findall(r"^  (\w+)  ", machine.run("--help").out, re.M)) == set(COMMANDS)
+    overview = machine.run("--help").out.partition("Examples:")[0]
+    assert set(re.findall(r"^  (\w+)  ", overview, re.M)) == set(COMMANDS)
     assert set(re.findall(r'\.BI? "?(\w+)', man_tags(man_section("COMMANDS")))) == set(COMMANDS)
 
 
@@ -293,3 +294,25 @@ def test_closed_standard_input_and_output(machine):
         ["sh", "-c", '"$0" list <&- >&-', CLPROBE], env=machine.env, capture_output=True
     )
     assert result.returncode == 2 and b"standard output" in result.stderr
+
+
+def test_alone_on_a_terminal_gives_the_summaries(three):
+    shown = three.on_terminal()
+    assert shown.count("\n") <= 35 and shown.count("Versions") == len(three.run("list").out.splitlines())
+    assert "clprobe info" in shown and "in detail" not in shown
+    assert "in detail" in three.run().out and "in detail" in three.on_terminal("info")
+
+
+def test_list_points_to_doctor(machine):
+    machine.add_fake()
+    assert machine.run("list").err == ""
+    machine.add_fake("devices 0", name="empty")
+    listed = machine.run("list")
+    assert "clprobe doctor" in listed.err and "doctor" not in listed.out
+
+
+def test_help_has_its_options_in_groups(machine):
+    groups = dict(re.findall(r"(?m)^(\w.*):\n((?: .*\n)+)", machine.run("run", "--help").out))
+    assert "--global" in groups["The launch"] and "-Werror" in groups["Compiler options"]
+    assert "--sarif" in groups["Files to write"]
+    assert max(len(re.findall(r"(?m)^ {2,6}-", text)) for text in groups.values()) <= 13

@@ -498,3 +498,23 @@ def test_name_that_is_a_guess_says_so(machine, declarator, is_guess):
     (kernel,) = scan(machine, f"kernel void {declarator} {{}}")["scanned"]
     assert kernel.get("name_is_guess", False) == is_guess
     assert ("a guess" in machine.run("kernels", "--scan", "k.cl").out) == is_guess
+
+
+def test_brief_gives_a_line_for_each_kernel(pocl):
+    pocl.write("a.cl", "\nkernel void one(global T *a) {}\nkernel void two(int a, int b) {}\n")
+    pocl.write("bad.cl", "kernel void three(void) { oops; }\n")
+    pocl.write("clprobe.manifest", "a.cl -DT={int,float}\nbad.cl\n")
+    lines = ["a.cl:2: one, 1 argument", "a.cl:3: two, 2 arguments", "bad.cl:1: three, 0 arguments"]
+    assert pocl.run("kernels", "--brief", "--scan").out.splitlines() == lines
+    built = pocl.run("kernels", "--brief", status=1)
+    assert built.out.splitlines() == [*lines[:2], f"{lines[2]} (not built)"] and "oops" in built.err
+    assert "choose one" in pocl.run("kernels", "--brief", "--resources", status=2).err
+
+
+@pytest.mark.parametrize("flags", [[], ["--scan"]])
+def test_signature_breaks_only_between_parameters(pocl, flags):
+    parameters = [f"__global const float *restrict parameter_{'x' * n}" for n in range(1, 30, 4)]
+    attribute = "__attribute__((reqd_work_group_size(8, 8, 1)))"
+    pocl.write("k.cl", f"kernel {attribute} void k({', '.join(parameters)}) {{}}\n")
+    shown = pocl.run("kernels", *flags, "k.cl").out
+    assert all(parameter in shown for parameter in parameters) and shown.count("\n") > 7

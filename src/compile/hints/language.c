@@ -87,9 +87,11 @@ bool hint_missing_precision(const struct evidence *evidence, const char *extensi
         if (!property_text(device, "CL_DEVICE_EXTENSIONS") || device_can(device, row->capability))
             return true;
         const struct quirk_row *opt_in = quirk_of(evidence->device, row->opt_in);
-        build_add_hint(evidence->build, row->code,
-                       "the device lacks %s, which arithmetic in %s needs; use float",
-                       row->extension, row->type);
+        struct hint *hint =
+            build_add_hint(evidence->build, row->code,
+                           "the device lacks %s, which arithmetic in %s needs; use float",
+                           row->extension, row->type);
+        hint_set_need(hint, "%s", row->capability);
         if (opt_in)
             build_add_hint(evidence->build, row->code, "%s", opt_in->reason);
         return true;
@@ -126,9 +128,11 @@ void hint_precision(const struct evidence *evidence, const struct diagnostic *er
         for (size_t i = 0; i < COUNT_OF(row->refusals) && row->refusals[i]; i++)
             absent = absent || contains(message, row->refusals[i]);
         if (disabled && !absent && device_has(evidence->device->entry, row->extension))
-            build_add_hint(evidence->build, row->code,
-                           "the device has %s; add '#pragma OPENCL EXTENSION %s : enable'",
-                           row->extension, row->extension);
+            hint_set_need(
+                build_add_hint(evidence->build, row->code,
+                               "the device has %s; add '#pragma OPENCL EXTENSION %s : enable'",
+                               row->extension, row->extension),
+                "the #pragma of %s", row->extension);
         else if (disabled || absent)
             hint_missing_precision(evidence, row->extension);
     }

@@ -118,15 +118,17 @@ static void review_builtin(struct review *review, const char *name, const struct
     const bool provided = device_has_provider(device, builtin);
     review->hopeless |= !offering;
     if (!offering && highest < builtin->since && (provided || builtin_is_core_in_2_0(builtin))) {
-        build_add_hint(build, CODE_NEWER_BUILTIN,
-                       "'%s' is from OpenCL C %u.%u, and the device has only %u.%u", name,
-                       builtin->since / 100, builtin->since % 100, highest / 100, highest % 100);
+        struct hint *hint = build_add_hint(
+            build, CODE_NEWER_BUILTIN, "'%s' is from OpenCL C %u.%u, and the device has only %u.%u",
+            name, builtin->since / 100, builtin->since % 100, highest / 100, highest % 100);
+        hint_set_need(hint, "OpenCL C %u.%u", builtin->since / 100, builtin->since % 100);
     } else if (!offering && !provided) {
         AUTO(text_free) struct text providers = {0};
         describe_missing_providers(&providers, device, builtin);
-        build_add_hint(build, builtin->since ? CODE_NEWER_BUILTIN : CODE_MISSING_EXTENSION,
-                       "the built-in '%s' comes with %s, which the device lacks", name,
-                       text_view(&providers));
+        struct hint *hint = build_add_hint(
+            build, builtin->since ? CODE_NEWER_BUILTIN : CODE_MISSING_EXTENSION,
+            "the built-in '%s' comes with %s, which the device lacks", name, text_view(&providers));
+        hint_set_need(hint, "%s", text_view(&providers));
     } else if (offering && requested != OTHER_LANGUAGE &&
                !standard_offers(device, requested, builtin) &&
                (builtin->since > review->wanted_since || (builtin->since && offering == 200))) {
@@ -206,10 +208,12 @@ void hint_names(const struct evidence *evidence)
             review_message(&review, build->other_lines.kept.items[i], NULL);
         review_message(&review, build->output.data, NULL);
     }
-    if (review.wanted && !review.hopeless && build->form == FORM_SOURCE)
-        build_add_hint(build, CODE_NEWER_BUILTIN,
-                       "'%s' is from OpenCL C %u.%u; build with -cl-std=CL%u.%u", review.wanted,
-                       review.wanted_since / 100, review.wanted_since % 100, review.standard / 100,
-                       review.standard % 100);
+    if (review.wanted && !review.hopeless && build->form == FORM_SOURCE) {
+        struct hint *hint = build_add_hint(
+            build, CODE_NEWER_BUILTIN, "'%s' is from OpenCL C %u.%u; build with -cl-std=CL%u.%u",
+            review.wanted, review.wanted_since / 100, review.wanted_since % 100,
+            review.standard / 100, review.standard % 100);
+        hint_set_need(hint, "-cl-std=CL%u.%u", review.standard / 100, review.standard % 100);
+    }
     map_free(&review.builtins);
 }

@@ -9,6 +9,14 @@ struct builds program_at(const struct builds *builds, size_t first)
     return (struct builds){&builds->items[first], builds_of_one_program(builds, first)};
 }
 
+size_t count_failed_programs(const struct builds *builds)
+{
+    size_t count = 0;
+    EACH_PROGRAM (program, builds)
+        count += builds_exit_status(&program) != STATUS_OK;
+    return count;
+}
+
 void build_set_add(struct build_set *set, const struct build *build)
 {
     /* Programs come in order, so this passes only over the builds of one. */

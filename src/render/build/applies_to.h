@@ -21,6 +21,8 @@ struct build_set {
 /* The builds from `first` on that are of one program; none at the end. */
 struct builds program_at(const struct builds *builds, size_t first);
 
+size_t count_failed_programs(const struct builds *builds);
+
 void build_set_add(struct build_set *set, const struct build *build);
 /* For a map whose entries point to sets: adds the build to the set with that key. */
 struct map_entry *build_sets_add(struct map *sets, const char *key, const struct build *build);

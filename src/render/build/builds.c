@@ -1,5 +1,7 @@
 #include "render/build/summary.h"
 
+enum { MOST_QUIET_ROWS = 25 };
+
 static struct device_labels label_builds(const struct report *report)
 {
     AUTO(list_free) struct list ids = {0};
@@ -82,6 +84,25 @@ static void render_totals(const struct report *report, const char *noun)
     end_line(OUT);
 }
 
+/* It stands for a matrix that would be too long. */
+static void render_failures_by_device(const struct builds *builds,
+                                      const struct device_labels *labels)
+{
+    EACH (label, labels->items, labels->count) {
+        size_t failed = 0;
+        size_t all = 0;
+        EACH (build, builds->items, builds->count) {
+            all += equal(build->device, label->id);
+            failed += equal(build->device, label->id) && outcome_is_failure(build->verdict.outcome);
+        }
+        AUTO_FREE char *count = xformat("%zu of %zu failed", failed, all);
+        put_label_id(labels, label);
+        put_phrase(OUT, failed ? RED : GREEN, 2, 4, count);
+        put_phrase(OUT, PLAIN, 2, 4, label->name);
+        end_line(OUT);
+    }
+}
+
 static void render_summary(const struct report *report, const struct device_labels *labels,
                            const struct build_view *view, bool failed)
 {
@@ -90,6 +111,11 @@ static void render_summary(const struct report *report, const struct device_labe
     const bool quiet = view->diagnostics.quiet;
     /* A listing on one device already shows each file that is fine. */
     const bool listing = view->kernels != KERNEL_ARITIES && labels->count == 1;
+    if (quiet && !view->diagnostics.max_errors && count_failed_programs(builds) > MOST_QUIET_ROWS) {
+        render_failures_by_device(builds, labels);
+        render_totals(report, noun);
+        return;
+    }
     if (failed || !listing)
         render_matrix(builds, labels, noun, quiet || listing);
     if (!quiet)

@@ -12,7 +12,7 @@
 struct diagnostic_view {
     bool raw_log;
     bool verbose;
-    /* Leave out what is no problem of the programs'. */
+    /* Leave out what is no problem of the programs', and most of a flood from many. */
     bool quiet;
     /* Per program; 0 means 20 on a terminal, and elsewhere no limit. */
     size_t max_errors;
@@ -30,6 +30,10 @@ struct build_view {
 };
 
 void render_builds(const struct report *report, const struct build_view *view);
+/* The tally with which a run ends. It prints nothing unless several programs have failed. */
+void render_causes(const struct builds *builds);
+/* The kernels that were built and those that were scanned, a line each. */
+void render_brief(const struct report *report);
 
 /* These two write to standard error as a compiler would. What builds share is shown once. */
 void render_build_diagnostics(const struct report *report, const struct builds *builds,

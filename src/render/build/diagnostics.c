@@ -170,6 +170,9 @@ void render_build_diagnostics(const struct report *report, const struct builds *
     const size_t folded = remarks_gather(&remarks, report, builds, view);
     struct printer printer = {devices_of_builds(builds, 0, builds->count),
                               program_at(builds, 0).count < builds->count};
+    const bool may_shorten = view->quiet && printer.several_programs && !view->max_errors &&
+                             !view->verbose && !view->raw_log;
+    const size_t left_out = may_shorten ? remarks_shorten(&remarks, builds) : 0;
     size_t next = 0;
     EACH_PROGRAM (program, builds) {
         EACH (build, program.items, program.count)
@@ -179,9 +182,12 @@ void render_build_diagnostics(const struct report *report, const struct builds *
         while (next < remarks.count && remarks.listed[next]->builds.items[0] < end)
             put_remark(&printer, remarks.listed[next++]);
     }
-    if (folded) {
+    if (left_out || folded)
         put_heading(&(struct place){0}, "clprobe", SEVERITY_NOTE, false);
+    if (left_out)
+        put_line(ERR, PLAIN, "-q leaves out %zu more message%s; --max-errors 0 shows all", left_out,
+                 plural(left_out));
+    else if (folded)
         put_line(ERR, PLAIN, "%zu errors are summed up; --max-errors 0 shows each", folded);
-    }
     map_free(&printer.devices);
 }

@@ -73,6 +73,9 @@ void remarks_free(struct remarks *remarks);
 /* Lists what a person is to be told. Gives the number of errors that summaries stand for. */
 size_t remarks_gather(struct remarks *remarks, const struct report *report,
                       const struct builds *builds, const struct diagnostic_view *view);
+/* If the list is too long, keeps an example of each cause, and more as far as there is room. Gives
+ * the number of remarks and notes that are left out. */
+size_t remarks_shorten(struct remarks *remarks, const struct builds *builds);
 /*
  * If the latest program has a flood of errors about undeclared names, as a missing -D causes, puts
  * a summary in their place. Gives the number of errors that were replaced.

@@ -18,9 +18,41 @@ static void put_name(const struct scanned_place *place, const char *name)
     put(OUT, BOLD, "%s", name);
 }
 
+/* Up to and with the next comma between parameters. Attributes have theirs deeper down. */
+static size_t piece_length(const char *signature, size_t *depth)
+{
+    size_t length = 0;
+    while (signature[length]) {
+        const char mark = signature[length++];
+        *depth += mark == '(';
+        *depth -= mark == ')' && *depth;
+        if (mark == ',' && *depth == 1)
+            break;
+    }
+    return length;
+}
+
+static void put_signature(const char *signature)
+{
+    size_t depth = 0;
+    pad_to(OUT, INDENT, 0);
+    for (const char *at = signature; *at;) {
+        AUTO_FREE char *piece = xstrndup(at, piece_length(at, &depth));
+        const bool breaks =
+            at != signature && current_column(OUT) + text_width(piece) > terminal_width(OUT);
+        if (breaks) {
+            end_line(OUT);
+            pad_to(OUT, 2 * INDENT, 0);
+        }
+        put(OUT, PLAIN, "%s", piece + (breaks && *piece == ' '));
+        at += strlen(piece);
+    }
+    end_line(OUT);
+}
+
 static void put_details(const struct scanned_place *place)
 {
-    put_remark(place->signature);
+    put_signature(place->signature);
     for (size_t i = 0; i < place->conditions.count; i++) {
         AUTO_FREE char *words = xformat("%s %s", i ? "and" : "if", place->conditions.items[i]);
         put_remark(words);

@@ -12,6 +12,8 @@
 void render_list(const struct report *report, enum stream stream);
 /* A few lines for each device, and one for a platform without any. */
 void render_summaries(const struct report *report);
+/* The summaries, and the commands that give the rest. */
+void render_overview(const struct report *report);
 void render_info(const struct report *report);
 /* Whatever properties the report has left, a line each, by their OpenCL names. */
 void render_properties(const struct report *report);

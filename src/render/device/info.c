@@ -186,6 +186,16 @@ void render_summaries(const struct report *report)
     }
 }
 
+void render_overview(const struct report *report)
+{
+    render_summaries(report);
+    end_line(OUT);
+    put_block(OUT, "",
+              "clprobe info      every property\n"
+              "clprobe doctor    why a device is missing or broken\n"
+              "clprobe --help    building files, listing kernels, and the rest\n");
+}
+
 void render_info(const struct report *report)
 {
     /* All summaries come first, so that one screen answers the common questions. */
