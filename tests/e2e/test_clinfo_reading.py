@@ -81,6 +81,7 @@ PASTES = {
     "quoted": lambda text: textwrap.indent(text, "> "),
     "no-break spaces": lambda text: text.replace("  ", "\xa0\xa0"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "coloured": lambda text: re.sub("(?i)name", "\033[01;31m\033[K\\g<0>\033[m\033[K", text),
     "wrapped": hard_wrapped,
 }
 

@@ -22,20 +22,24 @@ bool is_clinfo_output(const char *text)
     return found && !contains(text, "\"format_version\"");
 }
 
-/* With LF for each line ending, and without what a browser or a mail adds to a quotation. */
+/* With LF for each line ending, and without what a terminal, a browser or a mail adds to a copy. */
 static char *plain_lines(const char *text)
 {
     struct text plain = {0};
     bool at_start = true;
-    while (*text) {
-        const size_t ending = line_ending(text);
+    for (size_t length = 0; *text; text += length) {
         const bool is_space = starts_with(text, NO_BREAK_SPACE);
-        if (ending)
+        length = is_space ? strlen(NO_BREAK_SPACE) : size_max(line_ending(text), 1);
+        if (starts_with(text, "\033[")) {
+            length = 2 + strspn(text + 2, "0123456789;?");
+            length += is_alphanumeric(text[length]);
+        } else if (line_ending(text)) {
             text_char(&plain, '\n');
-        else if (!at_start || !(is_space || strchr(" \t>", *text)))
+            at_start = true;
+        } else if (!at_start || !(is_space || strchr(" \t>", *text))) {
             text_add(&plain, is_space ? " " : text, 1);
-        at_start = ending || (at_start && (is_space || strchr(" \t>", *text)));
-        text += ending ? ending : is_space ? strlen(NO_BREAK_SPACE) : 1;
+            at_start = false;
+        }
     }
     return text_take(&plain);
 }
