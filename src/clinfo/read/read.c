@@ -15,7 +15,7 @@ static bool is_json(const char *text)
 bool is_clinfo_output(const char *text)
 {
     static const char *const signs[] = {"Number of platforms", "#PLATFORMS", "Device Name",
-                                        " CL_DEVICE_NAME ", "Number" NO_BREAK_SPACE "of"};
+                                        " CL_DEVICE_NAME ", "Number\xC2\xA0of"};
     bool found = is_json(text);
     EACH (sign, signs, COUNT_OF(signs))
         found = found || contains(text, *sign);

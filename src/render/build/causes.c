@@ -75,11 +75,12 @@ struct causes causes_of(const struct builds *builds)
             continue;
         AUTO(map_free) struct map found = causes_of_build(build);
         MAP_EACH (words, &found) {
-            if (!map_has(&positions, words->key)) {
-                map_put(&positions, words->key)->number = causes.count;
+            const size_t position = (size_t)map_number(&positions, words->key, causes.count);
+            if (position >= causes.count) {
+                map_put(&positions, words->key)->number = position;
                 APPEND(causes.items, causes.count)->words = xstrdup(words->key);
             }
-            struct cause *cause = &causes.items[map_number(&positions, words->key, 0)];
+            struct cause *cause = &causes.items[position];
             build_set_add(&cause->builds, build);
             cause->programs += starts_program(&cause->builds, cause->builds.count - 1);
             if (!cause->example || map_count(&found) < cause->examples_causes) {
