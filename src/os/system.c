@@ -21,9 +21,9 @@ static void add_if_set(struct list *list, const char *value)
 char *describe_kernel(void)
 {
     uv_utsname_t names;
-    return uv_os_uname(&names) < 0
-               ? NULL
-               : xformat("%s %s %s", names.sysname, names.release, names.machine);
+    return uv_os_uname(&names) < 0 ? NULL
+                                   : xformat("%s %s %s", BY_SYSTEM(names.sysname, names.version),
+                                             names.release, names.machine);
 }
 
 void user_identity(struct list *names, struct list *homes)

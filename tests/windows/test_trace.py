@@ -270,12 +270,15 @@ def test_saved_trace_names_nobody(machine):
 
 
 def test_report_holds_no_name_and_no_instance(machine):
-    machine.env.update(USERNAME="wombat", COMPUTERNAME="QUOKKA7")
     machine.add_fake("compute", "name of wombat on QUOKKA7 in C:\\Users\\Bilby\\x")
-    library = windows_path(machine.make_fake("devices 0", name="radeon"))
-    instance = machine.add_adapter(0x1002, "Radeon", disabled=True, OpenCLDriverName=library)
-    shown = machine.run("report", BUILDER, *BUILD_COUNTER).out
+    instance = machine.add_adapter(0x1002, "Radeon", disabled=True)
+    # Wine sets these two itself, over those of its own environment.
+    steps = ["set USERNAME=wombat", "set COMPUTERNAME=QUOKKA7"]
+    steps.append(f"{windows_path(PROGRAM)} report {BUILDER} source k.cl build -w")
+    machine.write("k.cl", COUNTER)
+    shown = machine.run("/c", machine.write("go.bat", "\r\n@".join(["", *steps])), program="cmd").out
     saved = (machine.work / "clprobe-report.json").read_text()
     assert "adapter-disabled" in shown and "1 program with" in shown and "INSTANCE" in saved
+    assert "Windows" in shown.partition("System ")[2].splitlines()[0]
     for private in ("wombat", "QUOKKA7", "Bilby", instance.split("\\")[1]):
         assert private not in shown + saved
