@@ -298,7 +298,9 @@ def test_closed_standard_input_and_output(machine):
 
 def test_alone_on_a_terminal_gives_the_summaries(three):
     shown = three.on_terminal()
-    assert shown.count("\n") <= 35 and shown.count("Versions") == len(three.run("list").out.splitlines())
+    assert shown.count("\n") <= 35 and shown.count("Versions") == len(
+        three.run("list").out.splitlines()
+    )
     assert "clprobe info" in shown and "in detail" not in shown
     assert "in detail" in three.run().out and "in detail" in three.on_terminal("info")
 

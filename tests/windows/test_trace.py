@@ -276,7 +276,9 @@ def test_report_holds_no_name_and_no_instance(machine):
     steps = ["set USERNAME=wombat", "set COMPUTERNAME=QUOKKA7"]
     steps.append(f"{windows_path(PROGRAM)} report {BUILDER} source k.cl build -w")
     machine.write("k.cl", COUNTER)
-    shown = machine.run("/c", machine.write("go.bat", "\r\n@".join(["", *steps])), program="cmd").out
+    shown = machine.run(
+        "/c", machine.write("go.bat", "\r\n@".join(["", *steps])), program="cmd"
+    ).out
     saved = (machine.work / "clprobe-report.json").read_text()
     assert "adapter-disabled" in shown and "1 program with" in shown and "INSTANCE" in saved
     assert "Windows" in shown.partition("System ")[2].splitlines()[0]
