@@ -233,10 +233,10 @@ static void compare_part(struct report_group *group, const struct machine_part *
 {
     JS_MEMBERS (old, before->values) {
         const js *value = js_get(after->values, old.key);
-        /* The two programs word a failed query differently. */
-        const bool both_failed = starts_with(js_as_text(old.value), "<error") &&
-                                 starts_with(js_as_text(value), "<error");
-        if (from_clinfo && (both_failed || look_alike_in_clinfo(old.key, old.value, value)))
+        /* A query can fail by the way in which clinfo asks it, as on NVIDIA for an empty list. */
+        const bool has_failed = starts_with(js_as_text(old.value), "<error") ||
+                                starts_with(js_as_text(value), "<error");
+        if (from_clinfo && (has_failed || look_alike_in_clinfo(old.key, old.value, value)))
             continue;
         if (!partial || js_has(after->values, old.key))
             compare_value(group, after, old.key, old.value, value);

@@ -164,6 +164,8 @@ def test_diff_shows_a_change(pocl):
     pocl.write("b.txt", text.replace(" cl_khr_fp64", "", 1).replace("Little-Endian", "Big-Endian"))
     shown = pocl.run("diff", "a.txt", "b.txt", status=1).out
     assert "CL_DEVICE_ENDIAN_LITTLE" in shown and "CL_DEVICE_NAME" not in shown
+    failed = re.sub("(Max compute units +).*", r"\1<f:1: get X : error -30>", text)
+    pocl.run("diff", "a.txt", pocl.write("failed.txt", failed))
 
 
 def test_vendors_rows_and_failed_queries(machine):
