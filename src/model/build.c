@@ -108,7 +108,8 @@ struct hint *build_add_hint(struct build *build, enum problem_code code, const c
     EACH (hint, build->hints, build->hint_count)
         if (equal(hint->message, message))
             return NULL;
-    if (!build_has_room_for_hints(build))
+    /* The manifest's options may cure all that the other hints are about. */
+    if (!build_has_room_for_hints(build) && code != CODE_MANIFEST_OPTIONS)
         return NULL;
     struct hint *hint = APPEND(build->hints, build->hint_count);
     *hint = (struct hint){code, xstrdup(message)};

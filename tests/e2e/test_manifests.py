@@ -324,3 +324,12 @@ def test_no_hint_where_the_manifest_adds_nothing(quick):
     assert manifest_hints(quick, "given.cl")
     quick.write("clprobe.manifest", "given.cl -DN=1\ngone.cl\n")
     assert manifest_hints(quick, "given.cl") == []
+
+
+def test_manifest_is_named_among_a_flood_of_hints(clang):
+    kinds = ["reduce", "scan_inclusive", "scan_exclusive", "non_uniform_reduce", "clustered_reduce"]
+    calls = [f"sub_group_{kind}_{step}(1);" for kind in kinds for step in ("add", "min", "max")]
+    clang.write("k.cl", f"kernel void k(void) {{ {' '.join(calls)} }}\n")
+    clang.write("clprobe.manifest", "k.cl -DN=1\n")
+    codes = [hint["code"] for hint in clang.build("k.cl", "--target=cl3.0", status=1)["hints"]]
+    assert len(codes) == 13 and codes[-1] == "manifest-options"
