@@ -6,6 +6,7 @@ import glob
 import json
 import os
 import pty
+import re
 import select
 import shutil
 import subprocess
@@ -173,6 +174,12 @@ def parse_report(text):
 
 def devices(report):
     return [d for platform in report["platforms"] for d in platform["devices"]]
+
+
+def driver_release(machine):
+    """The major version of the first device's driver, for what differs between Debian's releases."""
+    version = machine.run("info", "-d0:0", "--prop=driver_version", "--value").out
+    return int(re.search(r"\d+", version)[0])
 
 
 def arities(build):

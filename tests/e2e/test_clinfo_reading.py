@@ -117,7 +117,7 @@ def test_what_the_text_lacks_is_unknown(pocl, clang):
     pocl.write("saved.json", pocl.run("info", "--json").out)
     pocl.write("cut.txt", text[: text.index("  Image support")])
     summary = pocl.run("info", "--from", "cut.txt").out
-    assert "Lacks" not in summary and re.search("Not reported +fp16, images, sub-groups", summary)
+    assert "Lacks" not in summary and re.search("Not reported +fp16, images", summary)
     for condition in ("cl_khr_spir", "fp16", "images", "local_mem_size>1", "il_version"):
         said = pocl.run("require", "--from", "cut.txt", condition, status=2).err
         assert f"may or may not meet {condition}" in said

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from harness import CASES, CLPROBE, KERNEL, SOURCE, arities, need, places
+from harness import CASES, CLPROBE, KERNEL, SOURCE, arities, need, places, wait_until
 
 BAD = b"\nint f(void) { return no_such_name; }\n"
 
@@ -138,7 +138,9 @@ def test_clangd_completes_built_ins(machine):
         opened = {**document, "languageId": "opencl", "version": 1, "text": text}
         clangd_answer(clangd, None, "textDocument/didOpen", textDocument=opened)
         place = {"textDocument": document, "position": {"line": 1, "character": 8}}
-        items = clangd_answer(clangd, 2, "textDocument/completion", **place)["items"]
+        # Later versions index the header in the background, and offer nothing until then.
+        wait_until(lambda: clangd_answer(clangd, 2, "textDocument/completion", **place)["items"])
+        items = clangd_answer(clangd, 3, "textDocument/completion", **place)["items"]
         clangd.kill()
     assert "get_global_id" in {item["filterText"] for item in items}
 

@@ -11,9 +11,10 @@ from harness import (
     PATIENCE,
     SOURCE,
     devices,
+    driver_release,
     failing_fake,
-    parse_report,
     need,
+    parse_report,
 )
 
 HINTS = CASES / "hints"
@@ -408,7 +409,13 @@ def own_diagnostics(build):
     return [(d["severity"], d["code"], d["file"], d["line"], d["column"]) for d in found]
 
 
+def need_local_memory_figure(machine):
+    if driver_release(machine) == 6:
+        pytest.skip("PoCL 6 reports no local memory for any kernel")
+
+
 def test_kernel_that_never_launches_is_a_warning(real):
+    need_local_memory_figure(real)
     arguments = ("build", "never_launches.cl")
     said = real.run(*arguments, cwd=DEFAULTS).err
     assert "never_launches.cl:1:13: warning: kernel big needs " in said and "hint" not in said
@@ -435,6 +442,7 @@ def test_each_kernel_that_never_launches_has_its_own_place(pocl, command):
 
 
 def test_listing_holds_used_local_memory_against_a_kernel(pocl):
+    need_local_memory_figure(pocl)
     (build,) = pocl.report("kernels", DEFAULTS / "never_launches.cl", "-Werror", status=1)["builds"]
     assert list(hints(build)) == ["local-memory"]
 

@@ -1,7 +1,7 @@
 """Linked programs whose parts have options of their own, and an application's exact options."""
 
 import pytest
-from harness import KERNEL, arities, places
+from harness import KERNEL, arities, driver_release, places
 
 USER = '#include "h.h"\nint helper(int);\nkernel void NAME(global int *a) { *a = helper(N); }\n'
 HELPER = '#include "h.h"\nint NAME(int x) { return x ^ M; }\n'
@@ -58,7 +58,8 @@ def test_target_skips_what_it_cannot_judge(clang, ending):
 def test_refused_link_option_is_named(pocl):
     options = "-cl-denorms-are-zero -cl-finite-math-only"
     name = pocl.write("k.cl", KERNEL)
-    failed = pocl.build(name, "-cl-std=CL2.0", "--link-options", options, status=1)
+    standard = "-cl-std=CL2.0" if driver_release(pocl) == 3 else "-cl-std=CL3.0"
+    failed = pocl.build(name, standard, "--link-options", options, status=1)
     assert (failed["error"], failed["link_options"]) == ("CL_INVALID_LINKER_OPTIONS", options)
     assert hints(failed) == {
         "refused-option": "with -cl-finite-math-only, not even an empty kernel links here; "

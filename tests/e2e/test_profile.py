@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 import pytest
-from harness import BUILDER
+from harness import BUILDER, driver_release
 from recordings import LAUNCHER, application, replay, statuses, words
 
 COUNTER = ["text", "kernel void k(global int *a) { ++*a; }", "build", ""]
@@ -86,6 +86,8 @@ def test_every_launch_of_every_process_counts_even_after_a_crash(pocl):
 
 def test_driver_without_a_clock_has_no_times(machine):
     machine.add_real("rusticl")
+    if driver_release(machine) > 22:
+        pytest.skip("this rusticl has a clock")
     result = machine.trace_run("--profile", BUILDER, *COUNTER, "launch", 4)
     row = rows(result)["kernel", "k"]
     assert (row["count"], row["seconds"]) == (4, None) and "unknown 4" in words(result.err)

@@ -171,9 +171,12 @@ queue.finish()
 
 
 def test_cached_binary_replays_on_its_own_device_and_says_how_to_get_the_source(pocl):
-    script = (
-        'build("kernel void k(global int *x) { *x = 3; }").k(queue, (1,), None, buffer([0])).wait()'
-    )
+    # Later versions of pyopencl leave caching to PoCL.
+    script = """
+import pyopencl.characterize
+pyopencl.characterize.has_src_build_cache = lambda device: False
+build("kernel void k(global int *x) { *x = 3; }").k(queue, (1,), None, buffer([0])).wait()
+"""
     pocl.run(*application(pocl, script, caches=True)[1:], program=sys.executable)
     assert "record with --no-binaries" in words(record(pocl, script, caches=True).err)
     assert statuses(replay(pocl)) == ["same"]

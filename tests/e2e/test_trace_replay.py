@@ -4,7 +4,7 @@ import shutil
 import sys
 
 import pytest
-from harness import BUILDER, KERNEL, SOURCE, arities
+from harness import BUILDER, KERNEL, SOURCE, arities, driver_release
 from test_trace import replay
 from test_trace_loaders import summary
 
@@ -39,10 +39,14 @@ def same_in_replay(machine, *steps):
 def test_nothing_is_mended(pocl, text, options):
     pocl.write("inc/h.h", "")
     pocl.write("a b/h.h", "")
-    assert same_in_replay(pocl, "text", text, "build", options) == ["failed"]
+    takes_quotes = '"' in options and driver_release(pocl) > 3
+    expected = "ok" if takes_quotes else "failed"
+    assert same_in_replay(pocl, "text", text, "build", options) == [expected]
 
 
 def test_quoted_directory_gets_its_hint(pocl):
+    if driver_release(pocl) > 3:
+        pytest.skip("this PoCL removes the quotes")
     pocl.write("inc/h.h", "")
     result = pocl.trace_run(BUILDER, "text", "#include <h.h>", "build", '-I "inc"')
     assert "takes the quotes as part of the path" in summary(result)
@@ -193,7 +197,8 @@ def test_object_from_an_earlier_run_is_linked_again(pocl):
 
 def test_failed_link_names_the_refused_option(pocl):
     """gpuowl links so."""
-    steps = ["text", KERNEL, "compile", "-cl-std=CL2.0", "link_options", "-cl-finite-math-only "]
+    standard = "-cl-std=CL2.0" if driver_release(pocl) == 3 else "-cl-std=CL3.0"
+    steps = ["text", KERNEL, "compile", standard, "link_options", "-cl-finite-math-only "]
     result = pocl.trace_run(BUILDER, *steps, "link")
     (build,) = result.report["builds"]
     (hint,) = build["hints"]
