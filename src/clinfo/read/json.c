@@ -102,7 +102,7 @@ void clinfo_read_json(struct reading *reading, const char *text)
 {
     struct position position = {0};
     for (const char *at = text; *(at += strcspn(at, "\"{"));) {
-        const size_t length = strcspn(at + 1, "\"\n");
+        const size_t length = *at == '"' ? strcspn(at + 1, "\"\n") : 0;
         if (*at == '{' || at[1 + length] != '"') {
             position.is_new |= *at++ == '{';
             continue;
