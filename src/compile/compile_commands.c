@@ -121,12 +121,16 @@ static char *macro_option(const struct definition *definition)
     return text_take(&option);
 }
 
-/* A fragment relies on the macros and the headers that come before it in the files that include it.
- */
+static bool is_included_by_file(const struct source_file *file)
+{
+    return !file->is_input && file->parent && file->parent->text->location;
+}
+
+/* A fragment relies on the macros and headers before it in the files that include it. */
 static void add_context(const struct context *context, const struct source_file *file)
 {
     const struct source_file *parent = file->parent;
-    if (file->is_input || !parent || !parent->text->location)
+    if (!is_included_by_file(file))
         return;
     add_context(context, parent);
     const struct outline *outline = scan_outline(context->scan, parent);
@@ -151,7 +155,7 @@ static void add_entry(js *entries, struct map *done, const struct program *progr
     AUTO(list_free) struct list arguments = {0};
     add_program_arguments(&arguments, program);
     add_predecessors(&arguments, program, file);
-    if (!file->is_input && file->parent && file->parent->text->location) {
+    if (is_included_by_file(file)) {
         struct context context = {scan, .arguments = &arguments};
         if (!scan->file_count)
             scan_program(scan, program, NULL);

@@ -62,20 +62,19 @@ static js *trusted_devices(const js *platform, bool has_lists_by_line)
 /* Moves the platforms into the report. False if the text may lack some of their devices. */
 static bool keep_platforms(const struct reading *reading, bool has_lists_by_line)
 {
-    struct report *report = reading->report;
     bool is_whole =
         reading->platform_count.known && reading->platform_count.value == reading->count;
     EACH (platform, reading->platforms, reading->count) {
-        js *devices = trusted_devices(platform->owner, has_lists_by_line);
+        AUTO_JS js *devices = trusted_devices(platform->owner, has_lists_by_line);
         const bool has_all =
             platform->device_count.known && platform->device_count.value == js_count(devices);
         is_whole &= has_all;
-        platform_set_devices(platform->owner, devices);
         /* A platform whose devices are cut off must not pass for one without any. */
-        if (has_all || js_count(devices))
-            driver_add_platform(
-                report, drivers_add(&report->drivers, driver_new(NULL, NULL, DRIVER_FROM_LOADER)),
-                js_share(platform->owner));
+        if (!has_all && !js_count(devices))
+            continue;
+        js *kept = report_add_platform(reading->report, js_share(platform->owner));
+        JS_EACH (device, devices)
+            platform_add_device(kept, js_share(device));
     }
     return is_whole;
 }
@@ -96,8 +95,9 @@ struct report *clinfo_read(const char *text, struct text *error)
         return NULL;
     AUTO_FREE char *plain = plain_lines(text);
     struct reading reading = {report_new("info")};
-    (is_json(plain) ? clinfo_read_json : clinfo_read_lines)(&reading, plain);
-    const bool is_whole = keep_platforms(&reading, !is_json(plain));
+    const bool has_lines = !is_json(plain);
+    (has_lines ? clinfo_read_lines : clinfo_read_json)(&reading, plain);
+    const bool is_whole = keep_platforms(&reading, has_lines);
     report_set_from_clinfo(reading.report, is_whole);
     EACH (platform, reading.platforms, reading.count)
         js_free(platform->owner);

@@ -31,36 +31,37 @@ void redaction_add_path(struct redaction *redaction, const char *path, const cha
     }
 }
 
-struct redaction redaction_of_user(void)
+static void add_user(struct redaction *redaction)
 {
-    struct redaction redaction = {0};
     AUTO(list_free) struct list users = {0};
     AUTO(list_free) struct list homes = {0};
     AUTO_FREE char *host = host_name();
     user_identity(&users, &homes);
     EACH (home, homes.items, homes.count)
-        redaction_add_path(&redaction, *home, "~");
+        redaction_add_path(redaction, *home, "~");
     EACH (user, users.items, users.count)
-        add_name(&redaction, *user, "USER");
+        add_name(redaction, *user, "USER");
     if (host) {
-        add_name(&redaction, host, "HOST");
+        add_name(redaction, host, "HOST");
         host[strcspn(host, ".")] = '\0';
-        add_name(&redaction, host, "HOST");
+        add_name(redaction, host, "HOST");
     }
     if (ON_WINDOWS)
-        add_name(&redaction, string_or(getenv("COMPUTERNAME"), ""), "HOST");
+        add_name(redaction, string_or(getenv("COMPUTERNAME"), ""), "HOST");
+}
+
+struct redaction redaction_of_user(void)
+{
+    struct redaction redaction = {0};
+    add_user(&redaction);
     return redaction;
 }
 
 struct redaction redaction_open(void)
 {
     struct redaction redaction = {0};
-    struct redaction user = redaction_of_user();
     redaction_add_path(&redaction, "", ".");
-    MAP_EACH (home, &user.paths)
-        redaction_add_path(&redaction, home->key, home->text);
-    redaction.names = user.names;
-    map_free(&user.paths);
+    add_user(&redaction);
     return redaction;
 }
 
